@@ -1,0 +1,1 @@
+"""The memory itself: no queue, no watcher, no front end."""

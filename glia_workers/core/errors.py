@@ -1,0 +1,29 @@
+"""Every error that the package raises on purpose."""
+
+
+class GliaError(Exception):
+    """The base class. A message says what failed, where, and what to run."""
+
+
+class InputError(GliaError):
+    """A fact, query, file or setting cannot be accepted as given."""
+
+
+class ProjectError(GliaError):
+    """There is no usable project or memory here."""
+
+
+class UnavailableError(GliaError):
+    """A passing fault, such as a full disk. The same operation may work later."""
+
+
+class BusyError(UnavailableError):
+    """Another process has held a write lock for too long."""
+
+
+class FormatError(UnavailableError):
+    """A database was written by a newer release, which can still use it."""
+
+
+class DamagedError(GliaError):
+    """Stored data is not what was written. Trying again will not help."""

@@ -1,0 +1,1 @@
+"""Holographic distributed memory: tokens, vectors, bindings and regions."""

@@ -1,0 +1,151 @@
+"""Regions: bounded superpositions of glyphs and relationships.
+
+The invariant, an equality of integers with no tolerance:
+
+    total = Σ magnitude × vector  +  Σ relationship contributions
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from glia_workers.core.errors import DamagedError
+from glia_workers.core.hdm.binding import Relationship, Sum, bind
+from glia_workers.core.hdm.encoding import DIMENSION, Vector
+
+MAX_GLYPHS = 32  # a commit reads every member of a region that it touches
+MAX_RELATIONSHIPS = 24  # unbinding gets noisier with each one, and is unreliable beyond this
+UNIT_MAGNITUDE = 32  # magnitudes are fixed-point: this is 1.0
+MAX_MAGNITUDE = 4 * UNIT_MAGNITUDE
+_BIND_BATCH = 64  # regions bound together, to share keys without holding a whole file's
+
+
+class Member(NamedTuple):
+    vector: Vector
+    magnitude: int = UNIT_MAGNITUDE
+
+
+@dataclass(slots=True, eq=False)
+class Region:
+    row: int | None = None  # None until it is stored
+    total: Sum = field(default_factory=lambda: np.zeros(DIMENSION, np.int32))
+    glyph_count: int = 0
+    members: dict[str, Member] = field(default_factory=dict)
+    relationships: list[Relationship] = field(default_factory=list)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.members and not self.relationships
+
+    def glyph_part(self) -> Sum:
+        return _weighted_sum(self.members.values())
+
+    def bound_part(self) -> Sum:
+        """What is left for unbinding. Glyphs left in the sum would drown the relationships."""
+        return self.total - self.glyph_part()
+
+
+def rearrange(
+    regions: Sequence[Region],
+    *,
+    drop: Collection[str] = (),
+    add: Mapping[str, Member] | None = None,
+    unlink: Collection[Relationship] = (),
+    link: Sequence[Relationship] = (),
+) -> list[Region]:
+    """Subtract and add glyphs and relationships in place, opening new regions where needed.
+
+    Returns the regions that changed, validated. An emptied one is returned too, and is all zeros.
+    """
+    pool = list(regions)
+    changed: dict[Region, None] = {}
+    unlinked: dict[Region, list[Relationship]] = {}
+    linked: dict[Region, list[Relationship]] = {}
+    for region in pool:
+        if leaving := [name for name in region.members if name in drop]:
+            region.total = region.total - _weighted_sum([region.members.pop(n) for n in leaving])
+            region.glyph_count -= len(leaving)
+            changed[region] = None
+        if cut := [r for r in region.relationships if r in unlink]:
+            region.relationships = [r for r in region.relationships if r not in unlink]
+            unlinked[region] = cut
+
+    arriving = list((add or {}).items())
+    for region in _first_fit(pool, arriving):
+        if taken := dict(_take(arriving, MAX_GLYPHS - len(region.members))):
+            region.members.update(taken)
+            region.total = region.total + _weighted_sum(taken.values())
+            region.glyph_count += len(taken)
+            changed[region] = None
+    waiting = list(link)
+    for region in _first_fit(pool, waiting):
+        if placed := _take(waiting, MAX_RELATIONSHIPS - len(region.relationships)):
+            region.relationships = region.relationships + placed
+            linked[region] = placed
+
+    for sign, groups in ((-1, unlinked), (1, linked)):
+        for region, contribution in zip(groups, _bind_all(list(groups.values())), strict=True):
+            region.total = region.total + sign * contribution
+            changed[region] = None
+    validate(list(changed))
+    return list(changed)
+
+
+def validate(regions: Sequence[Region]) -> None:
+    """Recompute each region from its members, and raise DamagedError if anything differs."""
+    bound = _bind_all([region.relationships for region in regions])
+    for region, contributions in zip(regions, bound, strict=True):
+        if fault := _fault(region, contributions):
+            raise DamagedError(f"region {region.row or '(new)'} {fault}")
+
+
+def _fault(region: Region, contributions: Sum) -> str | None:
+    members = region.members.values()
+    vectors: list[Sum | Vector] = [region.total, *(member.vector for member in members)]
+    if any(v.shape != (DIMENSION,) for v in vectors):
+        return f"has a vector that is not {DIMENSION}-dimensional"
+    if region.glyph_count != len(members):
+        return f"counts {region.glyph_count} glyphs but has {len(members)}"
+    if len(members) > MAX_GLYPHS or len(region.relationships) > MAX_RELATIONSHIPS:
+        return "is over its capacity"
+    if len(set(region.relationships)) != len(region.relationships):
+        return "holds a relationship twice"
+    if any(not 0 < member.magnitude <= MAX_MAGNITUDE for member in members):
+        return "has a magnitude out of bounds"
+    if not np.array_equal(region.bound_part(), contributions):
+        return "is not the sum of its glyphs and relationships"
+    return None
+
+
+def _weighted_sum(members: Collection[Member]) -> Sum:
+    if not members:
+        return np.zeros(DIMENSION, np.int32)
+    vectors, magnitudes = zip(*members, strict=True)
+    total: Sum = np.einsum("i,ij->j", np.array(magnitudes, np.int32), np.array(vectors, np.int32))
+    return total
+
+
+def _bind_all(groups: Sequence[Sequence[Relationship]]) -> Iterator[Sum]:
+    for start in range(0, len(groups), _BIND_BATCH):
+        yield from bind(groups[start : start + _BIND_BATCH])
+
+
+def _first_fit(pool: list[Region], remaining: Collection[object]) -> Iterator[Region]:
+    """Regions in order, then new ones, for as long as something remains to be placed."""
+    position = 0
+    while remaining:
+        if position == len(pool):
+            pool.append(Region())
+        yield pool[position]
+        position += 1
+
+
+T = TypeVar("T")
+
+
+def _take(items: list[T], room: int) -> list[T]:
+    taken = items[: max(room, 0)]
+    del items[: len(taken)]
+    return taken

@@ -1,0 +1,114 @@
+"""Text to search terms: identifiers split, case and accents folded, words stemmed.
+
+Terms are stored, so any change to what this module yields needs a new `encoding.VERSION`.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain, groupby, pairwise
+
+import Stemmer
+
+from glia_workers.core.hdm.english import BASE_FORMS, STOP_WORDS
+
+# Anything beyond ASCII is taken here and sorted out per word, where the result is cached.
+_WORD = re.compile(r"[cCfF](?:\+\+|#)(?!\w)|[^\x00-/:-@\[-^`{-\x7f]+")
+_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+# Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana and Han. Hangul has spaces but
+# glues particles to its words, so it is searched the same way.
+_UNSPACED = (
+    (0x0E00, 0x0EFF),
+    (0x1000, 0x109F),
+    (0x1780, 0x17FF),
+    (0x3005, 0x30FF),
+    (0x3400, 0x9FFF),
+    (0xAC00, 0xD7AF),
+    (0x20000, 0x323AF),
+)
+# Latin, Greek and Cyrillic accents, and the optional vowel points of Hebrew and Arabic.
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\ufe00-\ufe0f]")
+_STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_LONGEST_TERM = 80  # beyond this a word is encoded data, and its start is enough to find it
+
+_ENGLISH = Stemmer.Stemmer("english", 0)
+_RUSSIAN = Stemmer.Stemmer("russian", 0)
+
+
+def words(text: str) -> list[str]:
+    """The words and identifiers of a text, as written."""
+    return _WORD.findall(text)
+
+
+def terms(text: str) -> list[str]:
+    """The search terms of a text, in order and with repeats."""
+    return list(chain.from_iterable(map(word_terms, _WORD.findall(text))))
+
+
+@lru_cache(maxsize=1 << 16)
+def word_terms(word: str) -> tuple[str, ...]:
+    """The terms of one word: `QuerySets` gives `queri`, `set` and the whole, `queryset`."""
+    if word.isascii():
+        return _identifier_terms(word)
+    return tuple(_unicode_terms(word))
+
+
+def fold(text: str) -> str:
+    """One spelling for `Müller`, `muller` and the decomposed form."""
+    if text.isascii():
+        return text.lower()
+    return _strip_accents(text.casefold()).translate(_STROKED)
+
+
+def _strip_accents(text: str) -> str:
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+
+
+def _identifier_terms(word: str) -> tuple[str, ...]:
+    if word[-1] in "+#":
+        return (word.lower(),)
+    parts = _PART.findall(word[:_LONGEST_TERM])
+    if len(parts) > 1:
+        parts.append("".join(parts))
+    return tuple(_stem(part.lower()) for part in parts)
+
+
+def _stem(word: str) -> str:
+    stem: str = _ENGLISH.stemWord(BASE_FORMS.get(word, word))
+    return stem
+
+
+def _unicode_terms(word: str) -> Iterator[str]:
+    for script, letters in groupby(unicodedata.normalize("NFKC", word), _script):
+        run = "".join(letters)
+        if script == "unspaced":
+            yield from run
+            yield from map("".join, pairwise(run))
+        elif script == "spaced":
+            yield from _spaced_terms(run)
+
+
+def _script(letter: str) -> str | None:
+    if letter != "_" and unicodedata.category(letter)[0] not in "LMN":
+        return None
+    point = ord(letter)
+    if point >= _UNSPACED[0][0] and any(low <= point <= high for low, high in _UNSPACED):
+        return "unspaced"
+    return "spaced"
+
+
+def _spaced_terms(run: str) -> Iterator[str]:
+    plain = _strip_accents(run)
+    if not plain.isascii() and fold(run).isascii():
+        plain = fold(run)
+    if plain and plain.isascii():
+        yield from _identifier_terms(plain)
+        return
+    for part in re.findall(r"[^_\s]+", run[:_LONGEST_TERM].casefold()):
+        if "а" <= part[0] <= "я":
+            part = _RUSSIAN.stemWord(part)
+        yield from fold(part).split()
+
+
+STOP_TERMS = frozenset(map(_stem, STOP_WORDS))

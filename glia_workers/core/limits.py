@@ -1,0 +1,16 @@
+"""How much input is accepted. Past a limit, input is refused whole and never cut."""
+
+from glia_workers.core.errors import InputError
+
+FACT_CHARACTERS = 1_000_000
+QUERY_CHARACTERS = 100_000
+LABEL_CHARACTERS = 1_000  # an id, tag, source, author or session
+TAGS = 256
+JSON_DEPTH = 64
+IMPORT_BYTES = 512 * 2**20
+FILE_BYTES = 10 * 2**20  # the default of the `max_file_bytes` setting
+
+
+def require_within(what: str, size: int, limit: int, unit: str = "characters") -> None:
+    if size > limit:
+        raise InputError(f"{what} has {size:,} {unit}; the limit is {limit:,}")

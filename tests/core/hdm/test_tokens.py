@@ -1,0 +1,44 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from glia_workers.core.hdm.tokens import terms
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [
+        ("getHTTPResponseCode", "http response"),
+        ("get_user_model", "getUserModel"),
+        ("QuerySets", "queryset"),
+        ("parseURLs", "url"),
+        ("she bought it", "buying"),
+        ("Müller", "muller"),
+        (unicodedata.normalize("NFD", "Müller"), "MÜLLER"),
+        ("Straße", "strasse"),
+        ("Łódź", "lodz"),
+        ("ｆｕｌｌｗｉｄｔｈ", "fullwidth"),
+        ("пользователями", "Пользователь"),
+        ("数据库连接超时", "连接"),
+        ("認証トークンの期限", "トークン"),
+        ("使用redis缓存", "Redis"),
+        ("데이터베이스를", "데이터베이스"),
+        ("don’t—ever—retry", "retry"),
+        ("हिन्दी भाषा", "हिन्दी"),
+    ],
+)
+def test_a_query_shares_its_terms_with_other_spellings(text, query):
+    assert terms(query)
+    assert set(terms(query)) <= set(terms(text))
+
+
+def test_c_and_its_relatives_are_different_terms():
+    assert terms("C, C++ and C#") == ["c", "c++", "and", "c#"]
+
+
+@given(st.text(st.characters(), max_size=200))
+def test_a_term_is_never_empty_and_never_has_a_space(text):
+    # The search index separates terms with spaces.
+    assert all(term and " " not in term for term in terms(text))
