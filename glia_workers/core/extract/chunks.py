@@ -1,0 +1,90 @@
+"""Cutting a file into chunks. Every line that says anything is in exactly one."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+DEFINITION_CHARACTERS = 6000  # about 150 lines; a longer definition is cut into parts
+PASSAGE_CHARACTERS = 1500  # prose and loose code are packed, by paragraph, up to this
+SYMBOL_CHARACTERS = 200
+_MEANINGFUL = re.compile(r"\w")
+_CLOSERS = re.compile(r"(?:[\s\W]|end\b|endif\b)*+")
+
+
+class Span(NamedTuple):
+    """Lines `first` to `last`, counted from 0. A span inside another takes its lines from it."""
+
+    symbol: str
+    first: int
+    last: int
+
+
+class Chunk(NamedTuple):
+    id: str  # unique in its file, and unchanged by edits elsewhere in it
+    symbol: str
+    lines: tuple[int, int]  # counted from 1
+    content: str
+
+
+def cut(lines: Sequence[str], spans: Sequence[Span], limit: int) -> list[Chunk]:
+    """Chunks for the spans, outer ones first, and for the lines that no span has."""
+    owners = [-1] * len(lines)
+    for number, span in enumerate(spans):
+        last = min(span.last, len(lines) - 1)
+        owners[span.first : last + 1] = [number] * (last + 1 - span.first)
+    chunks: list[Chunk] = []
+    seen: Counter[str] = Counter()
+    start = 0
+    for owner, run in groupby(owners):
+        end = start + len(list(run))
+        symbol = " ".join(spans[owner].symbol.split())[:SYMBOL_CHARACTERS] if owner >= 0 else ""
+        for first, last, text in _pieces(
+            lines, start, end, limit if symbol else PASSAGE_CHARACTERS
+        ):
+            if not _MEANINGFUL.search(text) or _CLOSERS.fullmatch(text):
+                continue
+            name = symbol.replace("~", "-") or "@" + hashlib.sha256(text.encode()).hexdigest()[:8]
+            seen[name] += 1
+            id = name if seen[name] == 1 else f"{name}~{seen[name]}"
+            chunks.append(Chunk(id, symbol, (first + 1, last + 1), text))
+        start = end
+    return chunks
+
+
+def _pieces(
+    lines: Sequence[str], start: int, end: int, limit: int
+) -> Iterator[tuple[int, int, str]]:
+    """Runs of at most `limit` characters, ending at a blank line where there is one."""
+    while start < end:
+        if not lines[start].strip():
+            start += 1
+            continue
+        if len(lines[start]) > limit:
+            yield from ((start, start, part) for part in _wrap(lines[start], limit))
+            start += 1
+            continue
+        stop, size, blank = start, 0, None
+        while stop < end and (size := size + len(lines[stop]) + 1) <= limit + 1:
+            if not lines[stop].strip() and size > limit // 4:
+                blank = stop
+            stop += 1
+        if stop < end and blank is not None:
+            stop = blank
+        last = stop - 1
+        while not lines[last].strip():
+            last -= 1
+        yield start, last, "\n".join(lines[start : last + 1])
+        start = stop
+
+
+def _wrap(line: str, limit: int) -> Iterator[str]:
+    start = 0
+    while start < len(line):
+        end = start + limit
+        if end < len(line):
+            end = max(line.rfind(mark, start + limit // 2, end) for mark in " ,。") + 1 or end
+        yield line[start:end]
+        start = end

@@ -1,0 +1,185 @@
+"""Definitions and the names that they mention, by tree-sitter."""
+
+import importlib
+import re
+from functools import cache
+from typing import NamedTuple
+
+import tree_sitter
+from tree_sitter import Node
+
+from glia_workers.core.extract.chunks import DEFINITION_CHARACTERS, Span
+from glia_workers.core.extract.languages import BY_SUFFIX, Language
+
+MAX_NESTING = 16  # deeper definitions stay in the chunk of the one around them
+_MAX_TREE_DEPTH = 200  # queries slow down quadratically below this, and people do not go there
+# Grammars stumble on macros and on new syntax, and recover. Only a file that is mostly errors has
+# failed to parse.
+_TOLERATED_ERRORS = 0.5
+_KINDS = {"call": "calls", "inherits": "inherits", "imports": "imports"}
+# Nodes that only wrap a definition, and so belong to its chunk.
+_WRAPPERS = {
+    "ambient_declaration",
+    "decorated_definition",
+    "export_statement",
+    "expression_statement",
+    "lexical_declaration",
+    "template_declaration",
+    "type_declaration",
+    "variable_declaration",
+}
+_PREAMBLE = re.compile(r"\s*(#(?!\s*(if|el|endif|define|include|pragma|region|!))|//|/\*|\*|@|\[)")
+_NAME_FIELDS = ("name", "declarator", "left", "key", "property", "type")
+_ARGUMENTS = re.compile(r"\s*[<(\[].*", re.DOTALL)
+_SEPARATOR = re.compile(r"::|[.\\/]")
+
+
+class Mention(NamedTuple):
+    line: int  # counted from 0
+    kind: str
+    name: str
+
+
+class Outline(NamedTuple):
+    spans: list[Span]
+    mentions: list[Mention]
+
+
+class _Open(NamedTuple):
+    """A definition that the ones being read may be inside of."""
+
+    end_byte: int
+    span: Span
+    line: int  # where it starts, after any comment
+    has_members: bool
+
+
+def outline(language: Language, text: str, lines: list[str]) -> Outline | None:
+    """None if the text does not parse."""
+    grammar, query = _load(language)
+    source = text.encode()
+    root = tree_sitter.Parser(grammar).parse(source).root_node
+    if root.has_error and _error_bytes(root) > _TOLERATED_ERRORS * len(b"".join(source.split())):
+        return None
+    cursor = tree_sitter.QueryCursor(query)
+    cursor.set_max_start_depth(_MAX_TREE_DEPTH)
+    captures = cursor.captures(root)
+    definitions = [(n, kind) for kind in ("function", "container") for n in captures.get(kind, ())]
+    spans, mentions = _definitions(definitions, source, lines)
+    for capture, kind in _KINDS.items():
+        for node in captures.get(capture, ()):
+            written = _text(node, source)
+            name = _module(written) if kind == "imports" else _last_name(written)
+            if name:
+                mentions.append(Mention(node.start_point[0], kind, name))
+    return Outline(spans, sorted(mentions))
+
+
+@cache
+def _load(language: Language) -> tuple[tree_sitter.Language, tree_sitter.Query]:
+    module, _, function = language.grammar.partition(" ")
+    wheel = importlib.import_module(f"tree_sitter_{module}")
+    grammar = tree_sitter.Language(getattr(wheel, function or "language")())
+    return grammar, tree_sitter.Query(grammar, language.query)
+
+
+def _error_bytes(root: Node) -> int:
+    """How much of the text is in no well-formed construct."""
+    total, nodes = 0, [root]
+    while nodes:
+        node = nodes.pop()
+        for child in node.children:
+            if child.has_error and child.child_count:
+                nodes.append(child)
+            elif child.is_error or (node.is_error and not child.child_count):
+                total += child.end_byte - child.start_byte
+    return total
+
+
+def _definitions(
+    nodes: list[tuple[Node, str]], source: bytes, lines: list[str]
+) -> tuple[list[Span], list[Mention]]:
+    spans: list[Span] = []
+    mentions = []
+    around: list[_Open] = []
+    taken = -1  # the last line of the previous definition
+    for node, kind in sorted(nodes, key=lambda pair: (pair[0].start_byte, -pair[0].end_byte)):
+        while around and around[-1].end_byte <= node.start_byte:
+            taken = max(taken, around.pop().span.last)
+        parent = around[-1] if around else None
+        if (parent and not parent.has_members) or len(around) >= MAX_NESTING:
+            continue
+        whole = _with_wrappers(node)
+        line, name = whole.start_point[0], _name(node, source)
+        floor = max(taken, parent.line if parent else -1)
+        if not name or line <= floor:  # chunks are whole lines, so it stays with its neighbour
+            continue
+        last = whole.end_point[0] - (whole.end_point[1] == 0)
+        symbol = f"{parent.span.symbol}.{name}" if parent else name
+        span = Span(symbol, _with_preamble(lines, line, floor), max(last, line))
+        # A function too long for one chunk is often a module in disguise.
+        is_long = node.end_byte - node.start_byte > DEFINITION_CHARACTERS
+        around.append(
+            _Open(node.end_byte, span, node.start_point[0], kind != "function" or is_long)
+        )
+        spans.append(span)
+        if parent:
+            mentions.append(Mention(parent.line, "contains", name.rsplit(".", 1)[-1]))
+    return spans, mentions
+
+
+def _with_wrappers(node: Node) -> Node:
+    while (parent := node.parent) is not None and parent.type in _WRAPPERS:
+        if sum(child.type == node.type for child in parent.named_children) > 1:
+            break
+        node = parent
+    return node
+
+
+def _with_preamble(lines: list[str], line: int, floor: int) -> int:
+    """The first line of the comments and annotations directly above a definition."""
+    while line - 1 > floor and _PREAMBLE.match(lines[line - 1]):
+        line -= 1
+    return line
+
+
+def _name(node: Node, source: bytes) -> str:
+    named = node
+    # C wraps a name in one declarator for each pointer and parameter list.
+    while named is node or named.type.endswith("declarator"):
+        inner = next(filter(None, map(named.child_by_field_name, _NAME_FIELDS)), None)
+        if inner is None and named is not node and named.named_child_count:
+            inner = named.named_children[-1]
+        if inner is None:
+            return ""
+        named = inner
+    name = _text(named, source).strip("'\"`")
+    if not name.startswith("operator"):
+        name = re.sub(r"<[^<>]*(<[^<>]*>[^<>]*)*>", "", name)
+    name = re.sub(r"^(module\.exports|exports|this)\.|prototype\.", "", name.replace("::", "."))
+    if node.type == "method_declaration" and (receiver := node.child_by_field_name("receiver")):
+        owner = re.findall(r"\w+", _text(receiver, source).split("[")[0])
+        name = ".".join([*owner[-1:], name])
+    return name
+
+
+def _text(node: Node, source: bytes) -> str:
+    return source[node.start_byte : min(node.end_byte, node.start_byte + 200)].decode(
+        errors="ignore"
+    )
+
+
+def _last_name(written: str) -> str:
+    if written.isidentifier():
+        return written
+    name = _SEPARATOR.split(_ARGUMENTS.sub("", written))[-1].strip("*&#?! \n\t")
+    return name if name.isidentifier() else ""
+
+
+def _module(written: str) -> str:
+    """`./a/b.js`, `a.b` and `a::b` all give `a/b`."""
+    name = written.strip("'\"`<>")
+    stem, dot, suffix = name.rpartition(".")
+    if name != written and dot + suffix in BY_SUFFIX:
+        name = stem
+    return "/".join(part for part in _SEPARATOR.split("".join(name.split())) if part)

@@ -1,0 +1,54 @@
+"""A file's text to its chunks and relationships. The result depends on that one file alone."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from glia_workers.core.extract import code, config, prose, roles
+from glia_workers.core.extract.chunks import (
+    DEFINITION_CHARACTERS,
+    PASSAGE_CHARACTERS,
+    Chunk,
+    Span,
+    cut,
+)
+from glia_workers.core.extract.languages import BY_SUFFIX
+from glia_workers.core.glyph import Role
+from glia_workers.core.hdm.binding import Relationship
+from glia_workers.core.redaction import redact
+
+_OUTLINERS: dict[str, Callable[[list[str]], list[Span]]] = {
+    **dict.fromkeys((".md", ".markdown", ".mdx"), prose.markdown),
+    **dict.fromkeys((".rst", ".rest", ".txt"), prose.restructured),
+    ".feature": prose.gherkin,
+    **dict.fromkeys((".toml", ".ini", ".cfg", ".conf", ".service"), config.sections),
+    **dict.fromkeys((".yaml", ".yml", ".json", ".jsonc", ".json5"), config.keys),
+}
+
+
+class Extraction(NamedTuple):
+    role: Role
+    chunks: list[Chunk]
+    relationships: list[Relationship]  # each source is a chunk's id
+
+
+def extract(path: str, text: str) -> Extraction:
+    text = redact(text)
+    lines = text.split("\n")
+    role, suffix = roles.role(path, text), PurePosixPath(path).suffix.lower()
+    if suffix in BY_SUFFIX and (outline := code.outline(BY_SUFFIX[suffix], text, lines)):
+        chunks = cut(lines, outline.spans, DEFINITION_CHARACTERS)
+        return Extraction(role, chunks, _relationships(chunks, outline.mentions))
+    spans = _OUTLINERS[suffix](lines) if suffix in _OUTLINERS else []
+    return Extraction(role, cut(lines, spans, 2 * PASSAGE_CHARACTERS), [])
+
+
+def _relationships(chunks: Sequence[Chunk], mentions: Sequence[code.Mention]) -> list[Relationship]:
+    firsts = [chunk.lines[0] for chunk in chunks]
+    found = {
+        Relationship(chunks[position - 1].id, kind, name): None
+        for line, kind, name in mentions
+        if (position := bisect_right(firsts, line + 1))
+    }
+    return list(found)

@@ -1,0 +1,165 @@
+"""One row for each programming language.
+
+A row's query marks nodes with these captures:
+
+    @function    a definition that is one chunk with its body
+    @container   a definition whose members are chunks of their own
+    @call  @inherits  @imports    the name at the far end of a relationship
+"""
+
+from typing import NamedTuple
+
+
+class Language(NamedTuple):
+    grammar: str  # the wheel's module after `tree_sitter_`, then its function if not `language`
+    suffixes: str
+    query: str
+
+
+_PYTHON = """
+(function_definition) @function
+(class_definition) @container
+(call function: [(identifier) @call (attribute attribute: (_) @call)])
+(class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @inherits))
+(import_statement name: [(dotted_name) @imports (aliased_import name: (_) @imports)])
+(import_from_statement module_name: (_) @imports)
+(import_from_statement name: [(dotted_name) @imports (aliased_import name: (_) @imports)])
+"""
+_FUNCTION_VALUE = "[(arrow_function) (function_expression) (generator_function)]"
+_ECMASCRIPT = f"""
+[(function_declaration) (generator_function_declaration) (method_definition)] @function
+(variable_declarator name: (identifier) value: {_FUNCTION_VALUE}) @function
+(assignment_expression right: {_FUNCTION_VALUE}) @function
+(pair value: {_FUNCTION_VALUE}) @function
+(class_declaration) @container
+(variable_declarator name: (identifier) value: (class)) @container
+(call_expression function: [(identifier) @call (member_expression property: (_) @call)])
+(new_expression constructor: [(identifier) (member_expression)] @call)
+(import_statement source: (_) @imports)
+(export_statement source: (_) @imports)
+(call_expression function: (identifier) @_f arguments: (arguments (string) @imports)
+  (#eq? @_f "require"))
+"""
+_JAVASCRIPT = f"""{_ECMASCRIPT}
+(field_definition value: {_FUNCTION_VALUE}) @function
+(class_heritage [(identifier) (member_expression)] @inherits)
+"""
+_TYPESCRIPT = f"""{_ECMASCRIPT}
+[(interface_declaration) (type_alias_declaration) (enum_declaration) (function_signature)] @function
+(public_field_definition value: {_FUNCTION_VALUE}) @function
+[(abstract_class_declaration) (internal_module) (module)] @container
+(extends_clause value: (_) @inherits)
+(implements_clause (_) @inherits)
+(extends_type_clause type: (_) @inherits)
+"""
+_JAVA = """
+[(method_declaration) (constructor_declaration) (annotation_type_declaration)] @function
+[(class_declaration) (interface_declaration) (enum_declaration) (record_declaration)] @container
+(method_invocation name: (_) @call)
+(object_creation_expression type: (_) @call)
+(superclass (_) @inherits)
+(super_interfaces (type_list (_) @inherits))
+(extends_interfaces (type_list (_) @inherits))
+(import_declaration [(scoped_identifier) (identifier)] @imports)
+"""
+_GO = """
+[(function_declaration) (method_declaration) (type_spec) (type_alias)] @function
+(call_expression function: [(identifier) @call (selector_expression field: (_) @call)])
+(field_declaration !name type: (_) @inherits)
+(import_spec path: (_) @imports)
+"""
+_RUST = """
+[(function_item) (function_signature_item) (struct_item) (enum_item) (union_item) (type_item)
+ (macro_definition)] @function
+[(impl_item) (trait_item) (mod_item body: (_))] @container
+(call_expression function: [(identifier) @call (scoped_identifier name: (_) @call)
+  (field_expression field: (_) @call) (generic_function function: (_) @call)])
+(impl_item trait: (_) @inherits)
+(trait_item bounds: (trait_bounds (type_identifier) @inherits))
+(use_declaration argument: [(scoped_identifier) @imports (identifier) @imports
+  (scoped_use_list path: (_) @imports) (use_as_clause path: (_) @imports)
+  (use_wildcard (_) @imports)])
+"""
+_CSHARP = """
+[(method_declaration) (constructor_declaration) (enum_declaration) (delegate_declaration)] @function
+(property_declaration accessors: (accessor_list (accessor_declaration body: (_)))) @function
+[(class_declaration) (interface_declaration) (struct_declaration) (record_declaration)] @container
+(invocation_expression function: [(identifier) @call (generic_name) @call
+  (member_access_expression name: (_) @call)])
+(object_creation_expression type: (_) @call)
+(base_list [(identifier) (generic_name) (qualified_name)] @inherits)
+(using_directive [(qualified_name) (identifier)] @imports)
+"""
+_C_FAMILY = """
+[(function_definition) (preproc_function_def) (enum_specifier name: (_) body: (_))
+ (union_specifier name: (_) body: (_))] @function
+(type_definition type: (_ body: (_))) @function
+(call_expression function: [(identifier) @call (field_expression field: (_) @call)])
+(preproc_include path: (_) @imports)
+"""
+_C = f"{_C_FAMILY} (struct_specifier name: (_) body: (_)) @function"
+_CPP = f"""{_C_FAMILY}
+[(class_specifier name: (_) body: (_)) (struct_specifier name: (_) body: (_))] @container
+(call_expression function: [(qualified_identifier) (template_function)] @call)
+(new_expression type: (_) @call)
+(base_class_clause [(type_identifier) (template_type) (qualified_identifier)] @inherits)
+"""
+_RUBY = """
+[(method) (singleton_method)] @function
+[(class) (module)] @container
+(call method: (identifier) @call)
+(superclass (_) @inherits)
+(call method: (_) @_f arguments: (argument_list [(constant) (scope_resolution)] @inherits)
+  (#any-of? @_f "include" "extend" "prepend"))
+(call method: (_) @_f arguments: (argument_list (string) @imports)
+  (#any-of? @_f "require" "require_relative"))
+"""
+_PHP = """
+[(function_definition) (method_declaration)] @function
+[(class_declaration) (interface_declaration) (trait_declaration) (enum_declaration)] @container
+(function_call_expression function: [(name) (qualified_name)] @call)
+(member_call_expression name: (name) @call)
+(scoped_call_expression name: (name) @call)
+(object_creation_expression [(name) (qualified_name)] @call)
+(base_clause (_) @inherits)
+(class_interface_clause (_) @inherits)
+(use_declaration [(name) (qualified_name)] @inherits)
+(namespace_use_clause . [(name) (qualified_name)] @imports)
+(require_once_expression [(string) (encapsed_string)] @imports)
+(require_expression [(string) (encapsed_string)] @imports)
+"""
+_KOTLIN = """
+[(function_declaration) (type_alias)] @function
+[(class_declaration) (object_declaration)] @container
+(call_expression . [(identifier) @call (navigation_expression (identifier) @call .)])
+(delegation_specifier [(user_type) @inherits (constructor_invocation (user_type) @inherits)])
+(import (qualified_identifier) @imports)
+"""
+_SWIFT = """
+[(function_declaration) (init_declaration) (protocol_declaration) (typealias_declaration)] @function
+(property_declaration computed_value: (_)) @function
+(class_declaration) @container
+(call_expression . [(simple_identifier) @call
+  (navigation_expression suffix: (navigation_suffix suffix: (_) @call))])
+(inheritance_specifier inherits_from: (_) @inherits)
+(import_declaration (identifier) @imports)
+"""
+
+LANGUAGES = (
+    Language("python", ".py .pyi .pyw", _PYTHON),
+    Language("javascript", ".js .jsx .mjs .cjs", _JAVASCRIPT),
+    Language("typescript language_typescript", ".ts .mts .cts", _TYPESCRIPT),
+    Language("typescript language_tsx", ".tsx", _TYPESCRIPT),
+    Language("java", ".java", _JAVA),
+    Language("go", ".go", _GO),
+    Language("rust", ".rs", _RUST),
+    Language("c_sharp", ".cs", _CSHARP),
+    Language("c", ".c", _C),
+    # A `.h` file may be either, and the C++ grammar reads both.
+    Language("cpp", ".cc .cpp .cxx .c++ .h .hh .hpp .hxx .cu .cuh", _CPP),
+    Language("ruby", ".rb .rake .gemspec", _RUBY),
+    Language("php language_php", ".php", _PHP),
+    Language("kotlin", ".kt .kts", _KOTLIN),
+    Language("swift", ".swift", _SWIFT),
+)
+BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes.split()}

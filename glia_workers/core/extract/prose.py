@@ -1,0 +1,93 @@
+"""The sections of Markdown and reStructuredText, and the scenarios of Gherkin."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from glia_workers.core.extract.chunks import Span
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_ADORNMENT = re.compile(r"""([-=~^"'`#*+_.:])\1{2,}\s*""")
+
+
+def markdown(lines: list[str]) -> list[Span]:
+    tokens = _markdown_parser().parse("\n".join(_without_front_matter(lines)))
+    headings = [
+        (token.map[0], tokens[position + 1].content)
+        for position, token in enumerate(tokens)
+        if token.type == "heading_open" and token.level == 0 and token.map
+    ]
+    return _sections(headings, lines)
+
+
+def restructured(lines: list[str]) -> list[Span]:
+    headings = []
+    for number, title in enumerate(lines[:-1]):
+        under = lines[number + 1].rstrip()
+        if not title.strip() or not _ADORNMENT.fullmatch(under) or _ADORNMENT.fullmatch(title):
+            continue
+        above = lines[number - 1].rstrip() if number else ""
+        if above == under:
+            headings.append((number - 1, title))
+        elif not above and not title[0].isspace() and len(under) >= min(len(title.rstrip()), 4):
+            headings.append((number, title))
+    return _sections(headings, lines)
+
+
+def gherkin(lines: list[str]) -> list[Span]:
+    from gherkin.errors import ParserError
+    from gherkin.parser import Parser
+
+    try:
+        feature: Any = Parser().parse("\n".join(lines) + "\n").get("feature")
+    except ParserError:
+        return []
+    headings = [
+        (
+            min(part["location"]["line"] for part in (node, *node.get("tags", ()))) - 1,
+            node["name"] or node["keyword"],
+        )
+        for node in (_scenarios(feature) if feature else ())
+    ]
+    return _sections(headings, lines, join_empty=False)
+
+
+def _scenarios(node: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    yield node
+    for child in node.get("children", ()):
+        for inner in child.values():
+            yield from _scenarios(inner)
+
+
+def _sections(
+    headings: Sequence[tuple[int, str]], lines: list[str], *, join_empty: bool = True
+) -> list[Span]:
+    """Each heading runs to the next. One with no text of its own opens the section below it."""
+    spans = []
+    ends = [line for line, _ in headings[1:]] + [len(lines)]
+    opened = None
+    for (line, title), end in zip(headings, ends, strict=False):
+        first = line if opened is None else opened
+        said = sum(bool(re.search(r"\w", text)) for text in lines[line:end])
+        opened = first if join_empty and said <= 1 and end < len(lines) else None
+        if opened is None:
+            spans.append(Span(re.sub(r"\]\(.*?\)|[`*\[]", "", title), first, end - 1))
+    return spans
+
+
+def _without_front_matter(lines: list[str]) -> list[str]:
+    """Its closing `---` would make a heading of the line above."""
+    if lines[0] == "---" and "---" in lines[1:]:
+        end = lines.index("---", 1) + 1
+        return [""] * end + lines[end:]
+    return lines
+
+
+@cache
+def _markdown_parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt().disable("inline")

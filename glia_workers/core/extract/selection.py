@@ -1,0 +1,245 @@
+"""Which paths belong in the index. Paths are relative to the root, with forward slashes."""
+
+import os
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from glia_workers.core import git
+from glia_workers.core.extract.ignores import IgnoreFiles, compile_patterns
+from glia_workers.core.project import STATE_FOLDER
+
+RECIPE = 1  # raise it when the same bytes would give other chunks, so that scans read them again
+IGNORE_FILES = (".gitignore", ".gliaignore")
+# Our own databases must never be opened as files: closing one would drop this process's locks.
+_NEVER = {STATE_FOLDER, ".git", ".hg", ".svn", ".jj"}
+_DEFAULTS = """
+node_modules/ __pycache__/ .venv/ .tox/ .nox/ .mypy_cache/ .pytest_cache/ .ruff_cache/ .gradle/
+.terraform/ .DS_Store *.swp *.swx *~ .#* /brain.ndjson
+""".split()  # noqa: SIM905
+_PATHS_PER_QUESTION = 100  # keeps git's command line short enough for every system
+
+
+class Found(NamedTuple):
+    path: str  # a folder's ends in a slash
+    excluded: str | None  # the reason
+
+
+class Selection:
+    def __init__(self, root: Path, home: Path, exclude: Sequence[str], max_bytes: int) -> None:
+        self.root = root
+        self.max_bytes = max_bytes
+        self.home = home
+        self.exclude = compile_patterns(exclude)
+        self.defaults = compile_patterns(_DEFAULTS)
+
+    def walk(self, under: str = "") -> Iterator[Found]:
+        """Every file at or below a path that is wanted, and every file or folder left out."""
+        rules = _Rules(self, [under] if under else None)
+        top = self.root / under
+        is_folder = top.is_dir() and not top.is_symlink()
+        if not os.path.lexists(top):
+            return
+        if under and ((reason := rules.judge_from_root(under, is_folder)) or not is_folder):
+            yield Found(under + "/" * is_folder, reason)
+            return
+        folders = [under]
+        while folders:
+            folder = folders.pop()
+            try:
+                with os.scandir(self.root / folder) as listing:
+                    entries = sorted(listing, key=lambda entry: entry.name)
+            except OSError as error:
+                yield Found(f"{folder}/", f"cannot be read: {error.strerror}")
+                continue
+            for entry in entries:
+                path = f"{folder}/{entry.name}" if folder else entry.name
+                is_folder = entry.is_dir(follow_symlinks=False)
+                reason = rules.judge(path, is_folder)
+                if is_folder and not reason:
+                    folders.append(path)
+                elif entry.name not in _NEVER:
+                    yield Found(path + "/" * is_folder, reason)
+
+    def among(self, paths: Sequence[str]) -> set[str]:
+        """Those of these files that `walk` would want."""
+        rules = _Rules(self, paths)
+        return {path for path in paths if not rules.judge_from_root(path, is_folder=False)}
+
+    def top_folders(self) -> list[str]:
+        """The root's folders that may come to hold wanted files, empty ones included."""
+        rules = _Rules(self, [])
+        with os.scandir(self.root) as listing:
+            names = [entry.name for entry in listing if entry.is_dir(follow_symlinks=False)]
+        return sorted(name for name in names if not rules.judge_top_folder(name))
+
+    def is_hopeless(self, path: str) -> bool:
+        """A quick no, without the disk or git, for the noise that a watcher hears."""
+        return not _NEVER.isdisjoint(path.split("/"))
+
+    def signature(self, path: str) -> str | None:
+        """Changes whenever the file may have. None if it is gone."""
+        try:
+            return self.signature_of(os.lstat(f"{self.root}/{path}"))
+        except OSError:
+            return None
+
+    def size(self, path: str) -> int:
+        """How many bytes indexing the file would read."""
+        try:
+            size = os.lstat(f"{self.root}/{path}").st_size
+        except OSError:
+            return 0
+        return size if size <= self.max_bytes else 0
+
+    def signature_of(self, status: os.stat_result) -> str:
+        # ctime and inode catch an edit or a move that keeps the size and the mtime.
+        values = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
+        return " ".join(f"{n:x}" for n in (*values, RECIPE, status.st_size > self.max_bytes))
+
+
+class _Rules:
+    """The ignore rules as they stand during one question. Git is the authority where it can be."""
+
+    def __init__(self, selection: Selection, about: Sequence[str] | None) -> None:
+        self._selection = selection
+        self._root = selection.root
+        self._about = about
+        self._ours = IgnoreFiles(self._root, ".gliaignore")
+        self._gitignore = IgnoreFiles(self._root, ".gitignore")
+        self._listings: dict[str, Callable[[str], bool] | None] = {}
+        self._repositories = {"": ""}
+        self._folders: dict[str, str | None] = {"": None}
+
+    def judge_from_root(self, path: str, is_folder: bool) -> str | None:
+        parts = path.split("/")
+        for depth in range(1, len(parts)):
+            folder = "/".join(parts[:depth])
+            if folder not in self._folders:
+                is_link = (self._root / folder).is_symlink()
+                self._folders[folder] = "behind a link" if is_link else self.judge(folder, True)
+            if reason := self._folders[folder]:
+                return reason
+        return self.judge(path, is_folder)
+
+    def judge(self, path: str, is_folder: bool) -> str | None:
+        """Why a path is left out, given that its folder is not."""
+        if reason := self._by_our_rules(path, is_folder):
+            return reason
+        repository = self._repository(path.rpartition("/")[0])
+        listed = self._listing(repository)
+        if listed is None:
+            ignored = self._gitignore.ignores(path + "/" * is_folder)
+            return "ignored by .gitignore" if ignored else None
+        if listed(path[len(repository) :].lstrip("/")):
+            return None
+        if is_folder:
+            return "empty, or ignored by git"
+        # Git never lists pipes and sockets. They pass, to be skipped with the true reason.
+        full = self._root / path
+        is_special = os.path.lexists(full) and not (
+            full.is_symlink() or full.is_file() or full.is_dir()
+        )
+        return None if is_special else "ignored by git"
+
+    def judge_top_folder(self, name: str) -> bool:
+        if self._by_our_rules(name, True):
+            return True
+        if not self._uses_git(""):
+            return bool(self._gitignore.ignores(f"{name}/"))
+        # This says yes only to a folder that is ignored and has no tracked file.
+        return git.run(self._root, "check-ignore", "--", f"./{name}") is not None
+
+    def _by_our_rules(self, path: str, is_folder: bool) -> str | None:
+        selection, shown = self._selection, path + "/" * is_folder
+        if path.rpartition("/")[2] in _NEVER:
+            return "a state folder"
+        if not path.isascii() and any("\ud800" <= letter <= "\udfff" for letter in path):
+            return "its name is not valid UTF-8"
+        if selection.exclude.match_file(shown):
+            return "matches the exclude setting"
+        verdict = self._ours.ignores(shown)
+        if verdict:
+            return "ignored by .gliaignore"
+        if verdict is None and self._is_excluded_by_default(shown):
+            return "ignored by default"
+        if is_folder:
+            full = self._root / path
+            if full == selection.home:
+                return "a state folder"
+            if git.link_kind(full) == "worktree":
+                return "another worktree, which has its own index"
+        return None
+
+    def _is_excluded_by_default(self, shown: str) -> bool:
+        folder, _, name = shown.rstrip("/").rpartition("/")
+        # Only the last part is judged, so that `!node_modules/` brings back what is inside.
+        last = ("x/" if folder else "") + name + "/" * shown.endswith("/")
+        return self._selection.defaults.match_file(last) or (
+            shown.endswith("/") and os.path.lexists(self._root / shown / "pyvenv.cfg")
+        )
+
+    def _repository(self, folder: str) -> str:
+        """The nearest nested repository or submodule around a folder, else the root."""
+        if folder not in self._repositories:
+            is_top = os.path.lexists(self._root / folder / ".git")
+            parent = folder.rpartition("/")[0]
+            self._repositories[folder] = folder if is_top else self._repository(parent)
+        return self._repositories[folder]
+
+    def _uses_git(self, repository: str) -> bool:
+        folder = self._root / repository
+        if os.path.lexists(folder / ".git"):
+            return True
+        # A project inside a repository follows its rules, unless they ignore all of the project.
+        inside = any(os.path.lexists(parent / ".git") for parent in folder.parents)
+        return inside and git.run(folder, "check-ignore", ".") is None
+
+    def _listing(self, repository: str) -> Callable[[str], bool] | None:
+        if repository not in self._listings:
+            paths = self._ask_git(repository) if self._uses_git(repository) else None
+            listed = None if paths is None else _with_folders(paths)
+            self._listings[repository] = (
+                None if listed is None else lambda path: _composed(path) in listed
+            )
+        return self._listings[repository]
+
+    def _ask_git(self, repository: str) -> list[str] | None:
+        questions: list[list[str]] = [[]]
+        if self._about is not None:
+            about = sorted({self._within(repository, path) for path in self._about} - {""})
+            step = _PATHS_PER_QUESTION
+            if about:
+                questions = [about[start : start + step] for start in range(0, len(about), step)]
+        paths = []
+        for question in questions:
+            command = ("--literal-pathspecs", "ls-files", "-zco", "--exclude-standard", "--")
+            answer = git.run(self._root / repository, *command, *question)
+            if answer is None:
+                return None
+            paths += answer.split("\0")
+        return paths
+
+    def _within(self, repository: str, path: str) -> str:
+        """What to ask a repository about a path: itself, or the nested repository that has it."""
+        if repository and not path.startswith(f"{repository}/"):
+            return "." if f"{repository}/".startswith(f"{path}/") else ""
+        while (inner := self._repository(path.rpartition("/")[0])) != repository:
+            path = inner
+        return path[len(repository) :].lstrip("/")
+
+
+def _with_folders(paths: Iterable[str]) -> set[str]:
+    listed: set[str] = set()
+    for entry in paths:
+        path = _composed(entry.rstrip("/"))
+        while path and path not in listed:
+            listed.add(path)
+            path = path.rpartition("/")[0]
+    return listed
+
+
+def _composed(path: str) -> str:
+    """Git composes accented names on macOS, where the file system may not."""
+    return path if path.isascii() else unicodedata.normalize("NFC", path)

@@ -1,0 +1,148 @@
+"""Finding a project, and where its state lives."""
+
+import hashlib
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from glia_workers.core import git
+from glia_workers.core.errors import InputError, ProjectError
+
+STATE_FOLDER = ".glia"
+SCOPES = ("project", "global")
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    root: Path
+    home: Path
+
+    @classmethod
+    def find(cls, path: str | os.PathLike[str] | None = None, *, exact: bool = False) -> "Project":
+        """The project at `path`, else at GLIA_WORKSPACE, else around the current folder.
+
+        A named folder inside a project that already has a memory means that project, unless
+        `exact` is set.
+        """
+        named = path or os.environ.get("GLIA_WORKSPACE")
+        project = cls(_named_root(Path(named), exact) if named else _implied_root(), _home())
+        project._refuse_planted_state()
+        return project
+
+    @property
+    def state(self) -> Path:
+        return self.root / STATE_FOLDER
+
+    @property
+    def index(self) -> Path:
+        return self.state / "index.db"
+
+    @property
+    def queue(self) -> Path:
+        return self.state / "queue.db"
+
+    @property
+    def inbox(self) -> Path:
+        return self.state / "inbox"
+
+    @property
+    def run(self) -> Path:
+        return self.state / "run"
+
+    @property
+    def log(self) -> Path:
+        return self.state / "glia.log"
+
+    def store(self, scope: str) -> Path:
+        return (self.home if scope == "global" else self.state) / "store.db"
+
+    def backups(self, scope: str) -> Path:
+        if scope == "global":
+            return self.home / "backups" / "global"
+        name = re.sub(r"[^A-Za-z0-9]+", "-", self.root.name).strip("-")[:40]
+        place = hashlib.sha256(os.fsencode(self.root)).hexdigest()[:12]
+        return self.home / "backups" / f"{name or 'project'}-{place}"
+
+    def make_folders(self) -> None:
+        """Create the state folder, private and invisible to git. Safe to repeat."""
+        ignore = self.state / ".gitignore"
+        try:
+            for folder in (self.state, self.inbox, self.run):
+                folder.mkdir(mode=0o700, exist_ok=True)
+            if not ignore.exists() or not ignore.stat().st_size:
+                ignore.touch(mode=0o600)
+                ignore.write_text("*\n")
+        except OSError as error:
+            raise ProjectError(f"cannot write to {self.state}: {error.strerror}") from error
+
+    def relative(self, path: str | os.PathLike[str]) -> str:
+        """The one name of a path in this project. A relative path starts at the root."""
+        resolved = (self.root / path).resolve()
+        if not resolved.is_relative_to(self.root):
+            raise ProjectError(f"{path} is outside the project {self.root}")
+        return "/".join(resolved.relative_to(self.root).parts)
+
+    def _refuse_planted_state(self) -> None:
+        """A state folder that came with the repository could hold jobs, or lead anywhere."""
+        if not os.path.lexists(self.state):
+            return
+        try:
+            links = [self.state] if self.state.is_symlink() else self.state.iterdir()
+            link = next((path for path in links if path.is_symlink()), None)
+        except OSError as error:
+            raise ProjectError(f"cannot read {self.state}: {error.strerror}") from error
+        if link:
+            raise ProjectError(f"{link} is a symbolic link, which is not trusted; remove it")
+        if git.run(self.root, "ls-files", "--", STATE_FOLDER):
+            raise ProjectError(
+                f"{self.state} is tracked by git, so it is not trusted. If it is yours, run "
+                f"`git rm -r --cached {STATE_FOLDER}`; if not, run `git rm -r {STATE_FOLDER}`"
+            )
+
+
+def require_scope(scope: str) -> str:
+    if scope not in SCOPES:
+        raise InputError(f"there is no scope {scope!r}; choose from {', '.join(SCOPES)}")
+    return scope
+
+
+def _home() -> Path:
+    if named := os.environ.get("GLIA_HOME"):
+        return Path(named).expanduser().resolve()
+    from platformdirs import user_data_path
+
+    return user_data_path("glia-workers", appauthor=False).resolve()
+
+
+def _named_root(named: Path, exact: bool) -> Path:
+    folder = named.expanduser().resolve()
+    if not folder.is_dir():
+        raise ProjectError(f"the project {named} is not a folder")
+    around = None if exact else _marked_ancestor(folder)
+    return around if around and (around / STATE_FOLDER).exists() else folder
+
+
+def _implied_root() -> Path:
+    try:
+        here = Path.cwd().resolve()
+    except FileNotFoundError:
+        raise ProjectError("the current folder no longer exists") from None
+    if _is_too_wide(here):
+        raise ProjectError(f"{here} is not a project; change to one, or name it with `glia -C DIR`")
+    return _marked_ancestor(here) or here
+
+
+def _marked_ancestor(start: Path) -> Path | None:
+    for folder in (start, *start.parents):
+        if _is_too_wide(folder):
+            break
+        if os.path.lexists(folder / STATE_FOLDER):
+            return folder
+        if os.path.lexists(folder / ".git") and git.link_kind(folder) != "submodule":
+            return folder
+    return None
+
+
+def _is_too_wide(folder: Path) -> bool:
+    return folder == folder.parent or folder == Path.home().resolve()

@@ -1,0 +1,132 @@
+"""Settings, and who may set them.
+
+In order of precedence: flags, the environment, the project's `.env`, its `glia.toml`, and the
+user's `config.toml`. A repository is untrusted, so its files may set only how it is indexed.
+"""
+
+import io
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from dotenv import dotenv_values
+from pydantic import Field, ValidationError, field_validator
+from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
+
+from glia_workers.core import limits
+from glia_workers.core.decoding import decode
+from glia_workers.core.errors import InputError
+from glia_workers.core.project import Project
+
+_PREFIX = "GLIA_"
+_PROJECT_MAY_SET = {"exclude", "max_file_bytes"}
+_LOCATIONS = {"home", "workspace"}  # read by `Project`, from the environment alone
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=_PREFIX, env_ignore_empty=True, frozen=True, allow_inf_nan=False
+    )
+
+    exclude: Annotated[list[str], NoDecode] = []
+    max_file_bytes: int = Field(limits.FILE_BYTES, ge=1, le=256 * 2**20)
+    workers: int = Field(min(os.cpu_count() or 1, 4), ge=1, le=64)
+    # A dead worker's job waits this long. Live workers renew their leases.
+    lease_seconds: float = Field(10, ge=0.1, le=300)
+    hang_seconds: float = Field(60, ge=1)
+    max_attempts: int = Field(5, ge=1, le=100)
+    poll: bool = False
+    backup_seconds: float = Field(300, ge=0)
+
+    @field_validator("exclude", mode="before")
+    @classmethod
+    def _split(cls, value: object) -> object:
+        if isinstance(value, str):
+            return [part.strip() for part in value.split(",") if part.strip()]
+        return value
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    name: str
+    value: object
+    origin: str
+
+
+@dataclass(frozen=True, slots=True)
+class Configuration:
+    settings: list[Setting]
+    ignored: list[str]  # what a file tried to set, and why it had no effect
+
+
+def load(project: Project, **flags: object) -> Settings:
+    return _resolve(project, flags)[0]
+
+
+def describe(project: Project) -> Configuration:
+    settings, origins, ignored = _resolve(project, {})
+    home_origin = "environment" if os.environ.get("GLIA_HOME") else "default"
+    values = [Setting(name, value, origins.get(name, "default")) for name, value in settings]
+    return Configuration([Setting("home", str(project.home), home_origin), *values], ignored)
+
+
+def _resolve(
+    project: Project, flags: Mapping[str, object]
+) -> tuple[Settings, dict[str, str], list[str]]:
+    user, shared, dotenv = (
+        project.home / "config.toml",
+        project.root / "glia.toml",
+        project.root / ".env",
+    )
+    sources: list[tuple[str, Mapping[str, object], bool]] = [
+        (str(user), _toml(user), True),
+        (str(shared), _toml(shared), False),
+        (str(dotenv), _dotenv(dotenv), False),
+        ("environment", EnvSettingsSource(Settings)(), True),
+        ("flag", {name: value for name, value in flags.items() if value is not None}, True),
+    ]
+    values: dict[str, object] = {}
+    origins: dict[str, str] = {}
+    ignored = []
+    for origin, source, trusted in sources:
+        for name, value in source.items():
+            if name in _LOCATIONS:
+                ignored.append(f"{name} in {origin}: only the environment may set this")
+            elif name not in Settings.model_fields:
+                ignored.append(f"{name} in {origin}: there is no such setting")
+            elif not trusted and name not in _PROJECT_MAY_SET:
+                ignored.append(f"{name} in {origin}: a project's files may not set this")
+            else:
+                values[name], origins[name] = value, origin
+    try:
+        return Settings.model_validate(values), origins, ignored
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0])
+        raise InputError(f"the setting {name} ({origins[name]}): {first['msg']}") from None
+
+
+def _text(path: Path) -> str:
+    # `.env` is often a virtual environment's folder, and sometimes a pipe.
+    return (decode(path.read_bytes()) or "") if path.is_file() else ""
+
+
+def _toml(path: Path) -> dict[str, object]:
+    try:
+        return tomllib.loads(_text(path))
+    except (OSError, tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"cannot read the settings in {path}: {error}") from None
+
+
+def _dotenv(path: Path) -> dict[str, object]:
+    """Only our own lines are parsed: the rest of a `.env` belongs to other programs."""
+    try:
+        lines = _text(path).split("\n")
+    except OSError:
+        return {}
+    ours = [line for line in lines if line.strip().removeprefix("export ").startswith(_PREFIX)]
+    parsed = dotenv_values(stream=io.StringIO("\n".join(ours)), interpolate=False)
+    return {key.removeprefix(_PREFIX).lower(): value for key, value in parsed.items() if value}
