@@ -1,0 +1,87 @@
+"""From a fact or a chunk to its glyph. `doctor --deep` derives them again to check the stores."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from glia_workers.core import times
+from glia_workers.core.extract.chunks import Chunk
+from glia_workers.core.fact import LAYERS, Fact
+from glia_workers.core.glyph import Entry, Field, Glyph
+from glia_workers.core.hdm import encoding, tokens
+from glia_workers.core.hdm.binding import Relationship
+
+
+def fact_glyph(fact: Fact, first_stamp: int) -> Glyph:
+    body = Counter(tokens.terms(fact.content))
+    terms = dict(body)
+    chosen_id = "" if is_generated(fact.id) else fact.id
+    _add(terms, Field.NAME, tokens.terms(" ".join([chosen_id, fact.source or "", *fact.tags])))
+    _add(terms, Field.AUTHOR, tokens.terms(fact.author or ""))
+    terms.update(dict.fromkeys(label_terms(fact.tags, fact.author), 1))
+    entry = Entry(
+        terms,
+        length=body.total(),
+        role=LAYERS.index(fact.layer),
+        session=session_key(fact.session),
+        order=first_stamp,
+        at=times.seconds(fact.at) if fact.at else first_stamp // 1_000_000,
+    )
+    return Glyph(fact.id, fact.content, encoding.encode(body), entry)
+
+
+def chunk_glyphs(
+    path: str, role: int, chunks: Iterable[Chunk], relationships: Sequence[Relationship]
+) -> list[Glyph]:
+    mentions: dict[str, set[str]] = {}
+    for source, _, target in relationships:
+        mentions.setdefault(source, set()).add(exact_name(target))
+    in_path: dict[str, int] = {}
+    _add(in_path, Field.PATH, tokens.terms(path))
+    glyphs = []
+    for chunk in chunks:
+        body = Counter(tokens.terms(chunk.content))
+        terms = {**body, **in_path}
+        _add(terms, Field.NAME, tokens.terms(chunk.symbol))
+        if chunk.symbol:
+            _add(terms, Field.DEFINES, [exact_name(chunk.symbol.rsplit(".", 1)[-1])])
+        _add(terms, Field.MENTIONS, sorted(mentions.get(chunk.id, ())))
+        entry = Entry(terms, body.total(), role)
+        vector = encoding.encode(body)
+        glyphs.append(Glyph(chunk.id, chunk.content, vector, entry, chunk.symbol, chunk.lines))
+    return glyphs
+
+
+@lru_cache(maxsize=1 << 14)
+def exact_name(name: str) -> str:
+    """A definition's name, or the last part of a module's, as a term."""
+    return "_".join(tokens.fold(name.rsplit("/", 1)[-1]).split())
+
+
+def label_terms(tags: Iterable[str], author: str | None) -> list[str]:
+    """The terms that filters look up. Hashed, so that any text is one term."""
+    labels = [f"tag {tag}" for tag in tags] + ([f"author {author}"] if author else [])
+    return [Field.LABEL + _hash(label.casefold()).hex() for label in labels]
+
+
+def session_key(session: str | None) -> int:
+    return int.from_bytes(_hash(session), signed=True) if session else 0
+
+
+def generated_id(likeness: str, attempt: int = 0) -> str:
+    return "f-" + _hash(f"{likeness} {attempt}")[:6].hex()
+
+
+def is_generated(id: str) -> bool:
+    return len(id) == 14 and id.startswith("f-") and set(id[2:]) <= set("0123456789abcdef")
+
+
+def _hash(text: str) -> bytes:
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).digest()[:8]
+
+
+def _add(terms: dict[str, int], field: Field, found: Iterable[str]) -> None:
+    prefix = field.value
+    for term in found:
+        terms[prefix + term] = 1

@@ -1,0 +1,1 @@
+"""Deterministic changes, prepared from a snapshot without any lock."""

@@ -1,0 +1,19 @@
+"""Every fact that passes the filters."""
+
+from glia_workers.core.fact import Fact
+from glia_workers.core.recall.filters import Filters
+from glia_workers.core.store.facts import FactSnapshot
+
+
+def facts(snapshots: list[FactSnapshot], filters: Filters) -> list[Fact]:
+    """Oldest first. The facts themselves are the source, so a damaged index cannot hide one."""
+    found = []
+    for snapshot in snapshots:
+        wanted = None
+        if filters.narrows_facts:
+            wanted = snapshot.owners(snapshot.corpus.glyph[filters.facts(snapshot)].tolist())
+        for row, version in snapshot.every_version():
+            is_visible = version.fact.layer != "working" or version.fact.session == filters.session
+            if is_visible and (wanted is None or row in wanted):
+                found.append(version)
+    return [version.fact for version in sorted(found, key=lambda version: version.first_stamp)]

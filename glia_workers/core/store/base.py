@@ -1,0 +1,180 @@
+"""What the fact store and the code index have in common.
+
+The contract: `read()` gives a consistent snapshot and takes no lock. A change is prepared from a
+snapshot and names the revision it was based on. `commit()` applies those changes whose basis still
+holds, all in one transaction, and returns the rest to be prepared again.
+"""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
+
+import apsw
+
+from glia_workers.core.errors import DamagedError, FormatError
+from glia_workers.core.hdm import encoding
+from glia_workers.core.hdm.regions import Region
+from glia_workers.core.store import glyphs, postings
+from glia_workers.core.store.corpus import Corpus, Parts
+from glia_workers.core.store.database import Database, OutdatedError, Schema, fetch
+
+
+class Basis(NamedTuple):
+    """What a change was prepared from: one file's or fact's revision, 0 if it did not exist."""
+
+    epoch: str
+    revision: int
+
+
+class Stored(NamedTuple):
+    row: int
+    owner: int
+    id: str
+    symbol: str
+    first_line: int
+    last_line: int
+    vector: bytes
+    content: str
+
+
+class Cache:
+    def __init__(self) -> None:
+        self.version = Basis("", 0)
+        self.parts = Parts()
+        self.corpus: Corpus | None = None
+
+
+class Snapshot:
+    def __init__(self, connection: apsw.Connection, cache: Cache) -> None:
+        self.connection = connection
+        self._cache = cache
+        meta = fetch(connection, "SELECT epoch, revision, stamp, encoder FROM meta")
+        if len(meta) != 1:
+            raise DamagedError("its revision is missing")
+        self.epoch: str = meta[0][0]
+        self.revision: int = meta[0][1]
+        self.stamp: int = meta[0][2]
+        if meta[0][3] != encoding.VERSION:
+            raise FormatError(
+                f"{connection.filename} uses the encoder {meta[0][3]}, which this glia does not "
+                "have; upgrade glia-workers and restart this process"
+            )
+
+    @property
+    def corpus(self) -> Corpus:
+        cache, version = self._cache, Basis(self.epoch, self.revision)
+        if cache.corpus is None or cache.version != version:
+            if cache.version.epoch != self.epoch:
+                cache.parts = Parts()
+            try:
+                cache.corpus, cache.version = Corpus(self.connection, cache.parts), version
+            except (ValueError, TypeError) as error:
+                raise DamagedError(f"its search index cannot be read: {error}") from error
+        cache.corpus.connection = self.connection
+        return cache.corpus
+
+    def glyphs(self, rows: Iterable[int]) -> list[Stored]:
+        """The glyphs with these rows, in the same order."""
+        wanted = list(rows)
+        found = self.connection.execute(
+            f"SELECT {', '.join(Stored._fields)} FROM glyphs"
+            " WHERE row IN (SELECT value FROM json_each(?))",
+            (json.dumps(wanted),),
+        )
+        by_row = {values[0]: Stored(*values) for values in found}
+        if len(by_row) < len(set(wanted)):
+            raise DamagedError("its search index names a glyph that is not there")
+        return [by_row[row] for row in wanted]
+
+    def owners(self, glyph_rows: Sequence[int]) -> set[int]:
+        query = "SELECT owner FROM glyphs WHERE row IN (SELECT value FROM json_each(?))"
+        return {owner for (owner,) in self.connection.execute(query, (json.dumps(glyph_rows),))}
+
+    def regions(self, owner: int) -> list[Region]:
+        rows = self.connection.execute("SELECT row FROM regions WHERE owner = ?", (owner,))
+        return glyphs.read_regions(self.connection, [row for (row,) in rows])
+
+    def count(self, table: str) -> int:
+        return int(self.connection.execute(f"SELECT count(*) FROM {table}").get)
+
+    def relationship_count(self) -> int:
+        query = "SELECT total(json_array_length(relationships)) FROM regions"
+        return int(self.connection.execute(query).get)
+
+
+View = TypeVar("View", bound=Snapshot)
+Change = TypeVar("Change")
+
+
+class Store(ABC, Generic[View, Change]):
+    """Safe to share between threads. Nothing is opened or created until it is needed."""
+
+    def __init__(self, path: Path, schema: Schema) -> None:
+        self.path = path
+        self.reader = Database(path, schema, writable=False)
+        self.writer = Database(path, schema, writable=True, before_migration=self._before_migration)
+        self._cache = Cache()
+
+    def exists(self) -> bool:
+        return self.path.exists()
+
+    def create(self) -> None:
+        """Create the file, or bring it to the current format. Takes no lock if neither is due."""
+        with self.writer.connected():
+            pass
+
+    @contextmanager
+    def read(self) -> Iterator[View]:
+        with ExitStack() as stack:
+            try:
+                connection = stack.enter_context(self.reader.read())
+            except OutdatedError:
+                self.writer.close()
+                self.create()
+                connection = stack.enter_context(self.reader.read())
+            with self.naming_damage():
+                yield self._view(connection, self._cache)
+
+    def commit(self, changes: Sequence[Change]) -> list[Change]:
+        """Apply what is still current, and return what was prepared from a stale revision."""
+        if not changes:
+            return []
+        with self.writing() as snapshot:
+            return self._apply(snapshot, changes)
+
+    @contextmanager
+    def writing(self) -> Iterator[View]:
+        """A snapshot under the write lock. What is written through it becomes one revision."""
+        with self.writer.write() as connection, self.naming_damage():
+            before = connection.total_changes()
+            yield self._view(connection, Cache())
+            if connection.total_changes() != before:
+                postings.seal(connection)
+                connection.execute("UPDATE meta SET revision = revision + 1")
+
+    @contextmanager
+    def naming_damage(self) -> Iterator[None]:
+        """Add the path and the remedy to a fault found by code that knows neither."""
+        try:
+            yield
+        except DamagedError as error:
+            if " is damaged (" in str(error):
+                raise
+            raise self.reader.damaged(error) from error
+
+    def close(self) -> None:
+        # The writer goes last: only it can fold the WAL into the file.
+        self.reader.close()
+        self.writer.close()
+
+    @abstractmethod
+    def _before_migration(self, connection: apsw.Connection) -> None: ...
+
+    @abstractmethod
+    def _view(self, connection: apsw.Connection, cache: Cache) -> View: ...
+
+    @abstractmethod
+    def _apply(self, snapshot: View, changes: Sequence[Change]) -> list[Change]: ...

@@ -1,0 +1,131 @@
+"""Checking a store against itself: everything derived is derived again and compared."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from glia_workers.core.errors import DamagedError
+from glia_workers.core.extract.chunks import Chunk
+from glia_workers.core.glyph import Glyph
+from glia_workers.core.hdm import encoding
+from glia_workers.core.hdm.regions import validate
+from glia_workers.core.indexing import chunk_glyphs, fact_glyph
+from glia_workers.core.store import glyphs, postings
+from glia_workers.core.store.base import Snapshot
+from glia_workers.core.store.database import fetch
+from glia_workers.core.store.facts import FactSnapshot, record_text
+from glia_workers.core.store.index import File, IndexSnapshot
+
+_REGIONS_AT_ONCE = 256
+
+
+def check_pages(snapshot: Snapshot) -> None:
+    """SQLite's own check of its trees and indexes."""
+    verdict = snapshot.connection.execute("PRAGMA integrity_check(1)").get
+    if verdict != "ok":
+        raise DamagedError(" ".join(verdict.split()))
+
+
+def check_regions(snapshot: Snapshot) -> None:
+    """Every region's exact sum, and that every glyph is in one."""
+    connection = snapshot.connection
+    rows = iter(fetch(connection, "SELECT row FROM regions"))
+    while batch := [row for (row,) in islice(rows, _REGIONS_AT_ONCE)]:
+        validate(glyphs.read_regions(connection, batch))
+    counted = connection.execute("SELECT total(glyph_count) FROM regions").get
+    if counted != snapshot.count("glyphs"):
+        raise DamagedError("a glyph is in no region")
+
+
+def check_glyphs(snapshot: FactSnapshot | IndexSnapshot) -> None:
+    """Each glyph's vector and search terms against its text, and each fact against its glyph."""
+    searchable = _searchable(snapshot)
+    derived = _of_facts(snapshot) if isinstance(snapshot, FactSnapshot) else _of_files(snapshot)
+    query = "SELECT id, row, fingerprint, vector, content FROM glyphs WHERE owner = ?"
+    count = 0
+    for owner, file, expected in derived:
+        stored = {id: rest for id, *rest in snapshot.connection.execute(query, (owner,))}
+        for glyph in expected:
+            row, *found = stored.get(glyph.id, [0])
+            if found != [glyphs.fingerprint(glyph), encoding.pack(glyph.vector), glyph.content]:
+                raise DamagedError(f"the glyph of {glyph.id!r} does not match its text")
+            if searchable.pop(row, None) != _summary(postings.pending_row(row, file, glyph.entry)):
+                raise DamagedError(f"the search index is wrong about {glyph.id!r}")
+            count += 1
+    if searchable or count != snapshot.count("glyphs"):
+        raise DamagedError("a glyph or a search entry belongs to nothing")
+
+
+def digest(index: IndexSnapshot | None, facts: FactSnapshot | None) -> str:
+    """A hash of the knowledge alone: the same for the same files and facts, however they came."""
+    hasher = hashlib.sha256()
+    for file in index.files() if index else ():
+        assert index is not None
+        if chunks := _chunks(index, file):
+            bound = sorted(r for region in index.regions(file.row) for r in region.relationships)
+            hasher.update(json.dumps([file.path, chunks, bound]).encode())
+    for _, version in facts.every_version() if facts else ():
+        hasher.update(record_text(version.fact).encode())
+    return hasher.hexdigest()
+
+
+def _of_facts(snapshot: FactSnapshot) -> Iterator[tuple[int, int, Sequence[Glyph]]]:
+    for row, version in snapshot.every_version():
+        yield row, glyphs.SHARED, [fact_glyph(version.fact, version.first_stamp)]
+
+
+def _of_files(snapshot: IndexSnapshot) -> Iterator[tuple[int, int, Sequence[Glyph]]]:
+    for file in snapshot.files():
+        bound = [r for region in snapshot.regions(file.row) for r in region.relationships]
+        chunks = _chunks(snapshot, file)
+        yield file.row, file.row, chunk_glyphs(file.path, file.state.role, chunks, bound)
+
+
+def _chunks(snapshot: IndexSnapshot, file: File) -> list[Chunk]:
+    rows = snapshot.connection.execute(
+        "SELECT id, symbol, first_line, last_line, content FROM glyphs WHERE owner = ? ORDER BY id",
+        (file.row,),
+    )
+    return [Chunk(id, symbol, (first, last), text) for id, symbol, first, last, text in rows]
+
+
+def _searchable(snapshot: Snapshot) -> dict[int, int]:
+    """A summary of what the search index holds for each glyph."""
+    connection = snapshot.connection
+    try:
+        rows = [postings.Pending(*row) for row in connection.execute("SELECT * FROM pending")]
+        summaries = {row.glyph: _summary(row) for row in rows}
+        live = len(rows)
+        for (segment,) in fetch(connection, "SELECT row FROM segments"):
+            rows = postings.live_rows(connection, segment)
+            summaries.update({row.glyph: _summary(row) for row in rows})
+            live += len(rows)
+            _check_slots(snapshot, segment, rows)
+    except (ValueError, TypeError, IndexError) as error:
+        raise DamagedError(f"the search index cannot be read: {error}") from error
+    if live != len(summaries) or live != snapshot.count("slots") + snapshot.count("pending"):
+        raise DamagedError("the search index holds a glyph twice")
+    return summaries
+
+
+def _check_slots(snapshot: Snapshot, segment: int, rows: Sequence[postings.Pending]) -> None:
+    """A wrong slot would make a later removal hide some other glyph."""
+    connection = snapshot.connection
+    blob = connection.execute("SELECT traits FROM segments WHERE row = ?", (segment,)).get
+    in_slot = np.frombuffer(blob, postings.TRAITS)["glyph"].tolist()
+    found = fetch(
+        connection,
+        "SELECT glyph, slot FROM slots"
+        " WHERE glyph IN (SELECT value FROM json_each(?)) AND segment = ?",
+        (json.dumps([row.glyph for row in rows]), segment),
+    )
+    if len(found) != len(rows) or any(in_slot[slot] != glyph for glyph, slot in found):
+        raise DamagedError(f"the search index has lost track of segment {segment}")
+
+
+def _summary(row: postings.Pending) -> int:
+    terms = postings.split_terms(row.terms)
+    return hash((row.traits, frozenset(zip(terms, row.counts, strict=True))))

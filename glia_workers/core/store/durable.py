@@ -1,0 +1,65 @@
+"""Files that appear whole or not at all, and locks between processes."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from glia_workers.core.errors import BusyError, UnavailableError
+
+_SCRATCH = ".glia-scratch-"
+_ABANDONED_SECONDS = 3600
+
+
+@contextmanager
+def scratch(folder: Path) -> Iterator[Path]:
+    """An empty private file, removed afterwards unless it was published."""
+    for left in folder.glob(f"{_SCRATCH}*"):  # by a process that was killed
+        with suppress(OSError):
+            if time.time() - left.stat().st_mtime > _ABANDONED_SECONDS:
+                left.unlink()
+    path = folder / f"{_SCRATCH}{os.urandom(8).hex()}"
+    path.touch(mode=0o600, exist_ok=False)
+    try:
+        yield path
+    finally:
+        for suffix in ("", "-wal", "-shm", "-journal", ".lock"):
+            Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
+def publish(source: Path, destination: Path) -> None:
+    """Sync a closed file, rename it into place and sync its folder."""
+    with source.open("rb+") as file:
+        os.fsync(file.fileno())
+    source.replace(destination)
+    with suppress(OSError):  # Windows cannot open a folder, and does not need to
+        folder = os.open(destination.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+@contextmanager
+def exclusive(path: Path, patience: float) -> Iterator[None]:
+    """A lock that the system releases when its holder dies."""
+    from filelock import FileLock, Timeout  # slow to import, and readers never lock
+
+    if not path.parent.is_dir():  # filelock would bring a deleted state folder back
+        raise UnavailableError(f"{path.parent} no longer exists; run `glia init`")
+    try:
+        held = FileLock(path, mode=0o600).acquire(timeout=patience, poll_interval=0.01)
+    except Timeout:
+        raise BusyError(f"another process holds {path}") from None
+    with held:
+        yield
+
+
+@contextmanager
+def reporting(action: str) -> Iterator[None]:
+    """Turn the system's refusal into an error that says what was being done."""
+    try:
+        yield
+    except OSError as error:
+        raise UnavailableError(f"cannot {action}: {error.strerror or error}") from error

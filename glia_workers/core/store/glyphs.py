@@ -1,0 +1,152 @@
+"""The rows of glyphs and regions, which both stores keep in the same way."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import apsw
+import numpy as np
+
+from glia_workers.core.errors import DamagedError
+from glia_workers.core.glyph import Glyph
+from glia_workers.core.hdm import encoding
+from glia_workers.core.hdm.binding import Relationship, Sum
+from glia_workers.core.hdm.regions import Member, Region, rearrange
+from glia_workers.core.store import postings
+from glia_workers.core.store.database import fetch
+
+SHARED = 0  # the owner of regions that hold facts
+
+
+class Placed(NamedTuple):
+    """Enough of a stored glyph to tell whether it has to be written again."""
+
+    row: int
+    fingerprint: bytes
+    lines: tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """The rows that differ between what is stored and what should be."""
+
+    removed: list[int] = field(default_factory=list)
+    added: list[Glyph] = field(default_factory=list)
+    moved: dict[int, tuple[int, int]] = field(default_factory=dict)  # to other lines
+    regions: list[Region] = field(default_factory=list)
+
+
+def plan(
+    stored: Mapping[str, Placed],
+    regions: Sequence[Region],
+    glyphs: Sequence[Glyph],
+    relationships: Sequence[Relationship] | None = None,
+) -> Edit:
+    """Replace `stored` with `glyphs`, and, if given, the regions' relationships with these."""
+    if strays := stored.keys() - {name for region in regions for name in region.members}:
+        raise DamagedError(f"{min(strays)} is in no region")
+    kept = {
+        glyph.id: glyph
+        for glyph in glyphs
+        if glyph.id in stored and stored[glyph.id].fingerprint == fingerprint(glyph)
+    }
+    added = [glyph for glyph in glyphs if glyph.id not in kept]
+    dropped = {name: placed.row for name, placed in stored.items() if name not in kept}
+    bound = {r for region in regions for r in region.relationships}
+    changed = rearrange(
+        regions,
+        drop=dropped,
+        add={glyph.id: Member(glyph.vector) for glyph in added},
+        unlink=() if relationships is None else bound.difference(relationships),
+        link=[r for r in relationships or () if r not in bound],
+    )
+    moved = {
+        stored[n].row: glyph.lines for n, glyph in kept.items() if stored[n].lines != glyph.lines
+    }
+    return Edit(list(dropped.values()), added, moved, changed)
+
+
+def write(connection: apsw.Connection, edit: Edit, file: int, facts: Mapping[str, int]) -> None:
+    """Write the glyphs of one file, or, with `file` SHARED, those of the given facts."""
+    connection.executemany("DELETE FROM glyphs WHERE row = ?", [(row,) for row in edit.removed])
+    postings.remove(connection, edit.removed)
+    connection.executemany(
+        "UPDATE glyphs SET first_line = ?, last_line = ? WHERE row = ?",
+        [(*lines, row) for row, lines in edit.moved.items()],
+    )
+    homes = {}
+    for region in edit.regions:
+        row = _write_region(connection, region, file)
+        homes.update({name: (row, member.magnitude) for name, member in region.members.items()})
+    entries = []
+    for glyph in edit.added:
+        home, magnitude = homes[glyph.id]
+        place = (file or facts[glyph.id], home, glyph.id, glyph.symbol, *glyph.lines, magnitude)
+        connection.execute(
+            "INSERT INTO glyphs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (*place, fingerprint(glyph), encoding.pack(glyph.vector), glyph.content),
+        )
+        entries.append(postings.pending_row(connection.last_insert_rowid(), file, glyph.entry))
+    postings.add(connection, entries)
+
+
+def read_placed(connection: apsw.Connection, owners: Iterable[int]) -> dict[str, Placed]:
+    rows = connection.execute(
+        "SELECT id, row, fingerprint, first_line, last_line FROM glyphs"
+        " WHERE owner IN (SELECT value FROM json_each(?))",
+        (json.dumps(list(owners)),),
+    )
+    return {name: Placed(row, mark, (first, last)) for name, row, mark, first, last in rows}
+
+
+def read_regions(connection: apsw.Connection, rows: Iterable[int]) -> list[Region]:
+    found = fetch(
+        connection,
+        "SELECT row, total, glyph_count, relationships FROM regions"
+        " WHERE row IN (SELECT value FROM json_each(?)) ORDER BY row",
+        (json.dumps(list(rows)),),
+    )
+    regions = []
+    for row, total, count, triples in found:
+        query = "SELECT id, vector, magnitude FROM glyphs WHERE region = ?"
+        members = fetch(connection, query, (row,))
+        try:
+            vectors = encoding.unpack([vector for _, vector, _ in members])
+            named = {m[0]: Member(v, m[2]) for m, v in zip(members, vectors, strict=True)}
+            relationships = [Relationship(*triple) for triple in json.loads(triples)]
+            regions.append(Region(row, _unpack_total(total), count, named, relationships))
+        except (ValueError, TypeError) as error:
+            raise DamagedError(f"region {row} cannot be read: {error}") from error
+    return regions
+
+
+def fingerprint(glyph: Glyph) -> bytes:
+    """Covers everything stored of a glyph but its lines, which shift with every edit above it."""
+    entry = glyph.entry
+    traits = f"{entry.role} {entry.session} {entry.order} {entry.at} {sum(entry.terms.values())}"
+    text = "\0".join((traits, glyph.symbol, " ".join(entry.terms), glyph.content))
+    return hashlib.sha256(text.encode()).digest()[:8]
+
+
+def _write_region(connection: apsw.Connection, region: Region, owner: int) -> int:
+    if region.is_empty:
+        connection.execute("DELETE FROM regions WHERE row = ?", (region.row,))
+        return 0
+    relationships = json.dumps(region.relationships, separators=(",", ":"), ensure_ascii=False)
+    connection.execute(
+        "INSERT OR REPLACE INTO regions VALUES (?, ?, ?, ?, ?)",
+        (region.row, owner, region.glyph_count, relationships, _pack_total(region.total)),
+    )
+    return connection.last_insert_rowid()
+
+
+def _pack_total(total: Sum) -> bytes:
+    """Sixteen bits a component whenever that is exact, which is nearly always."""
+    return total.astype("<i2" if np.abs(total).max() < 2**15 else "<i4").tobytes()
+
+
+def _unpack_total(blob: bytes) -> Sum:
+    narrow = len(blob) == 2 * encoding.DIMENSION
+    return np.frombuffer(blob, "<i2" if narrow else "<i4").astype(np.int32)

@@ -1,0 +1,119 @@
+"""The tables of both stores.
+
+A released migration is never edited: a change of format appends another.
+"""
+
+from glia_workers.core.store.database import Schema
+
+# Derived from facts or files, and rebuilt by `glia doctor --repair`. An `owner` is a row of
+# `files` or `facts`; the regions that facts share have owner 0.
+_GLYPHS = """
+CREATE TABLE meta (
+    epoch TEXT NOT NULL,       -- new at each creation or restore, which reuse revision numbers
+    revision INTEGER NOT NULL,
+    stamp INTEGER NOT NULL,    -- the latest job stamp seen
+    encoder TEXT NOT NULL
+);
+INSERT INTO meta VALUES (lower(hex(randomblob(8))), 0, 0, 'hash-1');
+
+CREATE TABLE regions (
+    row INTEGER PRIMARY KEY,
+    owner INTEGER NOT NULL,
+    glyph_count INTEGER NOT NULL,
+    relationships TEXT NOT NULL,
+    total BLOB NOT NULL
+);
+CREATE INDEX regions_by_owner ON regions (owner, glyph_count);
+
+CREATE TABLE glyphs (
+    row INTEGER PRIMARY KEY AUTOINCREMENT,  -- never reused, so readers can cache by it
+    owner INTEGER NOT NULL,
+    region INTEGER NOT NULL,
+    id TEXT NOT NULL,
+    symbol TEXT NOT NULL,
+    first_line INTEGER NOT NULL,
+    last_line INTEGER NOT NULL,
+    magnitude INTEGER NOT NULL,
+    fingerprint BLOB NOT NULL,
+    vector BLOB NOT NULL,
+    content TEXT NOT NULL
+);
+CREATE INDEX glyphs_by_owner ON glyphs (owner);
+CREATE INDEX glyphs_by_region ON glyphs (region);
+
+-- The search index; postings.py explains it.
+CREATE TABLE pending (
+    glyph INTEGER PRIMARY KEY, traits BLOB NOT NULL, terms TEXT NOT NULL, counts BLOB NOT NULL
+);
+CREATE TABLE segments (row INTEGER PRIMARY KEY AUTOINCREMENT, traits BLOB NOT NULL);
+CREATE TABLE liveness (segment INTEGER PRIMARY KEY, bits BLOB NOT NULL);
+CREATE TABLE slots (glyph INTEGER PRIMARY KEY, segment INTEGER NOT NULL, slot INTEGER NOT NULL);
+CREATE TABLE postings (
+    segment INTEGER NOT NULL, term TEXT NOT NULL, data BLOB NOT NULL, PRIMARY KEY (segment, term)
+) WITHOUT ROWID;
+"""
+
+_FILES = """
+CREATE TABLE files (
+    row INTEGER PRIMARY KEY,
+    path TEXT NOT NULL UNIQUE,
+    revision INTEGER NOT NULL,
+    signature TEXT NOT NULL,   -- of its stat; empty if the next scan must read it again
+    hash TEXT NOT NULL,
+    role INTEGER NOT NULL,
+    skipped TEXT
+);
+CREATE TABLE changes (
+    row INTEGER PRIMARY KEY,
+    path TEXT NOT NULL,
+    event TEXT NOT NULL,
+    stamp INTEGER NOT NULL,
+    added INTEGER NOT NULL,
+    removed INTEGER NOT NULL
+);
+"""
+
+_FACTS = """
+CREATE TABLE facts (
+    row INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    revision INTEGER NOT NULL,
+    confirmations INTEGER NOT NULL,
+    first_stamp INTEGER NOT NULL,
+    stamp INTEGER NOT NULL,
+    likeness TEXT NOT NULL,
+    record TEXT NOT NULL       -- JSON, so that a new field needs no migration
+);
+CREATE INDEX facts_by_likeness ON facts (likeness);
+
+CREATE TABLE history (
+    row INTEGER PRIMARY KEY,
+    fact TEXT NOT NULL,
+    revision INTEGER NOT NULL,
+    event TEXT NOT NULL,
+    stamp INTEGER NOT NULL,
+    job TEXT NOT NULL,
+    record TEXT                -- null if the event changed nothing in it
+);
+CREATE INDEX history_by_fact ON history (fact);
+
+-- Written in a mutation's own transaction, which is what makes a redelivered job harmless.
+CREATE TABLE applied (
+    job TEXT PRIMARY KEY, fact TEXT NOT NULL, status TEXT NOT NULL, revision INTEGER NOT NULL
+) WITHOUT ROWID;
+"""
+
+INDEX = Schema(
+    name="code index",
+    application_id=int.from_bytes(b"GLIx"),
+    migrations=(_GLYPHS + _FILES,),
+    remedy="run `glia doctor --repair` to rebuild it",
+    page_size=16384,  # a region's row is about 3 KB, which would leave smaller pages half empty
+    precious=False,
+)
+FACTS = Schema(
+    name="fact store",
+    application_id=int.from_bytes(b"GLIf"),
+    migrations=(_GLYPHS + _FACTS,),
+    remedy="run `glia doctor --repair`, or `glia restore latest`",
+)

@@ -1,0 +1,68 @@
+"""Dates as people write them, to ISO 8601. A time with no zone counts as UTC."""
+
+import re
+import warnings
+from datetime import UTC, date, datetime, timedelta
+
+from glia_workers.core.errors import InputError
+
+Moment = str | int | float | date
+
+_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+
+
+def iso(value: Moment) -> str:
+    """Normalise a date or a time, keeping its zone. A date stays a date."""
+    if isinstance(value, date):
+        return value.isoformat()
+    text = str(value).strip()
+    try:
+        if re.fullmatch(r"\d{9,13}(\.\d+)?", text):
+            number = float(text)
+            return datetime.fromtimestamp(
+                number / 1000 if number > 1e11 else number, UTC
+            ).isoformat()
+        return (date if len(text) <= 10 else datetime).fromisoformat(text).isoformat()
+    except (ValueError, OverflowError):
+        return _spelled(text)
+
+
+def seconds(moment: str) -> int:
+    """Seconds since 1970 of a value that `iso` returned."""
+    parsed = datetime.fromisoformat(moment)
+    return int((parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)).timestamp())
+
+
+def bound(value: Moment, *, end: bool) -> int:
+    """A filter's limit in seconds: a date, which is included whole, a time, or an age like `7d`."""
+    if isinstance(value, str) and (age := re.fullmatch(r"(\d{1,4})([mhdw])", value)):
+        return int((datetime.now(UTC) - timedelta(**{_UNITS[age[2]]: int(age[1])})).timestamp())
+    moment = iso(value)
+    return seconds(moment) + (86_399 if end and "T" not in moment else 0)
+
+
+def from_stamp(stamp: int) -> str:
+    """The time of a stamp, which counts microseconds."""
+    return datetime.fromtimestamp(stamp // 1_000_000, UTC).isoformat()
+
+
+def _spelled(text: str) -> str:
+    from dateutil import parser  # slow to import, and ISO dates do not need it
+
+    year_first = bool(re.match(r"\d{4}\D", text))
+    # Whatever the text leaves out comes from the default, so two defaults show what is missing.
+    early, late = datetime(2000, 1, 1), datetime(2004, 3, 3, 1)
+    try:
+        with warnings.catch_warnings(action="error"):
+            first, second = parser.parse(text, default=early), parser.parse(text, default=late)
+            swapped = parser.parse(text, default=early, dayfirst=not year_first)
+        first.utcoffset()
+    except (ValueError, OverflowError, Warning):
+        raise InputError(f"{text[:80]!r} is not a date; write it like 2024-03-31T14:00Z") from None
+    if first.date() != second.date():
+        raise InputError(f"the date {text!r} needs a year, a month and a day, like 2024-03-31")
+    if first != swapped:
+        raise InputError(
+            f"the date {text!r} is ambiguous; write {first.date()} or {swapped.date()}"
+        )
+    return first.isoformat() if first.hour == second.hour else first.date().isoformat()
