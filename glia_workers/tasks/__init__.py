@@ -1,0 +1,1 @@
+"""The write path: the queue, and the processes that fill and drain it."""

@@ -1,0 +1,58 @@
+"""Starting and stopping our own processes, so that none outlives its parent."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from glia_workers.core.project import Project
+
+Child = subprocess.Popen[bytes]
+
+GRACE_SECONDS = 4.0
+
+
+def spawn(project: Project, role: str, *, quiet: bool) -> Child:
+    """Start a worker or a watcher that exits when its stdin, which we hold, closes."""
+    # In a group of its own it misses the terminal's Ctrl-C, and if it is frozen when we die, the
+    # system wakes it with SIGHUP.
+    return _start(project, [role, "--attached"], subprocess.PIPE, quiet=quiet, detach=False)
+
+
+def spawn_detached(project: Project, arguments: Sequence[str]) -> Child:
+    return _start(project, arguments, subprocess.DEVNULL, quiet=True, detach=True)
+
+
+def stop(children: Sequence[Child]) -> None:
+    """Let each finish its batch, and kill any that does not. Its jobs are then redelivered."""
+    for child in children:
+        if child.stdin:
+            with suppress(OSError):
+                child.stdin.close()
+        child.terminate()
+    deadline = time.monotonic() + GRACE_SECONDS
+    for child in children:
+        try:
+            child.wait(max(deadline - time.monotonic(), 0))
+        except subprocess.TimeoutExpired:
+            child.kill()
+            child.wait()
+
+
+def _start(
+    project: Project, arguments: Sequence[str], stdin: int, *, quiet: bool, detach: bool
+) -> Child:
+    return subprocess.Popen(
+        [sys.executable, "-m", "glia_workers", "-C", str(project.root), *arguments],
+        # `-m` imports from the current folder, which must not be an untrusted repository.
+        cwd=Path(__file__).parents[2],
+        env={**os.environ, "GLIA_HOME": str(project.home)},
+        stdin=stdin,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL if quiet else None,
+        start_new_session=detach,
+        process_group=None if detach or os.name != "posix" else 0,
+    )

@@ -1,0 +1,38 @@
+"""What a person can do with failed jobs."""
+
+from collections.abc import Sequence
+
+from glia_workers.core.errors import InputError
+from glia_workers.tasks.job import KINDS
+from glia_workers.tasks.ledger import JobReport
+from glia_workers.tasks.pipeline import Pipeline
+
+
+def retry(pipeline: Pipeline, ids: Sequence[str]) -> list[JobReport]:
+    """Run failed jobs again. Returns those that failed once more."""
+    chosen = {job.id for job in _choose(pipeline, ids)}
+    if chosen:
+        pipeline.ledger.revive(list(chosen))
+        pipeline.drain(KINDS)
+    return [job for job in pipeline.ledger.reports("failed") if job.id in chosen]
+
+
+def drop(pipeline: Pipeline, ids: Sequence[str]) -> list[JobReport]:
+    """Discard failed jobs. Returns them, text and all, for a last look."""
+    chosen = _choose(pipeline, ids)
+    pipeline.ledger.ack([job.id for job in chosen])
+    return chosen
+
+
+def _choose(pipeline: Pipeline, ids: Sequence[str]) -> list[JobReport]:
+    """The failed jobs whose ids start with these, or all of them."""
+    pipeline.initialise()
+    failed = pipeline.ledger.reports("failed")
+    chosen = []
+    for start in ids:
+        matches = [job for job in failed if start and job.id.startswith(start)]
+        if len(matches) != 1:
+            problem = "more than one failed job has" if matches else "no failed job has"
+            raise InputError(f"{problem} an id that starts with {start!r}; see `glia jobs`")
+        chosen += matches
+    return chosen if ids else failed

@@ -1,0 +1,98 @@
+"""What is running, waiting and stored. Everything here only reads."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+
+from glia_workers.core.project import Project
+from glia_workers.core.store.database import size_of
+from glia_workers.core.store.stores import Stores
+from glia_workers.tasks import presence
+from glia_workers.tasks.inbox import Inbox
+from glia_workers.tasks.ledger import Backlog, JobReport, Ledger
+from glia_workers.tasks.presence import Process
+
+_SHOWN = 5  # jobs in trouble, and lines of the log
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    project: str
+    facts: int
+    files: int
+    chunks: int
+    processes: list[Process]
+    jobs: Backlog
+    troubled: list[JobReport]  # the first few jobs that have an error
+    inbox: dict[str, str]  # files that could not be learned, and why
+    log: str
+    log_tail: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    facts: int
+    global_facts: int
+    files: int
+    skipped_files: int
+    chunks: int
+    relationships: int
+    regions: int
+    bytes: dict[str, int]  # of each database, with its WAL
+
+
+def status(stores: Stores) -> Status:
+    project, counted = stores.project, stats(stores, deep=False)
+    tail: list[str] = []
+    with suppress(OSError):
+        tail = project.log.read_text("utf-8", "replace").splitlines()[-_SHOWN:]
+    return Status(
+        project=str(project.root),
+        facts=counted.facts,
+        files=counted.files,
+        chunks=counted.chunks,
+        processes=presence.running(project),
+        jobs=backlog(project),
+        troubled=[job for job in jobs(project, None, _SHOWN) if job.error],
+        inbox=Inbox(project.inbox).problems(),
+        log=str(project.log),
+        log_tail=tail,
+    )
+
+
+def stats(stores: Stores, *, deep: bool = True) -> Stats:
+    facts = dict.fromkeys(stores.facts, 0)
+    files = skipped = chunks = relationships = regions = 0
+    for store in stores.existing_facts():
+        with store.read() as snapshot:
+            facts[store.scope] = snapshot.count("facts")
+            regions += snapshot.count("regions")
+    if stores.index.exists():
+        with stores.index.read() as index:
+            skipped = len(index.skipped())
+            files, chunks = index.count("files") - skipped, index.count("glyphs")
+            regions += index.count("regions")
+            relationships = index.relationship_count() if deep else 0
+    project = stores.project
+    paths = {"facts": project.store("project"), "index": project.index, "queue": project.queue}
+    sizes = {name: size_of(path) + size_of(path, "-wal") for name, path in paths.items()}
+    return Stats(
+        facts["project"], facts["global"], files, skipped, chunks, relationships, regions, sizes
+    )
+
+
+def backlog(project: Project) -> Backlog:
+    with _ledger(project) as ledger:
+        return ledger.backlog() if ledger else Backlog()
+
+
+def jobs(project: Project, state: str | None, limit: int) -> list[JobReport]:
+    with _ledger(project) as ledger:
+        return ledger.reports(state, limit) if ledger else []
+
+
+@contextmanager
+def _ledger(project: Project) -> Iterator[Ledger | None]:
+    ledger = Ledger(project.queue, writable=False)
+    with closing(ledger.database):
+        yield ledger if project.queue.exists() else None

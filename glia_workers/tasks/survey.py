@@ -1,0 +1,71 @@
+"""Comparing the disk with the index, to find the files that need a job."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from glia_workers.core.extract.selection import Selection
+from glia_workers.core.store.index import FileState, Index
+from glia_workers.tasks.job import Priority, file_job
+from glia_workers.tasks.pipeline import Pipeline
+
+_JOBS_AT_ONCE = 2000
+
+
+@dataclass(slots=True)
+class Survey:
+    known: dict[str, FileState] = field(default_factory=dict)  # as the index had them
+    wanted: set[str] = field(default_factory=set)
+    excluded: dict[str, str] = field(default_factory=dict)
+    dirty: dict[str, int] = field(default_factory=dict)  # with their sizes
+
+
+def survey(
+    index: Index,
+    selection: Selection,
+    under: Sequence[str],
+    *,
+    force: bool = False,
+    alive: Callable[[], object] = lambda: None,
+) -> Survey:
+    """Look at the stat of every file at or below these paths. No file is read."""
+    found = Survey(known=states(index, under))
+    for top in under:
+        for path, excluded in selection.walk(top):
+            alive()
+            if excluded:
+                found.excluded[os.fsencode(path).decode(errors="replace")] = excluded
+                continue
+            found.wanted.add(path)
+            state = found.known.get(path)
+            if force or state is None or state.signature != selection.signature(path):
+                found.dirty[path] = selection.size(path)
+    found.dirty.update(dict.fromkeys(sorted(found.known.keys() - found.wanted), 0))
+    return found
+
+
+def states(index: Index, under: Sequence[str]) -> dict[str, FileState]:
+    if not index.exists():
+        return {}
+    with index.read() as snapshot:
+        return {file.path: file.state for top in under for file in snapshot.files(top)}
+
+
+def reconcile(
+    pipeline: Pipeline,
+    under: Sequence[str],
+    *,
+    force: bool = False,
+    alive: Callable[[], object] = lambda: None,
+) -> Survey:
+    """Queue a job for everything that differs."""
+    # A running job may be about to add a file that has just become ignored.
+    running = [path for paths in pipeline.ledger.holders().values() for path in paths]
+    found = survey(pipeline.stores.index, pipeline.selection(), under, force=force, alive=alive)
+    for path in running:
+        if path not in found.wanted:
+            found.dirty.setdefault(path, 0)
+    jobs = [file_job(path, size, Priority.SCAN, force=force) for path, size in found.dirty.items()]
+    for start in range(0, len(jobs), _JOBS_AT_ONCE):
+        pipeline.queue.put(jobs[start : start + _JOBS_AT_ONCE])
+    return found

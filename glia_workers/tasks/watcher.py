@@ -1,0 +1,101 @@
+"""The watcher: turn changed files into file jobs, and the inbox into learn jobs."""
+
+import logging
+import time
+from collections.abc import Mapping
+
+from glia_workers.tasks.events import EVERYTHING, Events
+from glia_workers.tasks.inbox import Inbox
+from glia_workers.tasks.job import Priority, file_job
+from glia_workers.tasks.pipeline import Pipeline
+from glia_workers.tasks.service import Service, serving
+from glia_workers.tasks.survey import reconcile
+
+_TICK_SECONDS = 0.5
+# Some losses raise no event: watches run out in a new folder, or a global ignore rule changes.
+_SWEEP_SECONDS = 300
+_SWEEP_SHARE = 0.002  # of the time, at most, is spent on those sweeps
+_POLL_SECONDS = 1
+_POLL_SHARE = 0.1
+_MOST_FOLDERS = 20  # each asks git once; past this, one look at everything is cheaper
+_MOST_SAVES = 100  # more at once is a checkout or a build, which must not hold up a real save
+_log = logging.getLogger(__name__)
+
+
+def watch(pipeline: Pipeline, *, attached: bool = False) -> None:
+    pipeline.initialise()
+    with serving(pipeline.project, "watcher", attached=attached) as service:
+        _Watcher(pipeline, service).run()
+
+
+class _Watcher:
+    def __init__(self, pipeline: Pipeline, service: Service) -> None:
+        self._pipeline = pipeline
+        self._service = service
+        self._events = Events(pipeline.selection())
+        self._inbox = Inbox(pipeline.project.inbox)
+        self._polling = pipeline.settings.poll
+        self._next_sweep = 0.0
+        self._epochs = ("", "")
+        self._losses = 0
+
+    def run(self) -> None:
+        dirty: dict[str, bool] = {}
+        try:
+            while not self._service.stopping:
+                self._service.beat()
+                with self._service.riding_out_faults():
+                    if dirty.get(EVERYTHING) or self._needs_sweep():
+                        self._sweep()
+                    self._enqueue(dirty)
+                    dirty = {}  # only now: after a fault, these paths are tried again
+                    self._inbox.collect(self._pipeline.submit)
+                    dirty = self._events.due(_TICK_SECONDS)
+        finally:
+            self._events.close()
+
+    def _needs_sweep(self) -> bool:
+        is_deaf = not self._polling and not self._events.is_listening()
+        is_time = time.monotonic() >= self._next_sweep
+        return is_deaf or is_time or self._epochs != self._pipeline.epochs()
+
+    def _sweep(self) -> None:
+        """Listen first and look second, so that no change falls between the two."""
+        started, self._next_sweep = time.monotonic(), 0.0
+        if self._losses != (losses := self._events.losses):
+            _log.warning("the system dropped file events; checking every file")
+            self._losses = losses
+        self._epochs = self._pipeline.epochs()
+        if not self._polling:
+            self._listen()
+        if found := reconcile(self._pipeline, [EVERYTHING], alive=self._service.beat).dirty:
+            _log.info("queued %d files that differ from the index", len(found))
+        least, share = (
+            (_POLL_SECONDS, _POLL_SHARE) if self._polling else (_SWEEP_SECONDS, _SWEEP_SHARE)
+        )
+        self._next_sweep = time.monotonic() + max(least, (time.monotonic() - started) / share)
+
+    def _listen(self) -> None:
+        try:
+            self._events.listen(self._pipeline.selection())
+        except FileNotFoundError:
+            self._events.close()  # a folder went while we looked; the next turn listens again
+        except OSError as error:
+            _log.warning("cannot watch for file events (%s); polling instead", error)
+            self._events.close()
+            self._polling = True
+
+    def _enqueue(self, dirty: Mapping[str, bool]) -> None:
+        folders = [path for path, is_folder in dirty.items() if is_folder and path != EVERYTHING]
+        if folders:
+            under = folders if len(folders) <= _MOST_FOLDERS else [EVERYTHING]
+            reconcile(self._pipeline, under, alive=self._service.beat)
+        files = [path for path, is_folder in dirty.items() if not is_folder]
+        if not files:
+            return
+        selection = self._pipeline.selection()
+        wanted = selection.among(files)
+        with self._pipeline.stores.index.read() as snapshot:
+            paths = [path for path in files if path in wanted or snapshot.file(path)]
+        priority = Priority.SAVE if len(paths) <= _MOST_SAVES else Priority.SCAN
+        self._pipeline.queue.put([file_job(p, selection.size(p), priority) for p in paths])
