@@ -1,0 +1,30 @@
+"""A local, persistent, holographic memory shared by many coding agents at once."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from glia_workers.client.memory import Memory
+    from glia_workers.core.errors import GliaError
+    from glia_workers.core.fact import Fact
+    from glia_workers.core.recall.results import Hit, Recall
+    from glia_workers.core.store.facts import Learned
+
+__all__ = ["Fact", "GliaError", "Hit", "Learned", "Memory", "Recall"]
+
+# Imported on first use, so that `glia --help` does not wait for numpy.
+_HOMES = {
+    "Fact": "core.fact",
+    "GliaError": "core.errors",
+    "Hit": "core.recall.results",
+    "Learned": "core.store.facts",
+    "Memory": "client.memory",
+    "Recall": "core.recall.results",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

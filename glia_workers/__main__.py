@@ -1,0 +1,3 @@
+from glia_workers.client.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""`Memory`, and the thin front ends over it."""

@@ -1,0 +1,68 @@
+"""The `glia` command: a thin client of `Memory`."""
+
+import io
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from glia_workers.client.cli import facts, operations, processes, reading
+from glia_workers.client.cli.output import plain
+from glia_workers.core.errors import GliaError
+
+_SECTIONS = {
+    "Everyday": (reading.recall, facts.learn, operations.scan, reading.list_, operations.status),
+    "Keeping the index current": (processes.up, processes.down, processes.watch, processes.worker),
+    "Looking inside": (operations.jobs, operations.stats, reading.changes, operations.config),
+    "Looking after it": (operations.init, facts.import_, operations.doctor),
+}
+
+
+class _Glia(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{c.name:8}", c.get_short_help_str(66)) for c in commands])
+
+    def invoke(self, ctx: click.Context) -> object:
+        """The command boundary: what a user or their machine can cause is one line, and exit 1."""
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # `glia list | head`, which click ends quietly
+        except (GliaError, OSError) as error:
+            raise click.ClickException(plain(str(error))) from error
+
+
+@click.group(
+    cls=_Glia,
+    commands=[command for commands in _SECTIONS.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.option(
+    "-C",
+    "folder",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The project. Default: GLIA_WORKSPACE, else the one around the current folder.",
+)
+@click.version_option(package_name="glia-workers", message="%(package)s %(version)s")
+def cli(folder: Path | None) -> None:
+    """A persistent memory of your code and of what you learn, shared by many agents at once.
+
+    \b
+    Example:
+      glia scan
+      glia learn "Token expiry is in seconds." --tags auth
+      glia recall "session token expiry"
+    """
+
+
+def main() -> None:
+    # Our matrices are small: BLAS threads would only cost start-up time and idle CPU.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    cli(prog_name="glia")

@@ -1,0 +1,73 @@
+"""Commands that change facts."""
+
+import sys
+from typing import Any
+
+import click
+
+from glia_workers.client.cli import options, output
+from glia_workers.core import factfile
+from glia_workers.core.fact import LAYERS
+
+
+@click.command()
+@click.argument("text")
+@click.option("--id", metavar="ID", help="A stable name. Learning it again updates the fact.")
+@click.option("--tags", metavar="A,B", help="Tags, separated by commas.")
+@click.option("--source", metavar="TEXT", help="Where it comes from: a file, a URL, a meeting.")
+@click.option("--layer", type=click.Choice(LAYERS), help="What kind of memory it is (semantic).")
+@click.option("--author", metavar="NAME", help="Who says so.")
+@click.option("--session", metavar="ID", help="The conversation that it belongs to.")
+@click.option("--at", metavar="WHEN", help="When it happened.")
+@options.to_global
+@options.no_wait
+@options.as_json
+def learn(text: str, scope: str | None, no_wait: bool, as_json: bool, **fields: Any) -> None:
+    """Remember a fact. With `-` as TEXT, read it from stdin.
+
+    \b
+    Example:
+      glia learn "Token expiry is in seconds." --id expiry --tags auth
+      git log -1 --format=%B | glia learn - --layer episodic
+    """
+    if text == "-":
+        text = factfile.text_of(factfile.read_stream(sys.stdin.buffer, "stdin"), "stdin").strip(
+            "\n"
+        )
+    learned = options.memory().learn(text, scope=scope or "project", wait=not no_wait, **fields)
+    if as_json:
+        output.dump(learned)
+    else:
+        output.say(f"{learned.status} {learned.id}")
+    if learned.status == "queued" and not no_wait:
+        output.note(
+            "The store is locked. The fact is safe, and the next learn, scan or worker applies it."
+        )
+
+
+@click.command("import")
+@click.argument("file")
+@options.to_global
+@options.no_wait
+@options.as_json
+def import_(file: str, scope: str | None, no_wait: bool, as_json: bool) -> None:
+    """Learn the facts in an NDJSON or JSON file, or `-` for stdin.
+
+    Each needs only "content". If one is bad, none is imported. Importing again changes nothing.
+
+    \b
+    Example:
+      echo '{"content": "Deploys are on Tuesdays.", "tags": ["ops"]}' | glia import -
+    """
+    source = factfile.read_stream(sys.stdin.buffer, "stdin") if file == "-" else file
+    with output.progress("Importing") as progress:
+        done = options.memory().import_facts(
+            source, scope=scope or "project", wait=not no_wait, progress=progress
+        )
+    if as_json:
+        output.dump(done)
+    else:
+        counts = [f"{n:,} {name}" for name in done.__slots__ if (n := getattr(done, name))]
+        output.say(", ".join(counts) or "The file has no facts.")
+    if done.failed:
+        raise click.ClickException("some facts could not be applied; `glia jobs` has their text")

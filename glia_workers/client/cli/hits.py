@@ -1,0 +1,74 @@
+"""Hits for a person: in colour on a terminal, and as the same plain lines in a pipe."""
+
+import sys
+from collections.abc import Sequence
+
+from glia_workers.client.cli import output
+from glia_workers.core.hdm import tokens
+from glia_workers.core.recall.results import Hit
+
+_LINES = 8  # of each hit
+_WIDTH = 400  # of each line of code
+
+
+def show(hits: Sequence[Hit], query: str, *, full: bool) -> None:
+    terms = set(tokens.terms(query)) - tokens.STOP_TERMS
+    draw = _draw_in_colour if sys.stdout.isatty() else _draw_plainly
+    for hit in hits:
+        lines = output.plain(hit.content).split("\n")
+        start = 0 if full else _best_window(lines, terms)
+        shown = lines if full else lines[start : start + _LINES]
+        if hit.lines and not full:
+            shown = [line if len(line) <= _WIDTH else line[:_WIDTH] + "…" for line in shown]
+        left_out = len(lines) - len(shown)
+        footer = f"… {output.count(left_out, 'more line')} (--full)" if left_out else ""
+        draw(hit, shown, hit.lines[0] + start if hit.lines else None, footer)
+
+
+def _heading(hit: Hit) -> tuple[str, str]:
+    if hit.lines:
+        title, details = f"{hit.source}:{hit.lines[0]}-{hit.lines[1]}", [hit.symbol]
+    else:
+        title = f"fact {hit.id}"
+        unusual = [
+            value for value in (hit.scope, hit.layer) if value not in ("project", "semantic")
+        ]
+        details = [*unusual, *(f"#{tag}" for tag in hit.tags), hit.author, hit.at, hit.source]
+    about = "  ".join(filter(None, [*details, f"({hit.score:.2f})"]))
+    return output.line(title, 1000), output.line(about, 300)
+
+
+def _best_window(lines: Sequence[str], terms: set[str]) -> int:
+    """Where the most query terms are in view. The start wins a tie: it has the signature."""
+    found = [terms.intersection(tokens.terms(line)) for line in lines]
+    starts = range(max(len(lines) - _LINES, 0) + 1)
+    return max(starts, key=lambda start: len(set().union(*found[start : start + _LINES])))
+
+
+def _draw_plainly(hit: Hit, lines: Sequence[str], first: int | None, footer: str) -> None:
+    output.say("  ".join(_heading(hit)))
+    for offset, line in enumerate(lines):
+        output.say((f"{first + offset:>6} {line}" if first else f"    {line}").rstrip())
+    output.say(f"    {footer}\n" if footer else "")
+
+
+def _draw_in_colour(hit: Hit, lines: Sequence[str], first: int | None, footer: str) -> None:
+    from rich.console import Console
+    from rich.padding import Padding
+    from rich.syntax import Syntax
+    from rich.text import Text
+
+    # Everything is a Text or a Syntax, never a string, which rich would read as markup.
+    console, text = Console(), "\n".join(lines)
+    title, about = _heading(hit)
+    console.print(
+        Text.assemble((title, "bold cyan" if first else "bold green"), "  ", (about, "dim"))
+    )
+    body: Syntax | Text = Text(text)
+    if first:
+        lexer = Syntax.guess_lexer(hit.source or "")
+        body = Syntax(
+            text, lexer, theme="ansi_dark", line_numbers=True, start_line=first, dedent=True
+        )
+    console.print(Padding(body, (0, 0, 0, 2), expand=False))
+    console.print(Text(f"    {footer}\n" if footer else "", "dim"))

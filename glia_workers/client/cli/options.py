@@ -1,0 +1,74 @@
+"""Options that several commands share, and opening the memory that they act on."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from glia_workers.client.cli import output
+from glia_workers.core.fact import LAYERS
+from glia_workers.core.project import SCOPES, Project
+
+if TYPE_CHECKING:
+    from glia_workers.client.memory import Memory
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+workers = click.option(
+    "--workers", type=click.IntRange(1, 64), metavar="N", help="How many processes do the work."
+)
+to_global = click.option(
+    "--global",
+    "scope",
+    flag_value="global",
+    default=None,
+    help="Keep it for every project, not only this one.",
+)
+no_wait = click.option("--no-wait", is_flag=True, help="Return as soon as it is safely queued.")
+
+_FILTERS = (
+    click.option(
+        "--tags",
+        "--tag",
+        multiple=True,
+        metavar="A,B",
+        help="Facts with all these tags.",
+        callback=lambda _context, _option, given: ",".join(given),
+    ),
+    click.option("--layer", type=click.Choice(LAYERS), help="Facts in this layer."),
+    click.option("--path", metavar="PATH", help="From this file, folder or glob of the project."),
+    click.option("--author", metavar="NAME", help="Facts by this author."),
+    click.option("--since", metavar="WHEN", help="Facts from this date on, or this recent (7d)."),
+    click.option("--until", metavar="WHEN", help="Facts up to and including this date."),
+    click.option("--scope", type=click.Choice(SCOPES), help="Only the project's, or only global."),
+    click.option("--session", metavar="ID", help="Also see this session's working facts."),
+)
+
+
+def filters(command: Command) -> Command:
+    for option in reversed(_FILTERS):
+        command = option(command)
+    return command
+
+
+def folder() -> Path | None:
+    """What `-C` named."""
+    named: Path | None = click.get_current_context().find_root().params["folder"]
+    return named
+
+
+def memory(*, exact: bool = False) -> "Memory":
+    """The project's memory, closed when the command ends."""
+    from glia_workers.client.memory import Memory
+
+    return click.get_current_context().with_resource(Memory(Project.find(folder(), exact=exact)))
+
+
+def memory_with_notes() -> "Memory":
+    """The same, for a command that only reports: an empty report needs its reason."""
+    opened = memory()
+    for note in opened.notes():
+        output.note(note)
+    return opened

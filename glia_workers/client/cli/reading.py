@@ -1,0 +1,86 @@
+"""Commands that read the memory."""
+
+from typing import Any
+
+import click
+
+from glia_workers.client.cli import options, output
+
+
+@click.command()
+@click.argument("query", nargs=-1, required=True)
+@click.option(
+    "-k", "--limit", type=click.IntRange(1), default=10, metavar="N", help="At most N hits (10)."
+)
+@click.option("--kind", type=click.Choice(["fact", "code"]), help="Only facts, or only code.")
+@options.filters
+@click.option("--full", is_flag=True, help="Print each hit whole, not only its best lines.")
+@options.as_json
+def recall(query: tuple[str, ...], full: bool, as_json: bool, **how: Any) -> None:
+    """Find the facts and code that match a query.
+
+    \b
+    Example:
+      glia recall "authentication session token"
+      glia recall "why do we retry" --kind fact --json
+    """
+    from glia_workers.client.cli import hits
+
+    memory = options.memory()
+    if not memory.exists:
+        raise click.ClickException(output.plain("\n".join(memory.notes())))
+    found = memory.recall(" ".join(query), **how)
+    for note in found.notes:
+        output.note(note)
+    if as_json:
+        output.dump(found)
+    elif found.hits:
+        hits.show(found.hits, found.query, full=full)
+    else:
+        output.note("Nothing matches.")
+
+
+@click.command("list")
+@options.filters
+@options.as_json
+def list_(as_json: bool, **filters: Any) -> None:
+    """List the facts, oldest first.
+
+    \b
+    Example:
+      glia list --tags auth --since 7d
+    """
+    facts = options.memory_with_notes().list(**filters)
+    if as_json:
+        output.dump(facts)
+        return
+    rows = []
+    for fact in facts:
+        labels = ["(global)"] * (fact.scope == "global") + [f"#{tag}" for tag in fact.tags]
+        rows.append((output.line(fact.id, 1000), " ".join([output.line(fact.content), *labels])))
+    output.table(rows)
+    output.note(output.count(len(facts), "fact"))
+
+
+@click.command()
+@click.option(
+    "-k", "--limit", type=click.IntRange(1), default=20, metavar="N", help="At most N (20)."
+)
+@options.as_json
+def changes(limit: int, as_json: bool) -> None:
+    """Show the files that were indexed most recently.
+
+    \b
+    Example:
+      glia changes -k 5
+    """
+    changed = options.memory_with_notes().changes(limit=limit)
+    if as_json:
+        output.dump(changed)
+        return
+    output.table(
+        [
+            (output.when(c.at), c.event, f"+{c.chunks_added} -{c.chunks_removed}", c.path)
+            for c in changed
+        ]
+    )

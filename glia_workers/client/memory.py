@@ -1,0 +1,289 @@
+"""The one facade. Whatever writes is imported on first use, so that a reader starts quickly."""
+
+from __future__ import annotations
+
+import builtins
+import os
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from glia_workers.core import factfile
+from glia_workers.core.errors import InputError
+from glia_workers.core.fact import Fact, draft
+from glia_workers.core.project import Project, require_scope
+from glia_workers.core.recall import listing
+from glia_workers.core.recall.filters import Filters
+from glia_workers.core.recall.results import Recall
+from glia_workers.core.recall.search import search
+from glia_workers.core.store.facts import FactSnapshot, Learned
+from glia_workers.core.store.index import ChangedFile, IndexSnapshot
+from glia_workers.core.store.stores import Stores
+from glia_workers.core.times import Moment
+
+if TYPE_CHECKING:
+    from glia_workers.core.settings import Configuration
+    from glia_workers.tasks.doctor import Health
+    from glia_workers.tasks.learning import Imported
+    from glia_workers.tasks.ledger import JobReport
+    from glia_workers.tasks.pipeline import Pipeline, Progress
+    from glia_workers.tasks.presence import Process
+    from glia_workers.tasks.scanning import Scanned
+    from glia_workers.tasks.status import Stats, Status
+
+PathLike = str | os.PathLike[str]
+
+
+class Memory:
+    """A project's memory. Safe to share between threads; always sees other processes' commits."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._stores = Stores(project)
+        self._loaded: Pipeline | None = None
+        self._loading = threading.Lock()
+
+    @classmethod
+    def open(cls, path: PathLike | None = None) -> Self:
+        """The project at `path`, else at GLIA_WORKSPACE, else around the current folder.
+
+        Nothing is created until the first write.
+        """
+        return cls(Project.find(path))
+
+    def close(self) -> None:
+        if self._loaded:
+            self._loaded.close()
+        self._stores.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def root(self) -> Path:
+        return self._project.root
+
+    @property
+    def exists(self) -> bool:
+        """Whether there is anything to recall from, in the project or globally."""
+        return self._stores.index.exists() or bool(self._stores.existing_facts())
+
+    def notes(self) -> builtins.list[str]:
+        """What anyone who uses this memory should be told first."""
+        if self._stores.index.exists() or self._stores.facts["project"].exists():
+            return []
+        return [f"{self.root} has no memory yet; run `glia scan` to index it, or `glia learn`"]
+
+    # Reading
+
+    def recall(
+        self,
+        query: str,
+        *,
+        limit: int = 10,
+        kind: str | None = None,
+        tags: Iterable[str] = (),
+        layer: str | None = None,
+        path: str | None = None,
+        author: str | None = None,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        scope: str | None = None,
+        session: str | None = None,
+    ) -> Recall:
+        """The facts and code that best match a query. Writes nothing and waits for no writer."""
+        filters = Filters(kind, tags, layer, path, author, since, until, scope, session)
+        with self._snapshots(filters) as (facts, index):
+            found = search([*facts, *filter(None, [index])], query, limit, filters)
+        return replace(found, notes=[*self.notes(), *found.notes])
+
+    def list(
+        self,
+        *,
+        tags: Iterable[str] = (),
+        layer: str | None = None,
+        path: str | None = None,
+        author: str | None = None,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        scope: str | None = None,
+        session: str | None = None,
+    ) -> builtins.list[Fact]:
+        """The live facts, oldest first."""
+        filters = Filters("fact", tags, layer, path, author, since, until, scope, session)
+        with self._snapshots(filters) as (facts, _):
+            return listing.facts(facts, filters)
+
+    def changes(self, *, limit: int = 20) -> builtins.list[ChangedFile]:
+        """The files that were indexed most recently, newest first."""
+        with self._snapshots(Filters("code")) as (_, index):
+            return index.changes(limit) if index else []
+
+    # Writing
+
+    def init(self) -> None:
+        """Create the memory, or bring it to the current format. Safe to repeat."""
+        self._pipeline.initialise(migrate=True)
+
+    def learn(
+        self,
+        content: str,
+        *,
+        id: str | None = None,
+        tags: Iterable[str] | None = None,
+        source: str | None = None,
+        layer: str | None = None,
+        author: str | None = None,
+        session: str | None = None,
+        at: Moment | None = None,
+        scope: str = "project",
+        wait: bool = True,
+    ) -> Learned:
+        """Remember a fact. Returns once it is applied, or, without `wait`, durably queued.
+
+        Learning an id again updates the fields that are given and keeps the rest.
+        """
+        from glia_workers.tasks import learning
+
+        if layer == "episodic" and at is None and id is None:
+            at = datetime.now(UTC)  # the same thing happening again is another episode
+        labels = {"id": id, "source": source, "layer": layer, "author": author, "session": session}
+        fact = draft({"content": content, "tags": tags, "at": at, **labels})
+        return learning.learn(self._pipeline, fact, require_scope(scope), wait=wait)
+
+    def import_facts(
+        self,
+        facts: PathLike | bytes | Iterable[Mapping[str, object]],
+        *,
+        scope: str = "project",
+        wait: bool = True,
+        progress: Progress | None = None,
+    ) -> Imported:
+        """Learn many facts from a file, its bytes, or mappings. If one is bad, none is imported."""
+        from glia_workers.tasks import learning
+
+        if isinstance(facts, str | os.PathLike):
+            drafts = factfile.parse(factfile.read_bytes(Path(facts)), os.fspath(facts))
+        elif isinstance(facts, bytes):
+            drafts = factfile.parse(facts, "the input")
+        else:
+            drafts = [draft(fact) for fact in facts]
+        scope = require_scope(scope)
+        return learning.learn_all(self._pipeline, drafts, scope, wait=wait, progress=progress)
+
+    def scan(
+        self,
+        *paths: PathLike,
+        force: bool = False,
+        dry_run: bool = False,
+        workers: int | None = None,
+        progress: Progress | None = None,
+    ) -> Scanned:
+        """Make the index match the disk, in the whole project or at these paths."""
+        from glia_workers.tasks import scanning, survey
+
+        under = [self._project.relative(path) for path in paths] or [""]
+        for name in under:
+            if not os.path.lexists(self.root / name) and not survey.states(
+                self._stores.index, [name]
+            ):
+                raise InputError(f"there is no {name} in {self.root}")
+        if dry_run:
+            return scanning.rehearse(self._pipeline, under, force=force)
+        return scanning.scan(self._pipeline, under, force=force, workers=workers, progress=progress)
+
+    # Operating
+
+    def up(self, *, workers: int | None = None, detach: bool = True) -> builtins.list[Process]:
+        """Start a watcher and workers in the background, or run them until told to stop."""
+        from glia_workers.core import settings
+        from glia_workers.tasks import supervisor
+
+        count = settings.load(self._project, workers=workers).workers
+        if detach:
+            return supervisor.detach(self._pipeline, count)
+        supervisor.supervise(self._pipeline, count)
+        return []
+
+    def down(self) -> bool:
+        """Stop what `up` started. Returns whether it was running."""
+        from glia_workers.tasks import supervisor
+
+        return supervisor.shut_down(self._project)
+
+    def watch(self, *, attached: bool = False) -> None:
+        """Be the watcher until told to stop, or, if `attached`, until stdin closes."""
+        from glia_workers.tasks import watcher
+
+        watcher.watch(self._pipeline, attached=attached)
+
+    def worker(self, *, attached: bool = False) -> None:
+        """Be a worker until told to stop, or, if `attached`, until stdin closes."""
+        from glia_workers.tasks import worker
+
+        worker.work(self._pipeline, attached=attached)
+
+    def status(self) -> Status:
+        from glia_workers.tasks import status
+
+        return status.status(self._stores)
+
+    def stats(self) -> Stats:
+        from glia_workers.tasks import status
+
+        return status.stats(self._stores)
+
+    def jobs(self, *, state: str | None = None, limit: int = -1) -> builtins.list[JobReport]:
+        """The jobs that are not done, failed ones first."""
+        from glia_workers.tasks import status
+
+        return status.jobs(self._project, state, limit)
+
+    def retry_jobs(self, *ids: str) -> builtins.list[JobReport]:
+        """Run these failed jobs again, or all of them. Returns those that fail once more."""
+        from glia_workers.tasks import failures
+
+        return failures.retry(self._pipeline, ids)
+
+    def drop_jobs(self, *ids: str) -> builtins.list[JobReport]:
+        """Discard these failed jobs, or all of them, and return what was discarded."""
+        from glia_workers.tasks import failures
+
+        return failures.drop(self._pipeline, ids)
+
+    def config(self) -> Configuration:
+        """Each setting's value and where it came from."""
+        from glia_workers.core import settings
+
+        return settings.describe(self._project)
+
+    def doctor(self, *, deep: bool = False) -> Health:
+        from glia_workers.tasks import doctor
+
+        return doctor.examine(self._stores, deep=deep)
+
+    @property
+    def _pipeline(self) -> Pipeline:
+        from glia_workers.tasks.pipeline import Pipeline
+
+        with self._loading:
+            self._loaded = self._loaded or Pipeline(self._stores)
+            return self._loaded
+
+    @contextmanager
+    def _snapshots(
+        self, filters: Filters
+    ) -> Iterator[tuple[builtins.list[FactSnapshot], IndexSnapshot | None]]:
+        stores = [s for s in self._stores.existing_facts() if filters.wants_facts(s.scope)]
+        index = self._stores.index
+        with ExitStack() as stack:
+            facts = [stack.enter_context(store.read()) for store in stores]
+            has_code = filters.wants_code and index.exists()
+            yield facts, stack.enter_context(index.read()) if has_code else None

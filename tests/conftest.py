@@ -1,0 +1,82 @@
+import os
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from glia_workers import Memory
+from glia_workers.core.project import Project
+from glia_workers.core.store import postings
+from glia_workers.core.store.stores import Stores
+from glia_workers.tasks.pipeline import Pipeline
+from tests.support import GLIA
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test sees the developer's settings, global facts or git configuration."""
+    for name in [name for name in os.environ if name.startswith("GLIA_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("GLIA_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def root(tmp_path):
+    """Every test runs under an awkward name."""
+    folder = tmp_path / "Zoë O'Neil #1 100%"
+    folder.mkdir()
+    return folder
+
+
+@pytest.fixture
+def memory(root):
+    with Memory.open(root) as opened:
+        yield opened
+
+
+@pytest.fixture
+def project(root):
+    return Project.find(root)
+
+
+@pytest.fixture
+def pipeline(project):
+    with closing(Stores(project)) as stores, closing(Pipeline(stores)) as opened:
+        opened.initialise()
+        yield opened
+
+
+@pytest.fixture
+def small_segments(monkeypatch):
+    """So that a few glyphs are enough to seal and dissolve segments."""
+    monkeypatch.setattr(postings, "SEGMENT_SIZE", 8)
+
+
+@pytest.fixture
+def start(root):
+    """Start a glia command or a Python script, and end it with the test."""
+    started = []
+
+    def begin(*arguments, script=None, **options):
+        program = [sys.executable, "-c", script, root] if script else [*GLIA, "-C", root]
+        started.append(subprocess.Popen([*program, *map(str, arguments)], **options))
+        return started[-1]
+
+    yield begin
+    for process in started:
+        process.kill()
+        process.wait()

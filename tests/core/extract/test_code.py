@@ -1,0 +1,78 @@
+import pytest
+
+from glia_workers.core.extract.extraction import extract
+
+# Each has a documented method `pay` of a `Card` that extends `Base` and calls `charge`.
+SAMPLES = {
+    "a.py": "import bank.api\n\nclass Card(Base):\n    # Pays.\n    @retry\n    def pay(self):\n        self.gate.charge()\n",
+    "a.js": "import x from './bank/api.js'\nclass Card extends Base {\n  /** Pays. */\n  pay() {\n    gate.charge()\n  }\n}\n",
+    "a.ts": "import {x} from 'bank/api'\nexport class Card extends Base<T> {\n  // Pays.\n  pay(): void {\n    charge()\n  }\n}\n",
+    "a.tsx": "import x from 'bank/api'\nclass Card extends Base {\n  // Pays.\n  pay = () => {\n    return <b>{charge()}</b>\n  }\n}\n",
+    "A.java": "import bank.api;\nclass Card extends Base {\n  /**\n   * Pays.\n   */\n  @Override\n  void pay() {\n    gate.charge();\n  }\n}\n",
+    "a.go": 'package a\nimport "bank/api"\ntype Card struct {\n\tBase\n}\n\n// Pays.\nfunc (c *Card) pay() {\n\tgate.charge()\n}\n',
+    "a.rs": "use bank::api;\nimpl<T> Base for Card<T> {\n    /// Pays.\n    #[inline]\n    fn pay(&self) {\n        gate::charge();\n    }\n}\n",
+    "a.cs": "using bank.api;\nnamespace N {\n class Card : Base {\n  /// Pays.\n  void pay() {\n   gate.charge<int>();\n  }\n }\n}\n",
+    "a.cpp": '#include "bank/api.h"\nclass Card : public Base {\n int n;\n};\n// Pays.\nint& Card::pay() {\n  gate::charge();\n}\n',
+    "a.rb": "require 'bank/api'\nclass Card < Base\n  # Pays.\n  def pay\n    gate.charge(1)\n  end\nend\n",
+    "a.php": "<?php\nuse bank\\api;\nclass Card extends Base {\n  /** Pays. */\n  function pay() {\n    $gate->charge();\n  }\n}\n",
+    "a.kt": "import bank.api\nclass Card : Base() {\n  /** Pays. */\n  fun pay() {\n    gate.charge()\n  }\n}\n",
+    "a.swift": "import bank.api\nclass Card: Base {\n  /// Pays.\n  func pay() {\n    gate.charge()\n  }\n}\n",
+}
+
+
+def symbols(path, text):
+    return [chunk.symbol for chunk in extract(path, text).chunks]
+
+
+@pytest.mark.parametrize("path", SAMPLES)
+def test_a_definition_has_its_body_comment_lines_and_relationships(path):
+    _, chunks, relationships = extract(path, SAMPLES[path])
+    (pay,) = [chunk for chunk in chunks if chunk.symbol == "Card.pay"]
+    assert "Pays." in pay.content
+    assert "charge" in pay.content
+    assert pay.content == "\n".join(SAMPLES[path].split("\n")[pay.lines[0] - 1 : pay.lines[1]])
+    assert {("Card.pay", "calls", "charge"), ("Card", "inherits", "Base")} <= set(relationships)
+    assert ("imports", "bank/api") in [(r.kind, r.target) for r in relationships]
+    if not path.endswith((".go", ".cpp")):  # whose methods stand outside their type
+        assert ("Card", "contains", "pay") in relationships
+
+
+def test_c_names_are_found_behind_pointers_typedefs_and_conditionals():
+    text = "#ifdef X\ntypedef struct {\n int a;\n} card_t;\n/* Pays. */\nstatic int **pay(void) {\n charge();\n}\n#endif\n"
+    assert symbols("a.c", text) == ["", "card_t", "pay"]
+    assert ("pay", "calls", "charge") in extract("a.c", text).relationships
+
+
+def test_javascript_functions_are_named_however_they_are_declared():
+    text = "const a = () => 1\nFoo.prototype.b = function () {}\nmodule.exports = {\n  c () {},\n  d: () => 2\n}\n"
+    assert [name for name in symbols("a.js", text) if name] == ["a", "Foo.b", "c", "d"]
+
+
+def test_definitions_of_one_name_have_different_ids_that_survive_edits_elsewhere():
+    text = "def f():\n    return 1\n\nLIMIT = 3\n\ndef f():\n    return 2\n"
+    before = [chunk.id for chunk in extract("a.py", text).chunks]
+    after = [chunk.id for chunk in extract("a.py", "def g():\n    pass\n\n" + text).chunks]
+    assert len(set(before)) == 3
+    assert after == ["g", *before]
+
+
+def test_a_long_function_is_cut_into_parts_and_nothing_is_dropped():
+    text = "def long():\n" + "".join(f"    step_{n} = compute({n})\n" for n in range(900))
+    chunks = extract("a.py", text).chunks
+    assert len(chunks) > 2
+    assert "\n".join(chunk.content for chunk in chunks) == text.rstrip()
+
+
+def test_a_file_that_does_not_parse_is_indexed_as_text():
+    text = "}}} ))) this is ((( not {{{ go at all ]]] ???\n" * 3
+    _, (chunk,), relationships = extract("a.go", text)
+    assert (chunk.symbol, chunk.content, relationships) == ("", text.strip(), [])
+
+
+def test_one_syntax_error_does_not_cost_the_other_definitions():
+    assert "fine" in symbols("a.py", "def fine():\n    return 1\n\ndef broken(:\n    pass\n")
+
+
+def test_very_deep_nesting_is_indexed():
+    text = "x = " + "f(\n" * 20_000 + "needle" + ")" * 20_000
+    assert any("needle" in chunk.content for chunk in extract("a.js", text).chunks)

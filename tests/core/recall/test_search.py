@@ -1,0 +1,130 @@
+import subprocess
+import sys
+
+import pytest
+
+from glia_workers import GliaError, Memory
+from tests.support import glia, ids, sources, write, write_lock
+
+AUTH = """import hmac
+
+
+def issue_token(session):
+    # Sign an authentication token.
+    return hmac.new(session.key)
+"""
+
+
+@pytest.fixture
+def shop(root, memory):
+    write(root, {"src/auth.py": AUTH, "src/cart.py": "def total(cart):\n    return sum(cart)\n"})
+    memory.scan()
+    memory.learn("Session tokens expire after an hour.", id="expiry", tags=["auth"])
+    return memory
+
+
+def test_recall_finds_code_with_its_lines_and_facts_with_their_tags(shop):
+    code, fact = sorted(shop.recall("authentication session token").hits[:2], key=lambda h: h.kind)
+    assert (code.id, code.source, code.lines) == ("src/auth.py#issue_token", "src/auth.py", [4, 6])
+    assert (fact.id, fact.tags, fact.scope) == ("expiry", ["auth"], "project")
+    assert 0 < fact.score < 1
+
+
+def test_a_sentence_finds_what_shares_some_words_and_nonsense_finds_nothing(shop):
+    assert sources(shop, "how is the grand total of a shopping cart worked out?") == ["src/cart.py"]
+    assert ids(shop, "qwzx vbnkj") == []
+    assert ids(shop, "what is the zeppelin") == []
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "a/b.py",
+        "x:y",
+        'say "hi',
+        "(foo",
+        "C++",
+        "AND",
+        "*",
+        "",
+        " ",
+        "\0",
+        "\udcff",
+        "%",
+        "on 31 February 2023",
+        'File "x.py", line 3\n' * 900,
+    ],
+    ids=lambda query: ascii(query[:20]),
+)
+def test_punctuation_is_only_text(shop, query):
+    assert "src/cart.py" in sources(shop, f"{query} cart")
+    assert ids(shop, query, kind="fact") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [
+        ("数据库连接超时是三十秒", "超时"),
+        ("認証トークンは一時間で切れる", "認証"),
+        ("Токены пользователей хранятся час", "пользователь"),
+        ("Frau Müller owns billing", "Muller"),
+        ("Frau Mu\u0308ller owns billing", "müller"),
+    ],
+)
+def test_any_script_is_found(shop, text, query):
+    assert ids(shop, query) == []
+    shop.learn(text, id="new")
+    assert ids(shop, query) == ["new"]
+
+
+def test_limits_are_named(shop):
+    with pytest.raises(GliaError, match="the limit is 100,000"):
+        shop.recall("x" * 100_001)
+    with pytest.raises(GliaError, match="at least 1"):
+        shop.recall("x", limit=0)
+
+
+def test_a_long_lived_reader_sees_another_process_on_its_next_query(root, shop):
+    assert ids(shop, "walrus") == []
+    glia(root, "learn", "The walrus is new.", "--id", "w")
+    assert ids(shop, "walrus") == ["w"]
+
+
+def test_recall_answers_and_no_wait_is_accepted_while_the_stores_are_locked(root, shop):
+    with write_lock(root / ".glia/store.db"), write_lock(root / ".glia/index.db"):
+        assert "src/auth.py:4-6" in glia(root, "recall", "token").stdout
+        assert glia(root, "learn", "Later.", "--id", "l", "--no-wait").stdout == "queued l\n"
+    shop.scan()
+    assert ids(shop, "later") == ["l"]
+
+
+def test_global_facts_are_recalled_in_every_project_and_labelled(shop, tmp_path):
+    shop.learn("I prefer tabs.", id="tabs", scope="global")
+    (tmp_path / "other").mkdir()
+    with Memory.open(tmp_path / "other") as other:
+        assert [(hit.id, hit.scope) for hit in other.recall("tabs token").hits] == [
+            ("tabs", "global")
+        ]
+
+
+def test_a_working_fact_is_visible_only_to_its_session(shop):
+    shop.learn("Trying the walrus fix.", id="w", layer="working", session="mine")
+    assert [ids(shop, "walrus", session=s) for s in ("mine", "theirs", None)] == [["w"], [], []]
+    assert [len(shop.list(session=session)) for session in ("mine", None)] == [2, 1]
+
+
+def test_recall_writes_nothing_and_imports_nothing_of_the_write_path(root, shop):
+    shop.close()
+    databases = sorted((root / ".glia").glob("*.db"))
+    before = [path.read_bytes() for path in databases]
+    script = (
+        "import sys; from glia_workers.client.cli import cli\n"
+        "cli(['-C', sys.argv[1], 'recall', 'token'], standalone_mode=False)\n"
+        "heavy = ('huey', 'pydantic', 'watchdog', 'tree_sitter', 'glia_workers.tasks')\n"
+        "print('loaded:', [name for name in sys.modules if name.startswith(heavy)])"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", script, root], text=True)
+    assert "issue_token" in printed
+    assert printed.endswith("loaded: []\n")
+    assert [path.read_bytes() for path in databases] == before
+    assert not any(path.stat().st_size for path in (root / ".glia").glob("*-wal"))

@@ -1,0 +1,124 @@
+"""What tests share: real files, real repositories and real processes."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import apsw
+import psutil
+
+GLIA = [sys.executable, "-m", "glia_workers"]
+
+
+def write(root, files):
+    for name, content in files.items():
+        path = root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    command = ["git", *identity, "-c", "protocol.file.allow=always", "-C", folder, *arguments]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def repository(folder, files):
+    folder.mkdir(exist_ok=True)
+    write(folder, files)
+    git(folder, "init", "-q", "-b", "main")
+    git(folder, "add", "-A")
+    git(folder, "commit", "-qm", "start", "--allow-empty")
+    return folder
+
+
+def glia(root, *arguments, code=0, **options):
+    """Run the real command, and insist on its exit code and on no traceback."""
+    command = [*GLIA, *(["-C", root] if root else []), *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=100, **options)
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == code, done.stderr
+    return done
+
+
+def report(root, *arguments, **options):
+    return json.loads(glia(root, *arguments, "--json", **options).stdout)
+
+
+def until(condition, seconds=30):
+    """Wait for a condition, and return its value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.02)
+    return value
+
+
+def is_alive(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def sql(path, query, *values):
+    connection = apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READWRITE)
+    try:
+        connection.set_busy_timeout(10_000)
+        return connection.execute(query, values).fetchall()
+    finally:
+        connection.close()
+
+
+@contextmanager
+def write_lock(path):
+    connection = apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READWRITE)
+    connection.set_busy_timeout(10_000)
+    connection.execute("BEGIN IMMEDIATE")
+    try:
+        yield
+    finally:
+        connection.close()
+
+
+def delete_database(path):
+    for suffix in ("", "-wal", "-shm"):
+        path.with_name(path.name + suffix).unlink(missing_ok=True)
+
+
+def sources(memory, query, **options):
+    return [hit.source for hit in memory.recall(query, **options).hits]
+
+
+def ids(memory, query, **options):
+    return [hit.id for hit in memory.recall(query, **options).hits]
+
+
+def digest(memory):
+    health = memory.doctor(deep=True)
+    assert health.digest, health.findings
+    return health.digest
+
+
+def obeying_permissions():
+    """For `preexec_fn`: root gives up the right to ignore file modes."""
+    if os.geteuid() == 0:
+        import ctypes
+
+        drop_from_bounding_set, override, read_and_search = 24, 1, 2
+        for capability in (override, read_and_search):
+            assert ctypes.CDLL(None).prctl(drop_from_bounding_set, capability, 0, 0, 0) == 0
+
+
+def modules(count):
+    """A package of files that call each other."""
+    return {
+        f"pkg/module_{n}.py": "".join(
+            f"def task_{n}_{k}(order):\n    return task_{(n + 1) % count}_{k}(order) + {k}\n\n\n"
+            for k in range(12)
+        )
+        for n in range(count)
+    }

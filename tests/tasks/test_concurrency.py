@@ -1,0 +1,82 @@
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support import digest, ids, modules, sql, until, write
+
+WRITER = """
+import sys
+from glia_workers import Memory
+with Memory.open(sys.argv[1]) as memory:
+    for n in range(200):
+        said = memory.learn(f"Writer {sys.argv[2]} knows thing {n}.")
+        assert said.status == "created", said
+"""
+READER = """
+import pathlib, sys, time
+from glia_workers import Memory
+with Memory.open(sys.argv[1]) as memory:
+    seen = 0
+    while not pathlib.Path(sys.argv[2]).exists():
+        memory.recall("task order")
+        before, seen = seen, len(memory.recall("writer", kind="fact", limit=50).hits)
+        assert seen >= before
+        time.sleep(0.02)
+    assert memory.recall("writer").hits
+"""
+# A real worker that kills itself just before the named step.
+DOOMED = """
+import os, signal, sys
+from glia_workers import Memory
+from glia_workers.core.store import facts, base
+from glia_workers.tasks.ledger import Ledger
+steps = {"commit": (base.Store, "commit"), "mid-commit": (facts, "place"), "ack": (Ledger, "ack")}
+setattr(*steps[sys.argv[2]], lambda *_: os.kill(os.getpid(), signal.SIGKILL))
+Memory.open(sys.argv[1]).worker()
+"""
+
+
+def test_eight_writers_beside_readers_and_a_scan_lose_nothing(root, tmp_path, memory, start):
+    write(root, modules(150))
+    busy = [start("scan"), *(start(n, script=WRITER) for n in range(8))]
+    readers = [start(tmp_path / "done", script=READER) for _ in range(2)]
+    assert [process.wait() for process in busy] == [0] * 9
+    (tmp_path / "done").touch()
+    assert [process.wait() for process in readers] == [0, 0]
+    expected = {f"Writer {w} knows thing {n}." for w in range(8) for n in range(200)}
+    assert sorted((f.content, f.revision) for f in memory.list()) == sorted(
+        (t, 1) for t in expected
+    )
+    assert memory.stats().files == 150
+    assert digest(memory)
+
+
+def test_threads_share_one_memory_and_every_write_to_one_fact_counts(memory):
+    def work(n):
+        memory.learn(f"Version {n}", id="shared")
+        return ids(memory, "version")
+
+    with ThreadPoolExecutor(6) as pool:
+        assert list(pool.map(work, range(60))) == [["shared"]] * 60
+    assert memory.list()[0].revision == 60
+
+
+@pytest.mark.parametrize("step", ["commit", "mid-commit", "ack"])
+def test_the_job_of_a_killed_worker_takes_effect_once(root, memory, start, monkeypatch, step):
+    if step != "commit":  # one case waits out the default lease
+        monkeypatch.setenv("GLIA_LEASE_SECONDS", "0.5")
+    memory.learn("Survives the kill.", wait=False)
+    assert start(step, script=DOOMED).wait() == -signal.SIGKILL
+    assert len(memory.jobs()) == 1
+    start("worker")
+    until(lambda: not memory.jobs(), seconds=15)
+    assert sql(root / ".glia/store.db", "SELECT event FROM history") == [("created",)]
+
+
+def test_learn_and_recall_work_beside_a_frozen_worker(memory, start):
+    worker = start("worker")
+    until(lambda: memory.status().processes)
+    worker.send_signal(signal.SIGSTOP)
+    assert memory.learn("No daemon is needed.", id="k").status == "created"
+    assert ids(memory, "daemon") == ["k"]
