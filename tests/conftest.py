@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 from glia_workers import Memory
 from glia_workers.core.project import Project
 from glia_workers.core.store import postings
-from glia_workers.core.store.stores import Stores
+from glia_workers.core.stores import Stores
 from glia_workers.tasks.pipeline import Pipeline
 from tests.support import GLIA
 

@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from glia_workers.core import factfile
+from glia_workers.core.backup import archive
+from glia_workers.core.backup.archive import Backup
 from glia_workers.core.errors import InputError
 from glia_workers.core.fact import Fact, draft
 from glia_workers.core.project import Project, require_scope
@@ -22,14 +24,16 @@ from glia_workers.core.recall.results import Recall
 from glia_workers.core.recall.search import search
 from glia_workers.core.store.facts import FactSnapshot, Learned
 from glia_workers.core.store.index import ChangedFile, IndexSnapshot
-from glia_workers.core.store.stores import Stores
+from glia_workers.core.stores import BackupStores, Stores
 from glia_workers.core.times import Moment
 
 if TYPE_CHECKING:
+    from glia_workers.core.backup.recovery import Restored
     from glia_workers.core.settings import Configuration
     from glia_workers.tasks.doctor import Health
     from glia_workers.tasks.learning import Imported
     from glia_workers.tasks.ledger import JobReport
+    from glia_workers.tasks.maintenance import Compacted
     from glia_workers.tasks.pipeline import Pipeline, Progress
     from glia_workers.tasks.presence import Process
     from glia_workers.tasks.scanning import Scanned
@@ -41,19 +45,20 @@ PathLike = str | os.PathLike[str]
 class Memory:
     """A project's memory. Safe to share between threads; always sees other processes' commits."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, backup: PathLike | None = None) -> None:
         self._project = project
-        self._stores = Stores(project)
+        self._stores = Stores(project) if backup is None else BackupStores(project, backup)
         self._loaded: Pipeline | None = None
         self._loading = threading.Lock()
 
     @classmethod
-    def open(cls, path: PathLike | None = None) -> Self:
+    def open(cls, path: PathLike | None = None, *, backup: PathLike | None = None) -> Self:
         """The project at `path`, else at GLIA_WORKSPACE, else around the current folder.
 
-        Nothing is created until the first write.
+        Nothing is created until the first write. With `backup`, a file or "latest", the facts of
+        that backup are read instead, and nothing can be written.
         """
-        return cls(Project.find(path))
+        return cls(Project.find(path), backup)
 
     def close(self) -> None:
         if self._loaded:
@@ -75,9 +80,15 @@ class Memory:
         """Whether there is anything to recall from, in the project or globally."""
         return self._stores.index.exists() or bool(self._stores.existing_facts())
 
-    def notes(self) -> builtins.list[str]:
-        """What anyone who uses this memory should be told first."""
-        if self._stores.index.exists() or self._stores.facts["project"].exists():
+    def has_store(self, scope: str = "project") -> bool:
+        return self._stores.facts[require_scope(scope)].exists()
+
+    def notes(self, *, writing: bool = False) -> builtins.list[str]:
+        """What anyone who is about to use this memory should be told first."""
+        if lost := self._stores.lost_note():
+            return [lost]
+        is_backup = isinstance(self._stores, BackupStores)
+        if writing or is_backup or self._stores.index.exists() or self.has_store():
             return []
         return [f"{self.root} has no memory yet; run `glia scan` to index it, or `glia learn`"]
 
@@ -264,17 +275,57 @@ class Memory:
 
         return settings.describe(self._project)
 
-    def doctor(self, *, deep: bool = False) -> Health:
-        from glia_workers.tasks import doctor
+    # Looking after it
 
+    def backup(self, dest: PathLike | None = None, *, scope: str = "project") -> Backup:
+        """Save the facts to a folder or a new file, by default beside the automatic backups."""
+        from glia_workers.tasks import maintenance
+
+        named = None if dest is None else os.fspath(dest)
+        return maintenance.back_up(self._live, require_scope(scope), named)
+
+    def backups(self, *, scope: str = "project") -> builtins.list[Backup]:
+        """Newest first."""
+        return self._live.shelves[require_scope(scope)].listed()
+
+    def find_backup(self, file: PathLike, *, scope: str = "project") -> Backup:
+        """What a backup file, or "latest", says of itself."""
+        return archive.describe(self._live.find_backup(file, require_scope(scope)))
+
+    def restore(self, file: PathLike, *, scope: str = "project") -> Restored:
+        """Replace the facts with those of a verified backup, and keep what it replaces."""
+        from glia_workers.tasks import maintenance
+
+        return maintenance.restore(self._live, file, require_scope(scope))
+
+    def doctor(
+        self, *, deep: bool = False, repair: bool = False, progress: Progress | None = None
+    ) -> Health:
+        """Check the memory. `repair` first rebuilds whatever is damaged, and implies `deep`."""
+        from glia_workers.tasks import doctor, maintenance
+
+        if repair:
+            return maintenance.repair(self._pipeline, progress)
         return doctor.examine(self._stores, deep=deep)
+
+    def compact(self) -> Compacted:
+        """Give back the disk space that deletions freed."""
+        from glia_workers.tasks import maintenance
+
+        return maintenance.compact(self._pipeline)
+
+    @property
+    def _live(self) -> Stores:
+        if isinstance(self._stores, BackupStores):
+            raise InputError("a backup can only be read; `glia restore` makes it the live memory")
+        return self._stores
 
     @property
     def _pipeline(self) -> Pipeline:
         from glia_workers.tasks.pipeline import Pipeline
 
         with self._loading:
-            self._loaded = self._loaded or Pipeline(self._stores)
+            self._loaded = self._loaded or Pipeline(self._live)
             return self._loaded
 
     @contextmanager

@@ -27,3 +27,7 @@ class FormatError(UnavailableError):
 
 class DamagedError(GliaError):
     """Stored data is not what was written. Trying again will not help."""
+
+    def __init__(self, message: str, detail: str | None = None) -> None:
+        super().__init__(message)
+        self.detail = detail or message  # the fault alone, without a path or a remedy

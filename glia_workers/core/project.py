@@ -54,6 +54,11 @@ class Project:
     def log(self) -> Path:
         return self.state / "glia.log"
 
+    @property
+    def lost_facts(self) -> Path:
+        """Names the last backup of a store that was deleted, until one is restored."""
+        return self.state / "lost-facts"
+
     def store(self, scope: str) -> Path:
         return (self.home if scope == "global" else self.state) / "store.db"
 

@@ -49,10 +49,13 @@ def learn(pipeline: Pipeline, draft: Draft, scope: str, *, wait: bool) -> Learne
         ) from failure
     outcome = _outcomes(pipeline, scope, [job])[0]
     if outcome is None:
-        raise UnavailableError("the fact was not accepted: the queue was deleted; try again")
+        raise UnavailableError(
+            "the fact was not accepted: the queue or the store was replaced; try again"
+        )
     with suppress(GliaError):
         while monotonic() - started < _HELPING_SECONDS and pipeline.queue.step([LEARN]):
             pass
+    pipeline.safekeeper.tend()
     return outcome
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import time
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,8 @@ from typing import Any
 import apsw
 
 from glia_workers.core import times
-from glia_workers.core.store.database import Database, Schema, fetch
+from glia_workers.core.errors import DamagedError
+from glia_workers.core.store.database import Database, Schema, check_pages, fetch
 from glia_workers.tasks.job import KINDS, Job
 
 SCHEMA = Schema(
@@ -202,6 +204,33 @@ class Ledger:
                 {"now": time.time(), "state": state, "limit": limit},
             )
         return [_report(*row) for row in rows]
+
+    def verify(self) -> None:
+        with self.database.read() as connection:
+            try:
+                check_pages(connection)
+            except DamagedError as error:
+                raise self.database.damaged(error) from error
+
+    def readable_facts(self) -> list[Any]:
+        """The fact jobs that can still be read from a damaged queue, from both of its ends."""
+        rows = {}
+        for order in ("ASC", "DESC"):
+            with suppress(DamagedError), self.database.read() as connection:
+                query = f"SELECT * FROM jobs NOT INDEXED WHERE ordered ORDER BY stamp {order}"
+                for row in connection.execute(query):
+                    rows[row[0]] = row
+        return list(rows.values())
+
+    def put_back(self, rows: Sequence[Any]) -> None:
+        """Enqueue rescued jobs with the stamps that they had."""
+        with self.database.write() as connection:
+            connection.executemany(
+                f"INSERT OR IGNORE INTO jobs VALUES ({','.join('?' * 13)})", rows
+            )
+            connection.execute(
+                "UPDATE clock SET stamp = (SELECT coalesce(max(stamp), 0) FROM jobs)"
+            )
 
     def _settle(self, uuids: Sequence[str], changes: str, **values: object) -> None:
         # A job whose lease has passed to another process is now that process's to settle.

@@ -8,14 +8,15 @@ from time import monotonic, sleep
 import psutil
 
 from glia_workers.core import settings
-from glia_workers.core.errors import DamagedError, GliaError, UnavailableError
+from glia_workers.core.errors import GliaError, UnavailableError
 from glia_workers.core.extract.selection import Selection
 from glia_workers.core.fact import Draft
 from glia_workers.core.mutations import learn
-from glia_workers.core.store.stores import Stores
+from glia_workers.core.stores import Stores
 from glia_workers.tasks.job import FILE, LEARN, Job
 from glia_workers.tasks.ledger import Ledger
 from glia_workers.tasks.queue import Queue
+from glia_workers.tasks.safekeeping import Safekeeper
 
 Progress = Callable[[int, int], None]  # jobs done, jobs in all
 
@@ -30,6 +31,8 @@ class Pipeline:
         self.settings = settings.load(self.project)
         self.ledger = Ledger(self.project.queue)
         self.queue = Queue(self.ledger, self.settings, {LEARN: self._learn, FILE: self._refresh})
+        self.safekeeper = Safekeeper(stores, self.settings.backup_seconds)
+        self._has_learned = False
 
     def selection(self) -> Selection:
         """Read afresh, so that an edit to the project's settings needs no restart."""
@@ -39,18 +42,15 @@ class Pipeline:
     def initialise(self, *, migrate: bool = False) -> None:
         """Create whatever is missing. Takes no lock on what is there, and loses nothing."""
         self.project.make_folders()
-        for store in (self.stores.facts["project"], self.stores.index):
-            if migrate or not store.exists():
-                store.create()
+        if migrate or not self.stores.facts["project"].exists():
+            self.stores.writable_facts("project")
+        if migrate or not self.stores.index.exists():
+            self.stores.index.create()
 
     def submit(self, jobs: Sequence[Job], *, hold: bool = False) -> None:
         """Queue fact jobs, stamped later than anything that their stores have seen."""
-        after = 0
-        for scope in {job.payload["scope"] for job in jobs}:
-            store = self.stores.facts[scope]
-            # A store that cannot be read is no reason to turn a fact away.
-            with suppress(DamagedError, UnavailableError), store.read() as snapshot:
-                after = max(after, snapshot.stamp)
+        scopes = {job.payload["scope"] for job in jobs}
+        after = max((self.stores.facts[scope].latest_stamp() for scope in scopes), default=0)
         self.queue.put(jobs, after=after, hold=hold)
 
     def drain(self, kinds: Collection[str], progress: Progress | None = None) -> None:
@@ -74,6 +74,7 @@ class Pipeline:
                 raise GliaError(f"{left:,} jobs are still queued: {cause}; see `glia jobs`")
         if progress and total:
             progress(total, total)
+        self.safekeeper.tend()
 
     def epochs(self) -> tuple[str, str]:
         """Changes when the index or the queue is deleted, and work is lost with it."""
@@ -82,6 +83,9 @@ class Pipeline:
             return snapshot.epoch, self.ledger.clock()[0]
 
     def close(self) -> None:
+        if self._has_learned:
+            self._has_learned = False
+            self.safekeeper.part()
         self.ledger.database.close()
 
     def _expire_dead_holders(self) -> None:
@@ -98,6 +102,7 @@ class Pipeline:
                 for job in alike
             ]
             learn.apply(self.stores.writable_facts(scope), mutations)
+            self._has_learned = True
 
     def _refresh(self, jobs: Sequence[Job]) -> None:
         from glia_workers.core.mutations import files  # tree-sitter, which a learn does not need

@@ -29,6 +29,7 @@ Handler = Callable[[Sequence[Job]], None]
 
 _PAUSE = 1.0  # before a job that met a passing fault is offered again
 _log = logging.getLogger(__name__)
+_log.addHandler(logging.NullHandler())  # a caller who waits is told directly
 
 
 class Queue:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from glia_workers.core.project import Project
 from glia_workers.core.store.database import size_of
-from glia_workers.core.store.stores import Stores
+from glia_workers.core.stores import Stores
 from glia_workers.tasks import presence
 from glia_workers.tasks.inbox import Inbox
 from glia_workers.tasks.ledger import Backlog, JobReport, Ledger
@@ -81,8 +81,10 @@ def stats(stores: Stores, *, deep: bool = True) -> Stats:
     )
 
 
-def backlog(project: Project) -> Backlog:
+def backlog(project: Project, *, verify: bool = False) -> Backlog:
     with _ledger(project) as ledger:
+        if ledger and verify:
+            ledger.verify()
         return ledger.backlog() if ledger else Backlog()
 
 

@@ -16,6 +16,7 @@ def work(pipeline: Pipeline, *, attached: bool = False) -> None:
         while not service.stopping:
             service.beat()
             with service.riding_out_faults():
+                pipeline.safekeeper.tend()
                 if pipeline.queue.step():
                     delay = _BUSY_POLL
                 else:

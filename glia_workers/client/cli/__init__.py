@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from glia_workers.client.cli import facts, operations, processes, reading
+from glia_workers.client.cli import care, facts, operations, processes, reading
 from glia_workers.client.cli.output import plain
 from glia_workers.core.errors import GliaError
 
@@ -15,7 +15,14 @@ _SECTIONS = {
     "Everyday": (reading.recall, facts.learn, operations.scan, reading.list_, operations.status),
     "Keeping the index current": (processes.up, processes.down, processes.watch, processes.worker),
     "Looking inside": (operations.jobs, operations.stats, reading.changes, operations.config),
-    "Looking after it": (operations.init, facts.import_, operations.doctor),
+    "Looking after it": (
+        operations.init,
+        facts.import_,
+        care.backup,
+        care.restore,
+        care.doctor,
+        care.compact,
+    ),
 }
 
 

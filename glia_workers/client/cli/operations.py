@@ -82,7 +82,7 @@ def status(as_json: bool) -> None:
     Example:
       glia status
     """
-    now = options.memory_with_notes().status()
+    now = options.memory(writing=False).status()
     if as_json:
         output.dump(now)
         return
@@ -128,7 +128,7 @@ def jobs(action: str | None, ids: Sequence[str], failed: bool, every: bool, as_j
     """
     if action == "drop" and not ids and not every:
         raise click.UsageError("name the jobs to drop, or say --all")
-    memory = options.memory_with_notes()
+    memory = options.memory(writing=False)
     if action:
         listed = memory.retry_jobs(*ids) if action == "retry" else memory.drop_jobs(*ids)
     else:
@@ -162,15 +162,16 @@ def _show_jobs(listed: Sequence["JobReport"]) -> None:
 
 
 @click.command()
+@options.from_backup
 @options.as_json
-def stats(as_json: bool) -> None:
+def stats(backup: str | None, as_json: bool) -> None:
     """Show counts and sizes.
 
     \b
     Example:
       glia stats --json
     """
-    found = options.memory_with_notes().stats()
+    found = options.memory(backup, writing=False).stats()
     if as_json:
         output.dump(found)
         return
@@ -195,23 +196,3 @@ def config(as_json: bool) -> None:
     output.table([(setting.name, setting.value, setting.origin) for setting in found.settings])
     for ignored in found.ignored:
         output.note(f"Ignored: {ignored}")
-
-
-@click.command()
-@click.option("--deep", is_flag=True, help="Verify everything stored, and print the digest.")
-@options.as_json
-def doctor(deep: bool, as_json: bool) -> None:
-    """Check the memory's health.
-
-    \b
-    Example:
-      glia doctor --deep
-    """
-    health = options.memory().doctor(deep=deep)
-    if as_json:
-        output.dump(health)
-    else:
-        rows = [(finding.level, finding.check, finding.detail) for finding in health.findings]
-        output.table(rows + [("", "digest", health.digest or "")] * bool(health.digest))
-    if not health.ok:
-        raise SystemExit(1)

@@ -26,6 +26,9 @@ to_global = click.option(
     default=None,
     help="Keep it for every project, not only this one.",
 )
+from_backup = click.option(
+    "--backup", metavar="FILE|latest", help="Read the facts of this backup instead."
+)
 no_wait = click.option("--no-wait", is_flag=True, help="Return as soon as it is safely queued.")
 
 _FILTERS = (
@@ -59,16 +62,17 @@ def folder() -> Path | None:
     return named
 
 
-def memory(*, exact: bool = False) -> "Memory":
+def opened(backup: str | None = None, *, exact: bool = False) -> "Memory":
     """The project's memory, closed when the command ends."""
     from glia_workers.client.memory import Memory
 
-    return click.get_current_context().with_resource(Memory(Project.find(folder(), exact=exact)))
+    project = Project.find(folder(), exact=exact)
+    return click.get_current_context().with_resource(Memory(project, backup))
 
 
-def memory_with_notes() -> "Memory":
-    """The same, for a command that only reports: an empty report needs its reason."""
-    opened = memory()
-    for note in opened.notes():
-        output.note(note)
-    return opened
+def memory(backup: str | None = None, *, writing: bool = True, exact: bool = False) -> "Memory":
+    """The same, once the user has been told what they should know about it."""
+    found = opened(backup, exact=exact)
+    for note in found.notes(writing=writing):
+        output.note(f"Note: {note}")
+    return found

@@ -15,8 +15,11 @@ from glia_workers.client.cli import options, output
 @click.option("--kind", type=click.Choice(["fact", "code"]), help="Only facts, or only code.")
 @options.filters
 @click.option("--full", is_flag=True, help="Print each hit whole, not only its best lines.")
+@options.from_backup
 @options.as_json
-def recall(query: tuple[str, ...], full: bool, as_json: bool, **how: Any) -> None:
+def recall(
+    query: tuple[str, ...], backup: str | None, full: bool, as_json: bool, **how: Any
+) -> None:
     """Find the facts and code that match a query.
 
     \b
@@ -26,12 +29,12 @@ def recall(query: tuple[str, ...], full: bool, as_json: bool, **how: Any) -> Non
     """
     from glia_workers.client.cli import hits
 
-    memory = options.memory()
+    memory = options.opened(backup)
     if not memory.exists:
         raise click.ClickException(output.plain("\n".join(memory.notes())))
     found = memory.recall(" ".join(query), **how)
     for note in found.notes:
-        output.note(note)
+        output.note(f"Note: {note}")
     if as_json:
         output.dump(found)
     elif found.hits:
@@ -42,15 +45,16 @@ def recall(query: tuple[str, ...], full: bool, as_json: bool, **how: Any) -> Non
 
 @click.command("list")
 @options.filters
+@options.from_backup
 @options.as_json
-def list_(as_json: bool, **filters: Any) -> None:
+def list_(backup: str | None, as_json: bool, **filters: Any) -> None:
     """List the facts, oldest first.
 
     \b
     Example:
       glia list --tags auth --since 7d
     """
-    facts = options.memory_with_notes().list(**filters)
+    facts = options.memory(backup, writing=False).list(**filters)
     if as_json:
         output.dump(facts)
         return
@@ -74,7 +78,7 @@ def changes(limit: int, as_json: bool) -> None:
     Example:
       glia changes -k 5
     """
-    changed = options.memory_with_notes().changes(limit=limit)
+    changed = options.memory(writing=False).changes(limit=limit)
     if as_json:
         output.dump(changed)
         return

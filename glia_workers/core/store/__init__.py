@@ -1,1 +1,1 @@
-"""Facts and code in SQLite: schema, commits, reading, checks and backups."""
+"""Facts and code in SQLite: schema, commits, reading and checks."""

@@ -100,6 +100,10 @@ class Snapshot:
     def count(self, table: str) -> int:
         return int(self.connection.execute(f"SELECT count(*) FROM {table}").get)
 
+    def free_bytes(self) -> int:
+        query = "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size"
+        return int(self.connection.execute(query).get)
+
     def relationship_count(self) -> int:
         query = "SELECT total(json_array_length(relationships)) FROM regions"
         return int(self.connection.execute(query).get)
@@ -123,7 +127,7 @@ class Store(ABC, Generic[View, Change]):
 
     def create(self) -> None:
         """Create the file, or bring it to the current format. Takes no lock if neither is due."""
-        with self.writer.connected():
+        with self.writer.read():
             pass
 
     @contextmanager
@@ -161,7 +165,7 @@ class Store(ABC, Generic[View, Change]):
         try:
             yield
         except DamagedError as error:
-            if " is damaged (" in str(error):
+            if error.detail != str(error):
                 raise
             raise self.reader.damaged(error) from error
 

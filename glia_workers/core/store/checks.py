@@ -15,18 +15,17 @@ from glia_workers.core.hdm.regions import validate
 from glia_workers.core.indexing import chunk_glyphs, fact_glyph
 from glia_workers.core.store import glyphs, postings
 from glia_workers.core.store.base import Snapshot
-from glia_workers.core.store.database import fetch
+from glia_workers.core.store.database import check_pages, fetch
 from glia_workers.core.store.facts import FactSnapshot, record_text
 from glia_workers.core.store.index import File, IndexSnapshot
 
 _REGIONS_AT_ONCE = 256
 
 
-def check_pages(snapshot: Snapshot) -> None:
-    """SQLite's own check of its trees and indexes."""
-    verdict = snapshot.connection.execute("PRAGMA integrity_check(1)").get
-    if verdict != "ok":
-        raise DamagedError(" ".join(verdict.split()))
+def check_everything(snapshot: FactSnapshot | IndexSnapshot) -> None:
+    check_pages(snapshot.connection)
+    check_regions(snapshot)
+    check_glyphs(snapshot)
 
 
 def check_regions(snapshot: Snapshot) -> None:

@@ -65,7 +65,7 @@ class Database:
                 yield connection
                 return
             with _transaction(connection, "BEGIN"):
-                self._require_current_format(connection)
+                self.require_current_format(connection)
                 yield connection
 
     @contextmanager
@@ -76,7 +76,7 @@ class Database:
             connection.execute(f"PRAGMA synchronous={'FULL' if full else 'NORMAL'}")
             # A deferred transaction that later needs the lock fails at once, whatever the timeout.
             with _transaction(connection, "BEGIN IMMEDIATE"):
-                self._require_current_format(connection)
+                self.require_current_format(connection)
                 yield connection
             if _identity(self.path) != self._identity:
                 raise UnavailableError(f"{self.path} was removed during a write; try again")
@@ -98,6 +98,7 @@ class Database:
     def compact(self) -> None:
         """Give the space that deletions freed back to the file system."""
         with self.connected(patience=30) as connection:
+            self.require_current_format(connection)
             connection.execute("VACUUM")
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
@@ -119,10 +120,10 @@ class Database:
         self._identity = _identity(self.path)
         try:
             self._connection = self._open(str(self.path))
-        except (apsw.CantOpenError, apsw.ReadOnlyError):
+        except (apsw.CantOpenError, apsw.ReadOnlyError, apsw.IOError, apsw.FullError):
             if self._writable or size_of(self.path, "-wal"):
                 raise
-            # In a folder that we may not write to, SQLite cannot create the WAL's side files.
+            # In a folder that is read-only or full, SQLite cannot create the WAL's side files.
             # Without a WAL nobody has the file open and it is complete, so read it as it is, and
             # open it afresh for each snapshot.
             self._connection = self._open(f"{self.path.as_uri()}?immutable=1")
@@ -159,7 +160,7 @@ class Database:
                 self._before_migration(connection)
             _apply_migrations(connection, self.schema)
 
-    def _require_current_format(self, connection: apsw.Connection) -> None:
+    def require_current_format(self, connection: apsw.Connection) -> None:
         # Checked in every transaction: a newer release may migrate the file while we run.
         found, known = connection.execute("PRAGMA user_version").get, len(self.schema.migrations)
         if found > known:
@@ -171,7 +172,7 @@ class Database:
             raise OutdatedError(f"{self.path} has an older format; run `glia init` to upgrade it")
 
     def damaged(self, detail: object) -> DamagedError:
-        return DamagedError(f"{self.path} is damaged ({detail}); {self.schema.remedy}")
+        return DamagedError(f"{self.path} is damaged ({detail}); {self.schema.remedy}", str(detail))
 
     def _translate(self, error: apsw.Error) -> Exception:
         if isinstance(error, apsw.BusyError | apsw.LockedError | apsw.ProtocolError):
@@ -193,6 +194,13 @@ class OutdatedError(FormatError):
 def fetch(connection: apsw.Connection, query: str, values: Any = ()) -> list[Any]:
     """Every row. Reading them all matters: a half-read cursor stops checkpoints."""
     return connection.execute(query, values).fetchall()
+
+
+def check_pages(connection: apsw.Connection, *, quick: bool = False) -> None:
+    """SQLite's own check of its trees and, unless `quick`, of its indexes against them."""
+    verdict = connection.execute(f"PRAGMA {'quick' if quick else 'integrity'}_check(1)").get
+    if verdict != "ok":
+        raise DamagedError(" ".join(verdict.split()))
 
 
 def size_of(path: Path, suffix: str = "") -> int:

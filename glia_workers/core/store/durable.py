@@ -28,6 +28,12 @@ def scratch(folder: Path) -> Iterator[Path]:
             Path(f"{path}{suffix}").unlink(missing_ok=True)
 
 
+def make_private_folder(folder: Path) -> None:
+    """Unlike `mkdir(parents=True)`, this gives the parents that it makes the same mode."""
+    for missing in reversed([path for path in (folder, *folder.parents) if not path.exists()]):
+        missing.mkdir(mode=0o700, exist_ok=True)
+
+
 def publish(source: Path, destination: Path) -> None:
     """Sync a closed file, rename it into place and sync its folder."""
     with source.open("rb+") as file:

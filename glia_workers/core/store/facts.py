@@ -1,19 +1,21 @@
 """The fact store: small, precious, and with its history."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import apsw
 
 from glia_workers.core import times
-from glia_workers.core.errors import DamagedError
+from glia_workers.core.errors import DamagedError, UnavailableError
 from glia_workers.core.fact import Draft, Fact
 from glia_workers.core.glyph import Glyph
 from glia_workers.core.hdm.regions import MAX_GLYPHS
-from glia_workers.core.store import glyphs, schema
+from glia_workers.core.store import copying, glyphs, schema
 from glia_workers.core.store.base import Basis, Cache, Snapshot, Store
 from glia_workers.core.store.database import fetch
 
@@ -102,13 +104,36 @@ class FactSnapshot(Snapshot):
 
 
 class FactStore(Store[FactSnapshot, FactChange]):
-    def __init__(self, path: Path, scope: str = "project", backups: Path | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        scope: str = "project",
+        back_up: Callable[[Callable[[Path], None]], object] | None = None,
+    ) -> None:
+        """Before a migration, `back_up` is given a function that copies the store to a path."""
         super().__init__(path, schema.FACTS)
         self.scope = scope
-        self.backups = backups
+        self._back_up = back_up
+
+    def latest_stamp(self) -> int:
+        """0 if the store cannot be read, which is no reason to turn a fact or a restore away."""
+        with suppress(DamagedError, UnavailableError), self.read() as snapshot:
+            return snapshot.stamp
+        return 0
+
+    def copy_to(self, path: Path) -> None:
+        with self.reader.connected() as connection:
+            copying.copy_out(connection, path)
+
+    def begin_epoch(self, stamp: int) -> None:
+        """Tell every reader and writer that the revisions they know mean nothing here."""
+        with self.writing() as snapshot:
+            changes = "epoch = lower(hex(randomblob(8))), stamp = max(stamp, ?)"
+            snapshot.connection.execute(f"UPDATE meta SET {changes}", (stamp,))
 
     def _before_migration(self, connection: apsw.Connection) -> None:
-        pass
+        if self._back_up:
+            self._back_up(partial(copying.copy_out, connection))
 
     def _view(self, connection: apsw.Connection, cache: Cache) -> FactSnapshot:
         snapshot = FactSnapshot(connection, cache)
@@ -129,7 +154,7 @@ class FactStore(Store[FactSnapshot, FactChange]):
                 continue
             _record(snapshot.connection, change)
             if change.version:
-                row = _write_version(snapshot.connection, change.version)
+                row = write_version(snapshot.connection, change.version)
                 if change.glyph:
                     rows[id], replaced[id] = row, change.glyph
         place(snapshot.connection, rows, list(replaced.values()))
@@ -163,7 +188,7 @@ def record_text(fact: Fact) -> str:
     return json.dumps(fact.record(), ensure_ascii=False, separators=(",", ":"), sort_keys=True)
 
 
-def _write_version(connection: apsw.Connection, version: Version) -> int:
+def write_version(connection: apsw.Connection, version: Version) -> int:
     fact = version.fact
     counts = (fact.revision, fact.confirmations, version.first_stamp, version.stamp)
     row: int = connection.execute(

@@ -1,0 +1,134 @@
+"""The backup file: three zstd frames, so that `zstd -d` alone gives back the SQLite database.
+
+    a skippable frame    a JSON header, which a listing reads without unpacking anything
+    an ordinary frame    the database, with zstd's checksum
+    a skippable frame    the SHA-256 of all that comes before it
+
+zstd's streaming decoders accept a truncated file without complaint. The last frame is what proves
+that the file is whole.
+"""
+
+import hashlib
+import json
+import struct
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import BinaryIO
+
+from glia_workers.core.errors import FormatError, InputError
+from glia_workers.core.store import schema
+
+_VERSION = 1
+_FRAME = struct.Struct("<II")  # a skippable frame's magic number and size
+_MAGIC = 0x184D2A5A
+_TRAILER = _FRAME.size + 32
+_LONGEST_HEADER = 2**16
+_BLOCK = 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class Backup:
+    path: str
+    created_at: str
+    reason: str  # manual, automatic, before-restore or before-migration
+    scope: str
+    facts: int
+    format: int  # of the store inside
+    epoch: str
+    revision: int
+    bytes: int = 0
+
+
+def write(database: Path, about: Backup, destination: Path) -> None:
+    import zstandard
+
+    fields = {k: v for k, v in asdict(about).items() if k not in ("path", "bytes")}
+    header = json.dumps({"glia_backup": _VERSION, **fields}).encode()
+    compressor = zstandard.ZstdCompressor(level=3, write_checksum=True)
+    with database.open("rb") as source, destination.open("wb+") as file:
+        file.write(_FRAME.pack(_MAGIC, len(header)) + header)
+        compressor.copy_stream(source, file, size=database.stat().st_size)
+        digest = _hash(file, file.tell())
+        file.write(_FRAME.pack(_MAGIC, len(digest)) + digest)
+
+
+def describe(path: Path) -> Backup:
+    """What the header says. The rest of the file is not checked."""
+    with _open(path) as file:
+        return _header(file, path)
+
+
+def unpack(path: Path, destination: Path) -> Backup:
+    """Verify every byte, then write the database out."""
+    import zstandard
+
+    with _open(path) as file:
+        about = _header(file, path)
+        start, end = file.tell(), about.bytes - _TRAILER
+        digest = _hash(file, max(end, 0))
+        if end <= start or file.read() != _FRAME.pack(_MAGIC, len(digest)) + digest:
+            raise refusal(path, "it is cut short or damaged")
+        if about.format > len(schema.FACTS.migrations):
+            raise _too_new(path)
+        file.seek(start)
+        try:
+            with destination.open("wb") as output:
+                zstandard.ZstdDecompressor().copy_stream(file, output)
+        except zstandard.ZstdError as error:
+            raise refusal(path, f"it cannot be unpacked ({error})") from error
+    return about
+
+
+def refusal(path: Path, reason: str) -> InputError:
+    return InputError(f"{path} is not a usable backup: {reason}; see `glia backup --list`")
+
+
+def _too_new(path: Path) -> FormatError:
+    return FormatError(f"{path} was written in a newer format; upgrade glia-workers to read it")
+
+
+def _open(path: Path) -> BinaryIO:
+
+    if not path.is_file():
+        raise refusal(path, "there is no such file")
+    if path.name in ("store.db", "index.db", "queue.db"):  # opening one would drop our locks on it
+        raise refusal(path, "it is a live database")
+    try:
+        return path.open("rb")
+    except OSError as error:
+        raise refusal(path, str(error.strerror)) from error
+
+
+def _header(file: BinaryIO, path: Path) -> Backup:
+    start = file.read(_FRAME.size)
+    if not start:
+        raise refusal(path, "it is empty")
+    magic, length = _FRAME.unpack(start.ljust(_FRAME.size, b"\0"))
+    if magic != _MAGIC or length > _LONGEST_HEADER:
+        raise refusal(path, "it was not written by `glia backup`, or its start is damaged")
+    try:
+        fields = dict(json.loads(file.read(length)))
+        if fields.pop("glia_backup") > _VERSION:
+            raise _too_new(path)
+        about = Backup(str(path), bytes=path.stat().st_size, **fields)
+        datetime.fromisoformat(about.created_at)
+    except (ValueError, TypeError, KeyError):
+        raise refusal(path, "it is cut short or damaged") from None
+    return about
+
+
+def _hash(file: BinaryIO, length: int) -> bytes:
+    """Of the file's first bytes. It is left positioned after them."""
+    hasher = hashlib.sha256()
+    for block in _blocks(file, length):
+        hasher.update(block)
+    return hasher.digest()
+
+
+def _blocks(file: BinaryIO, length: int) -> Iterator[bytes]:
+    file.seek(0)
+    while length and (block := file.read(min(length, _BLOCK))):
+        length -= len(block)
+        yield block

@@ -1,0 +1,85 @@
+"""Putting a fact store right: from a backup, or from what is still sound in it."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from glia_workers.core.backup import archive
+from glia_workers.core.backup.archive import Backup
+from glia_workers.core.backup.shelf import BEFORE_RESTORE, Shelf
+from glia_workers.core.errors import DamagedError, InputError
+from glia_workers.core.store import checks, copying, durable
+from glia_workers.core.store.facts import FactStore
+from glia_workers.core.store.salvage import salvage
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    backup: Backup
+    replaced: str | None  # where the previous store was kept, if it had anything
+
+
+def restore(store: FactStore, shelf: Shelf, path: Path) -> Restored:
+    kept: list[str] = []
+
+    def keep_what_is_there() -> None:
+        try:
+            with store.read() as snapshot:
+                if not snapshot.count("history"):
+                    return
+            kept.append(shelf.take(store.copy_to, BEFORE_RESTORE).path)
+        except DamagedError:
+            kept.append(str(shelf.keep_damaged(store.copy_to)))
+
+    with _new_store(store) as incoming:
+        about = archive.unpack(path, incoming.path)
+        if about.scope != store.scope:
+            advice = "add --global" if about.scope == "global" else "leave out --global"
+            raise InputError(f"{path} is a backup of {about.scope} facts; {advice}")
+        try:
+            with incoming.read() as snapshot:
+                checks.check_everything(snapshot)
+        except DamagedError as error:
+            rescue = "`glia list --backup FILE --json | glia import -` may still rescue its facts"
+            raise archive.refusal(path, f"{error.detail}. {rescue}") from error
+        incoming.begin_epoch(store.latest_stamp())
+        incoming.close()
+        try:
+            copying.overwrite(store.writer, incoming.path, keep_what_is_there)
+        except DamagedError:
+            store.close()
+            kept.append(str(copying.set_aside(store.writer, incoming.path)))
+    return Restored(about, kept[0] if kept else None)
+
+
+def rebuild(store: FactStore, shelf: Shelf) -> Path:
+    """Derive everything again from the facts. Returns where the damaged store was kept."""
+    kept: list[Path] = []
+    with _new_store(store) as new:
+
+        def fill() -> None:
+            with store.reader.read() as damaged:
+                salvage(damaged, new)
+            kept.append(shelf.keep_damaged(store.copy_to))
+
+        new.path.unlink()
+        new.create()
+        try:
+            copying.overwrite(store.writer, new.path, fill)
+        except DamagedError as error:
+            raise DamagedError(
+                f"{store.path} cannot be repaired without risking a fact ({error.detail}), and is "
+                f"unchanged; run `glia restore latest{' --global' * (store.scope == 'global')}`"
+            ) from error
+    return kept[0]
+
+
+@contextmanager
+def _new_store(beside: FactStore) -> Iterator[FactStore]:
+    with (
+        durable.reporting(f"write to {beside.path.parent}"),
+        durable.scratch(beside.path.parent) as path,
+        closing(FactStore(path, beside.scope)) as store,
+    ):
+        yield store

@@ -1,0 +1,102 @@
+"""One fact store's backups: taking them, listing them, and deciding which to keep."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from glia_workers.core.backup import archive
+from glia_workers.core.backup.archive import Backup
+from glia_workers.core.errors import GliaError, InputError
+from glia_workers.core.store import copying, durable
+
+SUFFIX = ".db.zst"
+MANUAL, AUTOMATIC = "manual", "automatic"
+BEFORE_RESTORE, BEFORE_MIGRATION = "before-restore", "before-migration"
+# Of the automatic backups, the newest in each of the last so many groups is kept. The last rule
+# means that a fresh, nearly empty store cannot push out the backups of one that was lost.
+_KEPT: tuple[tuple[int, Callable[[Backup], str]], ...] = (
+    (5, lambda backup: backup.path),
+    (24, lambda backup: backup.created_at[:13]),  # hours
+    (30, lambda backup: backup.created_at[:10]),  # days
+    (10, lambda backup: backup.epoch),
+)
+_KEPT_BEFORE_A_CHANGE = 10
+
+Copier = Callable[[Path], None]  # writes a snapshot of the store to the given empty file
+
+
+class Shelf:
+    def __init__(self, folder: Path, scope: str) -> None:
+        self.folder = folder
+        self.scope = scope
+
+    def listed(self) -> list[Backup]:
+        """Newest first. A file whose header cannot be read is not listed, and never deleted."""
+        backups = []
+        with suppress(OSError):
+            for path in self.folder.glob(f"*{SUFFIX}"):
+                with suppress(GliaError, OSError):
+                    backups.append(archive.describe(path))
+        return sorted(backups, key=lambda backup: backup.created_at, reverse=True)
+
+    def latest(self) -> Backup | None:
+        """What a restore replaced does not count, or restoring twice would undo the first."""
+        return next((b for b in self.listed() if b.reason != BEFORE_RESTORE), None)
+
+    def take(self, copy: Copier, reason: str, destination: str | None = None) -> Backup:
+        """Back up to this shelf, or to a folder or a new file of the user's choice."""
+        now = datetime.now(UTC)
+        name = f"{now:%Y%m%dT%H%M%SZ}-{reason}-{os.urandom(3).hex()}{SUFFIX}"
+        path = self.folder / name if destination is None else _chosen(destination, name)
+        with durable.reporting(f"write a backup in {path.parent}"):
+            durable.make_private_folder(path.parent)
+            with durable.scratch(path.parent) as database, durable.scratch(path.parent) as packed:
+                copy(database)
+                found = copying.summarise(database)
+                when = now.isoformat(timespec="microseconds")
+                about = Backup(str(path), when, reason, self.scope, **found._asdict())
+                archive.write(database, about, packed)
+                about = replace(about, bytes=packed.stat().st_size)
+                durable.publish(packed, path)
+            if reason != MANUAL:
+                for old in expendable(self.listed()):
+                    if old.path != about.path:  # which looks old if the clock was set back
+                        Path(old.path).unlink(missing_ok=True)
+        return about
+
+    def keep_damaged(self, copy: Copier) -> Path:
+        """A store that is no backup, as it is, in case someone wants to dig in it."""
+        path = self.folder / f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}-damaged.db"
+        with durable.reporting(f"write to {self.folder}"):
+            durable.make_private_folder(self.folder)
+            with durable.scratch(self.folder) as database:
+                copy(database)
+                durable.publish(database, path)
+        return path
+
+
+def expendable(newest_first: Sequence[Backup]) -> list[Backup]:
+    """Groups are counted, not aged, so a project left alone keeps all that it had."""
+    automatic = [backup for backup in newest_first if backup.reason == AUTOMATIC]
+    kept: set[Backup] = set()
+    for count, group in _KEPT:
+        newest: dict[str, Backup] = {}
+        for backup in automatic:
+            newest.setdefault(group(backup), backup)
+        kept.update(list(newest.values())[:count])
+    guards = [b for b in newest_first if b.reason in (BEFORE_RESTORE, BEFORE_MIGRATION)]
+    return [backup for backup in automatic if backup not in kept] + guards[_KEPT_BEFORE_A_CHANGE:]
+
+
+def _chosen(destination: str, name: str) -> Path:
+    path = Path(destination).expanduser().absolute()
+    if path.is_dir() or destination.endswith(("/", os.sep)):
+        return path / name
+    if os.path.lexists(path):
+        raise InputError(
+            f"{path} exists, and a backup never overwrites; name a folder or a new file"
+        )
+    return path

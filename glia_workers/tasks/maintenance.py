@@ -1,0 +1,102 @@
+"""What a person runs to look after a memory: back up, restore, repair and compact."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from glia_workers.core.backup import recovery
+from glia_workers.core.backup.archive import Backup, describe
+from glia_workers.core.backup.recovery import Restored
+from glia_workers.core.backup.shelf import MANUAL
+from glia_workers.core.errors import DamagedError, ProjectError
+from glia_workers.core.store import checks, copying, durable
+from glia_workers.core.store.database import Database, size_of
+from glia_workers.core.store.facts import FactStore
+from glia_workers.core.store.index import Index
+from glia_workers.core.stores import Stores
+from glia_workers.tasks import doctor, scanning
+from glia_workers.tasks.pipeline import Pipeline, Progress
+
+
+@dataclass(frozen=True, slots=True)
+class Compacted:
+    bytes_before: int
+    bytes_after: int
+
+
+def back_up(stores: Stores, scope: str, destination: str | None) -> Backup:
+    store = stores.facts[scope]
+    if not store.exists():
+        raise ProjectError(f"there are no {scope} facts to back up; `glia learn` adds one")
+    with store.naming_damage():
+        return stores.shelves[scope].take(store.copy_to, MANUAL, destination)
+
+
+def restore(stores: Stores, name: str | os.PathLike[str], scope: str) -> Restored:
+    path = stores.find_backup(name, scope)
+    describe(path)  # so that a mistyped name creates nothing
+    if scope == "project":
+        stores.project.make_folders()
+    else:
+        with durable.reporting(f"create {stores.project.home}"):
+            durable.make_private_folder(stores.project.home)
+    restored = recovery.restore(stores.facts[scope], stores.shelves[scope], path)
+    if scope == "project":
+        stores.project.lost_facts.unlink(missing_ok=True)
+    return restored
+
+
+def repair(pipeline: Pipeline, progress: Progress | None) -> doctor.Health:
+    pipeline.initialise()
+    repaired = list(_mend(pipeline))
+    if failed := pipeline.ledger.reports("failed"):
+        pipeline.ledger.revive([job.id for job in failed])
+        repaired.append(f"ran failed jobs again: {len(failed):,}")
+    scanning.scan(pipeline, [""], force=False, workers=None, progress=progress)
+    return replace(doctor.examine(pipeline.stores, deep=True), repaired=repaired)
+
+
+def compact(pipeline: Pipeline) -> Compacted:
+    stores = pipeline.stores
+    every = [
+        stores.index.writer,
+        pipeline.ledger.database,
+        *(s.writer for s in stores.facts.values()),
+    ]
+    databases = [database for database in every if database.path.exists()]
+    before = _size(databases)
+    for database in databases:
+        database.compact()
+    return Compacted(before, _size(databases))
+
+
+def _mend(pipeline: Pipeline) -> Iterator[str]:
+    stores = pipeline.stores
+    for store in stores.existing_facts():
+        if _is_damaged(store):
+            kept = recovery.rebuild(store, stores.shelves[store.scope])
+            yield f"rebuilt the {store.scope} store from its facts; the damaged one is {kept}"
+    if _is_damaged(stores.index):
+        stores.index.close()
+        copying.discard(stores.index.writer)
+        yield "rebuilt the code index"
+    try:
+        pipeline.ledger.verify()
+    except DamagedError:
+        rescued = pipeline.ledger.readable_facts()
+        kept = copying.set_aside(pipeline.ledger.database)
+        pipeline.ledger.put_back(rescued)
+        yield f"started a new queue with the {len(rescued):,} facts still readable in {kept}"
+
+
+def _is_damaged(store: FactStore | Index) -> bool:
+    try:
+        with store.read() as snapshot:
+            checks.check_everything(snapshot)
+    except DamagedError:
+        return True
+    return False
+
+
+def _size(databases: list[Database]) -> int:
+    return sum(size_of(d.path) + size_of(d.path, "-wal") for d in databases)

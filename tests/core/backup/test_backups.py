@@ -1,0 +1,167 @@
+import os
+import stat
+import tempfile
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+import zstandard
+
+from glia_workers import GliaError, Memory
+from glia_workers.core.backup.archive import Backup
+from glia_workers.core.backup.shelf import expendable
+from glia_workers.core.store import schema
+from glia_workers.tasks import safekeeping
+from tests.support import delete_database, git, glia, ids, report, repository, sql, until, write
+
+WRITER = """
+import itertools, sys
+from glia_workers import Memory
+memory = Memory.open(sys.argv[1])
+for n in itertools.count():
+    if memory.learn(f"Fact {n}", id=f"{sys.argv[2]}{n}").status == "created":
+        print(f"{sys.argv[2]}{n}", flush=True)
+"""
+
+
+def test_a_backup_taken_during_writes_has_every_fact_acknowledged_before_it(
+    root, tmp_path, memory, start
+):
+    with (tmp_path / "acks").open("a") as acks:
+        for name in "ab":
+            start(name, script=WRITER, stdout=acks)
+    for least in (20, 60, 100):
+        before = until(
+            lambda n=least: len(got := (tmp_path / "acks").read_text().split()) > n and got
+        )
+        saved = memory.backup()
+        with Memory.open(root, backup=saved.path) as copy:
+            assert {fact.id for fact in copy.list()} >= set(before)
+            assert len(copy.list()) == saved.facts
+            assert copy.doctor(deep=True).ok
+
+
+def test_a_backup_is_private_plain_zstd_under_a_name_that_is_never_reused(tmp_path, memory):
+    memory.learn("Kept.")
+    paths = {Path(memory.backup(f"{tmp_path}/out/").path) for _ in range(3)}
+    assert paths == set((tmp_path / "out").iterdir())
+    assert len(paths) == 3
+    path = paths.pop()
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+    with path.open("rb") as packed, (tmp_path / "plain.db").open("wb") as plain:
+        zstandard.ZstdDecompressor().copy_stream(packed, plain)
+    assert sql(tmp_path / "plain.db", "SELECT record ->> 'content' FROM facts") == [("Kept.",)]
+    with pytest.raises(GliaError, match="never overwrites"):
+        memory.backup(path)
+
+
+def test_a_backup_is_read_with_the_live_store_gone_and_leaves_nothing_behind(
+    root, tmp_path, memory, monkeypatch
+):
+    memory.learn("The walrus was here.", id="w")
+    path = report(root, "backup")["path"]
+    memory.close()
+    delete_database(root / ".glia/store.db")
+    assert report(root, "recall", "walrus", "--backup", "latest")["hits"][0]["id"] == "w"
+    assert report(root, "list", "--backup", Path(path).name)[0]["id"] == "w"
+    assert "1 fact " in glia(root, "backup", "--list").stdout
+
+    (tmp_path / "tmp").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "tmp"))
+    with Memory.open(root, backup=path) as copy:
+        assert ids(copy, "walrus") == ["w"]
+        with pytest.raises(GliaError, match="can only be read"):
+            copy.learn("No.")
+    assert list((tmp_path / "tmp").iterdir()) == []
+    assert not (root / ".glia/store.db").exists()
+
+
+def test_after_git_clean_every_command_names_the_backup_until_it_is_restored(root, memory):
+    repository(root, {"a.py": "x = 1"})
+    glia(root, "learn", "First.")
+    glia(root, "learn", "Second.")
+    git(root, "clean", "-xfdq")
+    path = memory.backups()[0].path
+    assert path in glia(root, "recall", "first", code=1).stderr
+    assert path in glia(root, "learn", "Learned afterwards.").stderr
+    assert path in glia(root, "status").stderr
+    assert not memory.doctor().ok
+
+    replaced = report(root, "restore", "latest", "--yes")["replaced"]
+    assert [fact.content for fact in memory.list()] == ["First.", "Second."]
+    assert memory.notes() == []
+    assert report(root, "list", "--backup", replaced)[0]["content"] == "Learned afterwards."
+
+
+def test_without_a_daemon_a_writer_backs_up_when_the_last_backup_is_old(root, memory, monkeypatch):
+    monkeypatch.setattr(safekeeping, "SMALL_BYTES", 0)
+
+    def learn(text, interval):
+        monkeypatch.setenv("GLIA_BACKUP_SECONDS", interval)
+        with Memory.open(root) as writer:
+            writer.learn(text)
+        return [backup.facts for backup in memory.backups()]
+
+    assert learn("one", "300") == [1]
+    assert learn("two", "300") == [1]
+    assert learn("three", "0") == [3, 1]
+
+
+def test_a_worker_backs_up_both_scopes(memory, start, monkeypatch):
+    monkeypatch.setenv("GLIA_BACKUP_SECONDS", "0.2")
+    start("worker")
+    for scope in ("project", "global"):
+        memory.learn("Queued.", scope=scope, wait=False)
+        assert until(lambda s=scope: memory.backups(scope=s))[0].facts == 1
+
+
+def test_a_backup_that_cannot_be_written_fails_no_learn_and_is_reported(root, home):
+    write(home, {"backups": "a file where the folder should be"})
+    done = glia(root, "learn", "Still learned.")
+    assert (done.stdout.split()[0], "automatic backup failed" in done.stderr) == ("created", True)
+    assert "run `glia backup`" in glia(root, "doctor").stdout
+
+
+def test_a_damaged_store_is_not_backed_up_over_the_good_backups(root, memory):
+    memory.learn("Sound.")
+    memory.close()
+    with (root / ".glia/store.db").open("r+b") as file:
+        file.seek(-8192, os.SEEK_END)
+        file.write(b"\xff" * 8192)
+    before = memory.backups()
+    with pytest.raises(GliaError, match=r"store\.db is damaged"):
+        memory.backup()
+    assert memory.backups() == before
+
+
+def test_a_migration_is_preceded_by_a_backup_and_old_backups_still_open(root, memory, monkeypatch):
+    memory.learn("Old format.", id="old")
+    memory.close()
+    newer = (*schema.FACTS.migrations, "CREATE TABLE added (a)")
+    monkeypatch.setattr(schema, "FACTS", replace(schema.FACTS, migrations=newer))
+    with Memory.open(root) as upgraded:
+        assert ids(upgraded, "format") == ["old"]
+        guard = upgraded.backups()[0]
+        assert (guard.reason, guard.format, guard.facts) == ("before-migration", 1, 1)
+        upgraded.restore(guard.path)
+        assert sql(root / ".glia/store.db", "PRAGMA user_version") == [(2,)]
+    with Memory.open(root, backup=guard.path) as old:
+        assert ids(old, "format") == ["old"]
+
+
+def test_retention_thins_with_age_and_keeps_manual_backups_and_lost_stores():
+    now = datetime(2030, 1, 1, 12, 59, tzinfo=UTC)
+
+    def made(minutes, reason="automatic", epoch="live"):
+        when = (now - timedelta(minutes=minutes)).isoformat()
+        return Backup(f"{minutes} {reason}", when, reason, "project", 1, 1, epoch, 1)
+
+    backups = [made(minutes) for minutes in range(0, 60 * 24 * 60, 10)]
+    backups += [made(10**6, epoch="lost"), made(10**7, reason="manual")]
+    gone = set(expendable(backups))
+    kept = [backup for backup in backups if backup not in gone]
+    assert kept[:6] == [made(minutes) for minutes in (0, 10, 20, 30, 40, 60)]
+    assert len({backup.created_at[:10] for backup in kept[:-2]}) == 30
+    assert kept[-2:] == backups[-2:]
+    assert len(kept) < 62
