@@ -53,7 +53,10 @@ _AUTHORIZATION = re.compile(r"(B(?:earer|asic) )([\w.~+/-]{16,}=*)")
 _ASSIGNED = re.compile(
     r"""(?=[pPsStTaAcC])((?i:pass(?:word|wd|phrase)|pwd|secret|token|credentials?
           |(?:api|access|account|private|secret|signing|auth)[ _-]?key)(?:_BASE|_base)?
-        ["'\]]{0,2}(?:[ \t]*:[ ]?(?:str|string|String))?(?:[ \t]*(?::=|=>|[:=])[ \t]*|[ ]is[ ]|>))
+        ["'\]]{0,2}
+        (?:(?:\[\d*\]|:?[ ]?(?:&(?:'static[ ])?)?[sS]tr(?:ing)?[?!]?|:[ ][\w.]+\[str\])?
+           [ \t]*(?::=|=>|[:=])[ \t]*
+          |[ ]is[ ] | > | (?<=[A-Z])[ \t]+(?=")))
         (?:[brf]?(["'`])([^\s"'`]{6,500})\2 | ([^\s"'`,;<]{6,500}+))""",
     re.VERBOSE,
 )

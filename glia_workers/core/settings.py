@@ -66,6 +66,11 @@ def load(project: Project, **flags: object) -> Settings:
     return _resolve(project, flags)[0]
 
 
+def load_trusted(project: Project) -> Settings:
+    """Without the project's files, so that a typo in them cannot stop a fact being learned."""
+    return _resolve(project, {}, with_project=False)[0]
+
+
 def describe(project: Project) -> Configuration:
     settings, origins, ignored = _resolve(project, {})
     home_origin = "environment" if os.environ.get("GLIA_HOME") else "default"
@@ -74,7 +79,7 @@ def describe(project: Project) -> Configuration:
 
 
 def _resolve(
-    project: Project, flags: Mapping[str, object]
+    project: Project, flags: Mapping[str, object], *, with_project: bool = True
 ) -> tuple[Settings, dict[str, str], list[str]]:
     user, shared, dotenv = (
         project.home / "config.toml",
@@ -83,8 +88,8 @@ def _resolve(
     )
     sources: list[tuple[str, Mapping[str, object], bool]] = [
         (str(user), _toml(user), True),
-        (str(shared), _toml(shared), False),
-        (str(dotenv), _dotenv(dotenv), False),
+        (str(shared), _toml(shared) if with_project else {}, False),
+        (str(dotenv), _dotenv(dotenv) if with_project else {}, False),
         ("environment", EnvSettingsSource(Settings)(), True),
         ("flag", {name: value for name, value in flags.items() if value is not None}, True),
     ]

@@ -50,7 +50,7 @@ def examine(stores: Stores, *, deep: bool) -> Health:
     digest = _digest(stores) if deep and is_sound else None
     if not isinstance(stores, BackupStores):
         project = stores.project
-        findings += [*_missing(stores), *_queue(project, deep), _processes(project)]
+        findings += [*_set_up(stores), *_queue(project, deep), _processes(project)]
         findings += [*_backups(stores), *_logs(project), *_file_systems(project)]
     return Health(all(finding.level != ERROR for finding in findings), findings, digest)
 
@@ -71,7 +71,9 @@ def _store(store: FactStore | Index, *, deep: bool) -> Finding:
     return Finding(name, OK, f"{count:,} {'verified' if deep else 'stored'}")
 
 
-def _missing(stores: Stores) -> Iterator[Finding]:
+def _set_up(stores: Stores) -> Iterator[Finding]:
+    for problem in status.problems(stores.project):
+        yield Finding("settings", ERROR, f"{problem}; mend it, and check with `glia config`")
     if lost := stores.lost_note():
         yield Finding("project facts", ERROR, lost)
     if not stores.index.exists():

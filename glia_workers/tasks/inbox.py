@@ -4,7 +4,7 @@ import hashlib
 import os
 import stat
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -54,16 +54,15 @@ class Inbox:
                     found[_name(path)] = str(error)
         return found
 
-    def _files(self) -> Iterator[tuple[Path, os.stat_result]]:
-        try:
-            paths = sorted(self._folder.iterdir())
-        except (FileNotFoundError, NotADirectoryError):
-            return
-        for path in paths:
-            if not path.name.startswith(".") and not path.name.endswith(_UNFINISHED):
-                with suppress(FileNotFoundError):
-                    status = path.lstat()
-                    yield path, status
+    def _files(self) -> list[tuple[Path, os.stat_result]]:
+        """In the order they were written, so that the later of two about one fact wins."""
+        files = []
+        with suppress(FileNotFoundError, NotADirectoryError):
+            for path in self._folder.iterdir():
+                if not path.name.startswith(".") and not path.name.endswith(_UNFINISHED):
+                    with suppress(FileNotFoundError):
+                        files.append((path, path.lstat()))
+        return sorted(files, key=lambda file: (file[1].st_mtime_ns, file[0]))
 
 
 def _take(path: Path, identity: str, submit: Callable[[Sequence[Job]], None]) -> None:

@@ -68,7 +68,10 @@ def learn_all(
     progress: Progress | None = None,
 ) -> Imported:
     pipeline.initialise()
-    jobs = [learn_job(draft, scope, imported=True) for draft in drafts]
+    # Of several lines with one id only the last counts, or importing again would replay them all.
+    last = {draft.id or number: draft for number, draft in enumerate(drafts)}
+    jobs = [learn_job(draft, scope, imported=True) for draft in last.values()]
+    counts = Counter(superseded=len(drafts) - len(jobs))
     for start in range(0, len(jobs), _IMPORT_BATCH):
         try:
             pipeline.submit(jobs[start : start + _IMPORT_BATCH])
@@ -76,10 +79,11 @@ def learn_all(
             accepted = f"{start:,} of {len(jobs):,} facts were accepted"
             raise type(error)(f"{error}. {accepted}; importing again is safe") from error
     if not wait or not jobs:
-        return Imported(queued=len(jobs))
+        return Imported(queued=len(jobs), **counts)
     pipeline.drain([LEARN], progress)
     outcomes = _outcomes(pipeline, scope, jobs)
-    return Imported(**Counter(outcome.status if outcome else "failed" for outcome in outcomes))
+    counts.update(outcome.status if outcome else "failed" for outcome in outcomes)
+    return Imported(**counts)
 
 
 def _outcomes(pipeline: Pipeline, scope: str, jobs: Sequence[Job]) -> list[Learned | None]:

@@ -8,7 +8,7 @@ from time import monotonic, sleep
 import psutil
 
 from glia_workers.core import settings
-from glia_workers.core.errors import GliaError, UnavailableError
+from glia_workers.core.errors import GliaError, InputError, UnavailableError
 from glia_workers.core.extract.selection import Selection
 from glia_workers.core.fact import Draft
 from glia_workers.core.mutations import learn
@@ -28,7 +28,7 @@ class Pipeline:
     def __init__(self, stores: Stores) -> None:
         self.stores = stores
         self.project = stores.project
-        self.settings = settings.load(self.project)
+        self.settings = settings.load_trusted(self.project)
         self.ledger = Ledger(self.project.queue)
         self.queue = Queue(self.ledger, self.settings, {LEARN: self._learn, FILE: self._refresh})
         self.safekeeper = Safekeeper(stores, self.settings.backup_seconds)
@@ -36,7 +36,10 @@ class Pipeline:
 
     def selection(self) -> Selection:
         """Read afresh, so that an edit to the project's settings needs no restart."""
-        now = settings.load(self.project)
+        try:
+            now = settings.load(self.project)
+        except InputError as error:
+            raise UnavailableError(f"indexing waits: {error}") from error
         return Selection(self.project.root, self.project.home, now.exclude, now.max_file_bytes)
 
     def initialise(self, *, migrate: bool = False) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 
+from glia_workers.core import settings
+from glia_workers.core.errors import InputError
 from glia_workers.core.project import Project
 from glia_workers.core.store.database import size_of
 from glia_workers.core.stores import Stores
@@ -25,6 +27,7 @@ class Status:
     jobs: Backlog
     troubled: list[JobReport]  # the first few jobs that have an error
     inbox: dict[str, str]  # files that could not be learned, and why
+    problems: list[str]  # what else keeps work from being done
     log: str
     log_tail: list[str]
 
@@ -55,6 +58,7 @@ def status(stores: Stores) -> Status:
         jobs=backlog(project),
         troubled=[job for job in jobs(project, None, _SHOWN) if job.error],
         inbox=Inbox(project.inbox).problems(),
+        problems=problems(project),
         log=str(project.log),
         log_tail=tail,
     )
@@ -79,6 +83,14 @@ def stats(stores: Stores, *, deep: bool = True) -> Stats:
     return Stats(
         facts["project"], facts["global"], files, skipped, chunks, relationships, regions, sizes
     )
+
+
+def problems(project: Project) -> list[str]:
+    try:
+        settings.load(project)
+    except InputError as error:
+        return [str(error)]
+    return []
 
 
 def backlog(project: Project, *, verify: bool = False) -> Backlog:

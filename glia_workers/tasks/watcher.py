@@ -38,6 +38,8 @@ class _Watcher:
         self._next_sweep = 0.0
         self._epochs = ("", "")
         self._losses = 0
+        self._next_poll = 0.0
+        self._staged = 0
 
     def run(self) -> None:
         dirty: dict[str, bool] = {}
@@ -45,11 +47,11 @@ class _Watcher:
             while not self._service.stopping:
                 self._service.beat()
                 with self._service.riding_out_faults():
+                    self._inbox.collect(self._pipeline.submit)
                     if dirty.get(EVERYTHING) or self._needs_sweep():
                         self._sweep()
                     self._enqueue(dirty)
-                    dirty = {}  # only now: after a fault, these paths are tried again
-                    self._inbox.collect(self._pipeline.submit)
+                    # Reached only without a fault. After one, the same paths are tried again.
                     dirty = self._events.due(_TICK_SECONDS)
         finally:
             self._events.close()
@@ -57,7 +59,9 @@ class _Watcher:
     def _needs_sweep(self) -> bool:
         is_deaf = not self._polling and not self._events.is_listening()
         is_time = time.monotonic() >= self._next_sweep
-        return is_deaf or is_time or self._epochs != self._pipeline.epochs()
+        # `git add -f` changes what is wanted without touching the file.
+        is_staged = self._staged != self._git_index() and time.monotonic() >= self._next_poll
+        return is_deaf or is_staged or is_time or self._epochs != self._pipeline.epochs()
 
     def _sweep(self) -> None:
         """Listen first and look second, so that no change falls between the two."""
@@ -65,15 +69,22 @@ class _Watcher:
         if self._losses != (losses := self._events.losses):
             _log.warning("the system dropped file events; checking every file")
             self._losses = losses
-        self._epochs = self._pipeline.epochs()
+        self._epochs, self._staged = self._pipeline.epochs(), self._git_index()
         if not self._polling:
             self._listen()
         if found := reconcile(self._pipeline, [EVERYTHING], alive=self._service.beat).dirty:
             _log.info("queued %d files that differ from the index", len(found))
-        least, share = (
-            (_POLL_SECONDS, _POLL_SHARE) if self._polling else (_SWEEP_SECONDS, _SWEEP_SHARE)
-        )
-        self._next_sweep = time.monotonic() + max(least, (time.monotonic() - started) / share)
+        now = time.monotonic()
+        self._next_poll = now + max(_POLL_SECONDS, (now - started) / _POLL_SHARE)
+        later = now + max(_SWEEP_SECONDS, (now - started) / _SWEEP_SHARE)
+        self._next_sweep = self._next_poll if self._polling else later
+
+    def _git_index(self) -> int:
+        """Its size, which changes when files are added or removed but not on `git status`."""
+        try:
+            return (self._pipeline.project.root / ".git" / "index").stat().st_size
+        except OSError:
+            return 0
 
     def _listen(self) -> None:
         try:

@@ -91,7 +91,11 @@ def test_the_later_stamp_wins_and_the_loser_goes_to_history(pipeline, memory):
 
 
 def test_importing_again_changes_nothing_and_a_bad_fact_imports_none(memory):
-    facts = [{"id": "k", "content": "one", "mood": {"a": [1]}}, {"content": "two"}]
+    facts = [
+        {"id": "k", "content": "zero"},
+        {"id": "k", "content": "one", "mood": {"a": [1]}},
+        {"content": "two"},
+    ]
     with pytest.raises(GliaError, match="content"):
         memory.import_facts([*facts, {"content": " "}])
     assert memory.list() == []

@@ -47,3 +47,11 @@ def test_a_file_that_grows_while_it_is_queued_is_not_removed(project, pipeline):
     drop(project, {"note.txt": "Half"})
     Inbox(project.inbox).collect(lambda jobs: write(project.inbox, {"note.txt": "Half and whole"}))
     assert (project.inbox / "note.txt").read_text() == "Half and whole"
+
+
+def test_files_are_learned_in_the_order_they_were_written(project, memory):
+    for written, (name, text) in enumerate([("9.ndjson", "old"), ("10.ndjson", "new")], 1):
+        write(project.inbox, {name: f'{{"id": "k", "content": "{text}"}}'})
+        os.utime(project.inbox / name, (written, written))
+    memory.scan()
+    assert [fact.content for fact in memory.list()] == ["new"]

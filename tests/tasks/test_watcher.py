@@ -5,7 +5,7 @@ import pytest
 from watchdog.events import EventsLostEvent
 
 from glia_workers.tasks.events import EVERYTHING, Events
-from tests.support import delete_database, git, repository, sources, until, write
+from tests.support import delete_database, git, glia, repository, sources, until, write
 
 NO_WATCHES = f"""
 import sys
@@ -66,6 +66,8 @@ def test_ignore_rules_and_branches_take_effect_as_they_change(root, watched):
     shows(watched, "walrus", ["build/b.txt"])
     write(root, {".git/info/exclude": "build/\n"})
     shows(watched, "walrus", [])
+    git(root, "add", "-f", "build/b.txt")
+    shows(watched, "walrus", ["build/b.txt"])
     git(root, "checkout", "-qb", "other")
     write(root, {"src/a.txt": "branched"})
     git(root, "commit", "-qam", "change")
@@ -109,3 +111,14 @@ def test_lost_events_make_everything_dirty(root, pipeline):
     events = Events(pipeline.selection())
     events.dispatch(EventsLostEvent(str(root / "src")))
     assert until(lambda: events.due(0)) == {EVERYTHING: True}
+
+
+def test_a_typo_in_the_settings_pauses_indexing_and_nothing_else(root, watched):
+    processes = {process.pid for process in watched.status().processes}
+    write(root, {"glia.toml": "exclude = [", "src/b.txt": "walrus"})
+    until(lambda: "indexing waits" in (root / ".glia/glia.log").read_text())
+    assert glia(root, "learn", "Still accepted.").stdout.startswith("created")
+    assert "glia.toml" in watched.status().problems[0]
+    (root / "glia.toml").unlink()
+    shows(watched, "walrus", ["src/b.txt"])
+    assert {process.pid for process in watched.status().processes} == processes

@@ -104,6 +104,7 @@ def status(as_json: bool) -> None:
             (job.state.title(), f"{job.about}: {job.error} (see `glia jobs`)")
             for job in now.troubled
         ),
+        *(("Problem", problem) for problem in now.problems),
         *(("Inbox", problem) for problem in now.inbox.values()),
     ]
     if now.log_tail:

@@ -28,8 +28,19 @@ _WRAPPERS = {
     "type_declaration",
     "variable_declaration",
 }
-_PREAMBLE = re.compile(r"\s*(#(?!\s*(if|el|endif|define|include|pragma|region|!))|//|/\*|\*|@|\[)")
+_PREAMBLE = re.compile(r"comment$|^(attribute_item|decorator|annotation)$")
+# `class API_EXPORT Name`, which a grammar cannot read without running the preprocessor.
+_EXPORT_MACRO = re.compile(
+    rb"\b(class|struct)( +[A-Z][A-Z0-9_]+)(?= +(?!final\b)\w+\s*(?:[:{]|final\b))"
+)
 _NAME_FIELDS = ("name", "declarator", "left", "key", "property", "type")
+_UNNAMED = {
+    "export_statement": "default",
+    "operator_declaration": "operator",
+    "secondary_constructor": "constructor",
+    "subscript_declaration": "subscript",
+}
+_TEST_MACRO = re.compile(r"[A-Z][A-Z_]+\(\s*(\w+),\s*(\w+)\s*\)")  # TEST_F(Suite, Name)
 _ARGUMENTS = re.compile(r"\s*[<(\[].*", re.DOTALL)
 _SEPARATOR = re.compile(r"::|[.\\/]")
 
@@ -58,6 +69,8 @@ def outline(language: Language, text: str, lines: list[str]) -> Outline | None:
     """None if the text does not parse."""
     grammar, query = _load(language)
     source = text.encode()
+    if language.grammar == "cpp":
+        source = _EXPORT_MACRO.sub(lambda found: found[1] + b" " * len(found[2]), source)
     root = tree_sitter.Parser(grammar).parse(source).root_node
     if root.has_error and _error_bytes(root) > _TOLERATED_ERRORS * len(b"".join(source.split())):
         return None
@@ -65,7 +78,7 @@ def outline(language: Language, text: str, lines: list[str]) -> Outline | None:
     cursor.set_max_start_depth(_MAX_TREE_DEPTH)
     captures = cursor.captures(root)
     definitions = [(n, kind) for kind in ("function", "container") for n in captures.get(kind, ())]
-    spans, mentions = _definitions(definitions, source, lines)
+    spans, mentions = _definitions(root, definitions, source, lines)
     for capture, kind in _KINDS.items():
         for node in captures.get(capture, ()):
             written = _text(node, source)
@@ -97,7 +110,7 @@ def _error_bytes(root: Node) -> int:
 
 
 def _definitions(
-    nodes: list[tuple[Node, str]], source: bytes, lines: list[str]
+    root: Node, nodes: list[tuple[Node, str]], source: bytes, lines: list[str]
 ) -> tuple[list[Span], list[Mention]]:
     spans: list[Span] = []
     mentions = []
@@ -116,7 +129,7 @@ def _definitions(
             continue
         last = whole.end_point[0] - (whole.end_point[1] == 0)
         symbol = f"{parent.span.symbol}.{name}" if parent else name
-        span = Span(symbol, _with_preamble(lines, line, floor), max(last, line))
+        span = Span(symbol, _with_preamble(root, lines, line, floor), max(last, line))
         # A function too long for one chunk is often a module in disguise.
         is_long = node.end_byte - node.start_byte > DEFINITION_CHARACTERS
         around.append(
@@ -130,23 +143,35 @@ def _definitions(
 
 def _with_wrappers(node: Node) -> Node:
     while (parent := node.parent) is not None and parent.type in _WRAPPERS:
-        if sum(child.type == node.type for child in parent.named_children) > 1:
-            break
+        if node.type in {
+            near.type for near in (node.prev_named_sibling, node.next_named_sibling) if near
+        }:
+            break  # one of a group, like Go's `type (…)`
         node = parent
     return node
 
 
-def _with_preamble(lines: list[str], line: int, floor: int) -> int:
+def _with_preamble(root: Node, lines: list[str], line: int, floor: int) -> int:
     """The first line of the comments and annotations directly above a definition."""
-    while line - 1 > floor and _PREAMBLE.match(lines[line - 1]):
-        line -= 1
+    while line - 1 > floor and (above := lines[line - 1].rstrip().encode()):
+        node = root.descendant_for_point_range((line - 1, len(above) - 1), (line - 1, len(above)))
+        found = None
+        while node is not None and node.start_point[0] > floor:
+            found = node if _PREAMBLE.search(node.type) else found
+            node = node.parent
+        # A comment at the end of a line of code is about that code.
+        if found is None or lines[found.start_point[0]].encode()[: found.start_point[1]].strip():
+            break
+        line = found.start_point[0]
     return line
 
 
 def _name(node: Node, source: bytes) -> str:
+    if node.type in _UNNAMED:
+        return _UNNAMED[node.type]
     named = node
     # C wraps a name in one declarator for each pointer and parameter list.
-    while named is node or named.type.endswith("declarator"):
+    while named is node or named.type.endswith(("declarator", "reference_type")):
         inner = next(filter(None, map(named.child_by_field_name, _NAME_FIELDS)), None)
         if inner is None and named is not node and named.named_child_count:
             inner = named.named_children[-1]
@@ -154,9 +179,12 @@ def _name(node: Node, source: bytes) -> str:
             return ""
         named = inner
     name = _text(named, source).strip("'\"`")
+    if node.type == "function_definition" and (test := _TEST_MACRO.match(_text(node, source))):
+        return f"{test[1]}.{test[2]}"
     if not name.startswith("operator"):
         name = re.sub(r"<[^<>]*(<[^<>]*>[^<>]*)*>", "", name)
-    name = re.sub(r"^(module\.exports|exports|this)\.|prototype\.", "", name.replace("::", "."))
+    name = re.sub(r"\s*::\s*", ".", name)
+    name = re.sub(r"^(module\.exports|exports|this)\.|prototype\.", "", name)
     if node.type == "method_declaration" and (receiver := node.child_by_field_name("receiver")):
         owner = re.findall(r"\w+", _text(receiver, source).split("[")[0])
         name = ".".join([*owner[-1:], name])

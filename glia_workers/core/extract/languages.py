@@ -29,6 +29,9 @@ _FUNCTION_VALUE = "[(arrow_function) (function_expression) (generator_function)]
 _ECMASCRIPT = f"""
 [(function_declaration) (generator_function_declaration) (method_definition)] @function
 (variable_declarator name: (identifier) value: {_FUNCTION_VALUE}) @function
+(variable_declarator name: (identifier)
+  value: (call_expression arguments: (arguments . {_FUNCTION_VALUE}))) @function
+(export_statement value: {_FUNCTION_VALUE}) @function
 (assignment_expression right: {_FUNCTION_VALUE}) @function
 (pair value: {_FUNCTION_VALUE}) @function
 (class_declaration) @container
@@ -82,6 +85,7 @@ _RUST = """
 """
 _CSHARP = """
 [(method_declaration) (constructor_declaration) (enum_declaration) (delegate_declaration)] @function
+[(operator_declaration) (property_declaration value: (arrow_expression_clause))] @function
 (property_declaration accessors: (accessor_list (accessor_declaration body: (_)))) @function
 [(class_declaration) (interface_declaration) (struct_declaration) (record_declaration)] @container
 (invocation_expression function: [(identifier) @call (generic_name) @call
@@ -129,7 +133,7 @@ _PHP = """
 (require_expression [(string) (encapsed_string)] @imports)
 """
 _KOTLIN = """
-[(function_declaration) (type_alias)] @function
+[(function_declaration) (secondary_constructor) (type_alias)] @function
 [(class_declaration) (object_declaration)] @container
 (call_expression . [(identifier) @call (navigation_expression (identifier) @call .)])
 (delegation_specifier [(user_type) @inherits (constructor_invocation (user_type) @inherits)])
@@ -137,7 +141,7 @@ _KOTLIN = """
 """
 _SWIFT = """
 [(function_declaration) (init_declaration) (protocol_declaration) (typealias_declaration)] @function
-(property_declaration computed_value: (_)) @function
+[(property_declaration computed_value: (_)) (subscript_declaration)] @function
 (class_declaration) @container
 (call_expression . [(simple_identifier) @call
   (navigation_expression suffix: (navigation_suffix suffix: (_) @call))])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from glia_workers.core.extract.chunks import Span
@@ -80,9 +81,9 @@ def _sections(
 
 def _without_front_matter(lines: list[str]) -> list[str]:
     """Its closing `---` would make a heading of the line above."""
-    if lines[0] == "---" and "---" in lines[1:]:
-        end = lines.index("---", 1) + 1
-        return [""] * end + lines[end:]
+    fences = (number for number, line in enumerate(lines) if line.rstrip() == "---")
+    if lines[0].rstrip() == "---" and (end := next(islice(fences, 1, None), 0)):
+        return [""] * (end + 1) + lines[end + 1 :]
     return lines
 
 

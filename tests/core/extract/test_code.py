@@ -76,3 +76,43 @@ def test_one_syntax_error_does_not_cost_the_other_definitions():
 def test_very_deep_nesting_is_indexed():
     text = "x = " + "f(\n" * 20_000 + "needle" + ")" * 20_000
     assert any("needle" in chunk.content for chunk in extract("a.js", text).chunks)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.swift", "let x = 1\n/**\n Explains.\n */\nfunc pay() {}\n"),
+        ("a.rs", "use a; // Not this.\n/// Explains.\n#[derive(\n  Debug,\n)]\nstruct pay;\n"),
+        ("a.ts", "class A {\n  /** Explains. */\n  @Get({\n    a: 1,\n  })\n  pay() {}\n}\n"),
+    ],
+)
+def test_comments_and_annotations_of_several_lines_stay_with_their_definition(path, text):
+    (pay,) = [chunk for chunk in extract(path, text).chunks if chunk.symbol.endswith("pay")]
+    assert pay.lines[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        (
+            "a.tsx",
+            "export const B = forwardRef((p, r) => {\n})\nexport default function () {\n  go()\n}\n",
+            ["B", "default"],
+        ),
+        (
+            "a.h",
+            "class API_EXPORT A : public B {\n void a() {}\n void b() {}\n};\n",
+            ["A", "A.a", "A.b"],
+        ),
+        ("a.cc", "TEST_F(Suite, Alpha) {\n}\nvoid A::\n  b() {}\n", ["Suite.Alpha", "A.b"]),
+        ("a.rs", "impl<'a> T for &'a mut A {\n fn g() {}\n}\n", ["A", "A.g"]),
+        ("a.go", "package a\ntype (\n A int\n B int\n)\n", ["", "A", "B"]),
+        (
+            "a.cs",
+            "class A {\n int N => 1;\n public static A operator +(A a) => a;\n}\n",
+            ["A", "A.N", "A.operator"],
+        ),
+    ],
+)
+def test_less_plain_declarations_are_named(path, text, expected):
+    assert symbols(path, text) == expected

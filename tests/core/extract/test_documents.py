@@ -12,7 +12,7 @@ def outline(path, text):
 
 
 def test_markdown_is_cut_at_headings_but_not_inside_code_or_front_matter():
-    text = "---\ntitle: x\n---\n# One\ntext\n```sh\n# a comment\n```\n\nTwo\n---\nmore\n"
+    text = "--- \ntitle: x\n--- \n# One\ntext\n```sh\n# a comment\n```\n\nTwo\n---\nmore\n"
     assert outline("a.md", text) == [("", 1, 3), ("One", 4, 8), ("Two", 10, 12)]
 
 
