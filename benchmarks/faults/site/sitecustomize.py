@@ -1,0 +1,61 @@
+"""Traps inside the real processes. The harness puts this folder on PYTHONPATH.
+
+The product has no hooks for this. A trap is armed by creating `<role>-<step>` in FAULT_TRAPS with a
+signal number in it. The first process to reach that step removes the file and signals itself.
+"""
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+ROLE = next((role for role in ("worker", "writer") if role in sys.orig_argv), None)
+
+
+def spring(step: str) -> None:
+    trap = Path(os.environ["FAULT_TRAPS"], f"{ROLE}-{step}")
+    try:
+        number = int(trap.read_text())
+        trap.unlink()
+    except FileNotFoundError:
+        return
+    os.kill(os.getpid(), number)
+
+
+def after(owner: object, name: str, action: Callable[..., object]) -> None:
+    original = getattr(owner, name)
+
+    def wrapped(*arguments: Any, **options: Any) -> Any:
+        result = original(*arguments, **options)
+        action(result, *arguments)
+        return result
+
+    setattr(owner, name, wrapped)
+
+
+def install() -> None:
+    from glia_workers.core.mutations import learn
+    from glia_workers.core.store import base, glyphs
+    from glia_workers.tasks.ledger import Ledger
+
+    def prepared(_: object, __: object, mutation: learn.Learn) -> None:
+        if mutation.draft.id == "poison-fatal":
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    if os.environ.get("FAULT_NO_LEASES"):
+        # What Huey's own storage does: a job is deleted as it is handed out.
+        after(Ledger, "reserve", lambda jobs, us, *_: jobs and us.ack([job.uuid for job in jobs]))
+    after(Ledger, "add", lambda *_: spring("enqueued"))
+    after(Ledger, "reserve", lambda jobs, *_: jobs and spring("reserved"))
+    after(learn, "prepare", prepared)
+    after(glyphs, "plan", lambda *_: spring("planned"))
+    after(learn, "prepare", lambda *_: spring("prepared"))
+    after(glyphs, "write", lambda *_: spring("committing"))
+    after(base.Store, "commit", lambda *_: spring("committed"))
+    after(Ledger, "ack", lambda *_: spring("acked"))
+
+
+if ROLE:
+    install()

@@ -1,0 +1,30 @@
+"""A short run of the fault harness, and the proof that it can fail."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the harness needs inotify")
+
+
+def harness(*arguments):
+    command = [sys.executable, "-m", "benchmarks.faults", *arguments]
+    done = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, text=True)
+    assert done.stdout, done.stderr
+    return json.loads(done.stdout)
+
+
+def test_nothing_is_lost_or_doubled_under_every_fault():
+    report = harness("--kills", "20")
+    assert report["ok"], json.dumps(report, indent=1)
+    assert report["kills"] >= 20
+    assert report["acknowledged"] > 100
+
+
+def test_the_harness_reports_loss_when_leases_are_switched_off():
+    report = harness("--kills", "12", "--no-leases")
+    assert report["lost"]
+    assert not report["ok"]
