@@ -138,8 +138,9 @@ class Injector:
         until(lambda: self._is_indexed(f"before{marker}"), 30)
         watcher = stage.children("watch")[0]
         watcher.suspend()
+        until(lambda: watcher.status() == psutil.STATUS_STOPPED, 10)
         noise = [stage.root / "src" / name for name in ("noise1.txt", "noise2.txt")]
-        for number in range(int(Path("/proc/sys/fs/inotify/max_queued_events").read_text()) + 9):
+        for number in range(int(Path("/proc/sys/fs/inotify/max_queued_events").read_text()) * 2):
             noise[number % 2].touch()  # by turns, because the kernel merges repeats
         (stage.root / "src" / "marker.txt").write_text(marker)
         watcher.resume()
