@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, Unpack
 
 from glia_workers.core import factfile
 from glia_workers.core.backup import archive
@@ -18,8 +18,9 @@ from glia_workers.core.backup.archive import Backup
 from glia_workers.core.errors import InputError
 from glia_workers.core.fact import Fact, draft
 from glia_workers.core.project import Project, require_scope
-from glia_workers.core.recall import listing
-from glia_workers.core.recall.filters import Filters
+from glia_workers.core.recall import context, listing
+from glia_workers.core.recall.context import Context
+from glia_workers.core.recall.filters import FilterKeywords, Filters
 from glia_workers.core.recall.results import Recall
 from glia_workers.core.recall.search import search
 from glia_workers.core.store.facts import FactSnapshot, Learned
@@ -99,38 +100,34 @@ class Memory:
         query: str,
         *,
         limit: int = 10,
-        kind: str | None = None,
-        tags: Iterable[str] = (),
-        layer: str | None = None,
-        path: str | None = None,
-        author: str | None = None,
-        since: Moment | None = None,
-        until: Moment | None = None,
-        scope: str | None = None,
-        session: str | None = None,
+        explore: bool = False,
+        explain: bool = False,
+        **filters: Unpack[FilterKeywords],
     ) -> Recall:
         """The facts and code that best match a query. Writes nothing and waits for no writer."""
-        filters = Filters(kind, tags, layer, path, author, since, until, scope, session)
-        with self._snapshots(filters) as (facts, index):
-            found = search([*facts, *filter(None, [index])], query, limit, filters)
+        chosen = self._filters(filters)
+        with self._snapshots(chosen) as (facts, index):
+            found = search(
+                facts, index, query, chosen, limit=limit, explore=explore, explain=explain
+            )
         return replace(found, notes=[*self.notes(), *found.notes])
 
-    def list(
-        self,
-        *,
-        tags: Iterable[str] = (),
-        layer: str | None = None,
-        path: str | None = None,
-        author: str | None = None,
-        since: Moment | None = None,
-        until: Moment | None = None,
-        scope: str | None = None,
-        session: str | None = None,
-    ) -> builtins.list[Fact]:
+    def context(
+        self, query: str | None = None, *, budget: int = 2000, **filters: Unpack[FilterKeywords]
+    ) -> Context:
+        """Text for a prompt within `budget` tokens: about a query, or for starting work."""
+        if query and query.strip():
+            found = self.recall(query, limit=min(max(budget // 40, 10), 200), **filters)
+            return replace(context.for_query(found.hits, budget), notes=found.notes)
+        chosen = self._filters(filters)
+        with self._snapshots(chosen) as (facts, index):
+            return replace(context.at_start(facts, index, chosen, budget), notes=self.notes())
+
+    def list(self, **filters: Unpack[FilterKeywords]) -> builtins.list[Fact]:
         """The live facts, oldest first."""
-        filters = Filters("fact", tags, layer, path, author, since, until, scope, session)
-        with self._snapshots(filters) as (facts, _):
-            return listing.facts(facts, filters)
+        chosen = self._filters(filters)
+        with self._snapshots(chosen, code=False) as (facts, _):
+            return listing.facts(facts, chosen)
 
     def changes(self, *, limit: int = 20) -> builtins.list[ChangedFile]:
         """The files that were indexed most recently, newest first."""
@@ -154,6 +151,7 @@ class Memory:
         author: str | None = None,
         session: str | None = None,
         at: Moment | None = None,
+        links: Iterable[str] | None = None,
         scope: str = "project",
         wait: bool = True,
     ) -> Learned:
@@ -166,7 +164,7 @@ class Memory:
         if layer == "episodic" and at is None and id is None:
             at = datetime.now(UTC)  # the same thing happening again is another episode
         labels = {"id": id, "source": source, "layer": layer, "author": author, "session": session}
-        fact = draft({"content": content, "tags": tags, "at": at, **labels})
+        fact = draft({"content": content, "tags": tags, "at": at, "links": links, **labels})
         return learning.learn(self._pipeline, fact, require_scope(scope), wait=wait)
 
     def import_facts(
@@ -328,13 +326,19 @@ class Memory:
             self._loaded = self._loaded or Pipeline(self._live)
             return self._loaded
 
+    def _filters(self, keywords: FilterKeywords) -> Filters:
+        filters = Filters(**keywords)
+        if filters.path and Path(filters.path).is_absolute():
+            return replace(filters, path=self._project.relative(filters.path))
+        return filters
+
     @contextmanager
     def _snapshots(
-        self, filters: Filters
+        self, filters: Filters, *, code: bool = True
     ) -> Iterator[tuple[builtins.list[FactSnapshot], IndexSnapshot | None]]:
         stores = [s for s in self._stores.existing_facts() if filters.wants_facts(s.scope)]
         index = self._stores.index
         with ExitStack() as stack:
             facts = [stack.enter_context(store.read()) for store in stores]
-            has_code = filters.wants_code and index.exists()
+            has_code = code and filters.wants_code and index.exists()
             yield facts, stack.enter_context(index.read()) if has_code else None

@@ -29,6 +29,7 @@ class Draft:
     author: str | None = None
     session: str | None = None
     at: str | None = None
+    links: list[str] | None = None  # the ids of related facts
     extra: dict[str, Any] | None = None  # keys of other tools, kept as they came
 
     @property
@@ -50,6 +51,7 @@ class Fact:
     author: str | None = None
     session: str | None = None
     at: str | None = None
+    links: list[str] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
     revision: int = 0
     confirmations: int = 0
@@ -79,14 +81,24 @@ def draft(given: Mapping[str, object]) -> Draft:
         raise InputError(f"there is no layer {layer!r}; choose from {', '.join(LAYERS)}")
     if layer == "working" and not session:
         raise InputError("a working fact is visible only to its session, so it needs one")
-    tags, at = _tags(fields.pop("tags", None)), _at(fields.pop("at", None))
+    tags, links = (_labels(name, fields.pop(name, None)) for name in ("tags", "links"))
+    at = _at(fields.pop("at", None))
     if isinstance(nested := fields.get("extra"), dict):
         del fields["extra"]
         fields = nested | fields
     extra = _redacted(fields, 0)
     limits.require_within("the fact's other data", len(json.dumps(extra)), limits.FACT_CHARACTERS)
     return Draft(
-        _clean("the fact", content), id, tags, source, layer, author, session, at, extra or None
+        _clean("the fact", content),
+        id,
+        tags,
+        source,
+        layer,
+        author,
+        session,
+        at,
+        links,
+        extra or None,
     )
 
 
@@ -108,16 +120,16 @@ def _label(name: str, value: object) -> str | None:
     return _clean(f'"{name}"', text) or None
 
 
-def _tags(value: object) -> list[str] | None:
+def _labels(name: str, value: object) -> list[str] | None:
     if value is None:
         return None
     if isinstance(value, str):
         value = re.split("[,;]", value)
     if isinstance(value, Mapping) or not isinstance(value, Iterable):
-        raise InputError('"tags" must be a list, or text with commas')
-    tags = list(dict.fromkeys(tag for item in value if (tag := _label("tags", item))))
-    limits.require_within("the fact", len(tags), limits.TAGS, "tags")
-    return tags
+        raise InputError(f'"{name}" must be a list, or text with commas')
+    labels = list(dict.fromkeys(label for item in value if (label := _label(name, item))))
+    limits.require_within("the fact", len(labels), limits.LABELS, name)
+    return labels
 
 
 def _at(value: object) -> str | None:

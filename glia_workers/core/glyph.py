@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 
+from glia_workers.core.hdm.binding import Relationship
 from glia_workers.core.hdm.encoding import Vector
 
 
@@ -12,9 +13,8 @@ class Field(StrEnum):
     BODY = ""
     NAME = "^"  # a chunk's symbol or heading; a fact's id, tags and source
     PATH = "/"
-    AUTHOR = "@"
-    LABEL = "%"  # a whole tag or author, for filters
-    DEFINES = "="  # the exact name of a definition
+    LABEL = "%"  # a whole tag or author, or a mark
+    DEFINES = "="  # the exact name of a definition, or the id of a fact
     MENTIONS = ">"  # the exact name at the far end of a relationship
 
 
@@ -53,3 +53,4 @@ class Glyph:
     entry: Entry
     symbol: str = ""
     lines: tuple[int, int] = (0, 0)
+    links: tuple[Relationship, ...] = ()  # a fact's; those of chunks are kept by file

@@ -1,6 +1,7 @@
 """From a fact or a chunk to its glyph. `doctor --deep` derives them again to check the stores."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -12,14 +13,19 @@ from glia_workers.core.glyph import Entry, Field, Glyph
 from glia_workers.core.hdm import encoding, tokens
 from glia_workers.core.hdm.binding import Relationship
 
+ASKS = f"{Field.LABEL}?"  # the term of a fact with a question in it
+
 
 def fact_glyph(fact: Fact, first_stamp: int) -> Glyph:
     body = Counter(tokens.terms(fact.content))
     terms = dict(body)
     chosen_id = "" if is_generated(fact.id) else fact.id
     _add(terms, Field.NAME, tokens.terms(" ".join([chosen_id, fact.source or "", *fact.tags])))
-    _add(terms, Field.AUTHOR, tokens.terms(fact.author or ""))
-    terms.update(dict.fromkeys(label_terms(fact.tags, fact.author), 1))
+    marks = [*label_terms(fact.tags, fact.author), link_term(fact.id, Field.DEFINES)]
+    marks += map(link_term, fact.links)
+    marks += map(speaker_term, [fact.author, fact.author.split()[0]] if fact.author else [])
+    marks += [ASKS] if re.search("[?？](?![\\w=])", fact.content) else []
+    terms.update(dict.fromkeys(marks, 1))
     entry = Entry(
         terms,
         length=body.total(),
@@ -28,7 +34,8 @@ def fact_glyph(fact: Fact, first_stamp: int) -> Glyph:
         order=first_stamp,
         at=times.seconds(fact.at) if fact.at else first_stamp // 1_000_000,
     )
-    return Glyph(fact.id, fact.content, encoding.encode(body), entry)
+    links = tuple(Relationship(fact.id, "links", target) for target in fact.links)
+    return Glyph(fact.id, fact.content, encoding.encode(body), entry, links=links)
 
 
 def chunk_glyphs(
@@ -63,6 +70,16 @@ def label_terms(tags: Iterable[str], author: str | None) -> list[str]:
     """The terms that filters look up. Hashed, so that any text is one term."""
     labels = [f"tag {tag}" for tag in tags] + ([f"author {author}"] if author else [])
     return [Field.LABEL + _hash(label.casefold()).hex() for label in labels]
+
+
+def speaker_term(name: str) -> str:
+    """The term of the facts whose author has this name, or this first name."""
+    return Field.LABEL + _hash(f"speaker {tokens.fold(name)}").hex()
+
+
+def link_term(id: str, field: Field = Field.MENTIONS) -> str:
+    """The term of the facts that link to an id or, with DEFINES, of the one that has it."""
+    return field + _hash(id).hex()
 
 
 def session_key(session: str | None) -> int:

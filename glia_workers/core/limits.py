@@ -5,7 +5,7 @@ from glia_workers.core.errors import InputError
 FACT_CHARACTERS = 1_000_000
 QUERY_CHARACTERS = 100_000
 LABEL_CHARACTERS = 1_000  # an id, tag, source, author or session
-TAGS = 256
+LABELS = 256  # tags on a fact, and links
 JSON_DEPTH = 64
 IMPORT_BYTES = 512 * 2**20
 FILE_BYTES = 10 * 2**20  # the default of the `max_file_bytes` setting

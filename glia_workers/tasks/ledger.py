@@ -207,10 +207,7 @@ class Ledger:
 
     def verify(self) -> None:
         with self.database.read() as connection:
-            try:
-                check_pages(connection)
-            except DamagedError as error:
-                raise self.database.damaged(error) from error
+            check_pages(connection)
 
     def readable_facts(self) -> list[Any]:
         """The fact jobs that can still be read from a damaged queue, from both of its ends."""

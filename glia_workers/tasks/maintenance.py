@@ -28,8 +28,10 @@ def back_up(stores: Stores, scope: str, destination: str | None) -> Backup:
     store = stores.facts[scope]
     if not store.exists():
         raise ProjectError(f"there are no {scope} facts to back up; `glia learn` adds one")
-    with store.naming_damage():
+    try:
         return stores.shelves[scope].take(store.copy_to, MANUAL, destination)
+    except DamagedError as error:  # found in the copy, which is the same as the store
+        raise store.reader.damaged(error.detail) from error
 
 
 def restore(stores: Stores, name: str | os.PathLike[str], scope: str) -> Restored:

@@ -12,7 +12,14 @@ from glia_workers.client.cli.output import plain
 from glia_workers.core.errors import GliaError
 
 _SECTIONS = {
-    "Everyday": (reading.recall, facts.learn, operations.scan, reading.list_, operations.status),
+    "Everyday": (
+        reading.recall,
+        reading.context,
+        facts.learn,
+        operations.scan,
+        reading.list_,
+        operations.status,
+    ),
     "Keeping the index current": (processes.up, processes.down, processes.watch, processes.worker),
     "Looking inside": (operations.jobs, operations.stats, reading.changes, operations.config),
     "Looking after it": (

@@ -19,6 +19,7 @@ from glia_workers.core.fact import LAYERS
 @click.option("--author", metavar="NAME", help="Who says so.")
 @click.option("--session", metavar="ID", help="The conversation that it belongs to.")
 @click.option("--at", metavar="WHEN", help="When it happened.")
+@click.option("--links", metavar="A,B", help="The ids of related facts, separated by commas.")
 @options.to_global
 @options.no_wait
 @options.as_json

@@ -34,8 +34,11 @@ def _heading(hit: Hit) -> tuple[str, str]:
             value for value in (hit.scope, hit.layer) if value not in ("project", "semantic")
         ]
         details = [*unusual, *(f"#{tag}" for tag in hit.tags), hit.author, hit.at, hit.source]
-    about = "  ".join(filter(None, [*details, f"({hit.score:.2f})"]))
-    return output.line(title, 1000), output.line(about, 300)
+    parts = " ".join(f"{part:+.2f} {name}" for name, part in (hit.explain or {}).items())
+    score = f"({hit.score:.2f} = {parts.lstrip('+')})" if parts else f"({hit.score:.2f})"
+    via = f"← {hit.via.relation} {hit.via.id}" if hit.via else None
+    about = "  ".join(output.line(text, 300) for text in (*details, score, via) if text)
+    return output.line(title, 1000), about
 
 
 def _best_window(lines: Sequence[str], terms: set[str]) -> int:

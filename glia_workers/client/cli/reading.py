@@ -6,14 +6,20 @@ import click
 
 from glia_workers.client.cli import options, output
 
+_kind = click.option(
+    "--kind", type=click.Choice(["fact", "code"]), help="Only facts, or only code."
+)
+
 
 @click.command()
 @click.argument("query", nargs=-1, required=True)
 @click.option(
     "-k", "--limit", type=click.IntRange(1), default=10, metavar="N", help="At most N hits (10)."
 )
-@click.option("--kind", type=click.Choice(["fact", "code"]), help="Only facts, or only code.")
+@_kind
 @options.filters
+@click.option("--explore", is_flag=True, help="Add callers, callees, imports and linked facts.")
+@click.option("--explain", is_flag=True, help="Show each signal's part in each score.")
 @click.option("--full", is_flag=True, help="Print each hit whole, not only its best lines.")
 @options.from_backup
 @options.as_json
@@ -41,6 +47,33 @@ def recall(
         hits.show(found.hits, found.query, full=full)
     else:
         output.note("Nothing matches.")
+
+
+@click.command()
+@click.argument("query", nargs=-1)
+@click.option(
+    "--budget", type=click.IntRange(1), default=2000, metavar="N", help="At most N tokens (2000)."
+)
+@_kind
+@options.filters
+@options.from_backup
+@options.as_json
+def context(query: tuple[str, ...], backup: str | None, as_json: bool, **how: Any) -> None:
+    """Print one block of facts and code for a prompt.
+
+    With no query, it is what an agent should know when it starts.
+
+    \b
+    Example:
+      glia context "how are sessions signed" --budget 1500
+    """
+    found = options.opened(backup).context(" ".join(query), **how)
+    for note in found.notes:
+        output.note(f"Note: {note}")
+    if as_json:
+        output.dump(found)
+    elif found.text:
+        output.say(found.text)
 
 
 @click.command("list")

@@ -75,7 +75,7 @@ def _sections(
         said = sum(bool(re.search(r"\w", text)) for text in lines[line:end])
         opened = first if join_empty and said <= 1 and end < len(lines) else None
         if opened is None:
-            spans.append(Span(re.sub(r"\]\(.*?\)|[`*\[]", "", title), first, end - 1))
+            spans.append(Span(re.sub(r"\]\(.*?\)|\]\[.*?\]|[`*\[\]]", "", title), first, end - 1))
     return spans
 
 

@@ -61,6 +61,11 @@ def fold(text: str) -> str:
     return _strip_accents(text.casefold()).translate(_STROKED)
 
 
+def is_unspaced(letter: str) -> bool:
+    point = ord(letter)
+    return point >= _UNSPACED[0][0] and any(low <= point <= high for low, high in _UNSPACED)
+
+
 def _strip_accents(text: str) -> str:
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
 
@@ -89,13 +94,11 @@ def _unicode_terms(word: str) -> Iterator[str]:
             yield from _spaced_terms(run)
 
 
+@lru_cache(maxsize=1 << 14)
 def _script(letter: str) -> str | None:
     if letter != "_" and unicodedata.category(letter)[0] not in "LMN":
         return None
-    point = ord(letter)
-    if point >= _UNSPACED[0][0] and any(low <= point <= high for low, high in _UNSPACED):
-        return "unspaced"
-    return "spaced"
+    return "unspaced" if is_unspaced(letter) else "spaced"
 
 
 def _spaced_terms(run: str) -> Iterator[str]:

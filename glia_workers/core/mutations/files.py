@@ -48,7 +48,7 @@ def apply(index: Index, selection: Selection, mutations: Sequence[Refresh]) -> N
         for path, mutation in waiting.items():
             content = source.read(selection, path) if path in wanted else None
             if content or before[path].state:
-                with index.naming_damage():
+                with index.writer.guard():
                     changes.append(prepare(mutation, before[path], content))
         stale = {change.path for change in index.commit(changes)}
         # An edit undone while we worked looks unchanged to the job that it caused.

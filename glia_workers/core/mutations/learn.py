@@ -82,7 +82,8 @@ def _merged(old: Fact, mutation: Learn) -> Fact:
         return _as_given(Fact(old.id, "") if mutation.imported else old, draft)
     # Saying the same again may add to what is known of a fact, and takes nothing away.
     known = _as_given(_as_given(old, draft), Draft(**old.record()))
-    return replace(known, tags=list(dict.fromkeys([*old.tags, *(draft.tags or ())])))
+    tags = list(dict.fromkeys([*old.tags, *(draft.tags or ())]))
+    return replace(known, tags=tags, links=list(dict.fromkeys([*old.links, *(draft.links or ())])))
 
 
 def _as_given(fact: Fact, draft: Draft) -> Fact:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from typing import TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,20 @@ from glia_workers.core.store.index import IndexSnapshot
 
 KINDS = ("fact", "code")
 Mask = NDArray[np.bool_]
+
+
+class FilterKeywords(TypedDict, total=False):
+    """The fields of `Filters`, as the keywords of whatever takes them."""
+
+    kind: str | None
+    tags: Iterable[str]
+    layer: str | None
+    path: str | None
+    author: str | None
+    since: times.Moment | None
+    until: times.Moment | None
+    scope: str | None
+    session: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +50,7 @@ class Filters:
         for name, choices in (("kind", KINDS), ("layer", LAYERS), ("scope", SCOPES)):
             if (value := getattr(self, name)) not in (None, *choices):
                 raise InputError(f"there is no {name} {value!r}; choose from {', '.join(choices)}")
-        tags = self.tags.split(",") if isinstance(self.tags, str) else self.tags
+        tags = self.tags.split(",") if isinstance(self.tags, str) else self.tags or ()
         object.__setattr__(self, "tags", tuple(tag.strip() for tag in tags if tag.strip()))
 
     @property

@@ -4,6 +4,14 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
+class Via:
+    """How exploring reached a hit: it is, say, "called by" the hit with this id."""
+
+    relation: str
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
 class Hit:
     id: str
     kind: str  # fact or code
@@ -21,6 +29,8 @@ class Hit:
     revision: int | None = None
     stale: bool = False
     conflicts: list[str] = field(default_factory=list)
+    via: Via | None = None
+    explain: dict[str, float] | None = None  # each signal's part; they add up to the score
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,16 +41,20 @@ class Stored(NamedTuple):
 
 
 class Cache:
-    def __init__(self) -> None:
+    """What a store's snapshots share."""
+
+    def __init__(self, database: Database) -> None:
+        self.guard = database.guard
         self.version = Basis("", 0)
         self.parts = Parts()
         self.corpus: Corpus | None = None
 
 
-class Snapshot:
+class Snapshot(ABC):
     def __init__(self, connection: apsw.Connection, cache: Cache) -> None:
         self.connection = connection
         self._cache = cache
+        self.guard = cache.guard  # for readers of several stores, so that the right one is blamed
         meta = fetch(connection, "SELECT epoch, revision, stamp, encoder FROM meta")
         if len(meta) != 1:
             raise DamagedError("its revision is missing")
@@ -69,10 +73,11 @@ class Snapshot:
         if cache.corpus is None or cache.version != version:
             if cache.version.epoch != self.epoch:
                 cache.parts = Parts()
-            try:
-                cache.corpus, cache.version = Corpus(self.connection, cache.parts), version
-            except (ValueError, TypeError) as error:
-                raise DamagedError(f"its search index cannot be read: {error}") from error
+            with self.guard():
+                try:
+                    cache.corpus, cache.version = Corpus(self.connection, cache.parts), version
+                except (ValueError, TypeError) as error:
+                    raise DamagedError(f"its search index cannot be read: {error}") from error
         cache.corpus.connection = self.connection
         return cache.corpus
 
@@ -94,8 +99,17 @@ class Snapshot:
         return {owner for (owner,) in self.connection.execute(query, (json.dumps(glyph_rows),))}
 
     def regions(self, owner: int) -> list[Region]:
-        rows = self.connection.execute("SELECT row FROM regions WHERE owner = ?", (owner,))
-        return glyphs.read_regions(self.connection, [row for (row,) in rows])
+        return glyphs.owned_regions(self.connection, owner)
+
+    def regions_naming(self, owner: int, name: str) -> list[Region]:
+        """Those of an owner's regions that may have this name at either end of a relationship."""
+        query = "SELECT row FROM regions WHERE owner = ? AND instr(relationships, ?)"
+        found = fetch(self.connection, query, (owner, json.dumps(name, ensure_ascii=False)[1:]))
+        return glyphs.read_regions(self.connection, [row for (row,) in found])
+
+    @abstractmethod
+    def places(self, owners: Sequence[int]) -> dict[int, str]:
+        """Where glyphs are from: their file's path, or their fact's scope."""
 
     def count(self, table: str) -> int:
         return int(self.connection.execute(f"SELECT count(*) FROM {table}").get)
@@ -120,7 +134,7 @@ class Store(ABC, Generic[View, Change]):
         self.path = path
         self.reader = Database(path, schema, writable=False)
         self.writer = Database(path, schema, writable=True, before_migration=self._before_migration)
-        self._cache = Cache()
+        self._cache = Cache(self.reader)
 
     def exists(self) -> bool:
         return self.path.exists()
@@ -139,8 +153,7 @@ class Store(ABC, Generic[View, Change]):
                 self.writer.close()
                 self.create()
                 connection = stack.enter_context(self.reader.read())
-            with self.naming_damage():
-                yield self._view(connection, self._cache)
+            yield self._view(connection, self._cache)
 
     def commit(self, changes: Sequence[Change]) -> list[Change]:
         """Apply what is still current, and return what was prepared from a stale revision."""
@@ -152,22 +165,12 @@ class Store(ABC, Generic[View, Change]):
     @contextmanager
     def writing(self) -> Iterator[View]:
         """A snapshot under the write lock. What is written through it becomes one revision."""
-        with self.writer.write() as connection, self.naming_damage():
+        with self.writer.write() as connection:
             before = connection.total_changes()
-            yield self._view(connection, Cache())
+            yield self._view(connection, Cache(self.writer))
             if connection.total_changes() != before:
                 postings.seal(connection)
                 connection.execute("UPDATE meta SET revision = revision + 1")
-
-    @contextmanager
-    def naming_damage(self) -> Iterator[None]:
-        """Add the path and the remedy to a fault found by code that knows neither."""
-        try:
-            yield
-        except DamagedError as error:
-            if error.detail != str(error):
-                raise
-            raise self.reader.damaged(error) from error
 
     def close(self) -> None:
         # The writer goes last: only it can fold the WAL into the file.

@@ -73,7 +73,12 @@ def digest(index: IndexSnapshot | None, facts: FactSnapshot | None) -> str:
 
 def _of_facts(snapshot: FactSnapshot) -> Iterator[tuple[int, int, Sequence[Glyph]]]:
     for row, version in snapshot.every_version():
-        yield row, glyphs.SHARED, [fact_glyph(version.fact, version.first_stamp)]
+        glyph = fact_glyph(version.fact, version.first_stamp)
+        if {r for region in snapshot.regions(row) for r in region.relationships} != set(
+            glyph.links
+        ):
+            raise DamagedError(f"the links of {glyph.id!r} are not bound")
+        yield row, glyphs.SHARED, [glyph]
 
 
 def _of_files(snapshot: IndexSnapshot) -> Iterator[tuple[int, int, Sequence[Glyph]]]:

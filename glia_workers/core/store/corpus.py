@@ -1,6 +1,7 @@
 """Reading the search index as arrays. A glyph's *position* is its index in those arrays."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -18,6 +19,15 @@ Positions = NDArray[np.intp]
 class Postings(NamedTuple):
     positions: Positions
     counts: NDArray[np.float64]
+
+
+class Groups(NamedTuple):
+    """The files of an index, or the sessions of a fact store, numbered from 0."""
+
+    of: Positions  # each glyph's
+    keys: NDArray[np.int64]
+    relative_length: NDArray[np.float64]
+    alive: int
 
 
 class _Tail(NamedTuple):
@@ -84,26 +94,47 @@ class Corpus:
         live = self.alive[positions]
         return Postings(positions[live], counts[live].astype(np.float64))
 
-    def vocabulary(self, prefix: str, shortest: int, longest: int) -> set[str]:
-        """Terms with this start and length. Some may belong only to removed glyphs."""
+    def vocabulary(self, prefixes: Sequence[str]) -> set[str]:
+        """The terms that start with one of these. Some may belong only to removed glyphs."""
         sealed = self.connection.execute(
-            "SELECT group_concat(term, ' ') FROM liveness l CROSS JOIN postings p"
-            " ON p.segment = l.segment AND term >= ?1 AND term < ?1 || char(0x10ffff)"
-            " WHERE length(term) BETWEEN ?2 AND ?3",
-            (prefix, shortest, longest),
+            "SELECT group_concat(term, ' ') FROM liveness l CROSS JOIN json_each(?)"
+            " CROSS JOIN postings p ON p.segment = l.segment"
+            " AND term >= value AND term < value || char(0x10ffff)",
+            (json.dumps(prefixes),),
         ).get
-        recent = (term for term in self._tail_vocabulary if term.startswith(prefix))
-        return {*split_terms(sealed or ""), *(t for t in recent if shortest <= len(t) <= longest)}
+        starts = tuple(prefixes)
+        recent = (term for term in self._tail_vocabulary if term.startswith(starts))
+        return {*split_terms(sealed or ""), *recent}
+
+    @cached_property
+    def groups(self) -> Groups:
+        """A glyph with no group is one by itself."""
+        keys = np.where(self.group == 0, -self.glyph, self.group)
+        # Neighbours nearly always share a group, so only the first of each run need be sorted.
+        starts = np.flatnonzero(np.diff(keys, prepend=keys[:1] + 1))
+        distinct, of_run = np.unique(keys[starts], return_inverse=True)
+        of = np.repeat(of_run, np.diff(starts, append=len(keys)))
+        count = int(np.count_nonzero(np.bincount(of, self.alive)))
+        length = np.bincount(of, self.length, len(distinct))
+        return Groups(of, distinct, length / max(length.sum() / max(count, 1), 1), count)
 
     @cached_property
     def _tail_vocabulary(self) -> set[str]:
         return set(split_terms(" ".join(row.terms for row in self._tail)))
 
     @cached_property
-    def timeline(self) -> Positions:
-        """The live glyphs that have a group, by group and then in the order they were learned."""
+    def adjacent(self) -> tuple[Positions, Positions]:
+        """The glyph before each and the glyph after each in its session, in the order of stamps.
+
+        One position past the end means none, and leads to itself.
+        """
+        nowhere = len(self.alive)
+        before, after = np.full((2, nowhere + 1), nowhere)
         grouped = np.flatnonzero(self.alive & (self.group != 0))
-        return grouped[np.lexsort((self.order[grouped], self.group[grouped]))]
+        line = grouped[np.lexsort((self.order[grouped], self.groups.of[grouped]))]
+        joined = self.group[line[1:]] == self.group[line[:-1]]
+        before[line[1:][joined]], after[line[:-1][joined]] = line[:-1][joined], line[1:][joined]
+        return before, after
 
 
 def _refresh(connection: apsw.Connection, parts: Parts, segments: list[int]) -> None:

@@ -19,6 +19,7 @@ from glia_workers.core.store import durable
 # How long to wait for a lock. A learn waits for the queue and then for the store, and must have
 # given its answer within ten seconds.
 PATIENCE = 3.5
+_CACHE_KB = 32_000  # a query reads a page for each term and segment, and the default holds 125
 _WAL_LIMIT = 8 * 2**20  # a WAL that grew past this is cut back when it is next reset
 
 
@@ -89,11 +90,22 @@ class Database:
             raise self._translate(apsw.BusyError())
         try:
             self._deadline = deadline
-            yield self._connect()
-        except apsw.Error as error:
-            raise self._translate(error) from error
+            with self.guard():
+                yield self._connect()
         finally:
             self._lock.release()
+
+    @contextmanager
+    def guard(self) -> Iterator[None]:
+        """Give a fault this file's path and remedy, if the code that found it knew neither."""
+        try:
+            yield
+        except apsw.Error as error:
+            raise self._translate(error) from error
+        except DamagedError as error:
+            if error.detail != str(error):
+                raise
+            raise self.damaged(error) from error
 
     def compact(self) -> None:
         """Give the space that deletions freed back to the file system."""
@@ -140,6 +152,7 @@ class Database:
             connection.execute("PRAGMA trusted_schema=OFF")
             if connection.pragma("application_id") != self.schema.application_id:
                 raise self.damaged(f"it is empty, or not a glia {self.schema.name}")
+            connection.pragma("cache_size", -_CACHE_KB)
             if self._writable:
                 connection.pragma("journal_size_limit", _WAL_LIMIT)
                 connection.pragma("secure_delete", int(self.schema.precious))

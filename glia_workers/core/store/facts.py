@@ -56,6 +56,14 @@ class FactSnapshot(Snapshot):
     def version(self, id: str) -> Version | None:
         return next(iter(self._versions("id = ?", id).values()), None)
 
+    def places(self, owners: Sequence[int]) -> dict[int, str]:
+        return dict.fromkeys(owners, self.scope)
+
+    def confirmations(self) -> dict[int, int]:
+        """By glyph row, for the facts that have any."""
+        query = "SELECT g.row, confirmations FROM facts f JOIN glyphs g ON g.owner = f.row"
+        return dict(fetch(self.connection, f"{query} WHERE confirmations > 0"))
+
     def alike(self, likeness: str) -> Version | None:
         """The oldest fact that says the same thing."""
         found = self._versions("likeness = ?", likeness).values()
@@ -182,6 +190,10 @@ def place(connection: apsw.Connection, rows: Mapping[str, int], new: Sequence[Gl
     regions = glyphs.read_regions(connection, [row for (row,) in found])
     edit = glyphs.plan(glyphs.read_placed(connection, rows.values()), regions, new)
     glyphs.write(connection, edit, glyphs.SHARED, rows)
+    for glyph in new:  # a fact's links have regions of their own, as a file's relationships do
+        own = glyphs.owned_regions(connection, rows[glyph.id])
+        if own or glyph.links:
+            glyphs.write(connection, glyphs.plan({}, own, [], glyph.links), rows[glyph.id], {})
 
 
 def record_text(fact: Fact) -> str:

@@ -101,6 +101,11 @@ def read_placed(connection: apsw.Connection, owners: Iterable[int]) -> dict[str,
     return {name: Placed(row, mark, (first, last)) for name, row, mark, first, last in rows}
 
 
+def owned_regions(connection: apsw.Connection, owner: int) -> list[Region]:
+    rows = fetch(connection, "SELECT row FROM regions WHERE owner = ?", (owner,))
+    return read_regions(connection, [row for (row,) in rows]) if rows else []
+
+
 def read_regions(connection: apsw.Connection, rows: Iterable[int]) -> list[Region]:
     found = fetch(
         connection,

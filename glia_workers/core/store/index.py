@@ -1,7 +1,7 @@
 """The code index: a checkout's files as chunks. Large, derived, and always rebuildable."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -9,8 +9,10 @@ from typing import NamedTuple
 import apsw
 
 from glia_workers.core import times
+from glia_workers.core.errors import DamagedError
 from glia_workers.core.store import glyphs, schema
 from glia_workers.core.store.base import Basis, Cache, Snapshot, Store
+from glia_workers.core.store.database import fetch
 
 _CHANGES_KEPT = 1000
 
@@ -51,16 +53,19 @@ class IndexSnapshot(Snapshot):
     def file(self, path: str) -> File | None:
         return next(iter(self._files("path = ?", path)), None)
 
+    def places(self, owners: Sequence[int]) -> dict[int, str]:
+        query = "SELECT row, path FROM files WHERE row IN (SELECT value FROM json_each(?))"
+        paths = dict(fetch(self.connection, query, (json.dumps(owners),)))
+        if len(paths) < len(set(owners)):
+            raise DamagedError("a chunk belongs to no file")
+        return paths
+
     def files(self, under: str = "") -> list[File]:
         """The files at or below a path, by path."""
         if not under:
             return self._files("true")
         # "0" is the character after "/".
         return self._files("path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')", under)
-
-    def files_by_row(self, rows: Iterable[int]) -> dict[int, File]:
-        found = self._files("row IN (SELECT value FROM json_each(?))", json.dumps(list(rows)))
-        return {file.row: file for file in found}
 
     def skipped(self) -> dict[str, str]:
         return {file.path: str(file.state.skipped) for file in self._files("skipped IS NOT NULL")}

@@ -100,7 +100,7 @@ def test_a_damaged_region_stops_the_commit_and_nothing_of_it_is_written(driver, 
     sql(store.path, "UPDATE regions SET total = zeroblob(2048)")
     with (
         pytest.raises(DamagedError, match=r"test\.db is damaged.*not the sum.*doctor"),
-        store.naming_damage(),
+        store.writer.guard(),
     ):
         store.commit([driver.change(store, "a", "word new")])
     assert holding(store, "word") == ["word old"]

@@ -1,0 +1,1 @@
+"""Ranking quality, beside FTS5 and bm25s."""

@@ -1,0 +1,44 @@
+"""How many of an index's relationships can be read back from its regions' sums alone."""
+
+from collections import defaultdict
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from glia_workers.core.hdm import binding
+from glia_workers.core.project import Project
+from glia_workers.core.store.index import Index
+
+
+def recovery(root: Path) -> tuple[int, int, int]:
+    """Relationships recovered, relationships stored, and names to choose among.
+
+    A region is unbound with a source's key. If that source has n targets of a kind there, one is
+    recovered when it is among the n strongest of all the names that the repository has.
+    """
+    with closing(Index(Project.find(root).index)) as index, index.read() as snapshot:
+        regions = [r for file in snapshot.files() for r in snapshot.regions(file.row)]
+        symbols = snapshot.glyphs(snapshot.corpus.glyph[snapshot.corpus.alive].tolist())
+    stored = [r for region in regions for r in region.relationships]
+    defined = {glyph.symbol.rsplit(".", 1)[-1] for glyph in symbols if glyph.symbol}
+    names = sorted(defined | {r.target for r in stored})
+    recovered = 0
+    for kind in {r.kind for r in stored}:
+        candidates = binding.target_spectra([(kind, name) for name in names])
+        for region in regions:
+            truth = defaultdict(set)
+            for source, _, target in (r for r in region.relationships if r.kind == kind):
+                truth[source].add(target)
+            if truth:
+                known = binding.source_spectra(list(truth))
+                strengths = binding.unbind(region.bound_part(), known, candidates)
+                for row, targets in zip(strengths, truth.values(), strict=True):
+                    best = np.argpartition(-row, len(targets))[: len(targets)]
+                    recovered += len(targets.intersection(names[column] for column in best))
+    return recovered, len(stored), len(names)
+
+
+def measure(root: Path) -> list[str]:
+    recovered, stored, names = recovery(root)
+    return [f"{stored:,}", f"{names:,}", f"{recovered / stored:.1%}"]

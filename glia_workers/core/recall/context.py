@@ -1,0 +1,165 @@
+"""One block of text for a prompt, within a budget of tokens."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+import numpy as np
+
+from glia_workers.core.errors import InputError
+from glia_workers.core.fact import LAYERS
+from glia_workers.core.recall import fusion
+from glia_workers.core.recall.filters import Filters
+from glia_workers.core.recall.results import Hit
+from glia_workers.core.recall.search import hit
+from glia_workers.core.recall.source import Source
+from glia_workers.core.store.facts import FactSnapshot
+from glia_workers.core.store.index import IndexSnapshot
+
+SMALLEST_BUDGET = 50
+# Roughly how tokenisers cut text, erring on the high side: short runs of letters and of digits,
+# and every other character or run of indentation by itself.
+_TOKEN = re.compile(r"[A-Z]?[a-z]{1,5}|[A-Z]{1,3}|\d{1,2}| {2,8}|[^ ]")
+_SECTIONS = {
+    "working": "This session",
+    "procedural": "Procedures",
+    "semantic": "Facts",
+    "episodic": "Episodes",
+    None: "Code",
+}
+_MOST_OF_A_LAYER = {"working": 50, "procedural": 20, "semantic": 100, "episodic": 8}
+_ONE_CHUNK = 0.4  # of the budget, at most, when others are waiting
+_WEAK = 0.3  # of the best score; a weaker hit is not worth its tokens
+_FOLDERS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    text: str
+    tokens: int  # an estimate that errs on the high side
+    ids: list[str]  # of what is in the text
+    omitted: int  # how many more did not fit
+    notes: list[str] = field(default_factory=list)
+
+
+def estimate_tokens(text: str) -> int:
+    # Beyond ASCII, a character of n bytes can take n - 1 tokens.
+    wide = sum(len(letter.encode(errors="replace")) - 2 for letter in text if letter > "\u07ff")
+    return len(_TOKEN.findall(text)) + max(wide, 0)
+
+
+def for_query(hits: Sequence[Hit], budget: int) -> Context:
+    return _pack([found for found in hits if found.score >= _WEAK * hits[0].score], budget, "")
+
+
+def at_start(
+    stores: Sequence[FactSnapshot], index: IndexSnapshot | None, filters: Filters, budget: int
+) -> Context:
+    """The project's outline, and each layer's most confirmed and most recent facts in turn."""
+    layers = [_best_of(stores, filters, layer, most) for layer, most in _MOST_OF_A_LAYER.items()]
+    hits = [found for turn in zip_longest(*layers) for found in turn if found]
+    total = sum(int(filters.facts(store).sum()) for store in stores)
+    outline = ""
+    if index and index.corpus.size:
+        outline = _outline(index, filters)
+        hits += _readme(index, filters)
+        total += len(hits) - sum(map(len, layers))
+    return _pack(hits, budget, outline, unseen=total - len(hits))
+
+
+def _best_of(stores: Sequence[FactSnapshot], filters: Filters, layer: str, most: int) -> list[Hit]:
+    found: list[tuple[tuple[int, ...], Hit]] = []
+    for store in stores:
+        source, corpus = Source(store, filters.facts(store)), store.corpus
+        where = np.flatnonzero(source.mask & (corpus.role == LAYERS.index(layer)))
+        with store.guard():
+            confirmed = store.confirmations() if layer != "episodic" else {}
+        counts = np.array([confirmed.get(row, 0) for row in corpus.glyph[where].tolist()])
+        keys = (corpus.order[where], corpus.at[where], counts)
+        best = np.lexsort(keys)[::-1][:most]
+        ranks = zip(*(key[best].tolist() for key in reversed(keys)), strict=True)
+        found += zip(ranks, map(hit, fusion.read(source, where[best])), strict=True)
+    return [best for _, best in sorted(found, key=lambda pair: pair[0], reverse=True)[:most]]
+
+
+def _outline(index: IndexSnapshot, filters: Filters) -> str:
+    rows = set(index.corpus.group[filters.chunks(index)].tolist())
+    paths = [file.path for file in index.files() if file.row in rows]
+    homes = [path.split("/")[:-1] for path in paths if "/" in path]
+    tops = Counter(home[0] for home in homes)
+    # A folder that has most of the project says little, so it is opened one level.
+    folders = Counter("/".join(home[: 1 + (2 * tops[home[0]] > len(paths))]) for home in homes)
+    listed = ", ".join(f"{name}/ ({count})" for name, count in folders.most_common(_FOLDERS))
+    return f"## Project\n{len(paths)} indexed files. {listed}".rstrip()
+
+
+def _readme(index: IndexSnapshot, filters: Filters) -> Iterator[Hit]:
+    source, corpus = Source(index, filters.chunks(index)), index.corpus
+    for name in ("README.md", "README.rst", "README.txt", "README", "readme.md", "Readme.md"):
+        if file := index.file(name):
+            chunks = fusion.read(source, np.flatnonzero(source.mask & (corpus.group == file.row)))
+            yield from map(hit, sorted(chunks, key=lambda chunk: chunk.glyph.first_line)[:1])
+            return
+
+
+def _pack(hits: Sequence[Hit], budget: int, preface: str, unseen: int = 0) -> Context:
+    """Take hits in order while they fit. Code may be cut at a line; a fact is whole or absent."""
+    if budget < SMALLEST_BUDGET:
+        raise InputError(f"the budget must be at least {SMALLEST_BUDGET} tokens")
+    preface = preface if estimate_tokens(preface) <= budget // 4 else ""
+    left = budget - estimate_tokens(f"{preface}\n\n{_footer(10**7)}")
+    sections: dict[str | None, list[tuple[Hit, str]]] = {layer: [] for layer in _SECTIONS}
+    for found in hits:
+        heading = (
+            0 if sections[found.layer] else estimate_tokens(f"## {_SECTIONS[found.layer]}\n\n")
+        )
+        room = left - heading - 1
+        most = room if found is hits[-1] else min(room, max(int(budget * _ONE_CHUNK), 100))
+        entry = _code(found, most) if found.lines else _fact(found)
+        if entry and (cost := estimate_tokens(entry)) <= room:
+            sections[found.layer].append((found, entry))
+            left -= heading + cost + 1
+    sections["episodic"].sort(key=lambda pair: pair[0].at or "")
+    ids = [found.id for section in sections.values() for found, _ in section]
+    omitted = len(hits) - len(ids) + unseen
+    blocks = [
+        "\n".join([f"## {_SECTIONS[layer]}", *(entry for _, entry in section)])
+        for layer, section in sections.items()
+        if section
+    ]
+    text = "\n\n".join(filter(None, [preface, *blocks, _footer(omitted) if omitted else ""]))
+    return Context(text, estimate_tokens(text), ids, omitted)
+
+
+def _footer(omitted: int) -> str:
+    return f"({omitted} more not shown; use recall.)"
+
+
+def _fact(found: Hit) -> str:
+    scope = "global" if found.scope == "global" else None
+    about = ", ".join(
+        filter(None, [found.id, scope, found.author, (found.at or "")[:10], found.source])
+    )
+    # Indented, so that no line of a fact can pass for a heading or for another fact.
+    return f"- {found.content.strip()} [{about}]".replace("\n", "\n  ")
+
+
+def _code(found: Hit, room: int) -> str | None:
+    assert found.lines
+    lines, (first, last) = found.content.split("\n"), found.lines
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", found.content))])
+
+    def entry(count: int) -> str:
+        end, cut = (
+            (last, "") if count == len(lines) else (first + count - 1, f" (cut; ends at {last})")
+        )
+        title = f"{found.source}:{first}-{end} {found.symbol or ''}".rstrip() + cut
+        return "\n".join([" ".join(title.split()), fence, *lines[:count], fence])
+
+    if estimate_tokens(whole := entry(len(lines))) <= room:
+        return whole
+    costs = np.cumsum([estimate_tokens(line) + 1 for line in lines[:-1]])
+    count = int(np.searchsorted(costs, room - estimate_tokens(entry(0)) - 2, side="right"))
+    return entry(count) if count >= 3 else None

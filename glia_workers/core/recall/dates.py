@@ -1,0 +1,131 @@
+"""The days, months, years and ranges that a query names."""
+
+import calendar
+import re
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
+)
+_DAY = r"[0-3]?\d(?:st|nd|rd|th)?\b"
+_YEAR = r"(?:19|20)\d\d\b"
+_DATE = re.compile(
+    rf"""\b(?:(?P<iso>(?:19|20)\d\d-[01]\d(?:-[0-3]\d)?)(?!\d)
+    | (?:(?P<before>{_DAY})\s+(?:of\s+)?)?(?P<month>{_MONTH})(?:\s+(?P<after>{_DAY}))?
+      (?:,?\s*(?:of\s+)?(?P<year>{_YEAR}))?
+    | (?P<alone>{_YEAR}))""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_LEAD = re.compile(r"(\w+)\W*$")
+_PREPOSITIONS = {"in", "of", "during", "since", "before", "after", "until", "between", "from"}
+_PREPOSITIONS |= {"and", "to", "early", "late", "mid", "last", "this"}
+_RELATIVE = re.compile(
+    r"\b(?:(today|yesterday)|(?:last|past|this)\s+(\d{1,3}\s+)?(day|week|month|year)s?"
+    r"|(\d{1,3})\s+(day|week|month|year)s?\s+ago)\b",
+    re.IGNORECASE,
+)
+_DAYS = {"day": 1, "week": 7, "month": 31, "year": 366}
+_EPOCH = date(1970, 1, 1)
+_ANY_YEAR = 2000  # stands in when none is named; a leap year, so that every day is in it
+_MOST = 8
+
+
+class Period(NamedTuple):
+    """Both days are included. They count from 1970, or, if `yearly`, from the first of January."""
+
+    first: int
+    last: int
+    yearly: bool = False
+
+
+def periods(text: str) -> list[Period]:
+    found: list[Period] = []
+    previous_end, opens_range = 0, False
+    for match in _DATE.finditer(text):
+        lead = _LEAD.search(text, max(match.start() - 16, 0), match.start())
+        word = lead[1].lower() if lead else ""
+        # "May I…" and "port 2000" are no dates. A lone month or year needs a preposition.
+        is_lone = not (match["iso"] or match["before"] or match["after"] or match["year"])
+        if (is_lone and word not in _PREPOSITIONS) or not (period := _period(match)):
+            continue
+        gap = text[previous_end : match.start()].strip().lower()
+        if found and (
+            gap in ("to", "until", "through", "-", "–") or (opens_range and gap == "and")
+        ):
+            period = _spanning(found.pop(), period)
+        elif not period.yearly:
+            period = _opened(period, word, text[max(match.start() - 24, 0) : match.start()])
+        found.append(period)
+        previous_end, opens_range = match.end(), word == "between"
+    return (found or [_relative(match) for match in _RELATIVE.finditer(text)])[:_MOST]
+
+
+def days_of_year(days: NDArray[np.int64]) -> NDArray[np.int64]:
+    """From days since 1970 to the days of a yearly period, in which every February has 29."""
+    dates = days.astype("datetime64[D]")
+    months = dates.astype("datetime64[M]")
+    starts = np.cumsum([0, *(calendar.monthrange(_ANY_YEAR, month)[1] for month in range(1, 12))])
+    found: NDArray[np.int64] = starts[months.astype(np.int64) % 12] + (dates - months).astype(
+        np.int64
+    )
+    return found
+
+
+def _period(match: re.Match[str]) -> Period | None:
+    if match["iso"]:
+        year, month, day, *_ = (*map(int, match["iso"].split("-")), 0)
+    else:
+        year = int(match["year"] or match["alone"] or 0)
+        month = (
+            _MONTHS.index(match["month"][:3].casefold()) + 1
+            if match["month"] and match["month"].isascii()
+            else 0
+        )
+        day = int(re.sub(r"\D", "", match["before"] or match["after"] or "0"))
+    with suppress(ValueError):
+        origin, known = (_EPOCH, year) if year else (date(_ANY_YEAR, 1, 1), _ANY_YEAR)
+        first = date(known, month or 1, day or 1)
+        last = date(known, month or 12, day or calendar.monthrange(known, month or 12)[1])
+        return Period((first - origin).days, (last - origin).days, yearly=not year)
+    return None
+
+
+def _spanning(start: Period, end: Period) -> Period:
+    """In "between May and July 2023", the end lends the start its year."""
+    if start.yearly and not end.yearly:
+        year = (_EPOCH + timedelta(end.first)).year
+        first = (date(year, 1, 1) - _EPOCH).days + start.first - 1
+        return Period(first if first <= end.last else first - 365, end.last)
+    return Period(start.first, end.last, start.yearly) if start.yearly == end.yearly else start
+
+
+def _opened(period: Period, word: str, lead: str) -> Period:
+    """Before and after reach without end, unless the query says "the week before"."""
+    unit = re.search(r"(day|week|month|year)(?:end)?s?\W+\w+\W*$", lead.lower())
+    reach = 7 if unit and unit[1] == "day" else _DAYS[unit[1]] if unit else 100_000
+    if word in ("before", "until"):
+        return Period(period.first - reach, period.last if word == "until" else period.first)
+    if word in ("after", "since"):
+        return Period(period.first if word == "since" else period.last, period.last + reach)
+    return period
+
+
+def _relative(match: re.Match[str]) -> Period:
+    today = (datetime.now(UTC).date() - _EPOCH).days
+    if match[1]:
+        day = today - (match[1].casefold() != "today")
+        return Period(day, day)
+    if match[4]:
+        unit = _DAYS.get(match[5].casefold(), 1)
+        day = today - int(match[4]) * unit
+        return Period(day - unit // 2, day + unit // 2)
+    # "Last week" may be the past seven days or the week before this one, so it covers both.
+    count = int(match[2]) if match[2] else 1 + match[0].lower().startswith("last")
+    return Period(today - count * _DAYS.get(match[3].casefold(), 1), today)

@@ -1,0 +1,127 @@
+"""The evidence for each fact."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from glia_workers.core.glyph import Field
+from glia_workers.core.hdm import tokens
+from glia_workers.core.indexing import ASKS, speaker_term
+from glia_workers.core.recall.dates import Period, days_of_year
+from glia_workers.core.recall.query import Query
+from glia_workers.core.recall.source import (
+    Evidence,
+    Scores,
+    Source,
+    rarities,
+    rarity,
+    saturated,
+    shares_of,
+)
+from glia_workers.core.recall.weights import WEIGHTS
+from glia_workers.core.store.facts import FactSnapshot
+
+_K1, _B = 1.2, 0.3  # a longer fact usually says more, and is not merely wordier
+_SESSION_B = 0.5
+# The share of a match that passes to the next two facts of a session, and to the two before.
+_FORWARD, _BACKWARD = (0.6, 0.3), (0.4, 0.15)
+_AFTER_A_QUESTION = 1.75  # the next fact is then probably its answer
+_NAME_AS_A_WORD = 0.3  # an author's name in a text is mostly someone addressing them
+_AUTHOR_ALONE = 0.05  # enough to list an author's facts when nothing else matches
+_REPORTED_WITHIN_DAYS = 7  # things are told some days after they happen
+_ASKS_WHEN = re.compile(
+    r"\b(when|how long|(what|which) (year|month|week|date|day))\b", re.IGNORECASE
+)
+_TELLS_WHEN = dict.fromkeys(
+    tokens.terms(
+        "yesterday today tonight tomorrow ago last next recently since week weekend month year "
+        "monday tuesday wednesday thursday friday saturday sunday"
+    ),
+    1.0,
+)
+
+
+def evidence(sources: Sequence[Source[FactSnapshot]], query: Query) -> list[Evidence]:
+    """One for each store. Rarity is counted across them all, so that their scores compare."""
+    names = [
+        name
+        for name in (query.names if WEIGHTS["author"] else ())
+        if any(len(source.postings(speaker_term(name)).positions) for source in sources)
+    ]
+    in_names = {term for name in names for term in tokens.terms(name)}
+    terms = {t: w * (_NAME_AS_A_WORD if t in in_names else 1) for t, w in query.terms.items()}
+    weights = rarities(sources, terms)
+    return [_evidence(source, query, weights, names) for source in sources]
+
+
+def _evidence(
+    source: Source[FactSnapshot], query: Query, weights: Mapping[str, float], names: Sequence[str]
+) -> Evidence:
+    shares = shares_of(weights)
+    text, neighbours = _text_and_neighbours(source, shares)
+    parts = {
+        "fact text": text,
+        "label": source.holding(shares, Field.NAME),
+        "neighbours": neighbours,
+    }
+    found = Evidence({name: WEIGHTS[name] * part for name, part in parts.items()})
+    if names:
+        is_theirs = np.minimum(source.holding(dict.fromkeys(map(speaker_term, names), 1.0)), 1)
+        found.parts["author"] = _AUTHOR_ALONE * is_theirs
+        found.factors["author"] = 1 + WEIGHTS["author"] * is_theirs
+    if query.periods and WEIGHTS["date"]:
+        within = _within(source, query.periods)
+        # A date counts like one more word: the fewer facts it covers, the more.
+        rare = rarity(max(int(within.sum()), 1), max(source.corpus.size, 1))
+        found.parts["date"] = 2 * WEIGHTS["date"] * within * rare / (rare + sum(weights.values()))
+        found.factors["date"] = 1 + WEIGHTS["date"] * within
+    found.parts["session"] = WEIGHTS["session"] * _sessions(source, shares) * (found.total() > 0)
+    if _ASKS_WHEN.search(query.text):
+        found.factors["when"] = 1 + WEIGHTS["when"] * np.minimum(source.holding(_TELLS_WHEN), 1)
+    return found
+
+
+def _text_and_neighbours(
+    source: Source[FactSnapshot], shares: Mapping[str, float]
+) -> tuple[Scores, Scores]:
+    """BM25, and what a fact gains from words that it lacks and its neighbours have."""
+    corpus = source.corpus
+    before, after = corpus.adjacent
+    asks = 1 + (_AFTER_A_QUESTION - 1) * source.holding({ASKS: 1.0})
+    text, neighbours = source.zeros(), source.zeros()
+    for term, share in shares.items():
+        where, counts = source.postings(term)
+        own = share * saturated(counts, corpus.length[where] / corpus.mean_length, _K1, _B)
+        text[where] += own
+        lent = np.zeros(len(before))
+        for step, (near, far), boost in ((after, _FORWARD, asks[where]), (before, _BACKWARD, 1.0)):
+            for to, passed in ((step[where], own * near * boost), (step[step[where]], own * far)):
+                lent[to] = np.maximum(lent[to], passed)
+        lent[where] = np.maximum(lent[where] - own, 0)
+        neighbours += lent[:-1]
+    return text, neighbours
+
+
+def _sessions(source: Source[FactSnapshot], shares: Mapping[str, float]) -> Scores:
+    """BM25 with each session as one text."""
+    sessions = source.corpus.groups
+    scores = np.zeros(len(sessions.keys))
+    for term, share in shares.items():
+        scores += share * saturated(
+            source.by_group(term), sessions.relative_length, _K1, _SESSION_B
+        )
+    return scores[sessions.of]
+
+
+def _within(source: Source[FactSnapshot], periods: Sequence[Period]) -> Scores:
+    """1 inside a period, and fading over the days after it."""
+    days = source.corpus.at // 86_400
+    scores = source.zeros()
+    for period in periods:
+        day = days_of_year(days) if period.yearly else days
+        late = np.maximum(day - period.last, 0) / _REPORTED_WITHIN_DAYS
+        scores = np.maximum(
+            scores, (day >= period.first) * (late < 3) * np.exp(-np.minimum(late, 3))
+        )
+    return scores * source.corpus.alive

@@ -1,0 +1,160 @@
+"""From each store's evidence to one list: rescored by resonance, on one scale, and varied."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from glia_workers.core.errors import DamagedError
+from glia_workers.core.glyph import Field
+from glia_workers.core.hdm import encoding
+from glia_workers.core.recall.source import Evidence, Scores, Source
+from glia_workers.core.recall.weights import WEIGHTS
+from glia_workers.core.store.base import Snapshot, Stored
+from glia_workers.core.store.corpus import Positions
+from glia_workers.core.store.index import IndexSnapshot
+
+_POOL = 100  # candidates from each store; the same for any usual limit, so that lists agree
+_SURVEYED = 20  # times the pool: how far down to look for other files and other texts
+_NOISE = 2.5 / np.sqrt(encoding.DIMENSION)  # unrelated vectors rarely resonate more than this
+_DUPLICATE = 0.9  # resonance from which two texts say the same
+_PER_DUPLICATE, _PER_SAME_FILE = 0.5, 0.88  # what each earlier one leaves of a score
+_CODE = 0.9  # a fact was written down on purpose, so it wins a tie
+_RELEVANT = 0.25  # of the query's rarity: a kind that matches this much is in the first three
+_RESERVED_RANK = 3
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    source: Source[Snapshot]
+    position: int
+    glyph: Stored
+    vector: encoding.Vector
+    parts: dict[str, float]  # they add up to the score
+    coverage: float = 0.0  # the share of the query's rarity that it holds
+
+    @property
+    def score(self) -> float:
+        return sum(self.parts.values())
+
+    @property
+    def is_code(self) -> bool:
+        return isinstance(self.source.snapshot, IndexSnapshot)
+
+    def multiply(self, name: str, factor: float) -> None:
+        self.parts[name] = self.parts.get(name, 0) + self.score * (factor - 1)
+
+
+def candidates(
+    source: Source[Snapshot], evidence: Evidence, shares: Mapping[str, float], limit: int
+) -> list[Candidate]:
+    """The best glyphs of one store. Postings choose them, and only these few are read."""
+    pool = _pool(source, evidence.total() * source.mask, max(_POOL, limit))
+    found = read(source, pool)
+    if not found:
+        return []
+    probe = encoding.superpose(shares)
+    resonance = encoding.resonance(probe, np.array([candidate.vector for candidate in found]))
+    parts = {name: part[pool] for name, part in evidence.parts.items()}
+    parts["resonance"] = WEIGHTS["resonance"] * np.maximum(resonance - _NOISE, 0)
+    total: Scores = np.sum(list(parts.values()), axis=0)
+    for name, factor in evidence.factors.items():
+        parts[name] = parts.get(name, 0) + total * (factor[pool] - 1)
+        total = total * factor[pool]
+    coverage = np.zeros(len(pool))
+    for term, share in shares.items():
+        holders = [source.postings(f + term).positions for f in ("", Field.NAME, Field.PATH)]
+        coverage += share * np.isin(pool, np.concatenate(holders), kind="table")
+    rows = np.array(list(parts.values())).T.tolist()
+    for candidate, row, covered in zip(found, rows, coverage.tolist(), strict=True):
+        candidate.parts, candidate.coverage = dict(zip(parts, row, strict=True)), covered
+    return found
+
+
+def read(source: Source[Snapshot], positions: Positions) -> list[Candidate]:
+    with source.snapshot.guard():
+        glyphs = source.snapshot.glyphs(source.corpus.glyph[positions].tolist())
+        try:
+            vectors = encoding.unpack([glyph.vector for glyph in glyphs])
+        except ValueError as error:
+            raise DamagedError(str(error)) from error
+    source.places({glyph.owner for glyph in glyphs})  # in one query, not one for each
+    rows = zip(positions.tolist(), glyphs, vectors, strict=True)
+    return [Candidate(source, position, glyph, vector, {}) for position, glyph, vector in rows]
+
+
+def fuse(found: Sequence[Candidate], limit: int) -> list[Candidate]:
+    """Facts and code have different signals, so they meet on how much of the query they hold."""
+    ranked = []
+    for is_code in (False, True):
+        kind = _varied([c for c in found if c.is_code == is_code], max(limit, _RESERVED_RANK))
+        if kind:
+            covered = max(candidate.coverage for candidate in kind[:_RESERVED_RANK])
+            scale = (0.1 + 0.9 * covered) * (_CODE if is_code else 1) / kind[0].score
+            for candidate in kind:
+                candidate.parts = {name: part * scale for name, part in candidate.parts.items()}
+            ranked += kind
+    ranked.sort(key=lambda candidate: -candidate.score)
+    _reserve_a_place(ranked)
+    return ranked[:limit]
+
+
+def _pool(source: Source[Snapshot], scores: Scores, size: int) -> Positions:
+    matching = np.flatnonzero(scores > 0)
+    if len(matching) <= size:
+        return matching
+    if len(matching) > (surveyed := size * _SURVEYED):
+        least = np.partition(scores[matching], -surveyed)[-surveyed]
+        matching = matching[scores[matching] >= least]
+    best = matching[np.argsort(-scores[matching], kind="stable")]
+    # Copies of one text, which have the same length and score, must not use the pool up; nor must
+    # one file. This estimates the discount that they will get.
+    alike = _earlier(source.corpus.length[best] * 1e6 + scores[best])
+    discount = _PER_DUPLICATE ** np.minimum(np.maximum(alike - 2, 0), 9)
+    if isinstance(source.snapshot, IndexSnapshot):
+        discount = discount * _PER_SAME_FILE ** _earlier(source.corpus.group[best])
+    varied = best[np.argsort(-scores[best] * discount ** WEIGHTS["variety"], kind="stable")]
+    return np.union1d(best[: size // 2], varied[:size])
+
+
+def _earlier(keys: Scores | Positions) -> Positions:
+    """For each key, how many equal ones come before it."""
+    order = np.argsort(keys, kind="stable")
+    counts = np.empty(len(keys), np.intp)
+    counts[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
+    return counts
+
+
+def _varied(kind: list[Candidate], limit: int) -> list[Candidate]:
+    """Take the best, discount what repeats it or shares its file, and go on."""
+    if not kind:
+        return []
+    # The order of equal scores must not depend on the order in which workers wrote them.
+    kind.sort(key=lambda c: (c.glyph.id, c.glyph.content, c.source.place(c.glyph.owner)))
+    scores = np.array([candidate.score for candidate in kind])
+    files = np.array([c.glyph.owner if c.is_code else -n for n, c in enumerate(kind, 1)])
+    vectors = np.array([candidate.vector for candidate in kind], np.float32)
+    norms = np.maximum(np.linalg.norm(vectors, axis=1), 1)
+    discounts, is_left = np.ones(len(kind)), np.ones(len(kind), bool)
+    taken = []
+    for _ in range(min(limit, len(kind))):
+        best = int(np.argmax(np.where(is_left, scores * discounts, -1)))
+        kind[best].multiply("variety", float(discounts[best]))
+        taken.append(kind[best])
+        is_left[best] = False
+        if len(taken) <= _POOL:  # further down, the cost would grow with the square of the limit
+            repeats = vectors @ vectors[best] >= _DUPLICATE * norms * norms[best]
+            discount = _PER_DUPLICATE**repeats * _PER_SAME_FILE ** (files == files[best])
+            discounts = np.maximum(discounts * discount ** WEIGHTS["variety"], 0.001)
+    return taken
+
+
+def _reserve_a_place(ranked: list[Candidate]) -> None:
+    """A hundred thousand chunks always have three that hold more words than one short fact."""
+    if len({candidate.is_code for candidate in ranked[:_RESERVED_RANK]}) != 1:
+        return
+    others = [c for c in ranked if c.is_code != ranked[0].is_code]
+    if others and others[0].coverage >= _RELEVANT:
+        ranked.remove(others[0])
+        others[0].parts["reserved place"] = ranked[_RESERVED_RANK - 1].score - others[0].score
+        ranked.insert(_RESERVED_RANK - 1, others[0])

@@ -1,0 +1,103 @@
+"""One store as one query sees it, and the arithmetic that every channel shares."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glia_workers.core.store.base import Snapshot
+from glia_workers.core.store.corpus import Postings
+
+Scores = NDArray[np.float64]
+View = TypeVar("View", bound=Snapshot, covariant=True)
+
+
+class Source(Generic[View]):
+    def __init__(self, snapshot: View, mask: NDArray[np.bool_]) -> None:
+        self.snapshot = snapshot
+        self.corpus = snapshot.corpus
+        self.mask = mask  # the glyphs that pass the filters
+        self._postings: dict[str, Postings] = {}
+        self._places: dict[int, str] = {}
+
+    def postings(self, term: str) -> Postings:
+        if term not in self._postings:
+            with self.snapshot.guard():
+                self._postings[term] = self.corpus.postings(term)
+        return self._postings[term]
+
+    def by_group(self, term: str) -> Scores:
+        """How often each file or session has a term."""
+        where, counts = self.postings(term)
+        groups = self.corpus.groups
+        return np.bincount(groups.of[where], counts, len(groups.keys)).astype(np.float64)
+
+    def places(self, owners: Collection[int]) -> dict[int, str]:
+        """Each chunk's path, or each fact's scope."""
+        if missing := [owner for owner in owners if owner not in self._places]:
+            with self.snapshot.guard():
+                self._places |= self.snapshot.places(missing)
+        return {owner: self._places[owner] for owner in owners}
+
+    def place(self, owner: int) -> str:
+        return self._places.get(owner) or self.places([owner])[owner]
+
+    def zeros(self) -> Scores:
+        return np.zeros(len(self.mask))
+
+    def holding(self, shares: Mapping[str, float], prefix: str = "") -> Scores:
+        """For each glyph, the sum of the shares of the terms that it holds."""
+        scores = self.zeros()
+        for term, share in shares.items():
+            scores[self.postings(prefix + term).positions] += share
+        return scores
+
+    def bm25(self, shares: Mapping[str, float], k1: float, b: float) -> Scores:
+        scores, corpus = self.zeros(), self.corpus
+        for term, share in shares.items():
+            where, counts = self.postings(term)
+            scores[where] += share * saturated(
+                counts, corpus.length[where] / corpus.mean_length, k1, b
+            )
+        return scores
+
+
+@dataclass(slots=True)
+class Evidence:
+    """A score for every glyph of a store, as the sum of named parts times named factors."""
+
+    parts: dict[str, Scores]
+    factors: dict[str, Scores] = field(default_factory=dict)
+
+    def total(self) -> Scores:
+        total = np.zeros(len(next(iter(self.parts.values()))))
+        for part in self.parts.values():
+            total += part
+        for factor in self.factors.values():
+            total *= factor
+        return total
+
+
+def saturated(counts: Scores, relative_length: Scores, k1: float, b: float) -> Scores:
+    """BM25's term frequency (Robertson and Zaragoza): 1 for one use in a text of mean length."""
+    return counts * (k1 + 1) / (counts + k1 * (1 - b + b * relative_length))
+
+
+def rarity(holders: int, among: int) -> float:
+    """BM25's inverse document frequency, in the form that is never negative."""
+    return float(np.log1p((among - holders + 0.5) / (holders + 0.5)))
+
+
+def rarities(sources: Iterable[Source[Snapshot]], terms: Mapping[str, float]) -> dict[str, float]:
+    """Each term's weight times its rarity across these stores, or as if one glyph had it."""
+    sources = list(sources)
+    among = max(sum(source.corpus.size for source in sources), 1)
+    holders = {t: sum(len(source.postings(t).positions) for source in sources) for t in terms}
+    return {t: weight * rarity(max(holders[t], 1), among) for t, weight in terms.items()}
+
+
+def shares_of(weights: Mapping[str, float], whole: float | None = None) -> dict[str, float]:
+    whole = whole or sum(weights.values()) or 1.0
+    return {term: weight / whole for term, weight in weights.items()}

@@ -1,0 +1,70 @@
+import pytest
+
+from glia_workers.core.hdm.regions import Region
+from glia_workers.core.recall.results import Via
+from tests.support import digest, glia, ids, modules, write
+
+FILES = {
+    "pay.py": "def refund(order):\n    audit(order)\n    return len(order)\n",
+    "log.py": "def audit(event):\n    pass\n\n\ndef unrelated():\n    pass\n",
+    "web.py": "def cancel(request):\n    handler = 1\n    return undo(request)\n",
+    "undo.py": "def undo(x):\n    '''Walrus.'''\n",
+    "app.py": "import undo\n",
+    "base.py": "class Base:\n    '''Narwhal.'''\n",
+    "child.py": "class Child(Base):\n    x = 1\n",
+}
+
+
+def reached(memory, query, **options):
+    hits = memory.recall(query, explore=True, **options).hits
+    return {(hit.id.split("#@")[0], hit.via.relation, hit.via.id) for hit in hits if hit.via}
+
+
+@pytest.fixture
+def shop(root, memory):
+    write(root, FILES)
+    memory.scan()
+    return memory
+
+
+def test_callees_callers_importers_and_heirs_are_reached_and_say_how(root, shop):
+    assert reached(shop, "refund") == {("log.py#audit", "called by", "pay.py#refund")}
+    assert reached(shop, "walrus") == {
+        ("web.py#cancel", "calls", "undo.py#undo"),
+        ("app.py", "imports", "undo.py#undo"),
+    }
+    assert reached(shop, "narwhal") == {("child.py#Child", "inherits", "base.py#Base")}
+    assert "← called by pay.py#refund" in glia(root, "recall", "refund", "--explore").stdout
+
+
+def test_associations_come_from_the_regions_sums_and_not_from_a_table(shop, monkeypatch):
+    monkeypatch.setattr(Region, "bound_part", lambda region: region.total * 0)
+    assert reached(shop, "refund") == reached(shop, "walrus") == set()
+
+
+def test_a_hub_leads_nowhere_and_filters_hold(root, shop):
+    write(root, {f"lens/{n}.py": "def len(x):\n    pass\n" for n in range(20)})
+    shop.scan()
+    assert [id for id, *_ in reached(shop, "refund")] == ["log.py#audit"]
+    assert reached(shop, "refund", path="pay.py") == set()
+
+
+def test_the_other_results_keep_their_order(root, memory):
+    write(root, modules(20))
+    memory.scan()
+    hits = memory.recall("task_3_4 order", explore=True).hits
+    direct = [hit.id for hit in hits if not hit.via]
+    assert (len(hits), len({hit.id for hit in hits}), len(direct)) == (10, 10, 7)
+    assert direct == ids(memory, "task_3_4 order")[:7]
+    assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
+
+
+def test_linked_facts_are_reached_both_ways_until_the_link_is_removed(memory):
+    memory.learn("Keys rotate monthly.", id="keys", scope="global")
+    memory.learn("Walrus tokens are signed.", id="signing", links=["keys", "not yet"])
+    assert memory.recall("walrus", explore=True).hits[1].via == Via("linked from", "signing")
+    assert reached(memory, "rotate") == {("signing", "links to", "keys")}
+    assert digest(memory)
+    memory.learn("Walrus tokens are signed.", id="signing", links=[])
+    assert reached(memory, "walrus rotate") == reached(memory, "walrus") == set()
+    assert memory.stats().regions == 2
