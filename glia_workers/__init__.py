@@ -5,19 +5,20 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from glia_workers.client.memory import Memory
-    from glia_workers.core.errors import GliaError
+    from glia_workers.core.errors import ConflictError, GliaError
     from glia_workers.core.fact import Fact
     from glia_workers.core.recall.results import Hit, Recall
-    from glia_workers.core.store.facts import Learned
+    from glia_workers.core.store.records import Learned
 
-__all__ = ["Fact", "GliaError", "Hit", "Learned", "Memory", "Recall"]
+__all__ = ["ConflictError", "Fact", "GliaError", "Hit", "Learned", "Memory", "Recall"]
 
 # Imported on first use, so that `glia --help` does not wait for numpy.
 _HOMES = {
+    "ConflictError": "core.errors",
     "Fact": "core.fact",
     "GliaError": "core.errors",
     "Hit": "core.recall.results",
-    "Learned": "core.store.facts",
+    "Learned": "core.store.records",
     "Memory": "client.memory",
     "Recall": "core.recall.results",
 }

@@ -5,13 +5,28 @@ FOLDER holds `locomo*.json` and `code-queries*.ndjson`; docs/benchmarks.md descr
 """
 
 import argparse
+import io
 import os
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 
 from benchmarks.ranking import conversations, needles, packages
 
 PARTS = ("locomo", "code", "needles")
+
+
+def run(part: str, data: Path, cache: Path) -> str:
+    with redirect_stdout(io.StringIO()) as tables:
+        if part == "locomo":
+            conversations.run(data)
+        elif part == "code":
+            packages.run(data, cache)
+        else:
+            needles.run(cache / "needles")
+    return tables.getvalue()
 
 
 def main() -> None:
@@ -25,12 +40,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["GLIA_HOME"] = str(Path(scratch, "home"))
         cache = (options.cache or Path(scratch, "packages")).resolve()
-        if options.only in (None, "locomo"):
-            conversations.run(options.data)
-        if options.only in (None, "code"):
-            packages.run(options.data, cache)
-        if options.only in (None, "needles"):
-            needles.run(cache)
+        parts = [options.only] if options.only else PARTS
+        with ProcessPoolExecutor(2) as pool:  # nothing here is timed
+            for tables in pool.map(partial(run, data=options.data, cache=cache), parts):
+                print(tables, end="", flush=True)
 
 
 if __name__ == "__main__":

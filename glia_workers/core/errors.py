@@ -9,6 +9,10 @@ class InputError(GliaError):
     """A fact, query, file or setting cannot be accepted as given."""
 
 
+class ConflictError(GliaError):
+    """A fact is no longer at the revision that the writer had read."""
+
+
 class ProjectError(GliaError):
     """There is no usable project or memory here."""
 

@@ -5,7 +5,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
@@ -14,7 +14,20 @@ from glia_workers.core.errors import InputError
 
 LAYERS = ("semantic", "episodic", "procedural", "working")  # their positions are stored
 # Keys that output adds. They are dropped on input, so that output can be imported again.
-_DERIVED = {"revision", "scope", "confirmations", "learned_at", "updated_at"}
+_DERIVED = {"revision", "scope", "confirmations", "learned_at", "updated_at", "conflicts"}
+_DERIVED |= {"stale", "stale_reason", "version", "ancestors"}
+_LABELS: tuple[str, ...] = (
+    "id",
+    "source",
+    "layer",
+    "author",
+    "session",
+    "about",
+    "outcome",
+    "branch",
+    "commit",
+)
+_LABELS += ("variant_of",)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +43,17 @@ class Draft:
     session: str | None = None
     at: str | None = None
     links: list[str] | None = None  # the ids of related facts
+    about: str | None = None  # PATH or PATH:SYMBOL
+    anchors: list[str] | None = None  # that code's fingerprint each time the fact was confirmed
+    expires: str | None = None
+    pinned: bool | None = None
+    outcome: str | None = None  # of an episode
+    successes: int | None = None  # of a procedure
+    failures: int | None = None
+    branch: str | None = None
+    commit: str | None = None
+    local: bool | None = None  # never exported or shared
+    variant_of: str | None = None  # the id of the fact that this one disagreed with in a merge
     extra: dict[str, Any] | None = None  # keys of other tools, kept as they came
 
     @property
@@ -38,7 +62,20 @@ class Draft:
         layer = self.layer or LAYERS[0]
         occasion = [self.session, self.at] if layer in ("working", "episodic") else []
         text = unicodedata.normalize("NFC", self.content.replace("\r\n", "\n")).strip()
-        return hashlib.sha256(json.dumps([text, layer, *occasion]).encode()).hexdigest()[:32]
+        said = json.dumps([text, layer, *occasion, *filter(None, [self.about])])
+        return hashlib.sha256(said.encode()).hexdigest()[:32]
+
+    def over(self, fact: "Fact") -> "Fact":
+        """The fact, with the fields that are given here."""
+        given = {name: getattr(self, name) for name in self.__slots__}
+        # An empty text clears a field.
+        changes: dict[str, Any] = {
+            k: None if v == "" else v for k, v in given.items() if v is not None
+        }
+        return replace(fact, **changes)
+
+    def as_fact(self, id: str = "") -> "Fact":
+        return self.over(Fact(id, ""))
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,12 +89,30 @@ class Fact:
     session: str | None = None
     at: str | None = None
     links: list[str] = field(default_factory=list)
+    about: str | None = None
+    anchors: list[str] = field(default_factory=list)
+    expires: str | None = None
+    pinned: bool = False
+    outcome: str | None = None
+    successes: int = 0
+    failures: int = 0
+    branch: str | None = None
+    commit: str | None = None
+    local: bool = False
+    variant_of: str | None = None
     extra: dict[str, Any] = field(default_factory=dict)
     revision: int = 0
     confirmations: int = 0
     learned_at: str = ""
     updated_at: str = ""
     scope: str = "project"
+    stale: bool = False
+    stale_reason: str | None = None
+    conflicts: list[str] = field(default_factory=list)
+
+    @property
+    def is_shared(self) -> bool:
+        return self.layer != "working" and not self.local
 
     def record(self) -> dict[str, Any]:
         """The knowledge alone, without what one store has counted or timed."""
@@ -70,36 +125,35 @@ def draft(given: Mapping[str, object]) -> Draft:
     content = fields.pop("content", None)
     if not isinstance(content, str) or not content.strip():
         raise InputError('a fact needs some text as its "content"')
+    if steps := _list("steps", fields.pop("steps", None)):
+        content += "".join(f"\n{number}. {step}" for number, step in enumerate(steps, 1))
+        fields["layer"] = fields.get("layer") or "procedural"
     limits.require_within("the fact", len(content), limits.FACT_CHARACTERS)
-    id, source, layer, author, session = (
-        _label(name, fields.pop(name, None))
-        for name in ("id", "source", "layer", "author", "session")
-    )
-    if id and id != str(given["id"]).strip():
+    known: dict[str, Any] = {name: _label(name, fields.pop(name, None)) for name in _LABELS}
+    known |= {name: _labels(name, fields.pop(name, None)) for name in ("tags", "links", "anchors")}
+    known |= {name: _moment(name, fields.pop(name, None)) for name in ("at", "expires")}
+    known |= {name: _typed(name, fields.pop(name, None), bool) for name in ("pinned", "local")}
+    known |= {name: _typed(name, fields.pop(name, None), int) for name in ("successes", "failures")}
+    if known["id"] and known["id"] != str(given["id"]).strip():
         raise InputError("the id looks like a credential; choose another")
-    if layer and (layer := layer.lower()) not in LAYERS:
+    layer = known["layer"] = known["layer"] and known["layer"].lower()
+    if layer and layer not in LAYERS:
         raise InputError(f"there is no layer {layer!r}; choose from {', '.join(LAYERS)}")
-    if layer == "working" and not session:
+    if layer == "working" and not known["session"]:
         raise InputError("a working fact is visible only to its session, so it needs one")
-    tags, links = (_labels(name, fields.pop(name, None)) for name in ("tags", "links"))
-    at = _at(fields.pop("at", None))
     if isinstance(nested := fields.get("extra"), dict):
         del fields["extra"]
         fields = nested | fields
     extra = _redacted(fields, 0)
     limits.require_within("the fact's other data", len(json.dumps(extra)), limits.FACT_CHARACTERS)
-    return Draft(
-        _clean("the fact", content),
-        id,
-        tags,
-        source,
-        layer,
-        author,
-        session,
-        at,
-        links,
-        extra or None,
-    )
+    return Draft(_clean("the fact", content), **known, extra=extra or None)
+
+
+def split_anchor(about: str) -> tuple[str, str]:
+    """`PATH:SYMBOL` as its two parts. The symbol of a whole file is empty."""
+    drive = len(about) > 2 and about[1] == ":" and about[2] in "/\\"
+    path, _, symbol = about[2 * drive :].partition(":")
+    return about[: 2 * drive] + path, symbol.lstrip(":")
 
 
 def _clean(what: str, text: str) -> str:
@@ -123,21 +177,34 @@ def _label(name: str, value: object) -> str | None:
 def _labels(name: str, value: object) -> list[str] | None:
     if value is None:
         return None
-    if isinstance(value, str):
-        value = re.split("[,;]", value)
-    if isinstance(value, Mapping) or not isinstance(value, Iterable):
-        raise InputError(f'"{name}" must be a list, or text with commas')
-    labels = list(dict.fromkeys(label for item in value if (label := _label(name, item))))
+    items = re.split("[,;]", value) if isinstance(value, str) else _list(name, value)
+    labels = list(dict.fromkeys(label for item in items if (label := _label(name, item))))
     limits.require_within("the fact", len(labels), limits.LABELS, name)
     return labels
 
 
-def _at(value: object) -> str | None:
+def _list(name: str, value: object) -> list[object]:
+    if isinstance(value, Mapping | str) or not isinstance(value, Iterable | None):
+        raise InputError(f'"{name}" must be a list')
+    return list(value or ())
+
+
+def _moment(name: str, value: object) -> str | None:
     if value is None or value == "":
         return None
     if not isinstance(value, str | int | float | date):
-        raise InputError(f'"at" must be a date, not {type(value).__name__}')
+        raise InputError(f'"{name}" must be a date, not {type(value).__name__}')
     return times.iso(value)
+
+
+def _typed(name: str, value: object, kind: type) -> object:
+    if kind is int and (whole := re.fullmatch(r"\s*([0-9]{1,15})(\.0*)?\s*", str(value))):
+        return int(whole[1])  # spreadsheets write 3 as 3.0, or as "3"
+    if value is not None and (kind is int or type(value) is not kind):
+        raise InputError(
+            f'"{name}" must be {"true or false" if kind is bool else "a whole number"}'
+        )
+    return value
 
 
 def _redacted(value: object, depth: int, key: str = "") -> Any:

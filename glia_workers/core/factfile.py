@@ -2,14 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from glia_workers.core import limits
 from glia_workers.core.decoding import decode
 from glia_workers.core.errors import InputError
 from glia_workers.core.fact import Draft, draft
+
+Item = TypeVar("Item")
 
 _GAP = re.compile(r"[\s,\ufeff\x1a]*")
 _MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
@@ -40,17 +42,29 @@ def text_of(data: bytes, name: str) -> str:
 
 
 def parse(data: bytes, name: str) -> list[Draft]:
-    """Every fact in the file, or an InputError that names the first bad line."""
+    """Every fact in the file. A snapshot's deletions say nothing to an import."""
+    facts = read(data, name, lambda row: None if row.get("deleted") is True else draft(row))
+    return [fact for fact in facts if fact]
+
+
+def read(data: bytes, name: str, convert: Callable[[dict[str, object]], Item]) -> list[Item]:
+    """Every object in the file, converted, or an InputError that names the first bad line."""
     text = text_of(data, name)
-    drafts = []
+    items = []
     for position, value in _values(text, name):
         try:
             if not isinstance(value, dict):
                 raise InputError('expected an object like {"content": "…"}')
-            drafts.append(draft(value))
+            items.append(convert(value))
         except InputError as error:
             raise _at_line(name, text, position, str(error)) from None
-    return drafts
+    return items
+
+
+def line(row: Mapping[str, object]) -> str:
+    text = json.dumps(row, ensure_ascii=False, separators=(",", ":"))
+    # Some readers end a line at these, and terminals obey others.
+    return re.sub("[\x7f-\x9f\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
 
 
 def _values(text: str, name: str) -> Iterator[tuple[int, object]]:

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 from glia_workers.core.errors import UnavailableError
@@ -26,13 +27,55 @@ def run(folder: Path, *arguments: str) -> str | None:
     return os.fsdecode(done.stdout) if done.returncode == 0 else None
 
 
+def head(folder: Path) -> dict[str, str]:
+    """The `branch` and `commit` that are checked out, as far as there are any."""
+    if not any(os.path.lexists(parent / ".git") for parent in (folder, *folder.parents)):
+        return {}
+    commit, _, branch = (
+        run(folder, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD") or ""
+    ).partition("\n")
+    branch = branch if commit else run(folder, "symbolic-ref", "-q", "HEAD") or ""
+    name = branch.strip().removeprefix("refs/heads/") if branch.startswith("refs/") else ""
+    return {key: value for key, value in (("branch", name), ("commit", commit)) if value}
+
+
+def owner(folder: Path) -> Path:
+    """For a linked worktree, its main checkout or bare repository. Otherwise the folder itself."""
+    with suppress(OSError, ValueError):
+        if (folder / ".git").is_file():
+            private = _pointed_at(folder / ".git")
+            if not (private / "commondir").exists():  # a bare repository kept inside the folder
+                return (
+                    private if private.parent == folder and (private / "HEAD").exists() else folder
+                )
+            # The repository must point back, or any folder could claim another's facts.
+            if _pointed_at(private / "gitdir").parent == folder:
+                common = _pointed_at(private / "commondir")
+                return common.parent if common.name == ".git" else common
+    return folder
+
+
+def checkouts(owner: Path) -> list[Path]:
+    """An owner and its linked worktrees."""
+    common = owner / ".git" if (owner / ".git").is_dir() else owner
+    found = [owner]
+    for pointer in sorted(common.glob("worktrees/*/gitdir")):
+        with suppress(OSError, ValueError):
+            found.append(_pointed_at(pointer).parent)
+    return found
+
+
+def _pointed_at(file: Path) -> Path:
+    return (file.parent / os.fsdecode(file.read_bytes()).removeprefix("gitdir:").strip()).resolve()
+
+
 def link_kind(folder: Path) -> str | None:
     """`worktree` or `submodule` if the folder's `.git` is a file that points elsewhere."""
     pointer = folder / ".git"
     try:
         if not pointer.is_file():
             return None
-        target = folder / os.fsdecode(pointer.read_bytes()).removeprefix("gitdir:").strip()
+        target = _pointed_at(pointer)
         if (target / "commondir").exists():
             return "worktree"
     except (OSError, ValueError):

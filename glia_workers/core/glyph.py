@@ -43,6 +43,7 @@ class Entry:
     session: int = 0  # a hash; 0 for none
     order: int = 0  # a fact's first stamp
     at: int = 0  # seconds since 1970
+    expires: int = 0  # likewise; 0 for never
 
 
 @dataclass(frozen=True, slots=True, eq=False)

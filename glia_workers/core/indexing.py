@@ -8,21 +8,28 @@ from functools import lru_cache
 
 from glia_workers.core import times
 from glia_workers.core.extract.chunks import Chunk
-from glia_workers.core.fact import LAYERS, Fact
+from glia_workers.core.fact import LAYERS, Fact, split_anchor
 from glia_workers.core.glyph import Entry, Field, Glyph
 from glia_workers.core.hdm import encoding, tokens
 from glia_workers.core.hdm.binding import Relationship
 
+PINNED = f"{Field.LABEL}!"
 ASKS = f"{Field.LABEL}?"  # the term of a fact with a question in it
 
 
 def fact_glyph(fact: Fact, first_stamp: int) -> Glyph:
-    body = Counter(tokens.terms(fact.content))
+    body = Counter(tokens.terms(f"{fact.content} {fact.outcome or ''}"))
     terms = dict(body)
     chosen_id = "" if is_generated(fact.id) else fact.id
-    _add(terms, Field.NAME, tokens.terms(" ".join([chosen_id, fact.source or "", *fact.tags])))
+    _add(
+        terms,
+        Field.NAME,
+        tokens.terms(" ".join([chosen_id, fact.source or "", fact.about or "", *fact.tags])),
+    )
     marks = [*label_terms(fact.tags, fact.author), link_term(fact.id, Field.DEFINES)]
     marks += map(link_term, fact.links)
+    marks += [PINNED] if fact.pinned else []
+    marks += [anchor_term(*split_anchor(fact.about))] if fact.about else []
     marks += map(speaker_term, [fact.author, fact.author.split()[0]] if fact.author else [])
     marks += [ASKS] if re.search("[?？](?![\\w=])", fact.content) else []
     terms.update(dict.fromkeys(marks, 1))
@@ -33,6 +40,7 @@ def fact_glyph(fact: Fact, first_stamp: int) -> Glyph:
         session=session_key(fact.session),
         order=first_stamp,
         at=times.seconds(fact.at) if fact.at else first_stamp // 1_000_000,
+        expires=(times.seconds(fact.expires) or 1) if fact.expires else 0,
     )
     links = tuple(Relationship(fact.id, "links", target) for target in fact.links)
     return Glyph(fact.id, fact.content, encoding.encode(body), entry, links=links)
@@ -75,6 +83,12 @@ def label_terms(tags: Iterable[str], author: str | None) -> list[str]:
 def speaker_term(name: str) -> str:
     """The term of the facts whose author has this name, or this first name."""
     return Field.LABEL + _hash(f"speaker {tokens.fold(name)}").hex()
+
+
+def anchor_term(path: str, symbol: str) -> str:
+    """The term of the facts about a file or, wherever it has moved, a definition."""
+    name = symbol.rsplit(".", 1)[-1]
+    return Field.LABEL + _hash(f"name {name}" if name else f"file {path}").hex()
 
 
 def link_term(id: str, field: Field = Field.MENTIONS) -> str:

@@ -10,6 +10,7 @@ from glia_workers.core import git
 from glia_workers.core.errors import InputError, ProjectError
 
 STATE_FOLDER = ".glia"
+DATABASE_NAMES = ("store.db", "index.db", "queue.db")
 SCOPES = ("project", "global")
 
 
@@ -17,6 +18,7 @@ SCOPES = ("project", "global")
 class Project:
     root: Path
     home: Path
+    owner: Path  # whose state folder has the facts; the same for all worktrees of a repository
 
     @classmethod
     def find(cls, path: str | os.PathLike[str] | None = None, *, exact: bool = False) -> "Project":
@@ -26,8 +28,10 @@ class Project:
         `exact` is set.
         """
         named = path or os.environ.get("GLIA_WORKSPACE")
-        project = cls(_named_root(Path(named), exact) if named else _implied_root(), _home())
-        project._refuse_planted_state()
+        root = _named_root(Path(named), exact) if named else _implied_root()
+        project = cls(root, _home(), git.owner(root))
+        for folder in {root, project.owner}:
+            _refuse_planted_state(folder)
         return project
 
     @property
@@ -55,31 +59,43 @@ class Project:
         return self.state / "glia.log"
 
     @property
-    def lost_facts(self) -> Path:
-        """Names the last backup of a store that was deleted, until one is restored."""
-        return self.state / "lost-facts"
+    def snapshot(self) -> Path:
+        return self.root / "brain.ndjson"
+
+    @property
+    def merged_snapshot(self) -> Path:
+        """Says which state of the snapshot has been merged."""
+        return self.state / "merged-snapshot"
+
+    def siblings(self) -> list["Project"]:
+        """The repository's other worktrees."""
+        others = [root for root in git.checkouts(self.owner) if root != self.root]
+        return [Project(root, self.home, self.owner) for root in others]
 
     def store(self, scope: str) -> Path:
-        return (self.home if scope == "global" else self.state) / "store.db"
+        return (self.home if scope == "global" else self.owner / STATE_FOLDER) / "store.db"
 
     def backups(self, scope: str) -> Path:
         if scope == "global":
             return self.home / "backups" / "global"
-        name = re.sub(r"[^A-Za-z0-9]+", "-", self.root.name).strip("-")[:40]
-        place = hashlib.sha256(os.fsencode(self.root)).hexdigest()[:12]
+        name = re.sub(r"[^A-Za-z0-9]+", "-", self.owner.name).strip("-")[:40]
+        place = hashlib.sha256(os.fsencode(self.owner)).hexdigest()[:12]
         return self.home / "backups" / f"{name or 'project'}-{place}"
 
     def make_folders(self) -> None:
         """Create the state folder, private and invisible to git. Safe to repeat."""
-        ignore = self.state / ".gitignore"
+        states = (self.state, self.owner / STATE_FOLDER)
         try:
-            for folder in (self.state, self.inbox, self.run):
+            for folder in (*states, self.inbox, self.run):
                 folder.mkdir(mode=0o700, exist_ok=True)
-            if not ignore.exists() or not ignore.stat().st_size:
-                ignore.touch(mode=0o600)
-                ignore.write_text("*\n")
+            for ignore in (state / ".gitignore" for state in states):
+                if not ignore.exists() or not ignore.stat().st_size:
+                    ignore.touch(mode=0o600)
+                    ignore.write_text("*\n")
         except OSError as error:
-            raise ProjectError(f"cannot write to {self.state}: {error.strerror}") from error
+            raise ProjectError(
+                f"cannot write to {error.filename or self.state}: {error.strerror}"
+            ) from error
 
     def relative(self, path: str | os.PathLike[str]) -> str:
         """The one name of a path in this project. A relative path starts at the root."""
@@ -88,22 +104,29 @@ class Project:
             raise ProjectError(f"{path} is outside the project {self.root}")
         return "/".join(resolved.relative_to(self.root).parts)
 
-    def _refuse_planted_state(self) -> None:
-        """A state folder that came with the repository could hold jobs, or lead anywhere."""
-        if not os.path.lexists(self.state):
-            return
-        try:
-            links = [self.state] if self.state.is_symlink() else self.state.iterdir()
-            link = next((path for path in links if path.is_symlink()), None)
-        except OSError as error:
-            raise ProjectError(f"cannot read {self.state}: {error.strerror}") from error
-        if link:
-            raise ProjectError(f"{link} is a symbolic link, which is not trusted; remove it")
-        if git.run(self.root, "ls-files", "--", STATE_FOLDER):
-            raise ProjectError(
-                f"{self.state} is tracked by git, so it is not trusted. If it is yours, run "
-                f"`git rm -r --cached {STATE_FOLDER}`; if not, run `git rm -r {STATE_FOLDER}`"
-            )
+
+def _refuse_planted_state(root: Path) -> None:
+    """A state folder that came with the repository could hold jobs, or lead anywhere."""
+    state = root / STATE_FOLDER
+    if not os.path.lexists(state):
+        return
+    try:
+        links = [state] if state.is_symlink() else state.iterdir()
+        link = next((path for path in links if path.is_symlink()), None)
+    except OSError as error:
+        raise ProjectError(f"cannot read {state}: {error.strerror}") from error
+    if link:
+        raise ProjectError(f"{link} is a symbolic link, which is not trusted; remove it")
+    if git.run(root, "ls-files", "--", STATE_FOLDER):
+        raise ProjectError(
+            f"{state} is tracked by git, so it is not trusted. If it is yours, run "
+            f"`git rm -r --cached {STATE_FOLDER}`; if not, run `git rm -r {STATE_FOLDER}`"
+        )
+
+
+def scope_flag(scope: str) -> str:
+    """For a message that says what to run."""
+    return " --global" if scope == "global" else ""
 
 
 def require_scope(scope: str) -> str:

@@ -2,18 +2,18 @@
 
 import os
 import shlex
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from glia_workers.core.backup import archive
 from glia_workers.core.backup.archive import Backup
 from glia_workers.core.backup.shelf import BEFORE_MIGRATION, Shelf
-from glia_workers.core.errors import GliaError, InputError
-from glia_workers.core.project import SCOPES, Project
+from glia_workers.core.errors import InputError
+from glia_workers.core.project import SCOPES, Project, require_scope, scope_flag
 from glia_workers.core.store import durable
 from glia_workers.core.store.facts import FactStore
 from glia_workers.core.store.index import Index
+from glia_workers.core.store.records import Version
 
 
 class Stores:
@@ -31,54 +31,70 @@ class Stores:
     def existing_facts(self) -> list[FactStore]:
         return [store for store in self.facts.values() if store.exists()]
 
+    def locate(self, id: str, scope: str | None, *, live: bool = True) -> Version:
+        """A fact in the project or else globally, preferring a live one to a forgotten one."""
+        found: list[Version] = []
+        for store in self.existing_facts():
+            if scope is None or require_scope(scope) == store.scope:
+                with store.read() as snapshot:
+                    found += filter(None, [snapshot.version(id.encode(errors="replace").decode())])
+        best = max(found, key=lambda version: version.live, default=None)
+        if best is None:
+            raise InputError(f"there is no fact {id!r}; `glia list` shows their ids")
+        if live and not best.live:
+            raise InputError(f"the fact {id!r} was forgotten; see `glia history` and `glia undo`")
+        return best
+
     def writable_facts(self, scope: str) -> FactStore:
         """A scope's store, created if it is missing."""
         store = self.facts[scope]
         if not store.exists():
+            if lost := self._unnoted_loss(scope):
+                # The new store must not make everyone forget that there was an old one.
+                self.shelves[scope].note_lost(lost)
             with durable.reporting(f"create {store.path}"):
                 if scope == "global":
                     durable.make_private_folder(self.project.home)
-                elif lost := self.lost():
-                    # The new store must not make everyone forget that there was an old one.
-                    self.project.lost_facts.touch(mode=0o600)
-                    self.project.lost_facts.write_bytes(os.fsencode(lost.path))
         store.create()
         return store
 
-    def lost(self) -> Backup | None:
-        """The last backup of a project store that was deleted and has not been restored."""
-        with suppress(OSError, GliaError):
-            return archive.describe(Path(os.fsdecode(self.project.lost_facts.read_bytes())))
-        if self.facts["project"].exists():
-            return None
-        latest = self.shelves["project"].latest()
-        # Another process may have just made both the store and its first backup.
-        return latest if latest and latest.facts and not self.facts["project"].exists() else None
+    def lost(self, scope: str) -> list[Backup]:
+        """The last backup of each store that was deleted and not restored, newest first."""
+        found = [*filter(None, [self._unnoted_loss(scope)]), *self.shelves[scope].lost()]
+        return list(dict.fromkeys(found))
 
-    def lost_note(self) -> str | None:
-        if (lost := self.lost()) is None:
-            return None
-        marker = self.project.lost_facts
-        afresh = f" (or delete {marker} to go on without them)" if marker.exists() else ""
-        return (
-            f"this project's facts were deleted, but a backup of {lost.created_at[:10]} has "
-            f"{lost.facts:,}; run `glia restore {shlex.quote(lost.path)}`{afresh}"
-        )
+    def lost_notes(self) -> list[str]:
+        notes = []
+        for scope, shelf in self.shelves.items():
+            for lost in self.lost(scope):
+                marker = shelf.lost_marker(lost)
+                afresh = f" (or delete {marker} to go on without them)" if marker.exists() else ""
+                notes.append(
+                    f"the {scope} facts were deleted, but a backup of {lost.created_at[:10]} has "
+                    f"{lost.facts:,}; "
+                    f"run `glia restore {shlex.quote(lost.path)}{scope_flag(scope)}`{afresh}"
+                )
+        return notes
 
     def find_backup(self, name: str | os.PathLike[str], scope: str) -> Path:
-        """A backup's path, from a path, a name on the scope's shelf, or `latest`."""
-        shelf = self.shelves[scope]
+        """A backup's path, from a path, the name of one on a shelf, or `latest`."""
         if name != "latest":
             path = Path(name).expanduser()
-            return (
-                shelf.folder / path
-                if not path.exists() and (shelf.folder / path).exists()
-                else path
-            )
-        found = (self.lost() if scope == "project" else None) or shelf.latest()
+            places = (path, *(shelf.folder / path for shelf in self.shelves.values()))
+            return next((place for place in places if place.exists()), path)
+        found = next(iter(self.lost(scope)), None) or self.shelves[scope].latest()
         if found is None:
-            raise InputError(f"there is no backup in {shelf.folder}; `glia backup` makes one")
+            raise InputError(
+                f"there is no backup in {self.shelves[scope].folder}; `glia backup` makes one"
+            )
         return Path(found.path)
+
+    def _unnoted_loss(self, scope: str) -> Backup | None:
+        if self.facts[scope].exists():
+            return None
+        latest = self.shelves[scope].latest(intact=True)
+        # Another process may have just made both the store and its first backup.
+        return latest if latest and latest.facts and not self.facts[scope].exists() else None
 
     def close(self) -> None:
         self.index.close()
@@ -89,12 +105,12 @@ class Stores:
 class BackupStores(Stores):
     """A verified private copy of one backup, in place of all the live stores."""
 
-    def __init__(self, project: Project, name: str | os.PathLike[str]) -> None:
+    def __init__(self, project: Project, name: str | os.PathLike[str], scope: str | None) -> None:
         from tempfile import TemporaryDirectory
 
-        path = Stores(project).find_backup(name, "project")
+        path = Stores(project).find_backup(name, scope or "project")
         self._folder = TemporaryDirectory(prefix="glia-backup-")
-        private = Project(Path(self._folder.name), Path(self._folder.name))
+        private = Project(*[Path(self._folder.name)] * 3)
         super().__init__(private)
         try:
             with durable.reporting(f"unpack {path} in {private.root}"):

@@ -8,7 +8,7 @@ from glia_workers.core.errors import InputError
 
 Moment = str | int | float | date
 
-_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 
 
 def iso(value: Moment) -> str:
@@ -35,15 +35,39 @@ def seconds(moment: str) -> int:
 
 def bound(value: Moment, *, end: bool) -> int:
     """A filter's limit in seconds: a date, which is included whole, a time, or an age like `7d`."""
-    if isinstance(value, str) and (age := re.fullmatch(r"(\d{1,4})([mhdw])", value)):
-        return int((datetime.now(UTC) - timedelta(**{_UNITS[age[2]]: int(age[1])})).timestamp())
+    if span := _span(value):
+        return int((datetime.now(UTC) - span).timestamp())
     moment = iso(value)
     return seconds(moment) + (86_399 if end and "T" not in moment else 0)
 
 
-def from_stamp(stamp: int) -> str:
+def deadline(value: Moment) -> str:
+    """A date or a time, or a span like `7d` from now."""
+    span = _span(value)
+    return (datetime.now(UTC) + span).isoformat(timespec="seconds") if span else iso(value)
+
+
+def stamp_at(value: Moment) -> int:
+    """The last stamp of a moment in the store's past. With no zone it is local, as it is shown."""
+    if span := _span(value):
+        return int((datetime.now(UTC) - span).timestamp() * 1e6)
+    moment = iso(value)
+    rest = 86_400 * 10**6 if "T" not in moment else 1 if "." in moment else 10**6
+    try:
+        return round(datetime.fromisoformat(moment).timestamp() * 1e6) + rest - 1
+    except (ValueError, OverflowError):
+        raise InputError(f"the date {moment} is out of range") from None
+
+
+def from_stamp(stamp: int, *, exact: bool = False) -> str:
     """The time of a stamp, which counts microseconds."""
-    return datetime.fromtimestamp(stamp // 1_000_000, UTC).isoformat()
+    moment = datetime.fromtimestamp(stamp // 10**6, UTC).replace(microsecond=stamp % 10**6)
+    return moment.isoformat(timespec="microseconds" if exact else "seconds")
+
+
+def _span(value: Moment) -> timedelta | None:
+    span = re.fullmatch(r"(\d{1,4})([smhdw])", value) if isinstance(value, str) else None
+    return timedelta(**{_UNITS[span[2]]: int(span[1])}) if span else None
 
 
 def _spelled(text: str) -> str:

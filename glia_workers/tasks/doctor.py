@@ -7,8 +7,9 @@ from pathlib import Path
 
 import psutil
 
+from glia_workers.core.backup import archive
 from glia_workers.core.errors import GliaError
-from glia_workers.core.project import Project
+from glia_workers.core.project import Project, scope_flag
 from glia_workers.core.store import checks
 from glia_workers.core.store.database import check_pages, size_of
 from glia_workers.core.store.facts import FactStore
@@ -73,9 +74,9 @@ def _store(store: FactStore | Index, *, deep: bool) -> Finding:
 
 def _set_up(stores: Stores) -> Iterator[Finding]:
     for problem in status.problems(stores.project):
-        yield Finding("settings", ERROR, f"{problem}; mend it, and check with `glia config`")
-    if lost := stores.lost_note():
-        yield Finding("project facts", ERROR, lost)
+        yield Finding("project files", ERROR, problem)
+    for note in stores.lost_notes():
+        yield Finding("lost facts", ERROR, note)
     if not stores.index.exists():
         yield Finding("code index", WARNING, "there is none; run `glia scan`")
 
@@ -117,14 +118,16 @@ def _processes(project: Project) -> Finding:
 def _backups(stores: Stores) -> Iterator[Finding]:
     for store in stores.existing_facts():
         name, last = f"{store.scope} backup", stores.shelves[store.scope].latest()
+        again = f"run `glia backup{scope_flag(store.scope)}`"
+        if last and not archive.is_intact(last):
+            yield Finding(name, ERROR, f"the last one, {last.path}, is damaged; {again}")
+            continue
         told = f"the last was at {last.created_at[:19]}Z" if last else "there is none yet"
         try:
             is_behind = is_due(store, last, _OLD_BACKUP_SECONDS)
         except GliaError:
             is_behind = False  # the store's own finding says what is wrong
-        advice = (
-            f", and facts have changed; run `glia backup{' --global' * (store.scope == 'global')}`"
-        )
+        advice = f", and facts have changed; {again}"
         yield Finding(name, WARNING, told + advice) if is_behind else Finding(name, OK, told)
 
 

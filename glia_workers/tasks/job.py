@@ -6,11 +6,15 @@ from enum import IntEnum
 from typing import Any
 
 from glia_workers.core.fact import Draft
-from glia_workers.core.mutations.learn import target
+from glia_workers.core.lineage import Line
+from glia_workers.core.mutations.amend import Amend
+from glia_workers.core.mutations.facts import Mutation
+from glia_workers.core.mutations.learn import Learn, target
+from glia_workers.core.mutations.merge import Merge
 
-LEARN = "learn"
-FILE = "file"
-KINDS = (LEARN, FILE)
+LEARN, AMEND, MERGE, FILE = "learn", "amend", "merge", "file"
+FACT_KINDS = (LEARN, AMEND, MERGE)
+KINDS = (*FACT_KINDS, FILE)
 
 
 class Priority(IntEnum):
@@ -36,15 +40,48 @@ class Job:
     stamp: int = 0  # microseconds, fixed at enqueue; never goes backwards
 
 
-def learn_job(draft: Draft, scope: str, *, imported: bool = False) -> Job:
+def learn_job(
+    draft: Draft, scope: str, *, imported: bool = False, if_revision: int | None = None
+) -> Job:
     fact = {name: value for name, value in asdict(draft).items() if value is not None}
     return Job(
         LEARN,
         key=f"{scope}:{target(draft)}",
-        payload={"fact": fact, "scope": scope, "imported": imported},
+        payload={"fact": fact, "scope": scope, "imported": imported, "if_revision": if_revision},
         priority=Priority.IMPORT if imported else Priority.LEARN,
         ordered=True,
         weight=len(draft.content),
+    )
+
+
+def amend_job(scope: str, id: str, action: str, details: dict[str, Any]) -> Job:
+    payload = {"id": id, "scope": scope, "action": action, "details": details}
+    return Job(AMEND, f"{scope}:{id}", payload, Priority.LEARN, ordered=True)
+
+
+def merge_job(line: Line) -> Job:
+    payload = {"id": line.id, "scope": "project", "fact": line.record, "ancestors": line.ancestors}
+    return Job(
+        MERGE,
+        f"project:{line.id}",
+        payload,
+        Priority.IMPORT,
+        ordered=True,
+        weight=len(str(line.record)),
+    )
+
+
+def mutation(job: Job) -> Mutation:
+    """What a fact job does."""
+    given = job.payload
+    if job.kind == AMEND:
+        return Amend(job.uuid, job.stamp, given["id"], given["action"], given["details"])
+    if job.kind == MERGE:
+        return Merge(
+            job.uuid, job.stamp, Line(given["id"], given["fact"], tuple(given["ancestors"]))
+        )
+    return Learn(
+        job.uuid, job.stamp, Draft(**given["fact"]), given["imported"], given["if_revision"]
     )
 
 

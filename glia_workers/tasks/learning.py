@@ -4,17 +4,28 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
 from time import monotonic
 
-from glia_workers.core.errors import BusyError, GliaError, UnavailableError
-from glia_workers.core.fact import Draft
+from glia_workers.core import factfile
+from glia_workers.core.errors import (
+    BusyError,
+    ConflictError,
+    GliaError,
+    InputError,
+    UnavailableError,
+)
+from glia_workers.core.fact import Draft, draft
 from glia_workers.core.mutations.learn import target
-from glia_workers.core.store.facts import Learned
-from glia_workers.tasks.job import LEARN, Job, learn_job
+from glia_workers.core.project import DATABASE_NAMES
+from glia_workers.core.store import original
+from glia_workers.core.store.records import Learned
+from glia_workers.tasks.job import FACT_KINDS, Job, learn_job
 from glia_workers.tasks.pipeline import Pipeline, Progress
 
 _HELPING_SECONDS = 1.0  # how long a learn may spend on facts that others left in the queue
-_IMPORT_BATCH = 2000  # jobs queued in one transaction, so that other writers get their turn
+_BATCH = 2000  # jobs queued in one transaction, so that other writers get their turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,36 +38,18 @@ class Imported:
     failed: int = 0
 
 
-def learn(pipeline: Pipeline, draft: Draft, scope: str, *, wait: bool) -> Learned:
-    job, started = learn_job(draft, scope), monotonic()
-    try:
-        pipeline.initialise()
-        pipeline.submit([job], hold=wait)
-    except GliaError as error:
-        raise type(error)(f"the fact was not accepted: {error}") from error
-    queued = Learned(target(draft), "queued")
-    if not wait:
-        return queued
-
-    # Earlier jobs for this fact go first, leased or not: their UUIDs make a second run harmless.
-    line = pipeline.ledger.line(job)
-    failure = pipeline.queue.run(line) if line else None
-    if isinstance(failure, BusyError):
-        return queued
-    if failure:
-        raise GliaError(
-            f"the fact is safe in the queue but was not applied: {failure}"
-        ) from failure
-    outcome = _outcomes(pipeline, scope, [job])[0]
-    if outcome is None:
-        raise UnavailableError(
-            "the fact was not accepted: the queue or the store was replaced; try again"
+def learn(
+    pipeline: Pipeline, draft: Draft, scope: str, *, wait: bool, if_revision: int | None = None
+) -> Learned:
+    job = learn_job(draft, scope, if_revision=if_revision)
+    done = apply_one(pipeline, job, target(draft), wait=wait)
+    if done.status == "conflict":
+        now = f"is at revision {done.revision}" if done.revision else "does not exist"
+        raise ConflictError(
+            f"conflict: the fact {done.id!r} {now}, and revision {if_revision} was expected; "
+            "nothing was written, so read it again with `glia show`"
         )
-    with suppress(GliaError):
-        while monotonic() - started < _HELPING_SECONDS and pipeline.queue.step([LEARN]):
-            pass
-    pipeline.safekeeper.tend()
-    return outcome
+    return done
 
 
 def learn_all(
@@ -67,25 +60,82 @@ def learn_all(
     wait: bool,
     progress: Progress | None = None,
 ) -> Imported:
-    pipeline.initialise()
     # Of several lines with one id only the last counts, or importing again would replay them all.
     last = {draft.id or number: draft for number, draft in enumerate(drafts)}
     jobs = [learn_job(draft, scope, imported=True) for draft in last.values()]
     counts = Counter(superseded=len(drafts) - len(jobs))
-    for start in range(0, len(jobs), _IMPORT_BATCH):
-        try:
-            pipeline.submit(jobs[start : start + _IMPORT_BATCH])
-        except GliaError as error:
-            accepted = f"{start:,} of {len(jobs):,} facts were accepted"
-            raise type(error)(f"{error}. {accepted}; importing again is safe") from error
-    if not wait or not jobs:
+    if not wait:
+        _submit_all(pipeline, jobs)
         return Imported(queued=len(jobs), **counts)
-    pipeline.drain([LEARN], progress)
-    outcomes = _outcomes(pipeline, scope, jobs)
-    counts.update(outcome.status if outcome else "failed" for outcome in outcomes)
+    counts.update(done.status if done else "failed" for done in apply_all(pipeline, jobs, progress))
     return Imported(**counts)
 
 
-def _outcomes(pipeline: Pipeline, scope: str, jobs: Sequence[Job]) -> list[Learned | None]:
-    with pipeline.stores.facts[scope].read() as snapshot:
-        return [snapshot.outcome(job.uuid) for job in jobs]
+def read_file(path: Path) -> list[Draft]:
+    """NDJSON, JSON, or the original GLIA's `memory.db`."""
+    if path.name in DATABASE_NAMES:  # opening one would drop this process's locks on it
+        raise InputError(f"{path} is a live database; use `glia export` in its project")
+    data = factfile.read_bytes(path)
+    if data.startswith(b"SQLite format 3\0"):
+        return [draft(fact) for fact in original.learned(path)]
+    return factfile.parse(data, str(path))
+
+
+def apply_one(pipeline: Pipeline, job: Job, id: str, *, wait: bool) -> Learned:
+    started = monotonic()
+    try:
+        pipeline.initialise()
+        pipeline.submit([job], hold=wait)
+    except GliaError as error:
+        raise type(error)(f"the fact was not accepted: {error}") from error
+    if not wait:
+        return Learned(id, "queued")
+
+    # Earlier jobs for this fact go first, leased or not: their UUIDs make a second run harmless.
+    failure = None
+    for kind, alike in groupby(pipeline.ledger.line(job), lambda earlier: earlier.kind):
+        failure = pipeline.queue.run(list(alike)) if kind in FACT_KINDS else None
+        if isinstance(failure, BusyError):
+            return Learned(id, "queued")
+    if failure:
+        raise GliaError(
+            f"the fact is safe in the queue but was not applied: {failure}"
+        ) from failure
+    (outcome,) = _outcomes(pipeline, [job])
+    if outcome is None:
+        raise UnavailableError(
+            "the fact was not accepted: the queue or the store was replaced; try again"
+        )
+    with suppress(GliaError):
+        while monotonic() - started < _HELPING_SECONDS and pipeline.queue.step(FACT_KINDS):
+            pass
+    pipeline.safekeeper.tend()
+    return outcome
+
+
+def apply_all(
+    pipeline: Pipeline, jobs: Sequence[Job], progress: Progress | None = None
+) -> list[Learned | None]:
+    """The outcome of each job, or None for one that failed."""
+    _submit_all(pipeline, jobs)
+    if jobs:
+        pipeline.drain(FACT_KINDS, progress)
+    return _outcomes(pipeline, jobs)
+
+
+def _submit_all(pipeline: Pipeline, jobs: Sequence[Job]) -> None:
+    pipeline.initialise()
+    for start in range(0, len(jobs), _BATCH):
+        try:
+            pipeline.submit(jobs[start : start + _BATCH])
+        except GliaError as error:
+            accepted = f"{start:,} of {len(jobs):,} facts were accepted"
+            raise type(error)(f"{error}. {accepted}; running this again is safe") from error
+
+
+def _outcomes(pipeline: Pipeline, jobs: Sequence[Job]) -> list[Learned | None]:
+    outcomes = []
+    for scope, alike in groupby(jobs, lambda job: job.payload["scope"]):
+        with pipeline.stores.facts[scope].read() as snapshot:
+            outcomes += [snapshot.outcome(job.uuid) for job in alike]
+    return outcomes

@@ -127,10 +127,9 @@ class Ledger:
         with self.database.read() as connection:
             return _jobs(
                 connection,
-                "key = :key AND kind = :kind AND NOT dead"
+                "key = :key AND ordered AND NOT dead"
                 " AND stamp <= (SELECT stamp FROM jobs WHERE uuid = :uuid)",
                 key=job.key,
-                kind=job.kind,
                 uuid=job.uuid,
             )
 
@@ -171,6 +170,13 @@ class Ledger:
         with self.database.write() as connection:
             changes = "dead = 0, attempts = 0, leased_until = 1, holder = NULL, error = NULL"
             _update(connection, changes, uuids, where="dead")
+
+    def erase(self, keys: Sequence[str]) -> None:
+        """Delete whatever is still queued, or has failed, for these facts."""
+        with self.database.write() as connection:
+            connection.executemany(
+                "DELETE FROM jobs WHERE key = ? AND ordered", [(k,) for k in keys]
+            )
 
     def clock(self) -> tuple[str, int]:
         """This queue file's epoch, and its latest stamp."""

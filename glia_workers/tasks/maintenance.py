@@ -42,9 +42,12 @@ def restore(stores: Stores, name: str | os.PathLike[str], scope: str) -> Restore
     else:
         with durable.reporting(f"create {stores.project.home}"):
             durable.make_private_folder(stores.project.home)
-    restored = recovery.restore(stores.facts[scope], stores.shelves[scope], path)
-    if scope == "project":
-        stores.project.lost_facts.unlink(missing_ok=True)
+    shelf, was_lost = stores.shelves[scope], stores.lost(scope)
+    restored = recovery.restore(stores.facts[scope], shelf, path)
+    # If several stores were lost, restoring one leaves the others to be mentioned.
+    for lost in was_lost:
+        if lost.epoch == restored.backup.epoch or len(was_lost) == 1:
+            shelf.lost_marker(lost).unlink(missing_ok=True)
     return restored
 
 
@@ -88,7 +91,10 @@ def _mend(pipeline: Pipeline) -> Iterator[str]:
         rescued = pipeline.ledger.readable_facts()
         kept = copying.set_aside(pipeline.ledger.database)
         pipeline.ledger.put_back(rescued)
-        yield f"started a new queue with the {len(rescued):,} facts still readable in {kept}"
+        yield (
+            f"started a new queue with the {len(rescued):,} facts that could be read. Any others "
+            f"that were only queued are lost, though their text may still be in {kept}"
+        )
 
 
 def _is_damaged(store: FactStore | Index) -> bool:

@@ -10,10 +10,9 @@ import psutil
 from glia_workers.core import settings
 from glia_workers.core.errors import GliaError, InputError, UnavailableError
 from glia_workers.core.extract.selection import Selection
-from glia_workers.core.fact import Draft
-from glia_workers.core.mutations import learn
+from glia_workers.core.mutations import facts
 from glia_workers.core.stores import Stores
-from glia_workers.tasks.job import FILE, LEARN, Job
+from glia_workers.tasks.job import FACT_KINDS, FILE, Job, mutation
 from glia_workers.tasks.ledger import Ledger
 from glia_workers.tasks.queue import Queue
 from glia_workers.tasks.safekeeping import Safekeeper
@@ -30,9 +29,10 @@ class Pipeline:
         self.project = stores.project
         self.settings = settings.load_trusted(self.project)
         self.ledger = Ledger(self.project.queue)
-        self.queue = Queue(self.ledger, self.settings, {LEARN: self._learn, FILE: self._refresh})
+        handlers = {**dict.fromkeys(FACT_KINDS, self._mutate), FILE: self._refresh}
+        self.queue = Queue(self.ledger, self.settings, handlers)
         self.safekeeper = Safekeeper(stores, self.settings.backup_seconds)
-        self._has_learned = False
+        self._has_written = False
 
     def selection(self) -> Selection:
         """Read afresh, so that an edit to the project's settings needs no restart."""
@@ -86,8 +86,8 @@ class Pipeline:
             return snapshot.epoch, self.ledger.clock()[0]
 
     def close(self) -> None:
-        if self._has_learned:
-            self._has_learned = False
+        if self._has_written:
+            self._has_written = False
             self.safekeeper.part()
         self.ledger.database.close()
 
@@ -96,16 +96,10 @@ class Pipeline:
             if not psutil.pid_exists(holder):
                 self.ledger.expire(holder)
 
-    def _learn(self, jobs: Sequence[Job]) -> None:
+    def _mutate(self, jobs: Sequence[Job]) -> None:
         for scope, alike in groupby(jobs, lambda job: job.payload["scope"]):
-            mutations = [
-                learn.Learn(
-                    job.uuid, job.stamp, Draft(**job.payload["fact"]), job.payload["imported"]
-                )
-                for job in alike
-            ]
-            learn.apply(self.stores.writable_facts(scope), mutations)
-            self._has_learned = True
+            facts.apply(self.stores.writable_facts(scope), [mutation(job) for job in alike])
+            self._has_written = True
 
     def _refresh(self, jobs: Sequence[Job]) -> None:
         from glia_workers.core.mutations import files  # tree-sitter, which a learn does not need

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from glia_workers.core.backup.archive import Backup
 from glia_workers.core.backup.shelf import AUTOMATIC
-from glia_workers.core.errors import BusyError, GliaError
+from glia_workers.core.errors import BusyError, DamagedError, GliaError
 from glia_workers.core.store import durable
 from glia_workers.core.store.database import size_of
 from glia_workers.core.store.facts import FactStore
@@ -49,7 +49,9 @@ class Safekeeper:
             pass  # another process is at it
         except (GliaError, OSError) as error:
             # The fact itself is safe, so this must not fail the write that led here.
-            _log.warning("the automatic backup failed: %s", error)
+            # Damage is found in the copy, which is the same as the store.
+            cause = store.reader.damaged(error.detail) if isinstance(error, DamagedError) else error
+            _log.warning("the automatic backup failed: %s", cause)
             self._next_look = time.monotonic() + max(self._interval, _LOOK_SECONDS)
 
 

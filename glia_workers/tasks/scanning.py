@@ -2,17 +2,18 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 
-from glia_workers.core import settings
+from glia_workers.core import brain, settings
+from glia_workers.core.errors import DamagedError, InputError
 from glia_workers.core.store.index import FileState
-from glia_workers.tasks import children, presence
+from glia_workers.tasks import children, curating, presence, sharing
 from glia_workers.tasks.inbox import SETTLE_SECONDS, Inbox
 from glia_workers.tasks.job import KINDS
 from glia_workers.tasks.ledger import JobReport
 from glia_workers.tasks.pipeline import Pipeline, Progress
-from glia_workers.tasks.survey import Survey, reconcile, states, survey
+from glia_workers.tasks.survey import Survey, reconcile, seed, states, survey
 
 _BYTES_PER_WORKER = 1_000_000  # with less than this to do, a process costs more than it saves
 
@@ -27,6 +28,8 @@ class Scanned:
     failed: list[JobReport]
     inbox: dict[str, str]  # files that could not be learned, and why
     seconds: float
+    merged: sharing.Merged | None = None  # from brain.ndjson
+    unmerged: str | None = None  # why that could not be done
 
 
 def scan(
@@ -44,6 +47,8 @@ def scan(
     if inbox.collect(pipeline.submit):
         time.sleep(SETTLE_SECONDS)
         inbox.collect(pipeline.submit)
+    if under == [""]:
+        seed(pipeline)
     epochs = None
     while epochs != (epochs := pipeline.epochs()):
         found = reconcile(pipeline, under, force=force)
@@ -53,7 +58,15 @@ def scan(
         with _helpers(pipeline, min(most, len(found.dirty)) - 1):
             pipeline.drain(KINDS, progress)
     after = states(pipeline.stores.index, under)
-    return _report(found, after, pipeline.ledger.reports("failed"), inbox, started)
+    merged, problem = None, None
+    try:
+        merged = sharing.merge(pipeline, progress)
+    except InputError:
+        problem = brain.problem(pipeline.project)
+    with suppress(DamagedError):  # the code is indexed all the same, and doctor says the rest
+        curating.clear_expired(pipeline)
+    done = _report(found, after, pipeline.ledger.reports("failed"), inbox, started)
+    return replace(done, merged=merged, unmerged=problem)
 
 
 def rehearse(pipeline: Pipeline, under: Sequence[str], *, force: bool) -> Scanned:

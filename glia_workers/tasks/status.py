@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 
-from glia_workers.core import settings
+from glia_workers.core import brain, settings
 from glia_workers.core.errors import InputError
 from glia_workers.core.project import Project
 from glia_workers.core.store.database import size_of
@@ -69,7 +69,7 @@ def stats(stores: Stores, *, deep: bool = True) -> Stats:
     files = skipped = chunks = relationships = regions = 0
     for store in stores.existing_facts():
         with store.read() as snapshot:
-            facts[store.scope] = snapshot.count("facts")
+            facts[store.scope] = snapshot.live_count()
             regions += snapshot.count("regions")
     if stores.index.exists():
         with stores.index.read() as index:
@@ -86,11 +86,12 @@ def stats(stores: Stores, *, deep: bool = True) -> Stats:
 
 
 def problems(project: Project) -> list[str]:
+    found = [brain.problem(project)]
     try:
         settings.load(project)
     except InputError as error:
-        return [str(error)]
-    return []
+        found.append(f"{error}; mend it, and check with `glia config`")
+    return [problem for problem in found if problem]
 
 
 def backlog(project: Project, *, verify: bool = False) -> Backlog:

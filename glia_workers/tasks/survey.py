@@ -2,14 +2,18 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 
+from glia_workers.core.errors import GliaError
 from glia_workers.core.extract.selection import Selection
+from glia_workers.core.store.database import size_of
 from glia_workers.core.store.index import FileState, Index
 from glia_workers.tasks.job import Priority, file_job
 from glia_workers.tasks.pipeline import Pipeline
 
 _JOBS_AT_ONCE = 2000
+_NEARLY_EMPTY = 10  # files: `learn --about` indexes one at a time
 
 
 @dataclass(slots=True)
@@ -49,6 +53,21 @@ def states(index: Index, under: Sequence[str]) -> dict[str, FileState]:
         return {}
     with index.read() as snapshot:
         return {file.path: file.state for top in under for file in snapshot.files(top)}
+
+
+def seed(pipeline: Pipeline) -> None:
+    """Start an empty index from the largest of the other worktrees'."""
+    with pipeline.stores.index.read() as snapshot:
+        if snapshot.count("files") > _NEARLY_EMPTY:
+            return
+    paths = [other.index for other in pipeline.project.siblings() if other.index.exists()]
+    if paths:
+        # It only saves time, so a sibling that cannot be read is no error.
+        with suppress(GliaError), closing(Index(max(paths, key=size_of))) as sibling:
+            with sibling.read() as snapshot:
+                if snapshot.count("files") <= _NEARLY_EMPTY:
+                    return
+            pipeline.stores.index.start_from(sibling)
 
 
 def reconcile(

@@ -3,13 +3,17 @@
 import logging
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 
+from glia_workers.core import brain
+from glia_workers.core.errors import DamagedError, GliaError, UnavailableError
+from glia_workers.tasks import curating, sharing
 from glia_workers.tasks.events import EVERYTHING, Events
 from glia_workers.tasks.inbox import Inbox
 from glia_workers.tasks.job import Priority, file_job
 from glia_workers.tasks.pipeline import Pipeline
 from glia_workers.tasks.service import Service, serving
-from glia_workers.tasks.survey import reconcile
+from glia_workers.tasks.survey import reconcile, seed
 
 _TICK_SECONDS = 0.5
 # Some losses raise no event: watches run out in a new folder, or a global ignore rule changes.
@@ -40,6 +44,8 @@ class _Watcher:
         self._losses = 0
         self._next_poll = 0.0
         self._staged = 0
+        self._snapshot = ""
+        self._merged = ("", "")
 
     def run(self) -> None:
         dirty: dict[str, bool] = {}
@@ -48,6 +54,7 @@ class _Watcher:
                 self._service.beat()
                 with self._service.riding_out_faults():
                     self._inbox.collect(self._pipeline.submit)
+                    self._merge_snapshot()
                     if dirty.get(EVERYTHING) or self._needs_sweep():
                         self._sweep()
                     self._enqueue(dirty)
@@ -55,6 +62,25 @@ class _Watcher:
                     dirty = self._events.due(_TICK_SECONDS)
         finally:
             self._events.close()
+
+    def _merge_snapshot(self) -> None:
+        """Once the file has stayed the same for a turn, so that git has finished writing it."""
+        pipeline = self._pipeline
+        before, self._snapshot = self._snapshot, brain.signature_of(pipeline.project)
+        if not before or before != self._snapshot:
+            return
+        state = (before, pipeline.stores.facts["project"].epoch())
+        if state == self._merged:
+            return
+        try:
+            merged = sharing.merge(pipeline, lambda *_: self._service.beat())
+            for id in merged.disagreed if merged else ():
+                _log.warning("the fact %s was changed on both sides of a merge", id)
+        except UnavailableError:
+            raise
+        except GliaError as error:
+            _log.warning("%s", error)
+        self._merged = state
 
     def _needs_sweep(self) -> bool:
         is_deaf = not self._polling and not self._events.is_listening()
@@ -69,6 +95,10 @@ class _Watcher:
         if self._losses != (losses := self._events.losses):
             _log.warning("the system dropped file events; checking every file")
             self._losses = losses
+        self._pipeline.stores.index.create()
+        seed(self._pipeline)
+        with suppress(DamagedError):
+            curating.clear_expired(self._pipeline)
         self._epochs, self._staged = self._pipeline.epochs(), self._git_index()
         if not self._polling:
             self._listen()

@@ -48,6 +48,7 @@ def test_ordinary_date_spellings_are_understood(written, meant):
         ('"text"', "expected an object"),
         ('{"text": "x"}', '"content"'),
         ('{"content": "x", "layer": "deep"}', "no layer 'deep'"),
+        ('{"content": "x", "successes": "n/a"}', "whole number"),
         ('{"content": "x", "tags": {"a": 1}}', '"tags"'),
         ('{"content": "x", "at": "01/02/2024"}', "ambiguous"),
         ('{"content": "x", "at": "May 8"}', "needs a year"),

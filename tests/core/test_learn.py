@@ -3,6 +3,7 @@ import pytest
 from glia_workers import GliaError
 from glia_workers.core.fact import Draft
 from glia_workers.core.mutations import learn
+from glia_workers.core.mutations.facts import apply
 from tests.support import ids, sql
 
 
@@ -68,20 +69,20 @@ def test_a_forced_revision_conflict_is_retried(pipeline, memory, monkeypatch):
         return stale
 
     monkeypatch.setattr(store, "commit", commit_after_a_rival)
-    learn.apply(store, [learn.Learn("job", 2**52, Draft("ours", "k"))])
+    apply(store, [learn.Learn("job", 2**52, Draft("ours", "k"))])
     assert len(rejected) == 1
     assert [(f.content, f.tags, f.revision) for f in memory.list()] == [("ours", ["kept"], 2)]
 
 
 def test_a_job_delivered_twice_takes_effect_once(pipeline, memory):
     for _ in range(2):
-        learn.apply(pipeline.stores.facts["project"], [learn.Learn("job", 1, Draft("once"))])
+        apply(pipeline.stores.facts["project"], [learn.Learn("job", 1, Draft("once"))])
     assert [(fact.revision, fact.confirmations) for fact in memory.list()] == [(1, 0)]
 
 
 def test_the_later_stamp_wins_and_the_loser_goes_to_history(pipeline, memory):
     store = pipeline.stores.facts["project"]
-    learn.apply(
+    apply(
         store,
         [learn.Learn("b", 20, Draft("later", "k")), learn.Learn("a", 10, Draft("earlier", "k"))],
     )

@@ -30,6 +30,8 @@ def filled(root, memory, small_segments):
     memory.scan()
     memory.import_facts({"id": f"k{n}", "content": f"Order {n} shipped."} for n in range(20))
     memory.learn("Order 0 was returned.", id="k0")
+    memory.learn("Forgotten.", id="gone", links=["k0"])
+    memory.forget("gone")
     memory.close()
     return memory
 
@@ -80,6 +82,28 @@ def test_a_lost_fact_comes_back_from_its_history(root, filled, harm):
 )
 def test_a_broken_page_is_found_and_repaired(root, filled, name, table):
     assert_found_and_repaired(filled, lambda: spoil_page(root / ".glia" / name, table))
+
+
+@pytest.mark.parametrize("garbled", [b"Order 9", b"Order \xff"])
+@pytest.mark.parametrize("copy", [0, 1, 2])
+def test_one_altered_byte_in_any_copy_of_a_fact_is_found_and_never_believed(
+    root, filled, copy, garbled
+):
+    def alter():
+        store = root / ".glia/store.db"
+        pieces = store.read_bytes().split(b"Order 0 was returned")
+        assert len(pieces) == 4  # its row, its history and its glyph
+        joints = [b"Order 0 was returned"] * 3 + [b""]
+        joints[copy] = garbled + b" was returned"
+        store.write_bytes(b"".join(p + joint for p, joint in zip(pieces, joints, strict=True)))
+
+    assert_found_and_repaired(filled, alter)
+
+
+def test_damage_to_the_global_store_does_not_advise_restoring_the_project(home, filled):
+    write(home, {"store.db": "garbage" * 99})
+    with pytest.raises(GliaError, match="restore latest --global"):
+        filled.recall("order")
 
 
 def test_repair_changes_nothing_rather_than_drop_a_fact(root, filled):

@@ -40,7 +40,7 @@ def install() -> None:
     from glia_workers.core.store import base, glyphs
     from glia_workers.tasks.ledger import Ledger
 
-    def prepared(_: object, __: object, mutation: learn.Learn) -> None:
+    def prepared(_: object, mutation: learn.Learn, __: object) -> None:
         if mutation.draft.id == "poison-fatal":
             os.kill(os.getpid(), signal.SIGKILL)
 
@@ -49,9 +49,9 @@ def install() -> None:
         after(Ledger, "reserve", lambda jobs, us, *_: jobs and us.ack([job.uuid for job in jobs]))
     after(Ledger, "add", lambda *_: spring("enqueued"))
     after(Ledger, "reserve", lambda jobs, *_: jobs and spring("reserved"))
-    after(learn, "prepare", prepared)
+    after(learn.Learn, "prepare", prepared)
     after(glyphs, "plan", lambda *_: spring("planned"))
-    after(learn, "prepare", lambda *_: spring("prepared"))
+    after(learn.Learn, "prepare", lambda *_: spring("prepared"))
     after(glyphs, "write", lambda *_: spring("committing"))
     after(base.Store, "commit", lambda *_: spring("committed"))
     after(Ledger, "ack", lambda *_: spring("acked"))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from glia_workers.client.cli import care, facts, operations, processes, reading
+from glia_workers.client.cli import care, curating, facts, operations, processes, reading, sharing
 from glia_workers.client.cli.output import plain
 from glia_workers.core.errors import GliaError
 
@@ -20,11 +20,22 @@ _SECTIONS = {
         reading.list_,
         operations.status,
     ),
+    "Managing facts": (
+        curating.show,
+        curating.history,
+        curating.confirm,
+        curating.forget,
+        curating.undo,
+        curating.pin,
+        curating.link,
+        curating.outcome,
+        curating.end_session,
+    ),
+    "Sharing facts": (sharing.snapshot, sharing.hook, sharing.export, facts.import_),
     "Keeping the index current": (processes.up, processes.down, processes.watch, processes.worker),
     "Looking inside": (operations.jobs, operations.stats, reading.changes, operations.config),
     "Looking after it": (
         operations.init,
-        facts.import_,
         care.backup,
         care.restore,
         care.doctor,
@@ -34,10 +45,13 @@ _SECTIONS = {
 
 
 class _Glia(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return super().get_command(ctx, "snapshot" if cmd_name == "commit" else cmd_name)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in _SECTIONS.items():
             with formatter.section(title):
-                formatter.write_dl([(f"{c.name:8}", c.get_short_help_str(66)) for c in commands])
+                formatter.write_dl([(f"{c.name:11}", c.get_short_help_str(66)) for c in commands])
 
     def invoke(self, ctx: click.Context) -> object:
         """The command boundary: what a user or their machine can cause is one line, and exit 1."""

@@ -1,7 +1,5 @@
 """Commands that keep the memory safe and sound."""
 
-import sys
-
 import click
 
 from glia_workers.client.cli import options, output
@@ -41,7 +39,12 @@ def backup(dest: str | None, listing: bool, scope: str | None, as_json: bool) ->
     else:
         output.table(
             [
-                (output.when(b.created_at), count(b.facts, "fact"), output.size(b.bytes), b.path)
+                (
+                    output.when(b.created_at),
+                    count(b.facts, "fact"),
+                    output.size(b.bytes) if b.intact else "DAMAGED",
+                    b.path,
+                )
                 for b in found
             ]
         )
@@ -49,7 +52,7 @@ def backup(dest: str | None, listing: bool, scope: str | None, as_json: bool) ->
 
 @click.command()
 @click.argument("file")
-@click.option("-y", "--yes", is_flag=True, help="Do not ask before replacing the facts.")
+@options.yes
 @_global
 @options.as_json
 def restore(file: str, yes: bool, scope: str | None, as_json: bool) -> None:
@@ -65,11 +68,7 @@ def restore(file: str, yes: bool, scope: str | None, as_json: bool) -> None:
     chosen = memory.find_backup(file, scope=scope)
     if not yes and memory.has_store(scope):
         what = f"{count(chosen.facts, 'fact')} from {output.when(chosen.created_at)}"
-        try:
-            click.confirm(f"Replace the {scope} facts with {what}?", abort=True, err=True)
-        except click.Abort:
-            hint = "" if sys.stdin.isatty() else "; add --yes to restore without being asked"
-            raise click.ClickException(f"nothing was restored{hint}") from None
+        options.confirm(f"Replace the {scope} facts with {what}?")
     done = memory.restore(chosen.path, scope=scope)
     if as_json:
         output.dump(done)

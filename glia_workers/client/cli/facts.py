@@ -6,8 +6,9 @@ from typing import Any
 import click
 
 from glia_workers.client.cli import options, output
+from glia_workers.client.cli.curating import report
 from glia_workers.core import factfile
-from glia_workers.core.fact import LAYERS
+from glia_workers.core.fact import LAYERS, split_anchor
 
 
 @click.command()
@@ -20,6 +21,19 @@ from glia_workers.core.fact import LAYERS
 @click.option("--session", metavar="ID", help="The conversation that it belongs to.")
 @click.option("--at", metavar="WHEN", help="When it happened.")
 @click.option("--links", metavar="A,B", help="The ids of related facts, separated by commas.")
+@click.option(
+    "--about", metavar="PATH[:SYMBOL]", help="The code that it is true of, until that changes."
+)
+@click.option("--expires", metavar="WHEN", help="A date, a span such as 7d, or never.")
+@click.option("--pin", "pinned", flag_value=True, default=None, help="Put it first at start-up.")
+@click.option("--outcome", metavar="TEXT", help="How an episode ended.")
+@click.option("--step", "steps", multiple=True, metavar="TEXT", help="A procedure's next step.")
+@click.option(
+    "--if-revision",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Only if the fact is still at this revision.",
+)
 @options.to_global
 @options.no_wait
 @options.as_json
@@ -28,18 +42,20 @@ def learn(text: str, scope: str | None, no_wait: bool, as_json: bool, **fields: 
 
     \b
     Example:
-      glia learn "Token expiry is in seconds." --id expiry --tags auth
+      glia learn "Token expiry is in seconds." --id expiry --about src/auth.py:issue_token
       git log -1 --format=%B | glia learn - --layer episodic
     """
     if text == "-":
         text = factfile.text_of(factfile.read_stream(sys.stdin.buffer, "stdin"), "stdin").strip(
             "\n"
         )
-    learned = options.memory().learn(text, scope=scope or "project", wait=not no_wait, **fields)
-    if as_json:
-        output.dump(learned)
-    else:
-        output.say(f"{learned.status} {learned.id}")
+    memory = options.memory()
+    if fields["about"]:
+        path, symbol = split_anchor(fields["about"])
+        if (typed := options.typed_path(memory, path)).is_file():  # else it starts at the root
+            fields["about"] = f"{typed}:{symbol}"
+    learned = memory.learn(text, scope=scope or "project", wait=not no_wait, **fields)
+    report(learned, as_json)
     if learned.status == "queued" and not no_wait:
         output.note(
             "The store is locked. The fact is safe, and the next learn, scan or worker applies it."
@@ -52,7 +68,7 @@ def learn(text: str, scope: str | None, no_wait: bool, as_json: bool, **fields: 
 @options.no_wait
 @options.as_json
 def import_(file: str, scope: str | None, no_wait: bool, as_json: bool) -> None:
-    """Learn the facts in an NDJSON or JSON file, or `-` for stdin.
+    """Learn the facts in NDJSON, JSON or GLIA's memory.db; `-` is stdin.
 
     Each needs only "content". If one is bad, none is imported. Importing again changes nothing.
 

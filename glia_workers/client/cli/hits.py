@@ -37,7 +37,9 @@ def _heading(hit: Hit) -> tuple[str, str]:
     parts = " ".join(f"{part:+.2f} {name}" for name, part in (hit.explain or {}).items())
     score = f"({hit.score:.2f} = {parts.lstrip('+')})" if parts else f"({hit.score:.2f})"
     via = f"← {hit.via.relation} {hit.via.id}" if hit.via else None
-    about = "  ".join(output.line(text, 300) for text in (*details, score, via) if text)
+    about = "  ".join(
+        output.line(text, 300) for text in (*details, *hit.remarks, score, via) if text
+    )
     return output.line(title, 1000), about
 
 

@@ -8,6 +8,7 @@ import click
 
 from glia_workers.client.cli import options, output
 from glia_workers.client.cli.output import count
+from glia_workers.client.cli.sharing import report_merge
 
 if TYPE_CHECKING:
     from glia_workers.tasks.ledger import JobReport
@@ -23,10 +24,11 @@ def init(as_json: bool) -> None:
       glia -C ~/src/shop init
     """
     memory = options.memory(exact=True)
-    memory.init()
+    merged = memory.init()
     if as_json:
-        output.dump({"project": str(memory.root)})
+        output.dump({"project": str(memory.root), "merged": merged})
     else:
+        report_merge(merged)
         output.say(f"The memory of {memory.root} is ready. `glia scan` indexes its files.")
 
 
@@ -45,10 +47,10 @@ def scan(paths: Sequence[Path], as_json: bool, **how: Any) -> None:
       glia scan src/auth --dry-run
     """
     memory = options.memory()
-    here = (options.folder() or Path()).resolve()
-    start = here if here.is_relative_to(memory.root) else memory.root
     with output.progress("Indexing") as progress:
-        done = memory.scan(*(start / path for path in paths), progress=progress, **how)
+        done = memory.scan(
+            *(options.typed_path(memory, path) for path in paths), progress=progress, **how
+        )
     events = {"added": done.added, "changed": done.changed, "removed": done.removed}
     if as_json:
         output.dump(done)
@@ -64,8 +66,11 @@ def scan(paths: Sequence[Path], as_json: bool, **how: Any) -> None:
             )
         verb = "Would index" if how["dry_run"] else f"Indexed in {done.seconds:.1f} s"
         output.say(f"{verb}: {', '.join(parts)}.")
+        report_merge(done.merged)
     for problem in done.inbox.values():
         output.note(f"Left in the inbox: {problem}")
+    if done.unmerged:
+        raise click.ClickException(output.plain(done.unmerged))
     if done.failed:
         first = output.plain(f"{done.failed[0].about}: {done.failed[0].error}")
         raise click.ClickException(

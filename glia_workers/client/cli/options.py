@@ -1,5 +1,6 @@
 """Options that several commands share, and opening the memory that they act on."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -29,6 +30,11 @@ to_global = click.option(
 from_backup = click.option(
     "--backup", metavar="FILE|latest", help="Read the facts of this backup instead."
 )
+as_of = click.option("--as-of", metavar="WHEN", help="The facts as they were at this time.")
+in_scope = click.option(
+    "--scope", type=click.Choice(SCOPES), help="Where the fact is, if both scopes have its id."
+)
+yes = click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
 no_wait = click.option("--no-wait", is_flag=True, help="Return as soon as it is safely queued.")
 
 _FILTERS = (
@@ -46,6 +52,9 @@ _FILTERS = (
     click.option("--since", metavar="WHEN", help="Facts from this date on, or this recent (7d)."),
     click.option("--until", metavar="WHEN", help="Facts up to and including this date."),
     click.option("--scope", type=click.Choice(SCOPES), help="Only the project's, or only global."),
+    click.option("--branch", metavar="NAME", help="Facts learned on this git branch."),
+    click.option("--commit", metavar="HASH", help="Facts learned on this commit."),
+    click.option("--pinned", is_flag=True, help="Pinned facts."),
     click.option("--session", metavar="ID", help="Also see this session's working facts."),
 )
 
@@ -62,17 +71,37 @@ def folder() -> Path | None:
     return named
 
 
-def opened(backup: str | None = None, *, exact: bool = False) -> "Memory":
+def typed_path(memory: "Memory", path: Path | str) -> Path:
+    """A path as the user meant it: from where they are, if that is in the project."""
+    here = (folder() or Path()).resolve()
+    return (here if here.is_relative_to(memory.root) else memory.root) / path
+
+
+def confirm(question: str) -> None:
+    try:
+        click.confirm(question, abort=True, err=True)
+    except click.Abort:
+        hint = "" if sys.stdin.isatty() else "; add --yes to go ahead without being asked"
+        raise click.ClickException(f"nothing was changed{hint}") from None
+
+
+def opened(backup: str | None = None, scope: str | None = None, *, exact: bool = False) -> "Memory":
     """The project's memory, closed when the command ends."""
     from glia_workers.client.memory import Memory
 
     project = Project.find(folder(), exact=exact)
-    return click.get_current_context().with_resource(Memory(project, backup))
+    return click.get_current_context().with_resource(Memory(project, backup, scope))
 
 
-def memory(backup: str | None = None, *, writing: bool = True, exact: bool = False) -> "Memory":
+def memory(
+    backup: str | None = None,
+    scope: str | None = None,
+    *,
+    writing: bool = True,
+    exact: bool = False,
+) -> "Memory":
     """The same, once the user has been told what they should know about it."""
-    found = opened(backup, exact=exact)
+    found = opened(backup, scope, exact=exact)
     for note in found.notes(writing=writing):
         output.note(f"Note: {note}")
     return found

@@ -18,6 +18,7 @@ _kind = click.option(
 )
 @_kind
 @options.filters
+@options.as_of
 @click.option("--explore", is_flag=True, help="Add callers, callees, imports and linked facts.")
 @click.option("--explain", is_flag=True, help="Show each signal's part in each score.")
 @click.option("--full", is_flag=True, help="Print each hit whole, not only its best lines.")
@@ -35,7 +36,7 @@ def recall(
     """
     from glia_workers.client.cli import hits
 
-    memory = options.opened(backup)
+    memory = options.opened(backup, how["scope"])
     if not memory.exists:
         raise click.ClickException(output.plain("\n".join(memory.notes())))
     found = memory.recall(" ".join(query), **how)
@@ -56,6 +57,7 @@ def recall(
 )
 @_kind
 @options.filters
+@options.as_of
 @options.from_backup
 @options.as_json
 def context(query: tuple[str, ...], backup: str | None, as_json: bool, **how: Any) -> None:
@@ -67,7 +69,7 @@ def context(query: tuple[str, ...], backup: str | None, as_json: bool, **how: An
     Example:
       glia context "how are sessions signed" --budget 1500
     """
-    found = options.opened(backup).context(" ".join(query), **how)
+    found = options.opened(backup, how["scope"]).context(" ".join(query), **how)
     for note in found.notes:
         output.note(f"Note: {note}")
     if as_json:
@@ -77,7 +79,9 @@ def context(query: tuple[str, ...], backup: str | None, as_json: bool, **how: An
 
 
 @click.command("list")
+@click.option("--stale", is_flag=True, help="Facts whose code has changed: the review list.")
 @options.filters
+@options.as_of
 @options.from_backup
 @options.as_json
 def list_(backup: str | None, as_json: bool, **filters: Any) -> None:
@@ -87,13 +91,15 @@ def list_(backup: str | None, as_json: bool, **filters: Any) -> None:
     Example:
       glia list --tags auth --since 7d
     """
-    facts = options.memory(backup, writing=False).list(**filters)
+    facts = options.memory(backup, filters["scope"], writing=False).list(**filters)
     if as_json:
         output.dump(facts)
         return
     rows = []
     for fact in facts:
         labels = ["(global)"] * (fact.scope == "global") + [f"#{tag}" for tag in fact.tags]
+        labels += [f"STALE: {fact.stale_reason}"] * fact.stale
+        labels += [f"CONFLICTS with {', '.join(fact.conflicts)}"] * bool(fact.conflicts)
         rows.append((output.line(fact.id, 1000), " ".join([output.line(fact.content), *labels])))
     output.table(rows)
     output.note(output.count(len(facts), "fact"))

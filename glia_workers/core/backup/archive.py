@@ -12,12 +12,14 @@ import hashlib
 import json
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
 
 from glia_workers.core.errors import FormatError, InputError
+from glia_workers.core.project import DATABASE_NAMES
 from glia_workers.core.store import schema
 
 _VERSION = 1
@@ -39,12 +41,13 @@ class Backup:
     epoch: str
     revision: int
     bytes: int = 0
+    intact: bool = True  # only a listing checks
 
 
 def write(database: Path, about: Backup, destination: Path) -> None:
     import zstandard
 
-    fields = {k: v for k, v in asdict(about).items() if k not in ("path", "bytes")}
+    fields = {k: v for k, v in asdict(about).items() if k not in ("path", "bytes", "intact")}
     header = json.dumps({"glia_backup": _VERSION, **fields}).encode()
     compressor = zstandard.ZstdCompressor(level=3, write_checksum=True)
     with database.open("rb") as source, destination.open("wb+") as file:
@@ -66,9 +69,8 @@ def unpack(path: Path, destination: Path) -> Backup:
 
     with _open(path) as file:
         about = _header(file, path)
-        start, end = file.tell(), about.bytes - _TRAILER
-        digest = _hash(file, max(end, 0))
-        if end <= start or file.read() != _FRAME.pack(_MAGIC, len(digest)) + digest:
+        start = file.tell()
+        if not _is_whole(file, about):
             raise refusal(path, "it is cut short or damaged")
         if about.format > len(schema.FACTS.migrations):
             raise _too_new(path)
@@ -79,6 +81,18 @@ def unpack(path: Path, destination: Path) -> Backup:
         except zstandard.ZstdError as error:
             raise refusal(path, f"it cannot be unpacked ({error})") from error
     return about
+
+
+def is_intact(about: Backup) -> bool:
+    """Whether the file's bytes are those that were written."""
+    with suppress(InputError, OSError), _open(Path(about.path)) as file:
+        return _is_whole(file, about)
+    return False
+
+
+def _is_whole(file: BinaryIO, about: Backup) -> bool:
+    digest = _hash(file, max(about.bytes - _TRAILER, 0))
+    return file.read() == _FRAME.pack(_MAGIC, len(digest)) + digest
 
 
 def refusal(path: Path, reason: str) -> InputError:
@@ -93,7 +107,7 @@ def _open(path: Path) -> BinaryIO:
 
     if not path.is_file():
         raise refusal(path, "there is no such file")
-    if path.name in ("store.db", "index.db", "queue.db"):  # opening one would drop our locks on it
+    if path.name in DATABASE_NAMES:  # opening one would drop our locks on it
         raise refusal(path, "it is a live database")
     try:
         return path.open("rb")
@@ -114,6 +128,7 @@ def _header(file: BinaryIO, path: Path) -> Backup:
             raise _too_new(path)
         about = Backup(str(path), bytes=path.stat().st_size, **fields)
         datetime.fromisoformat(about.created_at)
+        bytes.fromhex(about.epoch)  # it becomes part of a file name
     except (ValueError, TypeError, KeyError):
         raise refusal(path, "it is cut short or damaged") from None
     return about

@@ -9,6 +9,7 @@ from glia_workers.core.backup import archive
 from glia_workers.core.backup.archive import Backup
 from glia_workers.core.backup.shelf import BEFORE_RESTORE, Shelf
 from glia_workers.core.errors import DamagedError, InputError
+from glia_workers.core.project import scope_flag
 from glia_workers.core.store import checks, copying, durable
 from glia_workers.core.store.facts import FactStore
 from glia_workers.core.store.salvage import salvage
@@ -41,7 +42,7 @@ def restore(store: FactStore, shelf: Shelf, path: Path) -> Restored:
             with incoming.read() as snapshot:
                 checks.check_everything(snapshot)
         except DamagedError as error:
-            rescue = "`glia list --backup FILE --json | glia import -` may still rescue its facts"
+            rescue = "`glia export --backup FILE | glia import -` may still rescue its facts"
             raise archive.refusal(path, f"{error.detail}. {rescue}") from error
         incoming.begin_epoch(store.latest_stamp())
         incoming.close()
@@ -70,7 +71,7 @@ def rebuild(store: FactStore, shelf: Shelf) -> Path:
         except DamagedError as error:
             raise DamagedError(
                 f"{store.path} cannot be repaired without risking a fact ({error.detail}), and is "
-                f"unchanged; run `glia restore latest{' --global' * (store.scope == 'global')}`"
+                f"unchanged; run `glia restore latest{scope_flag(store.scope)}`"
             ) from error
     return kept[0]
 

@@ -42,9 +42,30 @@ class Shelf:
                     backups.append(archive.describe(path))
         return sorted(backups, key=lambda backup: backup.created_at, reverse=True)
 
-    def latest(self) -> Backup | None:
+    def latest(self, *, intact: bool = False) -> Backup | None:
         """What a restore replaced does not count, or restoring twice would undo the first."""
-        return next((b for b in self.listed() if b.reason != BEFORE_RESTORE), None)
+        backups = (backup for backup in self.listed() if backup.reason != BEFORE_RESTORE)
+        return next((b for b in backups if not intact or archive.is_intact(b)), None)
+
+    def lost_marker(self, backup: Backup) -> Path:
+        return self.folder / f"lost-{backup.epoch}"
+
+    def note_lost(self, backup: Backup) -> None:
+        """Remember, where `git clean` cannot reach, that this backup's store was deleted."""
+        with suppress(OSError):
+            self.lost_marker(backup).touch(mode=0o600)
+
+    def lost(self) -> list[Backup]:
+        """The newest intact backup of each store that was noted as lost."""
+        newest: dict[str, Backup] = {}
+        for backup in self.listed() if any(self.folder.glob("lost-*")) else ():
+            if (
+                backup.epoch not in newest
+                and self.lost_marker(backup).exists()
+                and archive.is_intact(backup)
+            ):
+                newest[backup.epoch] = backup
+        return list(newest.values())
 
     def take(self, copy: Copier, reason: str, destination: str | None = None) -> Backup:
         """Back up to this shelf, or to a folder or a new file of the user's choice."""

@@ -10,8 +10,10 @@ import numpy as np
 
 from glia_workers.core.errors import InputError
 from glia_workers.core.fact import LAYERS
+from glia_workers.core.indexing import PINNED
 from glia_workers.core.recall import fusion
 from glia_workers.core.recall.filters import Filters
+from glia_workers.core.recall.judging import Judge
 from glia_workers.core.recall.results import Hit
 from glia_workers.core.recall.search import hit
 from glia_workers.core.recall.source import Source
@@ -32,6 +34,7 @@ _SECTIONS = {
 _MOST_OF_A_LAYER = {"working": 50, "procedural": 20, "semantic": 100, "episodic": 8}
 _ONE_CHUNK = 0.4  # of the budget, at most, when others are waiting
 _WEAK = 0.3  # of the best score; a weaker hit is not worth its tokens
+_SMALLEST_ENTRY = 10  # tokens
 _FOLDERS = 12
 
 
@@ -40,7 +43,7 @@ class Context:
     text: str
     tokens: int  # an estimate that errs on the high side
     ids: list[str]  # of what is in the text
-    omitted: int  # how many more did not fit
+    omitted: int  # how many more, at least, did not fit
     notes: list[str] = field(default_factory=list)
 
 
@@ -50,38 +53,52 @@ def estimate_tokens(text: str) -> int:
     return len(_TOKEN.findall(text)) + max(wide, 0)
 
 
+def hits_for(budget: int) -> int:
+    """About as many as could fit."""
+    return max(budget // _SMALLEST_ENTRY, 10)
+
+
 def for_query(hits: Sequence[Hit], budget: int) -> Context:
     return _pack([found for found in hits if found.score >= _WEAK * hits[0].score], budget, "")
 
 
 def at_start(
-    stores: Sequence[FactSnapshot], index: IndexSnapshot | None, filters: Filters, budget: int
+    stores: Sequence[FactSnapshot],
+    index: IndexSnapshot | None,
+    filters: Filters,
+    judge: Judge,
+    budget: int,
 ) -> Context:
-    """The project's outline, and each layer's most confirmed and most recent facts in turn."""
-    layers = [_best_of(stores, filters, layer, most) for layer, most in _MOST_OF_A_LAYER.items()]
-    hits = [found for turn in zip_longest(*layers) for found in turn if found]
+    """The project's outline, pinned facts, then each layer's most confirmed and recent in turn."""
+    layers = [_best_of(stores, filters, judge, *layer) for layer in _MOST_OF_A_LAYER.items()]
+    in_turn = [found for turn in zip_longest(*layers) for found in turn if found]
+    hits = sorted(in_turn, key=lambda found: not found.pinned)
     total = sum(int(filters.facts(store).sum()) for store in stores)
     outline = ""
-    if index and index.corpus.size:
+    if filters.wants_code and index and index.corpus.size:
         outline = _outline(index, filters)
-        hits += _readme(index, filters)
+        hits += _readme(index, filters, judge)
         total += len(hits) - sum(map(len, layers))
     return _pack(hits, budget, outline, unseen=total - len(hits))
 
 
-def _best_of(stores: Sequence[FactSnapshot], filters: Filters, layer: str, most: int) -> list[Hit]:
+def _best_of(
+    stores: Sequence[FactSnapshot], filters: Filters, judge: Judge, layer: str, most: int
+) -> list[Hit]:
     found: list[tuple[tuple[int, ...], Hit]] = []
     for store in stores:
         source, corpus = Source(store, filters.facts(store)), store.corpus
         where = np.flatnonzero(source.mask & (corpus.role == LAYERS.index(layer)))
         with store.guard():
-            confirmed = store.confirmations() if layer != "episodic" else {}
+            confirmed = store.by_glyph("confirmations") if layer != "episodic" else {}
         counts = np.array([confirmed.get(row, 0) for row in corpus.glyph[where].tolist()])
-        keys = (corpus.order[where], corpus.at[where], counts)
-        best = np.lexsort(keys)[::-1][:most]
+        pinned = source.holding({PINNED: 1.0})[where]
+        keys = (corpus.order[where], corpus.at[where], counts, pinned)
+        best = np.lexsort(keys)[::-1][: most + int(pinned.sum())]
         ranks = zip(*(key[best].tolist() for key in reversed(keys)), strict=True)
-        found += zip(ranks, map(hit, fusion.read(source, where[best])), strict=True)
-    return [best for _, best in sorted(found, key=lambda pair: pair[0], reverse=True)[:most]]
+        found += zip(ranks, [hit(c, judge) for c in fusion.read(source, where[best])], strict=True)
+    found.sort(key=lambda pair: pair[0], reverse=True)
+    return [best for place, (_, best) in enumerate(found) if place < most or best.pinned]
 
 
 def _outline(index: IndexSnapshot, filters: Filters) -> str:
@@ -95,12 +112,12 @@ def _outline(index: IndexSnapshot, filters: Filters) -> str:
     return f"## Project\n{len(paths)} indexed files. {listed}".rstrip()
 
 
-def _readme(index: IndexSnapshot, filters: Filters) -> Iterator[Hit]:
+def _readme(index: IndexSnapshot, filters: Filters, judge: Judge) -> Iterator[Hit]:
     source, corpus = Source(index, filters.chunks(index)), index.corpus
     for name in ("README.md", "README.rst", "README.txt", "README", "readme.md", "Readme.md"):
         if file := index.file(name):
             chunks = fusion.read(source, np.flatnonzero(source.mask & (corpus.group == file.row)))
-            yield from map(hit, sorted(chunks, key=lambda chunk: chunk.glyph.first_line)[:1])
+            yield from (hit(c, judge) for c in sorted(chunks, key=lambda c: c.glyph.first_line)[:1])
             return
 
 
@@ -112,6 +129,8 @@ def _pack(hits: Sequence[Hit], budget: int, preface: str, unseen: int = 0) -> Co
     left = budget - estimate_tokens(f"{preface}\n\n{_footer(10**7)}")
     sections: dict[str | None, list[tuple[Hit, str]]] = {layer: [] for layer in _SECTIONS}
     for found in hits:
+        if left < _SMALLEST_ENTRY:
+            break
         heading = (
             0 if sections[found.layer] else estimate_tokens(f"## {_SECTIONS[found.layer]}\n\n")
         )
@@ -134,7 +153,7 @@ def _pack(hits: Sequence[Hit], budget: int, preface: str, unseen: int = 0) -> Co
 
 
 def _footer(omitted: int) -> str:
-    return f"({omitted} more not shown; use recall.)"
+    return f"(At least {omitted} more not shown; use recall.)"
 
 
 def _fact(found: Hit) -> str:
@@ -142,6 +161,7 @@ def _fact(found: Hit) -> str:
     about = ", ".join(
         filter(None, [found.id, scope, found.author, (found.at or "")[:10], found.source])
     )
+    about = "; ".join([about, *found.remarks])
     # Indented, so that no line of a fact can pass for a heading or for another fact.
     return f"- {found.content.strip()} [{about}]".replace("\n", "\n  ")
 

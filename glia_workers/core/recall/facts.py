@@ -28,6 +28,7 @@ _SESSION_B = 0.5
 _FORWARD, _BACKWARD = (0.6, 0.3), (0.4, 0.15)
 _AFTER_A_QUESTION = 1.75  # the next fact is then probably its answer
 _NAME_AS_A_WORD = 0.3  # an author's name in a text is mostly someone addressing them
+_CUE = 0.6  # how much of a query a named author or date stands for, when weighed against code
 _AUTHOR_ALONE = 0.05  # enough to list an author's facts when nothing else matches
 _REPORTED_WITHIN_DAYS = 7  # things are told some days after they happen
 _ASKS_WHEN = re.compile(
@@ -68,6 +69,7 @@ def _evidence(
     found = Evidence({name: WEIGHTS[name] * part for name, part in parts.items()})
     if names:
         is_theirs = np.minimum(source.holding(dict.fromkeys(map(speaker_term, names), 1.0)), 1)
+        found.credit = _CUE * is_theirs
         found.parts["author"] = _AUTHOR_ALONE * is_theirs
         found.factors["author"] = 1 + WEIGHTS["author"] * is_theirs
     if query.periods and WEIGHTS["date"]:
@@ -75,6 +77,9 @@ def _evidence(
         # A date counts like one more word: the fewer facts it covers, the more.
         rare = rarity(max(int(within.sum()), 1), max(source.corpus.size, 1))
         found.parts["date"] = 2 * WEIGHTS["date"] * within * rare / (rare + sum(weights.values()))
+        found.credit = (
+            _CUE * within if found.credit is None else np.minimum(found.credit + _CUE * within, 1)
+        )
         found.factors["date"] = 1 + WEIGHTS["date"] * within
     found.parts["session"] = WEIGHTS["session"] * _sessions(source, shares) * (found.total() > 0)
     if _ASKS_WHEN.search(query.text):

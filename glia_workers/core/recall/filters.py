@@ -1,17 +1,18 @@
 """Narrowing a recall or a listing. Filters apply before anything is ranked or cut."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
 from glia_workers.core import times
 from glia_workers.core.errors import InputError
-from glia_workers.core.fact import LAYERS
-from glia_workers.core.indexing import label_terms, session_key
+from glia_workers.core.fact import LAYERS, split_anchor
+from glia_workers.core.indexing import PINNED, label_terms, session_key
 from glia_workers.core.project import SCOPES
 from glia_workers.core.store.facts import FactSnapshot
 from glia_workers.core.store.index import IndexSnapshot
@@ -32,6 +33,10 @@ class FilterKeywords(TypedDict, total=False):
     until: times.Moment | None
     scope: str | None
     session: str | None
+    branch: str | None
+    commit: str | None
+    pinned: bool
+    as_of: times.Moment | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,17 +44,24 @@ class Filters:
     kind: str | None = None
     tags: Iterable[str] = ()  # a fact needs all of them
     layer: str | None = None
-    path: str | None = None  # a file, folder or glob; for a fact, its source
+    path: str | None = None  # a file, folder or glob; for a fact, its source or anchor
     author: str | None = None
     since: times.Moment | None = None
     until: times.Moment | None = None
     scope: str | None = None
     session: str | None = None  # shows that session's working facts, and hides nothing
+    branch: str | None = None
+    commit: str | None = None  # or its start
+    pinned: bool = False
+    as_of: times.Moment | None = None
+    stamp: int = field(init=False, default=0)  # of `as_of`, or of now
 
     def __post_init__(self) -> None:
         for name, choices in (("kind", KINDS), ("layer", LAYERS), ("scope", SCOPES)):
             if (value := getattr(self, name)) not in (None, *choices):
                 raise InputError(f"there is no {name} {value!r}; choose from {', '.join(choices)}")
+        now = time.time_ns() // 1000
+        object.__setattr__(self, "stamp", times.stamp_at(self.as_of) if self.as_of else now)
         tags = self.tags.split(",") if isinstance(self.tags, str) else self.tags or ()
         object.__setattr__(self, "tags", tuple(tag.strip() for tag in tags if tag.strip()))
 
@@ -63,7 +75,8 @@ class Filters:
 
     @property
     def _is_about_facts(self) -> bool:
-        return bool(self.tags or self.layer or self.author or self.since or self.until)
+        labels = self.tags or self.layer or self.author or self.branch or self.commit or self.pinned
+        return bool(labels or self.since or self.until or self.as_of)
 
     def wants_facts(self, scope: str) -> bool:
         return self.kind != "code" and self.scope in (None, scope)
@@ -75,23 +88,40 @@ class Filters:
         files = [file.row for file in snapshot.files() if self._covers(file.path)]
         return corpus.alive & np.isin(corpus.group, files)
 
-    def facts(self, snapshot: FactSnapshot) -> Mask:
+    def visible(self, snapshot: FactSnapshot) -> Mask:
+        """All but expired facts and other sessions' working ones."""
         corpus = snapshot.corpus
-        is_visible = corpus.role != LAYERS.index("working")
-        mask: Mask = corpus.alive & (is_visible | (corpus.group == session_key(self.session)))
+        is_open = corpus.role != LAYERS.index("working")
+        mask: Mask = corpus.alive & (is_open | (corpus.group == session_key(self.session)))
+        mask &= (corpus.expires == 0) | (corpus.expires > self.stamp // 10**6)
+        return mask
+
+    def facts(self, snapshot: FactSnapshot) -> Mask:
+        corpus, mask = snapshot.corpus, self.visible(snapshot)
         if self.layer:
             mask &= corpus.role == LAYERS.index(self.layer)
         if self.since:
             mask &= corpus.at >= times.bound(self.since, end=False)
         if self.until:
             mask &= corpus.at <= times.bound(self.until, end=True)
-        for term in label_terms(self.tags, self.author):
+        for term in label_terms(self.tags, self.author) + [PINNED] * self.pinned:
             labelled = np.zeros_like(mask)
             labelled[corpus.postings(term).positions] = True
             mask &= labelled
+
+        def having(name: str, passes: Callable[[Any], bool]) -> Mask:
+            rows = [row for row, value in snapshot.by_glyph(name).items() if passes(value)]
+            return np.isin(corpus.glyph, rows)
+
         if self.path:
-            rows = [row for row, source in snapshot.sources() if self._covers(source)]
-            mask &= np.isin(corpus.glyph, rows)
+            about = having("about", lambda about: self._covers(split_anchor(about)[0]))
+            mask &= about | having("source", self._covers)
+        if self.branch:
+            mask &= having("branch", lambda branch: branch == self.branch)
+        if self.commit:
+            mask &= having("commit", lambda commit: commit.startswith(self.commit))
+        if self.as_of:
+            mask &= having("stamp", lambda stamp: stamp <= self.stamp)
         return mask
 
     def _covers(self, path: str) -> bool:

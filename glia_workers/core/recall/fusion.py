@@ -7,7 +7,8 @@ import numpy as np
 
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.glyph import Field
-from glia_workers.core.hdm import encoding
+from glia_workers.core.hdm import encoding, tokens
+from glia_workers.core.recall.query import Query
 from glia_workers.core.recall.source import Evidence, Scores, Source
 from glia_workers.core.recall.weights import WEIGHTS
 from glia_workers.core.store.base import Snapshot, Stored
@@ -46,7 +47,11 @@ class Candidate:
 
 
 def candidates(
-    source: Source[Snapshot], evidence: Evidence, shares: Mapping[str, float], limit: int
+    source: Source[Snapshot],
+    evidence: Evidence,
+    query: Query,
+    shares: Mapping[str, float],
+    limit: int,
 ) -> list[Candidate]:
     """The best glyphs of one store. Postings choose them, and only these few are read."""
     pool = _pool(source, evidence.total() * source.mask, max(_POOL, limit))
@@ -57,6 +62,15 @@ def candidates(
     resonance = encoding.resonance(probe, np.array([candidate.vector for candidate in found]))
     parts = {name: part[pool] for name, part in evidence.parts.items()}
     parts["resonance"] = WEIGHTS["resonance"] * np.maximum(resonance - _NOISE, 0)
+    # Terms know no order and no "not", which is all that tells some facts from their opposites.
+    asked = tokens.terms(query.text)
+    is_same = [
+        not c.is_code
+        and len(asked) == source.corpus.length[c.position]
+        and asked == tokens.terms(c.glyph.content)
+        for c in found
+    ]
+    parts["verbatim"] = WEIGHTS["verbatim"] * np.array(is_same)
     total: Scores = np.sum(list(parts.values()), axis=0)
     for name, factor in evidence.factors.items():
         parts[name] = parts.get(name, 0) + total * (factor[pool] - 1)
@@ -65,6 +79,8 @@ def candidates(
     for term, share in shares.items():
         holders = [source.postings(f + term).positions for f in ("", Field.NAME, Field.PATH)]
         coverage += share * np.isin(pool, np.concatenate(holders), kind="table")
+    if evidence.credit is not None:
+        coverage += evidence.credit[pool] * (1 - coverage)
     rows = np.array(list(parts.values())).T.tolist()
     for candidate, row, covered in zip(found, rows, coverage.tolist(), strict=True):
         candidate.parts, candidate.coverage = dict(zip(parts, row, strict=True)), covered
@@ -136,7 +152,7 @@ def _varied(kind: list[Candidate], limit: int) -> list[Candidate]:
     vectors = np.array([candidate.vector for candidate in kind], np.float32)
     norms = np.maximum(np.linalg.norm(vectors, axis=1), 1)
     discounts, is_left = np.ones(len(kind)), np.ones(len(kind), bool)
-    taken = []
+    taken, seen = [], np.zeros(len(kind), bool)
     for _ in range(min(limit, len(kind))):
         best = int(np.argmax(np.where(is_left, scores * discounts, -1)))
         kind[best].multiply("variety", float(discounts[best]))
@@ -144,6 +160,9 @@ def _varied(kind: list[Candidate], limit: int) -> list[Candidate]:
         is_left[best] = False
         if len(taken) <= _POOL:  # further down, the cost would grow with the square of the limit
             repeats = vectors @ vectors[best] >= _DUPLICATE * norms * norms[best]
+            # Two facts that are alike may be opposites, so the first costs the next nothing.
+            if not kind[best].is_code:
+                repeats, seen = repeats & seen, seen | repeats
             discount = _PER_DUPLICATE**repeats * _PER_SAME_FILE ** (files == files[best])
             discounts = np.maximum(discounts * discount ** WEIGHTS["variety"], 0.001)
     return taken

@@ -14,6 +14,20 @@ def facts(snapshots: list[FactSnapshot], filters: Filters) -> list[Fact]:
             wanted = snapshot.owners(snapshot.corpus.glyph[filters.facts(snapshot)].tolist())
         for row, version in snapshot.every_version():
             is_visible = version.fact.layer != "working" or version.fact.session == filters.session
-            if is_visible and (wanted is None or row in wanted):
+            if (
+                is_visible
+                and version.is_live_at(filters.stamp)
+                and (wanted is None or row in wanted)
+            ):
                 found.append(version)
     return [version.fact for version in sorted(found, key=lambda version: version.first_stamp)]
+
+
+def records(snapshots: list[FactSnapshot]) -> list[dict[str, object]]:
+    """What an export has. Their order is kept, since it is the order within each session."""
+    versions = [
+        v for snapshot in snapshots for _, v in snapshot.every_version() if v.fact.is_shared
+    ]
+    return [
+        {"id": v.fact.id, **v.fact.record()} for v in sorted(versions, key=lambda v: v.first_stamp)
+    ]

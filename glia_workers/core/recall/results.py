@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from glia_workers.core.fact import Fact
+
 
 @dataclass(frozen=True, slots=True)
 class Via:
-    """How exploring reached a hit: it is, say, "called by" the hit with this id."""
+    """How a hit was reached from another: it is, say, "called by" the hit with this id."""
 
     relation: str
     id: str
@@ -27,10 +29,29 @@ class Hit:
     session: str | None = None
     at: str | None = None
     revision: int | None = None
+    about: str | None = None
+    pinned: bool = False
+    outcome: str | None = None
+    successes: int = 0
+    failures: int = 0
     stale: bool = False
+    stale_reason: str | None = None
     conflicts: list[str] = field(default_factory=list)
     via: Via | None = None
     explain: dict[str, float] | None = None  # each signal's part; they add up to the score
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a reader must know beside a fact's text."""
+        tried = self.successes or self.failures
+        said = [
+            self.about and f"about {self.about}",
+            self.outcome and f"outcome: {self.outcome}",
+            f"worked {self.successes}, failed {self.failures}" if tried else None,
+            self.stale_reason and f"STALE: {self.stale_reason}",
+            f"CONFLICTS with {', '.join(self.conflicts)}" if self.conflicts else None,
+        ]
+        return [remark for remark in said if remark]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,3 +59,8 @@ class Recall:
     query: str
     hits: list[Hit]
     notes: list[str] = field(default_factory=list)  # what the asker should know about the answer
+
+
+def fact_hit(fact: Fact, score: float, via: Via | None = None) -> Hit:
+    shared = {name: getattr(fact, name) for name in Hit.__slots__ if name in Fact.__slots__}
+    return Hit(kind="fact", score=score, via=via, **shared)

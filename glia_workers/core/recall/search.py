@@ -1,15 +1,16 @@
 """One recall, from the query's text to its hits."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
 
 from glia_workers.core.errors import InputError
 from glia_workers.core.recall import code, facts, fusion, spelling
 from glia_workers.core.recall.explore import associations
 from glia_workers.core.recall.filters import Filters
 from glia_workers.core.recall.fusion import Candidate
+from glia_workers.core.recall.judging import Judge
 from glia_workers.core.recall.query import parse
-from glia_workers.core.recall.results import Hit, Recall, Via
+from glia_workers.core.recall.results import Hit, Recall, Via, fact_hit
 from glia_workers.core.recall.source import Evidence, Source, rarities, shares_of
 from glia_workers.core.store.base import Snapshot
 from glia_workers.core.store.facts import FactSnapshot
@@ -19,10 +20,11 @@ _EXPLORED_SHARE = 0.3  # of the results, at most
 
 
 def search(
+    text: str,
     stores: Sequence[FactSnapshot],
     index: IndexSnapshot | None,
-    text: str,
     filters: Filters,
+    judge: Judge,
     *,
     limit: int,
     explore: bool = False,
@@ -30,8 +32,16 @@ def search(
 ) -> Recall:
     if limit < 1:
         raise InputError("the limit must be at least 1")
-    of_facts = [Source(store, filters.facts(store)) for store in stores if store.corpus.size]
-    of_code = [Source(index, filters.chunks(index))] if index and index.corpus.size else []
+    of_facts = [
+        Source(store, filters.facts(store), filters.visible(store))
+        for store in stores
+        if store.corpus.size
+    ]
+    of_code = (
+        [Source(index, filters.chunks(index))]
+        if filters.wants_code and index and index.corpus.size
+        else []
+    )
     sources: list[Source[Snapshot]] = [*of_facts, *of_code]
     query, corrections = spelling.corrected(parse(text), sources)
     notes = [f"nothing has {typed!r}, so {word!r} was tried" for typed, word in corrections.items()]
@@ -45,7 +55,12 @@ def search(
     known = {t: w for t, w in query.terms.items() if any(len(s.postings(t)[0]) for s in sources)}
     # Even a word that is everywhere counts for something of what was asked.
     shares = shares_of({t: 1 + rare for t, rare in rarities(sources, known or query.terms).items()})
-    pool = [c for s, found in by_source.items() for c in fusion.candidates(s, found, shares, limit)]
+    shares = {term: share * query.terms[term] for term, share in shares.items()}  # if corrected
+    pool = [
+        c
+        for s, found in by_source.items()
+        for c in fusion.candidates(s, found, query, shares, limit)
+    ]
     ranked = fusion.fuse(pool, limit)
 
     reached = []
@@ -55,26 +70,35 @@ def search(
         reached = associations(ranked[: limit - room], scores, room)
         taken = {(a.candidate.source, a.candidate.position) for a in reached}
         ranked = [c for c in ranked if (c.source, c.position) not in taken][: limit - len(reached)]
-    hits = [hit(candidate, explain=explain) for candidate in ranked]
-    hits += [hit(a.candidate, Via(a.relation, hit(a.seed).id), explain=explain) for a in reached]
-    return Recall(text, hits, notes)
+    hits = [hit(candidate, judge, explain=explain) for candidate in ranked]
+    for candidate, seed, relation in reached:
+        hits.append(hit(candidate, judge, Via(relation, hit(seed, judge).id), explain=explain))
+    return Recall(text, judge.with_anchored(hits, filters, limit), notes)
 
 
-def hit(candidate: Candidate, via: Via | None = None, *, explain: bool = False) -> Hit:
-    glyph, snapshot = candidate.glyph, candidate.source.snapshot
-    shared: dict[str, Any] = {
-        "content": glyph.content,
-        "score": round(candidate.score, 4),
-        "via": via,
-    }
-    if explain:
-        parts = sorted(candidate.parts.items(), key=lambda part: -part[1])
-        shared["explain"] = {name: rounded for name, part in parts if (rounded := round(part, 4))}
-    if not isinstance(snapshot, FactSnapshot):
+def hit(
+    candidate: Candidate, judge: Judge, via: Via | None = None, *, explain: bool = False
+) -> Hit:
+    glyph, snapshot, score = candidate.glyph, candidate.source.snapshot, round(candidate.score, 4)
+    if isinstance(snapshot, FactSnapshot):
+        with snapshot.guard():
+            fact = snapshot.versions([glyph.owner])[glyph.owner].fact
+        found = fact_hit(judge.fact(fact), score, via)
+    else:
         path, lines = candidate.source.place(glyph.owner), [glyph.first_line, glyph.last_line]
-        symbol = glyph.symbol or None
-        return Hit(f"{path}#{glyph.id}", "code", source=path, lines=lines, symbol=symbol, **shared)
-    with snapshot.guard():
-        fact = snapshot.versions([glyph.owner])[glyph.owner].fact
-    names = ("source", "tags", "scope", "layer", "author", "session", "at", "revision")
-    return Hit(fact.id, "fact", **shared, **{name: getattr(fact, name) for name in names})
+        found = Hit(
+            f"{path}#{glyph.id}",
+            "code",
+            glyph.content,
+            score,
+            path,
+            lines,
+            glyph.symbol or None,
+            via=via,
+        )
+    if not explain:
+        return found
+    parts = sorted(candidate.parts.items(), key=lambda part: -part[1])
+    return replace(
+        found, explain={name: value for name, part in parts if (value := round(part, 4))}
+    )

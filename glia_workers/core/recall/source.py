@@ -15,17 +15,23 @@ View = TypeVar("View", bound=Snapshot, covariant=True)
 
 
 class Source(Generic[View]):
-    def __init__(self, snapshot: View, mask: NDArray[np.bool_]) -> None:
+    def __init__(
+        self, snapshot: View, mask: NDArray[np.bool_], visible: NDArray[np.bool_] | None = None
+    ) -> None:
         self.snapshot = snapshot
         self.corpus = snapshot.corpus
         self.mask = mask  # the glyphs that pass the filters
+        # What the asker may not see lends nothing to its neighbours, and corrects no typo.
+        self._visible = visible
         self._postings: dict[str, Postings] = {}
         self._places: dict[int, str] = {}
 
     def postings(self, term: str) -> Postings:
         if term not in self._postings:
             with self.snapshot.guard():
-                self._postings[term] = self.corpus.postings(term)
+                where, counts = self.corpus.postings(term)
+            kept = slice(None) if self._visible is None else self._visible[where]
+            self._postings[term] = Postings(where[kept], counts[kept])
         return self._postings[term]
 
     def by_group(self, term: str) -> Scores:
@@ -70,6 +76,7 @@ class Evidence:
 
     parts: dict[str, Scores]
     factors: dict[str, Scores] = field(default_factory=dict)
+    credit: Scores | None = None  # the share of the query that it answers other than by its words
 
     def total(self) -> Scores:
         total = np.zeros(len(next(iter(self.parts.values()))))

@@ -16,7 +16,7 @@ from glia_workers.core.recall.source import Source
 from glia_workers.core.recall.weights import WEIGHTS
 from glia_workers.core.store.base import Snapshot
 
-_SHORTEST = 5  # most slips in a shorter word make another word
+_SHORTEST = 6  # most slips in a shorter word make another word
 _MOST_WORDS = 4  # bounds the time spent on a query full of names that are simply new
 _PROPOSALS = 12
 

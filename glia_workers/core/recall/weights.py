@@ -22,6 +22,7 @@ WEIGHTS = {
     "author": 0.5,
     "date": 0.7,
     "when": 0.5,  # a question about time prefers a fact that tells one
+    "verbatim": 1.0,  # the query is the fact, word for word
     # Both
     "resonance": 0.2,  # of texts with the same words, prefers the one that is about nothing else
     "spelling": 0.8,  # a corrected word, against 1 for a word as typed

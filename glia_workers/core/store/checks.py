@@ -8,7 +8,6 @@ from itertools import islice
 import numpy as np
 
 from glia_workers.core.errors import DamagedError
-from glia_workers.core.extract.chunks import Chunk
 from glia_workers.core.glyph import Glyph
 from glia_workers.core.hdm import encoding
 from glia_workers.core.hdm.regions import validate
@@ -16,8 +15,9 @@ from glia_workers.core.indexing import chunk_glyphs, fact_glyph
 from glia_workers.core.store import glyphs, postings
 from glia_workers.core.store.base import Snapshot
 from glia_workers.core.store.database import check_pages, fetch
-from glia_workers.core.store.facts import FactSnapshot, record_text
-from glia_workers.core.store.index import File, IndexSnapshot
+from glia_workers.core.store.facts import FactSnapshot
+from glia_workers.core.store.index import IndexSnapshot
+from glia_workers.core.store.records import record_text
 
 _REGIONS_AT_ONCE = 256
 
@@ -26,6 +26,9 @@ def check_everything(snapshot: FactSnapshot | IndexSnapshot) -> None:
     check_pages(snapshot.connection)
     check_regions(snapshot)
     check_glyphs(snapshot)
+    if isinstance(snapshot, FactSnapshot):
+        for _, version in snapshot.every_version(live=False):
+            snapshot.history(version.fact.id)  # which verifies each record's checksum
 
 
 def check_regions(snapshot: Snapshot) -> None:
@@ -63,11 +66,12 @@ def digest(index: IndexSnapshot | None, facts: FactSnapshot | None) -> str:
     hasher = hashlib.sha256()
     for file in index.files() if index else ():
         assert index is not None
-        if chunks := _chunks(index, file):
+        if chunks := index.chunks(file.row):
             bound = sorted(r for region in index.regions(file.row) for r in region.relationships)
             hasher.update(json.dumps([file.path, chunks, bound]).encode())
     for _, version in facts.every_version() if facts else ():
-        hasher.update(record_text(version.fact).encode())
+        if version.fact.is_shared:
+            hasher.update(record_text(version.fact).encode())
     return hasher.hexdigest()
 
 
@@ -84,16 +88,8 @@ def _of_facts(snapshot: FactSnapshot) -> Iterator[tuple[int, int, Sequence[Glyph
 def _of_files(snapshot: IndexSnapshot) -> Iterator[tuple[int, int, Sequence[Glyph]]]:
     for file in snapshot.files():
         bound = [r for region in snapshot.regions(file.row) for r in region.relationships]
-        chunks = _chunks(snapshot, file)
+        chunks = snapshot.chunks(file.row)
         yield file.row, file.row, chunk_glyphs(file.path, file.state.role, chunks, bound)
-
-
-def _chunks(snapshot: IndexSnapshot, file: File) -> list[Chunk]:
-    rows = snapshot.connection.execute(
-        "SELECT id, symbol, first_line, last_line, content FROM glyphs WHERE owner = ? ORDER BY id",
-        (file.row,),
-    )
-    return [Chunk(id, symbol, (first, last), text) for id, symbol, first, last, text in rows]
 
 
 def _searchable(snapshot: Snapshot) -> dict[int, int]:

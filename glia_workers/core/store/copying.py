@@ -40,7 +40,7 @@ def summarise(copy: Path) -> Summary:
         database.connected() as connection,
     ):
         check_pages(connection, quick=True)
-        query = "SELECT epoch, revision, (SELECT count(*) FROM facts) FROM meta"
+        query = "SELECT epoch, revision, (SELECT count(*) FROM facts WHERE live) FROM meta"
         if (found := connection.execute(query).get) is None:
             raise DamagedError("its revision is missing")
         return Summary(connection.pragma("user_version"), *found)

@@ -63,6 +63,7 @@ class Corpus:
         self.group: NDArray[np.int64] = traits["group"].copy()
         self.order: NDArray[np.int64] = traits["order"]
         self.at: NDArray[np.int64] = traits["at"]
+        self.expires: NDArray[np.int64] = traits["expires"]
         self.role: NDArray[np.uint8] = traits["role"].copy()
         self.alive = np.ones(len(traits), bool)
         bits = np.frombuffer(b"".join(bits for _, bits in liveness), np.uint8)

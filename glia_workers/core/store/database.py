@@ -102,17 +102,20 @@ class Database:
             yield
         except apsw.Error as error:
             raise self._translate(error) from error
+        except UnicodeDecodeError as error:
+            raise self.damaged("some stored text is garbled") from error
         except DamagedError as error:
             if error.detail != str(error):
                 raise
             raise self.damaged(error) from error
 
-    def compact(self) -> None:
-        """Give the space that deletions freed back to the file system."""
+    def compact(self) -> bool:
+        """Rewrite the file without what was deleted. False if a reader holds on to the WAL."""
         with self.connected(patience=30) as connection:
             self.require_current_format(connection)
             connection.execute("VACUUM")
-            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+            self._deadline = time.monotonic() + PATIENCE
+            return not fetch(connection, "PRAGMA wal_checkpoint(TRUNCATE)")[0][0]
 
     def close(self) -> None:
         with self._lock:

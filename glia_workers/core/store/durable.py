@@ -34,6 +34,19 @@ def make_private_folder(folder: Path) -> None:
         missing.mkdir(mode=0o700, exist_ok=True)
 
 
+def write_text_file(destination: Path, data: bytes, through: Path) -> None:
+    """Replace one of the user's own files whole, by way of a folder on the same file system."""
+    if destination.exists() and not destination.is_file():  # a pipe, or /dev/null
+        destination.write_bytes(data)
+        return
+    with scratch(through) as draft:
+        draft.unlink()
+        draft.write_bytes(data)  # with the user's usual mode
+        if destination.exists():
+            draft.chmod(destination.stat().st_mode)
+        publish(draft, destination)
+
+
 def publish(source: Path, destination: Path) -> None:
     """Sync a closed file, rename it into place and sync its folder."""
     with source.open("rb+") as file:

@@ -1,12 +1,13 @@
 """The fact store: small, precious, and with its history."""
 
 import json
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import apsw
 
@@ -15,91 +16,118 @@ from glia_workers.core.errors import DamagedError, UnavailableError
 from glia_workers.core.fact import Draft, Fact
 from glia_workers.core.glyph import Glyph
 from glia_workers.core.hdm.regions import MAX_GLYPHS
-from glia_workers.core.store import copying, glyphs, schema
+from glia_workers.core.project import scope_flag
+from glia_workers.core.store import copying, glyphs, postings, schema
 from glia_workers.core.store.base import Basis, Cache, Snapshot, Store
 from glia_workers.core.store.database import fetch
+from glia_workers.core.store.records import (
+    Event,
+    FactChange,
+    Learned,
+    Version,
+    sealed,
+    unsealed,
+)
 
 _REFILLED_REGIONS = 8  # how many partly empty regions one commit reads to find room
-
-
-@dataclass(frozen=True, slots=True)
-class Learned:
-    """What a learn did: created, updated, confirmed, unchanged or superseded; or only queued."""
-
-    id: str
-    status: str
-    revision: int | None = None
-
-
-class Version(NamedTuple):
-    """A fact with the stamps of the first and the latest job that wrote it."""
-
-    fact: Fact
-    first_stamp: int
-    stamp: int
-
-
-@dataclass(frozen=True, slots=True)
-class FactChange:
-    job: str
-    stamp: int
-    basis: Basis
-    outcome: Learned
-    version: Version | None = None  # None leaves the fact as it is
-    glyph: Glyph | None = None  # None leaves its glyph as it is
-    recorded: Fact | None = None  # what the history gains, if anything new was said
 
 
 class FactSnapshot(Snapshot):
     scope = "project"
 
     def version(self, id: str) -> Version | None:
+        """Live or not."""
         return next(iter(self._versions("id = ?", id).values()), None)
 
-    def places(self, owners: Sequence[int]) -> dict[int, str]:
-        return dict.fromkeys(owners, self.scope)
-
-    def confirmations(self) -> dict[int, int]:
-        """By glyph row, for the facts that have any."""
-        query = "SELECT g.row, confirmations FROM facts f JOIN glyphs g ON g.owner = f.row"
-        return dict(fetch(self.connection, f"{query} WHERE confirmations > 0"))
-
-    def alike(self, likeness: str) -> Version | None:
-        """The oldest fact that says the same thing."""
-        found = self._versions("likeness = ?", likeness).values()
-        return min(found, key=lambda version: version.first_stamp, default=None)
+    def alike(self, likeness: str) -> list[Version]:
+        """The facts that say or said the same thing, oldest first."""
+        return sorted(
+            self._versions("likeness = ?", likeness).values(), key=lambda v: v.first_stamp
+        )
 
     def versions(self, rows: Iterable[int]) -> dict[int, Version]:
         return self._versions("row IN (SELECT value FROM json_each(?))", json.dumps(list(rows)))
 
-    def every_version(self) -> Iterator[tuple[int, Version]]:
-        """Every fact with its row, by id, without holding them all."""
-        for values in self.connection.execute("SELECT * FROM facts ORDER BY id"):
+    def every_version(self, *, live: bool = True) -> Iterator[tuple[int, Version]]:
+        """Every live fact, or every fact, with its row, by id, without holding them all."""
+        for values in self.connection.execute(
+            "SELECT * FROM facts WHERE live >= ? ORDER BY id", (live,)
+        ):
             yield values[0], self._version(*values[1:])
 
-    def sources(self) -> list[tuple[int, str]]:
-        """The glyph row and the source of each fact that has one."""
-        return fetch(
+    def written_after(self, stamp: int) -> list[Version]:
+        return list(self._versions("stamp > ?", stamp).values())
+
+    def history(self, id: str) -> list[Event]:
+        query = "SELECT event, revision, stamp, record FROM history WHERE fact = ? ORDER BY row"
+        return [
+            Event(
+                event,
+                revision,
+                times.from_stamp(stamp, exact=True),
+                stamp,
+                text and self._fact(id, text, revision, 0, stamp, stamp),
+            )
+            for event, revision, stamp, text in fetch(self.connection, query, (id,))
+        ]
+
+    def forgotten(self) -> list[tuple[int, str, str]]:
+        """The stamp, batch and id of each fact that a `forget` here took and is still gone."""
+        rows = fetch(
             self.connection,
-            "SELECT g.row, record ->> 'source' AS source FROM facts f"
-            " JOIN glyphs g ON g.owner = f.row WHERE source IS NOT NULL",
+            "SELECT h.stamp, job, id FROM facts f JOIN history h ON h.fact = f.id"
+            " AND h.revision = f.revision WHERE NOT live AND event = 'forgotten'"
+            " AND instr(job, '/')",
         )
+        return [(stamp, job.split("/")[0], id) for stamp, job, id in rows]
+
+    def working(self) -> list[Version]:
+        marked = self._versions("""live AND instr(record, '"layer":"working"')""").values()
+        return [version for version in marked if version.fact.layer == "working"]
+
+    def live_count(self) -> int:
+        return int(self.connection.execute("SELECT count(*) FROM facts WHERE live").get)
+
+    @cached_property
+    def variants(self) -> dict[str, list[str]]:
+        """For each id, the live facts that disagreed with it in a merge."""
+        found: dict[str, list[str]] = {}
+        for version in self._versions("""live AND instr(record, '"variant_of":')""").values():
+            if version.fact.variant_of:
+                found.setdefault(version.fact.variant_of, []).append(version.fact.id)
+        return found
+
+    def places(self, owners: Sequence[int]) -> dict[int, str]:
+        return dict.fromkeys(owners, self.scope)
+
+    def by_glyph(self, field: str) -> dict[int, Any]:
+        """One field of every live fact that has it, by the row of the fact's glyph."""
+        value = field if field in ("confirmations", "stamp") else f"record ->> '{field}'"
+        query = f"SELECT g.row, {value} FROM facts f JOIN glyphs g ON g.owner = f.row"
+        return dict(fetch(self.connection, f"{query} WHERE {value} != 0"))
 
     def outcome(self, job: str) -> Learned | None:
         query = "SELECT fact, status, revision FROM applied WHERE job = ?"
         found = fetch(self.connection, query, (job,))
         return Learned(*found[0]) if found else None
 
-    def _versions(self, condition: str, value: str) -> dict[int, Version]:
-        rows = fetch(self.connection, f"SELECT * FROM facts WHERE {condition}", (value,))
-        return {values[0]: self._version(*values[1:]) for values in rows}
+    def _versions(self, condition: str, *values: object) -> dict[int, Version]:
+        rows = fetch(self.connection, f"SELECT * FROM facts WHERE {condition}", values)
+        return {row[0]: self._version(*row[1:]) for row in rows}
 
-    def _version(
-        self, id: str, revision: int, confirmations: int, first: int, stamp: int, _: str, text: str
-    ) -> Version:
+    def _version(self, *row: Any) -> Version:
+        id, revision, confirmations, first, stamp, writes, live, ancestors, published, _, text = row
+        fact = self._fact(id, text, revision, confirmations, first, stamp)
+        return Version(
+            fact, first, stamp, writes, bool(live), tuple(ancestors.split()), bool(published)
+        )
+
+    def _fact(
+        self, id: str, text: str, revision: int, confirmations: int, first: int, stamp: int
+    ) -> Fact:
         try:
-            fact = Fact(
-                **json.loads(text),
+            return Fact(
+                **{"content": "", **unsealed(text)},
                 revision=revision,
                 confirmations=confirmations,
                 learned_at=times.from_stamp(first),
@@ -108,7 +136,6 @@ class FactSnapshot(Snapshot):
             )
         except (ValueError, TypeError, OverflowError) as error:
             raise DamagedError(f"the fact {id!r} cannot be read") from error
-        return Version(fact, first, stamp)
 
 
 class FactStore(Store[FactSnapshot, FactChange]):
@@ -119,7 +146,8 @@ class FactStore(Store[FactSnapshot, FactChange]):
         back_up: Callable[[Callable[[Path], None]], object] | None = None,
     ) -> None:
         """Before a migration, `back_up` is given a function that copies the store to a path."""
-        super().__init__(path, schema.FACTS)
+        remedy = schema.FACTS.remedy.replace("latest", "latest" + scope_flag(scope))
+        super().__init__(path, replace(schema.FACTS, remedy=remedy))
         self.scope = scope
         self._back_up = back_up
 
@@ -128,6 +156,19 @@ class FactStore(Store[FactSnapshot, FactChange]):
         with suppress(DamagedError, UnavailableError), self.read() as snapshot:
             return snapshot.stamp
         return 0
+
+    def epoch(self) -> str:
+        """Empty if the store cannot be read."""
+        with suppress(DamagedError, UnavailableError), self.read() as snapshot:
+            return snapshot.epoch
+        return ""
+
+    def peek(self, id: str) -> Fact | None:
+        """A live fact, if there is one and the store can be read."""
+        with suppress(DamagedError, UnavailableError), self.read() as snapshot:
+            version = snapshot.version(id)
+            return version.fact if version and version.is_live_at(time.time_ns() // 1000) else None
+        return None
 
     def copy_to(self, path: Path) -> None:
         with self.reader.connected() as connection:
@@ -151,30 +192,37 @@ class FactStore(Store[FactSnapshot, FactChange]):
     def _apply(self, snapshot: FactSnapshot, changes: Sequence[FactChange]) -> list[FactChange]:
         stale = []
         rows: dict[str, int] = {}
-        replaced: dict[str, Glyph] = {}
+        new: list[Glyph] = []
+        connection, purged = snapshot.connection, False
         for change in changes:
             if snapshot.outcome(change.job):
                 continue
             id = change.outcome.id
-            found = snapshot.connection.execute("SELECT revision FROM facts WHERE id = ?", (id,))
-            if change.basis != Basis(snapshot.epoch, found.get or 0):
+            writes = connection.execute("SELECT writes FROM facts WHERE id = ?", (id,)).get
+            if change.basis != Basis(snapshot.epoch, writes or 0):
                 stale.append(change)
                 continue
-            _record(snapshot.connection, change)
+            if change.event == "purged":
+                connection.execute("DELETE FROM history WHERE fact = ?", (id,))
+                purged = True
+            _record(connection, change)
             if change.version:
-                row = write_version(snapshot.connection, change.version)
-                if change.glyph:
-                    rows[id], replaced[id] = row, change.glyph
-        place(snapshot.connection, rows, list(replaced.values()))
+                row = write_version(connection, change.version)
+                if change.glyph or not change.version.live:
+                    rows[id] = row
+                    new += filter(None, [change.glyph])
+        place(connection, rows, new)
+        if purged:
+            postings.scrub(connection)
         return stale
 
 
 def place(connection: apsw.Connection, rows: Mapping[str, int], new: Sequence[Glyph]) -> None:
-    """Superpose facts' glyphs into shared regions, in place of any that they had.
+    """Superpose these facts' new glyphs, if any, into shared regions, in place of their old ones.
 
     This happens under the write lock, so that facts which merely share a region never conflict.
     """
-    if not new:
+    if not rows:
         return
     found = connection.execute(
         "SELECT region FROM glyphs WHERE owner IN (SELECT value FROM json_each(?))"
@@ -190,26 +238,23 @@ def place(connection: apsw.Connection, rows: Mapping[str, int], new: Sequence[Gl
     regions = glyphs.read_regions(connection, [row for (row,) in found])
     edit = glyphs.plan(glyphs.read_placed(connection, rows.values()), regions, new)
     glyphs.write(connection, edit, glyphs.SHARED, rows)
-    for glyph in new:  # a fact's links have regions of their own, as a file's relationships do
-        own = glyphs.owned_regions(connection, rows[glyph.id])
-        if own or glyph.links:
-            glyphs.write(connection, glyphs.plan({}, own, [], glyph.links), rows[glyph.id], {})
-
-
-def record_text(fact: Fact) -> str:
-    return json.dumps(fact.record(), ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+    links = {glyph.id: glyph.links for glyph in new}
+    for id, row in rows.items():  # links have regions of their own, as a file's relationships do
+        if (own := glyphs.owned_regions(connection, row)) or links.get(id):
+            glyphs.write(connection, glyphs.plan({}, own, [], links.get(id, ())), row, {})
 
 
 def write_version(connection: apsw.Connection, version: Version) -> int:
     fact = version.fact
-    counts = (fact.revision, fact.confirmations, version.first_stamp, version.stamp)
-    row: int = connection.execute(
-        "INSERT INTO facts VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (id) DO UPDATE SET"
-        " (revision, confirmations, first_stamp, stamp, likeness, record)"
-        " = (?2, ?3, ?4, ?5, ?6, ?7) RETURNING row",
-        (fact.id, *counts, Draft(**fact.record()).likeness, record_text(fact)),
-    ).get
-    return row
+    counts = (fact.revision, fact.confirmations, version.first_stamp, version.stamp, version.writes)
+    state = (version.live, " ".join(version.ancestors), version.published)
+    likeness = Draft(**fact.record()).likeness if fact.content else ""
+    connection.execute(
+        "INSERT OR REPLACE INTO facts"
+        " VALUES ((SELECT row FROM facts WHERE id = ?1), ?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (fact.id, *counts, *state, likeness, sealed(fact)),
+    )
+    return connection.last_insert_rowid()
 
 
 def _record(connection: apsw.Connection, change: FactChange) -> None:
@@ -218,9 +263,9 @@ def _record(connection: apsw.Connection, change: FactChange) -> None:
         "INSERT INTO applied VALUES (?, ?, ?, ?)", (change.job, id, status, revision)
     )
     connection.execute("UPDATE meta SET stamp = max(stamp, ?)", (change.stamp,))
-    if change.version or change.recorded:
-        text = record_text(change.recorded) if change.recorded else None
+    if change.event:
+        text = sealed(change.recorded) if change.recorded else None
         connection.execute(
             "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-            (id, revision, status, change.stamp, change.job, text),
+            (id, revision, change.event, change.stamp, change.job, text),
         )

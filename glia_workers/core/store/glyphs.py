@@ -130,7 +130,8 @@ def read_regions(connection: apsw.Connection, rows: Iterable[int]) -> list[Regio
 def fingerprint(glyph: Glyph) -> bytes:
     """Covers everything stored of a glyph but its lines, which shift with every edit above it."""
     entry = glyph.entry
-    traits = f"{entry.role} {entry.session} {entry.order} {entry.at} {sum(entry.terms.values())}"
+    traits = f"{entry.role} {entry.session} {entry.order} {entry.at} {entry.expires}"
+    traits += f" {sum(entry.terms.values())}"
     text = "\0".join((traits, glyph.symbol, " ".join(entry.terms), glyph.content))
     return hashlib.sha256(text.encode()).digest()[:8]
 

@@ -1,7 +1,8 @@
 """The code index: a checkout's files as chunks. Large, derived, and always rebuildable."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +11,8 @@ import apsw
 
 from glia_workers.core import times
 from glia_workers.core.errors import DamagedError
-from glia_workers.core.store import glyphs, schema
+from glia_workers.core.extract.chunks import Chunk
+from glia_workers.core.store import copying, durable, glyphs, schema
 from glia_workers.core.store.base import Basis, Cache, Snapshot, Store
 from glia_workers.core.store.database import fetch
 
@@ -67,6 +69,12 @@ class IndexSnapshot(Snapshot):
         # "0" is the character after "/".
         return self._files("path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')", under)
 
+    def chunks(self, file: int) -> list[Chunk]:
+        """In the order of the file."""
+        query = "SELECT id, symbol, first_line, last_line, content FROM glyphs WHERE owner = ?"
+        rows = fetch(self.connection, f"{query} ORDER BY first_line, length(id), id", (file,))
+        return [Chunk(id, symbol, (first, last), text) for id, symbol, first, last, text in rows]
+
     def skipped(self) -> dict[str, str]:
         return {file.path: str(file.state.skipped) for file in self._files("skipped IS NOT NULL")}
 
@@ -90,6 +98,30 @@ class IndexSnapshot(Snapshot):
 class Index(Store[IndexSnapshot, FileChange]):
     def __init__(self, path: Path) -> None:
         super().__init__(path, schema.INDEX)
+
+    @contextmanager
+    def read_if(self, needed: bool) -> Iterator[IndexSnapshot | None]:
+        """None if there is no index, or if it is not `needed` and cannot be read."""
+        with ExitStack() as stack:
+            try:
+                snapshot = stack.enter_context(self.read()) if self.exists() else None
+            except DamagedError:
+                if needed:
+                    raise
+                snapshot = None
+            yield snapshot
+
+    def start_from(self, sibling: "Index") -> None:
+        """Copy another worktree's index. A scan then extracts only the files that differ."""
+        with durable.reporting(f"copy {sibling.path}"), durable.scratch(self.path.parent) as path:
+            with sibling.reader.read() as connection:
+                copying.copy_out(connection, path)
+            with closing(Index(path)) as copy, copy.writing() as snapshot:
+                snapshot.connection.execute(
+                    "UPDATE meta SET epoch = lower(hex(randomblob(8)));"
+                    " UPDATE files SET signature = ''; DELETE FROM changes"
+                )
+            copying.overwrite(self.writer, path, lambda: None)
 
     def _before_migration(self, connection: apsw.Connection) -> None:
         """Nothing to keep: a scan rebuilds it all."""

@@ -24,6 +24,7 @@ TRAITS = np.dtype(
         ("group", "<i8"),
         ("order", "<i8"),
         ("at", "<i8"),
+        ("expires", "<i8"),
         ("length", "<i4"),
         ("role", "u1"),
     ]
@@ -39,7 +40,15 @@ class Pending(NamedTuple):
 
 
 def pending_row(glyph: int, file: int, entry: Entry) -> Pending:
-    traits = (glyph, file or entry.session, entry.order, entry.at, entry.length, entry.role)
+    traits = (
+        glyph,
+        file or entry.session,
+        entry.order,
+        entry.at,
+        entry.expires,
+        entry.length,
+        entry.role,
+    )
     counts = list(entry.terms.values())
     if counts and max(counts) > 255:
         counts = [min(count, 255) for count in counts]
@@ -67,6 +76,13 @@ def remove(connection: apsw.Connection, glyphs: Iterable[int]) -> None:
         bits = np.packbits(alive).tobytes()
         connection.execute("UPDATE liveness SET bits = ? WHERE segment = ?", (bits, segment))
         if alive.sum() < len(alive) / 2:
+            _dissolve(connection, segment)
+
+
+def scrub(connection: apsw.Connection) -> None:
+    """Dissolve every segment that still holds the terms of a removed glyph."""
+    for (segment,) in fetch(connection, "SELECT segment FROM liveness"):
+        if not _alive(connection, segment).all():
             _dissolve(connection, segment)
 
 

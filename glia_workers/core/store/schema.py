@@ -81,10 +81,16 @@ CREATE TABLE facts (
     confirmations INTEGER NOT NULL,
     first_stamp INTEGER NOT NULL,
     stamp INTEGER NOT NULL,
+    writes INTEGER NOT NULL,   -- counts bookkeeping too; what a change names as its basis
+    live INTEGER NOT NULL,     -- a forgotten fact keeps its row, for undo and for snapshots
+    ancestors TEXT NOT NULL,   -- see lineage.py
+    published INTEGER NOT NULL,
     likeness TEXT NOT NULL,
-    record TEXT NOT NULL       -- JSON, so that a new field needs no migration
+    record TEXT NOT NULL       -- JSON with a checksum, so that a new field needs no migration
 );
 CREATE INDEX facts_by_likeness ON facts (likeness);
+CREATE INDEX working ON facts (id) WHERE live AND instr(record, '"layer":"working"');
+CREATE INDEX variants ON facts (id) WHERE live AND instr(record, '"variant_of":');
 
 CREATE TABLE history (
     row INTEGER PRIMARY KEY,
@@ -93,13 +99,13 @@ CREATE TABLE history (
     event TEXT NOT NULL,
     stamp INTEGER NOT NULL,
     job TEXT NOT NULL,
-    record TEXT                -- null if the event changed nothing in it
+    record TEXT                -- null if the event ended the fact, or changed nothing in it
 );
 CREATE INDEX history_by_fact ON history (fact);
 
 -- Written in a mutation's own transaction, which is what makes a redelivered job harmless.
 CREATE TABLE applied (
-    job TEXT PRIMARY KEY, fact TEXT NOT NULL, status TEXT NOT NULL, revision INTEGER NOT NULL
+    job TEXT PRIMARY KEY, fact TEXT NOT NULL, status TEXT NOT NULL, revision INTEGER
 ) WITHOUT ROWID;
 """
 

@@ -94,6 +94,33 @@ def test_after_git_clean_every_command_names_the_backup_until_it_is_restored(roo
     assert report(root, "list", "--backup", replaced)[0]["content"] == "Learned afterwards."
 
 
+def test_a_second_clean_does_not_hide_the_first_loss_nor_a_damaged_backup_a_sound_one(root, memory):
+    repository(root, {"a.py": "x = 1"})
+    for text in ("First.", "Second.", "Third."):
+        glia(root, "learn", text)
+        if text != "Second.":
+            git(root, "clean", "-xfdq")
+    cut, second, first = memory.backups()
+    os.truncate(cut.path, cut.bytes - 100)
+    assert "DAMAGED" in glia(root, "backup", "--list").stdout
+    notes = memory.notes()
+    assert (second.path in notes[0], first.path in notes[1]) == (True, True)
+    memory.restore("latest")
+    assert memory.notes() == notes[1:]
+
+
+def test_lost_global_facts_are_named_too(root, home, memory):
+    glia(root, "learn", "--global", "Everywhere.")
+    delete_database(home / "store.db")
+    assert "--global`" in glia(root, "learn", "--global", "Afterwards.").stderr
+    assert (
+        report(root, "list", "--backup", "latest", "--scope", "global")[0]["content"]
+        == "Everywhere."
+    )
+    memory.restore("latest", scope="global")
+    assert ([fact.content for fact in memory.list()], memory.notes()) == (["Everywhere."], [])
+
+
 def test_without_a_daemon_a_writer_backs_up_when_the_last_backup_is_old(root, memory, monkeypatch):
     monkeypatch.setattr(safekeeping, "SMALL_BYTES", 0)
 

@@ -28,7 +28,7 @@ def test_a_context_fits_its_budget_states_each_hit_once_and_says_when_it_was_cut
         found = shop.context(query, budget=budget)
         assert len(found.text) / 4 <= estimate_tokens(found.text) == found.tokens <= budget
         assert len(set(found.ids)) == len(found.ids)
-        assert (f"({found.omitted} more not shown" in found.text) == (found.omitted > 0)
+        assert (f"least {found.omitted} more not shown" in found.text) == (found.omitted > 0)
     assert shop.context(query, budget=90).omitted
 
 

@@ -104,6 +104,31 @@ def test_a_fact_is_in_the_first_three_among_chunks_that_match_better(root, memor
     assert sum(hit.kind == "fact" for hit in hits) == 1
 
 
+def test_a_fact_is_first_for_its_own_text_and_its_opposite_comes_next(memory):
+    pairs = [
+        ("Staging calls production.", "Production calls staging."),
+        ("Use tabs.", "Do not use tabs."),
+    ]
+    memory.import_facts({"content": text} for pair in pairs for text in pair)
+    for asked, other in [*pairs, *map(reversed, pairs)]:
+        assert [hit.content for hit in memory.recall(asked).hits] == [asked, other]
+
+
+def test_an_author_or_a_date_is_not_buried_by_code(root, talk):
+    write(root, {f"{n}.py": f"def say_{n}():\n    return 'what changed'\n" for n in range(9)})
+    talk.scan()
+    assert "Ann Lee" in [hit.author for hit in talk.recall("what did Ann say").hits[:3]]
+    assert "ann" in ids(talk, "what changed in July 2023")[:3]
+
+
+def test_a_hidden_fact_lends_nothing_and_corrects_nothing(memory):
+    memory.learn("The codename is pineapple.", layer="working", session="s")
+    memory.learn("Lunch is at noon.", session="s")
+    assert [
+        (found.hits, found.notes) for found in map(memory.recall, ("pineapple", "pineaple"))
+    ] == [([], [])] * 2
+
+
 @pytest.fixture
 def talk(memory):
     said = [

@@ -28,7 +28,7 @@ class FactDriver:
     def change(store, key, text):
         stamp = next(STAMPS)
         with store.read() as snapshot:
-            return learn.prepare(snapshot, learn.Learn(f"job{stamp}", stamp, Draft(text, key)))
+            return learn.Learn(f"job{stamp}", stamp, Draft(text, key)).prepare(snapshot)
 
 
 class IndexDriver:

@@ -1,0 +1,89 @@
+"""What the parts of `Memory` share. Whatever writes is imported on first use, for readers' sake."""
+
+from __future__ import annotations
+
+import os
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from glia_workers.core import brain
+from glia_workers.core.errors import InputError
+from glia_workers.core.project import Project, require_scope
+from glia_workers.core.stores import BackupStores, Stores
+
+if TYPE_CHECKING:
+    from glia_workers.tasks.pipeline import Pipeline
+
+PathLike = str | os.PathLike[str]
+
+
+class Opened:
+    def __init__(
+        self, project: Project, backup: PathLike | None = None, scope: str | None = None
+    ) -> None:
+        self._project = project
+        self._stores = Stores(project) if backup is None else BackupStores(project, backup, scope)
+        self._loaded: Pipeline | None = None
+        self._loading = threading.Lock()
+
+    @classmethod
+    def open(cls, path: PathLike | None = None, *, backup: PathLike | None = None) -> Self:
+        """The project at `path`, else at GLIA_WORKSPACE, else around the current folder.
+
+        Nothing is created until the first write. With `backup`, a file or "latest", the facts of
+        that backup are read instead, and nothing can be written.
+        """
+        return cls(Project.find(path), backup)
+
+    def close(self) -> None:
+        if self._loaded:
+            self._loaded.close()
+        self._stores.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def root(self) -> Path:
+        return self._project.root
+
+    @property
+    def exists(self) -> bool:
+        """Whether there is anything to recall from, in the project or globally."""
+        return self._stores.index.exists() or bool(self._stores.existing_facts())
+
+    def has_store(self, scope: str = "project") -> bool:
+        return self._stores.facts[require_scope(scope)].exists()
+
+    def notes(self, *, writing: bool = False) -> list[str]:
+        """What anyone who is about to use this memory should be told first."""
+        if isinstance(self._stores, BackupStores):
+            return []
+        notes = self._stores.lost_notes()
+        if writing:
+            return notes
+        if not notes and not self._stores.index.exists() and not self.has_store():
+            return [f"{self.root} has no memory yet; run `glia scan` to index it, or `glia learn`"]
+        if self._project.snapshot.exists() and not brain.is_merged(
+            self._project, self._stores.facts["project"].epoch()
+        ):
+            notes.append(f"{self._project.snapshot.name} is not merged yet; run `glia scan`")
+        return notes
+
+    @property
+    def _live(self) -> Stores:
+        if isinstance(self._stores, BackupStores):
+            raise InputError("a backup can only be read; `glia restore` makes it the live memory")
+        return self._stores
+
+    @property
+    def _pipeline(self) -> Pipeline:
+        from glia_workers.tasks.pipeline import Pipeline
+
+        with self._loading:
+            self._loaded = self._loaded or Pipeline(self._live)
+            return self._loaded

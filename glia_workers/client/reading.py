@@ -1,0 +1,103 @@
+"""The part of `Memory` that only reads. It writes nothing and waits for no writer."""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple, Unpack
+
+from glia_workers.client.opened import Opened
+from glia_workers.core.fact import Fact
+from glia_workers.core.recall import context, listing, past
+from glia_workers.core.recall.context import Context
+from glia_workers.core.recall.filters import FilterKeywords, Filters
+from glia_workers.core.recall.judging import Judge
+from glia_workers.core.recall.results import Recall
+from glia_workers.core.recall.search import search
+from glia_workers.core.store.facts import FactSnapshot
+from glia_workers.core.store.index import ChangedFile, IndexSnapshot
+from glia_workers.core.store.records import Event
+
+
+class _View(NamedTuple):
+    facts: list[FactSnapshot]
+    code: IndexSnapshot | None
+    filters: Filters
+    judge: Judge
+
+
+class Reading(Opened):
+    def recall(
+        self,
+        query: str,
+        *,
+        limit: int = 10,
+        explore: bool = False,
+        explain: bool = False,
+        **filters: Unpack[FilterKeywords],
+    ) -> Recall:
+        """The facts and code that best match a query."""
+        with self._view(filters) as view:
+            found = search(query, *view, limit=limit, explore=explore, explain=explain)
+        return replace(found, notes=[*self.notes(), *found.notes])
+
+    def context(
+        self, query: str | None = None, *, budget: int = 2000, **filters: Unpack[FilterKeywords]
+    ) -> Context:
+        """Text for a prompt within `budget` tokens: about a query, or for starting work."""
+        if query and query.strip():
+            found = self.recall(query, limit=context.hits_for(budget), **filters)
+            return replace(context.for_query(found.hits, budget), notes=found.notes)
+        with self._view(filters) as view:
+            packed = context.at_start(*view, budget)
+        return replace(packed, notes=self.notes())
+
+    def list(
+        self, *, stale: bool = False, **filters: Unpack[FilterKeywords]
+    ) -> builtins.list[Fact]:
+        """The live facts, oldest first; with `stale`, only those whose code has changed."""
+        with self._view(filters) as view:
+            facts = map(view.judge.fact, listing.facts(view.facts, view.filters))
+            return [fact for fact in facts if fact.stale or not stale]
+
+    def show(self, id: str, *, scope: str | None = None) -> Fact:
+        """One fact, whole: the project's, or else the global one."""
+        fact = self._stores.locate(id, scope).fact
+        with self._view({"scope": fact.scope}) as view:
+            return view.judge.fact(fact)
+
+    def history(self, id: str, *, scope: str | None = None) -> builtins.list[Event]:
+        """Everything that happened to a fact, oldest first, even if it is now forgotten."""
+        found = self._stores.locate(id, scope, live=False)
+        with self._stores.facts[found.fact.scope].read() as snapshot:
+            return snapshot.history(id)
+
+    def export(self, *, scope: str = "project") -> builtins.list[dict[str, object]]:
+        """A scope's facts as `import_facts` takes them, oldest first. Expired ones are included."""
+        with self._view({"scope": scope}) as view:
+            return listing.records(view.facts)
+
+    def changes(self, *, limit: int = 20) -> builtins.list[ChangedFile]:
+        """The files that were indexed most recently, newest first."""
+        with self._view({"kind": "code"}) as view:
+            return view.code.changes(limit) if view.code else []
+
+    @contextmanager
+    def _view(self, keywords: FilterKeywords) -> Iterator[_View]:
+        filters = Filters(**keywords)
+        if filters.path and Path(filters.path).is_absolute():
+            filters = replace(filters, path=self._project.relative(filters.path))
+        stores = [s for s in self._stores.existing_facts() if filters.wants_facts(s.scope)]
+        with ExitStack() as stack:
+            facts = [stack.enter_context(store.read()) for store in stores]
+            index = stack.enter_context(self._stores.index.read_if(filters.wants_code))
+            judge = Judge(tuple(facts), index, self.root)
+            if filters.as_of:
+                facts += [
+                    stack.enter_context(past.changed_since(now, filters.stamp))
+                    for now in tuple(facts)
+                ]
+            yield _View(facts, index, filters, judge)

@@ -1,0 +1,162 @@
+"""The part of `Memory` that changes facts. Every change travels through the queue."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from glia_workers.client.opened import Opened, PathLike
+from glia_workers.core import factfile
+from glia_workers.core.errors import InputError
+from glia_workers.core.fact import draft
+from glia_workers.core.project import require_scope
+from glia_workers.core.store.records import Learned
+from glia_workers.core.times import Moment
+
+if TYPE_CHECKING:
+    from glia_workers.tasks.curating import Forgotten
+    from glia_workers.tasks.learning import Imported
+    from glia_workers.tasks.pipeline import Progress
+    from glia_workers.tasks.sharing import Shared
+
+
+class Writing(Opened):
+    def learn(
+        self,
+        content: str,
+        *,
+        id: str | None = None,
+        tags: Iterable[str] | None = None,
+        source: str | None = None,
+        layer: str | None = None,
+        author: str | None = None,
+        session: str | None = None,
+        at: Moment | None = None,
+        links: Iterable[str] | None = None,
+        about: str | None = None,
+        expires: Moment | None = None,
+        pinned: bool | None = None,
+        outcome: str | None = None,
+        steps: Iterable[str] | None = None,
+        if_revision: int | None = None,
+        scope: str = "project",
+        wait: bool = True,
+    ) -> Learned:
+        """Remember a fact. Returns once it is applied, or, without `wait`, durably queued.
+
+        Learning an id again updates the fields that are given and keeps the rest.
+        """
+        from glia_workers.tasks import learning, telling
+
+        given: dict[str, object] = {"content": content, "id": id, "tags": tags, "source": source}
+        given |= {"layer": layer, "author": author, "session": session, "at": at, "links": links}
+        given |= {"pinned": pinned, "outcome": outcome, "steps": steps}
+        if if_revision is not None and (id is None or not wait):
+            raise InputError("a revision needs an id, and someone waiting to hear of a conflict")
+        fact = telling.in_circumstances(
+            self._pipeline, draft(given), require_scope(scope), about, expires
+        )
+        return learning.learn(self._pipeline, fact, scope, wait=wait, if_revision=if_revision)
+
+    def import_facts(
+        self,
+        facts: PathLike | bytes | Iterable[Mapping[str, object]],
+        *,
+        scope: str = "project",
+        wait: bool = True,
+        progress: Progress | None = None,
+    ) -> Imported:
+        """Learn many facts from a file, its bytes, or mappings. If one is bad, none is imported."""
+        from glia_workers.tasks import learning
+
+        if isinstance(facts, str | os.PathLike):
+            drafts = learning.read_file(Path(facts))
+        elif isinstance(facts, bytes):
+            drafts = factfile.parse(facts, "the input")
+        else:
+            drafts = [draft(fact) for fact in facts]
+        scope = require_scope(scope)
+        return learning.learn_all(self._pipeline, drafts, scope, wait=wait, progress=progress)
+
+    def forget(self, *ids: str, purge: bool = False, scope: str | None = None) -> Forgotten:
+        """Forget facts until `undo`, or with `purge` erase them and their history for good."""
+        from glia_workers.tasks import curating
+
+        targets = [curating.locate(self._pipeline, id, scope, live=not purge) for id in ids]
+        if purge and targets:
+            return curating.purge(self._pipeline, targets)
+        return curating.Forgotten(curating.amend_all(self._pipeline, targets, "forgotten"), [])
+
+    def undo(self, *ids: str, scope: str | None = None) -> list[str]:
+        """Take back the last change to these facts or, with none named, the last `forget`."""
+        from glia_workers.tasks import curating
+
+        targets = [curating.locate(self._pipeline, id, scope, live=False) for id in ids]
+        undone = curating.amend_all(
+            self._pipeline, targets or curating.last_forgotten(self._live), "undone"
+        )
+        if ids and not undone:
+            raise InputError(f"the text of {ids[0]!r} is gone, so nothing can be undone")
+        return undone
+
+    def confirm(self, id: str, *, scope: str | None = None) -> Learned:
+        """Say that a fact still holds, for its code as that is now."""
+        from glia_workers.tasks import anchoring, curating
+
+        scope, _ = curating.locate(self._pipeline, id, scope)
+        details = anchoring.vouch(self._pipeline, self._stores.locate(id, scope).fact)
+        return self._amend(id, scope, "confirmed", details)
+
+    def pin(self, id: str, pinned: bool = True, *, scope: str | None = None) -> Learned:
+        """A pinned fact comes first in the context for starting work."""
+        return self._amend(id, scope, "pinned" if pinned else "unpinned", {})
+
+    def link(self, id: str, to: str, *, remove: bool = False, scope: str | None = None) -> Learned:
+        """Exploring follows a link in both directions."""
+        from glia_workers.tasks import curating
+
+        if not remove:
+            curating.locate(self._pipeline, to, None)
+        return self._amend(id, scope, "unlinked" if remove else "linked", {"to": to})
+
+    def outcome(self, id: str, *, worked: bool, scope: str | None = None) -> Learned:
+        """Count one success or failure of a procedure."""
+        return self._amend(id, scope, "succeeded" if worked else "failed", {})
+
+    def end_session(self, session: str) -> list[str]:
+        """Clear a session's working facts, and return their ids."""
+        from glia_workers.tasks import curating
+
+        if not session:
+            raise InputError("name the session to end")
+        return curating.end_session(self._pipeline, session)
+
+    def snapshot(self) -> Shared:
+        """Merge `brain.ndjson`, then write the project's facts to it, for git to share."""
+        from glia_workers.tasks import sharing
+
+        return sharing.write(self._pipeline)
+
+    def hook(self, action: str = "install", *, commits: bool = False) -> list[str]:
+        """Install or remove the git hooks, and return their paths; or `run` as they do."""
+        from glia_workers.tasks import hooks
+
+        if action == "install":
+            return hooks.install(self._live.project, commits=commits)
+        if action == "remove":
+            return hooks.remove(self._live.project)
+        if action != "run":
+            raise InputError(f"there is no action {action!r}; choose from install, remove, run")
+        hooks.run(self._pipeline, commits=commits)
+        return []
+
+    def _amend(
+        self, id: str, scope: str | None, action: str, details: dict[str, object]
+    ) -> Learned:
+        from glia_workers.tasks import curating
+
+        return curating.amend(
+            self._pipeline, curating.locate(self._pipeline, id, scope), action, **details
+        )

@@ -1,0 +1,90 @@
+"""What is left of code when its formatting and comments are taken away.
+
+This is lexical, so that a reader can use it without a parser. It errs towards calling code changed.
+"""
+
+import hashlib
+import re
+from pathlib import PurePosixPath
+
+from glia_workers.core.extract.languages import BY_SUFFIX
+
+_HASH_COMMENTS = {".py", ".pyi", ".pyw", ".rb", ".rake", ".sh", ".toml", ".yaml", ".yml"}
+_INDENTED = {".py", ".pyi", ".pyw", ".yaml", ".yml"}
+_STRING = r"""\"\"\".*?\"\"\"|'''.*?'''|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'"""
+_REST = r"\n[ \t]*|\w+|\S"
+_HASHED = re.compile(rf"{_STRING}|#[^\n]*|\\\n|{_REST}", re.DOTALL)
+_SLASHED = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?\*/|{_REST}", re.DOTALL)
+# Formatters put parentheses around a whole expression when they wrap it.
+_BEFORE_A_WHOLE = {"=", ">", "assert", "elif", "if", "import", "in", "return", "while", "yield"}
+_AFTER_A_WHOLE = {"\n", ":", ";", "}"}
+
+
+def tokens(path: str, text: str) -> list[str]:
+    suffix = PurePosixPath(path).suffix.lower()
+    if suffix not in BY_SUFFIX and suffix not in _HASH_COMMENTS:
+        return re.findall(r"\w+|\S", text)
+    hashed = suffix in _HASH_COMMENTS
+    comments = ("#", "\\\n") if hashed else ("//", "/*")
+    found = [
+        t
+        for t in (_HASHED if hashed else _SLASHED).findall(f"\n{text}\n")
+        if not t.startswith(comments)
+    ]
+    found = _without_layout(_without_wrapping(found), indented=suffix in _INDENTED)
+    while found and found[-1] in ("}", "end", "\t<"):  # chunks leave out a last line like this
+        found.pop()
+    return found
+
+
+def digest(found: list[str]) -> str:
+    return hashlib.sha256("\0".join(found).encode()).hexdigest()[:12]
+
+
+def _without_wrapping(found: list[str]) -> list[str]:
+    opened: list[int] = []
+    dropped = set()
+    for at, token in enumerate(found):
+        if token == "(":
+            opened.append(at)
+        elif token == ")" and opened:
+            start, after = opened.pop(), found[at + 1 : at + 3]
+            is_whole = found[start - 1] in _BEFORE_A_WHOLE and after[0][0] in _AFTER_A_WHOLE
+            is_one_parameter = at == start + 2 and after == ["=", ">"]  # (x) => …
+            if (is_whole and at > start + 1) or is_one_parameter:
+                dropped |= {start, at}
+    return [token if at not in dropped else f"\t{token}" for at, token in enumerate(found)]
+
+
+def _without_layout(found: list[str], *, indented: bool) -> list[str]:
+    """Line ends, trailing commas, semicolons and kinds of quote go. Meaningful indents stay."""
+    kept: list[str] = []
+    levels: list[int] = []
+    depth = 0
+    for token, following in zip(found, [*found[1:], "\n"], strict=True):
+        bracket = token.lstrip("\t")
+        depth += (bracket in ("(", "[", "{")) - (bracket in (")", "]", "}"))
+        if bracket in (")", "]", "}") and kept[-1:] == [","]:
+            kept.pop()
+        if token[0] == "\n":
+            if indented and depth <= 0 and following[0] != "\n":
+                kept += _steps(levels, len(token.expandtabs()))
+        elif len(token) > 1 and token[0] in "'\"":
+            is_block = token[:3] in ('"""', "'''") and len(token) >= 6
+            inner = " ".join(token[3:-3].split()) if is_block else token[1:-1]
+            kept.append('"' + re.sub(r"\\(['\"])", r"\1", inner))
+        elif token != ";" and token[0] != "\t":
+            kept.append(token)
+    return kept
+
+
+def _steps(levels: list[int], width: int) -> list[str]:
+    """Marks for going in and out, which do not depend on how wide an indent is."""
+    steps = []
+    while len(levels) > 1 and width < levels[-1]:
+        levels.pop()
+        steps.append("\t<")
+    if not levels or width > levels[-1]:
+        levels.append(width)
+        steps.append("\t>")
+    return steps

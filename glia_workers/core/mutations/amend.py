@@ -1,0 +1,69 @@
+"""Changing a fact that exists: forgetting, undoing, confirming, pinning, linking, counting."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from glia_workers.core.errors import InputError
+from glia_workers.core.fact import Fact
+from glia_workers.core.mutations.facts import Mutation
+from glia_workers.core.store.facts import FactSnapshot
+from glia_workers.core.store.records import FactChange, Version
+
+
+@dataclass(frozen=True, slots=True)
+class Amend(Mutation):
+    id: str
+    action: str  # also the status that it ends with, and the event in the history
+    details: dict[str, Any]
+
+    def prepare(self, snapshot: FactSnapshot) -> FactChange:
+        old = snapshot.version(self.id)
+        if old is None or not (old.live or self.action in ("purged", "undone", "published")):
+            return self.leave(snapshot, self.id, old, "missing")
+        match self.action:
+            case "published":  # bookkeeping, and no revision of the fact
+                marked = old._replace(published=True, writes=old.writes + 1)
+                return replace(self.leave(snapshot, self.id, old, self.action), version=marked)
+            case "purged":
+                shell = Fact(self.id, "", layer=old.fact.layer, local=old.fact.local)
+                return self.advance(snapshot, old, shell, self.action, live=False)
+            case "forgotten" | "cleared" if self.stamp < old.stamp:
+                return self.leave(snapshot, self.id, old, "superseded")
+            case "forgotten" | "cleared":
+                return self.advance(snapshot, old, old.fact, self.action, live=False)
+            case "undone":
+                return self._undo(snapshot, old)
+        return self.advance(snapshot, old, self._amended(old.fact), self.action)
+
+    def _undo(self, snapshot: FactSnapshot, old: Version) -> FactChange:
+        if not old.fact.content:  # purged, or deleted by a teammate before we ever had it
+            return self.leave(snapshot, self.id, old, "missing")
+        if not old.live:
+            return self.advance(snapshot, old, old.fact, self.action)
+        events = [event for event in snapshot.history(self.id) if event.event != "superseded"]
+        states = [event.fact for event in events if event.fact or event.ends_it]
+        before = states[-2] if len(states) > 1 else None
+        if before is None:
+            return self.advance(snapshot, old, old.fact, "forgotten", live=False)
+        return self.advance(snapshot, old, before, self.action)
+
+    def _amended(self, fact: Fact) -> Fact:
+        details = self.details
+        match self.action:
+            case "confirmed":
+                anchors = sorted({*fact.anchors, *details.get("anchors", ())})
+                about = details.get("about", fact.about)
+                return replace(
+                    fact, confirmations=fact.confirmations + 1, anchors=anchors, about=about
+                )
+            case "pinned" | "unpinned":
+                return replace(fact, pinned=self.action == "pinned")
+            case "linked":
+                return replace(fact, links=list(dict.fromkeys([*fact.links, details["to"]])))
+            case "unlinked":
+                return replace(fact, links=[id for id in fact.links if id != details["to"]])
+            case "succeeded":
+                return replace(fact, successes=fact.successes + 1)
+            case "failed":
+                return replace(fact, failures=fact.failures + 1)
+        raise InputError(f"there is no action {self.action!r}")

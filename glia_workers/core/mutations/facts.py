@@ -1,0 +1,75 @@
+"""What every mutation of a fact shares: building its change, and committing it exactly once."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from glia_workers.core.fact import Fact
+from glia_workers.core.indexing import fact_glyph
+from glia_workers.core.store.base import Basis
+from glia_workers.core.store.facts import FactSnapshot, FactStore
+from glia_workers.core.store.records import FactChange, Learned, Version
+
+
+@dataclass(frozen=True, slots=True)
+class Mutation(ABC):
+    job: str
+    stamp: int
+
+    @abstractmethod
+    def prepare(self, snapshot: FactSnapshot) -> FactChange:
+        """The change, or, under another job id, one that must be committed before it."""
+
+    def leave(
+        self, snapshot: FactSnapshot, id: str, old: Version | None, status: str
+    ) -> FactChange:
+        """The fact stays as it is, and only the outcome is recorded."""
+        outcome = Learned(id, status, old.fact.revision if old else None)
+        return FactChange(
+            self.job, self.stamp, Basis(snapshot.epoch, old.writes if old else 0), outcome
+        )
+
+    def advance(
+        self,
+        snapshot: FactSnapshot,
+        old: Version | None,
+        fact: Fact,
+        status: str,
+        *,
+        live: bool = True,
+    ) -> FactChange:
+        """The fact's next revision."""
+        fact = replace(fact, revision=old.fact.revision + 1 if old else 1)
+        new = Version(fact, self.stamp, self.stamp, writes=1, live=live)
+        if old:
+            first, last = min(self.stamp, old.first_stamp), max(self.stamp, old.stamp)
+            new = old._replace(
+                fact=fact, first_stamp=first, stamp=last, writes=old.writes + 1, live=live
+            )
+            if old.published and new.line.record != old.line.record:
+                new = new._replace(ancestors=old.line.followed_by(None).ancestors, published=False)
+        is_news = old is None or not old.live or old.fact.record() != fact.record()
+        return replace(
+            self.leave(snapshot, fact.id, old, status),
+            outcome=Learned(fact.id, status, fact.revision),
+            version=new,
+            glyph=fact_glyph(fact, new.first_stamp) if live else None,
+            event=status,
+            recorded=fact if live and is_news else None,
+        )
+
+
+def apply(store: FactStore, mutations: Sequence[Mutation]) -> None:
+    """Give each mutation its effect exactly once, in order for any one fact."""
+    waiting = list(mutations)
+    # Every round commits something here or lost to a commit elsewhere, so the loop ends.
+    while waiting:
+        changes: dict[str, FactChange] = {}
+        with store.read() as snapshot:
+            waiting = [mutation for mutation in waiting if not snapshot.outcome(mutation.job)]
+            for mutation in waiting:
+                change = mutation.prepare(snapshot)
+                changes.setdefault(change.outcome.id, change)
+        stale = {change.job for change in store.commit(list(changes.values()))}
+        done = {change.job for change in changes.values()} - stale
+        waiting = [mutation for mutation in waiting if mutation.job not in done]

@@ -1,0 +1,52 @@
+"""Taking in one line of a snapshot."""
+
+from dataclasses import dataclass, replace
+
+from glia_workers.core import lineage
+from glia_workers.core.fact import Fact
+from glia_workers.core.lineage import Line
+from glia_workers.core.mutations.facts import Mutation
+from glia_workers.core.store.facts import FactSnapshot
+from glia_workers.core.store.records import FactChange, Version
+
+
+def is_known(old: Version | None, line: Line) -> bool:
+    """Whether merging the line would change nothing."""
+    return old is not None and (
+        line.version in old.ancestors or (old.published and line.version == old.line.version)
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Merge(Mutation):
+    line: Line
+
+    def prepare(self, snapshot: FactSnapshot) -> FactChange:
+        id, old = self.line.id, snapshot.version(self.line.id)
+        if is_known(old, self.line):
+            return self.leave(snapshot, id, old, "unchanged")
+        line, variant, disagreed = (
+            lineage.merge(old.line, self.line, published=old.published)
+            if old
+            else (self.line, None, False)
+        )
+        if variant and not snapshot.outcome(first := f"{self.job} {variant.version}"):
+            return Merge(first, self.stamp, variant).prepare(snapshot)
+
+        if old and line.record == old.line.record:  # only its lineage grows
+            change = self.leave(snapshot, id, old, "disagreed" if disagreed else "unchanged")
+            change = replace(change, version=old._replace(writes=old.writes + 1))
+        elif line.record is None:
+            change = self.advance(
+                snapshot, old, old.fact if old else Fact(id, ""), "forgotten", live=False
+            )
+        else:
+            kept = lineage.usage(old.fact.record()) if old else {}
+            fact = Fact(**line.record, **kept, confirmations=old.fact.confirmations if old else 0)
+            status = "disagreed" if disagreed else "updated" if old and old.live else "created"
+            change = self.advance(snapshot, old, fact, status)
+        assert change.version
+        # Even a join counts as published: any other clone that meets both sides makes the same one.
+        return replace(
+            change, version=change.version._replace(ancestors=line.ancestors, published=True)
+        )

@@ -1,0 +1,86 @@
+"""What goes into a fact store and comes out of it, whatever its engine."""
+
+import json
+import zlib
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from glia_workers.core import lineage, times
+from glia_workers.core.fact import Fact
+from glia_workers.core.glyph import Glyph
+from glia_workers.core.lineage import Line
+from glia_workers.core.store.base import Basis
+
+ENDINGS = ("forgotten", "cleared", "purged")  # the events after which a fact is not live
+
+
+@dataclass(frozen=True, slots=True)
+class Learned:
+    """What a write did to a fact, or `queued` if it has only been accepted so far."""
+
+    id: str
+    status: str
+    revision: int | None = None
+
+
+class Version(NamedTuple):
+    """A fact with what the store keeps beside it. The fields follow the columns of `facts`."""
+
+    fact: Fact
+    first_stamp: int
+    stamp: int
+    writes: int = 1
+    live: bool = True
+    ancestors: tuple[str, ...] = ()
+    published: bool = False
+
+    def is_live_at(self, stamp: int) -> bool:
+        expires = self.fact.expires
+        return self.live and not (expires and times.seconds(expires) <= stamp // 10**6)
+
+    @property
+    def line(self) -> Line:
+        record = lineage.shared(self.fact.record()) if self.live else None
+        return Line(self.fact.id, record, self.ancestors)
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    event: str
+    revision: int
+    at: str
+    stamp: int
+    fact: Fact | None  # as it then was; None if the event ended it or changed nothing in it
+
+    @property
+    def ends_it(self) -> bool:
+        return self.event in ENDINGS
+
+
+@dataclass(frozen=True, slots=True)
+class FactChange:
+    job: str
+    stamp: int
+    basis: Basis
+    outcome: Learned
+    version: Version | None = None  # None leaves the fact as it is
+    glyph: Glyph | None = None  # None leaves a live fact's glyph as it is
+    event: str | None = None  # for the history,
+    recorded: Fact | None = None  # with the fact, if it says anything new
+
+
+def record_text(fact: Fact) -> str:
+    return json.dumps(fact.record(), ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+
+
+def sealed(fact: Fact) -> str:
+    """A record as it is stored. SQLite has no checksums, so a changed digit would pass unseen."""
+    text = record_text(fact)
+    return f'{text[:-1]},"crc":"{zlib.crc32(text.encode()):08x}"}}'
+
+
+def unsealed(stored: str) -> Any:
+    text = stored[: -len(',"crc":"00000000"}')] + "}"
+    if f"{zlib.crc32(text.encode()):08x}" != stored[-10:-2]:
+        raise ValueError("its checksum is wrong")
+    return json.loads(text)

@@ -1,0 +1,112 @@
+"""Changing facts that exist, as a caller does it: one job for each, applied before returning."""
+
+import time
+import uuid
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from glia_workers.core import brain, times
+from glia_workers.core.errors import GliaError, InputError
+from glia_workers.core.store.records import Learned, Version
+from glia_workers.core.stores import Stores
+from glia_workers.tasks import learning
+from glia_workers.tasks.job import FACT_KINDS, amend_job
+from glia_workers.tasks.ledger import Ledger
+from glia_workers.tasks.pipeline import Pipeline
+
+Target = tuple[str, str]  # a scope and an id
+
+
+@dataclass(frozen=True, slots=True)
+class Forgotten:
+    ids: list[str]
+    # After a purge: the files that glia does not rewrite, and that may still hold the text.
+    may_remain_in: list[str]
+
+
+def locate(pipeline: Pipeline, id: str, scope: str | None, *, live: bool = True) -> Target:
+    """The scope that has a fact. A learn that is still queued is applied first."""
+    with suppress(InputError):
+        return pipeline.stores.locate(id, scope, live=live).fact.scope, id
+    if pipeline.project.queue.exists():
+        pipeline.drain(FACT_KINDS)
+    return pipeline.stores.locate(id, scope, live=live).fact.scope, id
+
+
+def amend(pipeline: Pipeline, target: Target, action: str, **details: Any) -> Learned:
+    done = learning.apply_one(pipeline, amend_job(*target, action, details), target[1], wait=True)
+    if done.status == "missing":
+        raise InputError(f"the fact {target[1]!r} is gone, so it cannot be {action}")
+    return done
+
+
+def amend_all(pipeline: Pipeline, targets: Sequence[Target], action: str) -> list[str]:
+    """Returns the ids that it changed. Their jobs share a prefix, by which undo finds them."""
+    batch = uuid.uuid4().hex
+    jobs = [
+        replace(amend_job(*target, action, {}), uuid=f"{batch}/{number}")
+        for number, target in enumerate(dict.fromkeys(targets))
+    ]
+    outcomes = learning.apply_all(pipeline, jobs)
+    if None in outcomes:
+        raise GliaError(f"some facts could not be {action}; see `glia jobs`")
+    return [done.id for done in outcomes if done and done.status not in ("missing", "superseded")]
+
+
+def last_forgotten(stores: Stores) -> list[Target]:
+    """What the latest `forget` took, in whichever scopes."""
+    found = []
+    for store in stores.existing_facts():
+        with store.read() as snapshot:
+            found += [(stamp, batch, store.scope, id) for stamp, batch, id in snapshot.forgotten()]
+    if not found:
+        raise InputError("nothing has been forgotten; name a fact to undo its last change")
+    return [(scope, id) for _, batch, scope, id in sorted(found) if batch == max(found)[1]]
+
+
+def end_session(pipeline: Pipeline, session: str) -> list[str]:
+    if pipeline.project.queue.exists():
+        pipeline.drain(FACT_KINDS)
+    return _clear(pipeline, lambda version: version.fact.session == session)
+
+
+def clear_expired(pipeline: Pipeline) -> None:
+    """Expired facts are hidden anyway. Working ones are many, so they are cleared as well."""
+    now = time.time_ns() // 1000
+    _clear(pipeline, lambda version: not version.is_live_at(now))
+
+
+def _clear(pipeline: Pipeline, is_over: Callable[[Version], bool]) -> list[str]:
+    targets = []
+    for store in pipeline.stores.existing_facts():
+        with store.read() as snapshot:
+            targets += [(store.scope, v.fact.id) for v in snapshot.working() if is_over(v)]
+    return amend_all(pipeline, targets, "cleared") if targets else []
+
+
+def purge(pipeline: Pipeline, targets: Sequence[Target]) -> Forgotten:
+    stores, project = pipeline.stores, pipeline.project
+    born = min(stores.locate(id, scope, live=False).first_stamp for scope, id in targets)
+    ids = amend_all(pipeline, targets, "purged")
+    remains = []
+    for queue in (checkout.queue for checkout in (project, *project.siblings())):
+        if queue.exists():
+            ledger = Ledger(queue)
+            with closing(ledger.database):
+                ledger.erase([f"{scope}:{id}" for scope, id in targets])
+                remains += [] if ledger.database.compact() else [f"{queue}-wal"]
+    for scope in {scope for scope, _ in targets}:
+        store, shelf = stores.facts[scope], stores.shelves[scope]
+        remains += [] if store.writer.compact() else [f"{store.path}-wal"]
+        since = times.from_stamp(born, exact=True)
+        remains += [backup.path for backup in shelf.listed() if backup.created_at >= since]
+        remains += map(
+            str, [*shelf.folder.glob("*-damaged.db"), *store.path.parent.glob("*.damaged-*")]
+        )
+    with suppress(InputError):
+        lines = brain.parse(brain.read(project) or b"", project.snapshot.name)
+        if not any(line.record and ("project", line.id) in targets for line in lines):
+            return Forgotten(ids, remains)
+    return Forgotten(ids, [*remains, str(project.snapshot)])

@@ -1,0 +1,87 @@
+"""Git hooks that merge the snapshot after a commit, a merge or a checkout, and never fail one."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+
+from glia_workers.core import git
+from glia_workers.core.errors import ProjectError
+from glia_workers.core.fact import draft
+from glia_workers.core.project import Project
+from glia_workers.core.store import durable
+from glia_workers.tasks import learning, sharing
+from glia_workers.tasks.pipeline import Pipeline
+
+NAMES = ("post-commit", "post-merge", "post-checkout")
+_BLOCK = re.compile(rb"# >>> glia\n.*?# <<< glia\n", re.DOTALL)
+_SHELL = re.compile(rb"#![^\n]*\b(ba|da|z|k)?sh\b[^\n]*\n")
+_SHEBANG = b"#!/bin/sh\n"
+_MOVED = ".before-glia"
+
+
+def install(project: Project, *, commits: bool) -> list[str]:
+    """Our lines go first in a shell script. Any other hook is moved aside, and run after them."""
+    remove(project)
+    prefix = (git.run(project.root, "rev-parse", "--show-prefix") or "").strip("\n")
+    paths = _paths(project)
+    with durable.reporting(f"write hooks in {paths[0].parent}"):
+        paths[0].parent.mkdir(parents=True, exist_ok=True)
+        for path in paths:
+            words = [sys.executable, "-P", "-m", "glia_workers", "-C", f"./{prefix}", "hook", "run"]
+            words += ["--commits"] * (commits and path.name == "post-commit")
+            ours = f"# >>> glia\n{shlex.join(words)} </dev/null >/dev/null 2>&1 || true\n"
+            script = path.read_bytes() if path.is_file() else _SHEBANG
+            is_dormant = path.is_file() and not path.stat().st_mode & 0o111
+            if path.is_symlink() or is_dormant or not _SHELL.match(script):
+                path.rename(f"{path}{_MOVED}")
+                script = _SHEBANG
+                ours += f'if [ -x "$0{_MOVED}" ]; then exec "$0{_MOVED}" "$@"; fi\n'
+            first, rest = script.split(b"\n", 1)
+            path.write_bytes(b"%s\n%s# <<< glia\n%s" % (first, ours.encode(), rest))
+            path.chmod(path.stat().st_mode | 0o111)
+    return [str(path) for path in paths]
+
+
+def remove(project: Project) -> list[str]:
+    """Leave each hook as it was before."""
+    removed = []
+    for path in _paths(project):
+        with durable.reporting(f"change {path}"):
+            if not path.is_file() or not _BLOCK.search(script := path.read_bytes()):
+                continue
+            rest, moved = _BLOCK.sub(b"", script), Path(f"{path}{_MOVED}")
+            if rest != _SHEBANG:
+                path.write_bytes(rest)
+            elif moved.is_symlink() or moved.exists():
+                moved.replace(path)
+            else:
+                path.unlink()
+        removed.append(str(path))
+    return removed
+
+
+def run(pipeline: Pipeline, *, commits: bool) -> None:
+    """What a hook does."""
+    pipeline.initialise()
+    shown = commits and git.run(pipeline.project.root, "log", "-1", "--format=%an%x00%aI%x00%B")
+    if shown:
+        author, at, message = shown.split("\0", 2)
+        head = git.head(pipeline.project.root)
+        said = {
+            "id": f"commit-{head['commit'][:12]}",
+            "content": message.strip(),
+            "tags": ["commit"],
+        }
+        fact = draft(
+            {**said, **head, "author": author, "at": at, "layer": "episodic", "local": True}
+        )
+        learning.learn(pipeline, fact, "project", wait=True)
+    sharing.merge(pipeline)
+
+
+def _paths(project: Project) -> list[Path]:
+    folder = git.run(project.root, "rev-parse", "--git-path", "hooks")
+    if folder is None:
+        raise ProjectError(f"{project.root} is not in a git repository, so it has no hooks")
+    return [(project.root / folder.strip("\n")).resolve() / name for name in NAMES]

@@ -1,0 +1,105 @@
+"""Sharing facts through git: merging a changed `brain.ndjson`, and writing one."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from glia_workers.core import brain, git
+from glia_workers.core.errors import BusyError, GliaError
+from glia_workers.core.lineage import Line
+from glia_workers.core.mutations.merge import is_known
+from glia_workers.core.project import Project
+from glia_workers.core.store import durable
+from glia_workers.tasks import curating, learning
+from glia_workers.tasks.job import FACT_KINDS, merge_job
+from glia_workers.tasks.pipeline import Pipeline, Progress
+
+_ROUNDS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Merged:
+    created: int
+    updated: int
+    forgotten: int
+    disagreed: list[str]  # ids that were changed on both sides
+
+
+@dataclass(frozen=True, slots=True)
+class Shared:
+    path: str
+    facts: int
+    changed: bool
+    merged: Merged | None
+
+
+def merge(pipeline: Pipeline, progress: Progress | None = None) -> Merged | None:
+    """None if there is nothing new. A bad line is named, and then none of the file is merged."""
+    project, signature = pipeline.project, brain.signature_of(pipeline.project)
+    if not signature:
+        return None
+    store = pipeline.stores.writable_facts("project")
+    with store.read() as snapshot:
+        epoch = snapshot.epoch
+    if brain.is_merged(project, epoch) or (data := brain.read(project)) is None:
+        return None
+    lines = brain.parse(data, project.snapshot.name)
+    with store.read() as snapshot:
+        jobs = [merge_job(line) for line in lines if not is_known(snapshot.version(line.id), line)]
+    outcomes = [done for done in learning.apply_all(pipeline, jobs, progress) if done]
+    if len(outcomes) < len(jobs):
+        raise GliaError(f"some lines of {project.snapshot} could not be merged; see `glia jobs`")
+    brain.note_merged(project, epoch, signature, data)
+    counts = Counter(done.status for done in outcomes)
+    disagreed = sorted({done.id for done in outcomes if done.status == "disagreed"})
+    return Merged(counts["created"], counts["updated"], counts["forgotten"], disagreed)
+
+
+def write(pipeline: Pipeline) -> Shared:
+    project = pipeline.project
+    pipeline.initialise()
+    with durable.exclusive(project.run / "snapshot.lock", patience=30):
+        pipeline.drain(FACT_KINDS)
+        before = brain.signature_of(project)
+        merged = merge(pipeline)  # first, or a teammate's lines would be overwritten unread
+        epoch, lines = _published(pipeline)
+        data = brain.render(lines)
+        changed = data != brain.read(project)
+        with durable.reporting(f"write {project.snapshot}"):
+            if before != brain.signature_of(project):
+                raise BusyError(f"{project.snapshot} changed while it was being merged; try again")
+            if changed:
+                durable.write_text_file(project.snapshot, data, through=project.state)
+            _merge_by_union(project)
+        brain.note_merged(project, epoch, "", data)
+    return Shared(str(project.snapshot), sum(bool(line.record) for line in lines), changed, merged)
+
+
+def _published(pipeline: Pipeline) -> tuple[str, list[Line]]:
+    """Every line to write, once the store knows that later edits must descend from it."""
+    for _ in range(_ROUNDS):
+        with pipeline.stores.facts["project"].read() as snapshot:
+            epoch = snapshot.epoch
+            versions = [
+                version
+                for _, version in snapshot.every_version(live=False)
+                # A fact that was never shared needs no line to say that it is gone.
+                if version.fact.is_shared
+                and (version.live or version.ancestors or version.published)
+            ]
+        unpublished = [
+            ("project", version.fact.id) for version in versions if not version.published
+        ]
+        if not unpublished:
+            return epoch, [version.line for version in versions]
+        curating.amend_all(pipeline, unpublished, "published")
+    raise BusyError("the facts keep changing; try the snapshot again")
+
+
+def _merge_by_union(project: Project) -> None:
+    """Two additions at one place conflict in git. With repeated ids allowed, both can just stay."""
+    name, attributes = project.snapshot.name, project.root / ".gitattributes"
+    answer = git.run(project.root, "check-attr", "merge", "--", name)
+    if answer and answer.strip().endswith("unspecified") and not attributes.is_symlink():
+        old = attributes.read_bytes() if attributes.exists() else b""
+        gap = b"\n" if old and not old.endswith(b"\n") else b""
+        attributes.write_bytes(old + gap + f"/{name} merge=union\n".encode())

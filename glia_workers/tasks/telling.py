@@ -1,0 +1,36 @@
+"""What a learn adds to the caller's words: the time, the git state and the code.
+
+All are fixed here, before the job is queued, so that applying it is deterministic.
+"""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+from glia_workers.core import git, times
+from glia_workers.core.fact import Draft
+from glia_workers.tasks import anchoring
+from glia_workers.tasks.pipeline import Pipeline
+
+_WORKING_LIFE = "24h"
+
+
+def in_circumstances(
+    pipeline: Pipeline, fact: Draft, scope: str, about: str | None, expires: times.Moment | None
+) -> Draft:
+    old = pipeline.stores.facts[scope].peek(fact.id) if fact.id else None
+    found: dict[str, Any] = git.head(pipeline.project.root) if scope == "project" else {}
+    layer = fact.layer or (old.layer if old else None)
+    if layer == "episodic" and fact.at is None and old is None:
+        found["at"] = datetime.now(UTC).isoformat()  # the same thing again is another episode
+    if expires == "never" or (expires is None and old and old.layer == "working" != layer):
+        found["expires"] = ""
+    elif expires or layer == "working":
+        found["expires"] = times.deadline(expires or _WORKING_LIFE)
+    if about:
+        found |= anchoring.resolve(pipeline, about, scope)
+    elif about == "":
+        found |= {"about": "", "anchors": []}
+    elif old:  # whoever says it again means the code as it is now
+        found |= anchoring.vouch(pipeline, old)
+    return replace(fact, **found)
