@@ -39,8 +39,10 @@ def read(project: Project) -> bytes | None:
 def parse(data: bytes, name: str) -> list[Line]:
     """The lines that no other line descends from. A union merge leaves repeated ids behind."""
     lines = [line for line in factfile.read(data, name, _line) if line]
-    superseded = {version for line in lines for version in line.ancestors}
-    return list({v: line for line in lines if (v := line.version) not in superseded}.values())
+    # By id too: a line that was copied to make a new fact names the original as its ancestor.
+    superseded = {(line.id, version) for line in lines for version in line.ancestors}
+    latest = {v: line for line in lines if (line.id, v := line.version) not in superseded}
+    return list(latest.values())
 
 
 def problem(project: Project) -> str | None:
@@ -100,5 +102,5 @@ def _line(fields: dict[str, object]) -> Line | None:
         record = lineage.shared(fact.record())
     line = Line(id, record, tuple(sorted(set(ancestors))))
     if isinstance(stated, str) and stated != line.version:  # edited by hand
-        return replace(line, ancestors=tuple(sorted({*ancestors, stated})))
-    return line
+        return replace(line, ancestors=tuple(sorted({*ancestors, stated})), by_hand=True)
+    return replace(line, by_hand=stated is None)

@@ -7,13 +7,16 @@ snapshot become ancestors: a fact edited a thousand times between snapshots gain
 
 import hashlib
 import json
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 Record = dict[str, Any]
 
 _USAGE = ("successes", "failures")  # each clone keeps its own
 _CIRCUMSTANCES = ("branch", "commit", "anchors")  # two facts that differ only here say the same
+_STATEMENT = ("content", "about")  # the other fields are its labels
+_VERSION = re.compile(r"(\d{1,9})-([0-9a-f]{6})([0-9a-f]{4})[0-9a-f]{8}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,11 +24,25 @@ class Line:
     id: str
     record: Record | None  # None for a deletion
     ancestors: tuple[str, ...] = ()  # sorted
+    by_hand: bool = field(default=False, compare=False)  # the file does not state this version
 
     @property
     def version(self) -> str:
-        """A hash of all the rest, so a line edited by hand is seen to be a new version."""
-        return _hash([self.id, self.record, self.ancestors])
+        """Its depth, then hashes of its statement, its labels, and the whole line.
+
+        The last shows a line edited by hand to be a new version. The others tell a merge which
+        side changed what, though the common ancestor's text is no longer in the file.
+        """
+        whole = _hash([self.id, self.record, self.ancestors])[:8]
+        return f"{len(self.ancestors)}-{self.statement[:6]}{self.labels[:4]}{whole}"
+
+    @property
+    def statement(self) -> str:
+        return _hash(self.record and [self.record.get(key) for key in _STATEMENT])
+
+    @property
+    def labels(self) -> str:
+        return _hash(_labels(self.record or {}))
 
     def followed_by(self, record: Record | None, *others: "Line") -> "Line":
         lines = (self, *others)
@@ -60,19 +77,47 @@ def merge(ours: Line, theirs: Line, *, published: bool) -> Merged:
     )
     if ours.version in theirs.ancestors or (is_news_to_nobody and ours.record == theirs.record):
         return Merged(theirs)
-    # An edit outlives a deletion that did not know of it.
     first, second = sorted(
         (ours, theirs), key=lambda line: (line.record is None, _knowledge(line), _hash(line.record))
     )
-    record = first.record
-    if says_the_same and record and second.record:
-        anchors = sorted({*record.get("anchors", ()), *second.record.get("anchors", ())})
-        record = {**record, "anchors": anchors} if anchors else record
-    joined = first.followed_by(record, second)
-    if says_the_same or second.record is None:
-        return Merged(joined, disagreed=not says_the_same)
+    statement, labels = _fork(ours, theirs)
+    if first.statement[:6] == statement != second.statement[:6]:
+        first, second = second, first
+    if second.statement == first.statement or second.statement[:6] == statement:
+        return Merged(first.followed_by(_joined(first, second, labels), second))
+    joined = first.followed_by(first.record, second)
+    if second.record is None:  # an edit outlives a deletion that did not know of it
+        return Merged(joined, disagreed=True)
     id = f"{ours.id}~{_knowledge(second)[:6]}"
     return Merged(joined, Line(id, {**second.record, "id": id, "variant_of": ours.id}), True)
+
+
+def _fork(ours: Line, theirs: Line) -> tuple[str, str]:
+    """The hashes of the statement and the labels of the latest version that both descend from."""
+    common = filter(None, map(_VERSION.fullmatch, set(ours.ancestors) & set(theirs.ancestors)))
+    return max(((int(found[1]), found[2], found[3]) for found in common), default=(0, "", ""))[1:]
+
+
+def _joined(first: Line, second: Line, labels_at_fork: str) -> Record | None:
+    """The statement of the first, with the labels of whichever changed them, or of both."""
+    if first.record is None or second.record is None:
+        return first.record
+    one, other = _labels(first.record), _labels(second.record)
+    record = {key: value for key, value in first.record.items() if key not in one}
+    if first.statement == second.statement:
+        record |= _united(first.record, second.record, "anchors")
+    if labels_at_fork in (first.labels[:4], second.labels[:4]):
+        return record | (other if first.labels[:4] == labels_at_fork else one)
+    return record | other | one | _united(one, other, "tags") | _united(one, other, "links")
+
+
+def _united(one: Record, other: Record, key: str) -> Record:
+    ours, theirs = one.get(key, []), other.get(key, [])
+    return {key: sorted({*ours, *theirs})} if ours != theirs else {}
+
+
+def _labels(record: Record) -> Record:
+    return {k: v for k, v in record.items() if k not in _STATEMENT + _CIRCUMSTANCES}
 
 
 def _knowledge(line: Line) -> str:

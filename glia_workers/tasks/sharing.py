@@ -1,7 +1,9 @@
 """Sharing facts through git: merging a changed `brain.ndjson`, and writing one."""
 
+import json
 from collections import Counter
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from glia_workers.core import brain, git
 from glia_workers.core.errors import BusyError, GliaError
@@ -42,7 +44,7 @@ def merge(pipeline: Pipeline, progress: Progress | None = None) -> Merged | None
         epoch = snapshot.epoch
     if brain.is_merged(project, epoch) or (data := brain.read(project)) is None:
         return None
-    lines = brain.parse(data, project.snapshot.name)
+    lines = _after_hand_edits(project, brain.parse(data, project.snapshot.name))
     with store.read() as snapshot:
         jobs = [merge_job(line) for line in lines if not is_known(snapshot.version(line.id), line)]
     outcomes = [done for done in learning.apply_all(pipeline, jobs, progress) if done]
@@ -72,6 +74,35 @@ def write(pipeline: Pipeline) -> Shared:
             _merge_by_union(project)
         brain.note_merged(project, epoch, "", data)
     return Shared(str(project.snapshot), sum(bool(line.record) for line in lines), changed, merged)
+
+
+def _after_hand_edits(project: Project, lines: list[Line]) -> list[Line]:
+    """Make a second edit by hand descend from the first, which the file never named.
+
+    Only along one line of commits: on another branch it is someone else's edit.
+    """
+    note = project.state / "hand-edits"
+    commit, earlier = None, {}
+    with suppress(OSError, ValueError):
+        commit, earlier = json.loads(note.read_text())
+    if commit and git.run(project.root, "merge-base", "--is-ancestor", commit, "HEAD") is None:
+        earlier = {}
+    repeats = Counter(line.id for line in lines)
+    edits, followed = {}, []
+    for line in lines:
+        given = line
+        if line.by_hand and repeats[line.id] == 1:
+            if line.id in earlier:
+                as_read, ancestors, version = earlier[line.id]
+                later = () if as_read == line.version else (as_read, version, *line.ancestors)
+                given = replace(line, ancestors=tuple(sorted({*ancestors, *later})))
+            edits[line.id] = (line.version, given.ancestors, given.version)
+        followed.append(given)
+    if edits or commit or earlier:
+        with suppress(OSError):  # without it both edits are kept, and reported
+            note.touch(mode=0o600)
+            note.write_text(json.dumps([git.head(project.root).get("commit"), edits]))
+    return followed
 
 
 def _published(pipeline: Pipeline) -> tuple[str, list[Line]]:

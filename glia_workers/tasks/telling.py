@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from glia_workers.core import git, times
+from glia_workers.core.errors import InputError
 from glia_workers.core.fact import Draft
 from glia_workers.tasks import anchoring
 from glia_workers.tasks.pipeline import Pipeline
@@ -21,6 +22,13 @@ def in_circumstances(
     old = pipeline.stores.facts[scope].peek(fact.id) if fact.id else None
     found: dict[str, Any] = git.head(pipeline.project.root) if scope == "project" else {}
     layer = fact.layer or (old.layer if old else None)
+    if (
+        old
+        and layer == "working"
+        and (old.layer, old.session) != (layer, fact.session or old.session)
+    ):
+        whose = "another session's" if old.layer == "working" else "a lasting"
+        raise InputError(f"{old.id!r} is {whose} fact; give the working fact another id")
     if layer == "episodic" and fact.at is None and old is None:
         found["at"] = datetime.now(UTC).isoformat()  # the same thing again is another episode
     if expires == "never" or (expires is None and old and old.layer == "working" != layer):

@@ -55,13 +55,13 @@ def test_forget_by_filter_asks_for_many_and_undo_brings_back_just_those(root, me
     assert memory.undo() == ["earlier"]
 
 
-def test_undo_takes_back_an_update_and_then_itself_or_a_creation(memory):
+def test_undo_takes_back_an_update_or_a_creation(memory):
     memory.learn("one", id="k", tags=["a"])
     memory.learn("two", id="k", tags=["b"])
-    seen = [memory.undo("k") and (memory.show("k").content, memory.show("k").tags) for _ in "12"]
-    assert seen == [("one", ["a"]), ("two", ["b"])]
+    memory.undo("k")
+    assert memory.show("k").tags == ["a"]
     memory.undo(memory.learn("A mistake.").id)
-    assert contents(memory) == ["two"]
+    assert contents(memory) == ["one"]
 
 
 def test_forgotten_text_can_be_learned_again_and_a_queued_fact_can_be_forgotten(memory):
@@ -248,3 +248,22 @@ def test_the_original_glias_database_and_medullas_snapshot_import_as_they_are(
         ("Hers.", None),
     ]
     assert [path.read_bytes() for path in (root / ".glia").glob("memory.db*")] == [before]
+
+
+def test_each_undo_goes_one_change_further_back(memory):
+    for text in ("One.", "Two.", "Three."):
+        memory.learn(text, id="k")
+    memory.forget("k")
+    seen = []
+    for _ in range(3):
+        memory.undo("k")
+        seen.append(memory.show("k").content)
+    assert seen == ["Three.", "Two.", "One."]
+
+
+@pytest.mark.parametrize("first", [{}, {"layer": "working", "session": "other"}])
+def test_a_working_fact_cannot_take_the_place_of_one_that_is_not_its_sessions(memory, first):
+    memory.learn("Kept.", id="k", **first)
+    with pytest.raises(GliaError, match="another id"):
+        memory.learn("Passing.", id="k", layer="working", session="s")
+    assert memory.show("k").content == "Kept."

@@ -165,6 +165,47 @@ def test_a_line_edited_or_added_by_hand_is_a_new_version(team):
     )
 
 
+def test_a_second_edit_by_hand_follows_the_first_and_a_copied_line_is_a_new_fact(team):
+    ann, _ = team
+    path = ann.root / "brain.ndjson"
+    first, second = path.read_text().splitlines(keepends=True)
+    copy = second.replace('"b"', '"c"')
+    for text, more in (("A two.", ""), ("A three.", ""), ("A three.", copy), ("A two.", copy)):
+        path.write_text(first.replace("A one.", text) + second + more)
+        assert ann.scan().merged.disagreed == []
+        assert known(ann) == {"a": text, "b": "B one."} | ({"c": "B one."} if more else {})
+
+
+def test_edits_by_hand_on_two_branches_are_both_kept(team):
+    ann, _ = team
+    path = ann.root / "brain.ndjson"
+    for branch in ("left", "right"):
+        git(ann.root, "checkout", "-qb", branch, "main")
+        path.write_text(path.read_text().replace("A one.", branch))
+        git(ann.root, "commit", "-qam", branch)
+        ann.scan()
+    assert sorted(known(ann).values()) == ["B one.", "left", "right"]
+
+
+def test_a_pin_joins_an_edit_and_does_not_bring_back_what_was_purged(team):
+    ann, bob = team
+    ann.learn("A two.", id="a")
+    ann.forget("b", purge=True)
+    bob.pin("a")
+    bob.pin("b")
+    push(ann)
+    assert push(bob).disagreed == []
+    pull(ann)
+    for memory in team:
+        assert [(f.id, f.content, f.pinned) for f in memory.list()] == [("a", "A two.", True)]
+
+
+def test_going_back_to_an_older_text_counts_as_an_edit():
+    fork = Line("k", {"id": "k", "content": "old"}).followed_by({"id": "k", "content": "new"})
+    back, on = (fork.followed_by({"id": "k", "content": text}) for text in ("old", "newer"))
+    assert lineage.merge(back, on, published=True).disagreed
+
+
 def test_conflict_markers_are_reported_by_line_and_nothing_is_merged_or_overwritten(team):
     ann, _ = team
     text = '{"content": "Fine."}\n<<<<<<< HEAD\n'

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 from tests.support import glia, is_alive, report, sources, until, write
@@ -52,7 +53,11 @@ def test_no_child_outlives_the_supervisor(memory, start, how):
     supervisor = start("up", "--workers", 1)
     family = all_up(memory, 3)
     if how == signal.SIGKILL:
-        os.kill(pids(memory, "worker").pop(), signal.SIGSTOP)
+        frozen = psutil.Process(pids(memory, "worker").pop())
+        frozen.suspend()
+        # The system wakes an orphan only if all its threads had stopped when the parent died.
+        threads = [psutil.Process(thread.id) for thread in frozen.threads() if psutil.LINUX]
+        until(lambda: all(p.status() == psutil.STATUS_STOPPED for p in (frozen, *threads)))
     supervisor.send_signal(how)
     assert supervisor.wait() == (-how if how == signal.SIGKILL else 0)
     until(lambda: not any(map(is_alive, family)))

@@ -5,6 +5,7 @@ This is lexical, so that a reader can use it without a parser. It errs towards c
 
 import hashlib
 import re
+from keyword import iskeyword
 from pathlib import PurePosixPath
 
 from glia_workers.core.extract.languages import BY_SUFFIX
@@ -31,6 +32,8 @@ def tokens(path: str, text: str) -> list[str]:
         for t in (_HASHED if hashed else _SLASHED).findall(f"\n{text}\n")
         if not t.startswith(comments)
     ]
+    if suffix.startswith(".py"):
+        _mark_single_tuples(found)
     found = _without_layout(_without_wrapping(found), indented=suffix in _INDENTED)
     while found and found[-1] in ("}", "end", "\t<"):  # chunks leave out a last line like this
         found.pop()
@@ -39,6 +42,23 @@ def tokens(path: str, text: str) -> list[str]:
 
 def digest(found: list[str]) -> str:
     return hashlib.sha256("\0".join(found).encode()).hexdigest()[:12]
+
+
+def _mark_single_tuples(found: list[str]) -> None:
+    """The comma of `(1,)` and of `m[1,]` is no formatter's doing."""
+    opened: list[tuple[bool, list[int]]] = []  # whether a comma would make a tuple, and the commas
+    before = "="
+    for at, token in enumerate(found):
+        if token in ("(", "[", "{"):
+            is_applied = before in (")", "]") or (before.isidentifier() and not iskeyword(before))
+            opened.append((token == ("[" if is_applied else "(") and before != "import", []))
+        elif token == "," and opened:
+            opened[-1][1].append(at)
+        elif token in (")", "]", "}") and opened:
+            matters, commas = opened.pop()
+            if matters and before == "," and len(commas) == 1:
+                found[commas[0]] = ",)"
+        before = before if token[0] == "\n" else token
 
 
 def _without_wrapping(found: list[str]) -> list[str]:

@@ -40,8 +40,12 @@ class Amend(Mutation):
             return self.leave(snapshot, self.id, old, "missing")
         if not old.live:
             return self.advance(snapshot, old, old.fact, self.action)
-        events = [event for event in snapshot.history(self.id) if event.event != "superseded"]
-        states = [event.fact for event in events if event.fact or event.ends_it]
+        states: list[Fact | None] = []
+        for event in snapshot.history(self.id):
+            if event.event == "undone":  # so that undoing again goes further back
+                del states[-1:]
+            elif event.event != "superseded" and (event.fact or event.ends_it):
+                states.append(event.fact)
         before = states[-2] if len(states) > 1 else None
         if before is None:
             return self.advance(snapshot, old, old.fact, "forgotten", live=False)

@@ -171,3 +171,15 @@ def test_a_path_is_taken_from_where_the_user_is_and_a_method_needs_no_class(root
 )
 def test_shape_ignores_layout_and_nothing_else(one, other, same):
     assert (shape.tokens("a.js", one) == shape.tokens("a.js", other)) == same
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "stale"),
+    [("(1)", "(1,)", True), ("m[1]", "m[1,]", True), ("g([1])", "g(\n[1,],\n)", False)],
+)
+def test_a_comma_that_makes_a_tuple_is_a_change(root, memory, before, after, stale):
+    write(root, {"a.py": f"def f():\n    return {before}\n"})
+    memory.learn("About f.", id="k", about="a.py:f")
+    write(root, {"a.py": f"def f():\n    return {after}\n"})
+    memory.scan()
+    assert memory.show("k").stale is stale
