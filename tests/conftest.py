@@ -26,9 +26,13 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """No test sees the developer's settings, global facts or git configuration."""
+    """No test sees the developer's settings, global facts, agents or git configuration."""
     for name in [name for name in os.environ if name.startswith("GLIA_")]:
         monkeypatch.delenv(name)
+    for name in ("CLAUDE_CONFIG_DIR", "CLAUDE_PROJECT_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path / "user"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "user" / ".config"))
     monkeypatch.setenv("GLIA_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     return tmp_path / "home"
@@ -80,3 +84,8 @@ def start(root):
     for process in started:
         process.kill()
         process.wait()
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"

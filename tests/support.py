@@ -9,6 +9,9 @@ from contextlib import contextmanager
 
 import apsw
 import psutil
+from click.testing import CliRunner
+
+from glia_workers.client.cli import cli
 
 GLIA = [sys.executable, "-m", "glia_workers"]
 
@@ -42,6 +45,14 @@ def glia(root, *arguments, code=0, **options):
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == code, done.stderr
     return done
+
+
+def run(root, *arguments, code=0, **options):
+    """The same in this process, which is quicker."""
+    words = [*(["-C", root] if root else []), *arguments]
+    result = CliRunner().invoke(cli, list(map(str, words)), catch_exceptions=False, **options)
+    assert result.exit_code == code, result.output
+    return result
 
 
 def report(root, *arguments, **options):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -54,16 +55,30 @@ class Operating(Opened):
             return scanning.rehearse(self._pipeline, under, force=force)
         return scanning.scan(self._pipeline, under, force=force, workers=workers, progress=progress)
 
-    def up(self, *, workers: int | None = None, detach: bool = True) -> list[Process]:
+    def up(
+        self, *, workers: int | None = None, detach: bool = True, attached: bool = False
+    ) -> list[Process]:
         """Start a watcher and workers in the background, or run them until told to stop."""
         from glia_workers.core import settings
         from glia_workers.tasks import supervisor
 
         count = settings.load(self._project, workers=workers).workers
-        if detach:
+        if detach and not attached:
             return supervisor.detach(self._pipeline, count)
-        supervisor.supervise(self._pipeline, count)
+        supervisor.supervise(self._pipeline, count, attached=attached)
         return []
+
+    def kept_current(self) -> AbstractContextManager[None]:
+        """Within this block a watcher and workers run, shared with any others who ask for them."""
+        from glia_workers.tasks import keeping
+
+        return keeping.keeping(self._live.project)
+
+    def behind(self) -> int | None:
+        """How many files are waiting to be indexed. None if no watcher has counted them yet."""
+        from glia_workers.tasks import status
+
+        return status.behind(self._project)
 
     def down(self) -> bool:
         """Stop what `up` started. Returns whether it was running."""

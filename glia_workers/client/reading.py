@@ -15,7 +15,7 @@ from glia_workers.core.recall import context, listing, past
 from glia_workers.core.recall.context import Context
 from glia_workers.core.recall.filters import FilterKeywords, Filters
 from glia_workers.core.recall.judging import Judge
-from glia_workers.core.recall.results import Recall
+from glia_workers.core.recall.results import Hit, Recall, fact_hit
 from glia_workers.core.recall.search import search
 from glia_workers.core.store.facts import FactSnapshot
 from glia_workers.core.store.index import ChangedFile, IndexSnapshot
@@ -68,6 +68,12 @@ class Reading(Opened):
         fact = self._stores.locate(id, scope).fact
         with self._view({"scope": fact.scope}) as view:
             return view.judge.fact(fact)
+
+    def fetch(self, id: str, *, scope: str | None = None) -> Hit:
+        """What a hit's id names, whole, be it a fact or a chunk of code."""
+        with self._view({"kind": "code"} if "#" in id else {"kind": "fact"}) as view:
+            found = listing.chunk(view.code, id) if view.code and "#" in id else None
+        return found or fact_hit(self.show(id, scope=scope), 1.0)
 
     def history(self, id: str, *, scope: str | None = None) -> builtins.list[Event]:
         """Everything that happened to a fact, oldest first, even if it is now forgotten."""

@@ -21,15 +21,21 @@ class Project:
     owner: Path  # whose state folder has the facts; the same for all worktrees of a repository
 
     @classmethod
-    def find(cls, path: str | os.PathLike[str] | None = None, *, exact: bool = False) -> "Project":
-        """The project at `path`, else at GLIA_WORKSPACE, else around the current folder.
+    def find(
+        cls,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        exact: bool = False,
+        around: str | None = None,
+    ) -> "Project":
+        """The project at `path`, else at GLIA_WORKSPACE, else `around` a folder or the current one.
 
         A named folder inside a project that already has a memory means that project, unless
         `exact` is set.
         """
         named = path or os.environ.get("GLIA_WORKSPACE")
-        root = _named_root(Path(named), exact) if named else _implied_root()
-        project = cls(root, _home(), git.owner(root))
+        root = _named_root(Path(named), exact) if named else _implied_root(around)
+        project = cls(root, home_folder(), git.owner(root))
         for folder in {root, project.owner}:
             _refuse_planted_state(folder)
         return project
@@ -135,7 +141,7 @@ def require_scope(scope: str) -> str:
     return scope
 
 
-def _home() -> Path:
+def home_folder() -> Path:
     if named := os.environ.get("GLIA_HOME"):
         return Path(named).expanduser().resolve()
     from platformdirs import user_data_path
@@ -151,11 +157,11 @@ def _named_root(named: Path, exact: bool) -> Path:
     return around if around and (around / STATE_FOLDER).exists() else folder
 
 
-def _implied_root() -> Path:
+def _implied_root(around: str | None) -> Path:
     try:
-        here = Path.cwd().resolve()
+        here = Path(around or Path.cwd()).resolve(strict=True)
     except FileNotFoundError:
-        raise ProjectError("the current folder no longer exists") from None
+        raise ProjectError(f"{around or 'the current folder'} no longer exists") from None
     if _is_too_wide(here):
         raise ProjectError(f"{here} is not a project; change to one, or name it with `glia -C DIR`")
     return _marked_ancestor(here) or here

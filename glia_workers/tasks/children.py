@@ -16,7 +16,7 @@ GRACE_SECONDS = 4.0
 
 
 def spawn(project: Project, role: str, *, quiet: bool) -> Child:
-    """Start a worker or a watcher that exits when its stdin, which we hold, closes."""
+    """Start a worker, watcher or supervisor that exits when its stdin, which we hold, closes."""
     # In a group of its own it misses the terminal's Ctrl-C, and if it is frozen when we die, the
     # system wakes it with SIGHUP.
     return _start(project, [role, "--attached"], subprocess.PIPE, quiet=quiet, detach=False)

@@ -5,7 +5,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from glia_workers.core import git
+from glia_workers.core import git, traces
 from glia_workers.core.errors import ProjectError
 from glia_workers.core.fact import draft
 from glia_workers.core.project import Project
@@ -23,6 +23,7 @@ _MOVED = ".before-glia"
 def install(project: Project, *, commits: bool) -> list[str]:
     """Our lines go first in a shell script. Any other hook is moved aside, and run after them."""
     remove(project)
+    traces.note(project)
     prefix = (git.run(project.root, "rev-parse", "--show-prefix") or "").strip("\n")
     paths = _paths(project)
     with durable.reporting(f"write hooks in {paths[0].parent}"):

@@ -23,15 +23,23 @@ class Process:
     pid: int
     started_at: str
     silent_seconds: float  # since its last heartbeat
+    attached: bool = False  # it stops with the process that started it
+    ready: bool = True  # a watcher is not, until it has queued what changed while it was away
 
 
 class Presence:
-    def __init__(self, project: Project, role: str) -> None:
+    def __init__(self, project: Project, role: str, *, attached: bool = False) -> None:
         self._project = project
         self._path = path_of(project, role, os.getpid())
-        self._record = json.dumps([_birth(os.getpid()), time.time()])
+        self._record = [_birth(os.getpid()), time.time(), attached]
+        self._is_ready = role != "watcher"
         self._next_beat = 0.0
         self._is_written = False
+
+    def ready(self) -> None:
+        if not self._is_ready:
+            self._is_ready, self._is_written, self._next_beat = True, False, 0.0
+            self.beat()
 
     def beat(self) -> None:
         """Say that the main loop is still turning. Cheap enough to call at every step."""
@@ -40,8 +48,10 @@ class Presence:
         self._next_beat = time.monotonic() + _BEAT_SECONDS
         try:
             if not self._is_written:
-                self._path.touch(mode=0o600)
-                self._path.write_text(self._record)
+                draft = self._path.with_suffix(".tmp")
+                draft.touch(mode=0o600)
+                draft.write_text(json.dumps([*self._record, self._is_ready]))
+                draft.replace(self._path)
                 self._is_written = True
             os.utime(self._path)
         except FileNotFoundError:
@@ -67,11 +77,13 @@ def running(project: Project) -> list[Process]:
         role, _, pid = path.stem.partition("-")
         with suppress(OSError, ValueError):
             silence = max(time.time() - path.stat().st_mtime, 0)
-            birth, started = json.loads(path.read_text())
+            birth, started, attached, ready, *_ = json.loads(path.read_text())
             # The birth time tells our process from a later one with the same id.
             if (found := _birth(int(pid))) is not None and abs(found - birth) < 1.5:
                 started_at = times.from_stamp(int(started * 1e6))
-                processes.append(Process(role, int(pid), started_at, round(silence, 1)))
+                processes.append(
+                    Process(role, int(pid), started_at, round(silence, 1), attached, ready)
+                )
             elif silence > _FORGOTTEN_SECONDS and not psutil.pid_exists(int(pid)):
                 path.unlink()
     return processes

@@ -23,6 +23,7 @@ _log = logging.getLogger("glia_workers")
 class Service:
     def __init__(self, presence: Presence) -> None:
         self.beat = presence.beat
+        self.ready = presence.ready
         self.stopping = False  # a plain flag: a signal handler must not take an Event's lock
         self._last_fault = ""
 
@@ -45,7 +46,7 @@ class Service:
 @contextmanager
 def serving(project: Project, role: str, *, attached: bool = False) -> Iterator[Service]:
     """Run as one of the project's processes. Call it from the main thread."""
-    presence = Presence(project, role)
+    presence = Presence(project, role, attached=attached)
     service = Service(presence)
     names = ("SIGTERM", "SIGINT", "SIGHUP")
     previous = {

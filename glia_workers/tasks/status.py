@@ -11,6 +11,7 @@ from glia_workers.core.store.database import size_of
 from glia_workers.core.stores import Stores
 from glia_workers.tasks import presence
 from glia_workers.tasks.inbox import Inbox
+from glia_workers.tasks.job import FILE
 from glia_workers.tasks.ledger import Backlog, JobReport, Ledger
 from glia_workers.tasks.presence import Process
 
@@ -99,6 +100,13 @@ def backlog(project: Project, *, verify: bool = False) -> Backlog:
         if ledger and verify:
             ledger.verify()
         return ledger.backlog() if ledger else Backlog()
+
+
+def behind(project: Project) -> int | None:
+    if not any(p.role == "watcher" and p.ready for p in presence.running(project)):
+        return None
+    with _ledger(project) as ledger:
+        return ledger.unfinished([FILE], ledger.clock()[1]) if ledger else None
 
 
 def jobs(project: Project, state: str | None, limit: int) -> list[JobReport]:

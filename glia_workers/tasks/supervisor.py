@@ -32,15 +32,22 @@ class _Slot:
     not_before: float = 0.0
 
 
-def supervise(pipeline: Pipeline, workers: int) -> None:
+def supervise(pipeline: Pipeline, workers: int, *, attached: bool = False) -> None:
+    """An `attached` supervisor is an agent's, and gives way to one that the user starts."""
     project = pipeline.project
     pipeline.initialise()
     with ExitStack() as stack:
+        found = None if attached else _supervisor(project)
+        patience = 0.0
+        if found and found.attached:
+            with suppress(psutil.Error):
+                psutil.Process(found.pid).terminate()
+            patience = 3 * children.GRACE_SECONDS
         try:
-            stack.enter_context(durable.exclusive(project.run / "supervisor.lock", patience=0))
+            stack.enter_context(durable.exclusive(project.run / "supervisor.lock", patience))
         except BusyError:
             raise _already_running(project) from None
-        service = stack.enter_context(serving(project, "supervisor"))
+        service = stack.enter_context(serving(project, "supervisor", attached=attached))
         slots = [_Slot("watch"), *(_Slot("worker") for _ in range(workers))]
         stack.callback(lambda: children.stop([slot.child for slot in slots if slot.child]))
         while not service.stopping:
@@ -54,7 +61,7 @@ def detach(pipeline: Pipeline, workers: int) -> list[Process]:
     """Start the supervisor in the background, and return once all its processes are up."""
     project = pipeline.project
     pipeline.initialise()
-    if _supervisor(project):
+    if (found := _supervisor(project)) and not found.attached:
         raise _already_running(project)
     child = children.spawn_detached(project, ["up", "--workers", str(workers)])
     deadline = time.monotonic() + _STARTUP_SECONDS

@@ -104,6 +104,7 @@ class _Watcher:
             self._listen()
         if found := reconcile(self._pipeline, [EVERYTHING], alive=self._service.beat).dirty:
             _log.info("queued %d files that differ from the index", len(found))
+        self._service.ready()
         now = time.monotonic()
         self._next_poll = now + max(_POLL_SECONDS, (now - started) / _POLL_SHARE)
         later = now + max(_SWEEP_SECONDS, (now - started) / _SWEEP_SHARE)

@@ -6,20 +6,11 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from glia_workers.client.cli import cli
-from tests.support import GLIA, glia, report, write
+from tests.support import GLIA, glia, report, run, write
 
 REFERENCE = (Path(__file__).parents[2] / "docs/reference.md").read_text()
-
-
-def run(root, *arguments, code=0, **options):
-    result = CliRunner().invoke(
-        cli, ["-C", str(root), *arguments], catch_exceptions=False, **options
-    )
-    assert result.exit_code == code, result.output
-    return result
 
 
 def on_a_terminal(root, *arguments):

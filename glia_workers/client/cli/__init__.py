@@ -7,7 +7,17 @@ from pathlib import Path
 
 import click
 
-from glia_workers.client.cli import care, curating, facts, operations, processes, reading, sharing
+from glia_workers.client.cli import (
+    care,
+    curating,
+    facts,
+    operations,
+    processes,
+    reading,
+    serving,
+    setting_up,
+    sharing,
+)
 from glia_workers.client.cli.output import plain
 from glia_workers.core.errors import GliaError
 
@@ -20,6 +30,7 @@ _SECTIONS = {
         reading.list_,
         operations.status,
     ),
+    "Coding agents": (setting_up.setup, serving.mcp, serving.token, serving.session_start),
     "Managing facts": (
         curating.show,
         curating.history,
@@ -40,6 +51,8 @@ _SECTIONS = {
         care.restore,
         care.doctor,
         care.compact,
+        setting_up.completion,
+        setting_up.uninstall,
     ),
 }
 
@@ -51,7 +64,7 @@ class _Glia(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in _SECTIONS.items():
             with formatter.section(title):
-                formatter.write_dl([(f"{c.name:11}", c.get_short_help_str(66)) for c in commands])
+                formatter.write_dl([(f"{c.name:13}", c.get_short_help_str(66)) for c in commands])
 
     def invoke(self, ctx: click.Context) -> object:
         """The command boundary: what a user or their machine can cause is one line, and exit 1."""
@@ -87,10 +100,10 @@ def cli(folder: Path | None) -> None:
     """
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     # Our matrices are small: BLAS threads would only cost start-up time and idle CPU.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    cli(prog_name="glia")
+    cli(arguments, prog_name="glia")

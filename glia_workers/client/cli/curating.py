@@ -20,13 +20,19 @@ _MANY = 5
 @options.from_backup
 @options.as_json
 def show(id: str, scope: str | None, backup: str | None, as_json: bool) -> None:
-    """Show one fact whole.
+    """Show one fact whole, or one chunk of code.
 
     \b
     Example:
       glia show expiry
     """
-    fact = options.memory(backup, scope, writing=False).show(id, scope=scope)
+    memory = options.memory(backup, scope, writing=False)
+    if "#" in id and (hit := memory.fetch(id, scope=scope)).lines:
+        from glia_workers.client.cli import hits
+
+        output.dump(hit) if as_json else hits.show([hit], "", full=True)
+        return
+    fact = memory.show(id, scope=scope)
     if as_json:
         output.dump(fact)
         return

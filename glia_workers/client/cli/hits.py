@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 
 from glia_workers.client.cli import output
-from glia_workers.core.hdm import tokens
+from glia_workers.core.recall.excerpt import best_window
 from glia_workers.core.recall.results import Hit
 
 _LINES = 8  # of each hit
@@ -12,11 +12,10 @@ _WIDTH = 400  # of each line of code
 
 
 def show(hits: Sequence[Hit], query: str, *, full: bool) -> None:
-    terms = set(tokens.terms(query)) - tokens.STOP_TERMS
     draw = _draw_in_colour if sys.stdout.isatty() else _draw_plainly
     for hit in hits:
         lines = output.plain(hit.content).split("\n")
-        start = 0 if full else _best_window(lines, terms)
+        start = 0 if full else best_window(lines, query, _LINES)
         shown = lines if full else lines[start : start + _LINES]
         if hit.lines and not full:
             shown = [line if len(line) <= _WIDTH else line[:_WIDTH] + "…" for line in shown]
@@ -41,13 +40,6 @@ def _heading(hit: Hit) -> tuple[str, str]:
         output.line(text, 300) for text in (*details, *hit.remarks, score, via) if text
     )
     return output.line(title, 1000), about
-
-
-def _best_window(lines: Sequence[str], terms: set[str]) -> int:
-    """Where the most query terms are in view. The start wins a tie: it has the signature."""
-    found = [terms.intersection(tokens.terms(line)) for line in lines]
-    starts = range(max(len(lines) - _LINES, 0) + 1)
-    return max(starts, key=lambda start: len(set().union(*found[start : start + _LINES])))
 
 
 def _draw_plainly(hit: Hit, lines: Sequence[str], first: int | None, footer: str) -> None:

@@ -10,8 +10,9 @@ _attached = click.option("--attached", is_flag=True, help="Also stop when stdin 
 @click.command()
 @options.workers
 @click.option("-d", "--detach", is_flag=True, help="Run in the background, until `glia down`.")
+@_attached
 @options.as_json
-def up(workers: int | None, detach: bool, as_json: bool) -> None:
+def up(workers: int | None, detach: bool, attached: bool, as_json: bool) -> None:
     """Index the project and keep it current.
 
     Runs a watcher and workers, and restarts any that dies or hangs.
@@ -21,7 +22,7 @@ def up(workers: int | None, detach: bool, as_json: bool) -> None:
       glia up --detach
     """
     memory = options.memory()
-    processes = memory.up(workers=workers, detach=detach)
+    processes = memory.up(workers=workers, detach=detach, attached=attached)
     if as_json:
         output.dump({"processes": processes})
     elif detach:
@@ -43,6 +44,8 @@ def down(as_json: bool) -> None:
         output.dump({"stopped": stopped})
     else:
         output.say("Stopped." if stopped else "`glia up` was not running.")
+    if stopped:
+        output.note("A connected agent starts it again, for as long as it stays.")
 
 
 @click.command()

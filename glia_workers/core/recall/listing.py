@@ -1,8 +1,10 @@
-"""Every fact that passes the filters."""
+"""Reading without ranking: every fact that passes the filters, or one chunk by its id."""
 
 from glia_workers.core.fact import Fact
 from glia_workers.core.recall.filters import Filters
+from glia_workers.core.recall.results import Hit
 from glia_workers.core.store.facts import FactSnapshot
+from glia_workers.core.store.index import IndexSnapshot
 
 
 def facts(snapshots: list[FactSnapshot], filters: Filters) -> list[Fact]:
@@ -31,3 +33,14 @@ def records(snapshots: list[FactSnapshot]) -> list[dict[str, object]]:
     return [
         {"id": v.fact.id, **v.fact.record()} for v in sorted(versions, key=lambda v: v.first_stamp)
     ]
+
+
+def chunk(index: IndexSnapshot, id: str) -> Hit | None:
+    """The chunk that a hit's id names. Its path and its symbol may each have a `#` of their own."""
+    for at in (at for at, letter in enumerate(id) if letter == "#"):
+        file = index.file(id[:at].encode(errors="replace").decode())
+        for found in index.chunks(file.row) if file else ():
+            if found.id == id[at + 1 :]:
+                lines, symbol = list(found.lines), found.symbol or None
+                return Hit(id, "code", found.content, 1.0, id[:at], lines, symbol)
+    return None

@@ -1,0 +1,1 @@
+"""The MCP server: a thin client of `Memory`, over stdio or HTTP."""

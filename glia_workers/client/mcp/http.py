@@ -1,0 +1,160 @@
+"""Many agents, over streamable HTTP."""
+
+import hashlib
+import signal
+import socket
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+import anyio.to_thread
+import mcp_types as types
+import psutil
+import uvicorn
+from mcp.server import Server
+from mcp.server.auth.middleware.bearer_auth import AuthenticatedUser
+from mcp.server.auth.provider import AccessToken
+from mcp.server.transport_security import TransportSecuritySettings
+from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
+from starlette.datastructures import Headers
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from glia_workers.client.mcp import server, tokens
+from glia_workers.client.mcp.workspace import Agent, Workspace
+from glia_workers.core.errors import GliaError
+from glia_workers.core.project import Project
+
+REQUEST_BYTES = 4 * 2**20
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_SESSION_HEADER = "mcp-session-id"
+
+
+def serve(
+    project: Project,
+    host: str,
+    port: int,
+    names: Sequence[str],
+    tls: tuple[Path, Path] | None,
+    announce: Callable[[str], None],
+) -> None:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise GliaError(f"cannot listen on {host}:{port}: {error.strerror}; try --port") from None
+    with listener, closing(Workspace(project, named=True)) as workspace:
+        config = uvicorn.Config(
+            _application(workspace, _own_names(host, names)),
+            log_level="warning",
+            ssl_certfile=tls[0] if tls else None,
+            ssl_keyfile=tls[1] if tls else None,
+            proxy_headers=False,
+            timeout_graceful_shutdown=2,
+        )
+        try:
+            config.load()
+        except OSError as error:
+            raise GliaError(f"cannot use the certificate and its key: {error}") from None
+        announce(f"http{'s' * bool(tls)}://{_bracketed(host)}:{listener.getsockname()[1]}/mcp")
+        # uvicorn raises the signal again once it has stopped, and we have yet to tidy up.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def _application(workspace: Workspace, names: Sequence[str]) -> ASGIApp:
+    async def identify(request: server.Request) -> Agent:
+        name, client = _token(request).client_id, server.client_name(request)
+        assert request.request
+        # The stateless protocol has no connection, so a token and a client's name stand for one.
+        is_stateful = request.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS
+        connection = request.request.headers[_SESSION_HEADER] if is_stateful else f"{name} {client}"
+        author = (
+            client if tokens.is_from_environment(name) else "/".join(filter(None, [name, client]))
+        )
+        return Agent(workspace, _session(connection), author, _may_write(request), is_remote=True)
+
+    built = server.build(identify, _may_write)
+    _prefer_sessions(built)
+    hosts = [name + port for name in map(_bracketed, names) for port in ("", ":*")]
+    origins = [f"{scheme}://{host}" for scheme in ("http", "https") for host in hosts]
+    inner = built.streamable_http_app(
+        json_response=True,
+        max_request_body_size=REQUEST_BYTES,
+        session_idle_timeout=24 * 3600,  # as long as a working fact lasts
+        transport_security=TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins),
+    )
+    return _guarded(inner, workspace)
+
+
+def _guarded(inner: ASGIApp, workspace: Workspace) -> ASGIApp:
+    """Nothing passes without a token. A session that is closed loses its working facts."""
+
+    async def application(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await inner(scope, receive, send)
+        headers = Headers(scope=scope)
+        scheme, _, secret = headers.get("authorization", "").partition(" ")
+        token = tokens.find(workspace.project, secret.strip())
+        if token is None or scheme.lower() != "bearer":
+            refusal = PlainTextResponse(
+                "A bearer token is needed; see `glia token`.", 401, {"WWW-Authenticate": "Bearer"}
+            )
+            return await refusal(scope, receive, send)
+        scopes = [] if token.read_only else ["write"]
+        # The SDK lets only this user go on with a session that it opened.
+        scope["user"] = AuthenticatedUser(
+            AccessToken(token="", client_id=token.name, scopes=scopes)
+        )
+
+        async def sending(message: Message) -> None:
+            if scope["method"] == "DELETE" and message.get("status") == 200:
+                await anyio.to_thread.run_sync(workspace.end, _session(headers[_SESSION_HEADER]))
+            await send(message)
+
+        return await inner(scope, receive, sending)
+
+    return application
+
+
+def _prefer_sessions(built: Server[Any]) -> None:
+    """A client that asks is offered the versions with a handshake, which tell agents apart."""
+
+    async def discover(*_: object) -> types.DiscoverResult:
+        return types.DiscoverResult(
+            supported_versions=list(HANDSHAKE_PROTOCOL_VERSIONS),
+            capabilities=built.get_capabilities(),
+            instructions=built.instructions,
+        )
+
+    built.add_request_handler("server/discover", types.RequestParams, discover)
+
+
+def _own_names(host: str, given: Sequence[str]) -> list[str]:
+    names = [*LOOPBACK, *given]
+    if host not in ("0.0.0.0", "::"):
+        return [*names, host]
+    addresses = (address for card in psutil.net_if_addrs().values() for address in card)
+    internet = (socket.AF_INET, socket.AF_INET6)
+    return [*names, socket.gethostname(), *(a.address for a in addresses if a.family in internet)]
+
+
+def _token(request: server.Request) -> AccessToken:
+    assert request.request
+    token: AccessToken = request.request.user.access_token
+    return token
+
+
+def _may_write(request: server.Request) -> bool:
+    return "write" in _token(request).scopes
+
+
+def _session(connection: str) -> str:
+    return f"mcp-{hashlib.sha256(connection.encode(errors='replace')).hexdigest()[:10]}"
+
+
+def _bracketed(host: str) -> str:
+    return f"[{host}]" if host.count(":") > 1 else host

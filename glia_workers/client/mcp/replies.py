@@ -1,0 +1,107 @@
+"""Replies for a model: short, the same in text and as data, and honest about what was cut."""
+
+import json
+import textwrap
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any, NamedTuple
+
+from glia_workers.core.recall.context import estimate_tokens
+from glia_workers.core.recall.excerpt import best_window
+from glia_workers.core.recall.results import Hit
+
+TOKENS_PER_HIT = 125
+PAGE_TOKENS = 4000
+_LEAST_CONTENT = 20  # tokens; a hit with a long path still shows a line
+_TOKENS_PER_LINE = 14
+_MOST_LABELS = 5
+_CUT = "Hits marked cut are excerpts; glia_show(id) has the rest."
+_USUAL = {"scope": "project", "layer": "semantic"}
+
+
+class Reply(NamedTuple):
+    text: str
+    data: dict[str, Any]
+
+    def noting(self, notes: Sequence[str]) -> "Reply":
+        if not notes:
+            return self
+        text = "\n".join(filter(None, [self.text, *(f"Note: {note}" for note in notes)]))
+        return Reply(text, {**self.data, "notes": [*self.data.get("notes", ()), *notes]})
+
+
+def of_hits(hits: Sequence[Hit], query: str, budget: int) -> Reply:
+    """Facts are served first and shortest first, so that what one leaves goes to the others."""
+    hits = [replace(hit, tags=hit.tags[:_MOST_LABELS]) for hit in hits]
+    frames = [estimate_tokens(json.dumps(_data(replace(hit, content=""), True))) for hit in hits]
+    shown = len(hits)
+    while shown > 1 and sum(frames[:shown]) + shown * _LEAST_CONTENT > budget:
+        shown -= 1
+    left, rooms = budget - sum(frames[:shown]), {}
+    order = sorted(range(shown), key=lambda n: (hits[n].kind == "code", len(hits[n].content)))
+    for place, n in enumerate(order):
+        waiting = shown - place - 1
+        share = left // (waiting + 1)
+        most = share if hits[n].lines else min(3 * share, left - waiting * _LEAST_CONTENT)
+        rooms[n] = _excerpt(hits[n], query, max(most, _LEAST_CONTENT))
+        left -= estimate_tokens(rooms[n][0])
+    entries = [(replace(hits[n], content=rooms[n][0]), rooms[n][1]) for n in range(shown)]
+    text = "\n".join(_text(*entry) for entry in entries) or "Nothing matches."
+    notes = [_CUT] * any(cut for _, cut in entries)
+    notes += [f"{len(hits) - shown} more did not fit; raise top_k."] * (shown < len(hits))
+    return Reply(text, {"hits": [_data(*entry) for entry in entries]}).noting(notes)
+
+
+def of_page(hit: Hit, offset: int) -> Reply:
+    page = _start(hit.content[offset:], PAGE_TOKENS)
+    end, part = offset + len(page), replace(hit, content=page)
+    data = {key: value for key, value in _data(part, False).items() if key != "score"}
+    if end >= len(hit.content):
+        return Reply(_text(part, False), data)
+    rest = f"Cut at character {end:,} of {len(hit.content):,}; pass offset={end} for more."
+    return Reply(_text(part, True), {**data, "next_offset": end}).noting([rest])
+
+
+def _excerpt(hit: Hit, query: str, room: int) -> tuple[str, bool]:
+    text = textwrap.dedent(hit.content) if hit.lines else hit.content
+    if _start(text, room) == text:
+        return text, False
+    lines = [line for line in text.split("\n") if line.strip()]
+    if hit.lines:
+        lines = [line.strip() for line in lines]
+    else:
+        lines = [part for line in lines for part in textwrap.wrap(line[:100_000], 70)]
+    start = best_window(lines, query, max(room // _TOKENS_PER_LINE, 1))
+    joined = ("\n" if hit.lines else " ").join(lines[start : start + room])
+    part = _start(joined, room - 2)
+    if hit.lines and part != joined and "\n" in part:
+        part = part[: part.rindex("\n") + 1]
+    return "…" * (start > 0) + part + "…" * (part != joined), True
+
+
+def _start(text: str, room: int) -> str:
+    """As much of a text as fits."""
+    text = text[: room * 8]
+    while (cost := estimate_tokens(text)) > room:
+        text = text[: min(len(text) * room // cost, len(text) - 1)]
+    return text
+
+
+def _data(hit: Hit, cut: bool) -> dict[str, Any]:
+    """The keys of `recall --json`, without those that have nothing to say."""
+    fields = asdict(replace(hit, score=round(hit.score, 2), session=None, symbol=None))
+    said = {key: value for key, value in fields.items() if value and value != _USUAL.get(key)}
+    return {**said, "content": hit.content} | ({"cut": True} if cut else {})
+
+
+def _text(hit: Hit, cut: bool) -> str:
+    if hit.lines:
+        labels = [f"lines {hit.lines[0]}-{hit.lines[1]}"]
+    else:
+        unusual = [value for value in (hit.scope, hit.layer) if value not in _USUAL.values()]
+        given = (f"revision {hit.revision}", *unusual, hit.author, hit.at, hit.source)
+        labels = [*filter(None, given), *(f"#{tag}" for tag in hit.tags), *hit.remarks]
+    labels += [f"{hit.via.relation} {hit.via.id}"] if hit.via else []
+    heading = " ".join(f"[{hit.id}] {'; '.join(labels + ['cut'] * cut)}".split())
+    # Indented, so that no line of stored text can pass for another hit or for a note.
+    return f"{heading}\n{textwrap.indent(hit.content, ' ')}"

@@ -1,0 +1,99 @@
+"""One agent, on stdin and stdout."""
+
+import os
+import secrets
+import signal
+import warnings
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import anyio
+import anyio.to_thread
+from mcp import MCPError
+from mcp.server.stdio import stdio_server
+from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
+
+from glia_workers.client.mcp import server
+from glia_workers.client.mcp.workspace import Agent, Workspace
+from glia_workers.core.errors import GliaError, ProjectError
+from glia_workers.core.project import Project
+
+_ROOTS_SECONDS = 5
+
+
+def serve(folder: Path | None) -> None:
+    connection = _Connection(folder)
+
+    def leave(*_: object) -> None:
+        # The SDK's reader cannot be cancelled while it waits for a line.
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        connection.close()
+        os._exit(0)
+
+    async def run() -> None:
+        built = server.build(connection.identify)
+        async with stdio_server() as (reader, writer):
+            await built.run(reader, writer, built.create_initialization_options())
+
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, leave)
+    try:
+        anyio.run(run)
+    except* OSError:
+        pass  # the client went away in the middle of a reply
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        connection.close()
+
+
+class _Connection:
+    def __init__(self, folder: Path | None) -> None:
+        self._session = f"mcp-{secrets.token_hex(4)}"
+        # An editor with no folder open leaves its variable as it is, or empty.
+        named = str(folder or os.environ.get("GLIA_WORKSPACE") or "")
+        self._folder = None if "${" in named else named or None
+        self._around = os.environ.get("CLAUDE_PROJECT_DIR")  # Claude Code promises no other sign
+        self._workspace: Workspace | None = None
+        self._has_asked = False
+        self._choosing = anyio.Lock()
+        # With no project the handshake still succeeds, so that the agent can be told why.
+        with suppress(GliaError):
+            self._workspace = self._open()
+
+    async def identify(self, request: server.Request) -> Agent:
+        async with self._choosing:
+            if not self._has_asked and not (self._workspace and self._workspace.is_certain):
+                self._has_asked = True
+                if not self._folder and (root := await _first_root(request)):
+                    self.close()
+                    self._folder = root
+            self._workspace = self._workspace or await anyio.to_thread.run_sync(self._open)
+        return Agent(self._workspace, self._session, server.client_name(request))
+
+    def close(self) -> None:
+        workspace, self._workspace = self._workspace, None
+        if workspace:
+            workspace.close()
+
+    def _open(self) -> Workspace:
+        try:
+            project = Project.find(self._folder, around=self._around)
+            return Workspace(project, named=bool(self._folder))
+        except ProjectError as error:
+            raise ProjectError(f"{error}. The user can set it in this server's entry") from None
+
+
+async def _first_root(request: server.Request) -> str | None:
+    """The folder that the client has open, if it can say."""
+    able = request.session.client_capabilities
+    if not (able and able.roots) or request.protocol_version not in HANDSHAKE_PROTOCOL_VERSIONS:
+        return None
+    with anyio.move_on_after(_ROOTS_SECONDS), suppress(MCPError), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # roots are deprecated, and some editors have no other way
+        for root in (await request.session.list_roots()).roots:
+            path = Path(url2pathname(urlsplit(str(root.uri)).path))
+            if path.is_dir() and path not in (path.parent, Path.home()):
+                return str(path)
+    return None

@@ -1,0 +1,83 @@
+"""Bearer tokens for the HTTP server. Only their hashes are kept."""
+
+import hashlib
+import hmac
+import json
+import os
+import re
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+
+from glia_workers.core.errors import InputError
+from glia_workers.core.project import Project
+from glia_workers.core.store import durable
+
+_FROM_ENVIRONMENT = {"GLIA_MCP_TOKEN": False, "GLIA_MCP_READ_TOKEN": True}
+_SHORTEST = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    name: str
+    read_only: bool
+
+
+def add(project: Project, name: str, *, read_only: bool) -> str:
+    """Returns the secret, which cannot be shown again."""
+    if not re.fullmatch(r"\w[\w.@-]{0,63}", name):
+        raise InputError("a token's name has up to 64 letters, digits, dots and dashes")
+    path, secret = _folder(project) / f"{name}.json", f"glia_{secrets.token_urlsafe(32)}"
+    if path.exists():
+        raise InputError(f"there is a token {name!r} already; `glia token remove {name}` ends it")
+    project.make_folders()
+    with durable.reporting(f"write {path}"):
+        durable.make_private_folder(path.parent)
+        with durable.scratch(path.parent) as draft:
+            draft.write_text(json.dumps({"sha256": _hash(secret), "read_only": read_only}))
+            durable.publish(draft, path)
+    return secret
+
+
+def remove(project: Project, name: str) -> None:
+    if name not in {token.name for token in listed(project)} - _FROM_ENVIRONMENT.keys():
+        raise InputError(f"there is no stored token {name!r}; `glia token list` shows them")
+    (_folder(project) / f"{name}.json").unlink()
+
+
+def listed(project: Project) -> list[Token]:
+    return [token for _, token in _known(project)]
+
+
+def find(project: Project, secret: str) -> Token | None:
+    """Read afresh, so that a removed token stops working at once."""
+    given = _hash(secret)
+    return next((t for known, t in _known(project) if hmac.compare_digest(known, given)), None)
+
+
+def _known(project: Project) -> list[tuple[str, Token]]:
+    found = []
+    for name, read_only in _FROM_ENVIRONMENT.items():
+        if secret := os.environ.get(name, "").strip():
+            if len(secret) < _SHORTEST:
+                raise InputError(f"{name} must have at least {_SHORTEST} characters")
+            found.append((_hash(secret), Token(name, read_only)))
+    for path in sorted(_folder(project).glob("*.json")):
+        try:
+            kept = json.loads(path.read_text())
+            found.append((str(kept["sha256"]), Token(path.stem, bool(kept["read_only"]))))
+        except (OSError, ValueError, KeyError, TypeError):
+            continue  # just removed, or damaged: either way it admits nobody
+    return sorted(found, key=lambda pair: not pair[1].read_only)
+
+
+def is_from_environment(name: str) -> bool:
+    return name in _FROM_ENVIRONMENT
+
+
+def _folder(project: Project) -> Path:
+    return project.state / "tokens"
+
+
+def _hash(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

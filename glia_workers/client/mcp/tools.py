@@ -1,0 +1,204 @@
+"""The tools. Every word of their docstrings and fields is sent to the model on every turn."""
+
+import time
+from abc import abstractmethod
+from dataclasses import asdict
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from glia_workers.client.mcp import replies
+from glia_workers.client.mcp.replies import Reply
+from glia_workers.client.mcp.workspace import Agent
+from glia_workers.core.errors import InputError
+
+_SCAN_SECONDS = 25  # clients give up on a call after a minute or so; the workers carry on
+
+Layer = Literal["semantic", "episodic", "procedural", "working"]
+Scope = Literal["project", "global"]
+Labels = Annotated[list[str], BeforeValidator(lambda v: v.split(",") if isinstance(v, str) else v)]
+
+
+class Tool(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+    writes: ClassVar[bool] = False
+    destroys: ClassVar[bool] = False
+
+    @abstractmethod
+    def run(self, agent: Agent) -> Reply: ...
+
+
+class Recall(Tool):
+    """Search this project's code and remembered facts. Use before reading files or deciding."""
+
+    query: str
+    top_k: int = Field(5, ge=1, le=50)
+    explore: bool = Field(False, description="Add callers, callees, linked facts")
+    kind: Literal["fact", "code"] | None = None
+    tags: Labels = []
+    layer: Layer | None = None
+    scope: Scope | None = None
+    path: str | None = Field(None, description="Folder or glob")
+    author: str | None = None
+    since: str | None = Field(None, description="Date or 7d")
+    until: str | None = None
+
+    def run(self, agent: Agent) -> Reply:
+        if self.path:
+            agent.workspace.project.relative(self.path)
+        notes = agent.workspace.index_notes() if self.kind != "fact" else []
+        how = self.model_dump(exclude={"query", "top_k", "scope"})
+        found = agent.memory.recall(
+            self.query,
+            limit=self.top_k,
+            scope=agent.scope(self.scope),
+            session=agent.session,
+            **how,
+        )
+        reply = replies.of_hits(found.hits, self.query, replies.TOKENS_PER_HIT * max(self.top_k, 5))
+        return reply.noting(_told(notes, found.notes))
+
+
+class Context(Tool):
+    """Facts and code on a topic, within a token budget. No query: what to know at start."""
+
+    query: str | None = None
+    budget: int = Field(1000, ge=50, le=20_000)
+
+    def run(self, agent: Agent) -> Reply:
+        notes = agent.workspace.index_notes()
+        found = agent.memory.context(
+            self.query, budget=self.budget, scope=agent.scope(None), session=agent.session
+        )
+        reply = Reply(found.text or "Nothing is known.", {"text": found.text})
+        return reply.noting(_told(notes, found.notes))
+
+
+class Learn(Tool):
+    """Remember one decision, convention, pitfall or procedure that the code does not show."""
+
+    writes = True
+    content: str
+    source: str | None = None
+    id: str | None = Field(None, description="Reuse to update")
+    if_revision: int | None = Field(None, ge=0, description="Only if still at this revision")
+    tags: Labels | None = None
+    layer: Layer | None = Field(None, description="working: this conversation only")
+    about: str | None = Field(None, description="path[:symbol]; stale when that code changes")
+    scope: Scope = "project"
+    outcome: str | None = Field(None, description="Of an episode")
+
+    def run(self, agent: Agent) -> Reply:
+        given = self.model_dump()
+        given.update(scope=agent.scope(self.scope), author=agent.author)
+        if self.id and self.layer == "working":
+            given["id"] = agent.working_id(self.id)
+        elif self.id:
+            try:
+                old = agent.fetch(self.id)
+            except InputError:
+                if "@mcp-" in self.id:  # another agent's working fact
+                    raise
+            else:
+                given["id"] = old.id if old.layer == "working" and not self.layer else self.id
+        if self.layer in ("working", "episodic"):
+            given["session"] = agent.session
+        if self.layer == "working":
+            agent.workspace.sessions.add(agent.session)
+        done = agent.memory.learn(**given)
+        revision = f", revision {done.revision}" if done.revision else ""
+        reply = Reply(f"{done.status} {done.id}{revision}", asdict(done))
+        return reply.noting(agent.memory.notes(writing=True))
+
+
+class Show(Tool):
+    """One fact or code hit in full."""
+
+    id: str
+    offset: int = Field(0, ge=0)
+
+    def run(self, agent: Agent) -> Reply:
+        return replies.of_page(agent.fetch(self.id), self.offset)
+
+
+class Forget(Tool):
+    """Forget a wrong or outdated fact. The user can undo it."""
+
+    writes = destroys = True
+    id: str
+
+    def run(self, agent: Agent) -> Reply:
+        found = agent.fetch(self.id)
+        if found.kind == "code":
+            raise InputError("code follows the files; list one in .gliaignore to leave it out")
+        done = agent.memory.forget(found.id, scope=found.scope)
+        return Reply(f"forgot {found.id}", {"ids": done.ids})
+
+
+class Feedback(Tool):
+    """Judge a memory. confirm: a stale fact still holds. success, failure: of a procedure."""
+
+    writes = True
+    id: str
+    verdict: Literal["confirm", "success", "failure"]
+
+    def run(self, agent: Agent) -> Reply:
+        found, memory = agent.fetch(self.id), agent.memory
+        if found.kind == "code":
+            raise InputError(f"{self.verdict} is for facts, and this is code")
+        if self.verdict == "confirm":
+            done = memory.confirm(found.id, scope=found.scope)
+        else:
+            done = memory.outcome(found.id, worked=self.verdict == "success", scope=found.scope)
+        return Reply(f"{done.status} {done.id}", asdict(done))
+
+
+class Scan(Tool):
+    """Index files now. Seldom needed: saves are followed."""
+
+    writes = True
+    path: str = "."
+    force: bool = False
+
+    def run(self, agent: Agent) -> Reply:
+        deadline = time.monotonic() + _SCAN_SECONDS
+
+        def hand_over(done: int, total: int) -> None:
+            if done < total and time.monotonic() > deadline:
+                raise TimeoutError
+
+        try:
+            done = agent.memory.scan(self.path, force=self.force, workers=1, progress=hand_over)
+        except TimeoutError:
+            agent.workspace.keep_current()
+            reply = Reply("Indexing goes on in the background.", {"finished": False})
+            return reply.noting(agent.workspace.index_notes())
+        kinds = ("added", "changed", "removed", "skipped", "failed")
+        counts = {kind: len(getattr(done, kind)) for kind in kinds} | {"unchanged": done.unchanged}
+        text = ", ".join(f"{number:,} {kind}" for kind, number in counts.items())
+        notes = [f"{job.about}: {job.error}" for job in done.failed[:3]]
+        reply = Reply(text, {"finished": True, **counts})
+        return reply.noting([*notes, *filter(None, [done.unmerged])])
+
+
+class Status(Tool):
+    """What is stored, and whether the index is current."""
+
+    def run(self, agent: Agent) -> Reply:
+        notes, now = agent.workspace.index_notes(), agent.memory.status()
+        data: dict[str, Any] = {k: getattr(now, k) for k in ("project", "facts", "files", "chunks")}
+        data |= {"current": not notes, "queued": now.jobs.unfinished, "failed": now.jobs.failed}
+        notes += [*now.problems, *(f"{job.about}: {job.error}" for job in now.troubled)]
+        text = "\n".join(f"{key}: {value}" for key, value in data.items())
+        return Reply(text, data).noting(notes + agent.memory.notes(writing=True))
+
+
+TOOLS: dict[str, type[Tool]] = {
+    f"glia_{tool.__name__.lower()}": tool
+    for tool in (Recall, Context, Learn, Show, Forget, Feedback, Scan, Status)
+}
+
+
+def _told(of_index: list[str], of_memory: list[str]) -> list[str]:
+    """A person is told to scan, but here the watcher is about to."""
+    return of_index + [note for note in of_memory if not (of_index and "glia scan" in note)]

@@ -1,0 +1,1 @@
+"""Putting glia into coding agents' configuration, and taking it out again."""

@@ -1,0 +1,119 @@
+"""Where each client keeps its servers and its start-up hooks, and in what shape.
+
+All are the user's own files, and name no project: the client starts the server in the folder that
+it has open, so one set-up serves every project and every worktree.
+"""
+
+import os
+import shlex
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from glia_workers.client.setup.edits import NAME, Hook, JsonServer, Part, TomlServer
+
+CLIENTS = ("claude-code", "codex", "cursor", "vscode", "gemini", "windsurf", "zed")
+_HOOK_SECONDS = 15
+
+
+@dataclass(frozen=True, slots=True)
+class Client:
+    title: str
+    servers: list[Part]
+    hook: Hook | None = None
+    rules: str = "AGENTS.md"  # the file that it prefers to AGENTS.md, if a project has it
+    advice: str | None = None
+
+
+def command(*arguments: str) -> list[str]:
+    """By this interpreter, as an editor has not the shell's PATH. `-P` keeps the project's own
+    modules from standing in for ours."""
+    return [sys.executable, "-P", "-m", "glia_workers", *arguments]
+
+
+def shell_line(*arguments: str) -> str:
+    if os.name == "nt":
+        return subprocess.list2cmdline(command(*arguments))
+    settings = [f"{name}={shlex.quote(value)}" for name, value in _environment().items()]
+    return " ".join([*settings, shlex.join(command(*arguments))])
+
+
+def entry(*options: str) -> dict[str, Any]:
+    program, *arguments = command(*options, "mcp")
+    return {"command": program, "args": arguments} | ({"env": e} if (e := _environment()) else {})
+
+
+def described(name: str) -> Client:
+    home, typed = Path.home(), {"type": "stdio"}
+    line = shell_line("session-start", name)
+    run: dict[str, Any] = {"type": "command", "command": line, "timeout": _HOOK_SECONDS}
+    match name:
+        case "claude-code":
+            moved = _folder("CLAUDE_CONFIG_DIR")
+            server = JsonServer((moved or home) / ".claude.json", "mcpServers", typed | entry())
+            settings = (moved or home / ".claude") / "settings.json"
+            hook = Hook(settings, "SessionStart", {"hooks": [run]})
+            return Client("Claude Code", [server], hook, "CLAUDE.md")
+        case "codex":
+            folder = _folder("CODEX_HOME") or home / ".codex"
+            return Client(
+                "Codex",
+                [TomlServer(folder / "config.toml", "mcp_servers", entry())],
+                Hook(folder / "hooks.json", "SessionStart", {"hooks": [run]}),
+                advice="Codex runs a new hook only once you have trusted it in /hooks.",
+            )
+        case "cursor":  # it starts a user's servers in the home folder
+            folder, named = home / ".cursor", typed | entry("-C", "${workspaceFolder}")
+            del run["type"]
+            hook = Hook(folder / "hooks.json", "sessionStart", run, is_versioned=True)
+            return Client("Cursor", [JsonServer(folder / "mcp.json", "mcpServers", named)], hook)
+        case "vscode":
+            path = _application_folder("Code") / "User" / "mcp.json"
+            hooks = home / ".copilot" / "hooks" / f"{NAME}.json"
+            hook = Hook(hooks, "SessionStart", run, is_versioned=True)
+            return Client("VS Code", [JsonServer(path, "servers", typed | entry())], hook)
+        case "gemini":
+            path = (_folder("GEMINI_CLI_HOME") or home) / ".gemini" / "settings.json"
+            hook = Hook(path, "SessionStart", {"hooks": [run | {"timeout": 1000 * _HOOK_SECONDS}]})
+            return Client(
+                "Gemini CLI", [JsonServer(path, "mcpServers", entry())], hook, "GEMINI.md"
+            )
+        case "windsurf":
+            paths = [home / ".codeium" / "windsurf", _dot_config() / "devin"]
+            paths = [path for path in paths if path.is_dir()] or paths[:1]
+            return Client(
+                "Windsurf",
+                [JsonServer(p / "mcp_config.json", "mcpServers", entry()) for p in paths],
+            )
+    folder = _application_folder("Zed") if os.name == "nt" else _dot_config() / "zed"
+    return Client("Zed", [JsonServer(folder / "settings.json", "context_servers", entry())])
+
+
+def injection(name: str, text: str) -> dict[str, object]:
+    """What a client's start-up hook prints to put text before the model."""
+    if name == "cursor":
+        return {"additional_context": text}
+    said = {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}}
+    return {**said, "additionalContext": text} if name == "vscode" else {**said}
+
+
+def _environment() -> dict[str, str]:
+    home = _folder("GLIA_HOME")
+    return {"GLIA_HOME": str(home)} if home else {}
+
+
+def _folder(variable: str) -> Path | None:
+    named = os.environ.get(variable)
+    return Path(named).expanduser().absolute() if named else None
+
+
+def _dot_config() -> Path:
+    return _folder("XDG_CONFIG_HOME") or Path.home() / ".config"
+
+
+def _application_folder(name: str) -> Path:
+    from platformdirs import user_config_path
+
+    return user_config_path(name, appauthor=False, roaming=True)

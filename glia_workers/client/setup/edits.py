@@ -1,0 +1,226 @@
+"""What we put into a file that is not ours. Each part can be added, again, and taken out."""
+
+import codecs
+import re
+import tomllib
+from collections.abc import Iterable, MutableMapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from glia_workers.client.setup import jsonc
+from glia_workers.core.errors import InputError
+from glia_workers.core.store import durable
+
+NAME = "glia"
+_OUR_HOOK = re.compile(r"-m glia_workers session-start ")
+_BEGIN, _END = "<!-- glia:begin -->", "<!-- glia:end -->"
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le"}
+_MARKS |= {codecs.BOM_UTF16_BE: "utf-16-be", b"": "utf-8"}
+
+
+class Part(Protocol):
+    """`add` and `remove` raise ValueError for a text that they do not understand."""
+
+    @property
+    def path(self) -> Path: ...
+    def add(self, text: str) -> str: ...
+    def remove(self, text: str) -> str: ...
+
+
+@dataclass(frozen=True, slots=True)
+class JsonServer:
+    path: Path
+    table: str
+    entry: dict[str, Any]
+
+    def add(self, text: str) -> str:
+        """Key by key, so that what the user has added to our entry stays."""
+        _require_ours(jsonc.get(text, (self.table, NAME)))
+        for keys, value in _leaves(self.entry):
+            if jsonc.get(text, (self.table, NAME, *keys)) != value:
+                text = jsonc.put(text, (self.table, NAME, *keys), value)
+        return text
+
+    def remove(self, text: str) -> str:
+        entry = jsonc.get(text, (self.table, NAME))
+        return jsonc.delete(text, (self.table, NAME)) if _is_ours(entry) else text
+
+
+@dataclass(frozen=True, slots=True)
+class TomlServer:
+    path: Path
+    table: str
+    entry: dict[str, Any]
+
+    def add(self, text: str) -> str:
+        import tomlkit
+
+        document = tomlkit.parse(text)
+        servers = document.get(self.table, {})
+        _require_ours(ours := servers.get(NAME) if isinstance(servers, MutableMapping) else None)
+        if ours is None:
+            # The parser would put it between another table and the comments about that one.
+            appended = _appended(text, tomlkit.dumps({self.table: {NAME: self.entry}}))
+            with suppress(ValueError):  # unless the servers are an inline table
+                tomllib.loads(appended)
+                return appended
+        for keys, value in _leaves(self.entry):
+            table: Any = document
+            for key in (self.table, NAME, *keys[:-1]):
+                if key not in table:
+                    table[key] = {}
+                if not isinstance(table := table[key], MutableMapping):
+                    raise ValueError(f"{key} is not a table")
+            if table.get(keys[-1]) != value:
+                table[keys[-1]] = value
+        return tomlkit.dumps(document)
+
+    def remove(self, text: str) -> str:
+        import tomlkit
+
+        document = tomlkit.parse(text)
+        servers = document.get(self.table)
+        if not isinstance(servers, MutableMapping) or not _is_ours(servers.get(NAME)):
+            return text
+        del servers[NAME]
+        # By lines where that means the same: the parser would take the next table's comments too.
+        section = rf"(?m)(^\n)?^\[{self.table}\.{NAME}[.\]].*\n?(?:\s*^[^#\[\s].*\n?)*"
+        cut, rest = re.sub(section, "", text), tomlkit.dumps(document)
+        with suppress(ValueError):
+            if tomllib.loads(cut) == tomllib.loads(rest):
+                return cut
+        return rest
+
+
+@dataclass(frozen=True, slots=True)
+class Hook:
+    path: Path
+    event: str
+    entry: dict[str, Any]
+    is_versioned: bool = False
+
+    def add(self, text: str) -> str:
+        keys = ("hooks", self.event)
+        if self.entry in self._listed(text):
+            return text
+        text = self.remove(text)
+        if self.is_versioned and jsonc.get(text, ("version",)) is None:
+            text = jsonc.put(text, ("version",), 1)
+        return jsonc.put(text, (*keys, len(self._listed(text))), self.entry)
+
+    def remove(self, text: str) -> str:
+        before = text
+        for place, group in reversed(list(enumerate(self._listed(text)))):
+            keys = ("hooks", self.event, place)
+            inner = jsonc.get(text, (*keys, "hooks")) or [group]
+            ours = [n for n, hook in enumerate(inner) if _OUR_HOOK.search(str(hook))]
+            if len(ours) == len(inner):
+                text = jsonc.delete(text, keys)
+                continue
+            for n in reversed(ours):  # the user has put hooks of their own in our group
+                text = jsonc.delete(text, (*keys, "hooks", n))
+        if text != before and jsonc.get(text, ()) == {"version": 1}:
+            return jsonc.delete(text, ("version",))
+        return text
+
+    def _listed(self, text: str) -> list[Any]:
+        found = jsonc.get(text, ("hooks", self.event))
+        return found if isinstance(found, list) else []
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    path: Path
+    body: str
+
+    def add(self, text: str) -> str:
+        block = f"{_BEGIN}\n{self.body}{_END}\n"
+        if span := self._span(text):
+            return text[: span[0]] + block + text[span[1] :]
+        return _appended(text, block)
+
+    def remove(self, text: str) -> str:
+        span = self._span(text)
+        if span is None:
+            return text
+        before = text[: span[0]]
+        return (before[:-1] if before.endswith("\n\n") else before) + text[span[1] :]
+
+    def _span(self, text: str) -> tuple[int, int] | None:
+        if _BEGIN not in text and _END not in text:
+            return None
+        if (text.count(_BEGIN), text.count(_END)) != (1, 1) or text.find(_END) < text.find(_BEGIN):
+            raise ValueError(f"it must have one {_BEGIN} followed by one {_END}")
+        end = text.index(_END) + len(_END)
+        return text.index(_BEGIN), end + text.startswith("\n", end)
+
+
+def apply(adding: Iterable[Part], removing: Iterable[Part] = ()) -> list[Path]:
+    """Change no file unless all can be read. Returns those that changed."""
+    files: dict[Path, _File] = {}
+    for part, is_added in (*((p, False) for p in removing), *((p, True) for p in adding)):
+        file = files.get(part.path.resolve()) or _File(part.path)
+        files[part.path.resolve()] = file
+        try:
+            file.text = part.add(file.text) if is_added else part.remove(file.text)
+        except ValueError as error:
+            raise InputError(f"{part.path} was left alone, as was all else: {error}") from None
+    return [file.path for file in files.values() if file.save()]
+
+
+class _File:
+    """Saved in the encoding and with the line ends that it had, and through any link to it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with durable.reporting(f"read {path}"):
+            data = path.read_bytes() if path.exists() else b""
+        self._mark = next(mark for mark in _MARKS if data.startswith(mark))
+        try:
+            text = data[len(self._mark) :].decode(_MARKS[self._mark], "surrogateescape")
+        except UnicodeError as error:
+            raise InputError(f"{path} was left alone, as was all else: {error}") from None
+        self._is_crlf = text.count("\r\n") == text.count("\n") > 0
+        self.text = self._read = text.replace("\r\n", "\n") if self._is_crlf else text
+
+    def save(self) -> bool:
+        if self.text == self._read:
+            return False
+        text = self.text.replace("\n", "\r\n") if self._is_crlf else self.text
+        real = self.path.resolve()
+        with durable.reporting(f"write {self.path}"):
+            if "".join(text.split()) in ("", "{}") and not self.path.is_symlink():
+                real.unlink()
+            else:
+                real.parent.mkdir(parents=True, exist_ok=True)
+                data = self._mark + text.encode(_MARKS[self._mark], "surrogateescape")
+                durable.write_text_file(real, data, through=real.parent)
+        return True
+
+
+def _leaves(entry: dict[str, Any]) -> list[tuple[tuple[str, ...], object]]:
+    return [
+        leaf
+        for key, value in entry.items()
+        for leaf in (
+            [((key, inner), each) for inner, each in value.items()]
+            if isinstance(value, dict)
+            else [((key,), value)]
+        )
+    ]
+
+
+def _is_ours(entry: object) -> bool:
+    """The original GLIA's server has the same name."""
+    return "glia_workers" in str(entry)
+
+
+def _require_ours(entry: object) -> None:
+    if entry and not _is_ours(entry):
+        raise ValueError(f"it has another server called {NAME}; rename or remove that one first")
+
+
+def _appended(text: str, addition: str) -> str:
+    return text + ("\n" if text.endswith("\n") else "\n\n") * bool(text) + addition

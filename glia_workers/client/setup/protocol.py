@@ -1,0 +1,43 @@
+"""The few lines that tell an agent when to use its memory."""
+
+from pathlib import Path
+
+from glia_workers.client.setup.edits import Block
+from glia_workers.core.project import Project
+
+FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
+TEXT = """\
+## Memory
+
+This project has a memory that all agents share: the `glia_*` tools, or the `glia` command.
+
+- **Recall** before you search files, choose a design or debug: `glia_recall`, or `glia recall "…"`.
+  Open the hits that matter with `glia_show`, or `glia show ID`.
+- **Learn** what a later session would have to find out again: a decision and its reason, a
+  convention, a pitfall, a procedure that worked. One fact at a time, with `glia_learn` or
+  `glia learn "…"`. Give `about` (`path:symbol`) if it is true of some code. Leave out secrets, and
+  what the code already says.
+- **Correct** what you find stale or in conflict: confirm it, learn its id again, or forget it.
+- **Snapshot** before a commit, if the project has `brain.ndjson`: run `glia snapshot`, and commit
+  that file too.
+"""
+
+
+def block(project: Project, preferred: str = FILES[0]) -> Block:
+    """In AGENTS.md, unless the client would not read that."""
+    own = project.root / preferred
+    is_needed = own.is_file() or preferred == "GEMINI.md"
+    if is_needed and not (own.is_file() and b"@AGENTS.md" in own.read_bytes()):
+        return _in(project, own)
+    return _in(project, project.root / FILES[0])
+
+
+def blocks(project: Project) -> list[Block]:
+    """Every place where one may be."""
+    paths = (project.root / name for name in FILES)
+    return [Block(path, TEXT) for path in paths if path.resolve().is_relative_to(project.root)]
+
+
+def _in(project: Project, path: Path) -> Block:
+    project.relative(path)  # a link in a repository must not lead us to write elsewhere
+    return Block(path, TEXT)

@@ -1,0 +1,141 @@
+import codecs
+import json
+import os
+import subprocess
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from glia_workers.client.setup import clients, jsonc
+from tests.support import git, glia, repository, run, write
+
+THEIRS = {
+    ".claude.json": '{\n  "numStartups": 4,\n  "mcpServers": {\n    "db": {"command": "x"}\n  }\n}',
+    ".claude/settings.json": '{"hooks": {"SessionStart": [{"hooks": [{"command": "date"}]}]}}\n',
+    ".codex/config.toml": '# mine\nmodel = "o"\n\n[mcp_servers.db]\ncommand = "x"  # why\n\n'
+    '# about it\n[tui]\ntheme = "dark"\n',
+    ".cursor/mcp.json": codecs.BOM_UTF8 + b'{\r\n\t"mcpServers": {\r\n\t\t"db": {}\r\n\t}\r\n}\r\n',
+    ".gemini/settings.json": '{\n  "theme": "Zoë"\n}\n'.encode("utf-16"),
+    ".config/zed/settings.json": '// Zed settings\n{\n  "vim_mode": true, // on\n}\n',
+}
+
+
+def files():
+    return {path: path.read_bytes() for path in Path.home().rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("existing", [THEIRS, {}], ids=["beside theirs", "first"])
+@pytest.mark.parametrize("client", clients.CLIENTS)
+def test_setup_is_idempotent_and_removal_leaves_every_byte_as_it_was(root, client, existing):
+    write(Path.home(), existing)
+    before = files()
+    assert "glia_workers" in run(root, "setup", client, "--print").stdout
+    assert files() == before
+    assert "Updated" in run(root, "setup", client).stdout
+    once = files()
+    assert "already" in run(root, "setup", client).stdout
+    assert files() == once != before
+    run(root, "setup", client, "--remove")
+    assert files() == before
+
+
+def test_entries_sit_beside_other_servers_and_keep_the_users_additions(root, home, monkeypatch):
+    write(Path.home(), THEIRS)
+    run(root, "setup", "codex")
+    run(root, "setup", "claude")
+    codex = tomllib.loads((Path.home() / ".codex/config.toml").read_text())["mcp_servers"]
+    assert (codex["db"], codex["glia"]["env"]) == ({"command": "x"}, {"GLIA_HOME": str(home)})
+    path = Path.home() / ".claude.json"
+    path.write_text(jsonc.put(path.read_text(), ("mcpServers", "glia", "env", "MINE"), "1"))
+    monkeypatch.setattr("sys.executable", "/moved/python")
+    run(root, "setup", "claude-code")
+    entry = json.loads(path.read_text())["mcpServers"]["glia"]
+    assert (entry["command"], entry["env"]["MINE"]) == ("/moved/python", "1")
+    hooks = json.loads((Path.home() / ".claude/settings.json").read_text())["hooks"]["SessionStart"]
+    assert ["/moved/python" in str(hook) for hook in hooks] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("client", "name", "text", "cause"),
+    [
+        ("claude-code", ".claude/settings.json", '{\n"a": 1\n"b": 2}', "line 3"),
+        ("claude-code", ".claude.json", '{"mcpServers": []}', "an object was expected"),
+        ("claude-code", ".claude.json", '{"mcpServers": {"glia": {"command": "x"}}}', "another"),
+        ("codex", ".codex/config.toml", "[broken\n", "line 1"),
+    ],
+)
+def test_a_file_that_is_not_understood_stops_everything(root, client, name, text, cause):
+    write(Path.home(), {name: text})
+    before = files()
+    refusal = run(root, "setup", client, code=1).stderr
+    assert (name in refusal, cause in refusal, files()) == (True, True, before)
+
+
+def test_a_linked_private_file_stays_linked_and_private(root, tmp_path):
+    write(tmp_path, {"dotfiles/claude.json": '{"key": "k"}', "user/x": ""})
+    (real := tmp_path / "dotfiles/claude.json").chmod(0o600)
+    (Path.home() / ".claude.json").symlink_to(real)
+    run(root, "setup", "claude-code")
+    assert ("glia" in real.read_text(), real.stat().st_mode & 0o777) == (True, 0o600)
+
+
+@pytest.mark.parametrize("client", ["claude-code", "codex", "cursor", "vscode", "gemini"])
+def test_the_installed_hook_injects_the_open_projects_context(root, memory, client):
+    memory.learn("Deploys are on Tuesdays.")
+    (root / "src").mkdir()
+    run(root, "setup", client)
+    hook = clients.described(client).hook
+    (entry,) = json.loads(hook.path.read_text())["hooks"][hook.event]
+    event = {"workspace_roots": [str(root)]} if client == "cursor" else {"cwd": str(root / "src")}
+    line = entry.get("hooks", [entry])[0]["command"]
+    said = subprocess.check_output(
+        line, shell=True, cwd=Path.home(), input=json.dumps(event).encode()
+    )
+    assert "Tuesdays" in str(json.loads(said).values())
+
+
+@pytest.mark.parametrize("event", ["", "[1]", '{"cwd": "/nowhere"}', '{"cwd": 3}'])
+def test_the_hook_never_fails_a_session(root, monkeypatch, event):
+    monkeypatch.chdir(root)
+    assert run(None, "session-start", "codex", input=event).stdout == "{}\n"
+    assert list(root.iterdir()) == []
+
+
+def test_the_protocol_goes_where_the_client_reads(root):
+    write(root, {"AGENTS.md": "# Rules\n", "CLAUDE.md": "Be brief.\n"})
+    run(root, "setup", "claude-code", "--protocol")
+    assert ["glia_recall" in (root / n).read_text() for n in ("AGENTS.md", "CLAUDE.md")] == [0, 1]
+    for _ in range(2):
+        run(root, "setup", "generic", "--protocol")
+    assert (root / "AGENTS.md").read_text().count("## Memory") == 1
+    assert "mcpServers" in run(root, "setup", "generic").stdout
+
+
+def test_uninstall_cleans_every_client_and_project_and_keeps_the_facts(root, tmp_path, memory):
+    write(Path.home(), THEIRS)
+    other, before = repository(tmp_path / "other", {"AGENTS.md": "# Rules\n"}), files()
+    memory.learn("Kept.")
+    for client in clients.CLIENTS:
+        run(other, "setup", client, "--protocol")
+    run(other, "hook", "install")
+    run(root, "uninstall")
+    assert (files(), git(other, "status", "--porcelain")) == (before, "")
+    assert not (other / ".git/hooks/post-commit").exists()
+    assert [fact.content for fact in memory.list()] == ["Kept."]
+
+
+def test_uninstall_deletes_facts_only_when_told_and_spares_the_originals_store(root, home):
+    glia(root, "learn", "Gone.")
+    write(root, {".glia/memory.db": "theirs"})
+    run(root, "uninstall", "--delete-facts", code=1, input="n\n")
+    assert "Gone." in run(root, "list").stdout
+    run(root, "uninstall", "--delete-facts", "--yes")
+    assert sorted(path.name for path in (root / ".glia").iterdir()) == [".gitignore", "memory.db"]
+    assert not [path for path in home.rglob("*") if path.is_file()]
+
+
+def test_a_shell_completes_commands(root):
+    assert "_GLIA_COMPLETE" in run(root, "completion", "zsh").stdout
+    asking = {"_GLIA_COMPLETE": "bash_complete", "COMP_WORDS": "glia setup cl", "COMP_CWORD": "2"}
+    assert glia(None, env=os.environ | asking).stdout == "plain,claude-code\n"
