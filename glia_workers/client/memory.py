@@ -1,9 +1,9 @@
 """The one facade."""
 
+from glia_workers.client.adapting import Adapting
 from glia_workers.client.operating import Operating
-from glia_workers.client.reading import Reading
 from glia_workers.client.writing import Writing
 
 
-class Memory(Reading, Writing, Operating):
+class Memory(Adapting, Writing, Operating):
     """A project's memory. Safe to share between threads; always sees other processes' commits."""

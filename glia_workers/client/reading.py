@@ -1,4 +1,4 @@
-"""The part of `Memory` that only reads. It writes nothing and waits for no writer."""
+"""The part of `Memory` that only reads. Unless it adapts, it writes nothing and never waits."""
 
 from __future__ import annotations
 
@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from glia_workers.client.opened import Opened
+from glia_workers.core.errors import GliaError
 from glia_workers.core.fact import Fact
 from glia_workers.core.recall import context, listing, past
+from glia_workers.core.recall.conflicts import Conflict
 from glia_workers.core.recall.context import Context
 from glia_workers.core.recall.filters import FilterKeywords, Filters
 from glia_workers.core.recall.judging import Judge
@@ -37,12 +39,22 @@ class Reading(Opened):
         limit: int = 10,
         explore: bool = False,
         explain: bool = False,
+        adapt: bool = False,
         **filters: Unpack[FilterKeywords],
     ) -> Recall:
-        """The facts and code that best match a query."""
+        """The facts and code that best match a query. With `adapt`, the first count as used."""
         with self._view(filters) as view:
             found = search(query, *view, limit=limit, explore=explore, explain=explain)
-        return replace(found, notes=[*self.notes(), *found.notes])
+        notes = [*self.notes(), *found.notes]
+        if adapt and found.hits:
+            from glia_workers.tasks import reinforcing
+
+            first = [hit for hit in found.hits[: reinforcing.ADAPTED] if hit.layer != "working"]
+            try:
+                reinforcing.reinforce(self._pipeline, "recalled", first, query, wait=False)
+            except GliaError as error:  # the answer is good all the same
+                notes.append(f"this use was not recorded: {error}")
+        return replace(found, notes=notes)
 
     def context(
         self, query: str | None = None, *, budget: int = 2000, **filters: Unpack[FilterKeywords]
@@ -60,6 +72,8 @@ class Reading(Opened):
     ) -> builtins.list[Fact]:
         """The live facts, oldest first; with `stale`, only those whose code has changed."""
         with self._view(filters) as view:
+            for conflicts in view.judge.conflicts.values():
+                conflicts.all()  # at once, and not fact by fact
             facts = map(view.judge.fact, listing.facts(view.facts, view.filters))
             return [fact for fact in facts if fact.stale or not stale]
 
@@ -74,6 +88,11 @@ class Reading(Opened):
         with self._view({"kind": "code"} if "#" in id else {"kind": "fact"}) as view:
             found = listing.chunk(view.code, id) if view.code and "#" in id else None
         return found or fact_hit(self.show(id, scope=scope), 1.0)
+
+    def conflicts(self, *, scope: str | None = None) -> builtins.list[Conflict]:
+        """The groups of facts that cannot all hold, newest first."""
+        with self._view({"kind": "fact", "scope": scope}) as view:
+            return [found for each in view.judge.conflicts.values() for found in each.all()]
 
     def history(self, id: str, *, scope: str | None = None) -> builtins.list[Event]:
         """Everything that happened to a fact, oldest first, even if it is now forgotten."""

@@ -40,6 +40,7 @@ class Writing(Opened):
         pinned: bool | None = None,
         outcome: str | None = None,
         steps: Iterable[str] | None = None,
+        claims: Iterable[str | Mapping[str, object]] | None = None,
         if_revision: int | None = None,
         scope: str = "project",
         wait: bool = True,
@@ -52,7 +53,7 @@ class Writing(Opened):
 
         given: dict[str, object] = {"content": content, "id": id, "tags": tags, "source": source}
         given |= {"layer": layer, "author": author, "session": session, "at": at, "links": links}
-        given |= {"pinned": pinned, "outcome": outcome, "steps": steps}
+        given |= {"pinned": pinned, "outcome": outcome, "steps": steps, "claims": claims}
         if if_revision is not None and (id is None or not wait):
             raise InputError("a revision needs an id, and someone waiting to hear of a conflict")
         fact = telling.in_circumstances(

@@ -15,7 +15,7 @@ from glia_workers.core.errors import InputError
 LAYERS = ("semantic", "episodic", "procedural", "working")  # their positions are stored
 # Keys that output adds. They are dropped on input, so that output can be imported again.
 _DERIVED = {"revision", "scope", "confirmations", "learned_at", "updated_at", "conflicts"}
-_DERIVED |= {"stale", "stale_reason", "version", "ancestors"}
+_DERIVED |= {"stale", "stale_reason", "version", "ancestors", "uses", "confidence", "tier"}
 _LABELS: tuple[str, ...] = (
     "id",
     "source",
@@ -27,7 +27,7 @@ _LABELS: tuple[str, ...] = (
     "branch",
     "commit",
 )
-_LABELS += ("variant_of",)
+_LABELS += ("variant_of", "superseded_by")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +54,9 @@ class Draft:
     commit: str | None = None
     local: bool | None = None  # never exported or shared
     variant_of: str | None = None  # the id of the fact that this one disagreed with in a merge
+    claims: list[str] | None = None  # SUBJECT = VALUE, beside those that its text makes
+    superseded_by: str | None = None
+    settled: list[str] | None = None  # hashes of the groups of texts that were said to all hold
     extra: dict[str, Any] | None = None  # keys of other tools, kept as they came
 
     @property
@@ -100,6 +103,9 @@ class Fact:
     commit: str | None = None
     local: bool = False
     variant_of: str | None = None
+    claims: list[str] = field(default_factory=list)
+    superseded_by: str | None = None
+    settled: list[str] = field(default_factory=list)
     extra: dict[str, Any] = field(default_factory=dict)
     revision: int = 0
     confirmations: int = 0
@@ -109,6 +115,9 @@ class Fact:
     stale: bool = False
     stale_reason: str | None = None
     conflicts: list[str] = field(default_factory=list)
+    uses: int = 0
+    confidence: float = 0.0
+    tier: str = "active"
 
     @property
     def is_shared(self) -> bool:
@@ -130,7 +139,9 @@ def draft(given: Mapping[str, object]) -> Draft:
         fields["layer"] = fields.get("layer") or "procedural"
     limits.require_within("the fact", len(content), limits.FACT_CHARACTERS)
     known: dict[str, Any] = {name: _label(name, fields.pop(name, None)) for name in _LABELS}
-    known |= {name: _labels(name, fields.pop(name, None)) for name in ("tags", "links", "anchors")}
+    lists = ("tags", "links", "anchors", "settled")
+    known |= {name: _labels(name, fields.pop(name, None)) for name in lists}
+    known["claims"] = _claims(fields.pop("claims", None))
     known |= {name: _moment(name, fields.pop(name, None)) for name in ("at", "expires")}
     known |= {name: _typed(name, fields.pop(name, None), bool) for name in ("pinned", "local")}
     known |= {name: _typed(name, fields.pop(name, None), int) for name in ("successes", "failures")}
@@ -181,6 +192,24 @@ def _labels(name: str, value: object) -> list[str] | None:
     labels = list(dict.fromkeys(label for item in items if (label := _label(name, item))))
     limits.require_within("the fact", len(labels), limits.LABELS, name)
     return labels
+
+
+def _claims(value: object) -> list[str] | None:
+    """Each is text, or has a `subject`, a `value`, and perhaps an `attribute` and `negated`."""
+    if value is None:
+        return None
+    texts = []
+    for item in [value] if isinstance(value, str | Mapping) else _list("claims", value):
+        if isinstance(item, Mapping):
+            subject = " ".join(str(item[key]) for key in ("subject", "attribute") if item.get(key))
+            said = " ".join(
+                str(item[key]) for key in ("value", "unit") if item.get(key) is not None
+            )
+            item = f"{subject} {'!=' if item.get('negated') else '='} {said}"
+        if not re.fullmatch(r"[^=]*\w[^=]*=.*\w.*", text := _label("claims", item) or ""):
+            raise InputError(f"the claim {text!r} must read SUBJECT = VALUE, or SUBJECT != VALUE")
+        texts.append(text)
+    return _labels("claims", texts)
 
 
 def _list(name: str, value: object) -> list[object]:

@@ -5,6 +5,7 @@ from enum import IntEnum, StrEnum
 
 from glia_workers.core.hdm.binding import Relationship
 from glia_workers.core.hdm.encoding import Vector
+from glia_workers.core.hdm.regions import UNIT_MAGNITUDE
 
 
 class Field(StrEnum):
@@ -55,3 +56,4 @@ class Glyph:
     symbol: str = ""
     lines: tuple[int, int] = (0, 0)
     links: tuple[Relationship, ...] = ()  # a fact's; those of chunks are kept by file
+    magnitude: int = UNIT_MAGNITUDE

@@ -5,16 +5,18 @@ from dataclasses import asdict, dataclass, field
 from enum import IntEnum
 from typing import Any
 
+from glia_workers.core.cognition.usage import Use
 from glia_workers.core.fact import Draft
 from glia_workers.core.lineage import Line
 from glia_workers.core.mutations.amend import Amend
 from glia_workers.core.mutations.facts import Mutation
 from glia_workers.core.mutations.learn import Learn, target
 from glia_workers.core.mutations.merge import Merge
+from glia_workers.core.mutations.use import Reinforce
 
-LEARN, AMEND, MERGE, FILE = "learn", "amend", "merge", "file"
-FACT_KINDS = (LEARN, AMEND, MERGE)
-KINDS = (*FACT_KINDS, FILE)
+LEARN, AMEND, MERGE, USE, FILE, THINK = "learn", "amend", "merge", "use", "file", "think"
+FACT_KINDS = (LEARN, AMEND, MERGE, USE)
+KINDS = (*FACT_KINDS, FILE, THINK)
 
 
 class Priority(IntEnum):
@@ -24,6 +26,7 @@ class Priority(IntEnum):
     IMPORT = 30
     SAVE = 20
     SCAN = 10
+    ENRICH = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,11 +74,23 @@ def merge_job(line: Line) -> Job:
     )
 
 
+def use_job(scope: str, use: Use) -> Job:
+    payload = {"scope": scope, **asdict(use)}
+    return Job(USE, f"{scope}:{use.ids[0]}", payload, Priority.IMPORT, ordered=True)
+
+
+def think_job(scope: str) -> Job:
+    return Job(THINK, scope, {"scope": scope}, Priority.ENRICH, ordered=False)
+
+
 def mutation(job: Job) -> Mutation:
     """What a fact job does."""
     given = job.payload
     if job.kind == AMEND:
         return Amend(job.uuid, job.stamp, given["id"], given["action"], given["details"])
+    if job.kind == USE:
+        lists = (tuple(given[name]) for name in ("ids", "cues", "beside"))
+        return Reinforce(job.uuid, job.stamp, Use(given["signal"], *lists))
     if job.kind == MERGE:
         return Merge(
             job.uuid, job.stamp, Line(given["id"], given["fact"], tuple(given["ancestors"]))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 from time import monotonic
@@ -19,6 +19,7 @@ from glia_workers.core.errors import (
 from glia_workers.core.fact import Draft, draft
 from glia_workers.core.mutations.learn import target
 from glia_workers.core.project import DATABASE_NAMES
+from glia_workers.core.recall.conflicts import Conflicts
 from glia_workers.core.store import original
 from glia_workers.core.store.records import Learned
 from glia_workers.tasks.job import FACT_KINDS, Job, learn_job
@@ -49,7 +50,11 @@ def learn(
             f"conflict: the fact {done.id!r} {now}, and revision {if_revision} was expected; "
             "nothing was written, so read it again with `glia show`"
         )
-    return done
+    if done.status == "queued":
+        return done
+    with pipeline.stores.facts[scope].read() as snapshot:
+        groups = Conflicts(snapshot).of(done.id)
+    return replace(done, conflicts=list({id: 0 for c in groups for id in c.ids if id != done.id}))
 
 
 def learn_all(

@@ -10,9 +10,9 @@ import psutil
 from glia_workers.core import settings
 from glia_workers.core.errors import GliaError, InputError, UnavailableError
 from glia_workers.core.extract.selection import Selection
-from glia_workers.core.mutations import facts
+from glia_workers.core.mutations import facts, think
 from glia_workers.core.stores import Stores
-from glia_workers.tasks.job import FACT_KINDS, FILE, Job, mutation
+from glia_workers.tasks.job import FACT_KINDS, FILE, THINK, Job, mutation
 from glia_workers.tasks.ledger import Ledger
 from glia_workers.tasks.queue import Queue
 from glia_workers.tasks.safekeeping import Safekeeper
@@ -30,6 +30,7 @@ class Pipeline:
         self.settings = settings.load_trusted(self.project)
         self.ledger = Ledger(self.project.queue)
         handlers = {**dict.fromkeys(FACT_KINDS, self._mutate), FILE: self._refresh}
+        handlers[THINK] = self._think
         self.queue = Queue(self.ledger, self.settings, handlers)
         self.safekeeper = Safekeeper(stores, self.settings.backup_seconds)
         self._has_written = False
@@ -100,6 +101,11 @@ class Pipeline:
         for scope, alike in groupby(jobs, lambda job: job.payload["scope"]):
             facts.apply(self.stores.writable_facts(scope), [mutation(job) for job in alike])
             self._has_written = True
+
+    def _think(self, jobs: Sequence[Job]) -> None:
+        for scope in {job.payload["scope"] for job in jobs}:
+            if self.stores.facts[scope].exists():
+                think.apply(self.stores.facts[scope])
 
     def _refresh(self, jobs: Sequence[Job]) -> None:
         from glia_workers.core.mutations import files  # tree-sitter, which a learn does not need

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from glia_workers.core import brain, settings
 from glia_workers.core.errors import DamagedError, InputError
 from glia_workers.core.store.index import FileState
-from glia_workers.tasks import children, curating, presence, sharing
+from glia_workers.tasks import children, curating, presence, sharing, thinking
 from glia_workers.tasks.inbox import SETTLE_SECONDS, Inbox
 from glia_workers.tasks.job import KINDS
 from glia_workers.tasks.ledger import JobReport
@@ -49,6 +49,7 @@ def scan(
         inbox.collect(pipeline.submit)
     if under == [""]:
         seed(pipeline)
+        thinking.queue_if_due(pipeline)
     epochs = None
     while epochs != (epochs := pipeline.epochs()):
         found = reconcile(pipeline, under, force=force)

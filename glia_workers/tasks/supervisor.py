@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import psutil
 
-from glia_workers.core.errors import BusyError, GliaError
+from glia_workers.core import traces
+from glia_workers.core.errors import BusyError, GliaError, UnavailableError
 from glia_workers.core.project import Project
 from glia_workers.core.store import durable
 from glia_workers.tasks import children, presence
@@ -63,6 +64,8 @@ def detach(pipeline: Pipeline, workers: int) -> list[Process]:
     pipeline.initialise()
     if (found := _supervisor(project)) and not found.attached:
         raise _already_running(project)
+    with suppress(UnavailableError):
+        traces.note(project)
     child = children.spawn_detached(project, ["up", "--workers", str(workers)])
     deadline = time.monotonic() + _STARTUP_SECONDS
     while child.poll() is None and time.monotonic() < deadline:

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from glia_workers.client.cli import (
+    adapting,
     care,
     curating,
     facts,
@@ -42,6 +43,7 @@ _SECTIONS = {
         curating.outcome,
         curating.end_session,
     ),
+    "Improving it": (adapting.feedback, adapting.conflicts, adapting.think),
     "Sharing facts": (sharing.snapshot, sharing.hook, sharing.export, facts.import_),
     "Keeping the index current": (processes.up, processes.down, processes.watch, processes.worker),
     "Looking inside": (operations.jobs, operations.stats, reading.changes, operations.config),

@@ -40,13 +40,13 @@ def show(id: str, scope: str | None, backup: str | None, as_json: bool) -> None:
     values = {
         name: getattr(fact, name)
         for name in fact.__slots__
-        if name not in ("content", "anchors", "stale")
+        if name not in ("content", "anchors", "stale", "settled")
     }
     output.table(
         [
             (name.replace("_", " "), ", ".join(value) if isinstance(value, list) else value)
             for name, value in values.items()
-            if value
+            if value or name == "confidence"
         ]
     )
 

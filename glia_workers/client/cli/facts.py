@@ -1,6 +1,7 @@
 """Commands that change facts."""
 
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -8,6 +9,7 @@ import click
 from glia_workers.client.cli import options, output
 from glia_workers.client.cli.curating import report
 from glia_workers.core import factfile
+from glia_workers.core.errors import InputError
 from glia_workers.core.fact import LAYERS, split_anchor
 
 
@@ -28,6 +30,14 @@ from glia_workers.core.fact import LAYERS, split_anchor
 @click.option("--pin", "pinned", flag_value=True, default=None, help="Put it first at start-up.")
 @click.option("--outcome", metavar="TEXT", help="How an episode ended.")
 @click.option("--step", "steps", multiple=True, metavar="TEXT", help="A procedure's next step.")
+@click.option(
+    "--claim",
+    "claims",
+    multiple=True,
+    metavar="SUBJECT=VALUE",
+    help="What it asserts, to check against other facts.",
+    callback=lambda _context, _option, given: given or None,
+)
 @click.option(
     "--if-revision",
     type=click.IntRange(0),
@@ -56,6 +66,11 @@ def learn(text: str, scope: str | None, no_wait: bool, as_json: bool, **fields: 
             fields["about"] = f"{typed}:{symbol}"
     learned = memory.learn(text, scope=scope or "project", wait=not no_wait, **fields)
     report(learned, as_json)
+    if learned.conflicts:
+        output.note("Warning: it conflicts with what is known; `glia conflicts` resolves that.")
+    for id in learned.conflicts[:5]:
+        with suppress(InputError):
+            output.note(f"  {id}  {output.line(memory.show(id, scope=scope or 'project').content)}")
     if learned.status == "queued" and not no_wait:
         output.note(
             "The store is locked. The fact is safe, and the next learn, scan or worker applies it."

@@ -55,6 +55,11 @@ _FILTERS = (
     click.option("--branch", metavar="NAME", help="Facts learned on this git branch."),
     click.option("--commit", metavar="HASH", help="Facts learned on this commit."),
     click.option("--pinned", is_flag=True, help="Pinned facts."),
+    click.option(
+        "--tier",
+        type=click.Choice(["active", "warm", "cold", "archived"]),
+        help="Facts this much in use.",
+    ),
     click.option("--session", metavar="ID", help="Also see this session's working facts."),
 )
 

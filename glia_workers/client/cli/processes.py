@@ -3,6 +3,7 @@
 import click
 
 from glia_workers.client.cli import options, output
+from glia_workers.core.project import Project
 
 _attached = click.option("--attached", is_flag=True, help="Also stop when stdin closes.")
 
@@ -39,12 +40,15 @@ def down(as_json: bool) -> None:
     Example:
       glia down
     """
+    from glia_workers.tasks import presence
+
+    running = presence.running(Project.find(options.folder()))
     stopped = options.memory().down()
     if as_json:
         output.dump({"stopped": stopped})
     else:
         output.say("Stopped." if stopped else "`glia up` was not running.")
-    if stopped:
+    if any(process.role == "supervisor" and process.attached for process in running):
         output.note("A connected agent starts it again, for as long as it stays.")
 
 

@@ -20,6 +20,7 @@ _kind = click.option(
 @options.filters
 @options.as_of
 @click.option("--explore", is_flag=True, help="Add callers, callees, imports and linked facts.")
+@click.option("--adapt", is_flag=True, help="Count the first hits as used, so that it learns.")
 @click.option("--explain", is_flag=True, help="Show each signal's part in each score.")
 @click.option("--full", is_flag=True, help="Print each hit whole, not only its best lines.")
 @options.from_backup
@@ -46,6 +47,8 @@ def recall(
         output.dump(found)
     elif found.hits:
         hits.show(found.hits, found.query, full=full)
+        if found.related:
+            output.note(f"Related: {output.line(', '.join(found.related), 300)}")
     else:
         output.note("Nothing matches.")
 
@@ -100,6 +103,7 @@ def list_(backup: str | None, as_json: bool, **filters: Any) -> None:
         labels = ["(global)"] * (fact.scope == "global") + [f"#{tag}" for tag in fact.tags]
         labels += [f"STALE: {fact.stale_reason}"] * fact.stale
         labels += [f"CONFLICTS with {', '.join(fact.conflicts)}"] * bool(fact.conflicts)
+        labels += [f"SUPERSEDED by {fact.superseded_by}"] * bool(fact.superseded_by)
         rows.append((output.line(fact.id, 1000), " ".join([output.line(fact.content), *labels])))
     output.table(rows)
     output.note(output.count(len(facts), "fact"))

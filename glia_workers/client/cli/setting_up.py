@@ -65,7 +65,7 @@ def setup(
         with_protocol = _offer_protocol(target.rules)
     project = Project.find(options.folder()) if with_protocol else None
     if project:
-        parts += protocol.blocks(project) if remove else [protocol.block(project, target.rules)]
+        parts.append(protocol.block(project, target.rules))
     if only_print:
         return _print_parts(parts, as_json)
     if project and not remove:
@@ -79,9 +79,11 @@ def setup(
         output.say("There was nothing to remove." if remove else "It was set up already.")
     elif not remove and target.servers:
         output.note(f"Restart {target.title}. It indexes each git repository that you open in it.")
-        if target.advice and not no_hook:
+        if target.advice:
             output.note(target.advice)
-    if with_protocol is None and not remove:
+    if with_protocol is None and remove:
+        output.note("Other agents may read a protocol block, so only --protocol removes it.")
+    elif with_protocol is None:
         output.note("--protocol adds a few lines to AGENTS.md on when to recall and what to learn.")
     return None
 

@@ -23,6 +23,12 @@ class Reply(NamedTuple):
     text: str
     data: dict[str, Any]
 
+    def relating(self, tags: Sequence[str]) -> "Reply":
+        if not tags:
+            return self
+        tags = [" ".join(tag.split())[:40] for tag in tags]
+        return Reply(f"{self.text}\nRelated: {', '.join(tags)}", {**self.data, "related": tags})
+
     def noting(self, notes: Sequence[str]) -> "Reply":
         if not notes:
             return self

@@ -23,8 +23,8 @@ from glia_workers.core.project import Project
 _ROOTS_SECONDS = 5
 
 
-def serve(folder: Path | None) -> None:
-    connection = _Connection(folder)
+def serve(folder: Path | None, around: str | None) -> None:
+    connection = _Connection(folder, around)
 
     def leave(*_: object) -> None:
         # The SDK's reader cannot be cancelled while it waits for a line.
@@ -49,12 +49,15 @@ def serve(folder: Path | None) -> None:
 
 
 class _Connection:
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path | None, around: str | None) -> None:
         self._session = f"mcp-{secrets.token_hex(4)}"
         # An editor with no folder open leaves its variable as it is, or empty.
         named = str(folder or os.environ.get("GLIA_WORKSPACE") or "")
         self._folder = None if "${" in named else named or None
-        self._around = os.environ.get("CLAUDE_PROJECT_DIR")  # Claude Code promises no other sign
+        # Claude Code does not promise to start a server in the project.
+        self._around = (None if "${" in (around or "") else around) or os.getenv(
+            "CLAUDE_PROJECT_DIR"
+        )
         self._workspace: Workspace | None = None
         self._has_asked = False
         self._choosing = anyio.Lock()
@@ -68,7 +71,7 @@ class _Connection:
                 self._has_asked = True
                 if not self._folder and (root := await _first_root(request)):
                     self.close()
-                    self._folder = root
+                    self._around = root
             self._workspace = self._workspace or await anyio.to_thread.run_sync(self._open)
         return Agent(self._workspace, self._session, server.client_name(request))
 

@@ -2,6 +2,7 @@
 
 import time
 from abc import abstractmethod
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -10,7 +11,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from glia_workers.client.mcp import replies
 from glia_workers.client.mcp.replies import Reply
 from glia_workers.client.mcp.workspace import Agent
-from glia_workers.core.errors import InputError
+from glia_workers.core.errors import GliaError, InputError
+from glia_workers.core.recall.results import Hit
 
 _SCAN_SECONDS = 25  # clients give up on a call after a minute or so; the workers carry on
 
@@ -33,6 +35,7 @@ class Recall(Tool):
 
     query: str
     top_k: int = Field(5, ge=1, le=50)
+    adapt: bool = Field(False, description="Count the best hits as used")
     explore: bool = Field(False, description="Add callers, callees, linked facts")
     kind: Literal["fact", "code"] | None = None
     tags: Labels = []
@@ -48,6 +51,7 @@ class Recall(Tool):
             agent.workspace.project.relative(self.path)
         notes = agent.workspace.index_notes() if self.kind != "fact" else []
         how = self.model_dump(exclude={"query", "top_k", "scope"})
+        how["adapt"] &= agent.may_write
         found = agent.memory.recall(
             self.query,
             limit=self.top_k,
@@ -56,7 +60,8 @@ class Recall(Tool):
             **how,
         )
         reply = replies.of_hits(found.hits, self.query, replies.TOKENS_PER_HIT * max(self.top_k, 5))
-        return reply.noting(_told(notes, found.notes))
+        agent.workspace.asked(agent.session, self.query, found.hits)
+        return reply.relating(found.related).noting(_told(notes, found.notes))
 
 
 class Context(Tool):
@@ -85,22 +90,20 @@ class Learn(Tool):
     tags: Labels | None = None
     layer: Layer | None = Field(None, description="working: this conversation only")
     about: str | None = Field(None, description="path[:symbol]; stale when that code changes")
-    scope: Scope = "project"
+    scope: Scope | None = None
     outcome: str | None = Field(None, description="Of an episode")
 
     def run(self, agent: Agent) -> Reply:
         given = self.model_dump()
-        given.update(scope=agent.scope(self.scope), author=agent.author)
+        old = agent.find(self.id, self.scope) if self.id else None
+        scope = agent.scope(self.scope or (old.scope if old else None)) or "project"
+        given.update(scope=scope, author=agent.author)
         if self.id and self.layer == "working":
-            given["id"] = agent.working_id(self.id)
-        elif self.id:
-            try:
-                old = agent.fetch(self.id)
-            except InputError:
-                if "@mcp-" in self.id:  # another agent's working fact
-                    raise
-            else:
-                given["id"] = old.id if old.layer == "working" and not self.layer else self.id
+            given.update(id=agent.working_id(self.id), scope="project")
+        elif old and not self.layer:
+            given["id"] = old.id
+        elif not old and "@mcp-" in (self.id or ""):
+            raise InputError(f"{self.id!r} is another agent's working fact")
         if self.layer in ("working", "episodic"):
             given["session"] = agent.session
         if self.layer == "working":
@@ -108,48 +111,76 @@ class Learn(Tool):
         done = agent.memory.learn(**given)
         revision = f", revision {done.revision}" if done.revision else ""
         reply = Reply(f"{done.status} {done.id}{revision}", asdict(done))
-        return reply.noting(agent.memory.notes(writing=True))
+        rivals = [agent.memory.fetch(id, scope=scope) for id in done.conflicts[:3]]
+        notes = [
+            f"Conflicts with [{hit.id}] {' '.join(hit.content.split())[:200]}" for hit in rivals
+        ]
+        notes += ["Resolve with glia_feedback: outdated or both_hold."] * bool(rivals)
+        return reply.noting([*notes, *agent.memory.notes(writing=True)])
 
 
-class Show(Tool):
+class _Named(Tool):
+    id: str
+    scope: Scope | None = None
+
+    def found(self, agent: Agent) -> Hit:
+        if hit := agent.find(self.id, self.scope):
+            return hit
+        raise InputError(f"there is no memory {self.id!r}; take an id from glia_recall")
+
+
+class Show(_Named):
     """One fact or code hit in full."""
 
-    id: str
     offset: int = Field(0, ge=0)
 
     def run(self, agent: Agent) -> Reply:
-        return replies.of_page(agent.fetch(self.id), self.offset)
+        found = self.found(agent)
+        if agent.may_write and not self.offset:
+            with suppress(GliaError):  # a sandbox may forbid writing, and reading must go on
+                agent.use(found, "fetched")
+        return replies.of_page(found, self.offset)
 
 
-class Forget(Tool):
+class Forget(_Named):
     """Forget a wrong or outdated fact. The user can undo it."""
 
     writes = destroys = True
-    id: str
 
     def run(self, agent: Agent) -> Reply:
-        found = agent.fetch(self.id)
+        found = self.found(agent)
         if found.kind == "code":
             raise InputError("code follows the files; list one in .gliaignore to leave it out")
         done = agent.memory.forget(found.id, scope=found.scope)
         return Reply(f"forgot {found.id}", {"ids": done.ids})
 
 
-class Feedback(Tool):
-    """Judge a memory. confirm: a stale fact still holds. success, failure: of a procedure."""
+class Feedback(_Named):
+    """Judge a hit. confirm: it still holds. outdated, both_hold: end its conflict. success, \
+failure: of a procedure."""
 
     writes = True
-    id: str
-    verdict: Literal["confirm", "success", "failure"]
+    verdict: Literal[
+        "helpful", "unhelpful", "confirm", "outdated", "both_hold", "success", "failure"
+    ]
+    query: str | None = Field(None, description="Default: the last recall's")
 
     def run(self, agent: Agent) -> Reply:
-        found, memory = agent.fetch(self.id), agent.memory
-        if found.kind == "code":
+        found, memory = self.found(agent), agent.memory
+        if self.verdict in ("helpful", "unhelpful"):
+            done = agent.use(found, self.verdict, self.query)
+        elif found.kind == "code":
             raise InputError(f"{self.verdict} is for facts, and this is code")
-        if self.verdict == "confirm":
+        elif self.verdict == "confirm":
             done = memory.confirm(found.id, scope=found.scope)
-        else:
+        elif self.verdict in ("success", "failure"):
             done = memory.outcome(found.id, worked=self.verdict == "success", scope=found.scope)
+        elif not found.conflicts:
+            raise InputError(f"{found.id} has no conflict; learn its id again, or forget it")
+        elif self.verdict == "outdated":
+            done = memory.supersede(found.id, scope=found.scope)
+        else:
+            done = memory.both_hold(found.id, found.conflicts[0], scope=found.scope)
         return Reply(f"{done.status} {done.id}", asdict(done))
 
 

@@ -3,16 +3,31 @@
 import os
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 from glia_workers.client.memory import Memory
 from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.project import STATE_FOLDER, Project
 from glia_workers.core.recall.results import Hit
+from glia_workers.core.store.records import Learned
 
 # A small project is indexed in this time, and an agent's first question deserves an answer.
 _SETTLING_SECONDS = 5.0
+
+
+_MOST_INQUIRIES = 1000  # a connection over HTTP may never say that it has gone
+
+
+class Inquiry(NamedTuple):
+    """A connection's last recall, which explains what it fetches or judges next."""
+
+    query: str
+    found: frozenset[str]
+    used: list[str]
 
 
 class Workspace:
@@ -24,7 +39,15 @@ class Workspace:
         self._lock = threading.Lock()
         self._kept_since: float | None = None
         self.sessions: set[str] = set()  # those that have working facts
+        self.inquiries: dict[str, Inquiry] = {}
         self.keep_current()
+
+    def asked(self, session: str, query: str, hits: Sequence[Hit]) -> None:
+        with self._lock:
+            self.inquiries.pop(session, None)
+            self.inquiries[session] = Inquiry(query, frozenset(hit.id for hit in hits), [])
+            if len(self.inquiries) > _MOST_INQUIRIES:
+                del self.inquiries[next(iter(self.inquiries))]
 
     @property
     def is_certain(self) -> bool:
@@ -90,11 +113,31 @@ class Agent:
         """Two agents may each have a note called "plan"."""
         return f"{id.removesuffix(f'@{self.session}')}@{self.session}"
 
-    def fetch(self, id: str) -> Hit:
-        with suppress(InputError):
-            return self.memory.fetch(self.working_id(id), scope=self.scope(None))
-        with suppress(InputError):
-            found = self.memory.fetch(id, scope=self.scope(None))
-            if found.layer != "working" or found.session == self.session:
-                return found
-        raise InputError(f"there is no memory {id!r}; take an id from glia_recall")
+    def use(self, hit: Hit, verdict: str, query: str | None = None) -> Learned:
+        if hit.layer == "working":
+            return Learned(hit.id, verdict)  # it will not last long enough to learn from
+        last, beside = self.workspace.inquiries.get(self.session), []
+        if last and hit.id in last.found and query in (None, last.query):
+            query, beside = last.query, [id for id in last.used if id != hit.id][-3:]
+            last.used.extend([hit.id] * (verdict != "unhelpful"))
+        say = partial(
+            self.memory.feedback,
+            hit.id,
+            verdict,
+            query=query,
+            scope=hit.scope,
+            wait=verdict != "fetched",
+        )
+        with suppress(InputError):  # one of the others has gone since
+            return say(beside=beside)[0]
+        return say()[0]
+
+    def find(self, id: str, scope: str | None = None) -> Hit | None:
+        """A lasting memory before this connection's note of the same name."""
+        scope = self.scope(scope)
+        for name in (id, self.working_id(id)):
+            with suppress(InputError):
+                found = self.memory.fetch(name, scope=scope)
+                if found.layer != "working" or found.session == self.session:
+                    return found
+        return None

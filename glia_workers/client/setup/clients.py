@@ -41,7 +41,7 @@ def shell_line(*arguments: str) -> str:
 
 
 def entry(*options: str) -> dict[str, Any]:
-    program, *arguments = command(*options, "mcp")
+    program, *arguments = command("mcp", *options)
     return {"command": program, "args": arguments} | ({"env": e} if (e := _environment()) else {})
 
 
@@ -65,7 +65,7 @@ def described(name: str) -> Client:
                 advice="Codex runs a new hook only once you have trusted it in /hooks.",
             )
         case "cursor":  # it starts a user's servers in the home folder
-            folder, named = home / ".cursor", typed | entry("-C", "${workspaceFolder}")
+            folder, named = home / ".cursor", typed | entry("--around", "${workspaceFolder}")
             del run["type"]
             hook = Hook(folder / "hooks.json", "sessionStart", run, is_versioned=True)
             return Client("Cursor", [JsonServer(folder / "mcp.json", "mcpServers", named)], hook)
@@ -77,9 +77,9 @@ def described(name: str) -> Client:
         case "gemini":
             path = (_folder("GEMINI_CLI_HOME") or home) / ".gemini" / "settings.json"
             hook = Hook(path, "SessionStart", {"hooks": [run | {"timeout": 1000 * _HOOK_SECONDS}]})
-            return Client(
-                "Gemini CLI", [JsonServer(path, "mcpServers", entry())], hook, "GEMINI.md"
-            )
+            advice = "Gemini CLI starts servers only in folders that you have trusted."
+            server = JsonServer(path, "mcpServers", entry())
+            return Client("Gemini CLI", [server], hook, "GEMINI.md", advice)
         case "windsurf":
             paths = [home / ".codeium" / "windsurf", _dot_config() / "devin"]
             paths = [path for path in paths if path.is_dir()] or paths[:1]

@@ -3,7 +3,7 @@
 import codecs
 import re
 import tomllib
-from collections.abc import Iterable, MutableMapping
+from collections.abc import Iterable, Mapping, MutableMapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +13,7 @@ from glia_workers.client.setup import jsonc
 from glia_workers.core.errors import InputError
 from glia_workers.core.store import durable
 
-NAME = "glia"
+NAME, _PACKAGE = "glia", "glia_workers"
 _OUR_HOOK = re.compile(r"-m glia_workers session-start ")
 _BEGIN, _END = "<!-- glia:begin -->", "<!-- glia:end -->"
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le"}
@@ -37,8 +37,8 @@ class JsonServer:
 
     def add(self, text: str) -> str:
         """Key by key, so that what the user has added to our entry stays."""
-        _require_ours(jsonc.get(text, (self.table, NAME)))
-        for keys, value in _leaves(self.entry):
+        _require_ours(ours := jsonc.get(text, (self.table, NAME)))
+        for keys, value in _leaves(self.entry, ours):
             if jsonc.get(text, (self.table, NAME, *keys)) != value:
                 text = jsonc.put(text, (self.table, NAME, *keys), value)
         return text
@@ -66,7 +66,7 @@ class TomlServer:
             with suppress(ValueError):  # unless the servers are an inline table
                 tomllib.loads(appended)
                 return appended
-        for keys, value in _leaves(self.entry):
+        for keys, value in _leaves(self.entry, ours):
             table: Any = document
             for key in (self.table, NAME, *keys[:-1]):
                 if key not in table:
@@ -200,7 +200,12 @@ class _File:
         return True
 
 
-def _leaves(entry: dict[str, Any]) -> list[tuple[tuple[str, ...], object]]:
+def _leaves(entry: dict[str, Any], old: Any) -> list[tuple[tuple[str, ...], object]]:
+    """What to set. If the old entry gives glia other arguments, those stay."""
+    theirs = list(old.get("args", ())) if isinstance(old, Mapping) else []
+    theirs = theirs[theirs.index(_PACKAGE) + 1 :] if _PACKAGE in theirs else theirs
+    if "mcp" in theirs and theirs != ["mcp"]:
+        entry = {**entry, "args": entry["args"][: entry["args"].index(_PACKAGE) + 1] + theirs}
     return [
         leaf
         for key, value in entry.items()
@@ -214,7 +219,12 @@ def _leaves(entry: dict[str, Any]) -> list[tuple[tuple[str, ...], object]]:
 
 def _is_ours(entry: object) -> bool:
     """The original GLIA's server has the same name."""
-    return "glia_workers" in str(entry)
+    is_by_hand = (
+        isinstance(entry, Mapping)
+        and Path(str(entry.get("command"))).stem == NAME
+        and "mcp" in str(entry.get("args"))
+    )
+    return is_by_hand or _PACKAGE in str(entry)
 
 
 def _require_ours(entry: object) -> None:

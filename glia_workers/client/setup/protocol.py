@@ -26,7 +26,8 @@ This project has a memory that all agents share: the `glia_*` tools, or the `gli
 def block(project: Project, preferred: str = FILES[0]) -> Block:
     """In AGENTS.md, unless the client would not read that."""
     own = project.root / preferred
-    is_needed = own.is_file() or preferred == "GEMINI.md"
+    hiding = (preferred, ".claude/CLAUDE.md", "CLAUDE.local.md") if preferred == "CLAUDE.md" else ()
+    is_needed = preferred == "GEMINI.md" or any((project.root / name).is_file() for name in hiding)
     if is_needed and not (own.is_file() and b"@AGENTS.md" in own.read_bytes()):
         return _in(project, own)
     return _in(project, project.root / FILES[0])

@@ -47,12 +47,12 @@ def uninstall(here: Project | None) -> Uninstalled:
 
 def fact_files(project: Project) -> list[Path]:
     """The project's memory, the global facts and the automatic backups of both."""
-    states = dict.fromkeys([project.state, project.owner / STATE_FOLDER])
+    states = _states(project)
     # The original GLIA keeps its own files in the same folder.
     ours = ("store.db*", "index.db*", "queue.db*", "glia.log*", "merged-snapshot", "backup.lock")
     found = [
         path
-        for state in states
+        for state in sorted(states)
         for pattern in (*ours, "run", "inbox", "tokens")
         for path in state.glob(pattern)
     ]
@@ -67,10 +67,15 @@ def delete_facts(project: Project) -> list[str]:
     for path in paths:
         with durable.reporting(f"delete {path}"):
             shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
-    for state in {project.state, project.owner / STATE_FOLDER}:
+    for state in _states(project):
         if state.is_dir() and [path.name for path in state.iterdir()] in ([], [".gitignore"]):
             shutil.rmtree(state)
     return [str(path) for path in paths]
+
+
+def _states(project: Project) -> set[Path]:
+    checkouts = (project, *project.siblings())
+    return {project.owner / STATE_FOLDER, *(checkout.state for checkout in checkouts)}
 
 
 def _clean(root: Path) -> list[str]:
@@ -78,14 +83,13 @@ def _clean(root: Path) -> list[str]:
     changed = [str(path) for path in edits.apply([], protocol.blocks(project))]
     with suppress(ProjectError):  # no repository
         changed += hooks.remove(project)
-    if not any(process.attached for process in presence.running(project)):
-        supervisor.shut_down(project)
+    supervisor.shut_down(project)
     return changed
 
 
 def _mentions_us(path: Path) -> bool:
     """A client that was never set up may have a broken file, which is none of our business."""
     try:
-        return b"glia_workers" in path.read_bytes().replace(b"\0", b"")
+        return b"glia" in path.read_bytes().replace(b"\0", b"")
     except OSError:
         return False

@@ -57,9 +57,12 @@ class Amend(Mutation):
             case "confirmed":
                 anchors = sorted({*fact.anchors, *details.get("anchors", ())})
                 about = details.get("about", fact.about)
-                return replace(
-                    fact, confirmations=fact.confirmations + 1, anchors=anchors, about=about
-                )
+                fact = replace(fact, anchors=anchors, about=about, superseded_by=None)
+                return replace(fact, confirmations=fact.confirmations + 1)
+            case "outdated":
+                return replace(fact, superseded_by=details["by"])
+            case "settled":
+                return replace(fact, settled=sorted({*fact.settled, *details["groups"]}))
             case "pinned" | "unpinned":
                 return replace(fact, pinned=self.action == "pinned")
             case "linked":

@@ -4,11 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from glia_workers.core.cognition.claims import extraction
+from glia_workers.core.cognition.usage import Use
 from glia_workers.core.fact import Fact
 from glia_workers.core.indexing import fact_glyph
 from glia_workers.core.store.base import Basis
 from glia_workers.core.store.facts import FactSnapshot, FactStore
 from glia_workers.core.store.records import FactChange, Learned, Version
+
+_VOUCHING = ("confirmed", "succeeded")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,12 +44,15 @@ class Mutation(ABC):
     ) -> FactChange:
         """The fact's next revision."""
         fact = replace(fact, revision=old.fact.revision + 1 if old else 1)
-        new = Version(fact, self.stamp, self.stamp, writes=1, live=live)
+        tick = snapshot.learned.tick
+        new = Version(fact, self.stamp, self.stamp, writes=1, live=live, tick=tick)
+        is_retold = not (old and old.live and old.fact.content == fact.content)
         if old:
             first, last = min(self.stamp, old.first_stamp), max(self.stamp, old.stamp)
             new = old._replace(
                 fact=fact, first_stamp=first, stamp=last, writes=old.writes + 1, live=live
             )
+            new = new._replace(tick=tick) if is_retold else new
             if old.published and new.line.record != old.line.record:
                 new = new._replace(ancestors=old.line.followed_by(None).ancestors, published=False)
         is_news = old is None or not old.live or old.fact.record() != fact.record()
@@ -56,6 +63,10 @@ class Mutation(ABC):
             glyph=fact_glyph(fact, new.first_stamp) if live else None,
             event=status,
             recorded=fact if live and is_news else None,
+            claims=extraction.claims(fact) if live else (),
+            use=Use("confirmed", (fact.id,)) if status in _VOUCHING else None,
+            revives=is_retold or fact.pinned or not live,
+            is_activity=status in _VOUCHING,
         )
 
 

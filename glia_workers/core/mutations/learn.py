@@ -23,6 +23,11 @@ class Learn(Mutation):
     if_revision: int | None = None  # 0 asks that there be no such fact
 
     def prepare(self, snapshot: FactSnapshot) -> FactChange:
+        change = self._change(snapshot)
+        # An import is no sign that time has passed for the facts that were there.
+        return replace(change, is_activity=bool(change.version) and not self.imported)
+
+    def _change(self, snapshot: FactSnapshot) -> FactChange:
         draft = self.draft
         id, old = self._resolve(snapshot)
         held = old if old and old.is_live_at(self.stamp) else None
@@ -68,6 +73,8 @@ class Learn(Mutation):
             return draft.as_fact(old.id)
         if draft.id:
             fact = draft.over(old)
+            if fact.content != old.content:  # what was said of the old text goes with it
+                fact = draft.over(replace(old, claims=[], superseded_by=None, settled=[]))
             if (fact.content, fact.about) != (old.content, old.about):
                 return fact
             fact = replace(fact, branch=old.branch, commit=old.commit)
@@ -81,4 +88,5 @@ class Learn(Mutation):
                 branch=old.branch,
                 commit=old.commit,
             )
+        fact = fact if self.imported else replace(fact, superseded_by=None)  # it holds after all
         return replace(fact, anchors=sorted({*old.anchors, *(draft.anchors or ())}))

@@ -8,11 +8,12 @@ from itertools import zip_longest
 
 import numpy as np
 
+from glia_workers.core.cognition.lifecycle import TIERS
 from glia_workers.core.errors import InputError
 from glia_workers.core.fact import LAYERS
 from glia_workers.core.indexing import PINNED
 from glia_workers.core.recall import fusion
-from glia_workers.core.recall.filters import Filters
+from glia_workers.core.recall.filters import Filters, tiers
 from glia_workers.core.recall.judging import Judge
 from glia_workers.core.recall.results import Hit
 from glia_workers.core.recall.search import hit
@@ -69,7 +70,7 @@ def at_start(
     judge: Judge,
     budget: int,
 ) -> Context:
-    """The project's outline, pinned facts, then each layer's most confirmed and recent in turn."""
+    """The project's outline, pinned facts, then each layer's warmest and most confirmed."""
     layers = [_best_of(stores, filters, judge, *layer) for layer in _MOST_OF_A_LAYER.items()]
     in_turn = [found for turn in zip_longest(*layers) for found in turn if found]
     hits = sorted(in_turn, key=lambda found: not found.pinned)
@@ -88,12 +89,16 @@ def _best_of(
     found: list[tuple[tuple[int, ...], Hit]] = []
     for store in stores:
         source, corpus = Source(store, filters.facts(store)), store.corpus
-        where = np.flatnonzero(source.mask & (corpus.role == LAYERS.index(layer)))
         with store.guard():
+            tier = tiers(store)
+            is_wanted = (tier < TIERS.index("archived")) | bool(filters.tier)
+            is_wanted &= ~np.isin(corpus.glyph, list(store.by_glyph("superseded_by")))
+            where = np.flatnonzero(source.mask & is_wanted & (corpus.role == LAYERS.index(layer)))
             confirmed = store.by_glyph("confirmations") if layer != "episodic" else {}
         counts = np.array([confirmed.get(row, 0) for row in corpus.glyph[where].tolist()])
         pinned = source.holding({PINNED: 1.0})[where]
-        keys = (corpus.order[where], corpus.at[where], counts, pinned)
+        warmth = -tier[where] * (layer != "episodic")
+        keys = (corpus.order[where], corpus.at[where], counts, warmth, pinned)
         best = np.lexsort(keys)[::-1][: most + int(pinned.sum())]
         ranks = zip(*(key[best].tolist() for key in reversed(keys)), strict=True)
         found += zip(ranks, [hit(c, judge) for c in fusion.read(source, where[best])], strict=True)

@@ -14,11 +14,13 @@ from glia_workers.core.hdm import binding
 from glia_workers.core.hdm.regions import Region
 from glia_workers.core.indexing import exact_name, link_term
 from glia_workers.core.recall import code, fusion
+from glia_workers.core.recall.experience import Experience, locate
 from glia_workers.core.recall.fusion import Candidate
 from glia_workers.core.recall.source import Scores, Source
 from glia_workers.core.store.base import Snapshot
 from glia_workers.core.store.corpus import Positions
 from glia_workers.core.store.index import IndexSnapshot
+from glia_workers.core.store.usage import TOGETHER
 
 _SEEDS = 4
 _BOUND = 0.55  # between the 0 of an unbound pair and the 1 of a bound one; noise is about 0.15
@@ -26,6 +28,7 @@ _HUB = 12  # a name defined or mentioned in more places than this, like `len`, l
 _READ = 6  # of the places that mention a name, how many are unbound
 _UNMATCHED = 0.2  # what an association is worth if it has none of the query's words
 _NEW_FILE = 2.0  # the reader will see the rest of a file that is already among the hits
+_USED_WITH = 2.0  # someone has needed both, which a mere call does not show
 # How the association relates to the hit that it was reached from, along and against each kind.
 _RELATIONS = {
     "calls": ("called by", "calls"),
@@ -49,7 +52,10 @@ class _Reached(NamedTuple):
 
 
 def associations(
-    hits: Sequence[Candidate], scores: dict[Source[Snapshot], Scores], count: int
+    hits: Sequence[Candidate],
+    scores: dict[Source[Snapshot], Scores],
+    count: int,
+    experience: Experience,
 ) -> list[Association]:
     """The most promising glyphs one relationship away from the first hits, and not among them."""
     shown = {(hit.source, hit.position) for hit in hits}
@@ -63,11 +69,13 @@ def associations(
                 if seed.is_code
                 else _of_fact(seed, list(scores))
             )
-        for source, positions, relation in reached:
+        for source, positions, relation in (*reached, *_partners(seed, list(scores), experience)):
             for position in positions[source.mask[positions]].tolist():
-                file = int(source.corpus.group[position]) if seed.is_code else 0
+                is_code = isinstance(source.snapshot, IndexSnapshot)
+                file = int(source.corpus.group[position]) if is_code else 0
                 worth = seed.score * (_UNMATCHED + scores[source][position] / best[source])
                 worth *= (1 if (source, file) in files else _NEW_FILE) / len(positions) ** 0.5
+                worth *= _USED_WITH if relation == TOGETHER else 1
                 found.append((float(worth), source, position, file, seed, relation))
     taken: list[Association] = []
     seen_files = set()
@@ -130,6 +138,16 @@ def _of_fact(seed: Candidate, everywhere: Sequence[Source[Snapshot]]) -> Iterato
             yield from _mentioning(source, link_term(id), id, source.zeros())
 
 
+def _partners(
+    seed: Candidate, everywhere: Sequence[Source[Snapshot]], experience: Experience
+) -> Iterator[_Reached]:
+    if store := experience.store_of(seed.source):
+        with store.guard():
+            ids = [id for r in store.learned.bindings(seed.id) for _, id in targets(r, seed.id)]
+        for source in (s for s in everywhere if experience.store_of(s) is store):
+            yield from (_Reached(source, locate(source, id)[0], TOGETHER) for id in ids)
+
+
 def _definitions(source: Source[Snapshot], name: str, file: int) -> Positions:
     """A definition in the same file hides all others."""
     places = source.postings(Field.DEFINES + exact_name(name)).positions
@@ -163,4 +181,5 @@ def _mentioning(
             }
             for kind, id in sources(region, sorted(spellings)) if spellings else ():
                 if id == found.glyph.id and only in (None, kind):
-                    yield _Reached(source, np.array([found.position]), _RELATIONS[kind][1])
+                    relation = _RELATIONS[kind][1] + " the file of" * bool(only)
+                    yield _Reached(source, np.array([found.position]), relation)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glia_workers.core import times
+from glia_workers.core.cognition.lifecycle import TIERS
 from glia_workers.core.errors import InputError
 from glia_workers.core.fact import LAYERS, split_anchor
 from glia_workers.core.indexing import PINNED, label_terms, session_key
@@ -36,6 +37,7 @@ class FilterKeywords(TypedDict, total=False):
     branch: str | None
     commit: str | None
     pinned: bool
+    tier: str | None
     as_of: times.Moment | None
 
 
@@ -53,11 +55,17 @@ class Filters:
     branch: str | None = None
     commit: str | None = None  # or its start
     pinned: bool = False
+    tier: str | None = None
     as_of: times.Moment | None = None
     stamp: int = field(init=False, default=0)  # of `as_of`, or of now
 
     def __post_init__(self) -> None:
-        for name, choices in (("kind", KINDS), ("layer", LAYERS), ("scope", SCOPES)):
+        for name, choices in (
+            ("kind", KINDS),
+            ("layer", LAYERS),
+            ("scope", SCOPES),
+            ("tier", TIERS),
+        ):
             if (value := getattr(self, name)) not in (None, *choices):
                 raise InputError(f"there is no {name} {value!r}; choose from {', '.join(choices)}")
         now = time.time_ns() // 1000
@@ -76,7 +84,7 @@ class Filters:
     @property
     def _is_about_facts(self) -> bool:
         labels = self.tags or self.layer or self.author or self.branch or self.commit or self.pinned
-        return bool(labels or self.since or self.until or self.as_of)
+        return bool(labels or self.tier or self.since or self.until or self.as_of)
 
     def wants_facts(self, scope: str) -> bool:
         return self.kind != "code" and self.scope in (None, scope)
@@ -120,6 +128,8 @@ class Filters:
             mask &= having("branch", lambda branch: branch == self.branch)
         if self.commit:
             mask &= having("commit", lambda commit: commit.startswith(self.commit))
+        if self.tier:
+            mask &= tiers(snapshot) == TIERS.index(self.tier)
         if self.as_of:
             mask &= having("stamp", lambda stamp: stamp <= self.stamp)
         return mask
@@ -129,3 +139,9 @@ class Filters:
         if pattern in (".", "") or f"{path}/".startswith(f"{pattern}/"):
             return True
         return fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*")
+
+
+def tiers(snapshot: FactSnapshot) -> NDArray[np.int64]:
+    """Each glyph's position in TIERS."""
+    placed, glyphs = snapshot.learned.tiers_by_glyph(), snapshot.corpus.glyph
+    return np.array([placed.get(row, 0) for row in glyphs.tolist()], np.int64)

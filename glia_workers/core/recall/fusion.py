@@ -1,6 +1,6 @@
 """From each store's evidence to one list: rescored by resonance, on one scale, and varied."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +23,7 @@ _PER_DUPLICATE, _PER_SAME_FILE = 0.5, 0.88  # what each earlier one leaves of a 
 _CODE = 0.9  # a fact was written down on purpose, so it wins a tie
 _RELEVANT = 0.25  # of the query's rarity: a kind that matches this much is in the first three
 _RESERVED_RANK = 3
+_WEIGHED = 30  # of each kind: as far down as a prior could lift a hit from
 
 
 @dataclass(slots=True, eq=False)
@@ -41,6 +42,11 @@ class Candidate:
     @property
     def is_code(self) -> bool:
         return isinstance(self.source.snapshot, IndexSnapshot)
+
+    @property
+    def id(self) -> str:
+        glyph = self.glyph
+        return f"{self.source.place(glyph.owner)}#{glyph.id}" if self.is_code else glyph.id
 
     def multiply(self, name: str, factor: float) -> None:
         self.parts[name] = self.parts.get(name, 0) + self.score * (factor - 1)
@@ -99,17 +105,24 @@ def read(source: Source[Snapshot], positions: Positions) -> list[Candidate]:
     return [Candidate(source, position, glyph, vector, {}) for position, glyph, vector in rows]
 
 
-def fuse(found: Sequence[Candidate], limit: int) -> list[Candidate]:
+def fuse(
+    found: Sequence[Candidate], limit: int, weigh: Callable[[Sequence[Candidate]], None] | None
+) -> list[Candidate]:
     """Facts and code have different signals, so they meet on how much of the query they hold."""
-    ranked = []
+    ranked, depth = [], max(limit, _WEIGHED if weigh else _RESERVED_RANK)
     for is_code in (False, True):
-        kind = _varied([c for c in found if c.is_code == is_code], max(limit, _RESERVED_RANK))
+        kind = _varied([c for c in found if c.is_code == is_code], depth)
         if kind:
             covered = max(candidate.coverage for candidate in kind[:_RESERVED_RANK])
             scale = (0.1 + 0.9 * covered) * (_CODE if is_code else 1) / kind[0].score
             for candidate in kind:
                 candidate.parts = {name: part * scale for name, part in candidate.parts.items()}
             ranked += kind
+    if weigh and ranked:
+        weigh(ranked)
+        if (best := max(candidate.score for candidate in ranked)) > 1:
+            for candidate in ranked:
+                candidate.parts = {name: part / best for name, part in candidate.parts.items()}
     ranked.sort(key=lambda candidate: -candidate.score)
     _reserve_a_place(ranked)
     return ranked[:limit]

@@ -36,11 +36,10 @@ def records(snapshots: list[FactSnapshot]) -> list[dict[str, object]]:
 
 
 def chunk(index: IndexSnapshot, id: str) -> Hit | None:
-    """The chunk that a hit's id names. Its path and its symbol may each have a `#` of their own."""
-    for at in (at for at, letter in enumerate(id) if letter == "#"):
-        file = index.file(id[:at].encode(errors="replace").decode())
-        for found in index.chunks(file.row) if file else ():
-            if found.id == id[at + 1 :]:
-                lines, symbol = list(found.lines), found.symbol or None
-                return Hit(id, "code", found.content, 1.0, id[:at], lines, symbol)
-    return None
+    """The chunk that a hit's id names."""
+    file, row = index.chunk_row(id.encode(errors="replace").decode())
+    if file is None or row is None:
+        return None
+    (found,) = index.glyphs([row])
+    lines, path = [found.first_line, found.last_line], index.places([file])[file]
+    return Hit(id, "code", found.content, 1.0, path, lines, found.symbol or None)

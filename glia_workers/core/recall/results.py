@@ -37,6 +37,7 @@ class Hit:
     stale: bool = False
     stale_reason: str | None = None
     conflicts: list[str] = field(default_factory=list)
+    superseded_by: str | None = None
     via: Via | None = None
     explain: dict[str, float] | None = None  # each signal's part; they add up to the score
 
@@ -50,6 +51,7 @@ class Hit:
             f"worked {self.successes}, failed {self.failures}" if tried else None,
             self.stale_reason and f"STALE: {self.stale_reason}",
             f"CONFLICTS with {', '.join(self.conflicts)}" if self.conflicts else None,
+            self.superseded_by and f"SUPERSEDED by {self.superseded_by}",
         ]
         return [remark for remark in said if remark]
 
@@ -59,6 +61,7 @@ class Recall:
     query: str
     hits: list[Hit]
     notes: list[str] = field(default_factory=list)  # what the asker should know about the answer
+    related: list[str] = field(default_factory=list)  # tags to ask about next
 
 
 def fact_hit(fact: Fact, score: float, via: Via | None = None) -> Hit:

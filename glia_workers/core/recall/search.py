@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from glia_workers.core.errors import InputError
 from glia_workers.core.recall import code, facts, fusion, spelling
+from glia_workers.core.recall.experience import Experience, related
 from glia_workers.core.recall.explore import associations
 from glia_workers.core.recall.filters import Filters
 from glia_workers.core.recall.fusion import Candidate
@@ -12,6 +13,7 @@ from glia_workers.core.recall.judging import Judge
 from glia_workers.core.recall.query import parse
 from glia_workers.core.recall.results import Hit, Recall, Via, fact_hit
 from glia_workers.core.recall.source import Evidence, Source, rarities, shares_of
+from glia_workers.core.recall.weights import WEIGHTS
 from glia_workers.core.store.base import Snapshot
 from glia_workers.core.store.facts import FactSnapshot
 from glia_workers.core.store.index import IndexSnapshot
@@ -56,24 +58,33 @@ def search(
     # Even a word that is everywhere counts for something of what was asked.
     shares = shares_of({t: 1 + rare for t, rare in rarities(sources, known or query.terms).items()})
     shares = {term: share * query.terms[term] for term, share in shares.items()}  # if corrected
+    experience = Experience(() if filters.as_of else judge.stores)
+    if experience:
+        # A word that is in no text can still have led somewhere.
+        asked = shares_of({t: 1 + rare for t, rare in rarities(sources, query.terms).items()})
+        for source, found in by_source.items():
+            experience.add_cues(source, found, asked)
     pool = [
         c
         for s, found in by_source.items()
         for c in fusion.candidates(s, found, query, shares, limit)
     ]
-    ranked = fusion.fuse(pool, limit)
+    ranked = fusion.fuse(pool, limit, experience.weigh if experience else None)
 
     reached = []
     if explore and ranked and limit > 1:
         room = max(round(limit * _EXPLORED_SHARE), 1, limit - len(ranked))
         scores = {source: found.total() for source, found in by_source.items()}
-        reached = associations(ranked[: limit - room], scores, room)
+        reached = associations(ranked[: limit - room], scores, room, experience)
         taken = {(a.candidate.source, a.candidate.position) for a in reached}
         ranked = [c for c in ranked if (c.source, c.position) not in taken][: limit - len(reached)]
     hits = [hit(candidate, judge, explain=explain) for candidate in ranked]
     for candidate, seed, relation in reached:
         hits.append(hit(candidate, judge, Via(relation, hit(seed, judge).id), explain=explain))
-    return Recall(text, judge.with_anchored(hits, filters, limit), notes)
+    hits = judge.with_anchored(hits, filters, limit)
+    if WEIGHTS["newer"] and not filters.as_of:
+        hits = judge.newer_first(hits, filters, limit)
+    return Recall(text, hits, notes, related(hits, query, of_facts))
 
 
 def hit(
@@ -87,7 +98,7 @@ def hit(
     else:
         path, lines = candidate.source.place(glyph.owner), [glyph.first_line, glyph.last_line]
         found = Hit(
-            f"{path}#{glyph.id}",
+            candidate.id,
             "code",
             glyph.content,
             score,

@@ -27,4 +27,11 @@ WEIGHTS = {
     "resonance": 0.2,  # of texts with the same words, prefers the one that is about nothing else
     "spelling": 0.8,  # a corrected word, against 1 for a word as typed
     "variety": 1.0,
+    # Experience; `benchmarks/cognition` switches these off
+    "cues": 1.0,  # the query's words have led to this memory before
+    "file cues": 0.3,  # or to its file
+    "activation": 0.06,  # these three are the most that each can add to a score, as a share of it
+    "confidence": 0.04,
+    "magnitude": 0.04,
+    "newer": 1.0,  # of facts that contradict each other
 }

@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from glia_workers.core.cognition.usage import Usage
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.glyph import Glyph
 from glia_workers.core.hdm import encoding
@@ -29,6 +30,23 @@ def check_everything(snapshot: FactSnapshot | IndexSnapshot) -> None:
     if isinstance(snapshot, FactSnapshot):
         for _, version in snapshot.every_version(live=False):
             snapshot.history(version.fact.id)  # which verifies each record's checksum
+        check_usage(snapshot)
+
+
+def check_usage(snapshot: FactSnapshot) -> None:
+    """Cues, bindings and magnitudes against the usage that they follow from."""
+    connection, used = snapshot.connection, snapshot.learned.usage()
+    snapshot.learned.claims()
+    cues = fetch(connection, "SELECT id, term, weight FROM cues LEFT JOIN usage ON row = usage")
+    if set(cues) != {(id, *cue) for id, usage in used.items() for cue in usage.cues.items()}:
+        raise DamagedError("its cues do not match its usage")
+    for id, usage in used.items():
+        bound = {r.target for region in snapshot.learned.bindings(id) for r in region.relationships}
+        if bound != usage.partners.keys():
+            raise DamagedError(f"the partners of {id!r} are not bound")
+    for id, magnitude in connection.execute("SELECT id, magnitude FROM glyphs"):
+        if magnitude != used.get(id, Usage()).magnitude:
+            raise DamagedError(f"the magnitude of {id!r} does not match its usage")
 
 
 def check_regions(snapshot: Snapshot) -> None:

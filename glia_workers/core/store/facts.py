@@ -12,14 +12,16 @@ from typing import Any
 import apsw
 
 from glia_workers.core import times
+from glia_workers.core.cognition.usage import RESET, Use
 from glia_workers.core.errors import DamagedError, UnavailableError
 from glia_workers.core.fact import Draft, Fact
 from glia_workers.core.glyph import Glyph
 from glia_workers.core.hdm.regions import MAX_GLYPHS
 from glia_workers.core.project import scope_flag
-from glia_workers.core.store import copying, glyphs, postings, schema
+from glia_workers.core.store import claims, copying, glyphs, postings, schema, usage
 from glia_workers.core.store.base import Basis, Cache, Snapshot, Store
 from glia_workers.core.store.database import fetch
+from glia_workers.core.store.learning import Learning
 from glia_workers.core.store.records import (
     Event,
     FactChange,
@@ -29,6 +31,7 @@ from glia_workers.core.store.records import (
     unsealed,
 )
 
+_SAYINGS = ("created", "updated", "confirmed")
 _REFILLED_REGIONS = 8  # how many partly empty regions one commit reads to find room
 
 
@@ -71,6 +74,11 @@ class FactSnapshot(Snapshot):
             for event, revision, stamp, text in fetch(self.connection, query, (id,))
         ]
 
+    def last_said(self, id: str) -> int | None:
+        query = "SELECT max(stamp) FROM history WHERE fact = ? AND event IN (?, ?, ?)"
+        stamp: int | None = self.connection.execute(query, (id, *_SAYINGS)).get
+        return stamp
+
     def forgotten(self) -> list[tuple[int, str, str]]:
         """The stamp, batch and id of each fact that a `forget` here took and is still gone."""
         rows = fetch(
@@ -87,6 +95,10 @@ class FactSnapshot(Snapshot):
 
     def live_count(self) -> int:
         return int(self.connection.execute("SELECT count(*) FROM facts WHERE live").get)
+
+    @cached_property
+    def learned(self) -> Learning:
+        return Learning(self.connection)
 
     @cached_property
     def variants(self) -> dict[str, list[str]]:
@@ -116,10 +128,12 @@ class FactSnapshot(Snapshot):
         return {row[0]: self._version(*row[1:]) for row in rows}
 
     def _version(self, *row: Any) -> Version:
-        id, revision, confirmations, first, stamp, writes, live, ancestors, published, _, text = row
-        fact = self._fact(id, text, revision, confirmations, first, stamp)
+        id, revision, confirmations, first, stamp, writes, live, ancestors, published, tick = row[
+            :10
+        ]
+        fact = self._fact(id, row[-1], revision, confirmations, first, stamp)
         return Version(
-            fact, first, stamp, writes, bool(live), tuple(ancestors.split()), bool(published)
+            fact, first, stamp, writes, bool(live), tuple(ancestors.split()), bool(published), tick
         )
 
     def _fact(
@@ -211,6 +225,14 @@ class FactStore(Store[FactSnapshot, FactChange]):
                 if change.glyph or not change.version.live:
                     rows[id] = row
                     new += filter(None, [change.glyph])
+                if change.claims is not None:
+                    claims.write(connection, row, change.claims)
+                if change.revives:
+                    connection.execute("DELETE FROM tiers WHERE fact = ?", (row,))
+            if change.is_activity:
+                connection.execute("UPDATE activity SET tick = tick + 1")
+            if use := Use(RESET, (id,)) if change.event == "purged" else change.use:
+                usage.record(connection, use, Learning(connection).tick)
         place(connection, rows, new)
         if purged:
             postings.scrub(connection)
@@ -236,6 +258,8 @@ def place(connection: apsw.Connection, rows: Mapping[str, int], new: Sequence[Gl
         ),
     )
     regions = glyphs.read_regions(connection, [row for (row,) in found])
+    used = usage.read(connection, rows)
+    new = [replace(g, magnitude=used[g.id].magnitude) if g.id in used else g for g in new]
     edit = glyphs.plan(glyphs.read_placed(connection, rows.values()), regions, new)
     glyphs.write(connection, edit, glyphs.SHARED, rows)
     links = {glyph.id: glyph.links for glyph in new}
@@ -247,11 +271,11 @@ def place(connection: apsw.Connection, rows: Mapping[str, int], new: Sequence[Gl
 def write_version(connection: apsw.Connection, version: Version) -> int:
     fact = version.fact
     counts = (fact.revision, fact.confirmations, version.first_stamp, version.stamp, version.writes)
-    state = (version.live, " ".join(version.ancestors), version.published)
+    state = (version.live, " ".join(version.ancestors), version.published, version.tick)
     likeness = Draft(**fact.record()).likeness if fact.content else ""
     connection.execute(
         "INSERT OR REPLACE INTO facts"
-        " VALUES ((SELECT row FROM facts WHERE id = ?1), ?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " VALUES ((SELECT row FROM facts WHERE id = ?1), ?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (fact.id, *counts, *state, likeness, sealed(fact)),
     )
     return connection.last_insert_rowid()

@@ -58,7 +58,7 @@ def plan(
     changed = rearrange(
         regions,
         drop=dropped,
-        add={glyph.id: Member(glyph.vector) for glyph in added},
+        add={glyph.id: Member(glyph.vector, glyph.magnitude) for glyph in added},
         unlink=() if relationships is None else bound.difference(relationships),
         link=[r for r in relationships or () if r not in bound],
     )
@@ -90,6 +90,18 @@ def write(connection: apsw.Connection, edit: Edit, file: int, facts: Mapping[str
         )
         entries.append(postings.pending_row(connection.last_insert_rowid(), file, glyph.entry))
     postings.add(connection, entries)
+
+
+def reweigh(connection: apsw.Connection, row: int, magnitude: int) -> None:
+    """Change the magnitude of a fact's glyph, and its region's sum with it."""
+    id, home = connection.execute("SELECT id, region FROM glyphs WHERE row = ?", (row,)).get
+    regions = read_regions(connection, [home])
+    if not regions:
+        raise DamagedError(f"{id} is in no region")
+    member = regions[0].members[id]._replace(magnitude=magnitude)
+    (region,) = rearrange(regions, drop=[id], add={id: member})
+    _write_region(connection, region, SHARED)
+    connection.execute("UPDATE glyphs SET magnitude = ? WHERE row = ?", (magnitude, row))
 
 
 def read_placed(connection: apsw.Connection, owners: Iterable[int]) -> dict[str, Placed]:

@@ -75,6 +75,17 @@ class IndexSnapshot(Snapshot):
         rows = fetch(self.connection, f"{query} ORDER BY first_line, length(id), id", (file,))
         return [Chunk(id, symbol, (first, last), text) for id, symbol, first, last, text in rows]
 
+    def chunk_row(self, id: str) -> tuple[int | None, int | None]:
+        """The rows of the file and the glyph that `PATH#NAME` means. Both parts may hold a `#`."""
+        found = None
+        for at in (at for at, letter in enumerate(id) if letter == "#"):
+            if file := self.file(id[:at]):
+                query = "SELECT row FROM glyphs WHERE owner = ? AND id = ?"
+                if row := self.connection.execute(query, (file.row, id[at + 1 :])).get:
+                    return file.row, row
+                found = file.row
+        return found, None
+
     def skipped(self) -> dict[str, str]:
         return {file.path: str(file.state.skipped) for file in self._files("skipped IS NOT NULL")}
 

@@ -2,10 +2,13 @@
 
 import json
 import zlib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from glia_workers.core import lineage, times
+from glia_workers.core.cognition.claims.claim import Claim
+from glia_workers.core.cognition.usage import Use
 from glia_workers.core.fact import Fact
 from glia_workers.core.glyph import Glyph
 from glia_workers.core.lineage import Line
@@ -21,6 +24,7 @@ class Learned:
     id: str
     status: str
     revision: int | None = None
+    conflicts: list[str] = field(default_factory=list)  # the facts that it cannot hold with
 
 
 class Version(NamedTuple):
@@ -33,6 +37,7 @@ class Version(NamedTuple):
     live: bool = True
     ancestors: tuple[str, ...] = ()
     published: bool = False
+    tick: int = 0
 
     def is_live_at(self, stamp: int) -> bool:
         expires = self.fact.expires
@@ -67,6 +72,10 @@ class FactChange:
     glyph: Glyph | None = None  # None leaves a live fact's glyph as it is
     event: str | None = None  # for the history,
     recorded: Fact | None = None  # with the fact, if it says anything new
+    claims: Sequence[Claim] | None = None  # None leaves them as they are
+    use: Use | None = None
+    revives: bool = False  # makes the fact active
+    is_activity: bool = False  # whether it is a tick of the store's time
 
 
 def record_text(fact: Fact) -> str:

@@ -6,9 +6,12 @@ from itertools import islice
 
 import apsw
 
+from glia_workers.core.cognition.claims import extraction
+from glia_workers.core.cognition.usage import Usage
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.fact import Fact
 from glia_workers.core.indexing import fact_glyph
+from glia_workers.core.store import usage
 from glia_workers.core.store.database import fetch
 from glia_workers.core.store.facts import FactSnapshot, FactStore, place, write_version
 from glia_workers.core.store.records import ENDINGS, Version, sealed, unsealed
@@ -30,6 +33,23 @@ def salvage(damaged: apsw.Connection, new: FactStore) -> None:
             owners = {v.fact.id: write_version(connection, v) for v in versions}
             live = [fact_glyph(v.fact, v.first_stamp) for v in versions if v.live]
             place(connection, owners, live)
+            made = {owners[v.fact.id]: extraction.claims(v.fact) for v in versions if v.live}
+            snapshot.learned.set_claims(made, extraction.RULES)
+        _copy_usage(damaged, connection)
+
+
+def _copy_usage(damaged: apsw.Connection, new: apsw.Connection) -> None:
+    """As much as can be read: usage is worth keeping, and not worth refusing a repair for."""
+    rows, tick = [], new.execute("SELECT coalesce(max(tick), 0) FROM facts").get
+    with suppress(apsw.Error, UnicodeError):
+        for row in damaged.execute("SELECT id, record FROM usage NOT INDEXED"):
+            rows.append(row)
+    for id, text in dict(rows).items():
+        with suppress(DamagedError, TypeError, AttributeError), new:
+            found = usage.parsed(id, text)
+            usage.write(new, id, Usage(), found)
+            tick = max(tick, *found.ticks, 0)
+    new.execute("UPDATE activity SET tick = ?", (tick,))
 
 
 def _copy(damaged: apsw.Connection, new: apsw.Connection, table: str) -> None:
@@ -59,7 +79,7 @@ def _recovered(snapshot: FactSnapshot, id: str) -> Version:
         INSERT OR REPLACE INTO facts
         SELECT NULL, fact, max(revision), 0, min(stamp), max(stamp), 1,
             (SELECT event FROM events ORDER BY row DESC) NOT IN (SELECT value FROM json_each(?2)),
-            '', 0, '',
+            '', 0, 0, '',
             coalesce((
                 -- If the last record is damaged too, an older one must not pass for it.
                 SELECT coalesce(record, '') FROM events WHERE record NOT NULL OR event = 'damaged'

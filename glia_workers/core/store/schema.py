@@ -85,6 +85,7 @@ CREATE TABLE facts (
     live INTEGER NOT NULL,     -- a forgotten fact keeps its row, for undo and for snapshots
     ancestors TEXT NOT NULL,   -- see lineage.py
     published INTEGER NOT NULL,
+    tick INTEGER NOT NULL,     -- when its text was learned; see cognition/usage.py
     likeness TEXT NOT NULL,
     record TEXT NOT NULL       -- JSON with a checksum, so that a new field needs no migration
 );
@@ -109,6 +110,30 @@ CREATE TABLE applied (
 ) WITHOUT ROWID;
 """
 
+_COGNITION = """
+CREATE TABLE activity (
+    tick INTEGER NOT NULL,     -- learns and uses so far
+    thought INTEGER NOT NULL,  -- the tick at which facts were last placed
+    rules INTEGER NOT NULL     -- the version of the rules that read the claims
+);
+INSERT INTO activity VALUES (0, 0, 1);
+
+-- Of facts and of chunks, so that it outlives an index and is the same in every worktree.
+-- The bindings to its partners are in regions whose owner is minus its row.
+CREATE TABLE usage (row INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, record TEXT NOT NULL);
+
+-- The rest is derived.
+CREATE TABLE cues (
+    term TEXT NOT NULL, usage INTEGER NOT NULL, weight INTEGER NOT NULL, PRIMARY KEY (term, usage)
+) WITHOUT ROWID;
+CREATE TABLE claims (
+    row INTEGER PRIMARY KEY, key INTEGER NOT NULL, fact INTEGER NOT NULL, claim TEXT NOT NULL
+);
+CREATE INDEX claims_by_key ON claims (key);
+CREATE INDEX claims_by_fact ON claims (fact);
+CREATE TABLE tiers (fact INTEGER PRIMARY KEY, tier INTEGER NOT NULL);  -- none for an active one
+"""
+
 INDEX = Schema(
     name="code index",
     application_id=int.from_bytes(b"GLIx"),
@@ -120,6 +145,6 @@ INDEX = Schema(
 FACTS = Schema(
     name="fact store",
     application_id=int.from_bytes(b"GLIf"),
-    migrations=(_GLYPHS + _FACTS,),
+    migrations=(_GLYPHS + _FACTS + _COGNITION,),
     remedy="run `glia doctor --repair`, or `glia restore latest`",
 )

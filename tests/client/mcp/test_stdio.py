@@ -53,7 +53,7 @@ async def test_a_whole_conversation(root, memory):
     async with agent(root) as client:
         tools = (await client.list_tools()).tools
         listed = json.dumps([t.model_dump(exclude_none=True, by_alias=True) for t in tools])
-        assert (len(tools), len(listed) < 5000) == (8, True)
+        assert (len(tools), len(listed) < 5500) == (8, True)
         hints = {tool.name: tool.annotations for tool in tools}
         assert hints["glia_status"].read_only_hint and hints["glia_forget"].destructive_hint
 
@@ -77,6 +77,22 @@ async def test_a_whole_conversation(root, memory):
         assert memory.show("release").failures == 1
         await call(client, "forget", id="release")
         assert (await call(client, "status"))["facts"] == 1
+
+        await call(client, "learn", content="A note.", id="expiry", layer="working")
+        await call(client, "learn", content="In minutes.", id="expiry")
+        await call(client, "learn", content="I like tea.", id="drink", scope="global")
+        await call(client, "learn", content="I like coffee.", id="drink")
+        assert [fact.content for fact in memory.list()] == ["In minutes.", "I like coffee."]
+
+        await call(client, "learn", content="The port is 80.", id="old")
+        assert (await call(client, "learn", content="The port is 81."))["conflicts"] == ["old"]
+        await call(client, "feedback", id="old", verdict="outdated")
+        assert memory.conflicts() == []
+        await call(client, "recall", query="port zeppelin", adapt=True)
+        await call(client, "show", id="old")
+        await call(client, "feedback", id="old", verdict="helpful")
+        await eventually(lambda: memory.show("old").uses == 3)
+        assert "The port is 80." in await recalled(client, "zeppelin")
 
         long = " ".join(f"narwhal{number}" for number in range(4000))
         await call(client, "learn", content=long, id="long")

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from glia_workers.client.setup import clients, jsonc
-from tests.support import git, glia, repository, run, write
+from tests.support import git, glia, is_alive, report, repository, run, write
 
 THEIRS = {
     ".claude.json": '{\n  "numStartups": 4,\n  "mcpServers": {\n    "db": {"command": "x"}\n  }\n}',
@@ -48,10 +48,12 @@ def test_entries_sit_beside_other_servers_and_keep_the_users_additions(root, hom
     assert (codex["db"], codex["glia"]["env"]) == ({"command": "x"}, {"GLIA_HOME": str(home)})
     path = Path.home() / ".claude.json"
     path.write_text(jsonc.put(path.read_text(), ("mcpServers", "glia", "env", "MINE"), "1"))
+    path.write_text(path.read_text().replace('"mcp"', '"-C", "/shop", "mcp"'))
     monkeypatch.setattr("sys.executable", "/moved/python")
     run(root, "setup", "claude-code")
     entry = json.loads(path.read_text())["mcpServers"]["glia"]
     assert (entry["command"], entry["env"]["MINE"]) == ("/moved/python", "1")
+    assert entry["args"][-3:] == ["-C", "/shop", "mcp"]
     hooks = json.loads((Path.home() / ".claude/settings.json").read_text())["hooks"]["SessionStart"]
     assert ["/moved/python" in str(hook) for hook in hooks] == [False, True]
 
@@ -119,7 +121,9 @@ def test_uninstall_cleans_every_client_and_project_and_keeps_the_facts(root, tmp
     for client in clients.CLIENTS:
         run(other, "setup", client, "--protocol")
     run(other, "hook", "install")
+    started = report(other, "up", "--detach", "--workers", "1")["processes"]
     run(root, "uninstall")
+    assert not any(is_alive(process["pid"]) for process in started)
     assert (files(), git(other, "status", "--porcelain")) == (before, "")
     assert not (other / ".git/hooks/post-commit").exists()
     assert [fact.content for fact in memory.list()] == ["Kept."]

@@ -1,0 +1,1 @@
+"""Each mechanism of `core/cognition`, on and off."""

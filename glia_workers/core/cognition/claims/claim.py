@@ -1,0 +1,72 @@
+"""A claim, and whether two claims about one thing can both hold."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+TRUTH, RELATION = "truth", "relation"
+PREFIXED = ("path", "version", "date")  # `4` agrees with `4.2`
+_CONTRARY = {("yes", "no"), ("yes", "never"), ("sometimes", "never")}
+_CONTRARY |= {("all", "one does not"), ("none", "one does")}
+
+
+class Claim(NamedTuple):
+    """What is said of a `key`: the sorted stems of a subject and its attribute.
+
+    | sort            | sign              | value                                        |
+    |-----------------|-------------------|----------------------------------------------|
+    | truth           | yes, no, never,   |                                              |
+    |                 | sometimes, all,   |                                              |
+    |                 | none, one does…   |                                              |
+    | #time, #bytes…  | =, <=, >=         | the amount under each reading of its unit    |
+    | name, path…     | =, >=, among      | its parts                                    |
+    | relation        | =                 | key = ratio × other + offset; then its sort  |
+    | relation        | >, >=, !=         | the axis of the comparison                   |
+    """
+
+    key: str
+    sort: str
+    sign: str
+    value: tuple[str, ...] = ()
+    other: str = ""
+    # An active verb and then its subject. Keys have no order, and "A calls B" is not "B calls A".
+    voice: tuple[str, ...] = ()
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return (self.key, self.other) if self.other else (self.key,)
+
+    @property
+    def is_quantity(self) -> bool:
+        return self.sort.startswith("#")
+
+    @property
+    def amounts(self) -> tuple[Fraction, ...]:
+        return tuple(map(Fraction, self.value))
+
+
+def clash(one: Claim, other: Claim) -> bool:
+    """For claims of one key and one sort."""
+    is_same_verb = one.voice[:1] == other.voice[:1] != ()
+    if is_same_verb and not set(one.voice[1:]) & set(other.voice[1:]):
+        return False
+    if one.sort == TRUTH:
+        return (one.sign, other.sign) in _CONTRARY or (other.sign, one.sign) in _CONTRARY
+    if not one.is_quantity:
+        if names_agree(one.sort, one.value, other.value) or one.sign == other.sign != "=":
+            return False
+        if ">=" not in (one.sign, other.sign):
+            return True
+        return min(one, other, key=lambda claim: claim.amounts).sign == "="  # of two versions
+    return all(
+        (a > b and one.sign != "<=" and other.sign != ">=")
+        or (a < b and one.sign != ">=" and other.sign != "<=")
+        for a, b in zip(one.amounts, other.amounts, strict=True)
+    )
+
+
+def names_agree(sort: str, one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """Whether they are the same, or one is only more precise."""
+    short, long = sorted((one, other), key=len)
+    if sort in PREFIXED:
+        return long[: len(short)] == short or (sort == "path" and long[-len(short) :] == short)
+    return set(short) <= set(long) or "".join(one) == "".join(other)

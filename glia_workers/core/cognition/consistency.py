@@ -1,0 +1,206 @@
+"""Whether claims can all hold.
+
+Quantities are the vertices of a graph, with one more, the ground, whose value is 0. A claim
+"u is a × v + b" is an edge, and a stated value is an edge to the ground. With ℚ on every cell and
+the restriction maps 1 and a, this is a cellular sheaf whose coboundary is (δx)ₑ = xᵤ − a·xᵥ. The
+b's are a 1-cochain. The claims can all hold exactly when that cochain is some δx: when its class in
+H¹ is zero. So x is integrated along a spanning forest, in exact fractions.
+An edge outside the forest with a residue shows that the class is not zero, and the cycle that it
+closes is the set of facts to blame.
+
+Two values of one quantity are the shortest such cycle. They, negations and bounds are compared
+directly. Nothing looks beyond one connected component.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from glia_workers.core.cognition.claims.claim import RELATION, TRUTH, Claim, clash, names_agree
+
+RIVALS = 64  # a claim is compared with at most this many of the newest about the same thing
+_ZERO = (Fraction(0), Fraction(0))
+
+
+class Said(NamedTuple):
+    fact: str
+    claim: Claim
+
+
+class Clash(NamedTuple):
+    facts: frozenset[str]
+    kind: str  # negation, value or chain
+
+
+class _Potential(NamedTuple):
+    """A vertex's value as `scale × root + shift`. On the ground's tree the scale is 0."""
+
+    root: str
+    scale: Fraction
+    shift: tuple[Fraction, ...]  # under each reading of the units
+    name: tuple[str, ...]  # for a value that is not a number
+    path: frozenset[Said]  # the edges up to the root
+
+
+def clashes(
+    said: Sequence[Said], is_settled: Callable[[frozenset[str]], bool] = lambda _: False
+) -> list[Clash]:
+    """`said` is newest first. No fact is blamed for disagreeing with itself."""
+    by_key: dict[str, list[Said]] = defaultdict(list)
+    for each in said:
+        for key in each.claim.keys:
+            by_key[key].append(each)
+    found: dict[frozenset[str], str] = {}
+    for about in by_key.values():
+        for facts, kind in _direct(about, is_settled):
+            found.setdefault(facts, kind)
+    for component in _components(by_key):
+        for edges in _cycles(component):
+            facts = frozenset(edge.fact for edge in edges)
+            if len(facts) > 1 and not is_settled(facts):
+                found.setdefault(facts, "chain")
+    return [Clash(*pair) for pair in found.items()]
+
+
+def _direct(about: Sequence[Said], is_settled: Callable[[frozenset[str]], bool]) -> Iterator[Clash]:
+    """Each claim against the newest that it clashes with."""
+    sorts: dict[str, list[Said]] = defaultdict(list)
+    for each in about:
+        sorts[each.claim.sort].append(each)
+    sorts.pop(RELATION, None)
+    for sort, alike in sorts.items():
+        if len({each.claim[2:4] for each in alike}) == 1:
+            continue
+        # A fact that gives several values is a list, or a story.
+        values: dict[str, set[object]] = defaultdict(set)
+        for each in alike:
+            values[each.fact].add(each.claim.value if each.claim.sign == "=" else None)
+        alike = [each for each in alike if len(values[each.fact] - {None}) <= 1]
+        for one in alike:
+            for other in alike[:RIVALS]:
+                pair = frozenset((one.fact, other.fact))
+                if len(pair) == 2 and clash(one.claim, other.claim) and not is_settled(pair):
+                    yield Clash(pair, "negation" if sort == TRUTH else "value")
+                    break
+
+
+def _components(by_key: dict[str, list[Said]]) -> Iterator[list[Said]]:
+    """The claims of each set of keys that relations join."""
+    seen: set[str] = set()
+    for start, about in by_key.items():
+        if start in seen or not any(each.claim.other for each in about):
+            continue
+        keys = [start]
+        seen.add(start)
+        for key in keys:
+            reached = {k: None for e in by_key[key] for k in e.claim.keys if k not in seen}
+            seen.update(reached)
+            keys += reached
+        yield list(dict.fromkeys(each for key in keys for each in by_key[key]))
+
+
+def _cycles(component: Sequence[Said]) -> Iterator[frozenset[Said]]:
+    relations = [each for each in component if each.claim.other]
+    stated = [e for e in component if not e.claim.other and e.claim.sign == "="]
+    offset_sorts = (e.claim.value[3] for e in relations if e.claim.sign == "=")
+    # Seconds and counts say nothing of each other, so each sort has its own ground.
+    for sort in dict.fromkeys(["", *offset_sorts, *(each.claim.sort for each in stated)]):
+        is_numeric = sort[:1] in ("#", "")
+        edges = [
+            each
+            for each in relations
+            if each.claim.sign == "=" and each.claim.value[3] in ("", sort)
+            if is_numeric or each.claim.value[0] == "1"
+        ]
+        grounds: dict[str, Said] = {}
+        for each in sorted(stated, key=lambda each: -len(each.claim.value)):
+            if each.claim.sort == sort:
+                grounds.setdefault(each.claim.key, each)
+        forest = _forest(edges, grounds.values())
+        for edge in relations:
+            if edge.claim.sign != "=" or edge.claim.value[3] in ("", sort):
+                one, other = forest.get(edge.claim.key), forest.get(edge.claim.other)
+                if one and other and _has_residue(edge.claim, one, other, sort):
+                    yield (one.path ^ other.path) | {edge}
+    yield from _circular([each for each in relations if each.claim.sign == ">"])
+
+
+def _forest(edges: Sequence[Said], grounds: Iterable[Said]) -> dict[str, _Potential]:
+    """Breadth first from the ground, so that cycles are short; then from whatever is left."""
+    touching: dict[str, list[Said]] = defaultdict(list)
+    for edge in edges:
+        for key in edge.claim.keys:
+            touching[key].append(edge)
+    forest = {}
+    for ground in grounds:
+        claim = ground.claim
+        shift, name = (claim.amounts, ()) if claim.is_quantity else (_ZERO, claim.value)
+        forest[claim.key] = _Potential("", Fraction(0), shift, name, frozenset([ground]))
+
+    def grow(waiting: deque[str]) -> None:
+        while waiting:
+            key = waiting.popleft()
+            for edge in touching[key]:
+                is_forward = key == edge.claim.other
+                if (far := edge.claim.key if is_forward else edge.claim.other) not in forest:
+                    moved = _across(edge.claim, forest[key], is_forward)
+                    forest[far] = moved._replace(path=moved.path | {edge})
+                    waiting.append(far)
+
+    grow(deque(forest))
+    for key in list(touching):
+        if key not in forest:
+            forest[key] = _Potential(key, Fraction(1), _ZERO, (), frozenset())
+            grow(deque([key]))
+    return forest
+
+
+def _across(claim: Claim, known: _Potential, is_forward: bool) -> _Potential:
+    ratio, *offsets = map(Fraction, claim.value[:3])
+    if not is_forward:
+        ratio, offsets = 1 / ratio, [-offset / ratio for offset in offsets]
+    shift = tuple(ratio * s + offset for s, offset in zip(known.shift, offsets, strict=True))
+    return known._replace(scale=ratio * known.scale, shift=shift)
+
+
+def _has_residue(claim: Claim, one: _Potential, other: _Potential, sort: str) -> bool:
+    if one.root != other.root:
+        return False
+    if one.name or other.name:
+        if claim.sign == "=" and claim.value[0] == "1":
+            return not names_agree(sort, one.name, other.name)
+        return claim.sign == "!=" and one.name == other.name
+    if claim.sign == "=":
+        other = _across(claim, other, True)
+    pairs = list(zip(one.shift, other.shift, strict=True))
+    if one.scale != other.scale:  # only a root of 0 would do, and nobody says "twice" of nothing
+        return claim.sign == "=" and one.shift == other.shift == _ZERO
+    if claim.sign in (">", ">="):
+        is_measured = claim.value[0] in ("", "old", "weigh") or not sort
+        return is_measured and all(a < b or (a == b and claim.sign == ">") for a, b in pairs)
+    return all((a == b) == (claim.sign == "!=") for a, b in pairs)
+
+
+def _circular(orders: Sequence[Said]) -> Iterator[frozenset[Said]]:
+    """Depth first: A before B, B before C, and C before A."""
+    below: dict[tuple[str, str], list[Said]] = defaultdict(list)
+    for each in orders:
+        below[each.claim.value[0], each.claim.key].append(each)
+    done = set()
+    for start in list(below):
+        if start in done:
+            continue
+        depth, stack = {start: 0}, [(start, iter(below[start]))]
+        path: list[Said] = []
+        while stack:
+            node, edges = stack[-1]
+            if (edge := next(edges, None)) is None:
+                done.add(node)
+                del stack[-1], depth[node], path[-1:]
+            elif (far := (node[0], edge.claim.other)) in depth:
+                yield frozenset([*path[depth[far] :], edge])
+            elif far not in done:
+                depth[far] = len(stack)
+                path.append(edge)
+                stack.append((far, iter(below[far])))

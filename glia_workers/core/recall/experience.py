@@ -1,0 +1,139 @@
+"""What earlier use adds to a recall. With no usage, nothing here changes any score."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from glia_workers.core.cognition import activation
+from glia_workers.core.cognition.confidence import confidence
+from glia_workers.core.cognition.usage import FULL_WEIGHT, Usage
+from glia_workers.core.glyph import Field
+from glia_workers.core.hdm import tokens
+from glia_workers.core.hdm.regions import MAX_MAGNITUDE, UNIT_MAGNITUDE
+from glia_workers.core.indexing import label_terms, link_term
+from glia_workers.core.recall.fusion import Candidate
+from glia_workers.core.recall.query import Query
+from glia_workers.core.recall.results import Hit
+from glia_workers.core.recall.source import Evidence, Source
+from glia_workers.core.recall.weights import WEIGHTS
+from glia_workers.core.store.base import Snapshot
+from glia_workers.core.store.corpus import Positions
+from glia_workers.core.store.facts import FactSnapshot
+from glia_workers.core.store.index import IndexSnapshot
+
+_CUED = 40  # memories that the query's words have led to before
+_LEAST_CUED = 0.4  # of the query's rarity; less than this makes no hit of what does not match
+_RELATED, _LEADING, _SAMPLED = 5, 3, 100  # tags listed, hits they come from, facts read for a tag
+
+
+class Experience:
+    def __init__(self, stores: Sequence[FactSnapshot]) -> None:
+        self._used = {}
+        for store in stores:
+            with store.guard():
+                if store.learned.has_usage:
+                    self._used[store.scope] = store
+
+    def __bool__(self) -> bool:
+        return bool(self._used)
+
+    def store_of(self, source: Source[Snapshot]) -> FactSnapshot | None:
+        """The usage of code is kept with the project's facts."""
+        snapshot = source.snapshot
+        return self._used.get(snapshot.scope if isinstance(snapshot, FactSnapshot) else "project")
+
+    def add_cues(
+        self, source: Source[Snapshot], evidence: Evidence, shares: Mapping[str, float]
+    ) -> None:
+        """Words that led to a memory lead there again, and to the rest of its file."""
+        store = self.store_of(source)
+        if store is None or not WEIGHTS["cues"]:
+            return
+        with store.guard():
+            cued = store.learned.cued(shares, _CUED)
+        own, files = source.zeros(), source.corpus.groups
+        by_file: dict[int, dict[str, int]] = {}
+        for id, usage in cued.items():
+            where, file = locate(source, id)
+            own[where] = _cover(usage.cues, shares)
+            if file is not None:
+                terms = by_file.setdefault(file, {})
+                terms |= {t: max(w, terms.get(t, 0)) for t, w in usage.cues.items() if t in shares}
+        in_file = np.zeros(len(files.keys))
+        for file, terms in by_file.items():
+            in_file[files.keys == file] = _cover(terms, shares)
+        base = evidence.total()
+        gain = np.maximum(own, 0) * ((base > 0) | (own >= _LEAST_CUED))
+        # In proportion to the best match, since facts and code are scored on different scales.
+        unit = WEIGHTS["cues"] * max(float((base * source.mask).max(initial=0)), 1.0)
+        evidence.parts["cues"] = unit * (
+            gain**2 + WEIGHTS["file cues"] * in_file[files.of] * (base > 0)
+        )
+        evidence.factors["cues"] = 1 - 0.8 * np.minimum(own, 0) ** 2
+        credit = source.zeros() if evidence.credit is None else evidence.credit
+        evidence.credit = np.maximum(credit, gain**2)
+
+    def weigh(self, ranked: Sequence[Candidate]) -> None:
+        """Priors. They are bounded, and come last, so they reorder near ties and nothing else."""
+        for source in dict.fromkeys(candidate.source for candidate in ranked):
+            if store := self.store_of(source):
+                named = {c.id: c for c in ranked if c.source is source}
+                with store.guard():
+                    for id, usage in store.learned.usage(named).items():
+                        for name, value in _priors(usage, store.learned.tick).items():
+                            named[id].multiply(name, 1 + WEIGHTS[name] * value)
+
+
+def locate(source: Source[Snapshot], id: str) -> tuple[Positions, int | None]:
+    """A memory's position, if it is still there, and the row of its file."""
+    snapshot = source.snapshot
+    if not isinstance(snapshot, IndexSnapshot):
+        return source.postings(link_term(id, Field.DEFINES)).positions, None
+    with snapshot.guard():
+        file, row = snapshot.chunk_row(id)
+    return np.flatnonzero(source.corpus.glyph == row) if row else np.zeros(0, np.intp), file
+
+
+def related(
+    hits: Sequence[Hit], query: Query, sources: Sequence[Source[FactSnapshot]]
+) -> list[str]:
+    """The first hits' tags, and the tags that occur with those, by the cosine of their facts."""
+    seeds = list({tag.casefold(): None for hit in hits[:_LEADING] for tag in hit.tags})[:_RELATED]
+    strengths: dict[str, float] = defaultdict(float)
+    spelled: dict[str, str] = {}
+
+    def holders(source: Source[FactSnapshot], tag: str) -> Positions:
+        where = source.postings(label_terms([tag], None)[0]).positions
+        return where[source.mask[where]]
+
+    for source, seed in ((source, seed) for source in sources for seed in seeds):
+        where = holders(source, seed)
+        newest = where[np.argsort(source.corpus.order[where])[-_SAMPLED:]]
+        with source.snapshot.guard():
+            tags = [
+                t
+                for ts in source.snapshot.learned.tags(source.corpus.glyph[newest].tolist())
+                for t in ts
+            ]
+        spelled |= {tag.casefold(): tag for tag in sorted(tags)}
+        for tag, count in Counter(sorted(map(str.casefold, tags))).most_common(2 * _RELATED):
+            together = count * len(where) / len(newest)
+            strengths[tag] += together / math.sqrt(len(where) * max(len(holders(source, tag)), 1))
+    new = [tag for tag in sorted(strengths) if not set(tokens.terms(tag)) <= query.terms.keys()]
+    return [spelled[tag] for tag in sorted(new, key=lambda tag: -strengths[tag])[:_RELATED]]
+
+
+def _cover(cues: Mapping[str, int], shares: Mapping[str, float]) -> float:
+    """The share of the query that is known to lead here, from -1 to 1."""
+    return sum(s * max(min(cues.get(t, 0) / FULL_WEIGHT, 1), -1) for t, s in shares.items())
+
+
+def _priors(usage: Usage, now: int) -> dict[str, float]:
+    """Each is 0 for a memory that was never used, and at most 1."""
+    return {
+        "activation": activation.prior(usage.ticks, now),
+        "confidence": confidence(usage),
+        "magnitude": math.log(usage.magnitude / UNIT_MAGNITUDE, MAX_MAGNITUDE / UNIT_MAGNITUDE),
+    }

@@ -1,0 +1,75 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.cognition import contradictions
+from glia_workers import Fact
+from glia_workers.core.cognition.claims import extraction, lexicon
+from glia_workers.core.cognition.consistency import Said, clashes
+
+
+def blamed(*texts, **fields):
+    facts = [Fact(str(n), text, **fields) for n, text in enumerate(texts)]
+    said = [Said(fact.id, claim) for fact in facts[::-1] for claim in extraction.claims(fact)]
+    return sorted("".join(sorted(clash.facts)) for clash in clashes(said))
+
+
+def test_the_rules_keep_their_precision_and_recall():
+    labelled = contradictions.groups(contradictions.DEVELOPMENT)
+    precision, recall = contradictions.precision_and_recall(labelled)
+    assert (precision >= 0.99, recall >= 0.8) == (True, True)
+
+
+def test_a_chain_in_which_every_pair_is_fine_blames_its_cycle_and_nothing_else():
+    chain = [
+        "The lease is twice the heartbeat.",
+        "The grace period is 10 seconds longer than the lease.",
+        "The heartbeat is 30 seconds.",
+        "The grace period is 2 minutes.",
+        "The backoff is half the lease.",
+    ]
+    assert blamed(*chain) == ["0123"]
+    assert all(blamed(one, other) == [] for one in chain for other in chain)
+    assert blamed(*chain[:3], "The grace period is 70 seconds.") == []
+
+
+@given(st.lists(st.integers(1, 9), min_size=2, max_size=6), st.booleans())
+def test_a_cycle_is_a_conflict_only_if_its_ratios_do_not_close(ratios, closes):
+    texts = [f"The q{n + 1} size is {ratio} times the q{n} size." for n, ratio in enumerate(ratios)]
+    product = 1
+    for ratio in ratios:
+        product *= ratio
+    texts.append(f"The q{len(ratios)} size is {product + (not closes)} times the q0 size.")
+    assert blamed(*texts) == ([] if closes else ["".join(map(str, range(len(texts))))])
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["The gateway calls the ledger.", "The ledger does not call the gateway."],
+        ["Review is required for public repos.", "Review is required for private repos."],
+        ["Prices are stored in cents.", "Prices are stored in Postgres."],
+        ["The bug is fixed in PR 12.", "The bug is fixed in PR 13."],
+        ["It listens on port 80.", "It listens on port 81."],
+        ["For staging:\nThe port is 80.", "For production:\nThe port is 81."],
+        ["The port is 80. The port is 81."],
+    ],
+)
+def test_what_can_all_hold_raises_no_alarm(texts):
+    assert blamed(*texts) == []
+
+
+def test_episodes_are_not_compared():
+    assert blamed("The port is 80.", "The port is 81.", layer="episodic") == []
+
+
+WORDS = sorted({*lexicon.LIGHT, *lexicon.COMPARATIVES, *lexicon.OPPOSITES})[::3]
+COMMON = """is is is the the A Bob 0 0 3 -1 1e99 2.5 50% 3x twice half same as than times per
+a second hour every May 3:30 pm , , and or only = != : ٣ ² v2 lives in moved to port"""
+WORDS += COMMON.split() * 3
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=8).map(" ".join), max_size=3))
+def test_no_text_stops_a_fact_from_being_read(texts):
+    assert all(len(group) > 1 for group in blamed(*texts, claims=[f"x = {t}" for t in texts[:1]]))
