@@ -22,14 +22,21 @@ def groups(path: Path) -> list[Group]:
 
 
 @contextmanager
-def holding(labelled: Sequence[Group]) -> Iterator[Memory]:
-    """Each group has an anchor of its own, since facts about different code are not compared."""
+def holding(labelled: Sequence[Group], pause: int = 0) -> Iterator[Memory]:
+    """Each group has an anchor of its own, since facts about different code are not compared.
+
+    `pause` other facts are learned between the first fact of each group and the rest.
+    """
+    facts = [
+        {"id": f"{n}.{k}", "content": text, "about": f"g{n}", "tags": [f"g{n}"]}
+        for n, group in enumerate(labelled)
+        for k, text in enumerate(group["facts"])
+    ]
     with tempfile.TemporaryDirectory() as folder, Memory.open(folder) as memory:
-        memory.import_facts(
-            {"id": f"{n}.{k}", "content": text, "about": f"g{n}", "tags": [f"g{n}"]}
-            for n, group in enumerate(labelled)
-            for k, text in enumerate(group["facts"])
-        )
+        memory.import_facts(fact for fact in facts if fact["id"].endswith(".0"))
+        for number in range(pause):
+            memory.learn(f"Something else, {number}.")
+        memory.import_facts(fact for fact in facts if not fact["id"].endswith(".0"))
         yield memory
 
 
@@ -44,12 +51,12 @@ def newer_first(labelled: Sequence[Group]) -> list[str]:
     """Asked in the words that an old fact and its update share, and in the old fact's own."""
     pairs = [group for group in labelled if group["conflict"] and len(group["facts"]) == 2]
     wins: dict[tuple[int, bool], list[bool]] = {}
-    with holding(pairs) as memory:
+    with holding(pairs, pause=100) as memory:
         for n, (old, new) in enumerate(group["facts"] for group in pairs):
             shared = " ".join(word for word in old.split() if word.lower() in new.lower().split())
             for is_shared, query in ((True, shared or old), (False, old)):
                 for weight in (1, 0):
-                    with mock.patch.dict(WEIGHTS, {"newer": weight}):
+                    with mock.patch.dict(WEIGHTS, {} if weight else {"newer": 0, "activation": 0}):
                         hits = memory.recall(query, tags=[f"g{n}"]).hits
                     is_first = bool(hits) and hits[0].id == f"{n}.1"
                     wins.setdefault((weight, is_shared), []).append(is_first)

@@ -1,5 +1,6 @@
 """Feedback on the earlier half of some queries, and what it does to the later half."""
 
+import json
 import shutil
 import tempfile
 from collections import defaultdict
@@ -18,45 +19,65 @@ from glia_workers.core.hdm import encoding, tokens
 from glia_workers.core.recall import experience
 from glia_workers.core.recall.weights import WEIGHTS
 
-SIGNALS = ("cues", "file cues", "activation", "confidence", "magnitude")
-KINDS = ("related", "unrelated", "all")
+SIGNALS = ("cues", "file use", "activation", "confidence", "magnitude")
+KINDS = ("repeated", "related", "unrelated")
+REWORDED = Path(__file__).with_name("reworded.ndjson")
+_STATE = shutil.ignore_patterns(".glia")
 Results = dict[tuple[str, str], dict[str, list[float]]]  # by system and kind, then by group
 
 
 def run(data: Path, cache: Path) -> None:
     results: Results = defaultdict(lambda: defaultdict(list))
+    reworded: Results = defaultdict(lambda: defaultdict(list))
+    needs = [json.loads(line) for line in REWORDED.read_text().splitlines()]
     for (registry, package), issues in sets.code_questions(data).items():
         with tempfile.TemporaryDirectory() as folder:
             source = sets.unpacked(registry, package, cache)
-            root = shutil.copytree(source, f"{folder}/p", ignore=shutil.ignore_patterns(".glia"))
+            root = shutil.copytree(source, f"{folder}/p", ignore=_STATE)
             with Memory.open(root) as memory:
                 memory.scan()
-                replay(results, memory, issues, lambda hit: str(hit.source))
+                half = len(issues) // 2
+                replay(results, memory, issues[:half], issues[half:], lambda hit: str(hit.source))
+            if own := [need for need in needs if need["package"] == issues[0].group]:
+                first, second = (
+                    [sets.Question(n["queries"][turn], frozenset([n["file"]]), "") for n in own]
+                    for turn in (0, 1)
+                )
+                with Memory.open(shutil.copytree(source, f"{folder}/q", ignore=_STATE)) as memory:
+                    memory.scan()
+                    replay(reworded, memory, first[::2], second, lambda hit: str(hit.source))
     report("Replay on code, file MRR@10", results)
+    report("Replay of needs in other words, file MRR@10", reworded)
     results = defaultdict(lambda: defaultdict(list))
     for talk in sets.conversations(data):
         with tempfile.TemporaryDirectory() as folder, Memory.open(folder) as memory:
             memory.import_facts(talk.facts)
             # LoCoMo's questions follow the conversation, so every other one counts as earlier.
-            replay(results, memory, talk.questions[::2] + talk.questions[1::2], lambda hit: hit.id)
+            replay(results, memory, talk.questions[::2], talk.questions[1::2], lambda hit: hit.id)
     report("Replay on LoCoMo, MRR@10", results)
 
 
 def replay(
-    results: Results, memory: Memory, asked: Sequence[sets.Question], key: Callable[[Hit], str]
+    results: Results,
+    memory: Memory,
+    earlier: Sequence[sets.Question],
+    later: Sequence[sets.Question],
+    key: Callable[[Hit], str],
 ) -> None:
-    """A later query is related if something that answers it answered an earlier one."""
-    earlier = asked[: len(asked) // 2]
+    """A later query is related if something that answers it answered an earlier one.
+
+    A repeated one is an earlier one without its last word.
+    """
     texts = {question.text for question in earlier}
-    later = [question for question in asked[len(asked) // 2 :] if question.text not in texts]
     answers = {answer for question in earlier for answer in question.relevant}
+    asked = [("repeated", q._replace(text=q.text.rsplit(maxsplit=1)[0])) for q in earlier[::3]]
+    for question in (question for question in later if question.text not in texts):
+        asked.append(("related" if question.relevant & answers else "unrelated", question))
 
     def measure(system: str) -> None:
-        for question in later:
-            hits = memory.recall(question.text, limit=50).hits
-            value = scores.reciprocal_rank(question, list(map(key, hits)))
-            for kind in ("related" if question.relevant & answers else "unrelated", "all"):
-                results[system, kind]["all"].append(value)
+        for kind, question in asked:
+            keys = list(map(key, memory.recall(question.text, limit=50).hits))
+            results[system, kind]["all"].append(scores.reciprocal_rank(question, keys))
 
     measure("no feedback")
     for question in earlier:

@@ -31,16 +31,16 @@ def test_plain_recall_writes_nothing_and_an_adapting_one_changes_no_knowledge(me
 
 def test_use_breaks_a_tie_and_never_buries_a_better_match_or_surfaces_elsewhere(memory):
     for id in "ab":
-        memory.learn(f"Walruses like clams {id * 3}.", id=id)
+        memory.learn("Walruses like clams.", id=id)
     memory.learn("Walruses haul out on ice.", id="ice")
-    assert ids(memory, "clams") == ["a", "b"]
-    for _ in range(40):
-        memory.feedback("b", query="what do they like")
     assert ids(memory, "clams") == ["b", "a"]
+    for _ in range(40):
+        memory.feedback("a", query="what do they like")
+    assert ids(memory, "clams") == ["a", "b"]
     assert ids(memory, "walruses on ice")[0] == "ice"
     assert (ids(memory, "ice"), ids(memory, "zeppelin")) == (["ice"], [])
-    memory.feedback("b", "reset")
-    assert (ids(memory, "clams"), memory.show("b").uses) == (["a", "b"], 0)
+    memory.feedback("a", "reset")
+    assert (ids(memory, "clams"), memory.show("a").uses) == (["b", "a"], 0)
     assert memory.doctor(deep=True).ok
 
 

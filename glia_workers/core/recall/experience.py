@@ -1,4 +1,4 @@
-"""What earlier use adds to a recall. With no usage, nothing here changes any score."""
+"""What earlier use adds to a recall."""
 
 import math
 from collections import Counter, defaultdict
@@ -24,66 +24,65 @@ from glia_workers.core.store.facts import FactSnapshot
 from glia_workers.core.store.index import IndexSnapshot
 
 _CUED = 40  # memories that the query's words have led to before
-_LEAST_CUED = 0.4  # of the query's rarity; less than this makes no hit of what does not match
+_LEAST_CUED = 0.4  # of the query's rarity
+_UNHELPFUL = 0.8  # what a memory can lose for a query that it did not help with
+_FILE_USES = 20  # from which a file gains all that it can
 _RELATED, _LEADING, _SAMPLED = 5, 3, 100  # tags listed, hits they come from, facts read for a tag
 
 
 class Experience:
     def __init__(self, stores: Sequence[FactSnapshot]) -> None:
-        self._used = {}
-        for store in stores:
-            with store.guard():
-                if store.learned.has_usage:
-                    self._used[store.scope] = store
-
-    def __bool__(self) -> bool:
-        return bool(self._used)
+        self._stores = {store.scope: store for store in stores}
 
     def store_of(self, source: Source[Snapshot]) -> FactSnapshot | None:
-        """The usage of code is kept with the project's facts."""
-        snapshot = source.snapshot
-        return self._used.get(snapshot.scope if isinstance(snapshot, FactSnapshot) else "project")
+        """Where a source's usage is, if it has any."""
+        if store := self._stores.get(_scope(source)):
+            with store.guard():
+                return store if store.learned.has_usage else None
+        return None
 
     def add_cues(
         self, source: Source[Snapshot], evidence: Evidence, shares: Mapping[str, float]
     ) -> None:
         """Words that led to a memory lead there again, and to the rest of its file."""
         store = self.store_of(source)
-        if store is None or not WEIGHTS["cues"]:
+        if store is None:
             return
         with store.guard():
             cued = store.learned.cued(shares, _CUED)
-        own, files = source.zeros(), source.corpus.groups
-        by_file: dict[int, dict[str, int]] = {}
+        covered, files = source.zeros(), source.corpus.groups
+        in_file = np.zeros(len(files.keys))
         for id, usage in cued.items():
             where, file = locate(source, id)
-            own[where] = _cover(usage.cues, shares)
-            if file is not None:
-                terms = by_file.setdefault(file, {})
-                terms |= {t: max(w, terms.get(t, 0)) for t, w in usage.cues.items() if t in shares}
-        in_file = np.zeros(len(files.keys))
-        for file, terms in by_file.items():
-            in_file[files.keys == file] = _cover(terms, shares)
-        base = evidence.total()
-        gain = np.maximum(own, 0) * ((base > 0) | (own >= _LEAST_CUED))
+            covered[where] = _cover(usage.cues, shares)
+            in_file[files.keys == file] += usage.uses
+        # Queries that merely share a few words are mostly about something else.
+        same = np.clip((np.abs(covered) - _LEAST_CUED) / (1 - _LEAST_CUED), 0, 1) ** 2
+        same *= WEIGHTS["cues"]
         # In proportion to the best match, since facts and code are scored on different scales.
-        unit = WEIGHTS["cues"] * max(float((base * source.mask).max(initial=0)), 1.0)
-        evidence.parts["cues"] = unit * (
-            gain**2 + WEIGHTS["file cues"] * in_file[files.of] * (base > 0)
-        )
-        evidence.factors["cues"] = 1 - 0.8 * np.minimum(own, 0) ** 2
-        credit = source.zeros() if evidence.credit is None else evidence.credit
-        evidence.credit = np.maximum(credit, gain**2)
+        best = max(float((evidence.total() * source.mask).max(initial=0)), 1.0)
+        evidence.parts["cues"] = best * same * (covered > 0)
+        evidence.factors["cues"] = 1 - _UNHELPFUL * same * (covered < 0)
+        habit = np.minimum(np.log1p(in_file) / math.log1p(_FILE_USES), 1)
+        evidence.factors["file use"] = 1 + WEIGHTS["file use"] * habit[files.of]
+        evidence.credit_at_least(same * (covered > 0))
 
     def weigh(self, ranked: Sequence[Candidate]) -> None:
         """Priors. They are bounded, and come last, so they reorder near ties and nothing else."""
         for source in dict.fromkeys(candidate.source for candidate in ranked):
-            if store := self.store_of(source):
+            if store := self._stores.get(_scope(source)):
                 named = {c.id: c for c in ranked if c.source is source}
                 with store.guard():
-                    for id, usage in store.learned.usage(named).items():
-                        for name, value in _priors(usage, store.learned.tick).items():
-                            named[id].multiply(name, 1 + WEIGHTS[name] * value)
+                    used, born = store.learned.usage(named), store.learned.born(named)
+                for id in used.keys() | born.keys():
+                    priors = _priors(used.get(id, Usage()), born.get(id), store.learned.tick)
+                    for name, value in priors.items():
+                        named[id].multiply(name, 1 + WEIGHTS[name] * value)
+
+
+def _scope(source: Source[Snapshot]) -> str:
+    """The usage of code is kept with the project's facts."""
+    return source.snapshot.scope if isinstance(source.snapshot, FactSnapshot) else "project"
 
 
 def locate(source: Source[Snapshot], id: str) -> tuple[Positions, int | None]:
@@ -130,10 +129,11 @@ def _cover(cues: Mapping[str, int], shares: Mapping[str, float]) -> float:
     return sum(s * max(min(cues.get(t, 0) / FULL_WEIGHT, 1), -1) for t, s in shares.items())
 
 
-def _priors(usage: Usage, now: int) -> dict[str, float]:
-    """Each is 0 for a memory that was never used, and at most 1."""
+def _priors(usage: Usage, born: int | None, now: int) -> dict[str, float]:
+    """Each is at most 1. Being learned activates a fact too, so the newer wins a tie."""
+    ticks = usage.ticks if born is None else (born, *usage.ticks)
     return {
-        "activation": activation.prior(usage.ticks, now),
+        "activation": activation.prior(ticks, now),
         "confidence": confidence(usage),
         "magnitude": math.log(usage.magnitude / UNIT_MAGNITUDE, MAX_MAGNITUDE / UNIT_MAGNITUDE),
     }

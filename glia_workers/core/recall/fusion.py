@@ -106,10 +106,10 @@ def read(source: Source[Snapshot], positions: Positions) -> list[Candidate]:
 
 
 def fuse(
-    found: Sequence[Candidate], limit: int, weigh: Callable[[Sequence[Candidate]], None] | None
+    found: Sequence[Candidate], limit: int, weigh: Callable[[Sequence[Candidate]], None]
 ) -> list[Candidate]:
     """Facts and code have different signals, so they meet on how much of the query they hold."""
-    ranked, depth = [], max(limit, _WEIGHED if weigh else _RESERVED_RANK)
+    ranked, depth = [], max(limit, _WEIGHED)
     for is_code in (False, True):
         kind = _varied([c for c in found if c.is_code == is_code], depth)
         if kind:
@@ -118,7 +118,7 @@ def fuse(
             for candidate in kind:
                 candidate.parts = {name: part * scale for name, part in candidate.parts.items()}
             ranked += kind
-    if weigh and ranked:
+    if ranked:
         weigh(ranked)
         if (best := max(candidate.score for candidate in ranked)) > 1:
             for candidate in ranked:

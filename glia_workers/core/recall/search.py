@@ -59,17 +59,16 @@ def search(
     shares = shares_of({t: 1 + rare for t, rare in rarities(sources, known or query.terms).items()})
     shares = {term: share * query.terms[term] for term, share in shares.items()}  # if corrected
     experience = Experience(() if filters.as_of else judge.stores)
-    if experience:
-        # A word that is in no text can still have led somewhere.
-        asked = shares_of({t: 1 + rare for t, rare in rarities(sources, query.terms).items()})
-        for source, found in by_source.items():
-            experience.add_cues(source, found, asked)
+    # A word that is in no text can still have led somewhere.
+    asked = shares_of({t: 1 + rare for t, rare in rarities(sources, query.terms).items()})
+    for source, found in by_source.items():
+        experience.add_cues(source, found, asked)
     pool = [
         c
         for s, found in by_source.items()
         for c in fusion.candidates(s, found, query, shares, limit)
     ]
-    ranked = fusion.fuse(pool, limit, experience.weigh if experience else None)
+    ranked = fusion.fuse(pool, limit, experience.weigh)
 
     reached = []
     if explore and ranked and limit > 1:

@@ -78,6 +78,9 @@ class Evidence:
     factors: dict[str, Scores] = field(default_factory=dict)
     credit: Scores | None = None  # the share of the query that it answers other than by its words
 
+    def credit_at_least(self, credit: Scores) -> None:
+        self.credit = credit if self.credit is None else np.maximum(self.credit, credit)
+
     def total(self) -> Scores:
         total = np.zeros(len(next(iter(self.parts.values()))))
         for part in self.parts.values():

@@ -29,8 +29,8 @@ WEIGHTS = {
     "variety": 1.0,
     # Experience; `benchmarks/cognition` switches these off
     "cues": 1.0,  # the query's words have led to this memory before
-    "file cues": 0.3,  # or to its file
-    "activation": 0.06,  # these three are the most that each can add to a score, as a share of it
+    "file use": 0.12,  # these four are the most that each can add to a score, as a share of it
+    "activation": 0.06,
     "confidence": 0.04,
     "magnitude": 0.04,
     "newer": 1.0,  # of facts that contradict each other

@@ -38,6 +38,14 @@ class Learning:
     def cued(self, shares: Mapping[str, float], most: int) -> dict[str, Usage]:
         return self.usage(usage.cued(self._connection, shares, most)) if self.has_usage else {}
 
+    def born(self, ids: Iterable[str]) -> dict[str, int]:
+        """When these facts' texts were learned. An episode does not replace an earlier one."""
+        query = (
+            "SELECT id, tick FROM facts WHERE id IN (SELECT value FROM json_each(?))"
+            " AND coalesce(record ->> 'layer', '') != 'episodic'"
+        )
+        return dict(fetch(self._connection, query, (json.dumps([*ids]),)))
+
     def bindings(self, id: str) -> list[Region]:
         owner = usage.owner(self._connection, id) if self.has_usage else None
         return glyphs.owned_regions(self._connection, owner) if owner else []
