@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -12,6 +13,8 @@ from glia_workers.core.store import postings
 from glia_workers.core.stores import Stores
 from glia_workers.tasks.pipeline import Pipeline
 from tests.support import GLIA
+
+MODELS = os.environ.get("HF_HOME") or str(Path.home() / ".cache" / "huggingface")
 
 settings.register_profile(
     "seeded",
@@ -31,6 +34,9 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     for name in ("CLAUDE_CONFIG_DIR", "CLAUDE_PROJECT_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"):
         monkeypatch.delenv(name, raising=False)
+    for name in ("GEMINI_API_KEY", "OPENAI_API_KEY"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HF_HOME", MODELS)  # so that the model is downloaded only once
     monkeypatch.setenv("HOME", str(tmp_path / "user"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "user" / ".config"))
     monkeypatch.setenv("GLIA_HOME", str(tmp_path / "home"))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self
 from glia_workers.core import brain
 from glia_workers.core.errors import InputError
 from glia_workers.core.project import Project, require_scope
+from glia_workers.core.recall.meaning import Meaning
 from glia_workers.core.stores import BackupStores, Stores
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ class Opened:
     ) -> None:
         self._project = project
         self._stores = Stores(project) if backup is None else BackupStores(project, backup, scope)
+        self._meaning = Meaning(self._stores.vectors)
         self._loaded: Pipeline | None = None
         self._loading = threading.Lock()
 

@@ -44,7 +44,9 @@ class Reading(Opened):
     ) -> Recall:
         """The facts and code that best match a query. With `adapt`, the first count as used."""
         with self._view(filters) as view:
-            found = search(query, *view, limit=limit, explore=explore, explain=explain)
+            found = search(
+                query, *view, limit=limit, meaning=self._meaning, explore=explore, explain=explain
+            )
         notes = [*self.notes(), *found.notes]
         if adapt and found.hits:
             from glia_workers.tasks import reinforcing

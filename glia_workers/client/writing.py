@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,15 +42,17 @@ class Writing(Opened):
         outcome: str | None = None,
         steps: Iterable[str] | None = None,
         claims: Iterable[str | Mapping[str, object]] | None = None,
+        distill: bool = False,
         if_revision: int | None = None,
         scope: str = "project",
         wait: bool = True,
     ) -> Learned:
         """Remember a fact. Returns once it is applied, or, without `wait`, durably queued.
 
-        Learning an id again updates the fields that are given and keeps the rest.
+        Learning an id again updates the fields that are given and keeps the rest. With `distill`,
+        a job then asks the configured LLM for the separate facts in it.
         """
-        from glia_workers.tasks import learning, telling
+        from glia_workers.tasks import enriching, learning, telling
 
         given: dict[str, object] = {"content": content, "id": id, "tags": tags, "source": source}
         given |= {"layer": layer, "author": author, "session": session, "at": at, "links": links}
@@ -59,7 +62,14 @@ class Writing(Opened):
         fact = telling.in_circumstances(
             self._pipeline, draft(given), require_scope(scope), about, expires
         )
-        return learning.learn(self._pipeline, fact, scope, wait=wait, if_revision=if_revision)
+        if distill and fact.layer == "working":
+            raise InputError("a working fact is private to its session, so it cannot be distilled")
+        done = learning.learn(
+            self._pipeline, fact, scope, wait=wait or distill, if_revision=if_revision
+        )
+        if not distill:
+            return done
+        return replace(done, notes=enriching.distill(self._pipeline, scope, done.id, fact.content))
 
     def import_facts(
         self,

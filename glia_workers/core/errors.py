@@ -1,5 +1,8 @@
 """Every error that the package raises on purpose."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class GliaError(Exception):
     """The base class. A message says what failed, where, and what to run."""
@@ -35,3 +38,22 @@ class DamagedError(GliaError):
     def __init__(self, message: str, detail: str | None = None) -> None:
         super().__init__(message)
         self.detail = detail or message  # the fault alone, without a path or a remedy
+
+
+class ModelError(GliaError):
+    """An optional model is missing, or did not answer as it must."""
+
+    def __init__(self, message: str, *, wait: float = 0, is_final: bool = False) -> None:
+        super().__init__(message)
+        self.wait = wait  # seconds, before it is asked again
+        self.is_final = is_final  # asking again would get the same
+
+
+@contextmanager
+def needing_extra(extra: str) -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        how = f"in glia's clone, run `pip install '.[{extra}]'`"
+        message = f"this needs the `{extra}` extra ({error.name} is missing): {how}"
+        raise ModelError(message, is_final=True) from None

@@ -27,7 +27,7 @@ _LABELS: tuple[str, ...] = (
     "branch",
     "commit",
 )
-_LABELS += ("variant_of", "superseded_by")
+_LABELS += ("variant_of", "superseded_by", "distilled_from")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +57,7 @@ class Draft:
     claims: list[str] | None = None  # SUBJECT = VALUE, beside those that its text makes
     superseded_by: str | None = None
     settled: list[str] | None = None  # hashes of the groups of texts that were said to all hold
+    distilled_from: str | None = None  # the id of the raw text that a model read it in
     extra: dict[str, Any] | None = None  # keys of other tools, kept as they came
 
     @property
@@ -106,6 +107,7 @@ class Fact:
     claims: list[str] = field(default_factory=list)
     superseded_by: str | None = None
     settled: list[str] = field(default_factory=list)
+    distilled_from: str | None = None
     extra: dict[str, Any] = field(default_factory=dict)
     revision: int = 0
     confirmations: int = 0

@@ -10,7 +10,7 @@ from glia_workers.core import git
 from glia_workers.core.errors import InputError, ProjectError
 
 STATE_FOLDER = ".glia"
-DATABASE_NAMES = ("store.db", "index.db", "queue.db")
+DATABASE_NAMES = ("store.db", "index.db", "queue.db", "vectors.db")
 SCOPES = ("project", "global")
 
 
@@ -51,6 +51,10 @@ class Project:
     @property
     def queue(self) -> Path:
         return self.state / "queue.db"
+
+    @property
+    def vectors(self) -> Path:
+        return self.owner / STATE_FOLDER / "vectors.db"
 
     @property
     def inbox(self) -> Path:

@@ -10,13 +10,13 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from dotenv import dotenv_values
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
-from glia_workers.core import limits
+from glia_workers.core import git, limits
 from glia_workers.core.decoding import decode
 from glia_workers.core.errors import InputError
 from glia_workers.core.project import Project
@@ -40,6 +40,11 @@ class Settings(BaseSettings):
     max_attempts: int = Field(5, ge=1, le=100)
     poll: bool = False
     backup_seconds: float = Field(300, ge=0)
+    llm: Literal["none", "ollama", "llamacpp", "gemini", "openai"] = "none"
+    llm_url: str | None = Field(None, pattern=r"^https?://[^\s@?#]+$")
+    llm_key: SecretStr | None = None
+    llm_seconds: float = Field(120, gt=0, le=3600)
+    model: str | None = None
 
     @field_validator("exclude", mode="before")
     @classmethod
@@ -74,7 +79,14 @@ def load_trusted(project: Project) -> Settings:
 def describe(project: Project) -> Configuration:
     settings, origins, ignored = _resolve(project, {})
     home_origin = "environment" if os.environ.get("GLIA_HOME") else "default"
-    values = [Setting(name, value, origins.get(name, "default")) for name, value in settings]
+    values = [
+        Setting(
+            name,
+            str(value) if isinstance(value, SecretStr) else value,
+            origins.get(name, "default"),
+        )
+        for name, value in settings
+    ]
     return Configuration([Setting("home", str(project.home), home_origin), *values], ignored)
 
 
@@ -86,10 +98,11 @@ def _resolve(
         project.root / "glia.toml",
         project.root / ".env",
     )
+    own = _dotenv(dotenv, _PREFIX) if with_project else {}
     sources: list[tuple[str, Mapping[str, object], bool]] = [
         (str(user), _toml(user), True),
         (str(shared), _toml(shared) if with_project else {}, False),
-        (str(dotenv), _dotenv(dotenv) if with_project else {}, False),
+        (str(dotenv), own, False),
         ("environment", EnvSettingsSource(Settings)(), True),
         ("flag", {name: value for name, value in flags.items() if value is not None}, True),
     ]
@@ -102,6 +115,8 @@ def _resolve(
                 ignored.append(f"{name} in {origin}: only the environment may set this")
             elif name not in Settings.model_fields:
                 ignored.append(f"{name} in {origin}: there is no such setting")
+            elif (origin, name) == (str(dotenv), "model") and _is_untracked(project):
+                values[name], origins[name] = value, origin
             elif not trusted and name not in _PROJECT_MAY_SET:
                 ignored.append(f"{name} in {origin}: a project's files may not set this")
             else:
@@ -126,12 +141,24 @@ def _toml(path: Path) -> dict[str, object]:
         raise InputError(f"cannot read the settings in {path}: {error}") from None
 
 
-def _dotenv(path: Path) -> dict[str, object]:
+def gemini_key(project: Project) -> str | None:
+    found = os.environ.get("GEMINI_API_KEY")
+    if not found and (own := _dotenv(project.root / ".env", "GEMINI_")) and _is_untracked(project):
+        return str(own.get("api_key") or "") or None
+    return found
+
+
+def _is_untracked(project: Project) -> bool:
+    """Then the `.env` is the user's own, and did not come with the repository."""
+    return not git.run(project.root, "ls-files", "--", ".env")
+
+
+def _dotenv(path: Path, prefix: str) -> dict[str, object]:
     """Only our own lines are parsed: the rest of a `.env` belongs to other programs."""
     try:
         lines = _text(path).split("\n")
     except OSError:
         return {}
-    ours = [line for line in lines if line.strip().removeprefix("export ").startswith(_PREFIX)]
+    ours = [line for line in lines if line.strip().removeprefix("export ").startswith(prefix)]
     parsed = dotenv_values(stream=io.StringIO("\n".join(ours)), interpolate=False)
-    return {key.removeprefix(_PREFIX).lower(): value for key, value in parsed.items() if value}
+    return {key.removeprefix(prefix).lower(): value for key, value in parsed.items() if value}

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -14,12 +15,14 @@ from glia_workers.core.store import durable
 from glia_workers.core.store.facts import FactStore
 from glia_workers.core.store.index import Index
 from glia_workers.core.store.records import Version
+from glia_workers.core.store.vectors import Vectors
 
 
 class Stores:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.index = Index(project.index)
+        self.vectors = Vectors(project.vectors)
         self.shelves = {scope: Shelf(project.backups(scope), scope) for scope in SCOPES}
         self.facts = {
             scope: FactStore(
@@ -30,6 +33,15 @@ class Stores:
 
     def existing_facts(self) -> list[FactStore]:
         return [store for store in self.facts.values() if store.exists()]
+
+    def activity(self) -> list[tuple[int, int]]:
+        """Changes whenever any of the stores is written to. It opens none of them."""
+        found = []
+        for file in (*map(self.project.store, SCOPES), self.index.path, self.vectors.path):
+            for path in (file, Path(f"{file}-wal")):
+                with suppress(OSError):
+                    found.append(((stat := path.stat()).st_mtime_ns, stat.st_size))
+        return found
 
     def locate(self, id: str, scope: str | None, *, live: bool = True) -> Version:
         """A fact in the project or else globally, preferring a live one to a forgotten one."""
@@ -98,6 +110,7 @@ class Stores:
 
     def close(self) -> None:
         self.index.close()
+        self.vectors.close()
         for store in self.facts.values():
             store.close()
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from glia_workers.core import brain, times
-from glia_workers.core.errors import GliaError, InputError
+from glia_workers.core.errors import DamagedError, GliaError, InputError
 from glia_workers.core.store.records import Learned, Version
 from glia_workers.core.stores import Stores
-from glia_workers.tasks import learning
+from glia_workers.tasks import embedding, learning
 from glia_workers.tasks.job import FACT_KINDS, amend_job
 from glia_workers.tasks.ledger import Ledger
 from glia_workers.tasks.pipeline import Pipeline
@@ -95,8 +95,14 @@ def purge(pipeline: Pipeline, targets: Sequence[Target]) -> Forgotten:
         if queue.exists():
             ledger = Ledger(queue)
             with closing(ledger.database):
-                ledger.erase([f"{scope}:{id}" for scope, id in targets])
+                ledger.erase(targets)
                 remains += [] if ledger.database.compact() else [f"{queue}-wal"]
+    if project.vectors.exists():  # much of a text can be read back from its embedding
+        try:
+            embedding.tidy(stores)
+            remains += [] if stores.vectors.writer.compact() else [f"{project.vectors}-wal"]
+        except DamagedError:
+            remains.append(str(project.vectors))
     for scope in {scope for scope, _ in targets}:
         store, shelf = stores.facts[scope], stores.shelves[scope]
         remains += [] if store.writer.compact() else [f"{store.path}-wal"]

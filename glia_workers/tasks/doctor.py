@@ -15,7 +15,7 @@ from glia_workers.core.store.database import check_pages, size_of
 from glia_workers.core.store.facts import FactStore
 from glia_workers.core.store.index import Index
 from glia_workers.core.stores import BackupStores, Stores
-from glia_workers.tasks import presence, status
+from glia_workers.tasks import embedding, presence, status
 from glia_workers.tasks.inbox import Inbox
 from glia_workers.tasks.safekeeping import is_due
 
@@ -53,7 +53,22 @@ def examine(stores: Stores, *, deep: bool) -> Health:
         project = stores.project
         findings += [*_set_up(stores), *_queue(project, deep), _processes(project)]
         findings += [*_backups(stores), *_logs(project), *_file_systems(project)]
+        findings += _embeddings(stores, deep)
     return Health(all(finding.level != ERROR for finding in findings), findings, digest)
+
+
+def _embeddings(stores: Stores, deep: bool) -> Iterator[Finding]:
+    """Recall works without them, so nothing here is an error."""
+    try:
+        now = embedding.state(stores)
+        if now.on and deep:
+            stores.vectors.verify()
+    except GliaError as error:
+        yield Finding("embeddings", WARNING, str(error))
+        return
+    if now.on:
+        detail = now.problem or f"{now.embedded:,} of {now.total:,}, by {now.model}"
+        yield Finding("embeddings", WARNING if now.problem else OK, detail)
 
 
 def _store(store: FactStore | Index, *, deep: bool) -> Finding:

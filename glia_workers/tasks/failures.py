@@ -3,17 +3,21 @@
 from collections.abc import Sequence
 
 from glia_workers.core.errors import InputError
-from glia_workers.tasks.job import KINDS
+from glia_workers.tasks import enriching
+from glia_workers.tasks.job import PROMPT_KINDS
 from glia_workers.tasks.ledger import JobReport
 from glia_workers.tasks.pipeline import Pipeline
 
 
 def retry(pipeline: Pipeline, ids: Sequence[str]) -> list[JobReport]:
     """Run failed jobs again. Returns those that failed once more."""
-    chosen = {job.id for job in _choose(pipeline, ids)}
+    jobs = _choose(pipeline, ids)
+    chosen = {job.id for job in jobs}
     if chosen:
         pipeline.ledger.revive(list(chosen))
-        pipeline.drain(KINDS)
+        pipeline.drain(PROMPT_KINDS)
+        if any(job.kind not in PROMPT_KINDS for job in jobs):
+            enriching.catch_up(pipeline, None)
     return [job for job in pipeline.ledger.reports("failed") if job.id in chosen]
 
 

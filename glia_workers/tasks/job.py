@@ -14,9 +14,10 @@ from glia_workers.core.mutations.learn import Learn, target
 from glia_workers.core.mutations.merge import Merge
 from glia_workers.core.mutations.use import Reinforce
 
-LEARN, AMEND, MERGE, USE, FILE, THINK = "learn", "amend", "merge", "use", "file", "think"
-FACT_KINDS = (LEARN, AMEND, MERGE, USE)
-KINDS = (*FACT_KINDS, FILE, THINK)
+LEARN, AMEND, MERGE, USE = FACT_KINDS = ("learn", "amend", "merge", "use")
+FILE, THINK, EMBED, DISTILL = "file", "think", "embed", "distill"
+PROMPT_KINDS = (*FACT_KINDS, FILE, THINK)  # those that wait for no model
+KINDS = (*PROMPT_KINDS, EMBED, DISTILL)
 
 
 class Priority(IntEnum):
@@ -81,6 +82,16 @@ def use_job(scope: str, use: Use) -> Job:
 
 def think_job(scope: str) -> Job:
     return Job(THINK, scope, {"scope": scope}, Priority.ENRICH, ordered=False)
+
+
+def embed_job() -> Job:
+    """Whatever is next in need of a vector."""
+    return Job(EMBED, "embeddings", {}, Priority.ENRICH, ordered=False)
+
+
+def distill_key(scope: str, id: str, piece: int | str = "") -> str:
+    """Not the fact's own key, or a slow model would hold up the next change to the fact."""
+    return f"{scope}:{id} \N{SECTION SIGN}{piece}"
 
 
 def mutation(job: Job) -> Mutation:

@@ -14,7 +14,7 @@ import apsw
 from glia_workers.core import times
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.store.database import Database, Schema, check_pages, fetch
-from glia_workers.tasks.job import KINDS, Job
+from glia_workers.tasks.job import KINDS, Job, distill_key
 
 SCHEMA = Schema(
     name="job queue",
@@ -145,11 +145,36 @@ class Ledger:
         changes = "attempts = max(attempts - 1, 0), leased_until = :now + :delay, holder = NULL"
         self._settle(uuids, f"{changes}, error = :error", delay=delay, error=error)
 
-    def fail(self, uuids: Sequence[str], error: str, max_attempts: int) -> None:
+    def fail(self, uuids: Sequence[str], error: str, max_attempts: int, wait: float = 0) -> None:
         """Retry by moving the lease, with backoff, until the attempts run out."""
-        delay = "leased_until = :now + 0.1 * (1 << min(attempts, 8))"
-        changes = f"{delay}, holder = NULL, error = :error, dead = attempts >= :most"
-        self._settle(uuids, changes, error=error, most=max_attempts)
+        delay = f"min(max(0.1 * (1 << min(attempts, 8)), :wait * attempts), {_LONGEST_LEASE - 1})"
+        changes = f"leased_until = :now + {delay}, holder = NULL, error = :error"
+        changes += ", dead = attempts >= :most"
+        self._settle(uuids, changes, error=error, most=max_attempts, wait=wait)
+
+    def payload(self, uuid: str) -> dict[str, Any] | None:
+        with self.database.read() as connection:
+            return next((job.payload for job in _jobs(connection, "uuid = :id", id=uuid)), None)
+
+    def save(self, uuid: str, payload: dict[str, Any]) -> bool:
+        """Durably keep what a job has obtained. False if the job is gone."""
+        with self.database.write(patience=_LONGEST_LEASE) as connection:
+            text = json.dumps(payload, ensure_ascii=False)
+            connection.execute("UPDATE jobs SET payload = ? WHERE uuid = ?", (text, uuid))
+            return connection.changes() > 0
+
+    def has(self, key: str) -> bool:
+        with self.database.read() as connection:
+            return bool(fetch(connection, "SELECT 1 FROM jobs WHERE key = ? AND NOT dead", (key,)))
+
+    def release(self, kind: str) -> None:
+        """Give back the jobs of a kind that this process holds, as it is about to stop."""
+        with self.database.read() as connection:
+            held = _jobs(
+                connection, "kind = :kind AND holder = :us", kind=kind, us=str(os.getpid())
+            )
+        if held:
+            self.postpone([job.uuid for job in held], 0, None)
 
     def holders(self) -> dict[int, list[str]]:
         """The keys of the jobs that each process has leased."""
@@ -171,11 +196,13 @@ class Ledger:
             changes = "dead = 0, attempts = 0, leased_until = 1, holder = NULL, error = NULL"
             _update(connection, changes, uuids, where="dead")
 
-    def erase(self, keys: Sequence[str]) -> None:
-        """Delete whatever is still queued, or has failed, for these facts."""
+    def erase(self, facts: Sequence[tuple[str, str]]) -> None:
+        """Delete whatever is still queued, or has failed, for these scopes and ids."""
+        keys = [(f"{scope}:{id}", distill_key(scope, id)) for scope, id in facts]
         with self.database.write() as connection:
             connection.executemany(
-                "DELETE FROM jobs WHERE key = ? AND ordered", [(k,) for k in keys]
+                "DELETE FROM jobs WHERE ordered AND (key = ?1 OR key BETWEEN ?2 AND ?2 || ':')",
+                keys,
             )
 
     def clock(self) -> tuple[str, int]:
@@ -184,7 +211,7 @@ class Ledger:
             epoch, stamp = connection.execute("SELECT epoch, stamp FROM clock").get
         return epoch, stamp
 
-    def unfinished(self, kinds: Collection[str], up_to: int) -> int:
+    def unfinished(self, kinds: Collection[str], up_to: int = 2**62) -> int:
         with self.database.read() as connection:
             count: int = connection.execute(
                 "SELECT count(*) FROM jobs WHERE NOT dead AND stamp <= ?"

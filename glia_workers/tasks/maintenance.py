@@ -14,7 +14,7 @@ from glia_workers.core.store.database import Database, size_of
 from glia_workers.core.store.facts import FactStore
 from glia_workers.core.store.index import Index
 from glia_workers.core.stores import Stores
-from glia_workers.tasks import doctor, scanning
+from glia_workers.tasks import doctor, embedding, scanning
 from glia_workers.tasks.pipeline import Pipeline, Progress
 
 
@@ -66,10 +66,13 @@ def compact(pipeline: Pipeline) -> Compacted:
     every = [
         stores.index.writer,
         pipeline.ledger.database,
+        stores.vectors.writer,
         *(s.writer for s in stores.facts.values()),
     ]
     databases = [database for database in every if database.path.exists()]
     before = _size(databases)
+    if stores.vectors.path.exists():
+        embedding.tidy(stores)
     for database in databases:
         database.compact()
     return Compacted(before, _size(databases))

@@ -12,7 +12,8 @@ from glia_workers.core.errors import GliaError, InputError, UnavailableError
 from glia_workers.core.extract.selection import Selection
 from glia_workers.core.mutations import facts, think
 from glia_workers.core.stores import Stores
-from glia_workers.tasks.job import FACT_KINDS, FILE, THINK, Job, mutation
+from glia_workers.tasks import distilling, embedding
+from glia_workers.tasks.job import DISTILL, EMBED, FACT_KINDS, FILE, THINK, Job, embed_job, mutation
 from glia_workers.tasks.ledger import Ledger
 from glia_workers.tasks.queue import Queue
 from glia_workers.tasks.safekeeping import Safekeeper
@@ -30,7 +31,8 @@ class Pipeline:
         self.settings = settings.load_trusted(self.project)
         self.ledger = Ledger(self.project.queue)
         handlers = {**dict.fromkeys(FACT_KINDS, self._mutate), FILE: self._refresh}
-        handlers[THINK] = self._think
+        handlers |= {THINK: self._think, EMBED: self._embed, DISTILL: self._distill}
+        self.embedding_threads = 1  # more only while someone waits
         self.queue = Queue(self.ledger, self.settings, handlers)
         self.safekeeper = Safekeeper(stores, self.settings.backup_seconds)
         self._has_written = False
@@ -106,6 +108,15 @@ class Pipeline:
         for scope in {job.payload["scope"] for job in jobs}:
             if self.stores.facts[scope].exists():
                 think.apply(self.stores.facts[scope])
+
+    def _embed(self, jobs: Sequence[Job]) -> None:
+        if embedding.embed_some(self.stores, self.embedding_threads):
+            self.queue.put([embed_job()])
+
+    def _distill(self, jobs: Sequence[Job]) -> None:
+        for job in jobs:
+            distilling.run(self.stores, self.ledger, job)
+            self._has_written = True
 
     def _refresh(self, jobs: Sequence[Job]) -> None:
         from glia_workers.core.mutations import files  # tree-sitter, which a learn does not need

@@ -19,10 +19,10 @@ from huey.registry import Message
 from huey.serializer import Serializer
 from huey.storage import BaseStorage
 
-from glia_workers.core.errors import GliaError, UnavailableError
+from glia_workers.core.errors import GliaError, ModelError, UnavailableError
 from glia_workers.core.redaction import redact
 from glia_workers.core.settings import Settings
-from glia_workers.tasks.job import KINDS, Job
+from glia_workers.tasks.job import KINDS, PROMPT_KINDS, Job
 from glia_workers.tasks.ledger import Ledger
 
 Handler = Callable[[Sequence[Job]], None]
@@ -52,7 +52,7 @@ class Queue:
         for kind, alike in groupby(jobs, lambda job: job.kind):
             self._huey.enqueue(self._tasks[kind].s(list(alike), after=after, lease=lease))
 
-    def step(self, kinds: Collection[str] = KINDS) -> int:
+    def step(self, kinds: Collection[str] = PROMPT_KINDS) -> int:
         """Take one batch and run it. Returns how many jobs it had."""
         with self._choosing:
             self._storage.kinds = kinds
@@ -84,7 +84,11 @@ class Queue:
                 self._huey.ack(task)
             elif is_own_fault:
                 _log.error("failed: %s: %s", about, _describe(error))
-                self._ledger.fail(task.receipt, _describe(error), self._settings.max_attempts)
+                wait, is_final = (
+                    (error.wait, error.is_final) if isinstance(error, ModelError) else (0, 0)
+                )
+                attempts = 0 if is_final else self._settings.max_attempts
+                self._ledger.fail(task.receipt, _describe(error), attempts, wait)
             elif isinstance(error, UnavailableError):
                 _log.warning("postponed: %s: %s", about, error)
                 self._ledger.postpone(task.receipt, _PAUSE, str(error))

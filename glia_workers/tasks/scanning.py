@@ -10,7 +10,7 @@ from glia_workers.core.errors import DamagedError, InputError
 from glia_workers.core.store.index import FileState
 from glia_workers.tasks import children, curating, presence, sharing, thinking
 from glia_workers.tasks.inbox import SETTLE_SECONDS, Inbox
-from glia_workers.tasks.job import KINDS
+from glia_workers.tasks.job import PROMPT_KINDS
 from glia_workers.tasks.ledger import JobReport
 from glia_workers.tasks.pipeline import Pipeline, Progress
 from glia_workers.tasks.survey import Survey, reconcile, seed, states, survey
@@ -57,7 +57,7 @@ def scan(
             running = sum(p.role == "worker" for p in presence.running(pipeline.project))
             most = min(most - running, 1 + sum(found.dirty.values()) // _BYTES_PER_WORKER)
         with _helpers(pipeline, min(most, len(found.dirty)) - 1):
-            pipeline.drain(KINDS, progress)
+            pipeline.drain(PROMPT_KINDS, progress)
     after = states(pipeline.stores.index, under)
     merged, problem = None, None
     try:

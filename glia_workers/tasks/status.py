@@ -9,7 +9,7 @@ from glia_workers.core.errors import InputError
 from glia_workers.core.project import Project
 from glia_workers.core.store.database import size_of
 from glia_workers.core.stores import Stores
-from glia_workers.tasks import presence
+from glia_workers.tasks import embedding, llm, presence
 from glia_workers.tasks.inbox import Inbox
 from glia_workers.tasks.job import FILE
 from glia_workers.tasks.ledger import Backlog, JobReport, Ledger
@@ -31,6 +31,9 @@ class Status:
     problems: list[str]  # what else keeps work from being done
     log: str
     log_tail: list[str]
+    embeddings: embedding.Embeddings
+    llm: str | None  # its mode and model
+    leaves_machine: list[str]  # what can be sent, and where
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +53,11 @@ def status(stores: Stores) -> Status:
     tail: list[str] = []
     with suppress(OSError):
         tail = project.log.read_text("utf-8", "replace").splitlines()[-_SHOWN:]
+    endpoint, faults = None, problems(project)
+    try:
+        endpoint = llm.configured(project)
+    except InputError as error:
+        faults += [] if any(str(error) in fault for fault in faults) else [str(error)]
     return Status(
         project=str(project.root),
         facts=counted.facts,
@@ -59,10 +67,24 @@ def status(stores: Stores) -> Status:
         jobs=backlog(project),
         troubled=[job for job in jobs(project, None, _SHOWN) if job.error],
         inbox=Inbox(project.inbox).problems(),
-        problems=problems(project),
+        problems=faults,
         log=str(project.log),
         log_tail=tail,
+        embeddings=embedding.state(stores),
+        llm=f"{endpoint.mode} {endpoint.model}" if endpoint else None,
+        leaves_machine=_leaving(endpoint),
     )
+
+
+def _leaving(endpoint: llm.Endpoint | None) -> list[str]:
+    if endpoint is None or endpoint.is_local:
+        return []
+    where = f"{endpoint.mode}'s cloud" if endpoint.is_loopback else endpoint.host
+    sent = (
+        "the text of `learn --distill`",
+        "an `ask`'s question and the facts and code it recalls",
+    )
+    return [f"{what}, to {where}" for what in sent]
 
 
 def stats(stores: Stores, *, deep: bool = True) -> Stats:
@@ -80,6 +102,7 @@ def stats(stores: Stores, *, deep: bool = True) -> Stats:
             relationships = index.relationship_count() if deep else 0
     project = stores.project
     paths = {"facts": project.store("project"), "index": project.index, "queue": project.queue}
+    paths |= {"embeddings": project.vectors} if project.vectors.exists() else {}
     sizes = {name: size_of(path) + size_of(path, "-wal") for name, path in paths.items()}
     return Stats(
         facts["project"], facts["global"], files, skipped, chunks, relationships, regions, sizes
@@ -106,7 +129,7 @@ def behind(project: Project) -> int | None:
     if not any(p.role == "watcher" and p.ready for p in presence.running(project)):
         return None
     with _ledger(project) as ledger:
-        return ledger.unfinished([FILE], ledger.clock()[1]) if ledger else None
+        return ledger.unfinished([FILE]) if ledger else None
 
 
 def jobs(project: Project, state: str | None, limit: int) -> list[JobReport]:

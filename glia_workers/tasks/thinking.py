@@ -10,14 +10,14 @@ import numpy as np
 from glia_workers.core.cognition import duplicates
 from glia_workers.core.cognition.claims.extraction import RULES
 from glia_workers.core.cognition.lifecycle import TIERS
-from glia_workers.core.errors import DamagedError, GliaError
+from glia_workers.core.errors import DamagedError, ModelError
 from glia_workers.core.fact import LAYERS
 from glia_workers.core.hdm import encoding
 from glia_workers.core.recall.conflicts import Conflicts
 from glia_workers.core.recall.filters import Filters, tiers
 from glia_workers.core.store.facts import FactSnapshot
-from glia_workers.tasks import curating, sharing
-from glia_workers.tasks.job import FACT_KINDS, THINK, think_job
+from glia_workers.tasks import curating, enriching, sharing
+from glia_workers.tasks.job import DISTILL, FACT_KINDS, FILE, THINK, think_job
 from glia_workers.tasks.pipeline import Pipeline, Progress
 
 _TICKS_BETWEEN = 25  # or a hundredth of the facts, so that its cost for each write stays flat
@@ -39,6 +39,7 @@ class Thought:
     conflicts: int
     duplicates: list[Duplicate]
     merged: sharing.Merged | None
+    problems: list[str]  # what a model could not do
     seconds: float
 
 
@@ -60,12 +61,20 @@ def think(pipeline: Pipeline, progress: Progress | None) -> Thought:
     pipeline.drain(FACT_KINDS, progress)
     merged = sharing.merge(pipeline, progress)
     curating.clear_expired(pipeline)
+    problems = []
+    try:
+        enriching.catch_up(pipeline, progress)
+    except ModelError as error:
+        problems.append(str(error))
     stores = pipeline.stores.existing_facts()
     pipeline.queue.put([think_job(store.scope) for store in stores])
     pipeline.drain([THINK])
-    for job in pipeline.ledger.reports("failed"):
-        if job.kind == THINK:
-            raise GliaError(f"thinking failed: {job.error}")
+    failed = [
+        job for job in pipeline.ledger.reports("failed") if job.kind not in (*FACT_KINDS, FILE)
+    ]
+    problems += [f"{job.kind} {job.about} failed: {job.error}; see `glia jobs`" for job in failed]
+    if waiting := pipeline.ledger.unfinished([DISTILL]):
+        problems.append(f"{waiting:,} pieces of text wait to be distilled, and no llm is set")
     counts: Counter[int] = Counter()
     conflicts, alike = 0, []
     for store in stores:
@@ -75,7 +84,9 @@ def think(pipeline: Pipeline, progress: Progress | None) -> Thought:
             conflicts += len(found.all())
             alike += _duplicates(snapshot, found)
     by_name = {name: counts[place] for place, name in enumerate(TIERS)}
-    return Thought(by_name, conflicts, alike, merged, round(time.monotonic() - started, 3))
+    return Thought(
+        by_name, conflicts, alike, merged, problems, round(time.monotonic() - started, 3)
+    )
 
 
 def _duplicates(snapshot: FactSnapshot, conflicts: Conflicts) -> list[Duplicate]:

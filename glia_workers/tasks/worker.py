@@ -1,29 +1,64 @@
 """A worker: take jobs until told to stop."""
 
+import threading
 import time
+from contextlib import suppress
 
-from glia_workers.tasks import thinking
+from glia_workers.core.errors import GliaError
+from glia_workers.tasks import enriching, thinking
+from glia_workers.tasks.job import DISTILL, EMBED, PROMPT_KINDS
 from glia_workers.tasks.pipeline import Pipeline
-from glia_workers.tasks.service import serving
+from glia_workers.tasks.service import Service, serving
 
 # An idle worker slows from the first to the second, which bounds how long a new job waits.
 _BUSY_POLL, _IDLE_POLL = 0.005, 0.1
-_LOOK_SECONDS = 5.0
+_LOOK_SECONDS = 5.0  # between looks for upkeep that nobody has queued
+_DISTILL_POLL = 0.5
 
 
 def work(pipeline: Pipeline, *, attached: bool = False) -> None:
     pipeline.initialise()
     with serving(pipeline.project, "worker", attached=attached) as service:
-        delay, next_look = _BUSY_POLL, 0.0
-        while not service.stopping:
-            service.beat()
-            with service.riding_out_faults():
-                pipeline.safekeeper.tend()
-                if pipeline.queue.step():
-                    delay = _BUSY_POLL
-                elif time.monotonic() > next_look:
-                    next_look = time.monotonic() + _LOOK_SECONDS
+        threading.Thread(target=_distill, args=(pipeline, service), daemon=True).start()
+        try:
+            _work(pipeline, service)
+        finally:
+            service.stopping = True
+            with suppress(GliaError):
+                pipeline.ledger.release(DISTILL)
+
+
+def _work(pipeline: Pipeline, service: Service) -> None:
+    delay, next_look, seen = _BUSY_POLL, 0.0, None
+    while not service.stopping:
+        service.beat()
+        with service.riding_out_faults():
+            pipeline.safekeeper.tend()
+            if pipeline.queue.step((*PROMPT_KINDS, EMBED)):
+                delay = _BUSY_POLL
+            elif time.monotonic() > next_look:
+                next_look = time.monotonic() + _LOOK_SECONDS
+                if seen != (now := pipeline.stores.activity()):
                     thinking.queue_if_due(pipeline)
-                else:
-                    time.sleep(delay)
-                    delay = min(delay * 1.5, _IDLE_POLL)
+                    enriching.queue_embedding(pipeline)
+                    seen = now
+            else:
+                time.sleep(delay)
+                delay = min(delay * 1.5, _IDLE_POLL)
+
+
+def _distill(pipeline: Pipeline, service: Service) -> None:
+    """In a thread of its own, so that a slow model holds nothing else up."""
+    while True:
+        time.sleep(_DISTILL_POLL)
+        if service.stopping:
+            return
+        with suppress(GliaError):  # the main loop meets the same faults, and reports them
+            while (
+                not service.stopping
+                and pipeline.project.queue.exists()
+                and pipeline.ledger.unfinished([DISTILL])
+                and enriching.has_llm(pipeline)
+                and pipeline.queue.step([DISTILL])
+            ):
+                pass

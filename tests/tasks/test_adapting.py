@@ -76,9 +76,9 @@ def test_feedback_teaches_words_and_survives_edits_and_a_new_index(root, memory,
     write(root, {"auth.py": f"def other():\n    pass\n\n\n{source}"})
     project.index.unlink()
     memory.scan()
-    assert ids(memory, "users get logged out")[0] == "auth.py#renew"
+    assert ids(memory, "why are users logged out")[0] == "auth.py#renew"
     memory.feedback("auth.py#renew", "unhelpful", query="randomly logged out")
-    assert ids(memory, "users get logged out") == []
+    assert ids(memory, "why are users logged out") == []
 
 
 def test_memories_used_together_are_found_by_unbinding(root, memory):

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,6 +10,9 @@ from glia_workers.client.cli import options, output
 from glia_workers.client.cli.curating import report
 from glia_workers.client.cli.output import count
 from glia_workers.client.cli.sharing import report_merge
+
+if TYPE_CHECKING:
+    from glia_workers.tasks.thinking import Thought
 
 _KINDS = {
     "negation": "One denies the other",
@@ -96,7 +100,8 @@ def conflicts(
 def think(as_json: bool) -> None:
     """Age the facts, and look for conflicts and duplicates.
 
-    Workers age them by themselves. This also finishes queued work and merges brain.ndjson.
+    Workers age them by themselves. This also merges brain.ndjson, and returns when
+    distilling and embedding have caught up.
 
     \b
     Example:
@@ -104,9 +109,12 @@ def think(as_json: bool) -> None:
     """
     with output.progress("Thinking") as progress:
         done = options.memory().think(progress=progress)
-    if as_json:
-        output.dump(done)
-        return
+    output.dump(done) if as_json else _show(done)
+    if done.problems:
+        raise click.ClickException(output.plain("\n".join(done.problems[:_SHOWN])))
+
+
+def _show(done: "Thought") -> None:
     report_merge(done.merged)
     output.say(f"Facts: {', '.join(f'{n:,} {tier}' for tier, n in done.tiers.items())}.")
     if done.conflicts:

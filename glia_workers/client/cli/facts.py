@@ -1,7 +1,9 @@
 """Commands that change facts."""
 
+import os
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import click
@@ -14,7 +16,9 @@ from glia_workers.core.fact import LAYERS, split_anchor
 
 
 @click.command()
-@click.argument("text")
+@click.argument("text", required=False)
+@click.option("-f", "--file", type=click.Path(path_type=Path), help="Read the text from this file.")
+@click.option("--distill", is_flag=True, help="Have the configured LLM split it into facts too.")
 @click.option("--id", metavar="ID", help="A stable name. Learning it again updates the fact.")
 @click.option("--tags", metavar="A,B", help="Tags, separated by commas.")
 @click.option("--source", metavar="TEXT", help="Where it comes from: a file, a URL, a meeting.")
@@ -47,14 +51,30 @@ from glia_workers.core.fact import LAYERS, split_anchor
 @options.to_global
 @options.no_wait
 @options.as_json
-def learn(text: str, scope: str | None, no_wait: bool, as_json: bool, **fields: Any) -> None:
+def learn(
+    text: str | None,
+    file: Path | None,
+    scope: str | None,
+    no_wait: bool,
+    as_json: bool,
+    **fields: Any,
+) -> None:
     """Remember a fact. With `-` as TEXT, read it from stdin.
 
     \b
     Example:
       glia learn "Token expiry is in seconds." --id expiry --about src/auth.py:issue_token
       git log -1 --format=%B | glia learn - --layer episodic
+      glia learn --distill --file meeting.md
     """
+    if (text is None) == (file is None):
+        raise click.UsageError("give either the text, or --file")
+    if fields["distill"] and text and os.path.isfile(text):  # noqa: PTH113 - any text may be tried
+        file = Path(text)  # a name alone has nothing to distill
+    if file:
+        text = factfile.text_of(_read(file), str(file)).strip("\n")
+        fields["source"] = fields["source"] or str(file)
+    assert text is not None
     if text == "-":
         text = factfile.text_of(factfile.read_stream(sys.stdin.buffer, "stdin"), "stdin").strip(
             "\n"
@@ -66,6 +86,8 @@ def learn(text: str, scope: str | None, no_wait: bool, as_json: bool, **fields: 
             fields["about"] = f"{typed}:{symbol}"
     learned = memory.learn(text, scope=scope or "project", wait=not no_wait, **fields)
     report(learned, as_json)
+    for note in learned.notes:
+        output.note(f"Note: {note}")
     if learned.conflicts:
         output.note("Warning: it conflicts with what is known; `glia conflicts` resolves that.")
     for id in learned.conflicts[:5]:
@@ -75,6 +97,14 @@ def learn(text: str, scope: str | None, no_wait: bool, as_json: bool, **fields: 
         output.note(
             "The store is locked. The fact is safe, and the next learn, scan or worker applies it."
         )
+
+
+def _read(file: Path) -> bytes:
+    from glia_workers.core.redaction import is_secret_file
+
+    if is_secret_file(file.name):
+        raise InputError(f"{file} looks like a file of credentials, so it is not learned")
+    return factfile.read_bytes(file)
 
 
 @click.command("import")

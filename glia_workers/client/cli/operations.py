@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from glia_workers.client.cli import options, output
+from glia_workers.client.cli.models import described
 from glia_workers.client.cli.output import count
 from glia_workers.client.cli.sharing import report_merge
 
@@ -98,7 +99,7 @@ def status(as_json: bool) -> None:
     ]
     backlog = [f"{n:,} {state}" for state in now.jobs.__slots__ if (n := getattr(now.jobs, state))]
     if now.jobs.unfinished and all(p.role != "worker" for p in now.processes):
-        backlog.append("no worker: run `glia up` or `glia scan`")
+        backlog.append("no worker: run `glia up`, or `glia scan` and `glia think`")
     code = f"{count(now.chunks, 'chunk')} of {count(now.files, 'file')}"
     rows = [
         ("Project", now.project),
@@ -109,6 +110,9 @@ def status(as_json: bool) -> None:
             (job.state.title(), f"{job.about}: {job.error} (see `glia jobs`)")
             for job in now.troubled
         ),
+        *([("Embeddings", described(now.embeddings))] if now.embeddings.on else []),
+        *([("LLM", now.llm)] if now.llm else []),
+        *(("Sent out", what) for what in now.leaves_machine or ["nothing"]),
         *(("Problem", problem) for problem in now.problems),
         *(("Inbox", problem) for problem in now.inbox.values()),
     ]
@@ -159,7 +163,7 @@ def _show_jobs(listed: Sequence["JobReport"]) -> None:
     for job in listed:
         tries = f"  ({count(job.attempts, 'attempt')})" if job.error else ""
         output.say(
-            f"{job.id[:8]}  {job.state:8}  {job.kind:5}  {output.line(job.about, 300)}{tries}"
+            f"{job.id[:8]}  {job.state:8}  {job.kind:7}  {output.line(job.about, 300)}{tries}"
         )
         if job.error:
             output.say(f"          error: {job.error}")

@@ -30,6 +30,7 @@ to_global = click.option(
 from_backup = click.option(
     "--backup", metavar="FILE|latest", help="Read the facts of this backup instead."
 )
+kind = click.option("--kind", type=click.Choice(["fact", "code"]), help="Only facts, or only code.")
 as_of = click.option("--as-of", metavar="WHEN", help="The facts as they were at this time.")
 in_scope = click.option(
     "--scope", type=click.Choice(SCOPES), help="Where the fact is, if both scopes have its id."

@@ -6,17 +6,13 @@ import click
 
 from glia_workers.client.cli import options, output
 
-_kind = click.option(
-    "--kind", type=click.Choice(["fact", "code"]), help="Only facts, or only code."
-)
-
 
 @click.command()
 @click.argument("query", nargs=-1, required=True)
 @click.option(
     "-k", "--limit", type=click.IntRange(1), default=10, metavar="N", help="At most N hits (10)."
 )
-@_kind
+@options.kind
 @options.filters
 @options.as_of
 @click.option("--explore", is_flag=True, help="Add callers, callees, imports and linked facts.")
@@ -58,7 +54,7 @@ def recall(
 @click.option(
     "--budget", type=click.IntRange(1), default=2000, metavar="N", help="At most N tokens (2000)."
 )
-@_kind
+@options.kind
 @options.filters
 @options.as_of
 @options.from_backup

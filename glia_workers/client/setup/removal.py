@@ -10,7 +10,7 @@ from pathlib import Path
 from glia_workers.client.setup import clients, edits, protocol
 from glia_workers.core import traces
 from glia_workers.core.errors import GliaError, ProjectError
-from glia_workers.core.project import SCOPES, STATE_FOLDER, Project, home_folder
+from glia_workers.core.project import DATABASE_NAMES, SCOPES, STATE_FOLDER, Project, home_folder
 from glia_workers.core.store import durable
 from glia_workers.tasks import hooks, presence, supervisor
 
@@ -49,7 +49,7 @@ def fact_files(project: Project) -> list[Path]:
     """The project's memory, the global facts and the automatic backups of both."""
     states = _states(project)
     # The original GLIA keeps its own files in the same folder.
-    ours = ("store.db*", "index.db*", "queue.db*", "glia.log*", "merged-snapshot", "backup.lock")
+    ours = (*(f"{name}*" for name in DATABASE_NAMES), "glia.log*", "merged-snapshot", "backup.lock")
     found = [
         path
         for state in sorted(states)

@@ -24,6 +24,8 @@ class Amend(Mutation):
             case "published":  # bookkeeping, and no revision of the fact
                 marked = old._replace(published=True, writes=old.writes + 1)
                 return replace(self.leave(snapshot, self.id, old, self.action), version=marked)
+            case "distilled":  # only the job's own record says so
+                return self.leave(snapshot, self.id, old, self.action)
             case "purged":
                 shell = Fact(self.id, "", layer=old.fact.layer, local=old.fact.local)
                 return self.advance(snapshot, old, shell, self.action, live=False)

@@ -11,7 +11,7 @@ from glia_workers.core.cognition.confidence import confidence
 from glia_workers.core.cognition.usage import FULL_WEIGHT, Usage
 from glia_workers.core.glyph import Field
 from glia_workers.core.hdm import tokens
-from glia_workers.core.hdm.regions import MAX_MAGNITUDE, UNIT_MAGNITUDE
+from glia_workers.core.hdm.regions import UNIT_MAGNITUDE
 from glia_workers.core.indexing import label_terms, link_term
 from glia_workers.core.recall.fusion import Candidate
 from glia_workers.core.recall.query import Query
@@ -24,7 +24,7 @@ from glia_workers.core.store.facts import FactSnapshot
 from glia_workers.core.store.index import IndexSnapshot
 
 _CUED = 40  # memories that the query's words have led to before
-_LEAST_CUED = 0.4  # of the query's rarity
+_LEAST_CUED = 0.5  # of the query's rarity
 _UNHELPFUL = 0.8  # what a memory can lose for a query that it did not help with
 _FILE_USES = 20  # from which a file gains all that it can
 _RELATED, _LEADING, _SAMPLED = 5, 3, 100  # tags listed, hits they come from, facts read for a tag
@@ -135,5 +135,6 @@ def _priors(usage: Usage, born: int | None, now: int) -> dict[str, float]:
     return {
         "activation": activation.prior(ticks, now),
         "confidence": confidence(usage),
-        "magnitude": math.log(usage.magnitude / UNIT_MAGNITUDE, MAX_MAGNITUDE / UNIT_MAGNITUDE),
+        # Above 1 it adds nothing to the other two. Below 1 it alone tells of unhelpful hits.
+        "magnitude": min(math.log(usage.magnitude / UNIT_MAGNITUDE, 4), 0),
     }

@@ -10,6 +10,7 @@ from glia_workers.core.recall.explore import associations
 from glia_workers.core.recall.filters import Filters
 from glia_workers.core.recall.fusion import Candidate
 from glia_workers.core.recall.judging import Judge
+from glia_workers.core.recall.meaning import Meaning
 from glia_workers.core.recall.query import parse
 from glia_workers.core.recall.results import Hit, Recall, Via, fact_hit
 from glia_workers.core.recall.source import Evidence, Source, rarities, shares_of
@@ -29,6 +30,7 @@ def search(
     judge: Judge,
     *,
     limit: int,
+    meaning: Meaning | None = None,
     explore: bool = False,
     explain: bool = False,
 ) -> Recall:
@@ -58,6 +60,8 @@ def search(
     # Even a word that is everywhere counts for something of what was asked.
     shares = shares_of({t: 1 + rare for t, rare in rarities(sources, known or query.terms).items()})
     shares = {term: share * query.terms[term] for term, share in shares.items()}  # if corrected
+    if meaning and not filters.as_of:
+        notes += meaning.add(query.text, by_source)
     experience = Experience(() if filters.as_of else judge.stores)
     # A word that is in no text can still have led somewhere.
     asked = shares_of({t: 1 + rare for t, rare in rarities(sources, query.terms).items()})

@@ -27,9 +27,12 @@ WEIGHTS = {
     "resonance": 0.2,  # of texts with the same words, prefers the one that is about nothing else
     "spelling": 0.8,  # a corrected word, against 1 for a word as typed
     "variety": 1.0,
+    # With `glia embeddings on`; `benchmarks/meaning.py` measures these
+    "fact meaning": 1.0,
+    "code meaning": 1.0,
     # Experience; `benchmarks/cognition` switches these off
     "cues": 1.0,  # the query's words have led to this memory before
-    "file use": 0.12,  # these four are the most that each can add to a score, as a share of it
+    "file use": 0.12,  # these four are the most that each can move a score, as a share of it
     "activation": 0.06,
     "confidence": 0.04,
     "magnitude": 0.04,

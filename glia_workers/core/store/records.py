@@ -25,6 +25,7 @@ class Learned:
     status: str
     revision: int | None = None
     conflicts: list[str] = field(default_factory=list)  # the facts that it cannot hold with
+    notes: list[str] = field(default_factory=list)
 
 
 class Version(NamedTuple):

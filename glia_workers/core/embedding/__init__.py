@@ -1,0 +1,1 @@
+"""Optional: a sentence-embedding model, so that recall knows what words mean."""

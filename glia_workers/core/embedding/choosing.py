@@ -1,0 +1,116 @@
+"""From a model's name or folder to its files, its pooling and its prefixes."""
+
+import json
+import os
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from glia_workers.core.embedding.model import POOLINGS, Model, checksum, signature
+from glia_workers.core.errors import InputError, ModelError, needing_extra
+
+DEFAULT = "Xenova/all-MiniLM-L6-v2"
+_WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_MOST_TOKENS = 256
+_SEARCHING = "Represent this sentence for searching relevant passages: "
+# ONNX copies of a model often leave out the files that say how to use it.
+_FAMILIES = {
+    r"\be5\b": ("mean", "query: ", "passage: "),
+    r"bge-(small|base|large)-en|mxbai-embed|arctic-embed-(xs|s|m|l)$": ("cls", _SEARCHING, ""),
+    r"\bbge\b": ("cls", "", ""),
+    r"nomic-embed-text": ("mean", "search_query: ", "search_document: "),
+}
+
+Finder = Callable[[str], Path | None]
+
+
+def choose(
+    name: str,
+    weights: str | None = None,
+    pooling: str | None = None,
+    query_prefix: str | None = None,
+    passage_prefix: str | None = None,
+) -> Model:
+    """Downloads the model unless it is a folder. What is not given is read from its files."""
+    if pooling not in (None, *POOLINGS):
+        raise InputError(f"there is no pooling {pooling!r}; choose from {', '.join(POOLINGS)}")
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        name = str(folder.resolve())
+    elif not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name):
+        raise InputError(f"{name} is neither a folder nor a model's OWNER/NAME")
+    find: Finder = partial(_in_folder, name) if folder.is_dir() else _on_hub(name)
+    tried = (weights,) if weights else _WEIGHTS
+    onnx = next(filter(None, map(find, tried)), None)
+    tokenizer = onnx and find("tokenizer.json")
+    if not onnx or not tokenizer:
+        raise ModelError(f"{name} needs a tokenizer.json, and ONNX weights in {' or '.join(tried)}")
+    if onnx.stat().st_size < 2**22:  # the graph of a large model keeps its weights beside it
+        find(f"{next(each for each in tried if find(each))}_data")
+
+    family = next(
+        (how for known, how in _FAMILIES.items() if re.search(known, Path(name).name)), None
+    )
+    usual = family or ("mean", "", "")
+    modes = _settings(find("1_Pooling/config.json"))
+    keys = ("mean_tokens", "cls_token", "lasttoken")
+    stated = (p for p, key in zip(POOLINGS, keys, strict=True) if modes.get(f"pooling_mode_{key}"))
+    prompts = _settings(find("config_sentence_transformers.json")).get("prompts") or {}
+    if query_prefix is None:
+        query_prefix = prompts.get("query") or usual[1]
+    if passage_prefix is None:
+        passage_prefix = prompts.get("passage") or prompts.get("document") or usual[2]
+    longest = _settings(find("sentence_bert_config.json")).get("max_seq_length") or _MOST_TOKENS
+    return Model(
+        name,
+        str(onnx),
+        str(tokenizer),
+        checksum([onnx, tokenizer]),
+        signature([onnx, tokenizer]),
+        pooling or next(stated, usual[0]),
+        query_prefix,
+        passage_prefix,
+        min(longest, _MOST_TOKENS),
+    )
+
+
+def _in_folder(folder: str, file: str) -> Path | None:
+    return Path(folder, file) if Path(folder, file).is_file() else None
+
+
+def _on_hub(name: str) -> Finder:
+    """Without the network, what was downloaded before will do."""
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    with needing_extra("embeddings"):
+        from huggingface_hub import hf_hub_download, list_repo_files, try_to_load_from_cache
+
+    def failure(error: Exception) -> ModelError:
+        cause = next(filter(None, str(error).splitlines()), type(error).__name__)
+        return ModelError(f"cannot download {name}: {cause}; --model also takes a folder")
+
+    def cached(file: str) -> Path | None:
+        found = try_to_load_from_cache(name, file)
+        return Path(found) if isinstance(found, str) else None
+
+    def downloaded(file: str) -> Path | None:
+        try:
+            return Path(hf_hub_download(name, file)) if file in listed else None
+        except Exception as error:
+            raise failure(error) from error
+
+    try:
+        listed = list_repo_files(name)
+    except Exception as error:  # its HTTP client's errors come through as they are
+        if not cached("tokenizer.json"):
+            raise failure(error) from error
+        return cached
+    return downloaded
+
+
+def _settings(path: Path | None) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_bytes())) if path else {}
+    except (ValueError, TypeError) as error:
+        raise ModelError(f"cannot read {path}: {error}") from None

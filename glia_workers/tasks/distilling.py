@@ -1,0 +1,72 @@
+"""Distilling: a job for each piece of a fact's text asks a model, and learns what it says.
+
+The job holds no text, only which piece of which fact. The reply is saved in the job before anything
+is done with it, and its facts have job ids that follow from the job's, so that a retry neither asks
+again nor learns twice.
+"""
+
+import hashlib
+from dataclasses import asdict
+
+from glia_workers.core import distillation
+from glia_workers.core.errors import InputError, ModelError, UnavailableError
+from glia_workers.core.fact import Draft
+from glia_workers.core.mutations import facts
+from glia_workers.core.mutations.amend import Amend
+from glia_workers.core.mutations.learn import Learn
+from glia_workers.core.stores import Stores
+from glia_workers.tasks import llm
+from glia_workers.tasks.job import DISTILL, Job, Priority, distill_key
+from glia_workers.tasks.ledger import Ledger
+
+_ALONE = 2**30  # a weight that shares its batch with no other job
+
+
+def jobs(endpoint: llm.Endpoint, scope: str, id: str, text: str, ended: int) -> list[Job]:
+    """Asking twice gives the same jobs and costs nothing, unless the fact has `ended` since."""
+    found = []
+    for number, piece in enumerate(distillation.pieces(text)):
+        payload = {"scope": scope, "id": id, "piece": _hash(piece), "local": endpoint.is_local}
+        uuid = _hash(f"{payload} {endpoint.model} {ended}")
+        key = distill_key(scope, id, number)
+        found.append(Job(DISTILL, key, payload, Priority.ENRICH, True, _ALONE, uuid))
+    return found
+
+
+def run(stores: Stores, ledger: Ledger, job: Job) -> None:
+    payload = ledger.payload(job.uuid)  # afresh: an earlier attempt may have saved a reply
+    if payload is None:
+        return
+    store, id = stores.writable_facts(payload["scope"]), payload["id"]
+    with store.read() as snapshot:
+        raw, is_done = snapshot.version(id), snapshot.outcome(job.uuid)
+    text = raw.fact.content if raw and raw.live else ""
+    piece = next((p for p in distillation.pieces(text) if _hash(p) == payload["piece"]), None)
+    if raw is None or piece is None or is_done:
+        if not is_done and ledger.has(f"{payload['scope']}:{id}"):
+            raise UnavailableError("its text is still queued")
+        return  # it was reworded or forgotten in the meantime
+    if "facts" not in payload:
+        endpoint = llm.configured(stores.project)
+        if endpoint is None:
+            raise ModelError("no llm is configured any more", is_final=True)
+        if payload["local"] and not endpoint.is_local:
+            raise ModelError(f"it was meant for a local model, not {endpoint.host}", is_final=True)
+        reply = llm.complete(endpoint, distillation.INSTRUCTIONS, piece, distillation.SCHEMA)
+        try:
+            payload["facts"] = [
+                asdict(each) for each in distillation.drafts(reply, piece, raw.fact)
+            ]
+        except InputError as error:
+            raise ModelError(f"the reply of {endpoint.model} is unusable: {error}") from None
+        if not ledger.save(job.uuid, payload):
+            return  # the text was purged while the model read it
+    learns = enumerate(Draft(**fields) for fields in payload["facts"])
+    facts.apply(
+        store, [Learn(f"{job.uuid}.{n}", job.stamp + n, each, imported=True) for n, each in learns]
+    )
+    facts.apply(store, [Amend(job.uuid, job.stamp, id, "distilled", {})])
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
