@@ -62,6 +62,7 @@ def test_meaning_is_found_only_while_it_is_on_and_nonsense_finds_nothing(root, m
     assert OCTOPUS in memory.ask("How does an octopus disguise itself?").answer
     memory.learn("Automobiles must be inspected annually.", id="new")
     assert ids(memory, "yearly car check") == ["new"]
+    memory.forget("new")
     memory.embeddings("off")
     assert (ids(memory, "octopus disguise"), digest(memory)) == ([], before)
 
