@@ -1,6 +1,7 @@
 """Ending a conflict. Neither way deletes anything, and `undo` takes either back."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 from glia_workers.core.errors import InputError
 from glia_workers.core.recall.conflicts import Conflict, Conflicts, signature
@@ -16,19 +17,36 @@ def supersede(pipeline: Pipeline, id: str, by: str | None, scope: str | None) ->
     if by is None or by == id:
         raise InputError(f"name the other fact that supersedes {id!r}, with --by")
     curating.locate(pipeline, by, target[0])
-    if later := pipeline.stores.locate(by, target[0]).fact.superseded_by:
-        raise InputError(f"{by!r} is itself superseded by {later!r}; `glia confirm` revives it")
+    successor = pipeline.stores.locate(by, target[0]).fact
+    if not successor.is_shared:
+        raise InputError(f"{by!r} is a working or local fact, so it can supersede nothing")
+    with pipeline.stores.facts[target[0]].read() as snapshot:
+        if later := Conflicts(snapshot).successor(successor):
+            raise InputError(f"{by!r} is itself superseded by {later!r}; `glia confirm` revives it")
     return curating.amend(pipeline, target, "outdated", by=by)
 
 
 def settle(pipeline: Pipeline, ids: Sequence[str], scope: str | None) -> Learned:
     if len(set(ids)) < 2:
         raise InputError("name the facts that all hold; `glia conflicts` lists them")
-    target = curating.locate(pipeline, ids[0], scope)
-    groups = [group for group in _of(pipeline, target) if set(ids) <= set(group.ids)]
+    scope, _ = curating.locate(pipeline, ids[0], scope)
+    named = {id: pipeline.stores.locate(id, scope).fact for id in ids}
+    found = [group for id in named for group in _of(pipeline, (scope, id))]
+    # Two facts name the chain that they are in, and several name every pair among them.
+    groups = [g.facts for g in found if named.keys() <= set(g.ids) or named.keys() >= set(g.ids)]
     if not groups:
-        raise InputError(f"{', '.join(ids)} are not one conflict; `glia conflicts` lists them")
-    return curating.amend(pipeline, target, "settled", groups=[signature(g.facts) for g in groups])
+        raise InputError(f"{', '.join(ids)} are in no conflict; `glia conflicts` lists them")
+    groups += map(list, combinations(named.values(), 2))
+    # Each of them carries the mark, so that undoing it on any one opens the conflict again.
+    marks: dict[str, set[str]] = {id: set() for id in named}
+    for group in groups:
+        for fact in group:
+            marks.setdefault(fact.id, set()).add(signature(group))
+    done = [
+        curating.amend(pipeline, (scope, id), "settled", groups=sorted(m))
+        for id, m in marks.items()
+    ]
+    return done[0]
 
 
 def _of(pipeline: Pipeline, target: curating.Target) -> list[Conflict]:

@@ -93,6 +93,18 @@ def test_memories_used_together_are_found_by_unbinding(root, memory):
     assert memory.doctor(deep=True).ok
 
 
+def test_usage_goes_with_a_text_that_is_purged_or_replaced(memory, project):
+    memory.learn("A public kiwi.", id="public")
+    memory.learn("The kiwi is called narwhalword.", id="secret")
+    memory.recall("kiwi narwhalword", adapt=True)
+    memory.forget("secret", purge=True)
+    assert memory.show("public").uses == 1
+    memory.learn("Cats purr.", id="public")
+    assert (memory.show("public").uses, memory.doctor(deep=True).ok) == (0, True)
+    memory.close()
+    assert not any(b"narwhalword" in path.read_bytes() for path in project.state.glob("*.db*"))
+
+
 def test_recall_lists_the_tags_that_occur_with_its_hits(memory):
     memory.learn("Tokens are signed.", tags=["auth"])
     for text, tags in (("One.", ["auth", "oauth"]), ("Two.", ["auth", "oauth"]), ("3.", ["ops"])):
@@ -117,9 +129,13 @@ def test_a_contradiction_is_announced_ranked_and_resolved_with_nothing_deleted(r
     memory.undo("old")
     run(root, "conflicts", "both-hold", "old", "new")
     assert (memory.conflicts(), ids(memory, "Paris")) == ([], ["old"])
+    memory.undo("new")
+    assert memory.show("new").conflicts == ["old"]
+    memory.both_hold("old", "new")
     assert memory.learn("Alice lives in Rome.", id="new").conflicts == ["old"]
+    memory.supersede("old")
     memory.forget("new")
-    assert memory.show("old").conflicts == []
+    assert (memory.show("old").superseded_by, memory.context().ids) == (None, ["old"])
 
 
 def test_given_claims_meet_those_in_sentences_and_go_with_the_text(memory):
@@ -179,6 +195,7 @@ def test_think_proposes_merging_near_duplicates_but_not_opposites(memory):
     memory.learn(f"{text}.", id="short")
     memory.learn(f"Always {text.lower()}.", id="long")
     memory.learn(f"Do not {text.lower()}.", id="opposite")
+    memory.import_facts({"content": f"Service {a} calls service {b}."} for a, b in ("XY", "YX"))
     assert [pair.ids for pair in memory.think().duplicates] == [["long", "short"]]
 
 

@@ -13,7 +13,8 @@ from glia_workers.core.hdm.encoding import DIMENSION, Vector
 ALIKE = 0.85  # resonance
 _BAND = 16
 _AT_ONCE = 4096
-_DECISIVE = re.compile(r"\d+|\b(?:not|no|never|without|before|after|from|to)\b|n't", re.IGNORECASE)
+_WORD = re.compile(r"n't|\w+?(?=n't)|\w+|[=!<>&|+*]+")
+_DECISIVE = re.compile(r"\W+|.*\d.*|not|no|never|without|before|after|from|to|n't")
 
 
 def pairs(vectors: Vector) -> dict[tuple[int, int], float]:
@@ -40,5 +41,10 @@ def pairs(vectors: Vector) -> dict[tuple[int, int], float]:
 
 
 def may_merge(one: str, other: str) -> bool:
-    """A vector hardly notices a number or a "not", which can be all that a fact is about."""
-    return _DECISIVE.findall(one.lower()) == _DECISIVE.findall(other.lower())
+    """A vector hardly notices a number, a "not" or an order, which can be all that matters."""
+    first, second = (_WORD.findall(text.lower()) for text in (one, other))
+    kept = set(first) & set(second) - {"the", "a", "an"}
+    mine, theirs = (
+        [w for w in ws if w in kept or _DECISIVE.fullmatch(w)] for ws in (first, second)
+    )
+    return mine == theirs

@@ -53,10 +53,11 @@ def applied(use: Use, before: Mapping[str, Usage], tick: int) -> dict[str, Usage
     step, trust = SIGNALS[use.signal]
     after = dict(before)
     for id in use.ids:
-        old, is_a_use = before[id], step > 0
+        old = before[id]
+        counted = 1 if step > 0 else -(old.trust > 0)  # taking a verdict back takes its use too
         after[id] = Usage(
-            old.uses + is_a_use,
-            (*old.ticks, tick)[-HISTORY:] if is_a_use else old.ticks,
+            old.uses + counted,
+            (*old.ticks, tick)[: len(old.ticks) + counted][-HISTORY:],
             old.trust + trust,
             min(max(old.magnitude + step, _LEAST_MAGNITUDE), MAX_MAGNITUDE),
             _nudged(old.cues, use.cues, step, -_MOST_WEIGHT, MOST_CUES),

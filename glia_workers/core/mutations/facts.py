@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from glia_workers.core.cognition.claims import extraction
-from glia_workers.core.cognition.usage import Use
+from glia_workers.core.cognition.usage import RESET, Use
 from glia_workers.core.fact import Fact
+from glia_workers.core.hdm import tokens
 from glia_workers.core.indexing import fact_glyph
 from glia_workers.core.store.base import Basis
 from glia_workers.core.store.facts import FactSnapshot, FactStore
@@ -64,10 +65,21 @@ class Mutation(ABC):
             event=status,
             recorded=fact if live and is_news else None,
             claims=extraction.claims(fact) if live else (),
-            use=Use("confirmed", (fact.id,)) if status in _VOUCHING else None,
+            use=_use(old.fact if old else None, fact, status),
             revives=is_retold or fact.pinned or not live,
             is_activity=status in _VOUCHING,
         )
+
+
+def _use(old: Fact | None, new: Fact, status: str) -> Use | None:
+    """An id that is given quite another text starts afresh."""
+    if status in _VOUCHING:
+        return Use("confirmed", (new.id,))
+    if old is None or old.content == new.content:
+        return None
+    before, after = (set(tokens.terms(fact.content)) - tokens.STOP_TERMS for fact in (old, new))
+    is_other = 3 * len(before & after) < min(len(before), len(after))
+    return Use(RESET, (new.id,)) if is_other else None
 
 
 def apply(store: FactStore, mutations: Sequence[Mutation]) -> None:

@@ -47,16 +47,23 @@ class Conflicts:
         """A fact that is neither gone nor superseded."""
         if id not in self._versions:
             found = self._store.version(id)
-            stands = found and found.is_live_at(self._now) and not found.fact.superseded_by
+            stands = found and found.is_live_at(self._now) and not self.successor(found.fact)
             self._versions[id] = found if stands else None
         return self._versions[id]
+
+    def successor(self, fact: Fact) -> str | None:
+        """Once that is gone, the fact stands again."""
+        found = self._store.version(fact.superseded_by) if fact.superseded_by else None
+        return found.fact.id if found and found.is_live_at(self._now) else None
 
     def age(self, id: str) -> tuple[int, int]:
         """Less for the newer: by its own date, or else by when it was last said or confirmed."""
         version = self.standing(id)
         assert version
         stamp = self._store.last_said(id) or version.stamp
-        return -(times.seconds(version.fact.at) if version.fact.at else stamp // 10**6), -stamp
+        said, at = stamp // 10**6, version.fact.at
+        is_dated = at and not 0 <= said - times.seconds(at) < 86_400  # "today" is not midnight
+        return -(times.seconds(at) if at and is_dated else said), -stamp
 
     def _found(self, around: str | None) -> list[Conflict]:
         store = self._store
@@ -79,7 +86,7 @@ class Conflicts:
 
     def _is_settled(self, ids: frozenset[str]) -> bool:
         facts = self._facts(ids)
-        return any(fact.settled and signature(facts) in fact.settled for fact in facts)
+        return all(fact.settled and signature(facts) in fact.settled for fact in facts)
 
 
 def signature(facts: Iterable[Fact]) -> str:

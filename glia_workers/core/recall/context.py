@@ -92,7 +92,13 @@ def _best_of(
         with store.guard():
             tier = tiers(store)
             is_wanted = (tier < TIERS.index("archived")) | bool(filters.tier)
-            is_wanted &= ~np.isin(corpus.glyph, list(store.by_glyph("superseded_by")))
+            successors = store.by_glyph("superseded_by").items()
+            outdated = [
+                row
+                for row, id in successors
+                if (by := store.version(id)) and by.is_live_at(filters.stamp)
+            ]
+            is_wanted &= ~np.isin(corpus.glyph, outdated)
             where = np.flatnonzero(source.mask & is_wanted & (corpus.role == LAYERS.index(layer)))
             confirmed = store.by_glyph("confirmations") if layer != "episodic" else {}
         counts = np.array([confirmed.get(row, 0) for row in corpus.glyph[where].tolist()])

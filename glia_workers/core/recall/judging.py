@@ -39,6 +39,8 @@ class Judge:
                 if groups := self.conflicts[fact.scope].of(fact.id):
                     others = {id: None for group in groups for id in group.ids if id != fact.id}
                     found["conflicts"] = list(others)
+                if fact.superseded_by:
+                    found["superseded_by"] = self.conflicts[fact.scope].successor(fact)
                 for usage in store.learned.usage([fact.id]).values():
                     found |= {"uses": usage.uses, "confidence": round(confidence(usage), 3)}
                 if tier := store.learned.tier(fact.id):

@@ -28,7 +28,7 @@ WEIGHTS = {
     "spelling": 0.8,  # a corrected word, against 1 for a word as typed
     "variety": 1.0,
     # With `glia embeddings on`; `benchmarks/meaning.py` measures these
-    "fact meaning": 1.0,
+    "fact meaning": 0.7,
     "code meaning": 1.0,
     # Experience; `benchmarks/cognition` switches these off
     "cues": 1.0,  # the query's words have led to this memory before

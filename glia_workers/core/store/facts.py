@@ -16,6 +16,7 @@ from glia_workers.core.cognition.usage import RESET, Use
 from glia_workers.core.errors import DamagedError, UnavailableError
 from glia_workers.core.fact import Draft, Fact
 from glia_workers.core.glyph import Glyph
+from glia_workers.core.hdm import tokens
 from glia_workers.core.hdm.regions import MAX_GLYPHS
 from glia_workers.core.project import scope_flag
 from glia_workers.core.store import claims, copying, glyphs, postings, schema, usage
@@ -217,6 +218,9 @@ class FactStore(Store[FactSnapshot, FactChange]):
                 stale.append(change)
                 continue
             if change.event == "purged":
+                query = "SELECT record FROM history WHERE fact = ? AND record NOT NULL"
+                said = " ".join(text for (text,) in fetch(connection, query, (id,)))
+                usage.erase_cues(connection, set(tokens.terms(said.replace("\\n", " "))))
                 connection.execute("DELETE FROM history WHERE fact = ?", (id,))
                 purged = True
             _record(connection, change)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import apsw
 
@@ -53,6 +53,8 @@ def record(connection: apsw.Connection, use: Use, tick: int) -> None:
     """Under the write lock, like a glyph's place: uses of one memory never conflict."""
     ids = [*use.ids, *use.beside]
     if use.signal == RESET:
+        if not read(connection, ids):
+            return
         query = "SELECT id FROM usage WHERE instr(record, ?)"  # a partner may have been dropped
         ids += [id for own in use.ids for (id,) in fetch(connection, query, (json.dumps(own),))]
     before = dict.fromkeys(ids, Usage()) | read(connection, ids)
@@ -61,6 +63,18 @@ def record(connection: apsw.Connection, use: Use, tick: int) -> None:
         if after.uses > before[id].uses:
             query = "DELETE FROM tiers WHERE fact = (SELECT row FROM facts WHERE id = ?)"
             connection.execute(query, (id,))
+
+
+def erase_cues(connection: apsw.Connection, terms: set[str]) -> None:
+    """Queries repeat the words of a text, so its purge takes them from every memory."""
+    query = (
+        "SELECT id FROM usage WHERE row IN"
+        " (SELECT usage FROM cues WHERE term IN (SELECT value FROM json_each(?)))"
+    )
+    ids = [id for (id,) in fetch(connection, query, (json.dumps([*terms]),))]
+    for id, old in read(connection, ids).items():
+        kept = {term: weight for term, weight in old.cues.items() if term not in terms}
+        write(connection, id, old, replace(old, cues=kept))
 
 
 def write(connection: apsw.Connection, id: str, old: Usage, new: Usage) -> None:

@@ -53,6 +53,19 @@ def test_a_cycle_is_a_conflict_only_if_its_ratios_do_not_close(ratios, closes):
         ["It listens on port 80.", "It listens on port 81."],
         ["For staging:\nThe port is 80.", "For production:\nThe port is 81."],
         ["The port is 80. The port is 81."],
+        [
+            "The web package depends on the core package.",
+            "The core package never depends on the web package.",
+        ],
+        ["Never merge main into release.", "Always merge release into main."],
+        ["The cache is enabled.", "The cache can be disabled."],
+        ["Always use === in JavaScript.", "Never use == in JavaScript."],
+        ["getUser is deprecated.", "getUsers is not deprecated."],
+        ["The pool size is 5, but only in tests.", "The pool size is 50."],
+        ["# Staging\nThe timeout is 3 seconds.", "# Production\nThe timeout is 6 seconds."],
+        ["We use Redis. The timeout is 3 seconds.", "We use Kafka. The timeout is 6 seconds."],
+        ["The tests run on Python 3.11.", "The tests run on Python 3.12."],
+        ["Check: is the VPN up", "Always be the first to review a hotfix."],
     ],
 )
 def test_what_can_all_hold_raises_no_alarm(texts):
@@ -71,5 +84,10 @@ WORDS += COMMON.split() * 3
 
 @settings(max_examples=1500)
 @given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=8).map(" ".join), max_size=3))
-def test_no_text_stops_a_fact_from_being_read(texts):
-    assert all(len(group) > 1 for group in blamed(*texts, claims=[f"x = {t}" for t in texts[:1]]))
+def test_no_text_trips_the_rules(texts):
+    said = [
+        Said(str(n), claim)
+        for n, text in enumerate(texts)
+        for claim in (*extraction.read(text), *extraction.stated(f"x = {text}"))
+    ]
+    assert all(len(clash.facts) > 1 for clash in clashes(said))

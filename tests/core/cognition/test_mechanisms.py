@@ -51,7 +51,7 @@ def test_unhelpful_takes_back_what_helpful_gave():
     state = dict.fromkeys("ab", Usage())
     for signal in ("helpful", "unhelpful"):
         state = usage.applied(Use(signal, ("a", "b"), ("x",)), state, 1)
-    assert state == dict.fromkeys("ab", Usage(uses=1, ticks=(1,)))
+    assert state == dict.fromkeys("ab", Usage())
 
 
 def test_facts_pass_through_every_tier_and_none_drifts_to_the_rim():

@@ -28,7 +28,8 @@ class Claim(NamedTuple):
     sign: str
     value: tuple[str, ...] = ()
     other: str = ""
-    # An active verb and then its subject. Keys have no order, and "A calls B" is not "B calls A".
+    # Its verb, then each word with its role. Keys have no order, and
+    # "A calls B" is not "B calls A".
     voice: tuple[str, ...] = ()
 
     @property
@@ -46,8 +47,7 @@ class Claim(NamedTuple):
 
 def clash(one: Claim, other: Claim) -> bool:
     """For claims of one key and one sort."""
-    is_same_verb = one.voice[:1] == other.voice[:1] != ()
-    if is_same_verb and not set(one.voice[1:]) & set(other.voice[1:]):
+    if one.voice[:1] == other.voice[:1] and _are_swapped(one.voice[1:], other.voice[1:]):
         return False
     if one.sort == TRUTH:
         return (one.sign, other.sign) in _CONTRARY or (other.sign, one.sign) in _CONTRARY
@@ -70,3 +70,12 @@ def names_agree(sort: str, one: tuple[str, ...], other: tuple[str, ...]) -> bool
     if sort in PREFIXED:
         return long[: len(short)] == short or (sort == "path" and long[-len(short) :] == short)
     return set(short) <= set(long) or "".join(one) == "".join(other)
+
+
+def _are_swapped(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """Whether two words have changed roles with each other."""
+    left, arrived = (
+        [role.split(" ", 1) for role in set(a) - set(b)] for a, b in ((one, other), (other, one))
+    )
+    moves = {(old, new) for old, word in left for new, same in arrived if word == same}
+    return any((new, old) in moves for old, new in moves)

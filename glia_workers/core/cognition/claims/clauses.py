@@ -12,13 +12,16 @@ Words = list[str]
 
 _MOST_CHARACTERS, _MOST_SENTENCES, _MOST_WORDS = 4000, 8, 30
 _WORD = re.compile(
-    r"(?:[$€£~]|\.{0,2}/|\.(?=[a-z])|--?(?=\w))?\w+(?:(?:[-./:@+]+|,(?=\d{3}))\w+)*[%/+#]*|,"
+    r"(?:[$€£~]|\.{0,2}/|\.(?=[a-z])|--?(?=\w))?\w+(?:(?:[-./:@+]+|,(?=\d{3}))\w+)*[%/+#]*|,|[=!<>&|*^]+"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n")
 _REASON = re.compile(
     r",? (?:because|since|so that|due to|as of|thanks to|in order to|to (?:avoid|match|keep|save|"
     r"prevent|make|reduce|be))\b.*|, (?:so|which|not|as|to|but|and (?:it|that|we|the|nothing)|"
     r"rather|instead|given|per|after|according)\b.*| (?:instead of|rather than) .*| [—–-]+ .*|—.*"
+)
+_NARROWING = re.compile(
+    r"^\W*(?:but )?(?:not |just )?(?:in|on|for|when|if)\b|^\W*but\b.*\bonly|\bonly$"
 )
 _REWRITES = [
     (re.compile(pattern, re.IGNORECASE), replacement)
@@ -36,6 +39,7 @@ _REWRITES = [
         (r"\b(?:solid|plain|bright) (?=\w+$)| (?:alone|and nothing else)$", ""),
         (r"\bbirthplace is\b", "is born in"),
         (r"\bis active[- ](low|high)\b", r"level is active_\1"),
+        (r"\bcan not be\b", "is never"),
         (r"\bwon't\b", "will not"),
         (r"n't\b", " not"),
         (r"\b(?:you'll|you will|you can) find (.+?) (at|in|under) ", r"\1 is located \2 "),
@@ -108,7 +112,7 @@ def sentences(text: str) -> Iterator[str]:
     prose = re.sub(r"```.*?(?:```|\Z)", "\n", text[:_MOST_CHARACTERS], flags=re.DOTALL)
     found = filter(None, map(str.strip, _SENTENCE_END.split(prose.replace("’", "'"))))
     for sentence, _ in zip(found, range(_MOST_SENTENCES), strict=False):
-        if sentence.endswith(":"):
+        if sentence.endswith(":") or re.fullmatch(r"#.*|\[.*\]|[-=]{3,}", sentence):
             return  # what follows holds only under this heading
         if "?" not in sentence and sentence.count(" ") < 2 * _MOST_WORDS:
             yield " ".join(sentence.rstrip(".!;").replace("`", "").split())
@@ -121,7 +125,11 @@ def split(text: str) -> Words:
 def main_clause(sentence: str) -> Clause | None:
     label, colon, said = sentence.partition(": ")
     lead = split(label) if colon and label.lower() not in ("note", "reminder", "important") else []
-    sentence = _REASON.sub("", said if colon else sentence)
+    sentence = said if colon else sentence
+    if reason := _REASON.search(sentence):
+        if _NARROWING.search(reason[0]):
+            return None
+        sentence = sentence[: reason.start()]
     for pattern, replacement in _REWRITES:
         sentence = pattern.sub(replacement, sentence)
     words = split(sentence)
@@ -181,8 +189,10 @@ def _stems(word: str) -> tuple[str, ...]:
     lowered = word.lower()
     if word == "," or lowered in lex.PERSONAL or (lowered in lex.LIGHT and not _is_a_name(word)):
         return ("@me",) if lowered in lex.PERSONAL else ()
-    if word.startswith("@") or re.search(r"[/.:\d]", word):
+    if word.startswith("@") or re.search(r"[/.:\d=!<>&|*^]", word):
         return (lowered,)
+    if re.search("[a-z][A-Z]|_", word) and not word.isupper():  # getUser is not getUsers
+        return (word,)
     parts = (
         re.findall(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+", word)
         if "+" not in word

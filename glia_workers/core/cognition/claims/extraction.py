@@ -1,7 +1,7 @@
 """A fact's claims: those that its sentences make, and those that were given with it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from glia_workers.core.cognition.claims import clauses, quantities, relations, values
 from glia_workers.core.cognition.claims import lexicon as lex
@@ -20,11 +20,15 @@ _DENYING = re.compile(
 
 def claims(fact: Fact) -> list[Claim]:
     """An episode tells of a moment, so only claims that were given with it count."""
-    if fact.layer == "working" or fact.superseded_by:
+    if fact.layer == "working":
         return []
-    found = [claim for text in fact.claims for claim in _stated(text)]
-    if fact.layer != "episodic":
-        found += (claim for text in clauses.sentences(fact.content) for claim in _read(text))
+    found = [claim for text in fact.claims for claim in _safely(stated, text)]
+    texts = list(clauses.sentences(fact.content)) if fact.layer != "episodic" else []
+    topic = stems(clauses.split(texts[0])) if texts else set()
+    for claim in (claim for text in texts for claim in _safely(read, text)):
+        # Further on, "the timeout" means that of whatever the fact began with.
+        named = set(claim.key.split())
+        found += [claim] if len(named) > 2 or named & topic or len(texts) == 1 else []
 
     def placed(name: str) -> str:
         """What is true of some code, or of one speaker, says nothing of others."""
@@ -35,9 +39,17 @@ def claims(fact: Fact) -> list[Claim]:
     return list(dict.fromkeys(kept))
 
 
-def _read(sentence: str) -> Iterator[Claim]:
+def _safely(rules: Callable[[str], Iterator[Claim]], text: str) -> list[Claim]:
+    """A sentence that trips the rules claims nothing. It must never cost its fact."""
+    try:
+        return list(rules(text))
+    except (LookupError, ValueError, ArithmeticError, RecursionError):
+        return []
+
+
+def read(sentence: str) -> Iterator[Claim]:
     if _ASSIGNMENT.fullmatch(sentence):
-        yield from _stated(sentence)
+        yield from stated(sentence)
     elif clause := clauses.main_clause(sentence):
         relation = relations.of(clause)
         yield from filter(None, [relation])
@@ -48,7 +60,7 @@ def _read(sentence: str) -> Iterator[Claim]:
             yield from () if amounts else values.names(clause)
 
 
-def _stated(text: str) -> Iterator[Claim]:
+def stated(text: str) -> Iterator[Claim]:
     """`SUBJECT = VALUE` or `SUBJECT != VALUE`. Whatever the value, the subject has only one."""
     found = _STATED.fullmatch(text)
     if not found:
@@ -88,6 +100,9 @@ def _truths(clause: Clause) -> Iterator[Claim]:
         return
     is_so = bool(denials) == is_flipped
     sign = "yes" if is_so else "never" if denials == ["never"] else "no"
+    if clause.verb == "can" and "be" in clause.rest and not denials:  # which is not to say it is
+        yield from [Claim(key(words, clause.setting), TRUTH, "sometimes")] * is_so
+        return
     yield Claim(key(words, clause.setting), TRUTH, sign, voice=voice)
     ends = [at for at, word in enumerate(said) if word in ("on", "in", "at", "for", "every")]
     if is_so and ends and stems(said[: ends[-1]]):
@@ -154,9 +169,15 @@ def _is_denied_late(clause: Clause) -> bool:
 
 def _voice(clause: Clause) -> tuple[str, ...]:
     said = [w for w in (clause.verb, *clause.rest) if w not in lex.ADVERBS | lex.NEGATIONS]
-    if said[:1] and said[0] in ("do", "does", "can", "must", "should"):
+    while len(said) > 1 and said[0] in ("do", "does", "can", "must", "should"):
         del said[0]
-    subject = sorted(stems(clause.subject))
-    if not said or said[0] in lex.BE or not subject:
+    if not said:
         return ()
-    return clauses.base(lex.OPPOSITES.get(said[0], said[0])), *subject
+    verb = "be" if said[0] in lex.BE else clauses.base(lex.OPPOSITES.get(said[0], said[0]))
+    roles, role = {f"subject {stem}" for stem in stems(clause.subject)}, "object"
+    for word in said[1:]:
+        role = word if word in lex.PREPOSITIONS else role
+        roles |= {f"{role} {stem}" for stem in stems([word])}
+    # With one role, or "is" and no preposition, no order could mean something else.
+    is_plain = len({role.split()[0] for role in roles}) < 2 + (verb == "be")
+    return () if is_plain else (verb, *sorted(roles))

@@ -121,7 +121,6 @@ ONE_VALUED = {
         ("manage", "managed provisioned orchestrated", "by with via"),
         ("maintain", "maintained", "by"),
         ("generate", "generated produced rendered powered backed handled", "by"),
-        ("engine", "built", "on"),
         ("assign", "assigned", "to"),
         ("format", "written saved exported stored sent returned", "as"),
         ("separate", "separated delimited", "by with"),

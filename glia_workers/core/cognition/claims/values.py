@@ -185,6 +185,8 @@ def _readings(clause: Clause) -> Iterator[tuple[Words, Words]]:
 
 def _equated(subject: Words, said: Words) -> Iterator[tuple[Words, Words]]:
     """What follows "is"."""
+    if not subject:
+        return
     if said[0] in ("in", "at", "on", "under"):
         value, after = _phrase(said[1:])
         yield from _weekday([*subject, *after], value)
@@ -212,14 +214,16 @@ def _equated(subject: Words, said: Words) -> Iterator[tuple[Words, Words]]:
         return
     last = value[-1].lower()
     is_attribute = bool(lex.ATTRIBUTES.intersection(re.split(r"[\s_]", " ".join(subject).lower())))
-    is_thing = subject[0].lower() in lex.DETERMINERS if subject else False
+    is_thing = subject[0].lower() in lex.DETERMINERS
     is_adjective = (value[-1].islower() or "-" in last or last.endswith("ful")) and (
         last in lex.ADJECTIVES or last in lex.OPPOSITES or last.endswith(lex.ADJECTIVE_ENDINGS)
     )
     if lex.CLASSES.get(last) in ("colour", "weekday") and len(value) == 1:
         yield [*subject, *after], value
     elif all(map(_is_a_name, value)) and (is_attribute or (is_thing and not is_adjective)):
-        if not (is_adjective and "-" in last):
+        if not is_attribute and value[-1].isupper():  # "the cache is Redis", and "is LRU"
+            yield [*subject, "@acronym", *after], value
+        elif not (is_adjective and "-" in last):
             yield [*subject, *after], value
     elif is_attribute and not is_adjective and not value[0].endswith(("ed", "ing", "ly")):
         is_short = len(value) == 1 or (value[0] == "the" and last == "team")
@@ -253,6 +257,8 @@ def _is_a_name(word: str) -> bool:
 def _version(clause: Clause) -> Claim | None:
     """`Postgres 15`, `version 2`, `4.2.1`."""
     rest, words = clause.rest, clause.words
+    if stems(clause.subject) & stems(["tests", "CI", "matrix", "suite"]) and "on" in rest:
+        return None  # they may well run on several
     is_said = bool({"version", "release"}.intersection(word.lower() for word in words))
     for at, word in enumerate(rest):
         found = _VERSION.fullmatch(word)
