@@ -13,6 +13,15 @@ from glia_workers.core.mutations.learn import target
 PIECE_CHARACTERS = 4000  # with its reply, within the 4,096 tokens that local servers start with
 _LAYERS = ["semantic", "episodic", "procedural"]
 _MOST_FACTS, _MOST_LABELS = 20, 5
+_ECHOES = {
+    "subject",
+    "attribute",
+    "value",
+    "claims",
+    "links",
+    "content",
+    *_LAYERS,
+}  # of our request
 _GROUNDED = 0.5  # of a fact's terms must be in the text, or the model has made it up
 
 INSTRUCTIONS = """\
@@ -86,6 +95,7 @@ def drafts(reply: Any, text: str, raw: Fact) -> list[Draft]:
         fact = draft({**inherited, **given, "tags": item.get("tags")})
         if _is_grounded(fact.content, known):
             tags = [tag.lower() for tag in fact.tags or () if len(tag) <= 40][:_MOST_LABELS]
+            tags = [tag for tag in tags if tag not in _ECHOES or _is_grounded(tag, known)]
             claims = [c for each in _listed(item, "claims") for c in _claim(each, known)]
             made[place] = replace(fact, tags=list(dict.fromkeys([*raw.tags, *tags])), claims=claims)
     if items and not made:
@@ -108,12 +118,13 @@ def _listed(item: dict[str, Any], name: str) -> list[Any]:
 
 def _claim(given: object, known: set[str]) -> list[str]:
     """One that is malformed or invented is left out: the fact is worth having without it."""
+    if not isinstance(given, dict):
+        return []
+    subject, value = (str(given.get(name) or "") for name in ("subject", "value"))
+    is_terse = len(subject.split()) <= _MOST_LABELS
     with suppress(InputError):
-        return [
-            c
-            for c in draft({"content": "-", "claims": [given]}).claims or ()
-            if _is_grounded(c, known)
-        ]
+        if is_terse and _is_grounded(subject, known) and _is_grounded(value, known):
+            return draft({"content": "-", "claims": [given]}).claims or []
     return []
 
 

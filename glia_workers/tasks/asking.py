@@ -31,12 +31,16 @@ def answer(project: Project, question: str, hits: Sequence[Hit]) -> Answer:
             assert endpoint
             started = time.monotonic()
             try:
-                return _written(endpoint, question, hits)
+                written = _written(endpoint, question, hits)
             except ModelError as error:
                 is_slow = time.monotonic() - started + error.wait > _LONGEST_WAIT
                 if error.is_final or is_slow or attempt == _ATTEMPTS:
                     raise
                 time.sleep(error.wait)
+            else:
+                if quoted.ids and not written.ids:
+                    raise ModelError(f"{endpoint.name} saw no answer in it")
+                return written
     except (ModelError, InputError) as error:
         return replace(quoted, notes=[f"this is quoted from the memory, because {error}"])
     return quoted
@@ -52,7 +56,11 @@ def _written(endpoint: llm.Endpoint, question: str, hits: Sequence[Hit]) -> Answ
         if (left := left - context.estimate_tokens(line)) < 0 and notes:
             break
         notes.append(line)
-    numbers = {"type": "array", "items": {"type": "integer"}, "maxItems": 5}
+    numbers = {
+        "type": "array",
+        "items": {"type": "integer", "enum": [*range(1, len(notes) + 1)]},
+        "maxItems": 5,
+    }
     asked = redact(question.encode(errors="replace").decode())
     text = "\n".join(["Notes:", *notes, "", f"Question: {asked}"])
     reply = llm.complete(
@@ -65,4 +73,4 @@ def _written(endpoint: llm.Endpoint, question: str, hits: Sequence[Hit]) -> Answ
             if all(type(n) is int and 0 < n <= len(notes) for n in cited):
                 ids = list(dict.fromkeys(hits[n - 1].id for n in cited))
                 return Answer(question, f"{said.strip()} [{', '.join(ids)}]", ids, endpoint.model)
-    raise ModelError(f"{endpoint.model} did not cite the notes that it was given")
+    raise ModelError(f"{endpoint.name} did not cite the notes that it was given")

@@ -4,7 +4,7 @@ import time
 import uuid
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from glia_workers.core import brain, times
@@ -24,6 +24,7 @@ class Forgotten:
     ids: list[str]
     # After a purge: the files that glia does not rewrite, and that may still hold the text.
     may_remain_in: list[str]
+    distilled: list[str] = field(default_factory=list)  # and the facts that were made from it
 
 
 def locate(pipeline: Pipeline, id: str, scope: str | None, *, live: bool = True) -> Target:
@@ -90,7 +91,7 @@ def purge(pipeline: Pipeline, targets: Sequence[Target]) -> Forgotten:
     stores, project = pipeline.stores, pipeline.project
     born = min(stores.locate(id, scope, live=False).first_stamp for scope, id in targets)
     ids = amend_all(pipeline, targets, "purged")
-    remains = []
+    remains, distilled = [], []
     for queue in (checkout.queue for checkout in (project, *project.siblings())):
         if queue.exists():
             ledger = Ledger(queue)
@@ -106,6 +107,8 @@ def purge(pipeline: Pipeline, targets: Sequence[Target]) -> Forgotten:
     for scope in {scope for scope, _ in targets}:
         store, shelf = stores.facts[scope], stores.shelves[scope]
         remains += [] if store.writer.compact() else [f"{store.path}-wal"]
+        with store.read() as snapshot:
+            distilled += [fact.id for fact in snapshot.distilled_from(ids)]
         since = times.from_stamp(born, exact=True)
         remains += [backup.path for backup in shelf.listed() if backup.created_at >= since]
         remains += map(
@@ -114,5 +117,5 @@ def purge(pipeline: Pipeline, targets: Sequence[Target]) -> Forgotten:
     with suppress(InputError):
         lines = brain.parse(brain.read(project) or b"", project.snapshot.name)
         if not any(line.record and ("project", line.id) in targets for line in lines):
-            return Forgotten(ids, remains)
-    return Forgotten(ids, [*remains, str(project.snapshot)])
+            return Forgotten(ids, remains, distilled)
+    return Forgotten(ids, [*remains, str(project.snapshot)], distilled)

@@ -10,10 +10,12 @@ from dataclasses import asdict
 
 from glia_workers.core import distillation
 from glia_workers.core.errors import InputError, ModelError, UnavailableError
-from glia_workers.core.fact import Draft
+from glia_workers.core.fact import Draft, Fact
+from glia_workers.core.hdm import tokens
 from glia_workers.core.mutations import facts
 from glia_workers.core.mutations.amend import Amend
-from glia_workers.core.mutations.learn import Learn
+from glia_workers.core.mutations.distilled import Distilled
+from glia_workers.core.store.facts import FactSnapshot
 from glia_workers.core.stores import Stores
 from glia_workers.tasks import llm
 from glia_workers.tasks.job import DISTILL, Job, Priority, distill_key
@@ -51,21 +53,40 @@ def run(stores: Stores, ledger: Ledger, job: Job) -> None:
         if endpoint is None:
             raise ModelError("no llm is configured any more", is_final=True)
         if payload["local"] and not endpoint.is_local:
-            raise ModelError(f"it was meant for a local model, not {endpoint.host}", is_final=True)
+            raise ModelError(
+                f"it was meant for a local model, and {endpoint.name} is not one", is_final=True
+            )
         reply = llm.complete(endpoint, distillation.INSTRUCTIONS, piece, distillation.SCHEMA)
         try:
             payload["facts"] = [
                 asdict(each) for each in distillation.drafts(reply, piece, raw.fact)
             ]
         except InputError as error:
-            raise ModelError(f"the reply of {endpoint.model} is unusable: {error}") from None
+            raise ModelError(f"the reply of {endpoint.name} is unusable: {error}") from None
         if not ledger.save(job.uuid, payload):
             return  # the text was purged while the model read it
     learns = enumerate(Draft(**fields) for fields in payload["facts"])
     facts.apply(
-        store, [Learn(f"{job.uuid}.{n}", job.stamp + n, each, imported=True) for n, each in learns]
+        store,
+        [Distilled(f"{job.uuid}.{n}", job.stamp + n, each, imported=True) for n, each in learns],
     )
+    with store.read() as snapshot:
+        outdated = [
+            Amend(f"{job.uuid} {old}", job.stamp, old, "outdated", {"by": id})
+            for old in _outdated(snapshot, raw.fact)
+        ]
+    facts.apply(store, outdated)
     facts.apply(store, [Amend(job.uuid, job.stamp, id, "distilled", {})])
+
+
+def _outdated(snapshot: FactSnapshot, raw: Fact) -> list[str]:
+    """The facts from an earlier wording that rest on words which the text has lost."""
+    earlier = {event.fact.content for event in snapshot.history(raw.id) if event.fact}
+    lost = set(tokens.terms(" ".join(earlier))) - set(tokens.terms(raw.content)) - tokens.STOP_TERMS
+    derived = snapshot.distilled_from([raw.id]) if lost else []
+    return [
+        f.id for f in derived if not f.superseded_by and lost.intersection(tokens.terms(f.content))
+    ]
 
 
 def _hash(text: str) -> str:

@@ -3,13 +3,13 @@
 import time
 from contextlib import suppress
 
-from glia_workers.core.errors import GliaError, InputError, ModelError, UnavailableError
+from glia_workers.core.errors import GliaError, InputError, UnavailableError
 from glia_workers.tasks import distilling, embedding, llm
 from glia_workers.tasks.job import DISTILL, EMBED, embed_job
 from glia_workers.tasks.pipeline import Pipeline, Progress
 
 _POLL = 0.05
-_STALL_SECONDS = 660  # longer than the longest Retry-After that is obeyed
+_LONGEST_WAIT = 60  # for a retry; a longer one is left to a worker, or to the next `think`
 
 
 def distill(pipeline: Pipeline, scope: str, id: str, text: str) -> list[str]:
@@ -28,14 +28,14 @@ def distill(pipeline: Pipeline, scope: str, id: str, text: str) -> list[str]:
         pipeline.ledger.revive([job.uuid for job in jobs])
     except UnavailableError as error:
         return [f"the text is stored, but not queued for distilling: {error}; learn it again"]
-    return [f"{endpoint.model} will distill it, in a worker or at the next `glia think`"]
+    return ["a worker will distill it, or the next `glia think`"]
 
 
-def has_llm(pipeline: Pipeline) -> bool:
+def endpoint_of(pipeline: Pipeline) -> llm.Endpoint | None:
     """A process without one leaves those jobs to one that has."""
     with suppress(InputError):
-        return llm.configured(pipeline.project) is not None
-    return False
+        return llm.configured(pipeline.project)
+    return None
 
 
 def queue_embedding(pipeline: Pipeline) -> None:
@@ -46,32 +46,37 @@ def queue_embedding(pipeline: Pipeline) -> None:
         pipeline.queue.put([embed_job()])
 
 
-def catch_up(pipeline: Pipeline, progress: Progress | None) -> None:
-    """Work beside any workers until the models have nothing left to do, or have failed."""
-    if has_llm(pipeline):
-        _finish(pipeline, DISTILL, pipeline.settings.llm_seconds, None)
+def catch_up(pipeline: Pipeline, progress: Progress | None) -> list[str]:
+    """Work beside any workers until the models have nothing left to do. Returns what they have."""
+    problems = []
+    if endpoint_of(pipeline):
+        _finish(pipeline, DISTILL, None)
+    if waiting := pipeline.ledger.unfinished([DISTILL]):
+        errors = (job.error for job in pipeline.ledger.reports("retrying") if job.kind == DISTILL)
+        problems.append(f"distilling has {waiting:,} to go: {next(errors, 'no llm is set')}")
     if problem := embedding.state(pipeline.stores).problem:
-        raise ModelError(problem)
+        return [*problems, problem]
     queue_embedding(pipeline)
     pipeline.embedding_threads = embedding.all_cores()
     try:
-        _finish(pipeline, EMBED, 0, progress)
+        _finish(pipeline, EMBED, progress)
     finally:
         pipeline.embedding_threads = 1
+    return problems
 
 
-def _finish(pipeline: Pipeline, kind: str, patience: float, progress: Progress | None) -> None:
-    last, moved = None, time.monotonic()
-    while left := pipeline.ledger.unfinished([kind]):
+def _finish(pipeline: Pipeline, kind: str, progress: Progress | None) -> None:
+    """It ends, since attempts are counted and a lease runs out, unless the disk bars it."""
+    moved = time.monotonic()
+    while pipeline.ledger.unfinished([kind], within=_LONGEST_WAIT):
         if progress:
             now = embedding.state(pipeline.stores)
             progress(now.embedded, now.total)
-        if last != (last := (left, pipeline.ledger.clock())):
-            moved = time.monotonic()
-        elif (
-            time.monotonic() - moved > (_STALL_SECONDS + patience) * pipeline.settings.max_attempts
-        ):
-            raise GliaError(f"{left:,} jobs are still queued; see `glia jobs`")
         with suppress(UnavailableError):
             if not pipeline.queue.step([kind]):
                 time.sleep(_POLL)
+        stuck = [job for job in pipeline.ledger.reports("retrying") if job.kind == kind]
+        if not stuck or any(job.attempts for job in stuck):
+            moved = time.monotonic()
+        elif time.monotonic() - moved > _LONGEST_WAIT:
+            raise GliaError(f"a job cannot go on: {stuck[0].error}; see `glia jobs`")

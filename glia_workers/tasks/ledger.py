@@ -211,12 +211,14 @@ class Ledger:
             epoch, stamp = connection.execute("SELECT epoch, stamp FROM clock").get
         return epoch, stamp
 
-    def unfinished(self, kinds: Collection[str], up_to: int = 2**62) -> int:
+    def unfinished(self, kinds: Collection[str], up_to: int = 2**62, within: float = 1e9) -> int:
+        """Up to a stamp, and not counting retries that are more than `within` seconds away."""
         with self.database.read() as connection:
             count: int = connection.execute(
                 "SELECT count(*) FROM jobs WHERE NOT dead AND stamp <= ?"
-                " AND kind IN (SELECT value FROM json_each(?))",
-                (up_to, json.dumps(list(kinds))),
+                " AND kind IN (SELECT value FROM json_each(?))"
+                " AND (holder NOT NULL OR leased_until <= ?)",
+                (up_to, json.dumps(list(kinds)), time.time() + within),
             ).get
         return count
 

@@ -23,6 +23,7 @@ _MODES = {
     "openai": ("https://api.openai.com/v1", None),
 }
 _LOCAL_REPLY_TOKENS = 2048  # a small model can repeat itself for ever
+_REPLY_BYTES = 4 * 2**20
 _PAUSE = 1.0
 
 
@@ -37,6 +38,17 @@ class Endpoint:
     @property
     def host(self) -> str:
         return urlsplit(self.url).hostname or ""
+
+    @property
+    def name(self) -> str:
+        return f"{self.mode}'s model" if self.model == "default" else self.model
+
+    @property
+    def sends(self) -> list[str]:
+        """What can leave the machine by it."""
+        where = f"{self.mode}'s cloud" if self.is_loopback else self.host
+        sent = ("the text of `learn --distill`", "the question of `ask`, with what it recalls")
+        return [] if self.is_local else [f"{what}, to {where}" for what in sent]
 
     @property
     def is_loopback(self) -> bool:
@@ -77,44 +89,17 @@ def configured(project: Project) -> Endpoint | None:
 def complete(endpoint: Endpoint, instructions: str, text: str, schema: dict[str, Any]) -> Any:
     """One request for JSON. Retries are the caller's, so that they can be seen and bounded."""
     with needing_extra("llm"):
+        import httpx2
         import openai
 
     def failure(what: object, *, wait: float = _PAUSE, is_final: bool = False) -> ModelError:
         said = str(what).replace(endpoint.key, "[REDACTED]") if endpoint.key else str(what)
-        where = f"{endpoint.model} at {endpoint.host}"
+        where = f"{endpoint.name} at {endpoint.host}"
         return ModelError(f"{where} {' '.join(said.split())[:400]}", wait=wait, is_final=is_final)
 
-    key = endpoint.key or "none"
-    # The library would add these from OpenAI's own variables, whoever the server is.
-    unsent = {"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit}
     try:
-        with openai.OpenAI(
-            api_key=key,
-            base_url=endpoint.url,
-            timeout=endpoint.seconds,
-            max_retries=0,
-            default_headers={"Authorization": f"Bearer {key}"},
-            http_client=openai.DefaultHttpxClient(
-                follow_redirects=False, trust_env=not endpoint.is_loopback
-            ),
-        ) as client:
-            body = client.chat.completions.with_raw_response.create(
-                model=endpoint.model,
-                messages=[
-                    {"role": "system", "content": instructions},
-                    {"role": "user", "content": text},
-                ],
-                response_format={
-                    "type": "json_schema",
-                    "json_schema": {"name": "reply", "strict": True, "schema": schema},
-                },
-                extra_headers=None if endpoint.host == "api.openai.com" else unsent,
-                # Reasoning models in the cloud refuse both.
-                extra_body={"max_tokens": _LOCAL_REPLY_TOKENS, "temperature": 0.2}
-                if endpoint.mode in ("ollama", "llamacpp")
-                else None,
-            ).text
-    except openai.APITimeoutError:
+        body = _request(endpoint, instructions, text, schema)
+    except (openai.APITimeoutError, httpx2.TimeoutException, TimeoutError):
         raise failure(f"did not answer in {endpoint.seconds:g} s; see llm_seconds") from None
     except openai.APIStatusError as error:
         status, said = error.status_code, error.response.text
@@ -123,12 +108,51 @@ def complete(endpoint: Endpoint, instructions: str, text: str, schema: dict[str,
         ) and "insufficient_quota" not in said
         wait = _retry_after(error.response.headers.get("retry-after", ""), said)
         raise failure(f"answered {status}: {said}", wait=wait, is_final=not is_passing) from None
-    except openai.OpenAIError as error:
+    except (openai.OpenAIError, httpx2.HTTPError) as error:
         raise failure(f"cannot be reached: {error.__cause__ or error}") from None
     try:
         return _content(body)
     except ValueError as error:
         raise failure(error) from None
+
+
+def _request(endpoint: Endpoint, instructions: str, text: str, schema: dict[str, Any]) -> str:
+    import openai
+
+    key, deadline = endpoint.key or "none", time.monotonic() + endpoint.seconds
+    # The library would add these from OpenAI's own variables, whoever the server is.
+    unsent = {"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit}
+    # Reasoning models in the cloud refuse both of these.
+    for_small_models = {"max_tokens": _LOCAL_REPLY_TOKENS, "temperature": 0.2}
+    client = openai.OpenAI(
+        api_key=key,
+        base_url=endpoint.url,
+        timeout=endpoint.seconds,
+        max_retries=0,
+        default_headers={"Authorization": f"Bearer {key}"},
+        http_client=openai.DefaultHttpxClient(
+            follow_redirects=False, trust_env=not endpoint.is_loopback
+        ),
+    )
+    request = client.chat.completions.with_streaming_response.create(
+        model=endpoint.model,
+        messages=[{"role": "system", "content": instructions}, {"role": "user", "content": text}],
+        response_format={
+            "type": "json_schema",
+            "json_schema": {"name": "reply", "strict": True, "schema": schema},
+        },
+        extra_headers=None if endpoint.host == "api.openai.com" else unsent,
+        extra_body=for_small_models if endpoint.mode in ("ollama", "llamacpp") else None,
+    )
+    body = bytearray()
+    with client, request as response:
+        for block in response.iter_bytes():  # some servers send spaces while the model thinks
+            body += block
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            if len(body) > _REPLY_BYTES:
+                break
+    return body.decode(errors="replace")
 
 
 def _content(body: str) -> Any:

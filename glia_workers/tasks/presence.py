@@ -3,8 +3,9 @@
 import json
 import os
 import time
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import psutil
@@ -25,13 +26,16 @@ class Process:
     silent_seconds: float  # since its last heartbeat
     attached: bool = False  # it stops with the process that started it
     ready: bool = True  # a watcher is not, until it has queued what changed while it was away
+    sends: list[str] = field(default_factory=list)  # what it can send off the machine
 
 
 class Presence:
-    def __init__(self, project: Project, role: str, *, attached: bool = False) -> None:
+    def __init__(
+        self, project: Project, role: str, *, attached: bool = False, sends: Sequence[str] = ()
+    ) -> None:
         self._project = project
         self._path = path_of(project, role, os.getpid())
-        self._record = [_birth(os.getpid()), time.time(), attached]
+        self._record = [_birth(os.getpid()), time.time(), attached, sends]
         self._is_ready = role != "watcher"
         self._next_beat = 0.0
         self._is_written = False
@@ -77,12 +81,12 @@ def running(project: Project) -> list[Process]:
         role, _, pid = path.stem.partition("-")
         with suppress(OSError, ValueError):
             silence = max(time.time() - path.stat().st_mtime, 0)
-            birth, started, attached, ready, *_ = json.loads(path.read_text())
+            birth, started, attached, sends, ready, *_ = json.loads(path.read_text())
             # The birth time tells our process from a later one with the same id.
             if (found := _birth(int(pid))) is not None and abs(found - birth) < 1.5:
                 started_at = times.from_stamp(int(started * 1e6))
                 processes.append(
-                    Process(role, int(pid), started_at, round(silence, 1), attached, ready)
+                    Process(role, int(pid), started_at, round(silence, 1), attached, ready, sends)
                 )
             elif silence > _FORGOTTEN_SECONDS and not psutil.pid_exists(int(pid)):
                 path.unlink()

@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -44,9 +44,11 @@ class Service:
 
 
 @contextmanager
-def serving(project: Project, role: str, *, attached: bool = False) -> Iterator[Service]:
+def serving(
+    project: Project, role: str, *, attached: bool = False, sends: Sequence[str] = ()
+) -> Iterator[Service]:
     """Run as one of the project's processes. Call it from the main thread."""
-    presence = Presence(project, role, attached=attached)
+    presence = Presence(project, role, attached=attached, sends=sends)
     service = Service(presence)
     names = ("SIGTERM", "SIGINT", "SIGHUP")
     previous = {

@@ -58,12 +58,14 @@ def status(stores: Stores) -> Status:
         endpoint = llm.configured(project)
     except InputError as error:
         faults += [] if any(str(error) in fault for fault in faults) else [str(error)]
+    running = presence.running(project)  # a worker may have been started with other settings
+    sends = [*(endpoint.sends if endpoint else ()), *(s for p in running for s in p.sends)]
     return Status(
         project=str(project.root),
         facts=counted.facts,
         files=counted.files,
         chunks=counted.chunks,
-        processes=presence.running(project),
+        processes=running,
         jobs=backlog(project),
         troubled=[job for job in jobs(project, None, _SHOWN) if job.error],
         inbox=Inbox(project.inbox).problems(),
@@ -72,19 +74,8 @@ def status(stores: Stores) -> Status:
         log_tail=tail,
         embeddings=embedding.state(stores),
         llm=f"{endpoint.mode} {endpoint.model}" if endpoint else None,
-        leaves_machine=_leaving(endpoint),
+        leaves_machine=list(dict.fromkeys(sends)),
     )
-
-
-def _leaving(endpoint: llm.Endpoint | None) -> list[str]:
-    if endpoint is None or endpoint.is_local:
-        return []
-    where = f"{endpoint.mode}'s cloud" if endpoint.is_loopback else endpoint.host
-    sent = (
-        "the text of `learn --distill`",
-        "an `ask`'s question and the facts and code it recalls",
-    )
-    return [f"{what}, to {where}" for what in sent]
 
 
 def stats(stores: Stores, *, deep: bool = True) -> Stats:

@@ -10,14 +10,14 @@ import numpy as np
 from glia_workers.core.cognition import duplicates
 from glia_workers.core.cognition.claims.extraction import RULES
 from glia_workers.core.cognition.lifecycle import TIERS
-from glia_workers.core.errors import DamagedError, ModelError
+from glia_workers.core.errors import DamagedError
 from glia_workers.core.fact import LAYERS
 from glia_workers.core.hdm import encoding
 from glia_workers.core.recall.conflicts import Conflicts
 from glia_workers.core.recall.filters import Filters, tiers
 from glia_workers.core.store.facts import FactSnapshot
 from glia_workers.tasks import curating, enriching, sharing
-from glia_workers.tasks.job import DISTILL, FACT_KINDS, FILE, THINK, think_job
+from glia_workers.tasks.job import FACT_KINDS, FILE, THINK, think_job
 from glia_workers.tasks.pipeline import Pipeline, Progress
 
 _TICKS_BETWEEN = 25  # or a hundredth of the facts, so that its cost for each write stays flat
@@ -61,11 +61,7 @@ def think(pipeline: Pipeline, progress: Progress | None) -> Thought:
     pipeline.drain(FACT_KINDS, progress)
     merged = sharing.merge(pipeline, progress)
     curating.clear_expired(pipeline)
-    problems = []
-    try:
-        enriching.catch_up(pipeline, progress)
-    except ModelError as error:
-        problems.append(str(error))
+    problems = enriching.catch_up(pipeline, progress)
     stores = pipeline.stores.existing_facts()
     pipeline.queue.put([think_job(store.scope) for store in stores])
     pipeline.drain([THINK])
@@ -73,8 +69,6 @@ def think(pipeline: Pipeline, progress: Progress | None) -> Thought:
         job for job in pipeline.ledger.reports("failed") if job.kind not in (*FACT_KINDS, FILE)
     ]
     problems += [f"{job.kind} {job.about} failed: {job.error}; see `glia jobs`" for job in failed]
-    if waiting := pipeline.ledger.unfinished([DISTILL]):
-        problems.append(f"{waiting:,} pieces of text wait to be distilled, and no llm is set")
     counts: Counter[int] = Counter()
     conflicts, alike = 0, []
     for store in stores:
@@ -106,7 +100,8 @@ def _duplicates(snapshot: FactSnapshot, conflicts: Conflicts) -> list[Duplicate]
         if len(facts) < 2 or not duplicates.may_merge(facts[0].content, facts[1].content):
             continue
         is_disputed = any(facts[1].id in group.ids for group in conflicts.of(facts[0].id))
-        if not is_disputed and facts[0].about == facts[1].about:
+        is_its_source = bool({f.id for f in facts} & {f.distilled_from for f in facts})
+        if not is_disputed and not is_its_source and facts[0].about == facts[1].about:
             facts.sort(key=lambda fact: (not fact.pinned, -len(fact.content)))
             contents = [fact.content for fact in facts]
             found.append(

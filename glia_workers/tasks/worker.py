@@ -18,7 +18,8 @@ _DISTILL_POLL = 0.5
 
 def work(pipeline: Pipeline, *, attached: bool = False) -> None:
     pipeline.initialise()
-    with serving(pipeline.project, "worker", attached=attached) as service:
+    sends = endpoint.sends if (endpoint := enriching.endpoint_of(pipeline)) else []
+    with serving(pipeline.project, "worker", attached=attached, sends=sends) as service:
         threading.Thread(target=_distill, args=(pipeline, service), daemon=True).start()
         try:
             _work(pipeline, service)
@@ -58,7 +59,7 @@ def _distill(pipeline: Pipeline, service: Service) -> None:
                 not service.stopping
                 and pipeline.project.queue.exists()
                 and pipeline.ledger.unfinished([DISTILL])
-                and enriching.has_llm(pipeline)
+                and enriching.endpoint_of(pipeline)
                 and pipeline.queue.step([DISTILL])
             ):
                 pass

@@ -1,4 +1,5 @@
 import json
+import os
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -119,6 +120,31 @@ def test_a_fault_ends_in_a_visible_failed_job_and_loses_nothing(
     assert (memory.retry_jobs(), len(memory.list())) == ([], 3)
     memory.close()
     assert not any(KEY.encode() in p.read_bytes() for p in project.state.rglob("*") if p.is_file())
+
+
+def test_a_model_only_adds_and_a_corrected_text_supersedes_its_old_facts(memory, server):
+    known = memory.learn("Deploys: Tuesdays.").id
+    memory.forget(known)
+    memory.learn(TEXT, id="raw", distill=True)
+    memory.think()
+    server.script = [completion({"facts": [{"content": "The cache TTL is 9 minutes."}]})]
+    memory.learn(TEXT.replace("5", "9"), id="raw", distill=True)
+    memory.think()
+    _, old, new = memory.list()
+    assert (old.superseded_by, new.superseded_by, memory.conflicts()) == ("raw", None, [])
+    assert memory.forget("raw", purge=True).distilled == [old.id, new.id]
+
+
+def test_think_does_not_wait_out_a_long_retry_after(memory, server):
+    server.script = [(429, {}, '[{"error": {"details": [{"retryDelay": "500s"}]}}]')]
+    memory.learn(TEXT, distill=True)
+    assert "429" in memory.think().problems[0]
+    assert ([job.state for job in memory.jobs()], len(server.asked)) == (["retrying"], 1)
+
+
+def test_status_tells_what_a_worker_can_send(memory, server, start):
+    start("worker", env={**os.environ, "GLIA_MODEL": "big-cloud"})
+    assert "cloud" in until(lambda: memory.status().leaves_machine)[0]
 
 
 def test_retry_after_is_obeyed(memory, server):

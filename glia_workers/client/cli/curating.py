@@ -112,6 +112,8 @@ def forget(
         output.dump(done)
     elif purge:
         output.say(f"Erased {count(len(done.ids), 'fact')}.")
+        if done.distilled:
+            output.say(f"These were distilled from it, and remain: {' '.join(done.distilled)}")
         if done.may_remain_in:
             output.say(
                 "The text may remain in these, in backups saved elsewhere, and in git's history:"

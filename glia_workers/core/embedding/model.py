@@ -54,7 +54,10 @@ def signature(paths: Sequence[Path]) -> str:
 
 def fault(model: Model) -> str | None:
     """Why it cannot be used, as far as can be told without loading it."""
-    paths, remedy = [Path(model.weights), Path(model.tokenizer)], "run `glia embeddings on` again"
+    paths, remedy = (
+        [Path(model.weights), Path(model.tokenizer)],
+        "run `glia embeddings on --model …`",
+    )
     try:
         with needing_extra("embeddings"):
             if not find_spec("onnxruntime"):

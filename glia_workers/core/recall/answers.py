@@ -12,7 +12,7 @@ NOTHING = "The memory has nothing on that."
 _SUPPORTING = 0.5  # of the question's words
 _MEANT = 0.8  # of a hit's score: it was found by meaning or by feedback, and not by its words
 _MOST, _LONGEST = 3, 400
-_BREAK = re.compile(r"(?<=[^\d\W][.!?])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*[-*#|])")
+_BREAK = re.compile(r"(?<=\w\w[.!?])\s+|(?<= \w[.!?])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*[-*#|])")
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,7 +29,7 @@ WEIGHTS = {
     "variety": 1.0,
     # With `glia embeddings on`; `benchmarks/meaning.py` measures these
     "fact meaning": 0.7,
-    "code meaning": 1.0,
+    "code meaning": 3.0,  # the parts of a chunk's score add up to several times a fact's
     # Experience; `benchmarks/cognition` switches these off
     "cues": 1.0,  # the query's words have led to this memory before
     "file use": 0.12,  # these four are the most that each can move a score, as a share of it

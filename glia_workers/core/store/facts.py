@@ -94,6 +94,11 @@ class FactSnapshot(Snapshot):
         marked = self._versions("""live AND instr(record, '"layer":"working"')""").values()
         return [version for version in marked if version.fact.layer == "working"]
 
+    def distilled_from(self, ids: Sequence[str]) -> list[Fact]:
+        condition = """live AND instr(record, '"distilled_from":')"""
+        found = (version.fact for version in self._versions(condition).values())
+        return [fact for fact in found if fact.distilled_from in ids]
+
     def live_count(self) -> int:
         return int(self.connection.execute("SELECT count(*) FROM facts WHERE live").get)
 
