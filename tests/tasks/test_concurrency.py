@@ -75,6 +75,7 @@ def test_the_job_of_a_killed_worker_takes_effect_once(root, memory, start, monke
 
 
 def test_learn_and_recall_work_beside_a_frozen_worker(memory, start):
+    memory.learn("The files exist, so the worker is not frozen while it makes them.")
     worker = start("worker")
     until(lambda: memory.status().processes)
     worker.send_signal(signal.SIGSTOP)
