@@ -4,7 +4,7 @@ import apsw
 import pytest
 
 from glia_workers import ConflictError, GliaError, Memory
-from tests.support import digest, git, glia, ids, report, repository, write
+from tests.support import digest, git, ids, report, repository, run, write
 
 
 def contents(memory, **filters):
@@ -17,7 +17,7 @@ def test_if_revision_writes_only_over_what_was_read(root, memory):
     memory.learn("two", id="k", if_revision=read)
     with pytest.raises(ConflictError, match="is at revision 2"):
         memory.learn("three", id="k", if_revision=read)
-    assert "conflict" in glia(root, "learn", "x", "--id", "k", "--if-revision", "0", code=1).stderr
+    assert "conflict" in run(root, "learn", "x", "--id", "k", "--if-revision", "0", code=1).stderr
     assert (memory.show("k").content, memory.jobs()) == ("two", [])
 
 
@@ -33,7 +33,7 @@ def test_history_has_every_event_and_as_of_goes_back_to_any(root, memory):
     assert then == [["Old walrus."], ["New narwhal."], ["New narwhal."], []]
     assert sorted(ids(memory, "walrus narwhal", as_of=events[0].at)) == ["k", "steady"]
     assert ids(memory, "narwhal", as_of=events[0].at) == contents(memory, as_of="2020-01-01") == []
-    assert "Old walrus." in glia(root, "history", "k").stdout
+    assert "Old walrus." in run(root, "history", "k").stdout
 
 
 def test_forget_by_filter_asks_for_many_and_undo_brings_back_just_those(root, memory):
@@ -42,8 +42,8 @@ def test_forget_by_filter_asks_for_many_and_undo_brings_back_just_those(root, me
     memory.learn("Everywhere.", tags=["tmp"], scope="global")
     memory.forget("earlier")
     before = digest(memory)
-    glia(root, "forget", code=2)
-    assert "--yes" in glia(root, "forget", "--tags", "tmp", code=1, input="").stderr
+    run(root, "forget", code=2)
+    assert "--yes" in run(root, "forget", "--tags", "tmp", code=1, input="").stderr
     assert len(report(root, "forget", "--all", "--yes")["ids"]) == 8
     assert (contents(memory), ids(memory, "scratch"), memory.status().facts) == (
         ["Everywhere."],
@@ -151,9 +151,9 @@ def test_an_episode_is_the_same_only_in_the_same_session_at_the_same_time(memory
 
 
 def test_the_starting_context_has_pins_procedures_with_their_counts_and_outcomes(root, memory):
-    glia(root, "learn", "To release:", "--id", "release", "--step", "Tag it.", "--step", "Push it.")
+    run(root, "learn", "To release:", "--id", "release", "--step", "Tag it.", "--step", "Push it.")
     for result in ("success", "success", "failure"):
-        glia(root, "outcome", "release", result)
+        run(root, "outcome", "release", result)
     memory.learn("Tried the upgrade.", layer="episodic", outcome="rolled back")
     text = memory.context().text
     assert (
@@ -164,7 +164,7 @@ def test_the_starting_context_has_pins_procedures_with_their_counts_and_outcomes
 
     memory.learn("The oldest.", id="old")
     memory.import_facts({"content": f"Newer {n}"} for n in range(120))
-    glia(root, "pin", "old")
+    run(root, "pin", "old")
     assert (memory.context(budget=50).ids[0], contents(memory, pinned=True)) == (
         "old",
         ["The oldest."],
@@ -175,9 +175,9 @@ def test_the_starting_context_has_pins_procedures_with_their_counts_and_outcomes
 
 def test_links_are_made_and_removed(root, memory):
     memory.import_facts([{"id": "a", "content": "Walrus."}, {"id": "b", "content": "Narwhal."}])
-    glia(root, "link", "a", "b")
+    run(root, "link", "a", "b")
     assert ids(memory, "narwhal", explore=True) == ["b", "a"]
-    assert "no fact 'c'" in glia(root, "link", "a", "c", code=1).stderr
+    assert "no fact 'c'" in run(root, "link", "a", "c", code=1).stderr
     memory.link("a", "b", remove=True)
     assert ids(memory, "narwhal", explore=True) == ["b"]
 
@@ -209,12 +209,12 @@ def test_export_and_import_are_a_lossless_round_trip(root, tmp_path, memory):
     memory.outcome("p", worked=True)
     memory.learn("It ran.", layer="episodic", session="s", outcome="fine")
     memory.import_facts([{"content": "Foreign.", "mood": {"a": [1]}}])
-    glia(root, "export", tmp_path / "facts.ndjson")
+    run(root, "export", tmp_path / "facts.ndjson")
     (tmp_path / "other").mkdir()
     with Memory.open(tmp_path / "other") as other:
         assert other.import_facts(tmp_path / "facts.ndjson").created == 4
         assert [f.record() for f in other.list()] == [f.record() for f in memory.list()]
-    assert glia(tmp_path / "other", "export").stdout == (tmp_path / "facts.ndjson").read_text()
+    assert run(tmp_path / "other", "export").stdout == (tmp_path / "facts.ndjson").read_text()
 
 
 def test_the_original_glias_database_and_medullas_snapshot_import_as_they_are(

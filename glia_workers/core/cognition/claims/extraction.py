@@ -3,19 +3,18 @@
 import re
 from collections.abc import Callable, Iterator
 
-from glia_workers.core.cognition.claims import clauses, quantities, relations, values
-from glia_workers.core.cognition.claims import lexicon as lex
-from glia_workers.core.cognition.claims.claim import RELATION, TRUTH, Claim
-from glia_workers.core.cognition.claims.clauses import Clause, Words, key, stems
+from glia_workers.core.cognition.claims import clauses, quantities, relations
+from glia_workers.core.cognition.claims.amounts import amounts
+from glia_workers.core.cognition.claims.claim import RELATION, Claim
+from glia_workers.core.cognition.claims.clauses import Clause, key, stems
+from glia_workers.core.cognition.claims.names import named, names
+from glia_workers.core.cognition.claims.truths import has_denial, truths, voice_of
 from glia_workers.core.fact import Fact
 
 RULES = 1  # raise it with any change here, and `think` reads every fact again
 
 _ASSIGNMENT = re.compile(r"(?:export )?([A-Za-z_][\w.-]*) ?= ?([^\s=]+(?: \w+)?)")
 _STATED = re.compile(r"(.+?)\s*(!?=)\s*(.+)", re.DOTALL)
-_DENYING = re.compile(
-    r"(?:un|non-?)(\w{4,}.*)|(?:in|im|ir)(\w{3,}(?:ble|ive|ent|ant|ure|ate|id|ct))"
-)
 
 
 def claims(fact: Fact) -> list[Claim]:
@@ -27,8 +26,8 @@ def claims(fact: Fact) -> list[Claim]:
     topic = stems(clauses.split(texts[0])) if texts else set()
     for claim in (claim for text in texts for claim in _safely(read, text)):
         # Further on, "the timeout" means that of whatever the fact began with.
-        named = set(claim.key.split())
-        found += [claim] if len(named) > 2 or named & topic or len(texts) == 1 else []
+        meant = set(claim.key.split())
+        found += [claim] if len(meant) > 2 or meant & topic or len(texts) == 1 else []
 
     def placed(name: str) -> str:
         """What is true of some code, or of one speaker, says nothing of others."""
@@ -53,11 +52,11 @@ def read(sentence: str) -> Iterator[Claim]:
     elif clause := clauses.main_clause(sentence):
         relation = relations.of(clause)
         yield from filter(None, [relation])
-        yield from _truths(clause)
-        if not relation and not _is_denied(clause):
-            amounts = list(values.amounts(clause))
-            yield from (c._replace(voice=_voice(clause)) for c in amounts)
-            yield from () if amounts else values.names(clause)
+        yield from truths(clause)
+        if not relation and not has_denial(clause):
+            measured = list(amounts(clause))
+            yield from (c._replace(voice=voice_of(clause)) for c in measured)
+            yield from () if measured else names(clause)
 
 
 def stated(text: str) -> Iterator[Claim]:
@@ -77,107 +76,11 @@ def stated(text: str) -> Iterator[Claim]:
     elif len(value) == 1 and re.fullmatch(r"[A-Z]+(_[A-Z]+)+", value[0]) and not is_denied:
         yield Claim(key(subject), RELATION, "=", ("1", "0", "0", ""), key(value))
     elif not is_denied:
-        amounts = list(values.amounts(clause))
-        yield from amounts
-        if not amounts and not any(
+        measured = list(amounts(clause))
+        yield from measured
+        if not measured and not any(
             q.end - q.start == len(value) for q in quantities.found_in(value)
         ):
-            sort, parts = values.named(value) or ("name", tuple(sorted(stems(value))))
+            sort, parts = named(value) or ("name", tuple(sorted(stems(value))))
             yield Claim(key(subject), sort, "=", parts)
-    yield from _truths(clause)
-
-
-def _truths(clause: Clause) -> Iterator[Claim]:
-    """The whole clause, as so or not so."""
-    said = [clause.verb, *clause.rest]
-    denials = [word.lower() for word in (*clause.subject, *said) if word.lower() in lex.NEGATIONS]
-    is_scoped = {"only", "or", "and", "all", "every", "always"}.intersection(said)
-    if len(denials) > 1 or (denials == ["not"] and is_scoped) or _is_denied_late(clause):
-        return
-    said, is_flipped = _affirmed(said)
-    words, voice = [*clause.subject, *said], _voice(clause)
-    if len(stems(words)) < 2:
-        return
-    is_so = bool(denials) == is_flipped
-    sign = "yes" if is_so else "never" if denials == ["never"] else "no"
-    if clause.verb == "can" and "be" in clause.rest and not denials:  # which is not to say it is
-        yield from [Claim(key(words, clause.setting), TRUTH, "sometimes")] * is_so
-        return
-    yield Claim(key(words, clause.setting), TRUTH, sign, voice=voice)
-    ends = [at for at, word in enumerate(said) if word in ("on", "in", "at", "for", "every")]
-    if is_so and ends and stems(said[: ends[-1]]):
-        broader = key([*clause.subject, *said[: ends[-1]]], clause.setting)
-        yield Claim(broader, TRUTH, "sometimes", voice=voice)
-    yield from _of_kinds(clause, said, is_so)
-
-
-def _of_kinds(clause: Clause, said: Words, is_so: bool) -> Iterator[Claim]:
-    """ "All jobs retry" against "the mail job does not", and "only Ann can" against "Bob can"."""
-    subject, opener = clause.subject, "".join(clause.subject[:1]).lower()
-    if not stems(said) or not stems(subject):
-        return
-    if opener in ("all", "every", "no", "none"):
-        yield Claim(key([*subject, *said], clause.setting), TRUTH, "all" if is_so else "none")
-    elif opener == "the" and not lex.PREPOSITIONS.intersection(subject):
-        plain = [word for word in subject[1:] if word.isalpha()]
-        for kind in (plain[-1:], plain[-2:], plain[:1] + plain[2:][-1:]):
-            if 0 < len(kind) < len(subject) - 1 and kind[-1] == plain[-1]:
-                sign = "one does" if is_so else "one does not"
-                yield Claim(key([*kind, *said], clause.setting), TRUTH, sign)
-    if is_so and said[-2:-1] in (["on"], ["in"], ["with"], ["from"]) and not said[-1].islower():
-        sign, where = "=" if "only" in said else "among", [w for w in said[:-1] if w != "only"]
-        if found := values.named(said[-1:]):
-            yield Claim(key([*subject, *where], clause.setting), f"only {found[0]}", sign, found[1])
-    if is_so and (opener == "only" or clause.verb == "can"):
-        who = subject[opener == "only" :]
-        if len(who) == 1 and who[0].istitle() and not who[0].endswith("s"):
-            sign = "=" if opener == "only" else "among"
-            yield Claim(key(said, clause.setting), "person", sign, (who[0].lower(),))
-
-
-def _affirmed(said: Words) -> tuple[Words, bool]:
-    """With a word like "disabled" turned into its opposite, unless it only picks something out."""
-    skipped = lex.AUXILIARIES | lex.ADVERBS | lex.NEGATIONS | {"set", "to"}
-    first = next((at for at, word in enumerate(said) if word not in skipped), 0)
-    is_copula = any(word in lex.BE for word in said[:first])
-    last = len(said) - 1
-    is_closing = said[last].endswith(("ly", "abled"))
-    is_after_participle = is_copula and last == first + 1 and said[first].endswith("ed")
-    for at in (first, *([last] if is_closing or is_after_participle else [])):
-        word, after = said[at].lower(), said[at + 1 : at + 2]
-        opposite = lex.OPPOSITES.get(word)
-        if is_copula and at == first and (found := _DENYING.fullmatch(word)) and word != "under":
-            opposite = opposite or found[1] or found[2]
-        if word in lex.AFFIRMING and is_copula and after in ([], ["in"], ["for"], ["default"]):
-            return [*said[:at], "enabled", *said[at + 1 :]], False
-        if opposite:
-            return [*said[:at], opposite, *said[at + 1 :]], True
-    return said, False
-
-
-def _is_denied(clause: Clause) -> bool:
-    return any(word.lower() in lex.NEGATIONS for word in clause.words)
-
-
-def _is_denied_late(clause: Clause) -> bool:
-    """In "runs with no timeout", it is not the running that is denied."""
-    return any(
-        word in lex.NEGATIONS and lex.PREPOSITIONS.intersection(clause.rest[:at])
-        for at, word in enumerate(clause.rest)
-    )
-
-
-def _voice(clause: Clause) -> tuple[str, ...]:
-    said = [w for w in (clause.verb, *clause.rest) if w not in lex.ADVERBS | lex.NEGATIONS]
-    while len(said) > 1 and said[0] in ("do", "does", "can", "must", "should"):
-        del said[0]
-    if not said:
-        return ()
-    verb = "be" if said[0] in lex.BE else clauses.base(lex.OPPOSITES.get(said[0], said[0]))
-    roles, role = {f"subject {stem}" for stem in stems(clause.subject)}, "object"
-    for word in said[1:]:
-        role = word if word in lex.PREPOSITIONS else role
-        roles |= {f"{role} {stem}" for stem in stems([word])}
-    # With one role, or "is" and no preposition, no order could mean something else.
-    is_plain = len({role.split()[0] for role in roles}) < 2 + (verb == "be")
-    return () if is_plain else (verb, *sorted(roles))
+    yield from truths(clause)

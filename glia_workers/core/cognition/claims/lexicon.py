@@ -105,6 +105,14 @@ MANY_VALUED = _words(
     "support accept include handle test expose emit contain work compatible available offer "
     "provide allow speak visit mention see cover affect fix drop add read write open known"
 )
+HAVING_A_VERSION = _words(
+    "run use pinned require need ship target on built has have build compile compiled"
+)
+# After one of these a number is a value, and after other nouns a label, as in "ticket 12".
+NUMBERED = _words(
+    "port floor room level code status uid gid gate version pin gpio channel slot bus seat "
+    "platform priority tier vlan address offset index"
+)
 CHANGES = "switched|changed|raised|lowered|increased|decreased|reduced|bumped|updated|cut|extended"
 MOVES = "moved|relocated|migrated"
 
