@@ -47,7 +47,7 @@ def fact_glyph(fact: Fact, first_stamp: int) -> Glyph:
 
 
 def chunk_glyphs(
-    path: str, role: int, chunks: Iterable[Chunk], relationships: Sequence[Relationship]
+    path: str, role: int, chunks: Sequence[Chunk], relationships: Sequence[Relationship]
 ) -> list[Glyph]:
     mentions: dict[str, set[str]] = {}
     for source, _, target in relationships:
@@ -55,15 +55,14 @@ def chunk_glyphs(
     in_path: dict[str, int] = {}
     _add(in_path, Field.PATH, tokens.terms(path))
     glyphs = []
-    for chunk in chunks:
-        body = Counter(tokens.terms(chunk.content))
+    bodies = [Counter(tokens.terms(chunk.content)) for chunk in chunks]
+    for chunk, body, vector in zip(chunks, bodies, encoding.encode_all(bodies), strict=True):
         terms = {**body, **in_path}
         _add(terms, Field.NAME, tokens.terms(chunk.symbol))
         if chunk.symbol:
             _add(terms, Field.DEFINES, [exact_name(chunk.symbol.rsplit(".", 1)[-1])])
         _add(terms, Field.MENTIONS, sorted(mentions.get(chunk.id, ())))
         entry = Entry(terms, body.total(), role)
-        vector = encoding.encode(body)
         glyphs.append(Glyph(chunk.id, chunk.content, vector, entry, chunk.symbol, chunk.lines))
     return glyphs
 

@@ -50,9 +50,13 @@ _TOKENS = [
 ]
 _URL_PASSWORD = re.compile(r"(://[^\s:/@'\"]{0,200}:)([^\s/'\"]{1,200})(?=@[\w\[])")
 _AUTHORIZATION = re.compile(r"(B(?:earer|asic) )([\w.~+/-]{16,}=*)")
+_SECRETS = ("pass(?:word|wd|phrase)", "pwd", "secret", "token", "credentials?")
+_KINDS_OF_KEY = "(?:api|access|account|private|secret|signing|auth)[ _-]?"
+_NAME_STARTS = [re.compile(name.encode()) for name in _SECRETS]
+_KEY, _KEY_KIND = re.compile(b"key"), re.compile(f"{_KINDS_OF_KEY}$".encode())
 _ASSIGNED = re.compile(
-    r"""(?=[pPsStTaAcC])((?i:pass(?:word|wd|phrase)|pwd|secret|token|credentials?
-          |(?:api|access|account|private|secret|signing|auth)[ _-]?key)(?:_BASE|_base)?
+    f"((?i:{'|'.join(_SECRETS)}|{_KINDS_OF_KEY}key)"
+    r"""(?:_BASE|_base)?
         ["'\]]{0,2}
         (?:(?:\[\d*\]|:?[ ]?(?:&(?:'static[ ])?)?[sS]tr(?:ing)?[?!]?|:[ ][\w.]+\[str\])?
            [ \t]*(?::=|=>|[:=])[ \t]*
@@ -77,7 +81,22 @@ def redact(text: str) -> str:
         text = token.sub(MARK, text)
     text = _URL_PASSWORD.sub(lambda m: m[0] if _is_placeholder(m[2]) else m[1] + MARK, text)
     text = _AUTHORIZATION.sub(lambda m: m[0] if _is_wordy(m[2]) else m[1] + MARK, text)
-    return _ASSIGNED.sub(_redact_assignment, text)
+    pieces, done = [], 0
+    for start in _secret_names(text):
+        if start >= done and (found := _ASSIGNED.match(text, start)):
+            pieces += [text[done:start], _redact_assignment(found)]
+            done = found.end()
+    return "".join([*pieces, text[done:]])
+
+
+def _secret_names(text: str) -> list[int]:
+    """Where `_ASSIGNED` could match. Trying it at every letter would be ten times slower."""
+    small = text.encode("ascii", "replace").lower()
+    starts = [found.start() for name in _NAME_STARTS for found in name.finditer(small)]
+    for key in _KEY.finditer(small):
+        if kind := _KEY_KIND.search(small, max(key.start() - 8, 0), key.start()):
+            starts.append(kind.start())
+    return sorted(starts)
 
 
 def _is_placeholder(value: str) -> bool:

@@ -14,7 +14,7 @@ import apsw
 from glia_workers.core import times
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.store.database import Database, Schema, check_pages, fetch
-from glia_workers.tasks.job import KINDS, Job, distill_key
+from glia_workers.tasks.job import FACT_KINDS, KINDS, Job, Priority, distill_key
 
 SCHEMA = Schema(
     name="job queue",
@@ -282,10 +282,13 @@ def _merge(connection: apsw.Connection, job: Job, payload: str) -> bool:
 
 
 def _ready(connection: apsw.Connection, kinds: Collection[str], limit: int) -> list[Any]:
+    # So that whoever wants only facts does not look through a scan's backlog.
+    least = Priority.IMPORT if set(kinds) <= set(FACT_KINDS) else Priority.ENRICH
     return fetch(
         connection,
         f"""SELECT uuid, kind, priority, attempts, weight FROM jobs j INDEXED BY jobs_in_order
-        WHERE NOT dead AND {_FREE} AND kind IN (SELECT value FROM json_each(:kinds))
+        WHERE NOT dead AND priority >= {least:d} AND {_FREE}
+        AND kind IN (SELECT value FROM json_each(:kinds))
         AND NOT (ordered AND EXISTS (
             SELECT 1 FROM jobs e INDEXED BY jobs_by_key
             WHERE e.key = j.key AND e.ordered AND e.stamp < j.stamp AND NOT e.dead

@@ -21,6 +21,7 @@ from glia_workers.tasks.safekeeping import Safekeeper
 Progress = Callable[[int, int], None]  # jobs done, jobs in all
 
 _POLL = 0.02
+_COUNTING_SHARE = 0.01  # of the time: counting a long backlog after each batch would be quadratic
 _STALL_SECONDS = 45  # with nothing but passing faults for this long, a waiting caller gives up
 
 
@@ -63,7 +64,7 @@ class Pipeline:
         """Work beside any other workers until the jobs queued so far are done or have failed."""
         up_to = self.ledger.clock()[1]
         total = left = self.ledger.unfinished(kinds, up_to)
-        moved = monotonic()
+        moved, next_count = monotonic(), 0.0
         while left:
             if progress:
                 progress(total - left, total)
@@ -71,7 +72,11 @@ class Pipeline:
                 if not self.queue.step(kinds):
                     self._expire_dead_holders()
                     sleep(_POLL)
+                elif monotonic() < next_count:
+                    continue
+            started = monotonic()
             before, left = left, self.ledger.unfinished(kinds, up_to)
+            next_count = monotonic() + (monotonic() - started) / _COUNTING_SHARE
             if left != before:
                 moved = monotonic()
             elif monotonic() - moved > _STALL_SECONDS + self.settings.lease_seconds:

@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from glia_workers.core import brain
 from glia_workers.core.errors import DamagedError, GliaError, UnavailableError
-from glia_workers.core.store.database import Database
 from glia_workers.tasks import curating, sharing
 from glia_workers.tasks.events import EVERYTHING, Events
 from glia_workers.tasks.inbox import Inbox
@@ -28,7 +27,6 @@ _log = logging.getLogger(__name__)
 
 
 def watch(pipeline: Pipeline, *, attached: bool = False) -> None:
-    Database.serves_queries = False
     pipeline.initialise()
     with serving(pipeline.project, "watcher", attached=attached) as service:
         _Watcher(pipeline, service).run()

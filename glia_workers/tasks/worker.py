@@ -5,7 +5,6 @@ import time
 from contextlib import suppress
 
 from glia_workers.core.errors import GliaError
-from glia_workers.core.store.database import Database
 from glia_workers.tasks import enriching, thinking
 from glia_workers.tasks.job import DISTILL, EMBED, PROMPT_KINDS
 from glia_workers.tasks.pipeline import Pipeline
@@ -18,7 +17,6 @@ _DISTILL_POLL = 0.5
 
 
 def work(pipeline: Pipeline, *, attached: bool = False) -> None:
-    Database.serves_queries = False
     pipeline.initialise()
     sends = endpoint.sends if (endpoint := enriching.endpoint_of(pipeline)) else []
     with serving(pipeline.project, "worker", attached=attached, sends=sends) as service:

@@ -67,7 +67,7 @@ class _Open(NamedTuple):
 
 def outline(language: Language, text: str, lines: list[str]) -> Outline | None:
     """None if the text does not parse."""
-    grammar, query = _load(language)
+    grammar, query = load(language)
     source = text.encode()
     if language.grammar == "cpp":
         source = _EXPORT_MACRO.sub(lambda found: found[1] + b" " * len(found[2]), source)
@@ -89,7 +89,7 @@ def outline(language: Language, text: str, lines: list[str]) -> Outline | None:
 
 
 @cache
-def _load(language: Language) -> tuple[tree_sitter.Language, tree_sitter.Query]:
+def load(language: Language) -> tuple[tree_sitter.Language, tree_sitter.Query]:
     module, _, function = language.grammar.partition(" ")
     wheel = importlib.import_module(f"tree_sitter_{module}")
     grammar = tree_sitter.Language(getattr(wheel, function or "language")())

@@ -11,7 +11,9 @@ rounding makes each contribution exact and subtracting it restores the sum exact
 import hashlib
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +24,8 @@ _BINS = DIMENSION // 2 + 1
 _KEY_SPREAD = 2  # rounding then adds 2% of noise, and a full region still fits 16 bits
 _KEY_NORM = _KEY_SPREAD * np.sqrt(DIMENSION)
 _PHASES = _KEY_NORM * np.exp(2j * np.pi * np.arange(256) / 256)
+_TARGETS_KEPT = 8192  # a kilobyte each; code calls the same few names over and over
+_recent_targets: dict[tuple[str, str], bytes] = {}
 
 Sum = NDArray[np.int32]
 Spectra = NDArray[np.complex128]
@@ -37,20 +41,22 @@ class Relationship(NamedTuple):
 
 def bind(groups: Sequence[Sequence[Relationship]]) -> Sum:
     """For each group of relationships, the sum of their contributions."""
-    sources = list({r.source: None for group in groups for r in group})
-    targets = list({(r.kind, r.target): None for group in groups for r in group})
-    if not sources:
-        return np.zeros((len(groups), DIMENSION), np.int32)
-    source_row = {source: row for row, source in enumerate(sources)}
-    target_row = {target: row for row, target in enumerate(targets)}
-    left, right = source_spectra(sources), target_spectra(targets)
-    totals = np.zeros((len(groups), _BINS), np.complex128)
-    for total, group in zip(totals, groups, strict=True):
-        if group:
-            products = left[[source_row[r.source] for r in group]]
-            products *= right[[target_row[r.kind, r.target] for r in group]]
-            products.sum(axis=0, out=total)
-    return np.rint(np.fft.irfft(totals)).astype(np.int32)
+    # Convolution is linear, so a source's targets are added up first and transformed once.
+    runs = [
+        (number, source, list(run))
+        for number, group in enumerate(groups)
+        for source, run in groupby(group, attrgetter("source"))
+    ]
+    totals = np.zeros((len(groups), DIMENSION), np.int32)
+    if runs:
+        numbers, sources, members = zip(*runs, strict=True)
+        targets = _target_keys([(r.kind, r.target) for run in members for r in run])
+        run_of = np.repeat(np.arange(len(runs)), [len(run) for run in members])
+        products = source_spectra(sources)
+        products *= np.fft.rfft(_sums(targets.astype(np.float32), run_of).astype(np.float64))
+        sums = _sums(products.view(np.float64), np.array(numbers)).view(np.complex128)
+        totals[: len(sums)] = np.rint(np.fft.irfft(sums))
+    return totals
 
 
 def unbind(bound: Sum, known: Spectra, candidates: Spectra) -> NDArray[np.float64]:
@@ -72,10 +78,26 @@ def source_spectra(names: Sequence[str]) -> Spectra:
 
 def target_spectra(targets: Sequence[tuple[str, str]]) -> Spectra:
     """The keys of (kind, name) pairs."""
-    keys = _keys([name for _, name in targets])
-    for key, (kind, _) in zip(keys, targets, strict=True):
-        key[:] = key[_permutation(kind)]
-    return np.fft.rfft(keys)
+    return np.fft.rfft(_target_keys(targets).astype(np.float64))
+
+
+def _sums(rows: NDArray[Any], group_of: NDArray[np.intp]) -> NDArray[Any]:
+    """Each group's rows added up. As a product, it is many times quicker than `add.reduceat`."""
+    sums: NDArray[Any] = (np.arange(group_of[-1] + 1)[:, None] == group_of).astype(
+        rows.dtype
+    ) @ rows
+    return sums
+
+
+def _target_keys(targets: Sequence[tuple[str, str]]) -> NDArray[np.int8]:
+    known = {target: _recent_targets.get(target, b"") for target in targets}
+    if new := [target for target, key in known.items() if not key]:
+        if len(_recent_targets) > _TARGETS_KEPT:
+            _recent_targets.clear()
+        for target, key in zip(new, _keys([name for _, name in new]).astype(np.int8), strict=True):
+            known[target] = _recent_targets[target] = key[_permutation(target[0])].tobytes()
+    keys = b"".join(map(known.__getitem__, targets))
+    return np.frombuffer(keys, np.int8).reshape(len(targets), DIMENSION)
 
 
 def _keys(names: Sequence[str]) -> NDArray[np.float64]:

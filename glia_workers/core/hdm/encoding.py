@@ -7,6 +7,7 @@ store, so it is applied to the query's vector instead.
 import hashlib
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,8 @@ DIMENSION = 1024
 # together keep a cosine of 0.99 with the exact vector.
 _LARGEST = 7
 _SPREAD = 2.5
+_TEXTS_AT_ONCE = 16
+_FEATURES_AT_ONCE = 128  # their patterns then stay in the processor's cache
 
 Vector = NDArray[np.int8]
 
@@ -36,24 +39,36 @@ def patterns(features: Sequence[str]) -> NDArray[np.uint8]:
 
 def superpose(weights: Mapping[str, float]) -> NDArray[np.float32]:
     """Σ weight × (±1 pattern). Exact, in any order, while the weights are small integers."""
-    factors = np.fromiter(weights.values(), np.float32, len(weights))
-    features = list(weights)
-    total = np.full(DIMENSION, -factors.sum(), np.float32)
-    step = 1024  # bounds the memory that a very long fact takes
-    for start in range(0, len(features), step):
-        bits = patterns(features[start : start + step]).astype(np.float32)
-        total += 2 * (factors[start : start + step] @ bits)
-    return total
+    return _superposed(np.fromiter(weights.values(), np.float32, len(weights)), list(weights))
 
 
 def encode(counts: Mapping[str, int]) -> Vector:
     """The immutable vector of a text, from how often each of its terms occurs."""
-    # bit_length is 1 + floor(log2 count): a repeated term counts for more, but not much more.
-    weights = {term: n.bit_length() + 1 for term, n in counts.items() if term not in STOP_TERMS}
-    total = superpose(weights).astype(np.float64)
-    if energy := total @ total:
-        total *= _SPREAD * np.sqrt(DIMENSION / energy)
-    return _frozen(np.rint(total).clip(-_LARGEST, _LARGEST).astype(np.int8))
+    vector: Vector = encode_all([counts])[0]
+    return vector
+
+
+def encode_all(texts: Sequence[Mapping[str, int]]) -> Vector:
+    """One row for each text. Neighbours in a file share most terms, so they share the work."""
+    vectors = np.empty((len(texts), DIMENSION), np.int8)
+    for start in range(0, len(texts), _TEXTS_AT_ONCE):
+        some = texts[start : start + _TEXTS_AT_ONCE]
+        terms = list(chain.from_iterable(some))
+        column = dict(zip(dict.fromkeys(terms), count()))
+        repeats = np.fromiter(chain.from_iterable([text.values() for text in some]), np.float32)
+        weights = np.zeros((len(some), len(column)), np.float32)
+        rows = np.repeat(np.arange(len(some)), [len(text) for text in some])
+        # 2 + floor(log2 count): a repeated term counts for more, but not much more.
+        weights[rows, np.fromiter(map(column.__getitem__, terms), np.intp)] = (
+            np.frexp(repeats)[1] + 1
+        )
+        weights[:, [column[term] for term in STOP_TERMS.intersection(column)]] = 0
+        totals = _superposed(weights, list(column)).astype(np.float64)
+        energies = np.maximum(np.einsum("ij,ij->i", totals, totals), 1)
+        totals *= _SPREAD * np.sqrt(DIMENSION / energies)[:, None]
+        np.rint(totals, out=totals)
+        vectors[start : start + len(some)] = totals.clip(-_LARGEST, _LARGEST, out=totals)
+    return _frozen(vectors)
 
 
 def resonance(query: NDArray[np.float32], vectors: Vector) -> NDArray[np.float64]:
@@ -66,8 +81,12 @@ def resonance(query: NDArray[np.float32], vectors: Vector) -> NDArray[np.float64
 
 
 def pack(vector: Vector) -> bytes:
-    nibbles = (vector + 8).view(np.uint8)
-    return (nibbles[: DIMENSION // 2] << 4 | nibbles[DIMENSION // 2 :]).tobytes()
+    return pack_all([vector])[0]
+
+
+def pack_all(vectors: Sequence[Vector]) -> list[bytes]:
+    nibbles = (np.array(vectors, np.int8).reshape(-1, 2, DIMENSION // 2) + 8).view(np.uint8)
+    return [row.tobytes() for row in nibbles[:, 0] * 16 | nibbles[:, 1]]
 
 
 def unpack(blobs: Sequence[bytes]) -> Vector:
@@ -76,6 +95,17 @@ def unpack(blobs: Sequence[bytes]) -> Vector:
         raise ValueError(f"a vector does not have {DIMENSION} dimensions")
     packed = np.frombuffer(b"".join(blobs), np.uint8).reshape(len(blobs), DIMENSION // 2)
     return _frozen(np.hstack([packed >> 4, packed & 15]).view(np.int8) - np.int8(8))
+
+
+def _superposed(weights: NDArray[np.float32], features: Sequence[str]) -> NDArray[np.float32]:
+    """The last axis of `weights` has one for each feature."""
+    total = np.zeros((*weights.shape[:-1], DIMENSION), np.float32)
+    for start in range(0, len(features), _FEATURES_AT_ONCE):
+        some = slice(start, start + _FEATURES_AT_ONCE)
+        total += weights[..., some] @ patterns(features[some]).astype(np.float32)
+    total *= 2
+    total -= weights.sum(axis=-1, keepdims=True)
+    return total
 
 
 def _frozen(vector: Vector) -> Vector:

@@ -19,7 +19,7 @@ MAX_GLYPHS = 32  # a commit reads every member of a region that it touches
 MAX_RELATIONSHIPS = 24  # unbinding gets noisier with each one, and is unreliable beyond this
 UNIT_MAGNITUDE = 32  # magnitudes are fixed-point: this is 1.0
 MAX_MAGNITUDE = 4 * UNIT_MAGNITUDE
-_BIND_BATCH = 64  # regions bound together, to share keys without holding a whole file's
+_BIND_BATCH = 6  # regions bound together; more would outgrow the processor's cache
 
 
 class Member(NamedTuple):
@@ -85,19 +85,26 @@ def rearrange(
             region.relationships = region.relationships + placed
             linked[region] = placed
 
+    whole = {}
     for sign, groups in ((-1, unlinked), (1, linked)):
         for region, contribution in zip(groups, _bind_all(list(groups.values())), strict=True):
             region.total = region.total + sign * contribution
             changed[region] = None
-    validate(list(changed))
+            if groups[region] == region.relationships and sign > 0:
+                whole[region] = contribution
+    validate(list(changed), whole)
     return list(changed)
 
 
-def validate(regions: Sequence[Region]) -> None:
-    """Recompute each region from its members, and raise DamagedError if anything differs."""
-    bound = _bind_all([region.relationships for region in regions])
-    for region, contributions in zip(regions, bound, strict=True):
-        if fault := _fault(region, contributions):
+def validate(regions: Sequence[Region], bound: Mapping[Region, Sum] | None = None) -> None:
+    """Recompute each region from its members, and raise DamagedError if anything differs.
+
+    `bound` has the contributions of regions whose relationships have all just been bound.
+    """
+    bound = bound or {}
+    others = _bind_all([region.relationships for region in regions if region not in bound])
+    for region in regions:
+        if fault := _fault(region, bound[region] if region in bound else next(others)):
             raise DamagedError(f"region {region.row or '(new)'} {fault}")
 
 
@@ -123,8 +130,9 @@ def _weighted_sum(members: Collection[Member]) -> Sum:
     if not members:
         return np.zeros(DIMENSION, np.int32)
     vectors, magnitudes = zip(*members, strict=True)
-    total: Sum = np.einsum("i,ij->j", np.array(magnitudes, np.int32), np.array(vectors, np.int32))
-    return total
+    # Exact: a full region's sum is far below the 2²⁴ that these floats count to.
+    total = np.array(magnitudes, np.float32) @ np.array(vectors).astype(np.float32)
+    return total.astype(np.int32)
 
 
 def _bind_all(groups: Sequence[Sequence[Relationship]]) -> Iterator[Sum]:

@@ -15,6 +15,8 @@ from glia_workers.core.hdm.english import BASE_FORMS, STOP_WORDS
 
 # Anything beyond ASCII is taken here and sorted out per word, where the result is cached.
 _WORD = re.compile(r"[cCfF](?:\+\+|#)(?!\w)|[^\x00-/:-@\[-^`{-\x7f]+")
+_LANGUAGES = (re.compile(r"#(?<=[cCfF]#)"), re.compile(r"\+\+(?<=[cCfF]..)"))
+_SEPARATORS = "".join(c if c.isalnum() or c == "_" else " " for c in map(chr, range(128)))
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 # Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana and Han. Hangul has spaces but
 # glues particles to its words, so it is searched the same way.
@@ -38,12 +40,14 @@ _RUSSIAN = Stemmer.Stemmer("russian", 0)
 
 def words(text: str) -> list[str]:
     """The words and identifiers of a text, as written."""
+    if text.isascii() and not any(language.search(text) for language in _LANGUAGES):
+        return text.translate(_SEPARATORS).split()  # the same, five times quicker
     return _WORD.findall(text)
 
 
 def terms(text: str) -> list[str]:
     """The search terms of a text, in order and with repeats."""
-    return list(chain.from_iterable(map(word_terms, _WORD.findall(text))))
+    return list(chain.from_iterable(map(word_terms, words(text))))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -76,10 +80,12 @@ def _identifier_terms(word: str) -> tuple[str, ...]:
     parts = _PART.findall(word[:_LONGEST_TERM])
     if len(parts) > 1:
         parts.append("".join(parts))
-    return tuple(_stem(part.lower()) for part in parts)
+    return tuple(map(_stem, parts))
 
 
-def _stem(word: str) -> str:
+@lru_cache(maxsize=1 << 14)
+def _stem(written: str) -> str:
+    word = written.lower()
     stem: str = _ENGLISH.stemWord(BASE_FORMS.get(word, word))
     return stem
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -33,16 +34,21 @@ def evidence(source: Source[IndexSnapshot], query: Query) -> Evidence:
     in_file, in_path = _by_file(source, query, terms)
     files = source.corpus.groups.of
     parts = {
-        "code text": source.bm25(shares, _K1, _CHUNK_B),
-        "name": source.holding(shares, Field.NAME),
-        "symbol": _symbols(source, query),
-        "path": in_path[files],
-        "exact path": _exact_paths(source, query)[files],
+        "code text": source.bm25(_weighted("code text", shares), _K1, _CHUNK_B),
+        "name": source.holding(_weighted("name", shares), Field.NAME),
     }
-    found = Evidence({name: WEIGHTS[name] * part for name, part in parts.items()})
+    # Each part is a pass over every chunk, so one that is all zeros is left out.
+    if query.symbols:
+        parts["symbol"] = _symbols(source, query)
+    for name, by_file in (("path", in_path), ("exact path", _exact_paths(source, query))):
+        if by_file.any():
+            parts[name] = (WEIGHTS[name] * by_file)[files]
+    found = Evidence(parts)
     # A good file lifts those of its chunks that match, and makes no hits of the others.
-    found.parts["file"] = WEIGHTS["file"] * in_file[files] * (found.total() > 0)
-    found.factors["role"] = (roles.factors(query) ** WEIGHTS["role"])[source.corpus.role]
+    lifted = (WEIGHTS["file"] * in_file)[files]
+    lifted *= reduce(np.logical_or, (part > 0 for part in parts.values()))
+    found.parts["file"] = lifted
+    found.factors["role"] = (roles.factors(query) ** WEIGHTS["role"]).take(source.corpus.role)
     return found
 
 
@@ -51,8 +57,8 @@ def module_files(source: Source[Snapshot], module: str) -> dict[int, str]:
     terms = tokens.terms(module.rsplit("/", 1)[-1])
     if not terms:
         return {}
-    has_all = np.all([source.by_group(Field.PATH + term) for term in terms], axis=0)
-    rows = source.corpus.groups.keys[has_all].tolist()
+    held = np.bincount(np.concatenate([source.by_group(Field.PATH + term)[0] for term in terms]))
+    rows = source.corpus.groups.keys[np.flatnonzero(held == len(terms))].tolist()
     return source.places(rows) if len(rows) <= _MOST_FILES else {}
 
 
@@ -62,6 +68,10 @@ def module_name(path: str) -> str:
     return _PACKAGE_FILES.sub("", f"{folder}/{name.split('.')[0] or name}").lstrip("/")
 
 
+def _weighted(signal: str, shares: Mapping[str, float]) -> dict[str, float]:
+    return {term: WEIGHTS[signal] * share for term, share in shares.items()}
+
+
 def _by_file(
     source: Source[IndexSnapshot], query: Query, terms: Mapping[str, float]
 ) -> tuple[Scores, Scores]:
@@ -69,15 +79,16 @@ def _by_file(
     files = source.corpus.groups
     text, path, whole = np.zeros(len(files.keys)), np.zeros(len(files.keys)), 0.0
     for term, weight in terms.items():
-        body, names, in_path = (source.by_group(f + term) for f in ("", Field.NAME, Field.PATH))
-        rare = [
-            weight * rarity(int(np.count_nonzero(c)) or 1, files.alive)
-            for c in (body, names, in_path)
-        ]
-        text += rare[0] * saturated(body, files.relative_length, _K1, _FILE_B)
-        text += rare[1] * _NAMES_IN_FILE * saturated(names, files.relative_length, _K1, _FILE_B)
-        path += rare[2] * (in_path > 0)
-        whole += rare[0] * (term in query.terms)
+        for field, worth in ((Field.BODY, 1), (Field.NAME, _NAMES_IN_FILE), (Field.PATH, 1)):
+            having, counts = source.by_group(field + term)
+            rare = weight * rarity(len(having) or 1, files.alive)
+            if field == Field.BODY and term in query.terms:
+                whole += rare
+            if field == Field.PATH:
+                path[having] += rare
+            elif len(having):
+                lengths = files.relative_length[having]
+                text[having] += rare * worth * saturated(counts, lengths, _K1, _FILE_B)
     return text / whole, path / whole
 
 
@@ -86,8 +97,9 @@ def _symbols(source: Source[IndexSnapshot], query: Query) -> Scores:
     for name in query.symbols:
         where = source.postings(Field.DEFINES + name).positions
         if len(where):  # a name that many files define says less about each
-            scores[where] += len(np.unique(source.corpus.group[where])) ** -0.5
-    return scores / len(query.words)
+            files = len(set(source.corpus.group[where].tolist()))
+            scores[where] += WEIGHTS["symbol"] * files**-0.5 / len(query.words)
+    return scores
 
 
 def _exact_paths(source: Source[IndexSnapshot], query: Query) -> Scores:

@@ -94,18 +94,23 @@ def _text_and_neighbours(
     corpus = source.corpus
     before, after = corpus.adjacent
     asks = 1 + (_AFTER_A_QUESTION - 1) * source.holding({ASKS: 1.0})
-    text, neighbours = source.zeros(), source.zeros()
+    text, (neighbours, lent) = source.zeros(), np.zeros((2, len(before)))
     for term, share in shares.items():
         where, counts = source.postings(term)
         own = share * saturated(counts, corpus.length[where] / corpus.mean_length, _K1, _B)
         text[where] += own
-        lent = np.zeros(len(before))
-        for step, (near, far), boost in ((after, _FORWARD, asks[where]), (before, _BACKWARD, 1.0)):
-            for to, passed in ((step[where], own * near * boost), (step[step[where]], own * far)):
-                lent[to] = np.maximum(lent[to], passed)
+        passes = [
+            pair
+            for step, (near, far), boost in ((after, _FORWARD, asks[where]), (before, _BACKWARD, 1))
+            for pair in ((step[where], own * near * boost), (step[step[where]], own * far))
+        ]
+        for to, passed in passes:
+            lent[to] = np.maximum(lent[to], passed)
         lent[where] = np.maximum(lent[where] - own, 0)
-        neighbours += lent[:-1]
-    return text, neighbours
+        for to, _ in passes:  # only what was touched, so that the cost follows the postings
+            neighbours[to] += lent[to]
+            lent[to] = 0
+    return text, neighbours[:-1]
 
 
 def _sessions(source: Source[FactSnapshot], shares: Mapping[str, float]) -> Scores:
@@ -113,8 +118,9 @@ def _sessions(source: Source[FactSnapshot], shares: Mapping[str, float]) -> Scor
     sessions = source.corpus.groups
     scores = np.zeros(len(sessions.keys))
     for term, share in shares.items():
-        scores += share * saturated(
-            source.by_group(term), sessions.relative_length, _K1, _SESSION_B
+        having, counts = source.by_group(term)
+        scores[having] += share * saturated(
+            counts, sessions.relative_length[having], _K1, _SESSION_B
         )
     return scores[sessions.of]
 

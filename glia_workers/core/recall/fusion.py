@@ -17,6 +17,7 @@ from glia_workers.core.store.index import IndexSnapshot
 
 _POOL = 100  # candidates from each store; the same for any usual limit, so that lists agree
 _SURVEYED = 20  # times the pool: how far down to look for other files and other texts
+_STRETCH = 16
 _NOISE = 2.5 / np.sqrt(encoding.DIMENSION)  # unrelated vectors rarely resonate more than this
 _DUPLICATE = 0.9  # resonance from which two texts say the same
 _PER_DUPLICATE, _PER_SAME_FILE = 0.5, 0.88  # what each earlier one leaves of a score
@@ -60,7 +61,9 @@ def candidates(
     limit: int,
 ) -> list[Candidate]:
     """The best glyphs of one store. Postings choose them, and only these few are read."""
-    pool = _pool(source, evidence.total() * source.mask, max(_POOL, limit))
+    scores = evidence.total()
+    scores *= source.mask
+    pool = _pool(source, scores, max(_POOL, limit))
     found = read(source, pool)
     if not found:
         return []
@@ -83,8 +86,10 @@ def candidates(
         total = total * factor[pool]
     coverage = np.zeros(len(pool))
     for term, share in shares.items():
-        holders = [source.postings(f + term).positions for f in ("", Field.NAME, Field.PATH)]
-        coverage += share * np.isin(pool, np.concatenate(holders), kind="table")
+        holds = np.zeros(len(scores), bool)
+        for field in (Field.BODY, Field.NAME, Field.PATH):
+            holds[source.postings(field + term).positions] = True
+        coverage += share * holds[pool]
     if evidence.credit is not None:
         coverage += evidence.credit[pool] * (1 - coverage)
     rows = np.array(list(parts.values())).T.tolist()
@@ -129,10 +134,14 @@ def fuse(
 
 
 def _pool(source: Source[Snapshot], scores: Scores, size: int) -> Positions:
-    matching = np.flatnonzero(scores > 0)
+    # The best of each stretch bound the best of all from below, and spare sorting the rest.
+    surveyed = size * _SURVEYED
+    stretches = scores[: len(scores) // _STRETCH * _STRETCH].reshape(_STRETCH, -1).max(axis=0)
+    floor = np.partition(stretches, -surveyed)[-surveyed] if len(stretches) > surveyed else 0
+    matching = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
     if len(matching) <= size:
         return matching
-    if len(matching) > (surveyed := size * _SURVEYED):
+    if len(matching) > surveyed:
         least = np.partition(scores[matching], -surveyed)[-surveyed]
         matching = matching[scores[matching] >= least]
     best = matching[np.argsort(-scores[matching], kind="stable")]
@@ -143,7 +152,7 @@ def _pool(source: Source[Snapshot], scores: Scores, size: int) -> Positions:
     if isinstance(source.snapshot, IndexSnapshot):
         discount = discount * _PER_SAME_FILE ** _earlier(source.corpus.group[best])
     varied = best[np.argsort(-scores[best] * discount ** WEIGHTS["variety"], kind="stable")]
-    return np.union1d(best[: size // 2], varied[:size])
+    return np.array(sorted({*best[: size // 2].tolist(), *varied[:size].tolist()}))
 
 
 def _earlier(keys: Scores | Positions) -> Positions:
@@ -162,22 +171,24 @@ def _varied(kind: list[Candidate], limit: int) -> list[Candidate]:
     kind.sort(key=lambda c: (c.glyph.id, c.glyph.content, c.source.place(c.glyph.owner)))
     scores = np.array([candidate.score for candidate in kind])
     files = np.array([c.glyph.owner if c.is_code else -n for n, c in enumerate(kind, 1)])
-    vectors = np.array([candidate.vector for candidate in kind], np.float32)
-    norms = np.maximum(np.linalg.norm(vectors, axis=1), 1)
-    discounts, is_left = np.ones(len(kind)), np.ones(len(kind), bool)
+    vectors = np.array([candidate.vector for candidate in kind]).astype(np.float32)
+    norms = np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1)
+    discounts = np.ones(len(kind))
     taken, seen = [], np.zeros(len(kind), bool)
+    per_duplicate, per_file = (d ** WEIGHTS["variety"] for d in (_PER_DUPLICATE, _PER_SAME_FILE))
     for _ in range(min(limit, len(kind))):
-        best = int(np.argmax(np.where(is_left, scores * discounts, -1)))
+        best = int((scores * discounts).argmax())
         kind[best].multiply("variety", float(discounts[best]))
         taken.append(kind[best])
-        is_left[best] = False
+        scores[best] = -np.inf
         if len(taken) <= _POOL:  # further down, the cost would grow with the square of the limit
             repeats = vectors @ vectors[best] >= _DUPLICATE * norms * norms[best]
             # Two facts that are alike may be opposites, so the first costs the next nothing.
             if not kind[best].is_code:
                 repeats, seen = repeats & seen, seen | repeats
-            discount = _PER_DUPLICATE**repeats * _PER_SAME_FILE ** (files == files[best])
-            discounts = np.maximum(discounts * discount ** WEIGHTS["variety"], 0.001)
+            discounts[repeats] *= per_duplicate
+            discounts[files == files[best]] *= per_file
+            np.maximum(discounts, 0.001, out=discounts)
     return taken
 
 

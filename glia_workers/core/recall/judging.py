@@ -82,6 +82,8 @@ class Judge:
 
     def with_anchored(self, hits: list[Hit], filters: Filters, limit: int) -> list[Hit]:
         """Each of the first code hits is followed by the facts that are about it."""
+        if not any(store.corpus.size for store in self.stores):
+            return hits
         shown = {hit.id for hit in hits}
         room = max(round(limit * _BROUGHT_SHARE), limit > 1, limit - len(hits))
         bringing = [hit for hit in hits if hit.lines][: min(_BRINGING, max(limit - 1, 0))]

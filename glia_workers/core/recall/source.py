@@ -1,5 +1,6 @@
 """One store as one query sees it, and the arithmetic that every channel shares."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glia_workers.core.store.base import Snapshot
-from glia_workers.core.store.corpus import Postings
+from glia_workers.core.store.corpus import Positions, Postings
 
 Scores = NDArray[np.float64]
 View = TypeVar("View", bound=Snapshot, covariant=True)
@@ -34,11 +35,14 @@ class Source(Generic[View]):
             self._postings[term] = Postings(where[kept], counts[kept])
         return self._postings[term]
 
-    def by_group(self, term: str) -> Scores:
-        """How often each file or session has a term."""
+    def by_group(self, term: str) -> tuple[Positions, Scores]:
+        """The files or sessions that have a term, and how often each does."""
         where, counts = self.postings(term)
-        groups = self.corpus.groups
-        return np.bincount(groups.of[where], counts, len(groups.keys)).astype(np.float64)
+        if not len(where):
+            return where, counts
+        totals = np.bincount(self.corpus.groups.of[where], counts).astype(np.float64, copy=False)
+        (having,) = (totals > 0).nonzero()
+        return having, totals[having]
 
     def places(self, owners: Collection[int]) -> dict[int, str]:
         """Each chunk's path, or each fact's scope."""
@@ -55,19 +59,24 @@ class Source(Generic[View]):
 
     def holding(self, shares: Mapping[str, float], prefix: str = "") -> Scores:
         """For each glyph, the sum of the shares of the terms that it holds."""
-        scores = self.zeros()
-        for term, share in shares.items():
-            scores[self.postings(prefix + term).positions] += share
-        return scores
+        where, _, share = self._matches(shares, prefix)
+        return self._summed(where, share)
 
     def bm25(self, shares: Mapping[str, float], k1: float, b: float) -> Scores:
-        scores, corpus = self.zeros(), self.corpus
-        for term, share in shares.items():
-            where, counts = self.postings(term)
-            scores[where] += share * saturated(
-                counts, corpus.length[where] / corpus.mean_length, k1, b
-            )
-        return scores
+        where, counts, share = self._matches(shares)
+        relative_length = self.corpus.length[where] / self.corpus.mean_length
+        return self._summed(where, share * saturated(counts, relative_length, k1, b))
+
+    def _matches(
+        self, shares: Mapping[str, float], prefix: str = ""
+    ) -> tuple[Positions, Scores, Scores]:
+        """The postings of all these terms, each with its term's share."""
+        where, counts = zip(*(self.postings(prefix + term) for term in shares), strict=True)
+        share = np.repeat(list(shares.values()), [len(each) for each in where])
+        return np.concatenate(where), np.concatenate(counts), share
+
+    def _summed(self, where: Positions, values: Scores) -> Scores:
+        return np.bincount(where, values, len(self.mask)).astype(np.float64, copy=False)
 
 
 @dataclass(slots=True)
@@ -82,8 +91,9 @@ class Evidence:
         self.credit = credit if self.credit is None else np.maximum(self.credit, credit)
 
     def total(self) -> Scores:
-        total = np.zeros(len(next(iter(self.parts.values()))))
-        for part in self.parts.values():
+        first, *others = self.parts.values()
+        total = first.copy()
+        for part in others:
             total += part
         for factor in self.factors.values():
             total *= factor
@@ -97,7 +107,7 @@ def saturated(counts: Scores, relative_length: Scores, k1: float, b: float) -> S
 
 def rarity(holders: int, among: int) -> float:
     """BM25's inverse document frequency, in the form that is never negative."""
-    return float(np.log1p((among - holders + 0.5) / (holders + 0.5)))
+    return math.log1p((among - holders + 0.5) / (holders + 0.5))
 
 
 def rarities(sources: Iterable[Source[Snapshot]], terms: Mapping[str, float]) -> dict[str, float]:

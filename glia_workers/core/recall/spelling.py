@@ -4,7 +4,7 @@ A word's vector superposes its letter triples, so a mistyped word still resonate
 one. Resonance proposes, and a count of slips decides: nonsense resonates with something too.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from string import ascii_lowercase
 
@@ -46,26 +46,30 @@ def corrected(query: Query, sources: Sequence[Source[Snapshot]]) -> tuple[Query,
 
 def _nearest(typed: str, sources: Sequence[Source[Snapshot]]) -> tuple[str, str] | None:
     """A term, and the word that gives it. Most slips spare the first two letters."""
-    early = sorted({slip[:3] for slip in _slips(typed[:4], ascii_lowercase, reach=2)})
-    for prefixes in ([typed[:2]], early):
-        vocabulary: set[str] = set()
-        for source in sources:
-            with source.snapshot.guard():
-                vocabulary |= source.corpus.vocabulary(prefixes)
-        # Terms are stems, so the right one may be much shorter than the word, but not longer.
-        terms = sorted(t for t in vocabulary if len(typed) // 2 <= len(t) <= len(typed) + 1)
-        if not (proposed := _resonating(typed, terms)):
-            continue
-        letters = "".join(sorted(set(ascii_lowercase if typed.isascii() else "".join(proposed))))
-        slips = _slips(typed, letters, reach=len(typed))
-        meant = [
-            (_holders(sources, term), term, word)
-            for term in proposed
-            if (word := _giving(term, slips))
-        ]
-        if meant and max(meant)[0]:
-            return max(meant)[1:]
-    return None
+    vocabulary: set[str] = set()
+    for source in sources:
+        with source.snapshot.guard():
+            vocabulary |= source.corpus.vocabulary(typed[:2])
+    # Terms are stems, so the right one may be much shorter than the word, but not longer.
+    terms = sorted(t for t in vocabulary if len(typed) // 2 <= len(t) <= len(typed) + 1)
+    proposed = _resonating(typed, terms)
+    letters = "".join(sorted(set(ascii_lowercase if typed.isascii() else "".join(proposed))))
+    slips = _slips(typed, letters, reach=len(typed))
+    meant = {term: word for term in proposed if (word := _giving(term, slips))}
+    return _commonest(meant, sources) or _commonest(_early_slips(typed, letters), sources)
+
+
+def _early_slips(typed: str, letters: str) -> dict[str, str]:
+    """Those within the first two letters are few enough to look each up."""
+    words = reversed(_slips(typed, letters, reach=2))
+    return {terms[-1]: word for word in words if (terms := tokens.word_terms(word))}
+
+
+def _commonest(
+    words: Mapping[str, str], sources: Sequence[Source[Snapshot]]
+) -> tuple[str, str] | None:
+    holders, term = max(((_holders(sources, term), term) for term in words), default=(0, ""))
+    return (term, words[term]) if holders else None
 
 
 def _resonating(typed: str, terms: Sequence[str]) -> list[str]:

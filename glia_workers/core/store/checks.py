@@ -13,7 +13,7 @@ from glia_workers.core.glyph import Glyph
 from glia_workers.core.hdm import encoding
 from glia_workers.core.hdm.regions import validate
 from glia_workers.core.indexing import chunk_glyphs, fact_glyph
-from glia_workers.core.store import glyphs, postings
+from glia_workers.core.store import glyphs, postings, segments
 from glia_workers.core.store.base import Snapshot
 from glia_workers.core.store.database import check_pages, fetch
 from glia_workers.core.store.facts import FactSnapshot
@@ -133,7 +133,7 @@ def _check_slots(snapshot: Snapshot, segment: int, rows: Sequence[postings.Pendi
     """A wrong slot would make a later removal hide some other glyph."""
     connection = snapshot.connection
     blob = connection.execute("SELECT traits FROM segments WHERE row = ?", (segment,)).get
-    in_slot = np.frombuffer(blob, postings.TRAITS)["glyph"].tolist()
+    in_slot = np.frombuffer(blob, segments.TRAITS)["glyph"].tolist()
     found = fetch(
         connection,
         "SELECT glyph, slot FROM slots"

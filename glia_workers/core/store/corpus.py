@@ -1,17 +1,19 @@
 """Reading the search index as arrays. A glyph's *position* is its index in those arrays."""
 
 import json
-from collections.abc import Sequence
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import apsw
 import numpy as np
 from numpy.typing import NDArray
 
+from glia_workers.core.errors import DamagedError
 from glia_workers.core.store.database import fetch
-from glia_workers.core.store.postings import POSTING, TRAITS, split_terms
+from glia_workers.core.store.postings import split_terms
+from glia_workers.core.store.segments import TRAITS, Sealed
 
 Positions = NDArray[np.intp]
 
@@ -19,6 +21,9 @@ Positions = NDArray[np.intp]
 class Postings(NamedTuple):
     positions: Positions
     counts: NDArray[np.float64]
+
+
+_NOWHERE = Postings(np.empty(0, np.intp), np.empty(0))
 
 
 class Groups(NamedTuple):
@@ -43,7 +48,7 @@ class _Tail(NamedTuple):
 class Parts:
     """What stays valid from one revision to the next, within an epoch."""
 
-    segments: dict[int, bytes] = field(default_factory=dict)
+    sealed: Sealed | None = None
     pending: dict[int, _Tail] = field(default_factory=dict)
 
 
@@ -53,75 +58,77 @@ class Corpus:
     def __init__(self, connection: apsw.Connection, parts: Parts) -> None:
         self.connection = connection  # set again by each snapshot that reuses this revision
         liveness = fetch(connection, "SELECT * FROM liveness ORDER BY segment")
-        _refresh(connection, parts, [segment for segment, _ in liveness])
-        self._tail = list(parts.pending.values())
-        sizes = [len(blob) // TRAITS.itemsize for blob in parts.segments.values()]
-        self._starts = dict(zip(parts.segments, np.cumsum([0, *sizes]).tolist(), strict=False))
-        blobs = [*parts.segments.values(), *(row.traits for row in self._tail)]
-        traits = np.frombuffer(b"".join(blobs), TRAITS)
-        self.glyph: NDArray[np.int64] = traits["glyph"]
-        self.group: NDArray[np.int64] = traits["group"].copy()
-        self.order: NDArray[np.int64] = traits["order"]
-        self.at: NDArray[np.int64] = traits["at"]
-        self.expires: NDArray[np.int64] = traits["expires"]
-        self.role: NDArray[np.uint8] = traits["role"].copy()
-        self.alive = np.ones(len(traits), bool)
-        bits = np.frombuffer(b"".join(bits for _, bits in liveness), np.uint8)
-        self.alive[: sum(sizes)] = np.unpackbits(bits)
-        self.length: NDArray[np.float64] = traits["length"] * self.alive.astype(np.float64)
-        self.size = int(self.alive.sum())
-        self.mean_length = max(float(self.length.sum()) / max(self.size, 1), 1.0)
-
-        self._tail_hashes = np.frombuffer(b"".join(row.hashes for row in self._tail), np.int64)
-        self._tail_counts = np.frombuffer(b"".join(row.counts for row in self._tail), np.uint8)
+        rows = [segment for segment, _ in liveness]
+        if parts.sealed is None or parts.sealed.rows != rows:
+            parts.sealed = Sealed(connection, rows, parts.sealed)
+        parts.pending = _pending(connection, parts.pending)
+        self._sealed, self._tail = parts.sealed, list(parts.pending.values())
+        self._tail_traits = np.frombuffer(b"".join([row.traits for row in self._tail]), TRAITS)
+        self._tail_hashes = np.frombuffer(b"".join([row.hashes for row in self._tail]), np.int64)
+        self._tail_hints = self._tail_hashes.astype(np.uint16)  # four times quicker to go through
+        self._tail_counts = np.frombuffer(b"".join([row.counts for row in self._tail]), np.uint8)
         self._tail_ends = np.cumsum([len(row.counts) for row in self._tail])
-        self._tail_start = sum(sizes)
+        self._tail_start = len(self._sealed.traits["glyph"])
+
+        self.glyph: NDArray[np.int64] = self._column("glyph")
+        self.group: NDArray[np.int64] = self._column("group")
+        self.role: NDArray[np.uint8] = self._column("role")
+        self.alive = np.ones(len(self.glyph), bool)
+        bits = np.frombuffer(b"".join(bits for _, bits in liveness), np.uint8)
+        self.alive[: self._tail_start] = np.unpackbits(bits)
+        self.length: NDArray[np.int32] = self._column("length") * self.alive
+        self.size = int(np.count_nonzero(self.alive))
+        self.mean_length = max(int(self.length.sum(dtype=np.int64)) / max(self.size, 1), 1.0)
+
+    @cached_property
+    def order(self) -> NDArray[np.int64]:
+        return self._column("order")
+
+    @cached_property
+    def at(self) -> NDArray[np.int64]:
+        return self._column("at")
+
+    @cached_property
+    def expires(self) -> NDArray[np.int64]:
+        return self._column("expires")
 
     def postings(self, term: str) -> Postings:
         """The live glyphs that hold a term, and how often each does."""
-        rows = fetch(
-            self.connection,
-            "SELECT p.segment, data FROM liveness l CROSS JOIN postings p"
-            " ON p.segment = l.segment AND term = ?",
-            (term,),
-        )
-        sealed = np.frombuffer(b"".join(data for _, data in rows), POSTING)
-        starts = np.array([self._starts[segment] for segment, _ in rows], np.intp)
-        sizes = [len(data) // POSTING.itemsize for _, data in rows]
-        found = np.flatnonzero(self._tail_hashes == hash(term))
-        recent = np.searchsorted(self._tail_ends, found, side="right") + self._tail_start
-        positions = np.concatenate([np.repeat(starts, sizes) + sealed["slot"], recent])
-        counts = np.concatenate([sealed["count"], self._tail_counts[found]])
-        live = self.alive[positions]
-        return Postings(positions[live], counts[live].astype(np.float64))
+        try:
+            sealed = self._sealed.postings(self.connection, term) if self._tail_start else None
+            recent = self._recent(term)
+            if sealed and recent:
+                positions = np.concatenate([sealed[0], recent[0]])
+                counts = np.concatenate([sealed[1], recent[1]])
+            elif found := sealed or recent:
+                positions, counts = found
+            else:
+                return _NOWHERE
+            if not (live := self.alive[positions]).all():
+                positions, counts = positions[live], counts[live]
+        except (ValueError, TypeError, IndexError, AttributeError) as error:
+            raise DamagedError(f"its search index cannot be read: {error}") from error
+        return Postings(positions, counts.astype(np.float64))
 
-    def vocabulary(self, prefixes: Sequence[str]) -> set[str]:
-        """The terms that start with one of these. Some may belong only to removed glyphs."""
-        sealed = self.connection.execute(
-            "SELECT group_concat(term, ' ') FROM liveness l CROSS JOIN json_each(?)"
-            " CROSS JOIN postings p ON p.segment = l.segment"
-            " AND term >= value AND term < value || char(0x10ffff)",
-            (json.dumps(prefixes),),
-        ).get
-        starts = tuple(prefixes)
-        recent = (term for term in self._tail_vocabulary if term.startswith(starts))
-        return {*split_terms(sealed or ""), *recent}
+    def vocabulary(self, prefix: str) -> set[str]:
+        """The terms that start with this. Some may belong only to removed glyphs."""
+        recent = re.findall(f" ({re.escape(prefix)}[^ ]*)", self._tail_terms)
+        return self._sealed.vocabulary(self.connection, prefix).union(recent)
 
     @cached_property
     def groups(self) -> Groups:
         """A glyph with no group is one by itself."""
-        keys = np.where(self.group == 0, -self.glyph, self.group)
+        keys = self.group if self.group.all() else np.where(self.group, self.group, -self.glyph)
         # Neighbours nearly always share a group, so only the first of each run need be sorted.
-        starts = np.flatnonzero(np.diff(keys, prepend=keys[:1] + 1))
+        starts = np.append(0, np.flatnonzero(keys[1:] != keys[:-1]) + 1)[: len(keys)]
         distinct, of_run = np.unique(keys[starts], return_inverse=True)
+        alive, length = (
+            np.bincount(of_run, np.add.reduceat(values, starts, dtype=np.int64), len(distinct))
+            for values in (self.alive, self.length)
+        )
+        count = int(np.count_nonzero(alive))
         of = np.repeat(of_run, np.diff(starts, append=len(keys)))
-        count = int(np.count_nonzero(np.bincount(of, self.alive)))
-        length = np.bincount(of, self.length, len(distinct))
         return Groups(of, distinct, length / max(length.sum() / max(count, 1), 1), count)
-
-    @cached_property
-    def _tail_vocabulary(self) -> set[str]:
-        return set(split_terms(" ".join(row.terms for row in self._tail)))
 
     @cached_property
     def adjacent(self) -> tuple[Positions, Positions]:
@@ -137,18 +144,26 @@ class Corpus:
         before[line[1:][joined]], after[line[:-1][joined]] = line[:-1][joined], line[1:][joined]
         return before, after
 
+    @cached_property
+    def _tail_terms(self) -> str:
+        return " ".join(["", *(row.terms for row in self._tail)])
 
-def _refresh(connection: apsw.Connection, parts: Parts, segments: list[int]) -> None:
-    parts.segments = {
-        row: parts.segments.get(row)
-        or connection.execute("SELECT traits FROM segments WHERE row = ?", (row,)).get
-        for row in segments
-    }
+    def _column(self, name: str) -> NDArray[Any]:
+        return np.concatenate([self._sealed.traits[name], self._tail_traits[name]])
+
+    def _recent(self, term: str) -> tuple[Positions, NDArray[np.uint8]] | None:
+        (found,) = (self._tail_hints == hash(term) & 0xFFFF).nonzero()
+        if not len(found) or not len(found := found[self._tail_hashes[found] == hash(term)]):
+            return None
+        positions = self._tail_ends.searchsorted(found, side="right") + self._tail_start
+        return positions, self._tail_counts[found]
+
+
+def _pending(connection: apsw.Connection, known: dict[int, _Tail]) -> dict[int, _Tail]:
     glyphs = json.loads(connection.execute("SELECT json_group_array(glyph) FROM pending").get)
-    known = parts.pending
     missing = json.dumps([glyph for glyph in glyphs if glyph not in known])
     query = "SELECT * FROM pending WHERE glyph IN (SELECT value FROM json_each(?))"
     for glyph, traits, terms, counts in fetch(connection, query, (missing,)):
         hashes = np.fromiter(map(hash, split_terms(terms)), np.int64, len(counts))
         known[glyph] = _Tail(traits, terms, hashes.tobytes(), counts)
-    parts.pending = {glyph: known[glyph] for glyph in sorted(glyphs)}
+    return {glyph: known[glyph] for glyph in sorted(glyphs)}

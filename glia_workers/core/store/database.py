@@ -19,8 +19,7 @@ from glia_workers.core.store import durable
 # How long to wait for a lock. A learn waits for the queue and then for the store, and must have
 # given its answer within ten seconds.
 PATIENCE = 3.5
-_CACHE_KB = 32_000  # a query reads a page for each term and segment, and the default holds 125
-_SMALL_CACHE_KB = 2_000
+_CACHE_KB = 4_000
 _WAL_LIMIT = 8 * 2**20  # a WAL that grew past this is cut back when it is next reset
 
 
@@ -40,10 +39,6 @@ class Database:
     It follows its path: if the file is deleted or replaced, the next transaction uses the new one.
     A writable database creates and migrates its file, and a read-only one never does.
     """
-
-    # A worker or a watcher turns this off. Its backups and its thinking read every fact once, which
-    # would fill a large cache for nothing.
-    serves_queries = True
 
     def __init__(
         self,
@@ -128,9 +123,6 @@ class Database:
                 self._connection.close(force=True)
                 self._connection = None
 
-    def _cache_kb(self) -> int:
-        return _CACHE_KB if Database.serves_queries or not self.schema.precious else _SMALL_CACHE_KB
-
     def _connect(self) -> apsw.Connection:
         if self._connection is not None and (
             self._connection.in_transaction
@@ -163,7 +155,7 @@ class Database:
             connection.execute("PRAGMA trusted_schema=OFF")
             if connection.pragma("application_id") != self.schema.application_id:
                 raise self.damaged(f"it is empty, or not a glia {self.schema.name}")
-            connection.pragma("cache_size", -self._cache_kb())
+            connection.pragma("cache_size", -_CACHE_KB)
             if self._writable:
                 connection.pragma("journal_size_limit", _WAL_LIMIT)
                 connection.pragma("secure_delete", int(self.schema.precious))

@@ -81,12 +81,13 @@ def write(connection: apsw.Connection, edit: Edit, file: int, facts: Mapping[str
         row = _write_region(connection, region, file)
         homes.update({name: (row, member.magnitude) for name, member in region.members.items()})
     entries = []
-    for glyph in edit.added:
+    packed = encoding.pack_all([glyph.vector for glyph in edit.added])
+    for glyph, vector in zip(edit.added, packed, strict=True):
         home, magnitude = homes[glyph.id]
         place = (file or facts[glyph.id], home, glyph.id, glyph.symbol, *glyph.lines, magnitude)
         connection.execute(
             "INSERT INTO glyphs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (*place, fingerprint(glyph), encoding.pack(glyph.vector), glyph.content),
+            (*place, fingerprint(glyph), vector, glyph.content),
         )
         entries.append(postings.pending_row(connection.last_insert_rowid(), file, glyph.entry))
     postings.add(connection, entries)

@@ -41,16 +41,20 @@ CREATE TABLE glyphs (
 CREATE INDEX glyphs_by_owner ON glyphs (owner);
 CREATE INDEX glyphs_by_region ON glyphs (region);
 
--- The search index; postings.py explains it.
+-- The search index; postings.py and segments.py explain it.
 CREATE TABLE pending (
     glyph INTEGER PRIMARY KEY, traits BLOB NOT NULL, terms TEXT NOT NULL, counts BLOB NOT NULL
 );
-CREATE TABLE segments (row INTEGER PRIMARY KEY AUTOINCREMENT, traits BLOB NOT NULL);
+CREATE TABLE segments (
+    row INTEGER PRIMARY KEY AUTOINCREMENT,
+    traits BLOB NOT NULL,
+    keys BLOB NOT NULL,
+    starts BLOB NOT NULL,
+    terms TEXT NOT NULL
+);
+CREATE TABLE blocks (row INTEGER PRIMARY KEY, data BLOB NOT NULL);
 CREATE TABLE liveness (segment INTEGER PRIMARY KEY, bits BLOB NOT NULL);
 CREATE TABLE slots (glyph INTEGER PRIMARY KEY, segment INTEGER NOT NULL, slot INTEGER NOT NULL);
-CREATE TABLE postings (
-    segment INTEGER NOT NULL, term TEXT NOT NULL, data BLOB NOT NULL, PRIMARY KEY (segment, term)
-) WITHOUT ROWID;
 """
 
 _FILES = """

@@ -130,7 +130,7 @@ def test_any_sequence_of_writes_leaves_exactly_what_was_written(driver, small_se
         if driver is IndexDriver:
             store.commit([driver.change(store, key, None) for key in model])
             with store.read() as snapshot:
-                tables = ("files", "glyphs", "regions", "pending", "postings", "segments", "slots")
+                tables = ("files", "glyphs", "regions", "pending", "blocks", "segments", "slots")
                 assert [snapshot.count(table) for table in tables] == [0] * len(tables)
 
 

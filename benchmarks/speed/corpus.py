@@ -1,0 +1,85 @@
+"""What is measured on: released wheels in one repository, and generated text."""
+
+import random
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from itertools import accumulate
+from pathlib import Path
+
+from benchmarks.ranking import sets
+from benchmarks.speed.timing import call, glia
+
+WHEELS = ("django==3.0", "sphinx==3.1.0", "sympy==1.12", "twisted==24.3.0", "jedi==0.19.1")
+WHEELS += ("faker==25.0.0", "ansible-core==2.16.6", "tzdata==2024.1")
+PEER = "glia-memory==0.4.1"
+_SUMMARY = re.compile(r'"""\s*([A-Z][^\n"]{20,100})\n')
+_SYLLABLES = [a + b for a in "bdfgklmnprstvz" for b in "aeiou"]
+_WORDS = [a + b + c for a in _SYLLABLES for b in _SYLLABLES for c in _SYLLABLES]
+random.Random(0).shuffle(_WORDS)
+_ZIPF = list(accumulate(1 / rank for rank in range(10, len(_WORDS) + 10)))
+
+
+def repository(cache: Path) -> Path:
+    root = cache / "wheels"
+    if not (root / ".git").exists():
+        for wheel in WHEELS:
+            source, name = sets.unpacked("pypi", wheel, cache / "downloads"), wheel.split("=")[0]
+            shutil.copytree(source, root / name, dirs_exist_ok=True)
+        call("git", "init", "-q", cwd=root)
+        call("git", "add", ".", cwd=root)
+        author = ("-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com")
+        call("git", *author, "-c", "gc.auto=0", "commit", "-qm", "Add the wheels", cwd=root)
+    return root
+
+
+def indexed(cache: Path) -> Path:
+    glia(root := repository(cache), "scan")
+    return root
+
+
+def peer(cache: Path) -> Path:
+    """The folder of GLIA's programs. Its command has our name, so it has its own environment."""
+    programs = cache / "peer" / "bin"
+    if not (programs / "glia").exists():
+        call(sys.executable, "-m", "venv", programs.parent)
+        call(programs / "pip", "install", "-q", PEER)
+    return programs
+
+
+def sample(cache: Path, to: Path) -> Path:
+    """Some 5,000 glyphs' worth, since GLIA would take half an hour over the whole."""
+    for name in ("core", "polys"):
+        shutil.copytree(repository(cache) / "sympy" / "sympy" / name, to / name)
+    return to
+
+
+def queries(root: Path, count: int) -> tuple[list[str], list[str]]:
+    """The first lines of docstrings, and three of the longer words of as many others."""
+    chance = random.Random(0)
+    texts = (path.read_text(errors="replace") for path in sorted(root.rglob("*.py")))
+    lines = sorted({line for text in texts for line in _SUMMARY.findall(text)})
+    chance.shuffle(lines)
+    words = (re.findall(r"[A-Za-z]{4,}", line) for line in lines[count:])
+    keywords = [" ".join(chance.sample(found, 3)) for found in words if len(found) >= 3]
+    return lines[:count], keywords[:count]
+
+
+def sentence(chance: random.Random, words: int = 12) -> str:
+    """Made-up words, as unevenly frequent as those of a language."""
+    return " ".join(chance.choices(_WORDS, cum_weights=_ZIPF, k=words))
+
+
+def facts(count: int) -> Iterator[dict[str, str]]:
+    chance = random.Random(count)
+    return ({"id": f"fact-{n}", "content": sentence(chance)} for n in range(count))
+
+
+def module(chance: random.Random, functions: int) -> str:
+    return "\n".join(
+        'def {}_{}({}):\n    """{}"""\n    return {}({})\n'.format(
+            *sentence(chance, 3).split(), sentence(chance), *sentence(chance, 2).split()
+        )
+        for _ in range(functions)
+    )

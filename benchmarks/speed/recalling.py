@@ -1,0 +1,82 @@
+"""Recall: warm, just after another process has written, and as a whole process."""
+
+import multiprocessing
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import apsw
+import psutil
+
+from benchmarks.ranking import peers
+from benchmarks.speed import corpus
+from benchmarks.speed.timing import call, compare, glia, p50, p95, row, seconds
+from glia_workers import Memory
+
+_QUERIES, _WARMING = 300, 20
+
+
+def run(cache: Path) -> None:
+    root = corpus.indexed(cache)
+    sentences, keywords = corpus.queries(root, _QUERIES + _WARMING)
+    with Memory.open(root) as memory:
+        memory.import_facts(corpus.facts(1000))
+        _warm(memory, {"sentences": sentences, "three words": keywords})
+        _after_a_write(memory, sentences[:60])
+    ours, baseline = [], []
+    for query in sentences[:20]:
+        ours.append(seconds(glia, root, "recall", query))
+        baseline.append(seconds(call, sys.executable, "-c", "import numpy, click, apsw"))
+    compare("`glia recall` as a whole process", p50(ours), "three imports", p50(baseline))
+    with _another_process() as reader:
+        size = reader.submit(_memory_after, root, sentences + keywords).result()
+    row("A reader's memory", f"{size / 1e6:.0f} MB")
+
+
+def _warm(memory: Memory, sets: dict[str, list[str]]) -> None:
+    """No query is asked twice. FTS5 has the same chunks, in memory."""
+    index = apsw.Connection(str(memory.root / ".glia/index.db"), flags=apsw.SQLITE_OPEN_READONLY)
+    fts5 = peers.fts5(index.execute("SELECT id, content FROM glyphs").fetchall())
+    index.close()
+    for name, queries in sets.items():
+        ours = [seconds(memory.recall, query) for query in queries][_WARMING:]
+        theirs = [seconds(fts5, query, 10) for query in queries][_WARMING:]
+        for measure in (p50, p95):
+            title = f"Warm recall of {name}, {measure.__name__}"
+            compare(title, measure(ours), "FTS5", measure(theirs))
+
+
+def _after_a_write(memory: Memory, queries: list[str]) -> None:
+    with _another_process() as writer:
+        for name, write in (("learn", _learn), ("save", _save)):
+            first, again = [], []
+            for number, query in enumerate(queries):
+                writer.submit(write, memory.root, number).result()
+                first.append(seconds(memory.recall, query))
+                again.append(seconds(memory.recall, query))
+            compare(f"First recall after another's {name}", p50(first), "the next", p50(again))
+    (memory.root / "saved.py").unlink()
+
+
+def _another_process() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+
+
+def _learn(root: Path, number: int) -> None:
+    with Memory.open(root) as memory:
+        memory.learn(f"Note {number} on the session token.", id="note")
+
+
+def _save(root: Path, number: int) -> None:
+    (root / "saved.py").write_text(f"def session_token():\n    return {number}\n")
+    with Memory.open(root) as memory:
+        memory.scan("saved.py")
+
+
+def _memory_after(root: Path, queries: list[str]) -> int:
+    most = 0
+    with Memory.open(root) as memory:
+        for query in queries:
+            memory.recall(query)
+            most = max(most, psutil.Process().memory_info().rss)
+    return most

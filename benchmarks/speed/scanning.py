@@ -1,0 +1,62 @@
+"""Scans, as whole processes: the first, one with nothing to do, and a new worktree's."""
+
+import shutil
+from pathlib import Path
+
+import apsw
+import tree_sitter
+
+from benchmarks.speed import corpus
+from benchmarks.speed.timing import call, compare, glia, p50, row, seconds
+from glia_workers import Memory
+from glia_workers.core.decoding import decode
+from glia_workers.core.extract import code
+from glia_workers.core.extract.extraction import extract
+from glia_workers.core.extract.languages import BY_SUFFIX
+
+
+def run(cache: Path, scratch: Path) -> None:
+    root = corpus.repository(cache)
+    shutil.rmtree(root / ".glia", ignore_errors=True)
+    call("git", "worktree", "prune", cwd=root)
+    full = seconds(glia, root, "scan")
+    with Memory.open(root) as memory:
+        stats, skipped = memory.stats(), memory.scan().skipped
+    names = call("git", "ls-files", "-z", cwd=root).split("\0")[:-1]
+    trees, chunks = _parsing(root, [name for name in names if name not in skipped])
+    compare(f"Full scan: {len(names):,} files, {stats.chunks:,} chunks", full, "parsing", chunks)
+    compare("The same", full, "tree-sitter alone", trees)
+    unchanged = p50([seconds(glia, root, "scan") for _ in range(5)])
+    compare("Scan with nothing changed", unchanged, "the full scan", full)
+    call("git", "worktree", "add", "-q", "--detach", scratch / "worktree", cwd=root)
+    first = seconds(glia, scratch / "worktree", "scan")
+    compare("First scan of a new worktree", first, "the full scan", full)
+    call("git", "worktree", "remove", "--force", scratch / "worktree", cwd=root)
+
+    rate, size = _peer(cache, scratch)
+    ours = stats.chunks / full
+    row("Glyphs scanned a second", f"{ours:,.0f}", f"GLIA {rate:,.0f}", ours / rate)
+    each = (root / ".glia" / "index.db").stat().st_size / stats.chunks
+    row(
+        "Store size for a glyph", f"{each / 1000:.1f} KB", f"GLIA {size / 1000:.1f} KB", each / size
+    )
+
+
+def _parsing(root: Path, names: list[str]) -> tuple[float, float]:
+    """One process's time to build the syntax trees, and to turn the texts into chunks."""
+    trees = chunks = 0.0
+    for name in names:
+        text = decode((root / name).read_bytes())
+        if language := BY_SUFFIX.get(Path(name).suffix):
+            trees += seconds(tree_sitter.Parser(code.load(language)[0]).parse, text.encode())
+        chunks += seconds(extract, name, text)
+    return trees, chunks
+
+
+def _peer(cache: Path, scratch: Path) -> tuple[float, float]:
+    """GLIA's glyphs a second and bytes a glyph. Its store is left for the writers."""
+    command, root = corpus.peer(cache) / "glia", corpus.sample(cache, scratch / "peer")
+    call(command, "init", cwd=root)
+    took, store = seconds(call, command, "scan", cwd=root), root / ".glia" / "memory.db"
+    glyphs = apsw.Connection(str(store)).execute("SELECT count(*) FROM glyphs").get
+    return glyphs / took, store.stat().st_size / glyphs

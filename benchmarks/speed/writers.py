@@ -1,0 +1,66 @@
+"""Four processes learning at once into a store of 5,000 glyphs. Each write waits for its commit."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from benchmarks.speed import corpus
+from benchmarks.speed.timing import call, row
+from glia_workers import Memory
+
+_WRITERS, _SECONDS = 4, 20
+_OURS = """
+from glia_workers import Memory
+learn = Memory.open(".").learn
+def write(text):
+    assert learn(text).status == "created"
+"""
+_THEIRS = """
+from pathlib import Path
+from glia.brain import GliaBrain
+brain = GliaBrain(Path.cwd())
+def write(text):
+    brain.learn_offline(text, [text.split()[0]], [], text)
+"""
+_LOOP = f"""
+import os, sys, time
+write(f"warm{{os.getpid()}} start")
+print(flush=True), input()
+done, refused, started = 0, 0, time.monotonic()
+while time.monotonic() < started + {_SECONDS}:
+    try:
+        write(f"note{{os.getpid()}}x{{done + refused}} says the session token expires in an hour")
+        done += 1
+    except Exception:
+        refused += 1
+print([done / (time.monotonic() - started), refused])
+"""
+
+
+def run(cache: Path, scratch: Path) -> None:
+    (scratch / "writers").mkdir()
+    with Memory.open(scratch / "writers") as memory:
+        memory.import_facts(corpus.facts(5000))
+    programs = corpus.peer(cache)
+    if not (scratch / "peer").exists():
+        for command in ("init", "scan"):
+            root = scratch / "peer" if command == "scan" else corpus.sample(cache, scratch / "peer")
+            call(programs / "glia", command, cwd=root)
+    ours, refused = _race(sys.executable, _OURS, scratch / "writers")
+    theirs, lost = _race(programs / "python", _THEIRS, scratch / "peer")
+    said = f"{ours:.0f}, {refused} refused", f"GLIA {theirs:.1f}, {lost} refused"
+    row("Writes a second by four writers, at 5,000", *said, ours / theirs)
+
+
+def _race(python: Path | str, program: str, root: Path) -> tuple[float, int]:
+    writers = []
+    for _ in range(_WRITERS):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        writers.append(subprocess.Popen([python, "-c", program + _LOOP], cwd=root, **pipes))
+        writers[-1].stdout.readline()
+    for writer in writers:
+        writer.stdin.write(b"\n")
+        writer.stdin.flush()
+    rates, refusals = zip(*(json.loads(w.communicate()[0]) for w in writers), strict=True)
+    return sum(rates), sum(refusals)
