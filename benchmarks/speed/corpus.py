@@ -11,8 +11,8 @@ from pathlib import Path
 from benchmarks.ranking import sets
 from benchmarks.speed.timing import call, glia
 
-WHEELS = ("django==3.0", "sphinx==3.1.0", "sympy==1.12", "twisted==24.3.0", "jedi==0.19.1")
-WHEELS += ("faker==25.0.0", "ansible-core==2.16.6", "tzdata==2024.1")
+WHEELS = ("django==3.0", "sphinx==3.1.0", "sympy==1.12", "botocore==1.34.100", "jedi==0.19.1")
+WHEELS += ("faker==25.0.0", "tzdata==2024.1")
 PEER = "glia-memory==0.4.1"
 _SUMMARY = re.compile(r'"""\s*([A-Z][^\n"]{20,100})\n')
 _SYLLABLES = [a + b for a in "bdfgklmnprstvz" for b in "aeiou"]
@@ -27,11 +27,15 @@ def repository(cache: Path) -> Path:
         for wheel in WHEELS:
             source, name = sets.unpacked("pypi", wheel, cache / "downloads"), wheel.split("=")[0]
             shutil.copytree(source, root / name, dirs_exist_ok=True)
-        call("git", "init", "-q", cwd=root)
-        call("git", "add", ".", cwd=root)
-        author = ("-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com")
-        call("git", *author, "-c", "gc.auto=0", "commit", "-qm", "Add the wheels", cwd=root)
+        commit_all(root)
     return root
+
+
+def commit_all(root: Path) -> None:
+    call("git", "init", "-q", cwd=root)
+    call("git", "add", ".", cwd=root)
+    author = ("-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com")
+    call("git", *author, "-c", "gc.auto=0", "commit", "--allow-empty", "-qm", "Start", cwd=root)
 
 
 def indexed(cache: Path) -> Path:

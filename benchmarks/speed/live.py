@@ -1,7 +1,6 @@
 """`glia up`: during a full scan, at rest, and following saves."""
 
 import random
-import shutil
 import time
 from pathlib import Path
 
@@ -16,7 +15,8 @@ _SAVES = 60
 
 def run(cache: Path, idle: float) -> None:
     root = corpus.repository(cache)
-    shutil.rmtree(root / ".glia", ignore_errors=True)
+    for file in root.glob(".glia/index.db*"):
+        file.unlink()
     edited = root / "django" / "django" / "http" / "request.py"
     original = edited.read_text()
     with Memory.open(root) as memory:

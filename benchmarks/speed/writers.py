@@ -40,6 +40,7 @@ print([done / (time.monotonic() - started), refused])
 
 def run(cache: Path, scratch: Path) -> None:
     (scratch / "writers").mkdir()
+    corpus.commit_all(scratch / "writers")
     with Memory.open(scratch / "writers") as memory:
         memory.import_facts(corpus.facts(5000))
     programs = corpus.peer(cache)

@@ -1,6 +1,7 @@
 """Asking git about a checkout."""
 
 import os
+import re
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -29,14 +30,38 @@ def run(folder: Path, *arguments: str) -> str | None:
 
 def head(folder: Path) -> dict[str, str]:
     """The `branch` and `commit` that are checked out, as far as there are any."""
-    if not any(os.path.lexists(parent / ".git") for parent in (folder, *folder.parents)):
+    tops = (top for top in (folder, *folder.parents) if os.path.lexists(top / ".git"))
+    if (top := next(tops, None)) is None:
         return {}
+    if found := _loose_head(top / ".git"):
+        return found
     commit, _, branch = (
         run(folder, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD") or ""
     ).partition("\n")
     branch = branch if commit else run(folder, "symbolic-ref", "-q", "HEAD") or ""
     name = branch.strip().removeprefix("refs/heads/") if branch.startswith("refs/") else ""
     return {key: value for key, value in (("branch", name), ("commit", commit)) if value}
+
+
+def _loose_head(private: Path) -> dict[str, str] | None:
+    """The usual case, from git's files. Running git would double the time that a learn takes."""
+    with suppress(OSError, ValueError):
+        common = private
+        if private.is_file():
+            private = _pointed_at(private)
+            common = _pointed_at(private / "commondir")
+        if branch := re.fullmatch(r"ref: refs/heads/(.+)\n", _start_of(private / "HEAD")):
+            commit = _start_of(common / "refs" / "heads" / branch[1]).strip()
+            if ".." not in branch[1] and re.fullmatch("[0-9a-f]{40,64}", commit):
+                return {"branch": branch[1], "commit": commit}
+    return None
+
+
+def _start_of(file: Path) -> str:
+    if not file.is_file():  # a pipe would never end
+        return ""
+    with file.open("rb") as opened:
+        return opened.read(1000).decode()
 
 
 def owner(folder: Path) -> Path:

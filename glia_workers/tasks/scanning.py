@@ -58,7 +58,7 @@ def scan(
             most = min(most - running, 1 + sum(found.dirty.values()) // _BYTES_PER_WORKER)
         with _helpers(pipeline, min(most, len(found.dirty)) - 1):
             pipeline.drain(PROMPT_KINDS, progress)
-    after = states(pipeline.stores.index, under)
+    after = states(pipeline.stores.index, under) if found.dirty else found.known
     merged, problem = None, None
     try:
         merged = sharing.merge(pipeline, progress)

@@ -16,7 +16,7 @@ from glia_workers.tasks.pipeline import Pipeline
 from glia_workers.tasks.presence import Process
 from glia_workers.tasks.service import serving
 
-_TICK_SECONDS = 0.25
+_TICK_SECONDS = 0.5
 _LONGEST_BACKOFF = 30.0
 _STARTUP_SECONDS = 60.0
 _log = logging.getLogger(__name__)

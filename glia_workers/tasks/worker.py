@@ -10,10 +10,10 @@ from glia_workers.tasks.job import DISTILL, EMBED, PROMPT_KINDS
 from glia_workers.tasks.pipeline import Pipeline
 from glia_workers.tasks.service import Service, serving
 
-# An idle worker slows from the first to the second, which bounds how long a new job waits.
-_BUSY_POLL, _IDLE_POLL = 0.005, 0.1
+_POLL = 0.08  # how long a new job may wait for an idle worker
+_REST_SECONDS = 1.0  # a lease that runs out changes nothing in the queue, so it looks all the same
 _LOOK_SECONDS = 5.0  # between looks for upkeep that nobody has queued
-_DISTILL_POLL = 0.5
+_DISTILL_POLL = 1.0
 
 
 def work(pipeline: Pipeline, *, attached: bool = False) -> None:
@@ -30,22 +30,30 @@ def work(pipeline: Pipeline, *, attached: bool = False) -> None:
 
 
 def _work(pipeline: Pipeline, service: Service) -> None:
-    delay, next_look, seen = _BUSY_POLL, 0.0, None
+    next_look, seen = 0.0, None
     while not service.stopping:
         service.beat()
         with service.riding_out_faults():
             pipeline.safekeeper.tend()
+            before = pipeline.ledger.changes_by_others()
             if pipeline.queue.step((*PROMPT_KINDS, EMBED)):
-                delay = _BUSY_POLL
-            elif time.monotonic() > next_look:
+                continue
+            if time.monotonic() > next_look:
                 next_look = time.monotonic() + _LOOK_SECONDS
                 if seen != (now := pipeline.stores.activity()):
                     thinking.queue_if_due(pipeline)
                     enriching.queue_embedding(pipeline)
                     seen = now
             else:
-                time.sleep(delay)
-                delay = min(delay * 1.5, _IDLE_POLL)
+                _rest(pipeline, service, before)
+
+
+def _rest(pipeline: Pipeline, service: Service, before: object) -> None:
+    until = time.monotonic() + _REST_SECONDS
+    while not service.stopping and time.monotonic() < until:
+        time.sleep(_POLL)
+        if pipeline.ledger.changes_by_others() != before:
+            return
 
 
 def _distill(pipeline: Pipeline, service: Service) -> None:

@@ -121,9 +121,11 @@ def test_stored_text_cannot_control_the_terminal(root, memory):
     assert "\x1b[1;36m" in coloured
 
 
-@pytest.mark.parametrize("name", cli.commands)
+@pytest.mark.parametrize("name", cli.list_commands(None))
 def test_every_command_has_an_example_and_every_flag_is_in_the_reference(root, name):
     assert "Example:" in run(root, name, "--help").stdout
     assert f"`{name}" in REFERENCE
-    flags = [flag for option in cli.commands[name].params for flag in option.opts if "--" in flag]
+    command = cli.get_command(None, name)
+    assert command.name == name
+    flags = [flag for option in command.params for flag in option.opts if "--" in flag]
     assert [flag for flag in flags if flag not in REFERENCE] == []

@@ -1,72 +1,61 @@
 """The `glia` command: a thin client of `Memory`."""
 
+import atexit
+import gc
 import io
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import click
 
-from glia_workers.client.cli import (
-    adapting,
-    care,
-    curating,
-    facts,
-    models,
-    operations,
-    processes,
-    reading,
-    serving,
-    setting_up,
-    sharing,
-)
 from glia_workers.client.cli.output import plain
 from glia_workers.core.errors import GliaError
 
+# Each is `module.command`. Only the module of the one that is run is imported.
 _SECTIONS = {
-    "Everyday": (
-        reading.recall,
-        reading.context,
-        models.ask,
-        facts.learn,
-        operations.scan,
-        reading.list_,
-        operations.status,
-    ),
-    "Coding agents": (setting_up.setup, serving.mcp, serving.token, serving.session_start),
-    "Managing facts": (
-        curating.show,
-        curating.history,
-        curating.confirm,
-        curating.forget,
-        curating.undo,
-        curating.pin,
-        curating.link,
-        curating.outcome,
-        curating.end_session,
-    ),
-    "Improving it": (adapting.feedback, adapting.conflicts, adapting.think, models.embeddings),
-    "Sharing facts": (sharing.snapshot, sharing.hook, sharing.export, facts.import_),
-    "Keeping the index current": (processes.up, processes.down, processes.watch, processes.worker),
-    "Looking inside": (operations.jobs, operations.stats, reading.changes, operations.config),
-    "Looking after it": (
-        operations.init,
-        care.backup,
-        care.restore,
-        care.doctor,
-        care.compact,
-        setting_up.completion,
-        setting_up.uninstall,
-    ),
+    "Everyday": "reading.recall reading.context models.ask facts.learn operations.scan "
+    "reading.list_ operations.status",
+    "Coding agents": "setting_up.setup serving.mcp serving.token serving.session_start",
+    "Managing facts": "curating.show curating.history curating.confirm curating.forget "
+    "curating.undo curating.pin curating.link curating.outcome curating.end_session",
+    "Improving it": "adapting.feedback adapting.conflicts adapting.think models.embeddings",
+    "Sharing facts": "sharing.snapshot sharing.hook sharing.export facts.import_",
+    "Keeping the index current": "processes.up processes.down processes.watch processes.worker",
+    "Looking inside": "operations.jobs operations.stats reading.changes operations.config",
+    "Looking after it": "operations.init care.backup care.restore care.doctor care.compact "
+    "setting_up.completion setting_up.uninstall",
 }
 
 
+def _name(home: str) -> str:
+    return home.split(".")[1].rstrip("_").replace("_", "-")
+
+
+_HOMES = {_name(home): home for homes in _SECTIONS.values() for home in homes.split()}
+
+
+def _command(home: str) -> click.Command:
+    module, name = home.split(".")
+    command: click.Command = getattr(import_module(f"{__name__}.{module}"), name)
+    return command
+
+
 class _Glia(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_HOMES)
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return super().get_command(ctx, "snapshot" if cmd_name == "commit" else cmd_name)
+        if home := _HOMES.get("snapshot" if cmd_name == "commit" else cmd_name):
+            return _command(home)
+        # click suggests the nearest of these.
+        self.commands = {name: _command(home) for name, home in _HOMES.items()}
+        return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in _SECTIONS.items():
+        for title, homes in _SECTIONS.items():
+            commands = map(_command, homes.split())
             with formatter.section(title):
                 formatter.write_dl([(f"{c.name:13}", c.get_short_help_str(66)) for c in commands])
 
@@ -82,7 +71,6 @@ class _Glia(click.Group):
 
 @click.group(
     cls=_Glia,
-    commands=[command for commands in _SECTIONS.values() for command in commands],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.option(
@@ -107,6 +95,9 @@ def cli(folder: Path | None) -> None:
 def main(arguments: list[str] | None = None) -> None:
     # Our matrices are small: BLAS threads would only cost start-up time and idle CPU.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make objects that last. Looking through them, then and at exit, finds no garbage.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

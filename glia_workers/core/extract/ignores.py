@@ -1,5 +1,6 @@
 """Ignore files that git does not read for us: `.gliaignore`, and `.gitignore` outside git."""
 
+import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -25,25 +26,32 @@ class IgnoreFiles:
     def __init__(self, root: Path, name: str) -> None:
         self._root = root
         self._name = name
-        self._specs: dict[str, GitIgnoreSpec | None] = {}
+        self._specs: dict[str, list[tuple[str, GitIgnoreSpec]]] = {}
 
     def ignores(self, path: str) -> bool | None:
         """None if no rule names the path. A folder's path ends in a slash."""
-        folder = path.rstrip("/")
-        while folder:
-            folder = folder.rpartition("/")[0]
-            if spec := self._spec(folder):
-                verdict = spec.check_file(path[len(folder) :].lstrip("/")).include
-                if verdict is not None:
-                    return verdict
+        for folder, spec in self._governing(path.rstrip("/").rpartition("/")[0]):
+            verdict = spec.check_file(path[len(folder) :].lstrip("/")).include
+            if verdict is not None:
+                return verdict
         return None
 
-    def _spec(self, folder: str) -> GitIgnoreSpec | None:
-        if folder not in self._specs:
-            file = self._root / folder / self._name
-            self._specs[folder] = None
-            with suppress(OSError):
-                if file.is_file():
-                    lines = (decode(file.read_bytes()) or "").split("\n")
-                    self._specs[folder] = compile_patterns(lines)
-        return self._specs[folder]
+    def _governing(self, folder: str) -> list[tuple[str, GitIgnoreSpec]]:
+        """The files in a folder and above it, nearest first."""
+        unseen = [folder]
+        while unseen[-1] and unseen[-1] not in self._specs:
+            unseen.append(unseen[-1].rpartition("/")[0])
+        above: list[tuple[str, GitIgnoreSpec]] = []
+        for each in reversed(unseen):
+            if each not in self._specs:
+                self._specs[each] = [*self._read(each), *above]
+            above = self._specs[each]
+        return above
+
+    def _read(self, folder: str) -> list[tuple[str, GitIgnoreSpec]]:
+        file = f"{self._root}/{folder}/{self._name}"
+        with suppress(OSError):
+            if os.path.lexists(file) and Path(file).is_file():
+                lines = (decode(Path(file).read_bytes()) or "").split("\n")
+                return [(folder, compile_patterns(lines))]
+        return []

@@ -1,6 +1,7 @@
 """Which paths belong in the index. Paths are relative to the root, with forward slashes."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -14,10 +15,9 @@ RECIPE = 1  # raise it when the same bytes would give other chunks, so that scan
 IGNORE_FILES = (".gitignore", ".gliaignore")
 # Our own databases must never be opened as files: closing one would drop this process's locks.
 _NEVER = {STATE_FOLDER, ".git", ".hg", ".svn", ".jj"}
-_DEFAULTS = """
-node_modules/ __pycache__/ .venv/ .tox/ .nox/ .mypy_cache/ .pytest_cache/ .ruff_cache/ .gradle/
-.terraform/ .DS_Store *.swp *.swx *~ .#* /brain.ndjson
-""".split()  # noqa: SIM905
+_DEFAULT_FOLDERS = {"node_modules", "__pycache__", ".venv", ".tox", ".nox", ".gradle", ".terraform"}
+_DEFAULT_FOLDERS |= {".mypy_cache", ".pytest_cache", ".ruff_cache"}
+_LITTER = re.compile(r"\.DS_Store|.*\.sw[px]|.*~|\.#.*", re.DOTALL)
 _PATHS_PER_QUESTION = 100  # keeps git's command line short enough for every system
 
 
@@ -32,7 +32,6 @@ class Selection:
         self.max_bytes = max_bytes
         self.home = home
         self.exclude = compile_patterns(exclude)
-        self.defaults = compile_patterns(_DEFAULTS)
 
     def walk(self, under: str = "") -> Iterator[Found]:
         """Every file at or below a path that is wanted, and every file or folder left out."""
@@ -48,7 +47,7 @@ class Selection:
         while folders:
             folder = folders.pop()
             try:
-                with os.scandir(self.root / folder) as listing:
+                with os.scandir(f"{self.root}/{folder}") as listing:
                     entries = sorted(listing, key=lambda entry: entry.name)
             except OSError as error:
                 yield Found(f"{folder}/", f"cannot be read: {error.strerror}")
@@ -95,8 +94,8 @@ class Selection:
 
     def signature_of(self, status: os.stat_result) -> str:
         # ctime and inode catch an edit or a move that keeps the size and the mtime.
-        values = (status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino)
-        return " ".join(f"{n:x}" for n in (*values, RECIPE, status.st_size > self.max_bytes))
+        size, times = status.st_size, f"{status.st_mtime_ns:x} {status.st_ctime_ns:x}"
+        return f"{size:x} {times} {status.st_ino:x} {RECIPE:x} {size > self.max_bytes:x}"
 
 
 class _Rules:
@@ -157,7 +156,7 @@ class _Rules:
             return "a state folder"
         if not path.isascii() and any("\ud800" <= letter <= "\udfff" for letter in path):
             return "its name is not valid UTF-8"
-        if selection.exclude.match_file(shown):
+        if selection.exclude and selection.exclude.match_file(shown):
             return "matches the exclude setting"
         verdict = self._ours.ignores(shown)
         if verdict:
@@ -165,25 +164,28 @@ class _Rules:
         if verdict is None and self._is_excluded_by_default(shown):
             return "ignored by default"
         if is_folder:
-            full = self._root / path
-            if full == selection.home:
+            if (
+                selection.home.name == path.rpartition("/")[2]
+                and self._root / path == selection.home
+            ):
                 return "a state folder"
-            if git.link_kind(full) == "worktree":
+            if self._repository(path) == path and git.link_kind(self._root / path) == "worktree":
                 return "another worktree, which has its own index"
         return None
 
     def _is_excluded_by_default(self, shown: str) -> bool:
-        folder, _, name = shown.rstrip("/").rpartition("/")
         # Only the last part is judged, so that `!node_modules/` brings back what is inside.
-        last = ("x/" if folder else "") + name + "/" * shown.endswith("/")
-        return self._selection.defaults.match_file(last) or (
-            shown.endswith("/") and os.path.lexists(self._root / shown / "pyvenv.cfg")
+        name = shown.rstrip("/").rpartition("/")[2]
+        if _LITTER.fullmatch(name) or shown == "brain.ndjson":
+            return True
+        return shown.endswith("/") and (
+            name in _DEFAULT_FOLDERS or os.path.lexists(f"{self._root}/{shown}pyvenv.cfg")
         )
 
     def _repository(self, folder: str) -> str:
         """The nearest nested repository or submodule around a folder, else the root."""
         if folder not in self._repositories:
-            is_top = os.path.lexists(self._root / folder / ".git")
+            is_top = os.path.lexists(f"{self._root}/{folder}/.git")
             parent = folder.rpartition("/")[0]
             self._repositories[folder] = folder if is_top else self._repository(parent)
         return self._repositories[folder]

@@ -26,7 +26,7 @@ _FEATURES_AT_ONCE = 128  # their patterns then stay in the processor's cache
 Vector = NDArray[np.int8]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def _pattern(feature: str) -> bytes:
     return hashlib.shake_128(feature.encode("utf-8", "surrogatepass")).digest(DIMENSION // 8)
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -14,6 +13,7 @@ from glia_workers.core.recall.query import Query
 from glia_workers.core.recall.source import Evidence, Scores, Source, rarities, rarity, saturated
 from glia_workers.core.recall.weights import WEIGHTS
 from glia_workers.core.store.base import Snapshot
+from glia_workers.core.store.corpus import Positions
 from glia_workers.core.store.index import IndexSnapshot
 
 _K1 = 1.2
@@ -32,23 +32,27 @@ def evidence(source: Source[IndexSnapshot], query: Query) -> Evidence:
     whole = sum(weights[term] for term in query.terms)
     shares = {term: min(weight / whole, 1) for term, weight in weights.items()}
     in_file, in_path = _by_file(source, query, terms)
-    files = source.corpus.groups.of
+    named = _exact_paths(source, query)
+    matches = (named > 0)[source.corpus.groups.of] if named.any() else np.zeros_like(source.mask)
+    looked_up = [field + term for term in terms for field in (Field.BODY, Field.NAME, Field.PATH)]
+    for term in (*looked_up, *(Field.DEFINES + name for name in query.symbols)):
+        matches[source.postings(term).positions] = True
+    among = np.flatnonzero(matches)
+    files = source.corpus.groups.of[among]
     parts = {
-        "code text": source.bm25(_weighted("code text", shares), _K1, _CHUNK_B),
-        "name": source.holding(_weighted("name", shares), Field.NAME),
+        "code text": source.bm25(shares, _K1, _CHUNK_B, among),
+        "name": source.holding(shares, Field.NAME, among),
+        "symbol": _symbols(source, query, among),
+        "path": in_path[files],
+        "exact path": named[files],
     }
-    # Each part is a pass over every chunk, so one that is all zeros is left out.
-    if query.symbols:
-        parts["symbol"] = _symbols(source, query)
-    for name, by_file in (("path", in_path), ("exact path", _exact_paths(source, query))):
-        if by_file.any():
-            parts[name] = (WEIGHTS[name] * by_file)[files]
-    found = Evidence(parts)
+    for name, part in parts.items():
+        part *= WEIGHTS[name]
+    found = Evidence(among, parts)
     # A good file lifts those of its chunks that match, and makes no hits of the others.
-    lifted = (WEIGHTS["file"] * in_file)[files]
-    lifted *= reduce(np.logical_or, (part > 0 for part in parts.values()))
-    found.parts["file"] = lifted
-    found.factors["role"] = (roles.factors(query) ** WEIGHTS["role"]).take(source.corpus.role)
+    found.parts["file"] = WEIGHTS["file"] * in_file[files] * (found.total() > 0)
+    by_role = roles.factors(query) ** WEIGHTS["role"]
+    found.factors["role"] = lambda where: by_role.take(source.corpus.role[where])
     return found
 
 
@@ -66,10 +70,6 @@ def module_name(path: str) -> str:
     """`a/b.py` and `a/b/__init__.py` are both `a/b`."""
     folder, _, name = path.lower().rpartition("/")
     return _PACKAGE_FILES.sub("", f"{folder}/{name.split('.')[0] or name}").lstrip("/")
-
-
-def _weighted(signal: str, shares: Mapping[str, float]) -> dict[str, float]:
-    return {term: WEIGHTS[signal] * share for term, share in shares.items()}
 
 
 def _by_file(
@@ -92,13 +92,13 @@ def _by_file(
     return text / whole, path / whole
 
 
-def _symbols(source: Source[IndexSnapshot], query: Query) -> Scores:
-    scores = source.zeros()
+def _symbols(source: Source[IndexSnapshot], query: Query, among: Positions) -> Scores:
+    scores = np.zeros(len(among))
     for name in query.symbols:
         where = source.postings(Field.DEFINES + name).positions
         if len(where):  # a name that many files define says less about each
             files = len(set(source.corpus.group[where].tolist()))
-            scores[where] += WEIGHTS["symbol"] * files**-0.5 / len(query.words)
+            scores[among.searchsorted(where)] += files**-0.5 / len(query.words)
     return scores
 
 

@@ -16,7 +16,7 @@ from glia_workers.core.indexing import label_terms, link_term
 from glia_workers.core.recall.fusion import Candidate
 from glia_workers.core.recall.query import Query
 from glia_workers.core.recall.results import Hit
-from glia_workers.core.recall.source import Evidence, Source
+from glia_workers.core.recall.source import Evidence, Source, spread
 from glia_workers.core.recall.weights import WEIGHTS
 from glia_workers.core.store.base import Snapshot
 from glia_workers.core.store.corpus import Positions
@@ -50,21 +50,28 @@ class Experience:
             return
         with store.guard():
             cued = store.learned.cued(shares, _CUED)
-        covered, files = source.zeros(), source.corpus.groups
-        in_file = np.zeros(len(files.keys))
-        for id, usage in cued.items():
-            where, file = locate(source, id)
-            covered[where] = _cover(usage.cues, shares)
-            in_file[files.keys == file] += usage.uses
+        if not cued:
+            return
+        places = {id: locate(source, id) for id in cued}
+        is_cued = np.zeros_like(source.mask)
+        is_cued[np.concatenate([where for where, _ in places.values()])] = True
+        evidence.include(is_cued)
+        among, files = evidence.among, source.corpus.groups
+        covered, in_file = np.zeros(len(among)), np.zeros(len(files.keys))
+        for id, (where, file) in places.items():
+            covered[among.searchsorted(where)] = _cover(cued[id].cues, shares)
+            in_file[files.keys == file] += cued[id].uses
         # Queries that merely share a few words are mostly about something else.
         same = np.clip((np.abs(covered) - _LEAST_CUED) / (1 - _LEAST_CUED), 0, 1) ** 2
         same *= WEIGHTS["cues"]
         # In proportion to the best match, since facts and code are scored on different scales.
-        best = max(float((evidence.total() * source.mask).max(initial=0)), 1.0)
+        best = max(float((evidence.total() * source.mask[among]).max(initial=0)), 1.0)
         evidence.parts["cues"] = best * same * (covered > 0)
-        evidence.factors["cues"] = 1 - _UNHELPFUL * same * (covered < 0)
-        habit = np.minimum(np.log1p(in_file) / math.log1p(_FILE_USES), 1)
-        evidence.factors["file use"] = 1 + WEIGHTS["file use"] * habit[files.of]
+        if (covered < 0).any():
+            lost = spread(_UNHELPFUL * same * (covered < 0), among, len(source.mask))
+            evidence.factors["cues"] = lambda where: 1 - lost[where]
+        habit = 1 + WEIGHTS["file use"] * np.minimum(np.log1p(in_file) / math.log1p(_FILE_USES), 1)
+        evidence.factors["file use"] = lambda where: habit[files.of[where]]
         evidence.credit_at_least(same * (covered > 0))
 
     def weigh(self, ranked: Sequence[Candidate]) -> None:

@@ -66,12 +66,12 @@ def _evidence(
         "label": source.holding(shares, Field.NAME),
         "neighbours": neighbours,
     }
-    found = Evidence({name: WEIGHTS[name] * part for name, part in parts.items()})
+    found = Evidence(np.arange(len(text)), {name: WEIGHTS[name] * p for name, p in parts.items()})
     if names:
         is_theirs = np.minimum(source.holding(dict.fromkeys(map(speaker_term, names), 1.0)), 1)
         found.credit = _CUE * is_theirs
         found.parts["author"] = _AUTHOR_ALONE * is_theirs
-        found.factors["author"] = 1 + WEIGHTS["author"] * is_theirs
+        found.factors["author"] = (1 + WEIGHTS["author"] * is_theirs).take
     if query.periods and WEIGHTS["date"]:
         within = _within(source, query.periods)
         # A date counts like one more word: the fewer facts it covers, the more.
@@ -80,10 +80,11 @@ def _evidence(
         found.credit = (
             _CUE * within if found.credit is None else np.minimum(found.credit + _CUE * within, 1)
         )
-        found.factors["date"] = 1 + WEIGHTS["date"] * within
+        found.factors["date"] = (1 + WEIGHTS["date"] * within).take
     found.parts["session"] = WEIGHTS["session"] * _sessions(source, shares) * (found.total() > 0)
     if _ASKS_WHEN.search(query.text):
-        found.factors["when"] = 1 + WEIGHTS["when"] * np.minimum(source.holding(_TELLS_WHEN), 1)
+        tells = np.minimum(source.holding(_TELLS_WHEN), 1)
+        found.factors["when"] = (1 + WEIGHTS["when"] * tells).take
     return found
 
 

@@ -17,7 +17,6 @@ from glia_workers.core.store.index import IndexSnapshot
 
 _POOL = 100  # candidates from each store; the same for any usual limit, so that lists agree
 _SURVEYED = 20  # times the pool: how far down to look for other files and other texts
-_STRETCH = 16
 _NOISE = 2.5 / np.sqrt(encoding.DIMENSION)  # unrelated vectors rarely resonate more than this
 _DUPLICATE = 0.9  # resonance from which two texts say the same
 _PER_DUPLICATE, _PER_SAME_FILE = 0.5, 0.88  # what each earlier one leaves of a score
@@ -61,15 +60,15 @@ def candidates(
     limit: int,
 ) -> list[Candidate]:
     """The best glyphs of one store. Postings choose them, and only these few are read."""
-    scores = evidence.total()
-    scores *= source.mask
-    pool = _pool(source, scores, max(_POOL, limit))
+    scores = evidence.total() * source.mask[evidence.among]
+    chosen = _pool(source, evidence.among, scores, max(_POOL, limit))
+    pool = evidence.among[chosen]
     found = read(source, pool)
     if not found:
         return []
     probe = encoding.superpose(shares)
     resonance = encoding.resonance(probe, np.array([candidate.vector for candidate in found]))
-    parts = {name: part[pool] for name, part in evidence.parts.items()}
+    parts = {name: part[chosen] for name, part in evidence.parts.items()}
     parts["resonance"] = WEIGHTS["resonance"] * np.maximum(resonance - _NOISE, 0)
     # Terms know no order and no "not", which is all that tells some facts from their opposites.
     asked = tokens.terms(query.text)
@@ -82,16 +81,17 @@ def candidates(
     parts["verbatim"] = WEIGHTS["verbatim"] * np.array(is_same)
     total: Scores = np.sum(list(parts.values()), axis=0)
     for name, factor in evidence.factors.items():
-        parts[name] = parts.get(name, 0) + total * (factor[pool] - 1)
-        total = total * factor[pool]
+        parts[name] = parts.get(name, 0) + total * (factor(pool) - 1)
+        total = total * factor(pool)
     coverage = np.zeros(len(pool))
     for term, share in shares.items():
-        holds = np.zeros(len(scores), bool)
+        holds = np.zeros(len(pool), bool)
         for field in (Field.BODY, Field.NAME, Field.PATH):
-            holds[source.postings(field + term).positions] = True
-        coverage += share * holds[pool]
+            if len(holders := source.postings(field + term).positions):
+                holds |= holders.take(holders.searchsorted(pool), mode="clip") == pool
+        coverage += share * holds
     if evidence.credit is not None:
-        coverage += evidence.credit[pool] * (1 - coverage)
+        coverage += evidence.credit[chosen] * (1 - coverage)
     rows = np.array(list(parts.values())).T.tolist()
     for candidate, row, covered in zip(found, rows, coverage.tolist(), strict=True):
         candidate.parts, candidate.coverage = dict(zip(parts, row, strict=True)), covered
@@ -133,24 +133,21 @@ def fuse(
     return ranked[:limit]
 
 
-def _pool(source: Source[Snapshot], scores: Scores, size: int) -> Positions:
-    # The best of each stretch bound the best of all from below, and spare sorting the rest.
-    surveyed = size * _SURVEYED
-    stretches = scores[: len(scores) // _STRETCH * _STRETCH].reshape(_STRETCH, -1).max(axis=0)
-    floor = np.partition(stretches, -surveyed)[-surveyed] if len(stretches) > surveyed else 0
-    matching = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
+def _pool(source: Source[Snapshot], among: Positions, scores: Scores, size: int) -> Positions:
+    """Which of the scores to take, in ascending order."""
+    matching = np.flatnonzero(scores > 0)
     if len(matching) <= size:
         return matching
-    if len(matching) > surveyed:
+    if len(matching) > (surveyed := size * _SURVEYED):
         least = np.partition(scores[matching], -surveyed)[-surveyed]
         matching = matching[scores[matching] >= least]
     best = matching[np.argsort(-scores[matching], kind="stable")]
     # Copies of one text, which have the same length and score, must not use the pool up; nor must
     # one file. This estimates the discount that they will get.
-    alike = _earlier(source.corpus.length[best] * 1e6 + scores[best])
+    alike = _earlier(source.corpus.length[among[best]] * 1e6 + scores[best])
     discount = _PER_DUPLICATE ** np.minimum(np.maximum(alike - 2, 0), 9)
     if isinstance(source.snapshot, IndexSnapshot):
-        discount = discount * _PER_SAME_FILE ** _earlier(source.corpus.group[best])
+        discount = discount * _PER_SAME_FILE ** _earlier(source.corpus.group[among[best]])
     varied = best[np.argsort(-scores[best] * discount ** WEIGHTS["variety"], kind="stable")]
     return np.array(sorted({*best[: size // 2].tolist(), *varied[:size].tolist()}))
 

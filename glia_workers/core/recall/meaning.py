@@ -142,6 +142,7 @@ def _cosines(space: _Space, probe: Floats) -> Scores:
 
 
 def _blend(evidence: Evidence, cosines: Scores, space: _Space, kind: str) -> None:
+    evidence.include(np.ones(len(cosines), bool))
     words = evidence.total()
     matching = words > 0
     known, unknown = matching & ~space.missing, matching & space.missing

@@ -13,7 +13,7 @@ from glia_workers.core.recall.judging import Judge
 from glia_workers.core.recall.meaning import Meaning
 from glia_workers.core.recall.query import parse
 from glia_workers.core.recall.results import Hit, Recall, Via, fact_hit
-from glia_workers.core.recall.source import Evidence, Source, rarities, shares_of
+from glia_workers.core.recall.source import Evidence, Source, rarities, shares_of, spread
 from glia_workers.core.recall.weights import WEIGHTS
 from glia_workers.core.store.base import Snapshot
 from glia_workers.core.store.facts import FactSnapshot
@@ -77,7 +77,7 @@ def search(
     reached = []
     if explore and ranked and limit > 1:
         room = max(round(limit * _EXPLORED_SHARE), 1, limit - len(ranked))
-        scores = {source: found.total() for source, found in by_source.items()}
+        scores = {s: spread(e.total(), e.among, len(s.mask)) for s, e in by_source.items()}
         reached = associations(ranked[: limit - room], scores, room, experience)
         taken = {(a.candidate.source, a.candidate.position) for a in reached}
         ranked = [c for c in ranked if (c.source, c.position) not in taken][: limit - len(reached)]

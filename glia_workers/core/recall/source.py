@@ -1,7 +1,7 @@
 """One store as one query sees it, and the arithmetic that every channel shares."""
 
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -57,15 +57,17 @@ class Source(Generic[View]):
     def zeros(self) -> Scores:
         return np.zeros(len(self.mask))
 
-    def holding(self, shares: Mapping[str, float], prefix: str = "") -> Scores:
-        """For each glyph, the sum of the shares of the terms that it holds."""
+    def holding(
+        self, shares: Mapping[str, float], prefix: str = "", among: Positions | None = None
+    ) -> Scores:
+        """The sum of the shares of the terms that each glyph holds. See `Evidence` for `among`."""
         where, _, share = self._matches(shares, prefix)
-        return self._summed(where, share)
+        return self._summed(where, share, among)
 
-    def bm25(self, shares: Mapping[str, float], k1: float, b: float) -> Scores:
+    def bm25(self, shares: Mapping[str, float], k1: float, b: float, among: Positions) -> Scores:
         where, counts, share = self._matches(shares)
         relative_length = self.corpus.length[where] / self.corpus.mean_length
-        return self._summed(where, share * saturated(counts, relative_length, k1, b))
+        return self._summed(where, share * saturated(counts, relative_length, k1, b), among)
 
     def _matches(
         self, shares: Mapping[str, float], prefix: str = ""
@@ -75,17 +77,36 @@ class Source(Generic[View]):
         share = np.repeat(list(shares.values()), [len(each) for each in where])
         return np.concatenate(where), np.concatenate(counts), share
 
-    def _summed(self, where: Positions, values: Scores) -> Scores:
-        return np.bincount(where, values, len(self.mask)).astype(np.float64, copy=False)
+    def _summed(self, where: Positions, values: Scores, among: Positions | None) -> Scores:
+        size = len(self.mask)
+        if among is not None:
+            place = np.empty(size, np.int32)
+            place[among] = np.arange(size := len(among))
+            where = place[where].astype(np.intp)
+        return np.bincount(where, values, size).astype(np.float64, copy=False)
 
 
 @dataclass(slots=True)
 class Evidence:
-    """A score for every glyph of a store, as the sum of named parts times named factors."""
+    """Scores, as the sum of named parts times named factors.
 
+    Most glyphs of a large store match nothing, so scores are kept only `among` some positions, in
+    ascending order. A factor is a function of positions, so that more can be included later.
+    """
+
+    among: Positions
     parts: dict[str, Scores]
-    factors: dict[str, Scores] = field(default_factory=dict)
+    factors: dict[str, Callable[[Positions], Scores]] = field(default_factory=dict)
     credit: Scores | None = None  # the share of the query that it answers other than by its words
+
+    def include(self, wanted: NDArray[np.bool_]) -> None:
+        """Keep scores for these glyphs as well."""
+        wanted = wanted.copy()
+        wanted[self.among] = True
+        if len(among := np.flatnonzero(wanted)) > len(self.among):
+            old, self.among = among.searchsorted(self.among), among
+            self.parts = {name: spread(part, old, len(among)) for name, part in self.parts.items()}
+            self.credit = None if self.credit is None else spread(self.credit, old, len(among))
 
     def credit_at_least(self, credit: Scores) -> None:
         self.credit = credit if self.credit is None else np.maximum(self.credit, credit)
@@ -96,8 +117,15 @@ class Evidence:
         for part in others:
             total += part
         for factor in self.factors.values():
-            total *= factor
+            total *= factor(self.among)
         return total
+
+
+def spread(scores: Scores, to: Positions, size: int) -> Scores:
+    """Zeros, but for these scores."""
+    wider = np.zeros(size)
+    wider[to] = scores
+    return wider
 
 
 def saturated(counts: Scores, relative_length: Scores, k1: float, b: float) -> Scores:

@@ -76,7 +76,7 @@ class Snapshot(ABC):
             with self.guard():
                 try:
                     cache.corpus, cache.version = Corpus(self.connection, cache.parts), version
-                except (ValueError, TypeError) as error:
+                except (ValueError, TypeError, LookupError) as error:
                     raise DamagedError(f"its search index cannot be read: {error}") from error
         cache.corpus.connection = self.connection
         return cache.corpus

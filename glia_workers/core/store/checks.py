@@ -146,4 +146,5 @@ def _check_slots(snapshot: Snapshot, segment: int, rows: Sequence[postings.Pendi
 
 def _summary(row: postings.Pending) -> int:
     terms = postings.split_terms(row.terms)
-    return hash((row.traits, frozenset(zip(terms, row.counts, strict=True))))
+    keys = memoryview(row.keys).cast("Q")
+    return hash((row.traits, frozenset(zip(terms, keys, row.counts, strict=True))))

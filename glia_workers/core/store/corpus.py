@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.store.database import fetch
-from glia_workers.core.store.postings import split_terms
-from glia_workers.core.store.segments import TRAITS, Sealed
+from glia_workers.core.store.segments import TRAITS, Sealed, key_of
 
 Positions = NDArray[np.intp]
 
@@ -35,21 +34,12 @@ class Groups(NamedTuple):
     alive: int
 
 
-class _Tail(NamedTuple):
-    """A pending row, parsed. Terms are compared by this process's own 64-bit string hash."""
-
-    traits: bytes
-    terms: str
-    hashes: bytes
-    counts: bytes
-
-
 @dataclass(slots=True)
 class Parts:
     """What stays valid from one revision to the next, within an epoch."""
 
     sealed: Sealed | None = None
-    pending: dict[int, _Tail] = field(default_factory=dict)
+    pending: dict[int, tuple[bytes, bytes, bytes]] = field(default_factory=dict)
 
 
 class Corpus:
@@ -61,13 +51,14 @@ class Corpus:
         rows = [segment for segment, _ in liveness]
         if parts.sealed is None or parts.sealed.rows != rows:
             parts.sealed = Sealed(connection, rows, parts.sealed)
-        parts.pending = _pending(connection, parts.pending)
-        self._sealed, self._tail = parts.sealed, list(parts.pending.values())
-        self._tail_traits = np.frombuffer(b"".join([row.traits for row in self._tail]), TRAITS)
-        self._tail_hashes = np.frombuffer(b"".join([row.hashes for row in self._tail]), np.int64)
-        self._tail_hints = self._tail_hashes.astype(np.uint16)  # four times quicker to go through
-        self._tail_counts = np.frombuffer(b"".join([row.counts for row in self._tail]), np.uint8)
-        self._tail_ends = np.cumsum([len(row.counts) for row in self._tail])
+        _refresh_pending(connection, parts)
+        self._sealed = parts.sealed
+        traits, counts, keys = ([row[n] for row in parts.pending.values()] for n in range(3))
+        self._tail_traits = np.frombuffer(b"".join(traits), TRAITS)
+        self._tail_keys = np.frombuffer(b"".join(keys), "<u8")
+        self._tail_hints = self._tail_keys.astype(np.uint16)  # four times quicker to go through
+        self._tail_counts = np.frombuffer(b"".join(counts), np.uint8)
+        self._tail_ends = np.cumsum(list(map(len, counts)))
         self._tail_start = len(self._sealed.traits["glyph"])
 
         self.glyph: NDArray[np.int64] = self._column("glyph")
@@ -93,10 +84,11 @@ class Corpus:
         return self._column("expires")
 
     def postings(self, term: str) -> Postings:
-        """The live glyphs that hold a term, and how often each does."""
+        """The live glyphs that hold a term, in ascending order, and how often each does."""
         try:
-            sealed = self._sealed.postings(self.connection, term) if self._tail_start else None
-            recent = self._recent(term)
+            key = key_of(term)
+            sealed = self._sealed.postings(self.connection, key) if self._tail_start else None
+            recent = self._recent(key)
             if sealed and recent:
                 positions = np.concatenate([sealed[0], recent[0]])
                 counts = np.concatenate([sealed[1], recent[1]])
@@ -146,24 +138,28 @@ class Corpus:
 
     @cached_property
     def _tail_terms(self) -> str:
-        return " ".join(["", *(row.terms for row in self._tail)])
+        query = "SELECT group_concat(terms, ' ') FROM pending"
+        return f" {self.connection.execute(query).get or ''}"
 
     def _column(self, name: str) -> NDArray[Any]:
         return np.concatenate([self._sealed.traits[name], self._tail_traits[name]])
 
-    def _recent(self, term: str) -> tuple[Positions, NDArray[np.uint8]] | None:
-        (found,) = (self._tail_hints == hash(term) & 0xFFFF).nonzero()
-        if not len(found) or not len(found := found[self._tail_hashes[found] == hash(term)]):
+    def _recent(self, key: np.uint64) -> tuple[Positions, NDArray[np.uint8]] | None:
+        (found,) = (self._tail_hints == int(key) & 0xFFFF).nonzero()
+        if not len(found) or not len(found := found[self._tail_keys[found] == key]):
             return None
         positions = self._tail_ends.searchsorted(found, side="right") + self._tail_start
         return positions, self._tail_counts[found]
 
 
-def _pending(connection: apsw.Connection, known: dict[int, _Tail]) -> dict[int, _Tail]:
+def _refresh_pending(connection: apsw.Connection, parts: Parts) -> None:
     glyphs = json.loads(connection.execute("SELECT json_group_array(glyph) FROM pending").get)
-    missing = json.dumps([glyph for glyph in glyphs if glyph not in known])
-    query = "SELECT * FROM pending WHERE glyph IN (SELECT value FROM json_each(?))"
-    for glyph, traits, terms, counts in fetch(connection, query, (missing,)):
-        hashes = np.fromiter(map(hash, split_terms(terms)), np.int64, len(counts))
-        known[glyph] = _Tail(traits, terms, hashes.tobytes(), counts)
-    return {glyph: known[glyph] for glyph in sorted(glyphs)}
+    known = parts.pending
+    found = fetch(
+        connection,
+        "SELECT glyph, traits, counts, keys FROM pending"
+        " WHERE glyph IN (SELECT value FROM json_each(?))",
+        (json.dumps([glyph for glyph in glyphs if glyph not in known]),),
+    )
+    known |= {row[0]: row[1:] for row in found}
+    parts.pending = {glyph: known[glyph] for glyph in sorted(glyphs)}

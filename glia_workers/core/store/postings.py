@@ -25,8 +25,9 @@ SEGMENT_SIZE = 2048  # a one-shot reader parses all pending rows, so they must s
 class Pending(NamedTuple):
     glyph: int
     traits: bytes
-    terms: str  # separated by spaces
     counts: bytes
+    keys: bytes
+    terms: str  # separated by spaces
 
 
 def pending_row(glyph: int, file: int, entry: Entry) -> Pending:
@@ -43,7 +44,8 @@ def pending_row(glyph: int, file: int, entry: Entry) -> Pending:
         counts = bytes(entry.terms.values())
     except ValueError:
         counts = bytes(min(count, 255) for count in entry.terms.values())
-    return Pending(glyph, np.array(traits, TRAITS).tobytes(), " ".join(entry.terms), counts)
+    keys, terms = segments.keys_of(entry.terms), " ".join(entry.terms)
+    return Pending(glyph, np.array(traits, TRAITS).tobytes(), counts, keys, terms)
 
 
 def split_terms(terms: str) -> list[str]:
@@ -51,7 +53,7 @@ def split_terms(terms: str) -> list[str]:
 
 
 def add(connection: apsw.Connection, rows: Iterable[Pending]) -> None:
-    connection.executemany("INSERT INTO pending VALUES (?, ?, ?, ?)", rows)
+    connection.executemany("INSERT INTO pending VALUES (?, ?, ?, ?, ?)", rows)
 
 
 def remove(connection: apsw.Connection, glyphs: Iterable[int]) -> None:
@@ -97,9 +99,10 @@ def seal(connection: apsw.Connection) -> None:
 def live_rows(connection: apsw.Connection, segment: int) -> list[Pending]:
     """A segment's live glyphs, turned back into the rows that it was made from."""
     try:
-        traits, (vocabulary, sizes, entries) = segments.read(connection, segment)
+        traits, (vocabulary, hashed, sizes, entries) = segments.read(connection, segment)
         order = np.argsort(entries["slot"], kind="stable")
         terms = np.repeat(np.array(vocabulary, object), sizes)[order]
+        keys = np.repeat(hashed, sizes)[order]
     except (ValueError, TypeError, IndexError) as error:
         raise DamagedError(f"its search index cannot be read: {error}") from error
     counts = entries["count"][order]
@@ -108,8 +111,9 @@ def live_rows(connection: apsw.Connection, segment: int) -> list[Pending]:
         Pending(
             int(traits["glyph"][slot]),
             traits[slot].tobytes(),
-            " ".join(terms[edges[slot] : edges[slot + 1]]),
             counts[edges[slot] : edges[slot + 1]].tobytes(),
+            keys[edges[slot] : edges[slot + 1]].tobytes(),
+            " ".join(terms[edges[slot] : edges[slot + 1]]),
         )
         for slot in np.flatnonzero(_alive(connection, segment))
     ]

@@ -43,7 +43,11 @@ CREATE INDEX glyphs_by_region ON glyphs (region);
 
 -- The search index; postings.py and segments.py explain it.
 CREATE TABLE pending (
-    glyph INTEGER PRIMARY KEY, traits BLOB NOT NULL, terms TEXT NOT NULL, counts BLOB NOT NULL
+    glyph INTEGER PRIMARY KEY,
+    traits BLOB NOT NULL,
+    counts BLOB NOT NULL,
+    keys BLOB NOT NULL,
+    terms TEXT NOT NULL
 );
 CREATE TABLE segments (
     row INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -7,7 +7,8 @@ are cut into *blocks*, so that a reader loads only those that its queries touch.
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import apsw
@@ -28,8 +29,9 @@ TRAITS = np.dtype(
         ("role", "u1"),
     ]
 )
+_COLUMNS = TRAITS.names or ()
 POSTING = np.dtype([("slot", "<u2"), ("count", "u1")])
-_BLOCK = 1300  # postings: one block fills a page of a fact store, and four a page of the index
+_BLOCK = 1024  # postings; few enough to fit any page
 _KEY_BITS = 48  # a reader puts a segment's number above them, to search all segments at once
 _LAST_KEY = (1 << _KEY_BITS) - 1  # no term's; it ends each segment's keys
 _BLOCK_BITS = 24  # a block's row is its number, below its segment's row
@@ -41,6 +43,7 @@ class Inverted(NamedTuple):
     """Postings by term."""
 
     terms: list[str]
+    keys: NDArray[np.uint64]
     sizes: NDArray[np.int64]
     entries: NDArray[np.void]
 
@@ -50,7 +53,7 @@ def write(
 ) -> int:
     """Store a segment, given each posting with its term, and return its row."""
     vocabulary = sorted(set(terms))
-    keys = _keys(vocabulary)
+    keys = np.frombuffer(keys_of(vocabulary), "<u8")
     order = np.argsort(keys, kind="stable")
     rank = dict(zip(vocabulary, np.argsort(order).tolist(), strict=True))
     ranks = np.fromiter(map(rank.__getitem__, terms), np.int32, len(terms))
@@ -74,7 +77,7 @@ def read(connection: apsw.Connection, segment: int) -> tuple[NDArray[np.void], I
         "SELECT traits, keys, starts, terms FROM segments WHERE row = ?", (segment,)
     ).get
     vocabulary = text.split(" ") if text else []
-    keys = _keys(vocabulary)
+    keys = np.frombuffer(keys_of(vocabulary), "<u8")
     order = np.argsort(keys, kind="stable")
     query = f"SELECT data FROM blocks WHERE {_blocks_of(segment)} ORDER BY row"
     entries = np.frombuffer(b"".join(data for (data,) in fetch(connection, query)), POSTING)
@@ -82,7 +85,7 @@ def read(connection: apsw.Connection, segment: int) -> tuple[NDArray[np.void], I
     if stored != _ended(keys[order]) or (edges[0], edges[-1]) != (0, len(entries)):
         raise ValueError(f"segment {segment} does not match its terms")
     terms = [vocabulary[at] for at in order.tolist()]
-    return np.frombuffer(traits, TRAITS), Inverted(terms, np.diff(edges), entries)
+    return np.frombuffer(traits, TRAITS), Inverted(terms, keys[order], np.diff(edges), entries)
 
 
 def delete(connection: apsw.Connection, segment: int) -> None:
@@ -91,7 +94,7 @@ def delete(connection: apsw.Connection, segment: int) -> None:
 
 
 class _Head(NamedTuple):
-    """What a reader keeps of one segment, as views of the arrays of all."""
+    """What a reader keeps of one segment."""
 
     traits: Mapping[str, NDArray[Any]]
     keys: NDArray[np.uint64]
@@ -99,42 +102,44 @@ class _Head(NamedTuple):
 
 
 class Sealed:
-    """A store's segments as one. Those that an `earlier` one has read are not read again."""
+    """A store's segments as one. Those that an `earlier` one has read are not read again.
+
+    Fresh memory is the main cost of a first query, so nothing is copied twice, and the system backs
+    the arrays only where they are written.
+    """
 
     def __init__(
         self, connection: apsw.Connection, rows: Sequence[int], earlier: "Sealed | None" = None
     ) -> None:
         self.rows = rows
-        known = earlier._heads() if earlier else {}
-        heads = [known.get(row) or _head(connection, row) for row in rows]
-        self.traits = {
-            name: _joined([head.traits[name] for head in heads], TRAITS[name])
-            for name in TRAITS.names or ()
-        }
-        self._keys = _joined([head.keys for head in heads], np.uint64)
-        self._starts = _joined([head.starts for head in heads], np.uint32)
+        query = "SELECT row, length(traits), length(keys) FROM segments"
+        sizes = {row: rest for row, *rest in connection.execute(query)}
+        self._first_slot = _edges([sizes[row][0] // TRAITS.itemsize for row in rows])
+        self._first_key = _edges([sizes[row][1] // 8 for row in rows])
+        self.traits = {name: np.zeros(self._first_slot[-1], TRAITS[name]) for name in _COLUMNS}
+        self._keys = np.empty(self._first_key[-1], np.uint64)
+        self._starts = np.empty(self._first_key[-1], np.uint32)
         self._numbers = np.arange(len(rows), dtype=np.uint64) << np.uint64(_KEY_BITS)
-        self._first_key = _edges([len(head.keys) for head in heads])
-        self._first_slot = _edges([len(head.traits["glyph"]) for head in heads])
-        for at, number in enumerate(self._numbers):
-            keys = self._keys[self._first_key[at] : self._first_key[at + 1]]
-            keys &= np.uint64(_LAST_KEY)
-            keys |= number
-        blocks = [-(-int(head.starts[-1]) // _BLOCK) for head in heads]
-        self._first_block = _edges(blocks)
-        self._is_loaded = np.zeros(sum(blocks), bool)
-        # The system gives these their memory page by page, as blocks arrive.
-        self._slots = np.empty(sum(blocks) * _BLOCK, np.uint16)
-        self._counts = np.empty(sum(blocks) * _BLOCK, np.uint8)
-        self._terms: dict[int, bytes] = (
-            {row: t for row, t in earlier._terms.items() if row in rows} if earlier else {}
-        )
+        known = {row: at for at, row in enumerate(earlier.rows)} if earlier else {}
+        for at, row in enumerate(rows):
+            old = earlier._head(known[row]) if earlier and row in known else _head(connection, row)
+            new = self._head(at)
+            for name, column in old.traits.items():
+                if column.any():
+                    new.traits[name][:] = column
+            new.keys[:] = old.keys & np.uint64(_LAST_KEY) | self._numbers[at]
+            new.starts[:] = old.starts
+        totals = self._starts[self._first_key[1:] - 1].tolist()
+        self._first_block = _edges([-(-total // _BLOCK) for total in totals])
+        self._loaded = np.empty((self._first_block[-1], _BLOCK), POSTING)  # in order of arrival
+        self._place = np.full(self._first_block[-1], -1)  # of each block among those
+        self._terms: dict[int, bytes] = {}
 
     def postings(
-        self, connection: apsw.Connection, term: str
+        self, connection: apsw.Connection, key: np.uint64
     ) -> tuple[Positions, NDArray[np.uint8]] | None:
         """The positions that hold a term, removed glyphs included, and how often each does."""
-        wanted = self._numbers | np.uint64(_key(term))
+        wanted = self._numbers | key
         found = self._keys.searchsorted(wanted)
         (having,) = (self._keys[found] == wanted).nonzero()
         if not len(having):
@@ -144,9 +149,14 @@ class Sealed:
         sizes = ends - starts
         ahead = sizes.cumsum()
         entries = (ends - ahead).repeat(sizes) + np.arange(ahead[-1])
-        if not (is_loaded := self._is_loaded[blocks := entries // _BLOCK]).all():
-            self._load(connection, np.flatnonzero(np.bincount(blocks[~is_loaded])))
-        return self._first_slot[having].repeat(sizes) + self._slots[entries], self._counts[entries]
+        blocks = entries // _BLOCK
+        if (places := self._place[blocks]).min() < 0:
+            self._load(connection, np.flatnonzero(np.bincount(blocks[places < 0])))
+            places = self._place[blocks]
+        entries += (places - blocks) * _BLOCK
+        loaded = self._loaded.reshape(-1)
+        positions = self._first_slot[having].repeat(sizes) + loaded["slot"][entries]
+        return positions, loaded["count"][entries]
 
     def vocabulary(self, connection: apsw.Connection, prefix: str) -> set[str]:
         found: set[str] = set()
@@ -166,21 +176,15 @@ class Sealed:
         query = "SELECT data FROM blocks WHERE row IN (SELECT value FROM json_each(?)) ORDER BY row"
         found = fetch(connection, query, (json.dumps(rows.tolist()),))
         data = b"".join(data.ljust(_BLOCK * POSTING.itemsize) for (data,) in found)
-        entries = np.frombuffer(data, POSTING).reshape(len(blocks), _BLOCK)
-        self._slots.reshape(-1, _BLOCK)[blocks] = entries["slot"]
-        self._counts.reshape(-1, _BLOCK)[blocks] = entries["count"]
-        self._is_loaded[blocks] = True
+        first = int(self._place.max()) + 1
+        room = self._loaded[first : first + len(blocks)].view(np.uint8)
+        room[:] = np.frombuffer(data, np.uint8).reshape(room.shape)
+        self._place[blocks] = np.arange(first, first + len(blocks))
 
-    def _heads(self) -> dict[int, _Head]:
-        heads = {}
-        for at, row in enumerate(self.rows):
-            slots, keys = (
-                slice(*self._first_slot[at : at + 2]),
-                slice(*self._first_key[at : at + 2]),
-            )
-            traits = {name: column[slots] for name, column in self.traits.items()}
-            heads[row] = _Head(traits, self._keys[keys], self._starts[keys])
-        return heads
+    def _head(self, at: int) -> _Head:
+        slots, keys = slice(*self._first_slot[at : at + 2]), slice(*self._first_key[at : at + 2])
+        traits = {name: column[slots] for name, column in self.traits.items()}
+        return _Head(traits, self._keys[keys], self._starts[keys])
 
 
 def _head(connection: apsw.Connection, row: int) -> _Head:
@@ -188,19 +192,24 @@ def _head(connection: apsw.Connection, row: int) -> _Head:
     traits, keys, starts = connection.execute(query, (row,)).get
     columns = np.frombuffer(traits, TRAITS)
     return _Head(
-        {name: columns[name] for name in TRAITS.names or ()},
+        {name: columns[name] for name in _COLUMNS},
         np.frombuffer(keys, "<u8"),
         np.frombuffer(starts, "<u4"),
     )
 
 
-def _key(term: str) -> int:
+def keys_of(terms: Iterable[str]) -> bytes:
+    return b"".join(map(_key, terms))
+
+
+def key_of(term: str) -> np.uint64:
+    return np.uint64(int.from_bytes(_key(term), "little"))
+
+
+@lru_cache(maxsize=1 << 15)
+def _key(term: str) -> bytes:
     digest = hashlib.blake2s(term.encode(errors="surrogatepass"), digest_size=8).digest()
-    return int.from_bytes(digest) % _LAST_KEY
-
-
-def _keys(terms: Sequence[str]) -> NDArray[np.uint64]:
-    return np.fromiter(map(_key, terms), "<u8", len(terms))
+    return (int.from_bytes(digest) % _LAST_KEY).to_bytes(8, "little")
 
 
 def _ended(keys: NDArray[np.uint64]) -> bytes:
@@ -213,7 +222,3 @@ def _blocks_of(segment: int) -> str:
 
 def _edges(sizes: Sequence[int]) -> Positions:
     return np.cumsum([0, *sizes], dtype=np.intp)
-
-
-def _joined(arrays: Sequence[NDArray[Any]], dtype: Any) -> NDArray[Any]:
-    return np.concatenate([np.empty(0, dtype), *arrays])

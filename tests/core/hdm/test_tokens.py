@@ -42,3 +42,8 @@ def test_c_and_its_relatives_are_different_terms():
 def test_a_term_is_never_empty_and_never_has_a_space(text):
     # The search index separates terms with spaces.
     assert all(term and " " not in term for term in terms(text))
+
+
+@given(st.text("cCfF#+_ aZ9.\n\t\x1c\x7f", max_size=30))
+def test_ascii_is_split_like_any_other_text(text):
+    assert terms(f"{text} é") == [*terms(text), "e"]
