@@ -36,7 +36,7 @@ class Settings(BaseSettings):
     workers: int = Field(min(os.cpu_count() or 1, 4), ge=1, le=64)
     # A dead worker's job waits this long. Live workers renew their leases.
     lease_seconds: float = Field(10, ge=0.1, le=300)
-    hang_seconds: float = Field(60, ge=1)
+    hang_seconds: float = Field(60, ge=3)
     max_attempts: int = Field(5, ge=1, le=100)
     poll: bool = False
     backup_seconds: float = Field(300, ge=0)

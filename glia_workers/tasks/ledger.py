@@ -205,11 +205,6 @@ class Ledger:
                 keys,
             )
 
-    def changes_by_others(self) -> tuple[int, int]:
-        """Differs once another process has written, and costs far less than looking for a job."""
-        with self.database.connected() as connection:
-            return id(connection), connection.execute("PRAGMA data_version").get
-
     def clock(self) -> tuple[str, int]:
         """This queue file's epoch, and its latest stamp."""
         with self.database.read() as connection:

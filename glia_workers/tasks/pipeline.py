@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import groupby
 from time import monotonic, sleep
 
@@ -12,7 +13,7 @@ from glia_workers.core.errors import GliaError, InputError, UnavailableError
 from glia_workers.core.extract.selection import Selection
 from glia_workers.core.mutations import facts, think
 from glia_workers.core.stores import Stores
-from glia_workers.tasks import distilling, embedding
+from glia_workers.tasks import bell, distilling, embedding
 from glia_workers.tasks.job import DISTILL, EMBED, FACT_KINDS, FILE, THINK, Job, embed_job, mutation
 from glia_workers.tasks.ledger import Ledger
 from glia_workers.tasks.queue import Queue
@@ -34,7 +35,7 @@ class Pipeline:
         handlers = {**dict.fromkeys(FACT_KINDS, self._mutate), FILE: self._refresh}
         handlers |= {THINK: self._think, EMBED: self._embed, DISTILL: self._distill}
         self.embedding_threads = 1  # more only while someone waits
-        self.queue = Queue(self.ledger, self.settings, handlers)
+        self.queue = Queue(self.ledger, self.settings, handlers, partial(bell.ring, self.project))
         self.safekeeper = Safekeeper(stores, self.settings.backup_seconds)
         self._has_written = False
 

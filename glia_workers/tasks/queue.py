@@ -33,9 +33,16 @@ _log.addHandler(logging.NullHandler())  # a caller who waits is told directly
 
 
 class Queue:
-    def __init__(self, ledger: Ledger, settings: Settings, handlers: Mapping[str, Handler]) -> None:
+    def __init__(
+        self,
+        ledger: Ledger,
+        settings: Settings,
+        handlers: Mapping[str, Handler],
+        announce: Callable[[], None] = lambda: None,
+    ) -> None:
         self._ledger = ledger
         self._settings = settings
+        self._announce = announce
         self._storage = _Storage(ledger, settings)
         self._huey = Huey(
             "glia", results=False, serializer=_Json(), storage_class=lambda _: self._storage
@@ -51,6 +58,8 @@ class Queue:
         lease = self._settings.lease_seconds if hold else 0
         for kind, alike in groupby(jobs, lambda job: job.kind):
             self._huey.enqueue(self._tasks[kind].s(list(alike), after=after, lease=lease))
+        if jobs and not hold:
+            self._announce()
 
     def step(self, kinds: Collection[str] = PROMPT_KINDS) -> int:
         """Take one batch and run it. Returns how many jobs it had."""

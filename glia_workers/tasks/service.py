@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 
 from glia_workers.core.errors import FormatError, GliaError, UnavailableError
 from glia_workers.core.project import Project
@@ -24,8 +25,22 @@ class Service:
     def __init__(self, presence: Presence) -> None:
         self.beat = presence.beat
         self.ready = presence.ready
-        self.stopping = False  # a plain flag: a signal handler must not take an Event's lock
+        self.stopping = False
+        self._calls: SimpleQueue[None] = SimpleQueue()  # a signal handler cannot use an Event
         self._last_fault = ""
+
+    def stop(self) -> None:
+        self.stopping = True
+        self.wake()
+
+    def wake(self) -> None:
+        if self._calls.empty():
+            self._calls.put(None)
+
+    def rest(self, seconds: float) -> None:
+        """Sleep, unless woken since the last rest."""
+        with suppress(Empty):
+            self._calls.get(timeout=seconds)
 
     @contextmanager
     def riding_out_faults(self) -> Iterator[None]:
@@ -52,7 +67,7 @@ def serving(
     service = Service(presence)
     names = ("SIGTERM", "SIGINT", "SIGHUP")
     previous = {
-        number: signal.signal(number, lambda *_: setattr(service, "stopping", True))
+        number: signal.signal(number, lambda *_: service.stop())
         for name in names
         # Under nohup, a hang-up is meant to be ignored.
         if (number := getattr(signal, name, None))
@@ -85,7 +100,7 @@ def _follow_parent(service: Service) -> None:
     with suppress(OSError):
         while os.read(0, 64):
             pass
-    service.stopping = True
+    service.stop()
     time.sleep(GRACE_SECONDS)
     os._exit(1)
 

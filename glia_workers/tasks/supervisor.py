@@ -55,7 +55,7 @@ def supervise(pipeline: Pipeline, workers: int, *, attached: bool = False) -> No
             service.beat()
             for slot in slots:
                 _tend(pipeline, slot)
-            time.sleep(_TICK_SECONDS)
+            service.rest(_TICK_SECONDS)
 
 
 def detach(pipeline: Pipeline, workers: int) -> list[Process]:

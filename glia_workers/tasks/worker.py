@@ -5,13 +5,13 @@ import time
 from contextlib import suppress
 
 from glia_workers.core.errors import GliaError
-from glia_workers.tasks import enriching, thinking
+from glia_workers.tasks import bell, enriching, thinking
 from glia_workers.tasks.job import DISTILL, EMBED, PROMPT_KINDS
 from glia_workers.tasks.pipeline import Pipeline
 from glia_workers.tasks.service import Service, serving
 
-_POLL = 0.08  # how long a new job may wait for an idle worker
-_REST_SECONDS = 1.0  # a lease that runs out changes nothing in the queue, so it looks all the same
+_REST_SECONDS = 1.0  # between looks at an empty queue, in case the bell was missed
+_POLL = 0.1  # without the bell, or while a lease may run out
 _LOOK_SECONDS = 5.0  # between looks for upkeep that nobody has queued
 _DISTILL_POLL = 1.0
 
@@ -22,20 +22,20 @@ def work(pipeline: Pipeline, *, attached: bool = False) -> None:
     with serving(pipeline.project, "worker", attached=attached, sends=sends) as service:
         threading.Thread(target=_distill, args=(pipeline, service), daemon=True).start()
         try:
-            _work(pipeline, service)
+            with bell.listening(pipeline.project, service.wake) as hears:
+                _work(pipeline, service, hears and not pipeline.settings.poll)
         finally:
             service.stopping = True
             with suppress(GliaError):
                 pipeline.ledger.release(DISTILL)
 
 
-def _work(pipeline: Pipeline, service: Service) -> None:
+def _work(pipeline: Pipeline, service: Service, hears: bool) -> None:
     next_look, seen = 0.0, None
     while not service.stopping:
         service.beat()
         with service.riding_out_faults():
             pipeline.safekeeper.tend()
-            before = pipeline.ledger.changes_by_others()
             if pipeline.queue.step((*PROMPT_KINDS, EMBED)):
                 continue
             if time.monotonic() > next_look:
@@ -45,15 +45,8 @@ def _work(pipeline: Pipeline, service: Service) -> None:
                     enriching.queue_embedding(pipeline)
                     seen = now
             else:
-                _rest(pipeline, service, before)
-
-
-def _rest(pipeline: Pipeline, service: Service, before: object) -> None:
-    until = time.monotonic() + _REST_SECONDS
-    while not service.stopping and time.monotonic() < until:
-        time.sleep(_POLL)
-        if pipeline.ledger.changes_by_others() != before:
-            return
+                is_idle = hears and not pipeline.ledger.unfinished(PROMPT_KINDS, within=1)
+                service.rest(_REST_SECONDS if is_idle else _POLL)
 
 
 def _distill(pipeline: Pipeline, service: Service) -> None:

@@ -1,3 +1,4 @@
+import threading
 import time
 from dataclasses import replace
 
@@ -5,6 +6,7 @@ import pytest
 
 from glia_workers import GliaError
 from glia_workers.core.fact import Draft
+from glia_workers.tasks import bell
 from glia_workers.tasks.job import KINDS, Priority, file_job, learn_job
 from tests.support import delete_database, glia, report, sql, until, write_lock
 
@@ -125,3 +127,11 @@ def test_a_locked_queue_means_not_accepted(root, memory):
     with write_lock(root / ".glia/queue.db"), pytest.raises(GliaError, match="not accepted"):
         memory.learn("second")
     assert len(memory.list()) == 1
+
+
+def test_a_job_left_for_a_worker_rings_the_bell(memory, pipeline):
+    heard = threading.Event()
+    with bell.listening(pipeline.project, heard.set) as hears:
+        assert hears
+        memory.learn("Retries wait a second.", wait=False)
+        assert heard.wait(30)
