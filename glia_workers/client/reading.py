@@ -40,12 +40,22 @@ class Reading(Opened):
         explore: bool = False,
         explain: bool = False,
         adapt: bool = False,
+        unfinished: bool = False,
         **filters: Unpack[FilterKeywords],
     ) -> Recall:
-        """The facts and code that best match a query. With `adapt`, the first count as used."""
+        """The facts and code that best match a query. With `adapt`, the first count as used.
+
+        With `unfinished`, the query is still being typed, so its last word may be only a start.
+        """
         with self._view(filters) as view:
             found = search(
-                query, *view, limit=limit, meaning=self._meaning, explore=explore, explain=explain
+                query,
+                *view,
+                limit=limit,
+                meaning=self._meaning,
+                explore=explore,
+                explain=explain,
+                unfinished=unfinished,
             )
         notes = [*self.notes(), *found.notes]
         if adapt and found.hits:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,13 +9,22 @@ from glia_workers.core.errors import UnavailableError
 
 # Set inside git's own hooks, where they would point our questions at another repository.
 _INHERITED = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"}
+_PLAIN_INDEXES = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")  # version 4 shortens its paths
 
 
 def run(folder: Path, *arguments: str) -> str | None:
     """What git prints, or None if it says no or is not installed."""
+    printed = output(folder, *arguments)
+    return None if printed is None else os.fsdecode(printed)
+
+
+def output(folder: Path, *arguments: str) -> bytes | None:
+    import subprocess  # a recall seldom needs it
+
     # A repository is untrusted, and `core.fsmonitor` would let it name a command to run.
     command = ["git", "-c", "core.fsmonitor=false", "-C", str(folder), *arguments]
     environment = {key: value for key, value in os.environ.items() if key not in _INHERITED}
+    environment["GIT_NO_LAZY_FETCH"] = "1"  # a partial clone would go to the network
     try:
         done = subprocess.run(
             command, capture_output=True, stdin=subprocess.DEVNULL, env=environment, check=False
@@ -25,7 +33,19 @@ def run(folder: Path, *arguments: str) -> str | None:
         return None
     if done.returncode < 0:
         raise UnavailableError(f"git was interrupted in {folder}; try again")
-    return os.fsdecode(done.stdout) if done.returncode == 0 else None
+    return done.stdout if done.returncode == 0 else None
+
+
+def tracks(folder: Path, name: str) -> bool:
+    """Whether git tracks anything at or below a name, which must be in lower case."""
+    # Every command asks this, and an ordinary index can say no without a process being started.
+    index = folder / ".git" / "index"
+    with suppress(OSError):
+        data = index.read_bytes() if index.is_file() else b""
+        is_plain = data[:8] in _PLAIN_INDEXES and not any(index.parent.glob("sharedindex.*"))
+        if is_plain and name.encode() not in data.lower():
+            return False
+    return bool(run(folder, "ls-files", "--", name))
 
 
 def head(folder: Path) -> dict[str, str]:

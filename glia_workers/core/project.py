@@ -127,7 +127,7 @@ def _refuse_planted_state(root: Path) -> None:
         raise ProjectError(f"cannot read {state}: {error.strerror}") from error
     if link:
         raise ProjectError(f"{link} is a symbolic link, which is not trusted; remove it")
-    if git.run(root, "ls-files", "--", STATE_FOLDER):
+    if git.tracks(root, STATE_FOLDER):
         raise ProjectError(
             f"{state} is tracked by git, so it is not trusted. If it is yours, run "
             f"`git rm -r --cached {STATE_FOLDER}`; if not, run `git rm -r {STATE_FOLDER}`"

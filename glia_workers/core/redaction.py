@@ -65,7 +65,7 @@ _ASSIGNED = re.compile(
     re.VERBOSE,
 )
 _PLACEHOLDER = re.compile(r"[$%<{\[].*|.*(\.\.\.|\*\*\*|xxx|\{[\w.]*\}|://).*", re.IGNORECASE)
-_NAMES = re.compile(r"[-_./:]*(?:(?:[A-Z]?[a-z]++|[A-Z]++)\d{0,3}+[-_./:]*+)+")
+_NAMES = re.compile(r"[-_./:]*(?:(?>[A-Z]?[a-z]++|[A-Z]++)\d{0,3}+[-_./:]*+)++")
 _EXPRESSION = re.compile(r"[-*&!]*[\w.:>?!-]*[(\[].*|/.*\\.*|[A-Za-z_]\w*(\.[A-Za-z_]\w*)+\W*")
 
 

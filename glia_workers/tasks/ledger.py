@@ -21,8 +21,8 @@ SCHEMA = Schema(
     application_id=int.from_bytes(b"GLIq"),
     migrations=(
         """
-        CREATE TABLE clock (epoch TEXT NOT NULL, stamp INTEGER NOT NULL);
-        INSERT INTO clock VALUES (lower(hex(randomblob(8))), 0);
+        CREATE TABLE clock (epoch TEXT NOT NULL, stamp INTEGER NOT NULL, done INTEGER NOT NULL);
+        INSERT INTO clock VALUES (lower(hex(randomblob(8))), 0, 0);
         CREATE TABLE jobs (
             stamp INTEGER PRIMARY KEY,
             uuid TEXT NOT NULL UNIQUE,
@@ -136,6 +136,7 @@ class Ledger:
     def ack(self, uuids: Sequence[str]) -> None:
         with self.database.write(sync=False, patience=_SETTLING) as connection:
             connection.execute(f"DELETE FROM jobs WHERE {_LISTED}", {"uuids": json.dumps(uuids)})
+            connection.execute("UPDATE clock SET done = done + changes()")
 
     def touch(self, uuids: Sequence[str], lease: float) -> None:
         self._settle(uuids, "leased_until = :now + :lease", lease=lease)
@@ -221,6 +222,11 @@ class Ledger:
                 (up_to, json.dumps(list(kinds)), time.time() + within),
             ).get
         return count
+
+    def done(self) -> int:
+        """How many jobs have left this queue."""
+        with self.database.read() as connection:
+            return int(connection.execute("SELECT done FROM clock").get)
 
     def backlog(self) -> Backlog:
         with self.database.read() as connection:

@@ -26,6 +26,7 @@ class Status:
     chunks: int
     processes: list[Process]
     jobs: Backlog
+    jobs_done: int  # since the queue was created
     troubled: list[JobReport]  # the first few jobs that have an error
     inbox: dict[str, str]  # files that could not be learned, and why
     problems: list[str]  # what else keeps work from being done
@@ -60,6 +61,8 @@ def status(stores: Stores) -> Status:
         faults += [] if any(str(error) in fault for fault in faults) else [str(error)]
     running = presence.running(project)  # a worker may have been started with other settings
     sends = [*(endpoint.sends if endpoint else ()), *(s for p in running for s in p.sends)]
+    with _ledger(project) as ledger:
+        done = ledger.done() if ledger else 0
     return Status(
         project=str(project.root),
         facts=counted.facts,
@@ -67,6 +70,7 @@ def status(stores: Stores) -> Status:
         chunks=counted.chunks,
         processes=running,
         jobs=backlog(project),
+        jobs_done=done,
         troubled=[job for job in jobs(project, None, _SHOWN) if job.error],
         inbox=Inbox(project.inbox).problems(),
         problems=faults,

@@ -13,6 +13,7 @@ from glia_workers.tasks.job import Priority, file_job
 from glia_workers.tasks.pipeline import Pipeline
 
 _JOBS_AT_ONCE = 2000
+_ONLY_HASHED = 8  # how much less work a file is if a sibling's index probably has it right
 _NEARLY_EMPTY = 10  # files: `learn --about` indexes one at a time
 
 
@@ -21,7 +22,7 @@ class Survey:
     known: dict[str, FileState] = field(default_factory=dict)  # as the index had them
     wanted: set[str] = field(default_factory=set)
     excluded: dict[str, str] = field(default_factory=dict)
-    dirty: dict[str, int] = field(default_factory=dict)  # with their sizes
+    dirty: dict[str, int] = field(default_factory=dict)  # with the work to do, in bytes
 
 
 def survey(
@@ -43,7 +44,8 @@ def survey(
             found.wanted.add(path)
             state = found.known.get(path)
             if force or state is None or state.signature != selection.signature(path):
-                found.dirty[path] = selection.size(path)
+                is_copied = state and state.hash and not state.signature and not force
+                found.dirty[path] = selection.size(path) // (_ONLY_HASHED if is_copied else 1)
     found.dirty.update(dict.fromkeys(sorted(found.known.keys() - found.wanted), 0))
     return found
 

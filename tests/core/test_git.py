@@ -1,4 +1,6 @@
-from glia_workers.core.git import head
+import pytest
+
+from glia_workers.core.git import head, tracks
 from tests.support import git, repository
 
 
@@ -13,3 +15,10 @@ def test_the_head_is_what_git_says_wherever_it_keeps_it(root, tmp_path):
         git(root, "pack-refs", "--all")
     git(root, "checkout", "-q", "--detach")
     assert head(root) == {"commit": commit}
+
+
+@pytest.mark.parametrize("form", ["--index-version=2", "--index-version=4", "--split-index"])
+def test_a_tracked_folder_is_seen_in_any_form_of_index(root, form):
+    repository(root, {".gitignore": "", ".glia/queue.db": ""})
+    git(root, "update-index", *form.split("="))
+    assert (tracks(root, ".glia"), tracks(root, ".other")) == (True, False)

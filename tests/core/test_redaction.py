@@ -71,3 +71,7 @@ def test_planted_keys_are_in_no_byte_that_we_wrote(root, home, memory):
     stored = b"".join(path.read_bytes() for path in files if path.exists())
     assert b"db.internal" in stored
     assert [secret for _, secret in LEAKS if secret.encode() in stored] == []
+
+
+def test_a_value_of_many_words_is_not_tried_in_every_way_that_it_splits():
+    assert redact(f'token = "{"Word" * 100}="') == 'token = "[REDACTED]"'

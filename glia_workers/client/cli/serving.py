@@ -54,17 +54,18 @@ def mcp(
         return stdio.serve(options.folder(), around)
     if bool(tls_cert) != bool(tls_key):
         raise click.UsageError("--tls-cert and --tls-key go together")
+    from glia_workers.client.listening import LOOPBACK
     from glia_workers.client.mcp import http as server
     from glia_workers.client.mcp import tokens
 
-    project, host = Project.find(options.folder(), around=around), host or server.LOOPBACK[0]
+    project, host = Project.find(options.folder(), around=around), host or LOOPBACK[0]
     has_tokens = bool(tokens.listed(project))
 
     def announce(url: str) -> None:
         if not has_tokens:
             secret = tokens.add(project, "default", read_only=False)
             output.note(f"A token was made, and is shown only now: {secret}")
-        if host not in server.LOOPBACK and not tls_cert:
+        if host not in LOOPBACK and not tls_cert:
             output.note("Warning: without TLS, tokens and code cross the network as plain text.")
         output.note(f"Serving {project.root} at {url}")
 

@@ -1,18 +1,15 @@
 """Many agents, over streamable HTTP."""
 
 import hashlib
-import signal
 import socket
-import sys
 from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import anyio.to_thread
 import mcp_types as types
 import psutil
-import uvicorn
 from mcp.server import Server
 from mcp.server.auth.middleware.bearer_auth import AuthenticatedUser
 from mcp.server.auth.provider import AccessToken
@@ -22,13 +19,13 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from glia_workers.client.listening import LOOPBACK, configured, listen, run
 from glia_workers.client.mcp import server, tokens
 from glia_workers.client.mcp.workspace import Agent, Workspace
 from glia_workers.core.errors import GliaError
 from glia_workers.core.project import Project
 
 REQUEST_BYTES = 4 * 2**20
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _SESSION_HEADER = "mcp-session-id"
 
 
@@ -40,29 +37,18 @@ def serve(
     tls: tuple[Path, Path] | None,
     announce: Callable[[str], None],
 ) -> None:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server((host, port), family=family)
-    except OSError as error:
-        raise GliaError(f"cannot listen on {host}:{port}: {error.strerror}; try --port") from None
-    with listener, closing(Workspace(project, named=True)) as workspace:
-        config = uvicorn.Config(
+    with listen(host, port) as listener, closing(Workspace(project, named=True)) as workspace:
+        config = configured(
             _application(workspace, _own_names(host, names)),
-            log_level="warning",
             ssl_certfile=tls[0] if tls else None,
             ssl_keyfile=tls[1] if tls else None,
-            proxy_headers=False,
-            timeout_graceful_shutdown=2,
         )
         try:
             config.load()
         except OSError as error:
             raise GliaError(f"cannot use the certificate and its key: {error}") from None
         announce(f"http{'s' * bool(tls)}://{_bracketed(host)}:{listener.getsockname()[1]}/mcp")
-        # uvicorn raises the signal again once it has stopped, and we have yet to tidy up.
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-        with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+        run(config, listener)
 
 
 def _application(workspace: Workspace, names: Sequence[str]) -> ASGIApp:

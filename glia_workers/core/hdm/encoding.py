@@ -6,12 +6,12 @@ store, so it is applied to the query's vector instead.
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
 
+from glia_workers.core.hdm.memo import memo
 from glia_workers.core.hdm.tokens import STOP_TERMS
 
 VERSION = "hash-1"
@@ -26,7 +26,7 @@ _FEATURES_AT_ONCE = 128  # their patterns then stay in the processor's cache
 Vector = NDArray[np.int8]
 
 
-@lru_cache(maxsize=1 << 15)
+@memo(1 << 15)
 def _pattern(feature: str) -> bytes:
     return hashlib.shake_128(feature.encode("utf-8", "surrogatepass")).digest(DIMENSION // 8)
 

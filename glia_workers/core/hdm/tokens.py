@@ -12,6 +12,7 @@ from itertools import chain, groupby, pairwise
 import Stemmer
 
 from glia_workers.core.hdm.english import BASE_FORMS, STOP_WORDS
+from glia_workers.core.hdm.memo import memo
 
 # Anything beyond ASCII is taken here and sorted out per word, where the result is cached.
 _WORD = re.compile(r"[cCfF](?:\+\+|#)(?!\w)|[^\x00-/:-@\[-^`{-\x7f]+")
@@ -50,7 +51,7 @@ def terms(text: str) -> list[str]:
     return list(chain.from_iterable(map(word_terms, words(text))))
 
 
-@lru_cache(maxsize=1 << 15)
+@memo(1 << 16)
 def word_terms(word: str) -> tuple[str, ...]:
     """The terms of one word: `QuerySets` gives `queri`, `set` and the whole, `queryset`."""
     if word.isascii():
@@ -83,7 +84,7 @@ def _identifier_terms(word: str) -> tuple[str, ...]:
     return tuple(map(_stem, parts))
 
 
-@lru_cache(maxsize=1 << 14)
+@memo(1 << 15)
 def _stem(written: str) -> str:
     word = written.lower()
     stem: str = _ENGLISH.stemWord(BASE_FORMS.get(word, word))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from glia_workers.core.errors import BusyError
 from glia_workers.core.extract import source
@@ -12,7 +11,7 @@ from glia_workers.core.hdm.regions import Region
 from glia_workers.core.indexing import chunk_glyphs
 from glia_workers.core.store import glyphs
 from glia_workers.core.store.base import Basis
-from glia_workers.core.store.index import FileChange, FileState, Index, IndexSnapshot
+from glia_workers.core.store.index import File, FileChange, FileState, Index
 
 _ROUNDS = 5  # a file that is still changing after this many has another job coming
 
@@ -24,15 +23,6 @@ class Refresh:
     force: bool = False  # extract it again even if its bytes are the same
 
 
-class Indexed(NamedTuple):
-    """What the index holds of one file."""
-
-    basis: Basis
-    state: FileState | None
-    placed: dict[str, glyphs.Placed]
-    regions: list[Region]
-
-
 def apply(index: Index, selection: Selection, mutations: Sequence[Refresh]) -> None:
     """Bring these paths up to date, whether they are new, changed, ignored or gone."""
     index.create()
@@ -41,15 +31,15 @@ def apply(index: Index, selection: Selection, mutations: Sequence[Refresh]) -> N
         # The order matters. Revisions are read before the disk, so whoever saw the disk last
         # either commits last or is rejected and looks again.
         with index.read() as snapshot:
-            before = {path: indexed(snapshot, path) for path in waiting}
+            before = {path: snapshot.file(path) for path in waiting}
         seen = {path: selection.signature(path) for path in waiting}
         wanted = selection.among(list(waiting))
         changes = []
         for path, mutation in waiting.items():
             content = source.read(selection, path) if path in wanted else None
-            if content or before[path].state:
+            if content or before[path]:
                 with index.writer.guard():
-                    changes.append(prepare(mutation, before[path], content))
+                    changes.append(prepare(index, mutation, snapshot.epoch, before[path], content))
         stale = {change.path for change in index.commit(changes)}
         # An edit undone while we worked looks unchanged to the job that it caused.
         waiting = {
@@ -63,23 +53,34 @@ def apply(index: Index, selection: Selection, mutations: Sequence[Refresh]) -> N
         raise BusyError(f"other workers keep changing {min(stale)}")
 
 
-def indexed(snapshot: IndexSnapshot, path: str) -> Indexed:
-    file = snapshot.file(path)
-    if file is None:
-        return Indexed(Basis(snapshot.epoch, 0), None, {}, [])
-    basis = Basis(snapshot.epoch, file.revision)
-    return Indexed(basis, file.state, snapshot.placed(file.row), snapshot.regions(file.row))
+def prepare(
+    index: Index, mutation: Refresh, epoch: str, old: File | None, content: source.Content | None
+) -> FileChange:
+    basis = Basis(epoch, old.revision if old else 0)
+    return FileChange(
+        mutation.path, basis, *_outcome(index, mutation, old, content), mutation.stamp
+    )
 
 
-def prepare(mutation: Refresh, old: Indexed, content: source.Content | None) -> FileChange:
+def _outcome(
+    index: Index, mutation: Refresh, old: File | None, content: source.Content | None
+) -> tuple[FileState | None, glyphs.Edit]:
     if content is None or content.text is None:
         state = FileState(content.signature, skipped=content.skipped) if content else None
-        edit = glyphs.plan(old.placed, old.regions, [], [])
-    elif old.state and old.state.hash == content.hash and not mutation.force:
-        state, edit = old.state._replace(signature=content.signature), glyphs.Edit()
-    else:
-        role, chunks, relationships = extract(mutation.path, content.text)
-        state = FileState(content.signature, content.hash, role)
-        new = chunk_glyphs(mutation.path, role, chunks, relationships)
-        edit = glyphs.plan(old.placed, old.regions, new, relationships)
-    return FileChange(mutation.path, old.basis, state, edit, mutation.stamp)
+        return state, glyphs.plan(*_stored(index, old), [], [])
+    if old and old.state.hash == content.hash and not mutation.force:
+        return old.state._replace(signature=content.signature), glyphs.Edit()
+    role, chunks, relationships = extract(mutation.path, content.text)
+    new = chunk_glyphs(mutation.path, role, chunks, relationships)
+    edit = glyphs.plan(*_stored(index, old), new, relationships)
+    return FileState(content.signature, content.hash, role), edit
+
+
+def _stored(index: Index, file: File | None) -> tuple[dict[str, glyphs.Placed], list[Region]]:
+    """Read only if they will change. If they have moved on, the commit will be rejected anyway."""
+    if file is None:
+        return {}, []
+    with index.read() as snapshot:
+        if snapshot.file(file.path) != file:
+            return {}, []
+        return snapshot.placed(file.row), snapshot.regions(file.row)

@@ -1,7 +1,7 @@
 """Facts tied to code. Staleness is worked out when reading, from this checkout's index."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from glia_workers.core.errors import InputError
 from glia_workers.core.extract import shape
+from glia_workers.core.extract.chunks import Chunk
 from glia_workers.core.fact import Fact, split_anchor
 from glia_workers.core.glyph import Field
 from glia_workers.core.hdm import tokens
@@ -78,6 +79,10 @@ class Anchors:
             return f"{fact.about} no longer exists"
         return f"{fact.about} has changed; see {place.path}:{place.lines[0]}-{place.lines[1]}"
 
+    def parts(self, place: Place) -> list[Chunk]:
+        file = self._index.file(place.path)
+        return parts_of(place.symbol, self._index.chunks(file.row)) if file else []
+
     def _places(self, path: str, symbol: str) -> Iterator[Place]:
         """The file, or its definitions with this name. A class includes its members."""
         file = self._index.file(path)
@@ -89,16 +94,7 @@ class Anchors:
             else sorted(s for s in defined if s.endswith(f".{symbol}"))
         )
         for name in names if file else ():
-            own = [c for c in chunks if not name or f"{c.symbol}.".startswith(f"{name}.")]
-            text = "\n".join(chunk.content for chunk in own)
-            lines = (own[0].lines[0], own[-1].lines[1]) if own else (1, 1)
-            words = shape.tokens(path, text)
-            hints = (
-                []
-                if name
-                else sorted(set(tokens.terms(" ".join(words))), key=lambda t: (-len(t), t))
-            )
-            yield Place(path, name, lines, " ".join([shape.digest(words), *hints[:_HINTS]]))
+            yield place_of(path, name, parts_of(name, chunks))
 
     def _elsewhere(self, symbol: str, fingerprints: list[str]) -> Iterator[Place]:
         name, corpus = symbol.rsplit(".", 1)[-1], self._index.corpus
@@ -111,6 +107,19 @@ class Anchors:
             rows |= set.intersection(*(set(files.tolist()) for files in holders))
         for path in sorted(self._index.places(sorted(rows)).values())[:_MOST_CANDIDATES]:
             yield from self._places(path, name)
+
+
+def parts_of(symbol: str, chunks: Sequence[Chunk]) -> list[Chunk]:
+    """A definition's chunks, with its members'. All, for no symbol."""
+    return [c for c in chunks if not symbol or f"{c.symbol}.".startswith(f"{symbol}.")]
+
+
+def place_of(path: str, symbol: str, parts: Sequence[Chunk]) -> Place:
+    lines = (parts[0].lines[0], parts[-1].lines[1]) if parts else (1, 1)
+    words = shape.tokens(path, "\n".join(chunk.content for chunk in parts))
+    terms = set() if symbol else set(tokens.terms(" ".join(words)))
+    hints = sorted(terms, key=lambda term: (-len(term), term))[:_HINTS]
+    return Place(path, symbol, lines, " ".join([shape.digest(words), *hints]))
 
 
 def _near(wanted: str, choices: list[str], *, or_any: bool = False) -> str:

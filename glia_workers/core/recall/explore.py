@@ -45,7 +45,7 @@ class Association(NamedTuple):
     relation: str
 
 
-class _Reached(NamedTuple):
+class Reached(NamedTuple):
     source: Source[Snapshot]
     positions: Positions  # all that the name may mean
     relation: str
@@ -63,13 +63,7 @@ def associations(
     best = {source: max(float(values.max(initial=0)), 1e-9) for source, values in scores.items()}
     found = []
     for seed in hits[:_SEEDS]:
-        with seed.source.snapshot.guard():
-            reached = list(
-                _of_code(seed, scores[seed.source])
-                if seed.is_code
-                else _of_fact(seed, list(scores))
-            )
-        for source, positions, relation in (*reached, *_partners(seed, list(scores), experience)):
+        for source, positions, relation in reached(seed, scores, experience):
             for position in positions[source.mask[positions]].tolist():
                 is_code = isinstance(source.snapshot, IndexSnapshot)
                 file = int(source.corpus.group[position]) if is_code else 0
@@ -88,6 +82,17 @@ def associations(
             candidate.parts = {"association": hits[-1].score * worth / (1 + worth)}
             taken.append(Association(candidate, seed, relation))
     return taken
+
+
+def reached(
+    seed: Candidate, scores: dict[Source[Snapshot], Scores], experience: Experience
+) -> list[Reached]:
+    """What is one relationship away. Among too many, those with the best scores are taken."""
+    with seed.source.snapshot.guard():
+        bound = list(
+            _of_code(seed, scores[seed.source]) if seed.is_code else _of_fact(seed, list(scores))
+        )
+    return [*bound, *_partners(seed, list(scores), experience)]
 
 
 def targets(region: Region, source: str) -> list[tuple[str, str]]:
@@ -111,7 +116,7 @@ def sources(region: Region, names: Sequence[str]) -> list[tuple[str, str]]:
     return [(pairs[row][0], ids[column]) for row, column in np.argwhere(strengths > _BOUND)]
 
 
-def _of_code(seed: Candidate, scores: Scores) -> Iterator[_Reached]:
+def _of_code(seed: Candidate, scores: Scores) -> Iterator[Reached]:
     source, glyph = seed.source, seed.glyph
     for region in source.snapshot.regions_naming(glyph.owner, glyph.id):
         for kind, name in targets(region, glyph.id):
@@ -119,7 +124,7 @@ def _of_code(seed: Candidate, scores: Scores) -> Iterator[_Reached]:
             if kind == "imports" and not len(places):
                 places = _module(source, name, scores)
             if len(places) <= _HUB:
-                yield _Reached(source, places, _RELATIONS[kind][0])
+                yield Reached(source, places, _RELATIONS[kind][0])
     own = exact_name(glyph.symbol.rsplit(".", 1)[-1])
     if own and len(source.postings(Field.DEFINES + own).positions) <= _HUB:
         yield from _mentioning(source, Field.MENTIONS + own, own, scores)
@@ -127,25 +132,25 @@ def _of_code(seed: Candidate, scores: Scores) -> Iterator[_Reached]:
     yield from _mentioning(source, Field.MENTIONS + module, module, scores, only="imports")
 
 
-def _of_fact(seed: Candidate, everywhere: Sequence[Source[Snapshot]]) -> Iterator[_Reached]:
+def _of_fact(seed: Candidate, everywhere: Sequence[Source[Snapshot]]) -> Iterator[Reached]:
     id = seed.glyph.id
     linked = [n for r in seed.source.snapshot.regions(seed.glyph.owner) for _, n in targets(r, id)]
     for source in everywhere:
         if not isinstance(source.snapshot, IndexSnapshot):
             for name in linked:
                 places = source.postings(link_term(name, Field.DEFINES)).positions
-                yield _Reached(source, places, _RELATIONS["links"][0])
+                yield Reached(source, places, _RELATIONS["links"][0])
             yield from _mentioning(source, link_term(id), id, source.zeros())
 
 
 def _partners(
     seed: Candidate, everywhere: Sequence[Source[Snapshot]], experience: Experience
-) -> Iterator[_Reached]:
+) -> Iterator[Reached]:
     if store := experience.store_of(seed.source):
         with store.guard():
             ids = [id for r in store.learned.bindings(seed.id) for _, id in targets(r, seed.id)]
         for source in (s for s in everywhere if experience.store_of(s) is store):
-            yield from (_Reached(source, locate(source, id)[0], TOGETHER) for id in ids)
+            yield from (Reached(source, locate(source, id)[0], TOGETHER) for id in ids)
 
 
 def _definitions(source: Source[Snapshot], name: str, file: int) -> Positions:
@@ -169,7 +174,7 @@ def _module(source: Source[Snapshot], name: str, scores: Scores) -> Positions:
 
 def _mentioning(
     source: Source[Snapshot], term: str, name: str, scores: Scores, only: str | None = None
-) -> Iterator[_Reached]:
+) -> Iterator[Reached]:
     places = source.postings(term).positions
     places = places[source.mask[places]]
     if len(places) > 4 * _HUB:
@@ -182,4 +187,4 @@ def _mentioning(
             for kind, id in sources(region, sorted(spellings)) if spellings else ():
                 if id == found.glyph.id and only in (None, kind):
                     relation = _RELATIONS[kind][1] + " the file of" * bool(only)
-                    yield _Reached(source, np.array([found.position]), relation)
+                    yield Reached(source, np.array([found.position]), relation)

@@ -28,11 +28,14 @@ class Judge:
         self, stores: Sequence[FactSnapshot], index: IndexSnapshot | None, root: Path
     ) -> None:
         self.stores = stores
-        self._anchors = Anchors(index, root) if index else None
+        self.anchors = Anchors(index, root) if index else None
         self.conflicts = {store.scope: Conflicts(store) for store in stores}
 
+    def staleness(self, fact: Fact) -> str | None:
+        return self.anchors.staleness(fact) if self.anchors else None
+
     def fact(self, fact: Fact) -> Fact:
-        reason = self._anchors.staleness(fact) if self._anchors else None
+        reason = self.staleness(fact)
         found: dict[str, Any] = {"stale": True, "stale_reason": reason} if reason else {}
         for store in (store for store in self.stores if store.scope == fact.scope):
             with store.guard():
@@ -89,7 +92,7 @@ class Judge:
         bringing = [hit for hit in hits if hit.lines][: min(_BRINGING, max(limit - 1, 0))]
         brought: dict[str, list[Hit]] = {}
         for hit in bringing:
-            for fact in self._about(hit, filters):
+            for fact in self.about(hit, filters):
                 if room and fact.id not in shown:
                     shown.add(fact.id)
                     room -= 1
@@ -97,9 +100,10 @@ class Judge:
                     brought.setdefault(hit.id, []).append(found)
         return [each for hit in hits for each in (hit, *brought.get(hit.id, ()))][:limit]
 
-    def _about(self, hit: Hit, filters: Filters) -> list[Fact]:
+    def about(self, hit: Hit, filters: Filters) -> list[Fact]:
+        """The facts that are tied to a chunk, or to its class or file."""
         assert hit.lines
-        assert self._anchors
+        assert self.anchors
         terms = [
             anchor_term(str(hit.source), name) for name in ("", *(hit.symbol or "").split("."))
         ]
@@ -113,7 +117,7 @@ class Judge:
         covering = [
             (not place.symbol, fact.id, fact)
             for fact in facts
-            if (place := self._anchors.locate(fact)) and place.path == hit.source
+            if (place := self.anchors.locate(fact)) and place.path == hit.source
             if not place.symbol or f"{hit.symbol}.".startswith(f"{place.symbol}.")
         ]
         return [fact for *_, fact in sorted(covering, key=lambda row: row[:2])]

@@ -1,4 +1,4 @@
-"""Reading without ranking: every fact that passes the filters, or one chunk by its id."""
+"""Reading without ranking: the facts that pass the filters, or one chunk by its id."""
 
 from glia_workers.core.fact import Fact
 from glia_workers.core.recall.filters import Filters

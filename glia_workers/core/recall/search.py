@@ -33,21 +33,14 @@ def search(
     meaning: Meaning | None = None,
     explore: bool = False,
     explain: bool = False,
+    unfinished: bool = False,
 ) -> Recall:
     if limit < 1:
         raise InputError("the limit must be at least 1")
-    of_facts = [
-        Source(store, filters.facts(store), filters.visible(store))
-        for store in stores
-        if store.corpus.size
-    ]
-    of_code = (
-        [Source(index, filters.chunks(index))]
-        if filters.wants_code and index and index.corpus.size
-        else []
-    )
+    of_facts, of_code = sources_of(stores, index, filters)
     sources: list[Source[Snapshot]] = [*of_facts, *of_code]
-    query, corrections = spelling.corrected(parse(text), sources)
+    query = spelling.completed(parse(text), sources) if unfinished else parse(text)
+    query, corrections = spelling.corrected(query, sources)
     notes = [f"nothing has {typed!r}, so {word!r} was tried" for typed, word in corrections.items()]
     if filters.path and sources and not any(source.mask.any() for source in sources):
         notes.append(f"nothing in the memory is under the path {filters.path}")
@@ -88,6 +81,15 @@ def search(
     if WEIGHTS["newer"] and not filters.as_of:
         hits = judge.newer_first(hits, filters, limit)
     return Recall(text, hits, notes, related(hits, query, of_facts))
+
+
+def sources_of(
+    stores: Sequence[FactSnapshot], index: IndexSnapshot | None, filters: Filters
+) -> tuple[list[Source[FactSnapshot]], list[Source[IndexSnapshot]]]:
+    of_facts = [Source(s, filters.facts(s), filters.visible(s)) for s in stores if s.corpus.size]
+    if index and filters.wants_code and index.corpus.size:
+        return of_facts, [Source(index, filters.chunks(index))]
+    return of_facts, []
 
 
 def hit(

@@ -1,4 +1,4 @@
-"""Typos, corrected by resonance against the vocabulary.
+"""Typos, corrected by resonance against the vocabulary, and unfinished words.
 
 A word's vector superposes its letter triples, so a mistyped word still resonates with the right
 one. Resonance proposes, and a count of slips decides: nonsense resonates with something too.
@@ -19,6 +19,7 @@ from glia_workers.core.store.base import Snapshot
 _SHORTEST = 6  # most slips in a shorter word make another word
 _MOST_WORDS = 4  # bounds the time spent on a query full of names that are simply new
 _PROPOSALS = 12
+_WEIGHED, _COMPLETIONS = 60, 2  # of the terms that start like an unfinished word
 
 
 def corrected(query: Query, sources: Sequence[Source[Snapshot]]) -> tuple[Query, dict[str, str]]:
@@ -44,12 +45,32 @@ def corrected(query: Query, sources: Sequence[Source[Snapshot]]) -> tuple[Query,
     return replace(query, terms=terms), taken
 
 
-def _nearest(typed: str, sources: Sequence[Source[Snapshot]]) -> tuple[str, str] | None:
-    """A term, and the word that gives it. Most slips spare the first two letters."""
-    vocabulary: set[str] = set()
+def completed(query: Query, sources: Sequence[Source[Snapshot]]) -> Query:
+    """An unknown last word stands for the commonest terms that it may be the start of."""
+    word = next(reversed(tokens.words(query.text)), "")
+    own = tokens.word_terms(word) if word else ()
+    if len(word) < 2 or not own or not query.text.endswith(word) or _holders(sources, own[-1]):
+        return query
+    typed = tokens.fold(word).replace("_", "")
+    longer = sorted(_vocabulary(sources, typed), key=lambda term: (len(term), term))
+    stems = [typed[:-cut] for cut in range(1, 6) if len(typed) - cut >= _SHORTEST]
+    held = {term: _holders(sources, term) for term in longer[:_WEIGHED] or stems}
+    best = sorted(filter(held.get, held), key=lambda term: -held[term])[:_COMPLETIONS]
+    kept = {term: weight for term, weight in query.terms.items() if term != own[-1]}
+    return replace(query, terms=dict.fromkeys(best, 1 / len(best)) | kept) if best else query
+
+
+def _vocabulary(sources: Sequence[Source[Snapshot]], prefix: str) -> set[str]:
+    found: set[str] = set()
     for source in sources:
         with source.snapshot.guard():
-            vocabulary |= source.corpus.vocabulary(typed[:2])
+            found |= source.corpus.vocabulary(prefix)
+    return found
+
+
+def _nearest(typed: str, sources: Sequence[Source[Snapshot]]) -> tuple[str, str] | None:
+    """A term, and the word that gives it. Most slips spare the first two letters."""
+    vocabulary = _vocabulary(sources, typed[:2])
     # Terms are stems, so the right one may be much shorter than the word, but not longer.
     terms = sorted(t for t in vocabulary if len(typed) // 2 <= len(t) <= len(typed) + 1)
     proposed = _resonating(typed, terms)

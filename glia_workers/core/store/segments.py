@@ -8,13 +8,13 @@ are cut into *blocks*, so that a reader loads only those that its queries touch.
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import apsw
 import numpy as np
 from numpy.typing import NDArray
 
+from glia_workers.core.hdm.memo import memo
 from glia_workers.core.store.database import fetch
 
 # `group` is a chunk's file, or a fact's session.
@@ -127,7 +127,8 @@ class Sealed:
             for name, column in old.traits.items():
                 if column.any():
                     new.traits[name][:] = column
-            new.keys[:] = old.keys & np.uint64(_LAST_KEY) | self._numbers[at]
+            np.bitwise_and(old.keys, np.uint64(_LAST_KEY), out=new.keys)
+            new.keys[:] |= self._numbers[at]
             new.starts[:] = old.starts
         totals = self._starts[self._first_key[1:] - 1].tolist()
         self._first_block = _edges([-(-total // _BLOCK) for total in totals])
@@ -206,7 +207,7 @@ def key_of(term: str) -> np.uint64:
     return np.uint64(int.from_bytes(_key(term), "little"))
 
 
-@lru_cache(maxsize=1 << 15)
+@memo(1 << 16)
 def _key(term: str) -> bytes:
     digest = hashlib.blake2s(term.encode(errors="surrogatepass"), digest_size=8).digest()
     return (int.from_bytes(digest) % _LAST_KEY).to_bytes(8, "little")

@@ -37,9 +37,10 @@ class IndexDriver:
     @staticmethod
     def change(store, key, text):
         with store.read() as snapshot:
-            old = files.indexed(snapshot, f"{key}.py")
+            old = snapshot.file(f"{key}.py")
         content = None if text is None else Content("", text, text)
-        return files.prepare(files.Refresh(f"{key}.py", next(STAMPS)), old, content)
+        refresh = files.Refresh(f"{key}.py", next(STAMPS))
+        return files.prepare(store, refresh, snapshot.epoch, old, content)
 
 
 @pytest.fixture(params=[FactDriver, IndexDriver])

@@ -1,0 +1,41 @@
+"""Serving an application over HTTP until told to stop."""
+
+import signal
+import socket
+import sys
+from contextlib import suppress
+from typing import Any
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from glia_workers.core.errors import GliaError
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise GliaError(f"cannot listen on {host}:{port}: {error.strerror}; try --port") from None
+
+
+def configured(application: ASGIApp, **options: Any) -> uvicorn.Config:
+    return uvicorn.Config(
+        application,
+        log_level="warning",
+        proxy_headers=False,
+        timeout_graceful_shutdown=2,
+        **options,
+    )
+
+
+def run(config: uvicorn.Config, listener: socket.socket) -> None:
+    # uvicorn raises the signal again once it has stopped, and the caller has yet to tidy up.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    # Otherwise the body of a reply waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
