@@ -16,7 +16,7 @@ from glia_workers.core.errors import GliaError
 # Each is `module.command`. Only the module of the one that is run is imported.
 _SECTIONS = {
     "Everyday": "reading.recall reading.context models.ask facts.learn operations.scan "
-    "reading.list_ operations.status",
+    "reading.list_ operations.status dashboard.dashboard",
     "Coding agents": "setting_up.setup serving.mcp serving.token serving.session_start",
     "Managing facts": "curating.show curating.history curating.confirm curating.forget "
     "curating.undo curating.pin curating.link curating.outcome curating.end_session",

@@ -1,0 +1,1 @@
+"""`glia dashboard`: a page, and the JSON that it asks `Memory` for."""

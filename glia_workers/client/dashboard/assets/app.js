@@ -1,0 +1,119 @@
+// The frame: which view is drawn, the counts in the bar, the theme and the keys.
+
+import { editor } from "./actions.js";
+import { get } from "./api.js";
+import { fill, h } from "./dom.js";
+import { chunk, fact } from "./fact.js";
+import { facts } from "./facts.js";
+import { capital, number } from "./format.js";
+import { map } from "./map.js";
+import { operations } from "./operations.js";
+import { empty, notice } from "./parts.js";
+import { review } from "./review.js";
+import { current, link, refresh } from "./route.js";
+import { search } from "./search.js";
+
+const VIEWS = new Map(Object.entries({ search, facts, review, map, operations, fact, code: chunk }));
+const PARENTS = { fact: "facts", code: "search" };
+const THEMES = ["auto", "light", "dark"];
+const COUNT_SECONDS = 30;
+const main = document.querySelector("main");
+const tabs = [...document.querySelectorAll(".top nav a")];
+const byId = (id) => document.getElementById(id);
+const items = () => [...main.querySelectorAll("[data-item]")];
+let drawing = new AbortController();
+let drawn = null;
+
+/** A view is given its state and a signal that it has been left, and returns its elements. */
+async function draw({ inPlace = false } = {}) {
+  drawing.abort();
+  const { signal } = (drawing = new AbortController());
+  const { view, given } = current();
+  for (const tab of tabs) tab.ariaCurrent = tab.hash === link(PARENTS[view] ?? view) ? "page" : null;
+  main.ariaBusy = "true";
+  let content;
+  try {
+    content = await (VIEWS.get(view) ?? search)(given, signal);
+  } catch (error) {
+    content = empty("This could not be shown", error.message, h("button", { onclick: refresh }, "Try again"));
+  }
+  if (signal.aborted) return;
+  const focused = document.activeElement;
+  const item = items().findIndex((each) => each.closest("article, li")?.contains(focused));
+  fill(main, content);
+  main.ariaBusy = null;
+  document.title = `${capital(VIEWS.has(view) ? view : "search")} · ${byId("project").textContent || "glia"}`;
+  // The keyboard stays where it was: on the same control, or else on what took its place.
+  const same = focused.dataset.key && [...main.querySelectorAll("[data-key]")].find((e) => e.dataset.key === focused.dataset.key);
+  const next = inPlace ? item >= 0 && (items()[item] ?? items().at(-1)) : main.querySelector("[autofocus]");
+  if (!document.querySelector("dialog[open]")) (same || next || main).focus({ preventScroll: true });
+  if (!inPlace && (view !== drawn || view !== "operations")) scrollTo(0, 0);
+  drawn = view;
+}
+
+function show(id, n) {
+  byId(id).hidden = !n;
+  fill(byId(id), number(n));
+}
+
+async function count() {
+  const project = await get("project");
+  fill(byId("project"), project.name);
+  byId("project").title = project.path;
+  fill(byId("notes"), project.notes.map((note) => notice(note)));
+  show("failed", (await get("status")).jobs.failed);
+  show("to-review", await get("to_review"));
+}
+
+// A fault here shows in the view too, where there is room to say what it is.
+const recount = () => count().catch(() => {});
+
+function setTheme(theme) {
+  document.documentElement.dataset.theme = theme;
+  fill(byId("theme"), `Theme: ${theme}`);
+  localStorage.setItem("glia-theme", theme);
+}
+
+function step(by) {
+  const all = items();
+  const at = all.findIndex((each) => (each.closest("article, li") ?? each).contains(document.activeElement));
+  (all[at + by] ?? (by < 0 ? main.querySelector("input[type=search]") : null))?.focus();
+}
+
+function toSearch() {
+  if (current().view === "search") main.querySelector("input[type=search]")?.focus();
+  else location.hash = link("search");
+}
+
+function onKey(event) {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  if (document.querySelector("dialog[open]")) return;
+  const inList = target.matches("[data-item]");
+  const typing = { Escape: () => main.focus(), ArrowDown: target.type === "search" && (() => step(1)) };
+  const elsewhere = {
+    "/": toSearch,
+    "?": () => byId("keys").showModal(),
+    j: () => step(1),
+    k: () => step(-1),
+    n: () => editor(),
+    u: () => byId("undo")?.click(),
+    ArrowDown: inList && (() => step(1)),
+    ArrowUp: inList && (() => step(-1)),
+    ...Object.fromEntries(tabs.map((tab, n) => [n + 1, () => tab.click()])),
+  };
+  const act = (target.matches("input, textarea, select") ? typing : elsewhere)[key];
+  if (act) {
+    event.preventDefault();
+    act();
+  }
+}
+
+setTheme(THEMES.find((theme) => theme === localStorage.getItem("glia-theme")) ?? THEMES[0]);
+byId("theme").onclick = () => setTheme(THEMES[(THEMES.indexOf(document.documentElement.dataset.theme) + 1) % THEMES.length]);
+byId("help").onclick = () => byId("keys").showModal();
+addEventListener("keydown", onKey);
+addEventListener("hashchange", () => draw());
+addEventListener("refresh", () => draw({ inPlace: true }).then(recount));
+setInterval(() => document.hidden || recount(), COUNT_SECONDS * 1000);
+draw().then(recount);

@@ -1,0 +1,99 @@
+// One fact with its history, or one piece of code, whole.
+
+import { action, confirm, edit, forget, named, pin, restore } from "./actions.js";
+import { get, post } from "./api.js";
+import { h } from "./dom.js";
+import { capital, when } from "./format.js";
+import { anchored, badge, badges, body, pager, pieces, place, tags } from "./parts.js";
+import { link, linkToMap } from "./route.js";
+
+export async function fact(given) {
+  const found = await get("fact", given);
+  const { fact, live } = found;
+  const undo = () => post("undo", named(fact)).then(() => ({ said: "The last change was undone." }));
+  const buttons = [
+    edit(fact),
+    fact.stale && confirm(fact),
+    pin(fact),
+    found.can_undo && action("Undo last change", undo, { key: "undo" }),
+    forget(fact),
+    h("a.button", { href: linkToMap(fact) }, "Map"),
+  ];
+  return [
+    h(
+      ".heading",
+      h("h1.mono", fact.id),
+      live ? badges(fact) : badge(found.forgotten ? "forgotten" : "expired", "warn"),
+      h(".actions.push", live ? buttons : found.forgotten && restore(fact, "primary")),
+    ),
+    h(
+      ".split.reversed",
+      h(
+        "section",
+        h(".card.padded", h("p.text.lead", fact.content)),
+        found.code && h(".card", anchored(found.code, fact.stale)),
+        h("h2", "History"),
+        h("ol.history", found.history.map(step)),
+        pager(found, given.offset),
+      ),
+      h("aside.card.padded", details(fact)),
+    ),
+  ];
+}
+
+function details(fact) {
+  const others = (ids, scope = fact.scope) =>
+    ids.filter(Boolean).map((id) => h("a.mono", { href: link("fact", { id, scope }) }, id));
+  const tried = fact.successes + fact.failures > 0;
+  const rows = {
+    Tags: tags(fact),
+    Layer: fact.layer,
+    Scope: fact.scope,
+    Tier: fact.tier,
+    About: fact.about && h("span.mono", fact.about),
+    "Conflicts with": others(fact.conflicts),
+    "Superseded by": others([fact.superseded_by]),
+    "Distilled from": others([fact.distilled_from]),
+    "Links to": others(fact.links, null),
+    Outcome: tried ? `worked ${fact.successes}, failed ${fact.failures}` : fact.outcome,
+    Author: fact.author,
+    Source: fact.source,
+    Session: fact.session,
+    Happened: fact.at && when(fact.at),
+    Learned: when(fact.learned_at),
+    Expires: fact.expires && when(fact.expires),
+    Branch: fact.branch,
+    Commit: fact.commit && h("span.mono", fact.commit.slice(0, 10)),
+    Confirmations: fact.confirmations,
+    Uses: fact.uses,
+    Revision: fact.revision,
+  };
+  const filled = Object.entries(rows).filter(([, value]) => value && value.length !== 0);
+  return h("dl.details", filled.map(([name, value]) => [h("dt", name), h("dd", value)]));
+}
+
+const shown = (value) => (Array.isArray(value) ? value.join(", ") : typeof value === "object" ? JSON.stringify(value) : value === true ? "yes" : value);
+
+const step = ({ event, revision, at, text, fields = [] }) =>
+  h(
+    "li",
+    h("header", h("b", capital(event)), h("span.muted", `revision ${revision}`), h("span.muted", when(at))),
+    event === "superseded" && h("p.muted", "This arrived after a later change, and did not take effect."),
+    text && h("p.text", event === "created" ? text.filter(([, kind]) => kind !== "removed").map(([words]) => words) : pieces(text)),
+    fields.map(([name, old, now]) =>
+      h(".meta", h("span", name.replaceAll("_", " ")), old != null && h("del", shown(old)), now != null && h("ins", shown(now))),
+    ),
+  );
+
+export async function chunk(given) {
+  const hit = await get("chunk", given);
+  return [
+    h(
+      ".heading",
+      h("h1.mono", hit.symbol ?? hit.source.split("/").pop()),
+      h("span.mono.muted", place(hit)),
+      h("a.button.push", { href: linkToMap(hit) }, "Map"),
+    ),
+    h(".card", body(hit, 0)),
+  ];
+}

@@ -1,0 +1,81 @@
+// Review: facts that contradict each other, and facts whose code has moved on.
+
+import { action, change, confirm, edit, forget } from "./actions.js";
+import { get, post } from "./api.js";
+import { h } from "./dom.js";
+import { number } from "./format.js";
+import { anchored, badge, byline, empty, pager, pieces } from "./parts.js";
+import { linkTo } from "./route.js";
+
+const KINDS = {
+  value: "They give different values",
+  negation: "One denies what the other says",
+  chain: "They cannot all hold",
+  merge: "Both sides of a git merge changed it",
+};
+
+export async function review(given) {
+  const [conflicts, stale] = await Promise.all([
+    get("conflicts", { offset: given.conflicts }),
+    get("stale", { offset: given.stale }),
+  ]);
+  if (!conflicts.total && !stale.total) {
+    return empty(
+      "Nothing to review",
+      "Facts come here when they contradict each other, or when the code that they are about changes. `glia learn --about PATH:SYMBOL` ties a fact to code.",
+    );
+  }
+  const section = (title, page, card, key) =>
+    page.total > 0 &&
+    h(
+      "section",
+      h(".heading", h("h1", title), h("span.count", number(page.total))),
+      page.items.map(card),
+      pager(page, given[key], key),
+    );
+  return [section("Conflicts", conflicts, conflict, "conflicts"), section("Stale facts", stale, outdated, "stale")];
+}
+
+const title = (fact, isItem) => h("a.title.mono", { href: linkTo(fact), "data-item": isItem }, fact.id);
+
+function conflict({ ids, kind, scope, facts, marked }) {
+  const isPair = facts.length === 2;
+  const retire = (fact, by) => change("supersede", fact, { by: by.id }, `“${fact.id}” is superseded by “${by.id}”.`);
+  const side = (fact, n) => {
+    const other = facts[n ? 0 : 1];
+    return h(
+      ".side",
+      h("header", title(fact, n === 0), n === 0 && badge(isPair ? "newer" : "newest", "accent")),
+      h("p.text", pieces(marked[n])),
+      byline(fact),
+      h(
+        ".actions",
+        isPair
+          ? action("Keep this one", () => retire(other, fact), { kind: n ? "plain" : "primary" })
+          : action("This one is outdated", () => retire(fact, other)),
+      ),
+    );
+  };
+  const settle = async () => {
+    await post("both_hold", { ids, scope });
+    return { said: "Dismissed, until one of them is reworded.", undo: () => post("undo", { id: ids[0], scope }) };
+  };
+  return h(
+    "article.card.conflict",
+    h(".caption", h("span", KINDS[kind] ?? kind), action(isPair ? "Both hold" : "All hold", settle, { kind: "quiet" })),
+    h(".sides", facts.map(side)),
+  );
+}
+
+const outdated = ({ fact, code }) =>
+  h(
+    "article.card.stale",
+    h(
+      ".side",
+      h("header", title(fact, true)),
+      h("p.text", fact.content),
+      byline(fact),
+      h(".actions", confirm(fact, "primary"), edit(fact), forget(fact)),
+    ),
+    code && anchored(code, true),
+  );

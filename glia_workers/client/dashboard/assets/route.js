@@ -1,0 +1,22 @@
+// The address after `#` holds all of a view's state, so reloading and going back keep it.
+
+import { query } from "./api.js";
+
+export function current() {
+  const [, view, rest] = location.hash.match(/^#\/([^?]*)\??(.*)/) ?? [];
+  return { view: view || "search", given: Object.fromEntries(new URLSearchParams(rest)) };
+}
+
+export const link = (view, given = {}) => `#/${view}?${query(given)}`.replace(/\?$/, "");
+
+/** This view with some of its state changed, and back on its first page. */
+export const varied = (changes) =>
+  link(current().view, { ...current().given, offset: null, ...changes });
+
+export const linkTo = (item) =>
+  item.lines ? link("code", { id: item.id }) : link("fact", { id: item.id, scope: item.scope });
+
+export const linkToMap = (item) => link("map", { id: item.id, scope: item.scope });
+
+/** Draw the view again, since what it shows has changed. */
+export const refresh = () => dispatchEvent(new Event("refresh"));

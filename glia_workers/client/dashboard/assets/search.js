@@ -1,0 +1,159 @@
+// Search: hits, and why each is where it is.
+
+import { get } from "./api.js";
+import { h } from "./dom.js";
+import { count, number } from "./format.js";
+import { badge, badges, body, byline, empty, notice, pager, place } from "./parts.js";
+import { current, link, linkTo, linkToMap, varied } from "./route.js";
+import { searcher } from "./typing.js";
+
+const SIGNALS = {
+  "code text": "The query's words are in this code",
+  "fact text": "The query's words are in this fact",
+  name: "They are in its name or heading",
+  symbol: "It defines a name in the query",
+  path: "They are in its path",
+  "exact path": "The query names its file",
+  file: "Its file as a whole matches",
+  role: "This kind of file, for this kind of query",
+  label: "They are in its id, tags or source",
+  neighbours: "The facts around it in its session match",
+  session: "Its session as a whole matches",
+  author: "The query names its author",
+  date: "It is from the time that the query names",
+  when: "It tells a time, and the query asks for one",
+  verbatim: "It is the query, word for word",
+  resonance: "It is about little else",
+  meaning: "It is near the query in meaning",
+  variety: "An earlier hit is like it, or from its file",
+  cues: "Feedback on queries like this",
+  "file use": "Its file has been useful",
+  activation: "It was learned or used recently",
+  confidence: "It has been confirmed",
+  magnitude: "It has been judged unhelpful",
+  newer: "It is newer than a hit that it contradicts",
+  "reserved place": "The best fact and the best code are both in the first three",
+};
+const SHOWN_SIGNALS = 3;
+
+export async function search(given) {
+  const results = h("section", { "aria-label": "Results" });
+  const ask = searcher(results, () => current().given, draw);
+  const oninput = ({ target }) => {
+    history.replaceState(null, "", varied({ [target.name]: target.value }));
+    ask();
+  };
+  const choice = (name, label, options) =>
+    h(
+      "select",
+      { name, "aria-label": label },
+      Object.entries(options).map(([value, text]) => h("option", { value, selected: value === given[name] }, text)),
+    );
+  const text = (name, placeholder) =>
+    h("input", { name, placeholder, "aria-label": placeholder, value: given[name], spellcheck: "false" });
+  const box = h("input.large", {
+    type: "search",
+    name: "q",
+    value: given.q,
+    placeholder: "Search facts and code",
+    "aria-label": "Search",
+    autocomplete: "off",
+    spellcheck: "false",
+    autofocus: true,
+  });
+  box.setSelectionRange(box.value.length, box.value.length);
+  const form = h(
+    "form.search",
+    { role: "search", oninput, onsubmit: (event) => event.preventDefault() },
+    box,
+    h(
+      ".filters",
+      choice("kind", "Kind", { "": "Facts and code", fact: "Facts", code: "Code" }),
+      choice("scope", "Scope", { "": "Any scope", project: "Project", global: "Global" }),
+      choice("layer", "Layer", { "": "Any layer", semantic: "Semantic", procedural: "Procedural", episodic: "Episodic" }),
+      text("tags", "Tags"),
+      text("path", "Path or glob"),
+    ),
+  );
+  // With nothing to search for, the box must be there before the first key is.
+  const first = ask();
+  if (given.q) await first;
+  return h(".narrow", form, results);
+}
+
+async function draw(found, { q, offset, ...filters }) {
+  if (!found) return welcome();
+  const isFiltered = Object.keys(filters).length > 0;
+  return [
+    found.notes.map((note) => notice(note, "plain")),
+    found.hits.map((hit) => card(hit, q)),
+    !found.hits.length &&
+      empty(
+        "Nothing matches",
+        isFiltered ? "The filters may be hiding it." : "Try the words that the code or the fact would use.",
+        isFiltered && h("a.button", { href: link("search", { q }) }, "Clear the filters"),
+      ),
+    pager(found, offset),
+  ];
+}
+
+async function welcome() {
+  const { facts, chunks, files } = await get("status");
+  if (!facts && !chunks) {
+    return empty("Nothing to search yet", "Run `glia scan` to index the code, or press `n` to add a fact.");
+  }
+  const tip = (example, finds) => [h("dt", h("code", example)), h("dd", finds)];
+  return empty(
+    `${count(facts, "fact")} and ${number(chunks)} pieces of code from ${count(files, "file")}`,
+    null,
+    h(
+      "dl.details.tips",
+      tip("issue_token", "finds that definition"),
+      tip("src/auth.py", "finds that file"),
+      tip("why do tokens expire", "prefers documents"),
+      tip("deploy last week", "prefers facts from then"),
+    ),
+  );
+}
+
+function card(hit, q) {
+  const href = hit.lines ? link("code", { id: hit.id, q }) : linkTo(hit);
+  return h(
+    "article.card.hit",
+    h(
+      "header",
+      badge(hit.kind, hit.kind),
+      h("a.title", { href, "data-item": true }, hit.symbol ?? (hit.lines ? hit.source.split("/").pop() : hit.id)),
+      hit.lines ? h("span.mono.muted.place", place(hit)) : badges(hit),
+      h("a.button.quiet.push", { href: linkToMap(hit) }, "Map"),
+    ),
+    body(hit),
+    !hit.lines && byline(hit),
+    h("footer", why(hit), hit.left_out > 0 && h("a.muted", { href, tabindex: -1 }, `${count(hit.left_out, "more line")}`)),
+  );
+}
+
+function why(hit) {
+  const score = h("b", hit.score.toFixed(2));
+  const parts = Object.entries(hit.explain ?? {}).filter(([, part]) => Math.abs(part) >= 0.005);
+  const via = hit.via && `${hit.via.relation} ${hit.via.id}`;
+  if (!parts.length) return h("span.muted", score, via && ` because it is ${via}`.replace(/it is (contradicts|supersedes)/, "it $1"));
+  const largest = Math.max(...parts.map(([, part]) => Math.abs(part)));
+  const leading = parts.filter(([, part]) => part > 0).slice(0, SHOWN_SIGNALS);
+  return h(
+    "details.why",
+    h("summary", score, " from ", leading.map(([name]) => name).join(", ")),
+    h(
+      "table",
+      parts.map(([name, part]) =>
+        h(
+          "tr",
+          h("th", { scope: "row" }, name),
+          h("td.number", `${part < 0 ? "−" : "+"}${Math.abs(part).toFixed(2)}`),
+          h("td.meter", h(`span.bar${part < 0 ? ".less" : ""}`, { style: { width: `${(100 * Math.abs(part)) / largest}%` } })),
+          h("td.muted", SIGNALS[name]),
+        ),
+      ),
+    ),
+  );
+}

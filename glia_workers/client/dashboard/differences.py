@@ -1,0 +1,114 @@
+"""What changed between two texts, two states of a fact, or two versions of its code."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import islice
+
+from glia_workers.client.dashboard import painting
+from glia_workers.client.dashboard.painting import Line
+from glia_workers.core.fact import Fact
+from glia_workers.core.recall.drift import Drift
+from glia_workers.core.store.records import Event
+
+_MOST_COMPARED = 2000  # words or lines: comparing is quadratic at worst
+_MOST_LINES = 60  # of code
+_CONTEXT = 3
+_UNSHOWN = ("id", "content", "anchors", "settled", "branch", "commit")
+
+
+def words(old: str, new: str) -> Line:
+    """Both texts as one, with pieces that are `removed` and `added`."""
+    before, after = (re.findall(r"\w+|\s+|.", text, re.DOTALL) for text in (old, new))
+    pieces = []
+    for tag, a, b, c, d in _changes(before, after):
+        gone, come = "".join(before[a:b]), "".join(after[c:d])
+        pieces += [(gone, "")] if tag == "equal" else [(gone, "removed"), (come, "added")]
+    return [piece for piece in pieces if piece[0]]
+
+
+def side_by_side(facts: Sequence[Fact]) -> list[Line]:
+    """Each text. Of a pair, with what only it says as a `match`."""
+    if len(facts) != 2:
+        return [[(fact.content, "")] for fact in facts]
+    both = words(facts[0].content, facts[1].content)
+    return [
+        [(text, kind and "match") for text, kind in both if kind != other]
+        for other in ("added", "removed")
+    ]
+
+
+def history(events: Sequence[Event], offset: int, size: int) -> list[dict[str, object]]:
+    """A page of events, newest first, each with what it changed."""
+    pairs: list[tuple[Fact | None, Event]] = []
+    last = None
+    for event in events:
+        pairs.append((last, event))
+        if event.fact and event.event != "superseded":  # which lost, and so changed nothing
+            last = event.fact
+    return [_step(*pair) for pair in pairs[::-1][offset : offset + size]]
+
+
+def has_earlier_state(events: Sequence[Event]) -> bool:
+    """Whether an undo would go back to something, and not forget the fact."""
+    changes = [e for e in events if e.event != "superseded" and (e.fact or e.ends_it)]
+    return len(changes) - 2 * sum(event.event == "undone" for event in events) > 1
+
+
+def code(drift: Drift) -> dict[str, object]:
+    """Each row is a line's number, its kind of change and its text. Long stretches are a gap."""
+    rows = list(islice(_rows(drift), _MOST_LINES + 1))
+    return {
+        "path": drift.path,
+        "line": drift.first_line,
+        "gone": drift.now is None,
+        "compared": drift.before is not None,
+        "rows": rows[:_MOST_LINES],
+        "cut": len(rows) > _MOST_LINES,
+    }
+
+
+def _step(old: Fact | None, event: Event) -> dict[str, object]:
+    step: dict[str, object] = {"event": event.event, "revision": event.revision, "at": event.at}
+    if new := event.fact:
+        before, after = old.record() if old else {"layer": new.layer}, new.record()
+        if old is None or old.content != new.content:
+            step["text"] = words(old.content if old else "", new.content)
+        names = (name for name in {**before, **after} if name not in _UNSHOWN)
+        step["fields"] = [
+            (n, before.get(n), after.get(n)) for n in names if before.get(n) != after.get(n)
+        ]
+    return step
+
+
+def _rows(drift: Drift) -> Iterator[tuple[int | None, str, Line]]:
+    before, after = (text.split("\n") if text else [] for text in (drift.before, drift.now))
+    old, new = (painting.lines(text or "", drift.path) for text in (drift.before, drift.now))
+    if drift.before is None:
+        yield from ((drift.first_line + n, "", new[n]) for n in range(len(after)))
+        return
+    for tag, a, b, c, d in _changes(before, after):
+        if tag != "equal":
+            yield from ((None, "removed", line) for line in old[a:b])
+        near_start, near_end = c + _CONTEXT * (c > 0 or a > 0), d - _CONTEXT * (b < len(before))
+        near_end = min(near_end, d - _CONTEXT * (d < len(after)))
+        for n in range(c, d):
+            if tag != "equal" or not near_start <= n < near_end or near_end - near_start < 3:
+                yield drift.first_line + n, "" if tag == "equal" else "added", new[n]
+            elif n == near_start:
+                yield None, "gap", [(f"{near_end - near_start} unchanged lines", "")]
+
+
+def _changes(old: Sequence[str], new: Sequence[str]) -> Sequence[tuple[str, int, int, int, int]]:
+    """Like `get_opcodes`. What lies between a common start and end is compared only if short."""
+    start = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), None)
+    start = min(len(old), len(new)) if start is None else start
+    ends = zip(reversed(old[start:]), reversed(new[start:]), strict=False)
+    end = next((n for n, (a, b) in enumerate(ends) if a != b), min(len(old), len(new)) - start)
+    a, b = len(old) - end, len(new) - end
+    middle: Sequence[tuple[str, int, int, int, int]] = [("replace", 0, a - start, 0, b - start)]
+    if max(a, b) - start <= _MOST_COMPARED:
+        matcher = SequenceMatcher(str.isspace, old[start:a], new[start:b], autojunk=False)
+        middle = matcher.get_opcodes()
+    shifted = [(tag, start + i, start + j, start + k, start + m) for tag, i, j, k, m in middle]
+    return [("equal", 0, start, 0, start), *shifted, ("equal", a, len(old), b, len(new))]

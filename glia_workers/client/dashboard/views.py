@@ -1,0 +1,175 @@
+"""What the page can ask. Nothing here writes."""
+
+from collections import Counter
+from dataclasses import asdict, replace
+from itertools import islice
+from typing import Annotated
+
+from pydantic import Field
+
+from glia_workers.client.dashboard import differences, painting
+from glia_workers.client.memory import Memory
+from glia_workers.core.errors import InputError
+from glia_workers.core.fact import Fact
+from glia_workers.core.project import SCOPES
+from glia_workers.core.recall.results import Hit
+
+Json = dict[str, object]
+Offset = Annotated[int, Field(ge=0, le=10**9)]
+
+_HITS, _FACTS, _REVIEWS, _ROWS = 10, 25, 10, 12  # on a page
+_DEEPEST = 100  # hits
+_TAGS = 200
+_PREVIEW = 600  # characters of a fact in a list
+
+
+class Views:
+    def __init__(self, memory: Memory, background: Memory) -> None:
+        """What reads a whole store uses `background`, so that typing never waits for it."""
+        self._memory = memory
+        self._background = background
+
+    def project(self) -> Json:
+        root = self._memory.root
+        return {"name": root.name, "path": str(root), "notes": self._memory.notes()}
+
+    def search(
+        self,
+        q: str,
+        offset: Offset = 0,
+        kind: str | None = None,
+        scope: str | None = None,
+        layer: str | None = None,
+        tags: str = "",
+        path: str | None = None,
+    ) -> Json:
+        end = min(offset + _HITS, _DEEPEST)
+        found = self._memory.recall(
+            q,
+            limit=end + 1,
+            explain=True,
+            unfinished=True,
+            kind=kind,
+            scope=scope,
+            layer=layer,
+            tags=tags,
+            path=path,
+        )
+        hits = [_excerpt(hit, q) for hit in found.hits[offset:end]]
+        more = len(found.hits) > end < _DEEPEST
+        return {"hits": hits, "more": more, "size": _HITS, "notes": found.notes}
+
+    def facts(
+        self,
+        offset: Offset = 0,
+        show: str | None = None,
+        scope: str | None = None,
+        layer: str | None = None,
+        tier: str | None = None,
+        tags: str = "",
+    ) -> Json:
+        if show == "forgotten":
+            page = self._memory.forgotten(offset=offset, limit=_FACTS)
+        else:
+            page = self._memory.page(
+                offset=offset,
+                limit=_FACTS,
+                pinned=show == "pinned",
+                scope=scope,
+                layer=layer,
+                tier=tier,
+                tags=tags,
+            )
+        return {"facts": list(map(_preview, page.facts)), "total": page.total, "size": _FACTS}
+
+    def census(self) -> object:
+        counted = self._background.census()
+        # Pairs, because JavaScript would move a tag such as "404" to the front of an object.
+        return asdict(counted) | {"tags": list(islice(counted.tags.items(), _TAGS))}
+
+    def fact(self, id: str, scope: str | None = None, offset: Offset = 0) -> Json:
+        """Live or forgotten, with a page of its history."""
+        events = self._memory.history(id, scope=scope)
+        try:
+            fact, is_live = self._memory.show(id, scope=scope), True
+        except InputError:
+            last = next((event.fact for event in reversed(events) if event.fact), None)
+            if last is None:
+                raise InputError(f"the text of {id!r} was purged") from None
+            fact, is_live = last, False
+        return {
+            "fact": fact,
+            "live": is_live,
+            "forgotten": events[-1].ends_it,
+            "can_undo": differences.has_earlier_state(events),
+            "code": self._code_of(fact) if is_live else None,
+            "history": differences.history(events, offset, _ROWS),
+            "total": len(events),
+            "size": _ROWS,
+        }
+
+    def chunk(self, id: str, q: str = "") -> Json:
+        hit = self._memory.fetch(id)
+        return asdict(hit) | {"painted": painting.lines(hit.content, _path(hit), q)}
+
+    def to_review(self) -> int:
+        return len(self._background.conflicts()) + self._background.page(limit=1, stale=True).total
+
+    def stale(self, offset: Offset = 0) -> Json:
+        page = self._background.page(offset=offset, limit=_REVIEWS, stale=True)
+        items = [{"fact": _preview(f), "code": self._code_of(f)} for f in page.facts]
+        return {"items": items, "total": page.total, "size": _REVIEWS}
+
+    def conflicts(self, offset: Offset = 0) -> Json:
+        found = self._background.conflicts()
+        items = [
+            asdict(each) | {"marked": differences.side_by_side(list(map(_preview, each.facts)))}
+            for each in found[offset : offset + _REVIEWS]
+        ]
+        return {"items": items, "total": len(found), "size": _REVIEWS}
+
+    def map(self, id: str, scope: str | None = None) -> Json:
+        around = self._memory.associations(id, scope=scope)
+        return {
+            "centre": _excerpt(self._memory.fetch(id, scope=scope), ""),
+            "around": [replace(hit, content=hit.content[:_PREVIEW]) for hit in around],
+        }
+
+    def status(self) -> Json:
+        failed = self._background.jobs(state="failed", limit=_ROWS)
+        shortened = [replace(job, content=job.content and job.content[:_PREVIEW]) for job in failed]
+        return asdict(self._background.status()) | {"failed": shortened}
+
+    def storage(self) -> Json:
+        backups = [b for scope in SCOPES for b in self._background.backups(scope=scope)]
+        backups.sort(key=lambda backup: backup.created_at, reverse=True)
+        return {"stats": self._background.stats(), "backups": backups}
+
+    def skipped(self, offset: Offset = 0, reason: str | None = None) -> Json:
+        files = self._background.skipped()
+        chosen = [pair for pair in files.items() if reason in (None, pair[1])]
+        return {
+            "files": chosen[offset : offset + _ROWS],
+            "reasons": Counter(files.values()).most_common(),
+            "total": len(chosen),
+            "size": _ROWS,
+        }
+
+    def _code_of(self, fact: Fact) -> Json | None:
+        drift = self._memory.drift(fact.id) if fact.about and fact.scope == "project" else None
+        return differences.code(drift) if drift else None
+
+
+def _preview(fact: Fact) -> Fact:
+    text = fact.content
+    return fact if len(text) <= _PREVIEW else replace(fact, content=f"{text[:_PREVIEW]}…")
+
+
+def _excerpt(hit: Hit, query: str) -> Json:
+    start, painted, left_out = painting.excerpt(hit.content, _path(hit), query)
+    shown = {"painted": painted, "start": start, "left_out": left_out}
+    return asdict(replace(hit, content=hit.content[:_PREVIEW])) | shown
+
+
+def _path(hit: Hit) -> str | None:
+    return hit.source if hit.lines else None
