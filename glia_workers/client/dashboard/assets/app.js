@@ -22,7 +22,6 @@ const tabs = [...document.querySelectorAll(".top nav a")];
 const byId = (id) => document.getElementById(id);
 const items = () => [...main.querySelectorAll("[data-item]")];
 let drawing = new AbortController();
-let drawn = null;
 
 /** A view is given its state and a signal that it has been left, and returns its elements. */
 async function draw({ inPlace = false } = {}) {
@@ -45,10 +44,13 @@ async function draw({ inPlace = false } = {}) {
   document.title = `${capital(VIEWS.has(view) ? view : "search")} · ${byId("project").textContent || "glia"}`;
   // The keyboard stays where it was: on the same control, or else on what took its place.
   const same = focused.dataset.key && [...main.querySelectorAll("[data-key]")].find((e) => e.dataset.key === focused.dataset.key);
-  const next = inPlace ? item >= 0 && (items()[item] ?? items().at(-1)) : main.querySelector("[autofocus]");
+  const next = inPlace ? item >= 0 && (items()[item] ?? items().at(-1)) : main.querySelector("[data-first]");
   if (!document.querySelector("dialog[open]")) (same || next || main).focus({ preventScroll: true });
-  if (!inPlace && (view !== drawn || view !== "operations")) scrollTo(0, 0);
-  drawn = view;
+  if (inPlace) return;
+  // Another page of a list starts at the top of that list.
+  const list = same && same.closest(".pager, .chips")?.closest("section");
+  if (list) list.scrollIntoView();
+  else scrollTo(0, 0);
 }
 
 function show(id, n) {

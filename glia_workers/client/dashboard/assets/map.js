@@ -8,15 +8,15 @@ import { searcher } from "./typing.js";
 
 // A relation is said of the neighbour, and a title of the centre.
 const LEFT = {
+  contradicts: "Contradicted by",
+  supersedes: "Superseded by",
+  about: "Facts about it",
+  "links to": "Linked from",
+  contains: "Member of",
   calls: "Called by",
   inherits: "Inherited by",
   imports: "Imported by",
   "imports the file of": "Its file is imported by",
-  contains: "Member of",
-  about: "Facts about it",
-  "links to": "Linked from",
-  contradicts: "Contradicted by",
-  supersedes: "Superseded by",
 };
 const RIGHT = {
   "called by": "Calls",
@@ -73,6 +73,7 @@ export async function map(given, signal) {
       trail.map((hit) => h("a", { href: linkToMap(hit), "aria-current": hit === centre && "true" }, hit.lines ? name(hit) : hit.id)),
     ),
     picture,
+    centre.lines && around.length > 0 && h("p.legend.muted", "Code is joined by name, so a namesake can appear. The commonest names are left out."),
     !around.length &&
       empty("Nothing is associated with it yet", "Calls, imports, tags, `glia link` and being useful together all make associations."),
   ];
@@ -107,5 +108,5 @@ async function start(given) {
   };
   const label = "Find a place to start";
   await ask();
-  return h(".narrow", h("input.large", { type: "search", value: given.q, placeholder: label, "aria-label": label, autofocus: true, oninput }), results);
+  return h(".narrow", h("input.large", { type: "search", value: given.q, placeholder: label, "aria-label": label, "data-first": true, oninput }), results);
 }

@@ -135,7 +135,7 @@ function grown(stats, days) {
     "Growth",
     null,
     dates.length
-      ? h(".charts", chart("Today's facts, by when they were learned", points, [new Date(first).toISOString().slice(0, 10), "today"], { steps: true }))
+      ? h(".charts", chart("Facts, by the day they were learned", points, [new Date(first).toISOString().slice(0, 10), "today"], { steps: true }))
       : none("There are no facts yet."),
     h(".sizes", Object.entries(stats.bytes).map(([name, n]) => h("span", h("span.muted", `${names[name] ?? name} `), size(n)))),
   );

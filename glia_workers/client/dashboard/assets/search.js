@@ -59,7 +59,7 @@ export async function search(given) {
     "aria-label": "Search",
     autocomplete: "off",
     spellcheck: "false",
-    autofocus: true,
+    "data-first": true,
   });
   box.setSelectionRange(box.value.length, box.value.length);
   const form = h(
@@ -136,8 +136,7 @@ function card(hit, q) {
 function why(hit) {
   const score = h("b", hit.score.toFixed(2));
   const parts = Object.entries(hit.explain ?? {}).filter(([, part]) => Math.abs(part) >= 0.005);
-  const via = hit.via && `${hit.via.relation} ${hit.via.id}`;
-  if (!parts.length) return h("span.muted", score, via && ` because it is ${via}`.replace(/it is (contradicts|supersedes)/, "it $1"));
+  if (!parts.length) return h("span.muted", score, hit.via && ` · ${hit.via.relation} ${hit.via.id}`);
   const largest = Math.max(...parts.map(([, part]) => Math.abs(part)));
   const leading = parts.filter(([, part]) => part > 0).slice(0, SHOWN_SIGNALS);
   return h(

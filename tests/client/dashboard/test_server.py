@@ -1,0 +1,67 @@
+import json
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from glia_workers.client.dashboard import differences, painting
+from tests.support import sql
+
+
+def test_only_its_own_page_with_the_token_is_served_and_reading_writes_nothing(url, root, memory):
+    address = urlsplit(url)
+    assert address.hostname == "127.0.0.1"
+    bearer = {"Authorization": f"Bearer {address.query.removeprefix('token=')}"}
+
+    def ask(path, body=None, **headers):
+        connection = HTTPConnection(address.netloc, timeout=60)
+        connection.request("POST" if body else "GET", path, body, headers)
+        response = connection.getresponse()
+        assert "default-src 'none'" in response.headers["Content-Security-Policy"]
+        return response.status, response.read().decode()
+
+    memory.learn("Kept.", id="kept")
+    before = sql(root / ".glia/queue.db", "SELECT * FROM clock")
+    forget = json.dumps({"id": "kept", "scope": "project"})
+    assert [
+        ask(f"/?{address.query}")[0],
+        ask("/")[0],
+        ask("/?token=%C3%A9")[0],
+        ask(f"/api/facts?{address.query}")[0],
+        ask("/api/forget", forget)[0],
+        ask("/api/forget", forget, **bearer, Host="example.com")[0],
+        ask("/api/forget", forget, **bearer, Origin="http://127.0.0.1:1")[0],
+        ask("/api/forget?id=kept&scope=project", **bearer)[0],
+        ask("/api/_code_of", **bearer)[0],
+        ask("/assets/../server.py", **bearer)[0],
+    ] == [200, 401, 401, 401, 401, 403, 403, 404, 404, 404]
+    for view in ("search?q=token", "facts", "census", "to_review", "status", "storage", "skipped"):
+        assert ask(f"/api/{view}", **bearer)[0] == 200
+    assert sql(root / ".glia/queue.db", "SELECT * FROM clock") == before
+
+    for path, body, cause in (
+        ("/api/facts?offset=-1", None, "offset"),
+        ("/api/facts?layer=upper", None, "there is no layer 'upper'"),
+        ("/api/fact?id=absent", None, "there is no fact 'absent'"),
+        ("/api/forget", "[", "a JSON object"),
+        ("/api/pin", forget, "pinned"),
+    ):
+        status, message = ask(path, body, **bearer)
+        assert (status, cause in message) == (400, True), message
+
+
+TEXT = st.text("ab \n\r\t'\"#(é_", max_size=30)
+
+
+@given(TEXT, st.sampled_from(["a.py", "a.md", "Makefile", "a.unknown", None]), TEXT)
+def test_painting_keeps_every_character_in_its_line(text, path, query):
+    painted = painting.lines(text, path, query)
+    assert ["".join(piece for piece, _ in line) for line in painted] == text.split("\n")
+
+
+@given(TEXT, TEXT)
+def test_a_difference_holds_both_texts(old, new):
+    pieces = differences.words(old, new)
+    assert "".join(text for text, kind in pieces if kind != "added") == old
+    assert "".join(text for text, kind in pieces if kind != "removed") == new
