@@ -60,6 +60,12 @@ class Browsing(Reading):
             anchors = view.judge.anchors
             return drift(fact, anchors, self.root) if anchors and fact.about else None
 
+    def revisions(self, *, kind: str | None = None) -> tuple[object, ...]:
+        """A key for caching: it differs once the facts, or without `kind` the code, have changed."""
+        with self._view({"kind": kind}) as view:
+            stores = [*view.facts, *([view.code] if view.code and kind != "fact" else [])]
+            return tuple((store.epoch, store.revision) for store in stores)
+
     def skipped(self) -> dict[str, str]:
         """Why each file that no rule ignores is left out all the same."""
         with self._view({"kind": "code"}) as view:

@@ -40,6 +40,7 @@ def amend(pipeline: Pipeline, target: Target, action: str, **details: Any) -> Le
     done = learning.apply_one(pipeline, amend_job(*target, action, details), target[1], wait=True)
     if done.status == "missing":
         raise InputError(f"the fact {target[1]!r} is gone, so it cannot be {action}")
+    learning.require_no_conflict(done, details.get("if_revision"))
     return done
 
 

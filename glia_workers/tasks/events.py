@@ -106,7 +106,9 @@ class Events(events.FileSystemEventHandler):
         with self._changed:
             if not self._dirty and not self._changed.wait(timeout):
                 return {}
-        time.sleep(_QUIET_SECONDS)
+            soonest = min(dirty.last for dirty in self._dirty.values()) + _QUIET_SECONDS
+        # A little longer, since a save is several events.
+        time.sleep(max(soonest - time.monotonic(), 0) + _QUIET_SECONDS / 4)
         now = time.monotonic()
         with self._changed:
             settled = [

@@ -44,17 +44,21 @@ def learn(
 ) -> Learned:
     job = learn_job(draft, scope, if_revision=if_revision)
     done = apply_one(pipeline, job, target(draft), wait=wait)
-    if done.status == "conflict":
-        now = f"is at revision {done.revision}" if done.revision else "does not exist"
-        raise ConflictError(
-            f"conflict: the fact {done.id!r} {now}, and revision {if_revision} was expected; "
-            "nothing was written, so read it again with `glia show`"
-        )
+    require_no_conflict(done, if_revision)
     if done.status == "queued":
         return done
     with pipeline.stores.facts[scope].read() as snapshot:
         groups = Conflicts(snapshot).of(done.id)
     return replace(done, conflicts=list({id: 0 for c in groups for id in c.ids if id != done.id}))
+
+
+def require_no_conflict(done: Learned, expected: int | None) -> None:
+    if done.status == "conflict":
+        now = f"is at revision {done.revision}" if done.revision else "does not exist"
+        raise ConflictError(
+            f"conflict: the fact {done.id!r} {now}, and revision {expected} was expected; "
+            "nothing was written, so read it again with `glia show`"
+        )
 
 
 def learn_all(

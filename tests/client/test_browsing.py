@@ -1,3 +1,6 @@
+import pytest
+
+from glia_workers import ConflictError
 from glia_workers.core.recall.paging import Census
 from tests.support import ids, repository, write
 
@@ -40,3 +43,19 @@ def test_an_unfinished_word_is_completed_only_while_typing(memory):
     for typed in ("auth", "authenticat", "a non"):
         assert ids(memory, typed, unfinished=True) == ["nonce"]
     assert ids(memory, "auth") == ids(memory, "auth ", unfinished=True) == []
+
+
+def test_relabelling_vouches_for_nothing_and_an_undo_can_name_its_revision(root, memory):
+    write(root, {"a.py": "def f():\n    return 1\n"})
+    memory.learn("It is one.", id="old", about="a.py:f")
+    memory.learn("It is two.", id="new")
+    memory.supersede("old", by="new")
+    write(root, {"a.py": "def f():\n    return 2\n"})
+    memory.scan()
+    done = memory.relabel("old", tags=["numbers"])
+    fact = memory.show("old")
+    assert (fact.tags, fact.stale, fact.superseded_by) == (["numbers"], True, "new")
+    with pytest.raises(ConflictError):
+        memory.undo("old", if_revision=done.revision - 1)
+    memory.undo("old", if_revision=done.revision)
+    assert memory.show("old").tags == []

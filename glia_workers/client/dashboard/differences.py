@@ -14,6 +14,7 @@ from glia_workers.core.store.records import Event
 _MOST_COMPARED = 2000  # words or lines: comparing is quadratic at worst
 _MOST_LINES = 60  # of code
 _CONTEXT = 3
+_ENDS = 200  # characters kept at each end of a long stretch
 _UNSHOWN = ("id", "content", "anchors", "settled", "branch", "commit")
 
 
@@ -30,10 +31,10 @@ def words(old: str, new: str) -> Line:
 def side_by_side(facts: Sequence[Fact]) -> list[Line]:
     """Each text. Of a pair, with what only it says as a `match`."""
     if len(facts) != 2:
-        return [[(fact.content, "")] for fact in facts]
+        return [[_shortened(fact.content, "")] for fact in facts]
     both = words(facts[0].content, facts[1].content)
     return [
-        [(text, kind and "match") for text, kind in both if kind != other]
+        [_shortened(text, kind and "match") for text, kind in both if kind != other]
         for other in ("added", "removed")
     ]
 
@@ -49,12 +50,6 @@ def history(events: Sequence[Event], offset: int, size: int) -> list[dict[str, o
     return [_step(*pair) for pair in pairs[::-1][offset : offset + size]]
 
 
-def has_earlier_state(events: Sequence[Event]) -> bool:
-    """Whether an undo would go back to something, and not forget the fact."""
-    changes = [e for e in events if e.event != "superseded" and (e.fact or e.ends_it)]
-    return len(changes) - 2 * sum(event.event == "undone" for event in events) > 1
-
-
 def code(drift: Drift) -> dict[str, object]:
     """Each row is a line's number, its kind of change and its text. Long stretches are a gap."""
     rows = list(islice(_rows(drift), _MOST_LINES + 1))
@@ -66,6 +61,10 @@ def code(drift: Drift) -> dict[str, object]:
         "rows": rows[:_MOST_LINES],
         "cut": len(rows) > _MOST_LINES,
     }
+
+
+def _shortened(text: str, kind: str) -> painting.Piece:
+    return (text if len(text) <= 3 * _ENDS else f"{text[:_ENDS]} … {text[-_ENDS:]}"), kind
 
 
 def _step(old: Fact | None, event: Event) -> dict[str, object]:

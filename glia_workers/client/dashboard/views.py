@@ -1,25 +1,33 @@
 """What the page can ask. Nothing here writes."""
 
+import threading
+import time
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
 from glia_workers.client.dashboard import differences, painting
 from glia_workers.client.memory import Memory
+from glia_workers.core import times
+from glia_workers.core.mutations.amend import earlier_state
+from glia_workers.core.recall.conflicts import Conflict
 from glia_workers.core.errors import InputError
 from glia_workers.core.fact import Fact
 from glia_workers.core.project import SCOPES
 from glia_workers.core.recall.results import Hit
 
 Json = dict[str, object]
+Value = TypeVar("Value")
 Offset = Annotated[int, Field(ge=0, le=10**9)]
 
 _HITS, _FACTS, _REVIEWS, _ROWS = 10, 25, 10, 12  # on a page
 _DEEPEST = 100  # hits
 _TAGS = 200
+_KEPT_SECONDS = 600
 _PREVIEW = 600  # characters of a fact in a list
 
 
@@ -28,6 +36,8 @@ class Views:
         """What reads a whole store uses `background`, so that typing never waits for it."""
         self._memory = memory
         self._background = background
+        self._kept: dict[str, tuple[object, Any]] = {}
+        self._working_out = threading.Lock()
 
     def project(self) -> Json:
         root = self._memory.root
@@ -83,26 +93,25 @@ class Views:
         return {"facts": list(map(_preview, page.facts)), "total": page.total, "size": _FACTS}
 
     def census(self) -> object:
-        counted = self._background.census()
+        counted = self._cached("census", "fact", self._background.census)
         # Pairs, because JavaScript would move a tag such as "404" to the front of an object.
         return asdict(counted) | {"tags": list(islice(counted.tags.items(), _TAGS))}
 
     def fact(self, id: str, scope: str | None = None, offset: Offset = 0) -> Json:
         """Live or forgotten, with a page of its history."""
         events = self._memory.history(id, scope=scope)
-        try:
-            fact, is_live = self._memory.show(id, scope=scope), True
-        except InputError:
-            last = next((event.fact for event in reversed(events) if event.fact), None)
-            if last is None:
-                raise InputError(f"the text of {id!r} was purged") from None
-            fact, is_live = last, False
+        if is_gone := next(e for e in reversed(events) if e.event != "superseded").ends_it:
+            fact = next((event.fact for event in reversed(events) if event.fact), None)
+        else:
+            fact = self._memory.show(id, scope=scope)
+        if fact is None:
+            raise InputError(f"the text of {id!r} was purged")
+        has_expired = fact.expires and times.seconds(fact.expires) <= time.time()
         return {
-            "fact": fact,
-            "live": is_live,
-            "forgotten": events[-1].ends_it,
-            "can_undo": differences.has_earlier_state(events),
-            "code": self._code_of(fact) if is_live else None,
+            "fact": replace(fact, revision=events[-1].revision) if is_gone else fact,
+            "state": "forgotten" if is_gone else "expired" if has_expired else "live",
+            "can_undo": earlier_state(events) is not None,
+            "code": None if is_gone else _code_of(fact, self._memory),
             "history": differences.history(events, offset, _ROWS),
             "total": len(events),
             "size": _ROWS,
@@ -113,17 +122,21 @@ class Views:
         return asdict(hit) | {"painted": painting.lines(hit.content, _path(hit), q)}
 
     def to_review(self) -> int:
-        return len(self._background.conflicts()) + self._background.page(limit=1, stale=True).total
+        return len(self._conflicts()) + len(self._stale())
 
     def stale(self, offset: Offset = 0) -> Json:
-        page = self._background.page(offset=offset, limit=_REVIEWS, stale=True)
-        items = [{"fact": _preview(f), "code": self._code_of(f)} for f in page.facts]
-        return {"items": items, "total": page.total, "size": _REVIEWS}
+        found = self._stale()
+        items = [
+            {"fact": _preview(fact), "code": _code_of(fact, self._background)}
+            for fact in found[offset : offset + _REVIEWS]
+        ]
+        return {"items": items, "total": len(found), "size": _REVIEWS}
 
     def conflicts(self, offset: Offset = 0) -> Json:
-        found = self._background.conflicts()
+        found = self._conflicts()
         items = [
-            asdict(each) | {"marked": differences.side_by_side(list(map(_preview, each.facts)))}
+            asdict(replace(each, facts=list(map(_preview, each.facts))))
+            | {"marked": differences.side_by_side(each.facts)}
             for each in found[offset : offset + _REVIEWS]
         ]
         return {"items": items, "total": len(found), "size": _REVIEWS}
@@ -136,9 +149,9 @@ class Views:
         }
 
     def status(self) -> Json:
-        failed = self._background.jobs(state="failed", limit=_ROWS)
+        failed = self._memory.jobs(state="failed", limit=_ROWS)
         shortened = [replace(job, content=job.content and job.content[:_PREVIEW]) for job in failed]
-        return asdict(self._background.status()) | {"failed": shortened}
+        return asdict(self._memory.status()) | {"failed": shortened}
 
     def storage(self) -> Json:
         backups = [b for scope in SCOPES for b in self._background.backups(scope=scope)]
@@ -146,7 +159,7 @@ class Views:
         return {"stats": self._background.stats(), "backups": backups}
 
     def skipped(self, offset: Offset = 0, reason: str | None = None) -> Json:
-        files = self._background.skipped()
+        files = self._memory.skipped()
         chosen = [pair for pair in files.items() if reason in (None, pair[1])]
         return {
             "files": chosen[offset : offset + _ROWS],
@@ -155,9 +168,25 @@ class Views:
             "size": _ROWS,
         }
 
-    def _code_of(self, fact: Fact) -> Json | None:
-        drift = self._memory.drift(fact.id) if fact.about and fact.scope == "project" else None
-        return differences.code(drift) if drift else None
+    def _conflicts(self) -> list[Conflict]:
+        return self._cached("conflicts", "fact", self._background.conflicts)
+
+    def _stale(self) -> list[Fact]:
+        return self._cached("stale", None, lambda: self._background.page(limit=10**9, stale=True).facts)
+
+    def _cached(self, name: str, kind: str | None, work_out: Callable[[], Value]) -> Value:
+        """Until what it is made from changes, or for long enough that a fact may have expired."""
+        with self._working_out:
+            key = self._memory.revisions(kind=kind), time.monotonic() // _KEPT_SECONDS
+            if self._kept.get(name, (None,))[0] != key:
+                self._kept[name] = key, work_out()
+            value: Value = self._kept[name][1]
+            return value
+
+
+def _code_of(fact: Fact, memory: Memory) -> Json | None:
+    drift = memory.drift(fact.id) if fact.about and fact.scope == "project" else None
+    return differences.code(drift) if drift else None
 
 
 def _preview(fact: Fact) -> Fact:

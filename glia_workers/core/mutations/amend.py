@@ -1,5 +1,6 @@
 """Changing a fact that exists: forgetting, undoing, confirming, pinning, linking, counting."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,7 +8,7 @@ from glia_workers.core.errors import InputError
 from glia_workers.core.fact import Fact
 from glia_workers.core.mutations.facts import Mutation
 from glia_workers.core.store.facts import FactSnapshot
-from glia_workers.core.store.records import FactChange, Version
+from glia_workers.core.store.records import Event, FactChange, Version
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,8 @@ class Amend(Mutation):
         old = snapshot.version(self.id)
         if old is None or not (old.live or self.action in ("purged", "undone", "published")):
             return self.leave(snapshot, self.id, old, "missing")
+        if self.details.get("if_revision") not in (None, old.fact.revision):
+            return self.leave(snapshot, self.id, old, "conflict")
         match self.action:
             case "published":  # bookkeeping, and no revision of the fact
                 marked = old._replace(published=True, writes=old.writes + 1)
@@ -42,13 +45,7 @@ class Amend(Mutation):
             return self.leave(snapshot, self.id, old, "missing")
         if not old.live:
             return self.advance(snapshot, old, old.fact, self.action)
-        states: list[Fact | None] = []
-        for event in snapshot.history(self.id):
-            if event.event == "undone":  # so that undoing again goes further back
-                del states[-1:]
-            elif event.event != "superseded" and (event.fact or event.ends_it):
-                states.append(event.fact)
-        before = states[-2] if len(states) > 1 else None
+        before = earlier_state(snapshot.history(self.id))
         if before is None:
             return self.advance(snapshot, old, old.fact, "forgotten", live=False)
         return self.advance(snapshot, old, before, self.action)
@@ -67,6 +64,9 @@ class Amend(Mutation):
                 return replace(fact, settled=sorted({*fact.settled, *details["groups"]}))
             case "pinned" | "unpinned":
                 return replace(fact, pinned=self.action == "pinned")
+            case "relabelled":
+                given = {name: details[name] for name in ("tags", "layer") if name in details}
+                return replace(fact, **given)
             case "linked":
                 return replace(fact, links=list(dict.fromkeys([*fact.links, details["to"]])))
             case "unlinked":
@@ -76,3 +76,14 @@ class Amend(Mutation):
             case "failed":
                 return replace(fact, failures=fact.failures + 1)
         raise InputError(f"there is no action {self.action!r}")
+
+
+def earlier_state(events: Sequence[Event]) -> Fact | None:
+    """What undoing a live fact's last change goes back to. None if that is to before it was."""
+    states: list[Fact | None] = []
+    for event in events:
+        if event.event == "undone":  # so that undoing again goes further back
+            del states[-1:]
+        elif event.event != "superseded" and (event.fact or event.ends_it):
+            states.append(event.fact)
+    return states[-2] if len(states) > 1 else None

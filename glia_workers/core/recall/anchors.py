@@ -37,6 +37,7 @@ class Anchors:
     def __init__(self, index: IndexSnapshot, root: Path) -> None:
         self._index = index
         self._root = root
+        self._found: dict[tuple[str, str], list[Place]] = {}
 
     def resolve(self, path: str, symbol: str) -> Place:
         """What a user named. Raises InputError, with near matches, if it is not one thing."""
@@ -44,7 +45,7 @@ class Anchors:
         if file is None or file.state.skipped:
             why = f"is not indexed ({file.state.skipped})" if file else "is no indexed file"
             raise InputError(f"{path} {why}{_near(path, [f.path for f in self._index.files()])}")
-        places = list(self._places(path, symbol))
+        places = self._places(path, symbol)
         if len(places) == 1:
             return places[0]
         if places:
@@ -83,7 +84,12 @@ class Anchors:
         file = self._index.file(place.path)
         return parts_of(place.symbol, self._index.chunks(file.row)) if file else []
 
-    def _places(self, path: str, symbol: str) -> Iterator[Place]:
+    def _places(self, path: str, symbol: str) -> list[Place]:
+        if (path, symbol) not in self._found:
+            self._found[path, symbol] = list(self._read(path, symbol))
+        return self._found[path, symbol]
+
+    def _read(self, path: str, symbol: str) -> Iterator[Place]:
         """The file, or its definitions with this name. A class includes its members."""
         file = self._index.file(path)
         chunks = self._index.chunks(file.row) if file else []

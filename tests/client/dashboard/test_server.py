@@ -33,7 +33,7 @@ def test_only_its_own_page_with_the_token_is_served_and_reading_writes_nothing(u
         ask("/api/forget", forget, **bearer, Host="example.com")[0],
         ask("/api/forget", forget, **bearer, Origin="http://127.0.0.1:1")[0],
         ask("/api/forget?id=kept&scope=project", **bearer)[0],
-        ask("/api/_code_of", **bearer)[0],
+        ask("/api/_stale", **bearer)[0],
         ask("/assets/../server.py", **bearer)[0],
     ] == [200, 401, 401, 401, 401, 403, 403, 404, 404, 404]
     for view in ("search?q=token", "facts", "census", "to_review", "status", "storage", "skipped"):

@@ -8,6 +8,7 @@ import { link, refresh } from "./route.js";
 
 const LAYERS = ["semantic", "procedural", "episodic"];
 const TOAST_SECONDS = 12;
+const QUEUED = "The store cannot be written to just now. The change waits in the queue.";
 
 export const named = ({ id, scope }) => ({ id, scope });
 
@@ -18,14 +19,15 @@ export function toast(text, { tone = "plain", more } = {}) {
   if (tone !== "bad") setTimeout(() => box.matches(":hover, :focus-within") || box.remove(), TOAST_SECONDS * 1000);
 }
 
-/** A button for `act`, which may return what to say and how to take it back. */
+/** A button for `act`, which returns what to say. */
 export function action(label, act, { kind = "plain", key } = {}) {
-  const onclick = async () => {
-    if (button.ariaBusy) return;
+  const onclick = async ({ detail }) => {
+    // The second half of a double click may land on whatever has taken the first one's place.
+    if (button.ariaBusy || detail > 1) return;
     button.ariaBusy = "true";
     try {
-      const { said, undo, tone } = await act();
-      toast(said, { tone, more: undo && undoButton(undo) });
+      const { said, ...how } = await act();
+      toast(said, how);
     } catch (error) {
       toast(error.message, { tone: "bad" });
     }
@@ -36,17 +38,19 @@ export function action(label, act, { kind = "plain", key } = {}) {
   return button;
 }
 
-function undoButton(undo) {
-  const button = action("Undo", () => undo().then(() => ({ said: "Undone." })));
+/** It fails if the fact has moved on from this revision. */
+export const undo = (fact, said) => () => post("undo", { ...named(fact), revision: fact.revision }).then(() => ({ said }));
+
+function undoButton(fact, done) {
+  if (!done.can_undo) return null;
+  const button = action("Undo", undo({ ...named(fact), revision: done.revision }, "Undone."));
   button.id = "undo";
   return button;
 }
 
-/** Post a change to a fact. One that had to be left in the queue cannot be undone yet. */
 export async function change(name, fact, given, said) {
   const done = await post(name, { ...named(fact), ...given });
-  if (done.status === "queued") return { said: "The store is busy. The change is safely queued." };
-  return { said, undo: () => post("undo", named(fact)) };
+  return done.status === "queued" ? { said: QUEUED } : { said, more: undoButton(fact, done) };
 }
 
 export const pin = (fact, kind) =>
@@ -60,7 +64,7 @@ export const forget = (fact, kind) =>
   action("Forget", () => change("forget", fact, {}, `Forgot “${fact.id}”.`), { kind });
 
 export const restore = (fact, kind) =>
-  action("Restore", () => post("undo", named(fact)).then(() => ({ said: "Restored." })), { kind });
+  action("Restore", undo(fact, "Restored."), { kind });
 
 export const confirm = (fact, kind) =>
   action("Still true", () => change("confirm", fact, {}, "Confirmed for the code as it is now."), { kind });
@@ -88,33 +92,45 @@ export function editor(fact) {
   const scope = choice(fact ? [fact.scope] : ["project", "global"]);
   const fault = h("div", { role: "alert" });
   const submit = h("button.primary", { type: "submit" }, "Save");
-  let revision = fact?.revision;
   content.value = fact?.content ?? "";
-  const before = () => JSON.stringify([content.value, tags.value, layer.value]);
-  const opened = before();
+  const values = () => ({ content: content.value, tags: tags.value, layer: layer.value });
+  const opened = values();
+  const changed = () => Object.entries(values()).filter(([name, value]) => value !== opened[name]);
+  let theirs = { fact, state: "live" };
+
+  async function send() {
+    if (!fact) return post("add", { ...values(), scope: scope.value });
+    if (theirs.state === "forgotten") {
+      await undo(theirs.fact)();
+      theirs = { fact: { ...theirs.fact, revision: theirs.fact.revision + 1 }, state: "live" };
+    }
+    return post("save", { ...named(fact), revision: theirs.fact.revision, ...Object.fromEntries(changed()) });
+  }
 
   async function save(event) {
     event.preventDefault();
-    if (fact && before() === opened) return dialog.close();
+    if (fact && !changed().length) return dialog.close();
     if (submit.disabled) return;
     submit.disabled = true;
     try {
-      const given = { content: content.value, tags: tags.value, layer: layer.value, scope: scope.value };
-      const done = await post("save", { ...given, id: fact?.id, revision });
+      const done = await send();
+      // A queued edit can still lose to another, so its text must not leave the screen.
+      if (fact && done.status === "queued") throw new Error(`${QUEUED} It is dropped if the fact changes first.`);
       dialog.close();
-      report(done, scope.value, Boolean(fact));
+      report(done, { id: done.id, scope: scope.value });
       refresh();
     } catch (error) {
       fill(fault, notice(error.message, "bad"));
-      if (error.status === 409) await showTheirs();
+      if (error.status === 409 || error.status === 400) await showTheirs().catch(() => {});
     }
     submit.disabled = false;
   }
 
   async function showTheirs() {
     const now = await get("fact", named(fact));
-    revision = now.live ? now.fact.revision : 0;
-    fault.append(h("p.muted", now.live ? "It now reads:" : "It was forgotten, and read:"));
+    if (now.fact.revision === theirs.fact.revision) return;
+    theirs = now;
+    fault.append(h("p.muted", now.state === "live" ? "It now reads:" : `It is ${now.state}, and read:`));
     fault.append(h("blockquote.text", now.fact.content));
     fill(submit, "Save mine over it");
   }
@@ -128,20 +144,18 @@ export function editor(fact) {
     fault,
     h(".actions.end", h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"), submit),
   );
-  const oncancel = (event) => before() === opened || window.confirm("Discard your changes?") || event.preventDefault();
+  const oncancel = (event) => !changed().length || window.confirm("Discard your changes?") || event.preventDefault();
   const dialog = h("dialog", { "aria-label": "Edit a fact", oncancel, onclose: () => dialog.remove() }, form);
   document.body.append(dialog);
   dialog.showModal();
 }
 
-function report(done, scope, wasThere) {
+function report(done, fact) {
   const rivals = done.conflicts.length > 0 && `Saved, but it conflicts with ${done.conflicts.join(", ")}.`;
-  const said = { confirmed: "That was known already, and is now confirmed.", queued: "Safely queued." };
+  const said = { confirmed: "That was known already, and is now confirmed.", queued: QUEUED };
   const to = (text, href) => h("a.button", { href }, text);
   const more = rivals
     ? to("Review", link("review"))
-    : wasThere && done.status === "updated"
-      ? undoButton(() => post("undo", { id: done.id, scope }))
-      : done.status !== "queued" && to("Open", link("fact", { id: done.id, scope }));
+    : (undoButton(fact, done) ?? (done.status !== "queued" && to("Open", link("fact", fact))));
   toast(rivals || said[done.status] || "Saved.", { more });
 }

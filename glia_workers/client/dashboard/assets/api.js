@@ -19,3 +19,11 @@ async function ask(path, options) {
 export const get = (name, given = {}) => ask(`/api/${name}?${query(given)}`);
 export const post = (name, given = {}) =>
   ask(`/api/${name}`, { method: "POST", body: JSON.stringify(given) });
+
+/** The page at `given.offset` or, if the list has shrunk to less than that, its last. */
+export async function getPage(name, given) {
+  const offset = Number(given.offset ?? 0);
+  const page = await get(name, given);
+  if (!offset || offset < page.total) return { ...page, offset };
+  return getPage(name, { ...given, offset: Math.max(Math.ceil(page.total / page.size) - 1, 0) * page.size });
+}

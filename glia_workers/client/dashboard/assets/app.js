@@ -70,6 +70,11 @@ async function count() {
 // A fault here shows in the view too, where there is room to say what it is.
 const recount = () => count().catch(() => {});
 
+async function keepCounting() {
+  if (!document.hidden) await recount();
+  setTimeout(keepCounting, COUNT_SECONDS * 1000);
+}
+
 function setTheme(theme) {
   document.documentElement.dataset.theme = theme;
   fill(byId("theme"), `Theme: ${theme}`);
@@ -117,5 +122,4 @@ byId("help").onclick = () => byId("keys").showModal();
 addEventListener("keydown", onKey);
 addEventListener("hashchange", () => draw());
 addEventListener("refresh", () => draw({ inPlace: true }).then(recount));
-setInterval(() => document.hidden || recount(), COUNT_SECONDS * 1000);
-draw().then(recount);
+draw().then(keepCounting);

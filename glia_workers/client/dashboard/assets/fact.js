@@ -1,7 +1,7 @@
 // One fact with its history, or one piece of code, whole.
 
-import { action, confirm, edit, forget, named, pin, restore } from "./actions.js";
-import { get, post } from "./api.js";
+import { action, confirm, edit, forget, pin, restore, undo } from "./actions.js";
+import { get } from "./api.js";
 import { h } from "./dom.js";
 import { capital, when } from "./format.js";
 import { anchored, badge, badges, body, pager, pieces, place, tags } from "./parts.js";
@@ -9,13 +9,12 @@ import { link, linkToMap } from "./route.js";
 
 export async function fact(given) {
   const found = await get("fact", given);
-  const { fact, live } = found;
-  const undo = () => post("undo", named(fact)).then(() => ({ said: "The last change was undone." }));
+  const { fact, state } = found;
   const buttons = [
     edit(fact),
     fact.stale && confirm(fact),
     pin(fact),
-    found.can_undo && action("Undo last change", undo, { key: "undo" }),
+    found.can_undo && action("Undo last change", undo(fact, "The last change was undone."), { key: "undo" }),
     forget(fact),
     h("a.button", { href: linkToMap(fact) }, "Map"),
   ];
@@ -23,8 +22,8 @@ export async function fact(given) {
     h(
       ".heading",
       h("h1.mono", fact.id),
-      live ? badges(fact) : badge(found.forgotten ? "forgotten" : "expired", "warn"),
-      h(".actions.push", live ? buttons : found.forgotten && restore(fact, "primary")),
+      state === "live" ? badges(fact) : badge(state, "warn"),
+      h(".actions.push", { live: buttons, forgotten: restore(fact, "primary"), expired: forget(fact) }[state]),
     ),
     h(
       ".split.reversed",

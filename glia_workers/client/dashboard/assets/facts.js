@@ -1,7 +1,7 @@
 // Facts: browsing them by layer, tag, scope and tier.
 
 import { edit, editor, forget, pin, restore } from "./actions.js";
-import { get } from "./api.js";
+import { get, getPage } from "./api.js";
 import { fill, h } from "./dom.js";
 import { capital, count, number } from "./format.js";
 import { badges, byline, empty, notice, pager } from "./parts.js";
@@ -11,7 +11,7 @@ const FIRST_TAGS = 12;
 let lastCensus = null; // shown while the next is counted, which is slow in a large store
 
 export async function facts(given, signal) {
-  const page = await get("facts", given);
+  const page = await getPage("facts", given);
   const side = h("aside.facets", { "aria-label": "Filters" }, facets(lastCensus, given));
   get("census").then(
     (census) => {
@@ -43,7 +43,7 @@ export async function facts(given, signal) {
         h("span.push", add()),
       ),
       page.facts.length ? h("ul.card.rows", page.facts.map((fact) => row(fact, isGone))) : !page.total && nothing,
-      pager(page, given.offset),
+      pager(page, page.offset),
     ),
   );
 }

@@ -1,7 +1,7 @@
 // Review: facts that contradict each other, and facts whose code has moved on.
 
 import { action, change, confirm, edit, forget } from "./actions.js";
-import { get, post } from "./api.js";
+import { getPage } from "./api.js";
 import { h } from "./dom.js";
 import { number } from "./format.js";
 import { anchored, badge, byline, empty, pager, pieces } from "./parts.js";
@@ -16,8 +16,8 @@ const KINDS = {
 
 export async function review(given) {
   const [conflicts, stale] = await Promise.all([
-    get("conflicts", { offset: given.conflicts }),
-    get("stale", { offset: given.stale }),
+    getPage("conflicts", { offset: given.conflicts }),
+    getPage("stale", { offset: given.stale }),
   ]);
   if (!conflicts.total && !stale.total) {
     return empty(
@@ -31,14 +31,14 @@ export async function review(given) {
       "section",
       h(".heading", h("h1", title), h("span.count", number(page.total))),
       page.items.map(card),
-      pager(page, given[key], key),
+      pager(page, page.offset, key),
     );
   return [section("Conflicts", conflicts, conflict, "conflicts"), section("Stale facts", stale, outdated, "stale")];
 }
 
 const title = (fact, isItem) => h("a.title.mono", { href: linkTo(fact), "data-item": isItem }, fact.id);
 
-function conflict({ ids, kind, scope, facts, marked }) {
+function conflict({ ids, kind, facts, marked }) {
   const isPair = facts.length === 2;
   const retire = (fact, by) => change("supersede", fact, { by: by.id }, `“${fact.id}” is superseded by “${by.id}”.`);
   const side = (fact, n) => {
@@ -56,10 +56,7 @@ function conflict({ ids, kind, scope, facts, marked }) {
       ),
     );
   };
-  const settle = async () => {
-    await post("both_hold", { ids, scope });
-    return { said: "Dismissed, until one of them is reworded.", undo: () => post("undo", { id: ids[0], scope }) };
-  };
+  const settle = () => change("both_hold", facts[0], { others: ids.slice(1) }, "Dismissed, until one of them is reworded.");
   return h(
     "article.card.conflict",
     h(".caption", h("span", KINDS[kind] ?? kind), action(isPair ? "Both hold" : "All hold", settle, { kind: "quiet" })),

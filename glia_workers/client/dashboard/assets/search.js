@@ -1,5 +1,6 @@
 // Search: hits, and why each is where it is.
 
+import { editor } from "./actions.js";
 import { get } from "./api.js";
 import { h } from "./dom.js";
 import { count, number } from "./format.js";
@@ -100,7 +101,7 @@ async function draw(found, { q, offset, ...filters }) {
 async function welcome() {
   const { facts, chunks, files } = await get("status");
   if (!facts && !chunks) {
-    return empty("Nothing to search yet", "Run `glia scan` to index the code, or press `n` to add a fact.");
+    return empty("Nothing to search yet", "Run `glia scan` to index the code.", h("button.primary", { onclick: () => editor() }, "New fact"));
   }
   const tip = (example, finds) => [h("dt", h("code", example)), h("dd", finds)];
   return empty(
