@@ -1,4 +1,4 @@
-"""Four processes learning at once into a store of 5,000 glyphs. Each write waits for its commit."""
+"""Learning, by four processes at once and into a large store. Each write waits for its commit."""
 
 import json
 import subprocess
@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from benchmarks.speed import corpus
-from benchmarks.speed.timing import call, row
+from benchmarks.speed.timing import call, compare, p50, row, seconds
 from glia_workers import Memory
 
 _WRITERS, _SECONDS = 4, 20
@@ -52,6 +52,20 @@ def run(cache: Path, scratch: Path) -> None:
     theirs, lost = _race(programs / "python", _THEIRS, scratch / "peer")
     said = f"{ours:.0f}, {refused} refused", f"GLIA {theirs:.1f}, {lost} refused"
     row("Writes a second by four writers, at 5,000", *said, ours / theirs)
+    _one_learn(scratch)
+
+
+def _one_learn(scratch: Path) -> None:
+    """By turns, since a shared machine's speed drifts."""
+    for name in ("small", "large"):
+        (scratch / name).mkdir()
+    with Memory.open(scratch / "small") as small, Memory.open(scratch / "large") as large:
+        small.import_facts(corpus.facts(1000))
+        large.import_facts(corpus.facts(100_000))
+        texts = [fact["content"] for fact in corpus.facts(200)]
+        times = [[seconds(memory.learn, text) for memory in (large, small)] for text in texts]
+    ours, base = map(p50, zip(*times, strict=True))
+    compare("One learn among 100,000 facts", ours, "among 1,000", base)
 
 
 def _race(python: Path | str, program: str, root: Path) -> tuple[float, int]:

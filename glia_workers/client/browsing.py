@@ -61,7 +61,7 @@ class Browsing(Reading):
             return drift(fact, anchors, self.root) if anchors and fact.about else None
 
     def revisions(self, *, kind: str | None = None) -> tuple[object, ...]:
-        """A key for caching: it differs once the facts, or without `kind` the code, have changed."""
+        """A key for caching: it changes with the facts or the code, or with only one `kind`."""
         with self._view({"kind": kind}) as view:
             stores = [*view.facts, *([view.code] if view.code and kind != "fact" else [])]
             return tuple((store.epoch, store.revision) for store in stores)

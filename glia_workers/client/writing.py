@@ -100,7 +100,9 @@ class Writing(Opened):
             return curating.purge(self._pipeline, targets)
         return curating.Forgotten(curating.amend_all(self._pipeline, targets, "forgotten"), [])
 
-    def undo(self, *ids: str, scope: str | None = None, if_revision: int | None = None) -> list[str]:
+    def undo(
+        self, *ids: str, scope: str | None = None, if_revision: int | None = None
+    ) -> list[str]:
         """Take back the last change to these facts or, with none named, the last `forget`."""
         from glia_workers.tasks import curating
 
@@ -108,7 +110,9 @@ class Writing(Opened):
         if if_revision is not None:
             if len(targets) != 1:
                 raise InputError("a revision needs exactly one id")
-            return [curating.amend(self._pipeline, targets[0], "undone", if_revision=if_revision).id]
+            return [
+                curating.amend(self._pipeline, targets[0], "undone", if_revision=if_revision).id
+            ]
         undone = curating.amend_all(
             self._pipeline, targets or curating.last_forgotten(self._live), "undone"
         )
@@ -142,7 +146,9 @@ class Writing(Opened):
         if layer and self._stores.locate(id, scope).fact.layer == "working":
             raise InputError(f"{id!r} is a working fact; learn it again to make it last")
         given = {"tags": checked.tags, "layer": checked.layer, "if_revision": if_revision}
-        return self._amend(id, scope, "relabelled", {k: v for k, v in given.items() if v is not None})
+        return self._amend(
+            id, scope, "relabelled", {k: v for k, v in given.items() if v is not None}
+        )
 
     def link(self, id: str, to: str, *, remove: bool = False, scope: str | None = None) -> Learned:
         """Exploring follows a link in both directions."""

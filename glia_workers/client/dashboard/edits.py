@@ -34,9 +34,13 @@ class Edits:
         listed = None if tags is None else tags.split(",")
         with _unless_changed("Someone changed this fact while you were editing it."):
             if content is None:
-                done = self._memory.relabel(id, tags=listed, layer=layer, scope=scope, if_revision=revision)
+                done = self._memory.relabel(
+                    id, tags=listed, layer=layer, scope=scope, if_revision=revision
+                )
             else:
-                done = self._memory.learn(content, id=id, tags=listed, layer=layer, scope=scope, if_revision=revision)
+                done = self._memory.learn(
+                    content, id=id, tags=listed, layer=layer, scope=scope, if_revision=revision
+                )
         return self._told(done, scope)
 
     def pin(self, id: str, scope: str, pinned: bool) -> Json:

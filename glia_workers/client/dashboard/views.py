@@ -13,11 +13,11 @@ from pydantic import Field
 from glia_workers.client.dashboard import differences, painting
 from glia_workers.client.memory import Memory
 from glia_workers.core import times
-from glia_workers.core.mutations.amend import earlier_state
-from glia_workers.core.recall.conflicts import Conflict
 from glia_workers.core.errors import InputError
 from glia_workers.core.fact import Fact
+from glia_workers.core.mutations.amend import earlier_state
 from glia_workers.core.project import SCOPES
+from glia_workers.core.recall.conflicts import Conflict
 from glia_workers.core.recall.results import Hit
 
 Json = dict[str, object]
@@ -172,7 +172,9 @@ class Views:
         return self._cached("conflicts", "fact", self._background.conflicts)
 
     def _stale(self) -> list[Fact]:
-        return self._cached("stale", None, lambda: self._background.page(limit=10**9, stale=True).facts)
+        return self._cached(
+            "stale", None, lambda: self._background.page(limit=10**9, stale=True).facts
+        )
 
     def _cached(self, name: str, kind: str | None, work_out: Callable[[], Value]) -> Value:
         """Until what it is made from changes, or for long enough that a fact may have expired."""

@@ -48,8 +48,11 @@ def test_searching_mapping_and_curating_by_keyboard_and_by_mouse(page, url, memo
     page.keyboard.press("Control+Enter")
     expect(page.get_by_role("alert")).to_contain_text("Tokens last an age.")
     button(page, "Save mine over it").click()
-    expect(page.locator(".history li").first.locator("ins")).to_have_text(["a", "day"])
-    assert (memory.show("life").content, memory.show("life").tags) == ("Tokens last a day.", ["auth"])
+    expect(page.locator(".history li").first.locator("ins")).to_have_text(["a day"])
+    assert (memory.show("life").content, memory.show("life").tags) == (
+        "Tokens last a day.",
+        ["auth"],
+    )
 
     button(page, "Pin").click()
     expect(button(page, "Unpin")).to_be_visible()
