@@ -95,3 +95,16 @@ def start(root):
 @pytest.fixture
 def anyio_backend():
     return "asyncio"
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """A PostgreSQL server of this process's own."""
+    from benchmarks import postgres
+
+    if postgres.programs() is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "PostgreSQL's initdb is not installed"
+        )
+    with closing(postgres.Cluster("fsync=off")) as started:
+        yield started

@@ -10,8 +10,8 @@ import pytest
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the harness needs inotify")
 
 
-def harness(*arguments):
-    command = [sys.executable, "-m", "benchmarks.faults", *arguments]
+def harness(*arguments, module="benchmarks.faults"):
+    command = [sys.executable, "-m", module, *arguments]
     done = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, text=True)
     assert done.stdout, done.stderr
     return json.loads(done.stdout)
@@ -28,3 +28,11 @@ def test_the_harness_reports_loss_when_leases_are_switched_off():
     report = harness("--kills", "12", "--no-leases")
     assert report["lost"]
     assert not report["ok"]
+
+
+@pytest.mark.usefixtures("cluster")
+def test_a_team_loses_and_doubles_nothing_through_a_crash_and_cut_connections():
+    report = harness("--rounds", "1", "--light", module="benchmarks.faults.team")
+    assert report["ok"], json.dumps(report, indent=1)
+    assert report["faults"]["cut after COMMIT"] == 2
+    assert report["acknowledged"] > 50

@@ -13,8 +13,8 @@ from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
-from benchmarks.faults.injector import LEASE_SECONDS, STEPS, Injector
-from benchmarks.faults.oracle import audit
+from benchmarks.faults.injector import STEPS, Injector, environment
+from benchmarks.faults.oracle import audit, in_sqlite
 from benchmarks.faults.stage import Stage, until
 from glia_workers import Memory
 
@@ -56,12 +56,7 @@ def matches_a_clean_rebuild(stage: Stage, copy: Path, patience: float) -> bool:
 def run(options: argparse.Namespace, scratch: Path, disk: Path) -> dict[str, object]:
     started, traps = time.monotonic(), scratch / "traps"
     traps.mkdir()
-    extra = {
-        "PYTHONPATH": str(Path(__file__).parent / "site"),
-        "FAULT_TRAPS": str(traps),
-        "FAULT_NO_LEASES": "1" * options.no_leases,
-        "GLIA_LEASE_SECONDS": str(LEASE_SECONDS),
-    }
+    extra = environment(traps, leases=not options.no_leases)
     with closing(Stage(disk, scratch, options.seed, extra)) as stage:
         injector = Injector(stage, traps, options.seed, options.small_disk and disk)
         until(stage.is_up, 60)
@@ -74,7 +69,7 @@ def run(options: argparse.Namespace, scratch: Path, disk: Path) -> dict[str, obj
         if stage.memory.retry_jobs():
             injector.problems.append("a sound job failed for good")
         is_equal = matches_a_clean_rebuild(stage, scratch / "clean", 3 if options.no_leases else 30)
-        found = audit(scratch, stage.state / "store.db", injector.only_queued)
+        found = audit(scratch, in_sqlite(stage.state / "store.db"), injector.only_queued)
     if "Traceback" in (log := (scratch / "stderr.log").read_text(errors="replace")):
         injector.problems.append(f"a process crashed: {log[log.index('Traceback') :][:3000]}")
     wrong = found.lost or found.applied_twice or found.out_of_order or found.errors

@@ -16,6 +16,7 @@ Record = Callable[..., None]
 
 WORDS = "order invoice session token cache retry export ledger parcel tariff quota signal".split()  # noqa: SIM905
 FOLDERS, FILES = 5, 8
+CONTESTED = "everyones-"  # the start of the ids that all the checkouts of a team write to
 
 
 def source(chance: random.Random) -> str:
@@ -31,6 +32,8 @@ def writer(root: Path, name: str, chance: random.Random, record: Record) -> None
     memory = Memory.open(root)
     for number in itertools.count():
         id = f"{name}-{number}" if chance.random() < 0.7 else f"{name}-key{chance.randrange(4)}"
+        if memory.is_shared and chance.random() < 0.2:
+            id = f"{CONTESTED}{chance.randrange(3)}"
         text = f"Write {number} of {name} on the {' '.join(chance.sample(WORDS, 3))}."
         record(event="try", id=id, text=text)
         try:

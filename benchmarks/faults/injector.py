@@ -23,6 +23,16 @@ STEPS = ("reserved", "prepared", "planned", "committing", "committed", "acked")
 _TRAP_SECONDS = 5
 
 
+def environment(traps: Path, *, leases: bool = True) -> dict[str, str]:
+    """For processes that traps are to be set in."""
+    return {
+        "PYTHONPATH": str(Path(__file__).parent / "site"),
+        "FAULT_TRAPS": str(traps),
+        "FAULT_NO_LEASES": "" if leases else "1",
+        "GLIA_LEASE_SECONDS": str(LEASE_SECONDS),
+    }
+
+
 class Injector:
     def __init__(self, stage: Stage, traps: Path, seed: int, small_disk: Path | None) -> None:
         self.stage, self.traps, self.small_disk = stage, traps, small_disk

@@ -6,7 +6,7 @@ import random
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from glia_workers import Memory
 
 REPOSITORY = Path(__file__).parents[2]
 USERS = ("writer", "writer", "writer", "reader", "editor")
+_NAMES = itertools.count()
 
 
 def until(condition: Callable[[], object], seconds: float) -> bool:
@@ -36,8 +37,17 @@ def is_alive(process: psutil.Process) -> bool:
 
 
 class Stage:
-    def __init__(self, disk: Path, records: Path, seed: int, extra: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        disk: Path,
+        records: Path,
+        seed: int,
+        extra: Mapping[str, str],
+        users: Sequence[str] = USERS,
+        workers: int = 2,
+    ) -> None:
         self.root, self.records, self.seed = disk / "project", records, seed
+        self._workers = workers
         self.state = self.root / ".glia"
         chance = random.Random(seed)
         for folder, file in itertools.product(range(actors.FOLDERS), range(actors.FILES)):
@@ -47,14 +57,13 @@ class Stage:
         subprocess.run(["git", "init", "-q", self.root], check=True)
         os.environ["GLIA_HOME"] = str(disk / "home")
         self._environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", **extra}
-        self._names = itertools.count()
         self.memory = Memory.open(self.root)
         self.memory.init()
         self.supervisor = self.start_supervisor()
-        self.users = [(role, self._start_user(role)) for role in USERS]
+        self.users = [(role, self._start_user(role)) for role in users]
 
     def start_supervisor(self) -> psutil.Popen:
-        return self._start("glia_workers", "-C", self.root, "up", "--workers", 2)
+        return self._start("glia_workers", "-C", self.root, "up", "--workers", self._workers)
 
     def revive_users(self) -> None:
         self.users = [
@@ -74,7 +83,7 @@ class Stage:
 
     def is_up(self) -> bool:
         present = {process.pid for process in self.memory.status().processes}
-        return len(present & {child.pid for child in self.children()}) == 3
+        return len(present & {child.pid for child in self.children()}) == self._workers + 1
 
     def stop_users(self) -> None:
         for _, process in self.users:
@@ -90,7 +99,7 @@ class Stage:
         self.memory.close()
 
     def _start_user(self, role: str) -> psutil.Popen:
-        name = f"{role}{next(self._names)}"
+        name = f"{role}{next(_NAMES)}"
         return self._start(
             "benchmarks.faults.actors", role, self.root, self.records, name, self.seed
         )

@@ -10,7 +10,7 @@ from benchmarks.speed.timing import call, compare, p50, row, seconds
 from glia_workers import Memory
 
 _WRITERS, _SECONDS = 4, 20
-_OURS = """
+OURS = """
 from glia_workers import Memory
 learn = Memory.open(".").learn
 def write(text):
@@ -48,8 +48,8 @@ def run(cache: Path, scratch: Path) -> None:
         for command in ("init", "scan"):
             root = scratch / "peer" if command == "scan" else corpus.sample(cache, scratch / "peer")
             call(programs / "glia", command, cwd=root)
-    ours, refused = _race(sys.executable, _OURS, scratch / "writers")
-    theirs, lost = _race(programs / "python", _THEIRS, scratch / "peer")
+    ours, refused = race(sys.executable, OURS, [scratch / "writers"] * _WRITERS)
+    theirs, lost = race(programs / "python", _THEIRS, [scratch / "peer"] * _WRITERS)
     said = f"{ours:.0f}, {refused} refused", f"GLIA {theirs:.1f}, {lost} refused"
     row("Writes a second by four writers, at 5,000", *said, ours / theirs)
     _one_learn(scratch)
@@ -68,9 +68,10 @@ def _one_learn(scratch: Path) -> None:
     compare("One learn among 100,000 facts", ours, "among 1,000", base)
 
 
-def _race(python: Path | str, program: str, root: Path) -> tuple[float, int]:
+def race(python: Path | str, program: str, roots: list[Path]) -> tuple[float, int]:
+    """Writes a second, and how many were refused or only queued, with one writer in each root."""
     writers = []
-    for _ in range(_WRITERS):
+    for root in roots:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         writers.append(subprocess.Popen([python, "-c", program + _LOOP], cwd=root, **pipes))
         writers[-1].stdout.readline()

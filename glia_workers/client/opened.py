@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from glia_workers.core import brain
-from glia_workers.core.errors import InputError
+from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.project import Project, require_scope
 from glia_workers.core.recall.meaning import Meaning
 from glia_workers.core.stores import BackupStores, Stores
@@ -58,6 +59,11 @@ class Opened:
         """Whether there is anything to recall from, in the project or globally."""
         return self._stores.index.exists() or bool(self._stores.existing_facts())
 
+    @property
+    def is_shared(self) -> bool:
+        """Whether the project's facts live on a team's server."""
+        return self._project.team is not None
+
     def has_store(self, scope: str = "project") -> bool:
         return self._stores.facts[require_scope(scope)].exists()
 
@@ -65,7 +71,7 @@ class Opened:
         """What anyone who is about to use this memory should be told first."""
         if isinstance(self._stores, BackupStores):
             return []
-        notes = self._stores.lost_notes()
+        notes = [*self._team_notes(), *self._stores.lost_notes()]
         if writing:
             return notes
         if not notes and not self._stores.index.exists() and not self.has_store():
@@ -75,6 +81,20 @@ class Opened:
         ):
             notes.append(f"{self._project.snapshot.name} is not merged yet; run `glia scan`")
         return notes
+
+    def _team_notes(self) -> list[str]:
+        team = self._stores.team
+        if team and not team.has_tried and team.exists():
+            with suppress(GliaError):  # whatever reads it next will meet the same
+                team.refresh()
+        if not team or not team.fault:
+            return self._stores.hidden_notes()
+        from glia_workers.tasks import status
+
+        missing = "The project's facts are those that this machine last saw"
+        if waiting := status.undelivered(self._project):
+            missing += f", without the changes that wait in its queue ({waiting:,})"
+        return [f"{team.fault}. {missing}"]
 
     @property
     def _live(self) -> Stores:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from glia_workers.tasks.doctor import Health
     from glia_workers.tasks.ledger import JobReport
     from glia_workers.tasks.maintenance import Compacted
+    from glia_workers.tasks.moving import Moved
     from glia_workers.tasks.pipeline import Progress
     from glia_workers.tasks.presence import Process
     from glia_workers.tasks.scanning import Scanned
@@ -32,7 +33,7 @@ class Operating(Opened):
         from glia_workers.tasks import sharing
 
         self._pipeline.initialise(migrate=True)
-        return sharing.merge(self._pipeline)
+        return sharing.merge_if_possible(self._pipeline)
 
     def scan(
         self,
@@ -153,6 +154,18 @@ class Operating(Opened):
         from glia_workers.tasks import maintenance
 
         return maintenance.restore(self._live, file, require_scope(scope))
+
+    def push_facts(self, *, replace: bool = False) -> Moved:
+        """Move the facts in `.glia/` to the team's server. Only with `replace` can any be lost."""
+        from glia_workers.tasks import moving
+
+        return moving.move(self._pipeline, to_server=True, overwrite=replace)
+
+    def pull_facts(self, *, replace: bool = False) -> Moved:
+        """Move the facts on the team's server back to `.glia/`, likewise."""
+        from glia_workers.tasks import moving
+
+        return moving.move(self._pipeline, to_server=False, overwrite=replace)
 
     def doctor(
         self, *, deep: bool = False, repair: bool = False, progress: Progress | None = None

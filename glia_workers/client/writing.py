@@ -69,7 +69,8 @@ class Writing(Opened):
         )
         if not distill:
             return done
-        return replace(done, notes=enriching.distill(self._pipeline, scope, done.id, fact.content))
+        notes = enriching.distill(self._pipeline, scope, done.id, fact.content)
+        return replace(done, notes=[*done.notes, *notes])
 
     def import_facts(
         self,
@@ -107,15 +108,15 @@ class Writing(Opened):
         from glia_workers.tasks import curating
 
         targets = [curating.locate(self._pipeline, id, scope, live=False) for id in ids]
+        targets = targets or curating.last_forgotten(self._pipeline)
+        self._pipeline.require_in_reach(scope for scope, _ in targets)
         if if_revision is not None:
-            if len(targets) != 1:
+            if len(ids) != 1:
                 raise InputError("a revision needs exactly one id")
             return [
                 curating.amend(self._pipeline, targets[0], "undone", if_revision=if_revision).id
             ]
-        undone = curating.amend_all(
-            self._pipeline, targets or curating.last_forgotten(self._live), "undone"
-        )
+        undone = curating.amend_all(self._pipeline, targets, "undone")
         if ids and not undone:
             raise InputError(f"the text of {ids[0]!r} is gone, so nothing can be undone")
         return undone

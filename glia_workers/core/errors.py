@@ -28,6 +28,14 @@ class BusyError(UnavailableError):
     """Another process has held a write lock for too long."""
 
 
+class UnreachableError(BusyError):
+    """The team's server does not answer, or turns us away."""
+
+
+class RefusedError(UnavailableError):
+    """The team's facts can be read from here at most, until the user changes something."""
+
+
 class FormatError(UnavailableError):
     """A database was written by a newer release, which can still use it."""
 

@@ -3,11 +3,12 @@
 import hashlib
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from glia_workers.core import git
 from glia_workers.core.errors import InputError, ProjectError
+from glia_workers.core.team import Team
 
 STATE_FOLDER = ".glia"
 DATABASE_NAMES = ("store.db", "index.db", "queue.db", "vectors.db")
@@ -19,6 +20,7 @@ class Project:
     root: Path
     home: Path
     owner: Path  # whose state folder has the facts; the same for all worktrees of a repository
+    team: Team | None = None  # set if the facts live on a server
 
     @classmethod
     def find(
@@ -35,7 +37,8 @@ class Project:
         """
         named = path or os.environ.get("GLIA_WORKSPACE")
         root = _named_root(Path(named), exact) if named else _implied_root(around)
-        project = cls(root, home_folder(), git.owner(root))
+        home = home_folder()
+        project = cls(root, home, git.owner(root), Team.configured(home))
         for folder in {root, project.owner}:
             _refuse_planted_state(folder)
         return project
@@ -50,7 +53,8 @@ class Project:
 
     @property
     def queue(self) -> Path:
-        return self.state / "queue.db"
+        """Team mode has its own, or a worker without the setting would apply its facts here."""
+        return self.state / self._mode / "queue.db"
 
     @property
     def vectors(self) -> Path:
@@ -62,7 +66,7 @@ class Project:
 
     @property
     def run(self) -> Path:
-        return self.state / "run"
+        return self.state / self._mode / "run"
 
     @property
     def log(self) -> Path:
@@ -80,23 +84,33 @@ class Project:
     def siblings(self) -> list["Project"]:
         """The repository's other worktrees."""
         others = [root for root in git.checkouts(self.owner) if root != self.root]
-        return [Project(root, self.home, self.owner) for root in others]
+        return [replace(self, root=root) for root in others]
 
     def store(self, scope: str) -> Path:
-        return (self.home if scope == "global" else self.owner / STATE_FOLDER) / "store.db"
+        folder = self.home if scope == "global" else self.owner / STATE_FOLDER / self._mode
+        return folder / "store.db"
 
     def backups(self, scope: str) -> Path:
         if scope == "global":
             return self.home / "backups" / "global"
         name = re.sub(r"[^A-Za-z0-9]+", "-", self.owner.name).strip("-")[:40]
         place = hashlib.sha256(os.fsencode(self.owner)).hexdigest()[:12]
-        return self.home / "backups" / f"{name or 'project'}-{place}"
+        return self.home / "backups" / f"{name or 'project'}-{place}" / self._mode
+
+    @property
+    def _mode(self) -> str:
+        return self.team.folder if self.team else ""
 
     def make_folders(self) -> None:
         """Create the state folder, private and invisible to git. Safe to repeat."""
         states = (self.state, self.owner / STATE_FOLDER)
         try:
-            for folder in (*states, self.inbox, self.run):
+            for folder in (
+                *states,
+                *(state / self._mode for state in states),
+                self.inbox,
+                self.run,
+            ):
                 folder.mkdir(mode=0o700, exist_ok=True)
             for ignore in (state / ".gitignore" for state in states):
                 if not ignore.exists() or not ignore.stat().st_size:

@@ -23,7 +23,7 @@ from glia_workers.core.project import Project
 
 _PREFIX = "GLIA_"
 _PROJECT_MAY_SET = {"exclude", "max_file_bytes"}
-_LOCATIONS = {"home", "workspace"}  # read by `Project`, from the environment alone
+_LOCATIONS = {"home", "workspace", "project"}  # read by `Project`, from the environment alone
 
 
 class Settings(BaseSettings):
@@ -40,6 +40,7 @@ class Settings(BaseSettings):
     max_attempts: int = Field(5, ge=1, le=100)
     poll: bool = False
     backup_seconds: float = Field(300, ge=0)
+    database_url: SecretStr | None = None  # `Team` reads it; it is here for `glia config`
     llm: Literal["none", "ollama", "llamacpp", "gemini", "openai"] = "none"
     llm_url: str | None = Field(None, pattern=r"^https?://[^\s@?#]+$")
     llm_key: SecretStr | None = None

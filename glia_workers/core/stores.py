@@ -2,20 +2,26 @@
 
 import os
 import shlex
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from glia_workers.core.backup import archive
 from glia_workers.core.backup.archive import Backup
 from glia_workers.core.backup.shelf import BEFORE_MIGRATION, Shelf
-from glia_workers.core.errors import InputError
-from glia_workers.core.project import SCOPES, Project, require_scope, scope_flag
+from glia_workers.core.errors import GliaError, InputError
+from glia_workers.core.project import SCOPES, STATE_FOLDER, Project, require_scope, scope_flag
 from glia_workers.core.store import durable
 from glia_workers.core.store.facts import FactStore
 from glia_workers.core.store.index import Index
 from glia_workers.core.store.records import Version
 from glia_workers.core.store.vectors import Vectors
+from glia_workers.core.team import FOLDERS
+
+if TYPE_CHECKING:
+    from glia_workers.core.store.team.store import TeamStore
 
 
 class Stores:
@@ -30,9 +36,19 @@ class Stores:
             )
             for scope, shelf in self.shelves.items()
         }
+        self.team: TeamStore | None = None
+        if project.team:
+            from glia_workers.core.store.team import store
+
+            self.facts["project"] = self.team = store.TeamStore(project, self.shelves["project"])
 
     def existing_facts(self) -> list[FactStore]:
         return [store for store in self.facts.values() if store.exists()]
+
+    def keep_alive(self, beat: Callable[[], object]) -> None:
+        """A first copy from the server can take longer than a process may stay silent."""
+        if self.team:
+            self.team.alive = beat
 
     def activity(self) -> list[tuple[int, int]]:
         """Changes whenever any of the stores is written to. It opens none of them."""
@@ -81,12 +97,31 @@ class Stores:
             for lost in self.lost(scope):
                 marker = shelf.lost_marker(lost)
                 afresh = f" (or delete {marker} to go on without them)" if marker.exists() else ""
+                what = f"the {scope} facts were deleted"
+                if self.facts[scope] is self.team:
+                    what = "the server lacks changes that this machine had seen"
                 notes.append(
-                    f"the {scope} facts were deleted, but a backup of {lost.created_at[:10]} has "
+                    f"{what}, but a backup of {lost.created_at[:10]} has "
                     f"{lost.facts:,}; "
                     f"run `glia restore {shlex.quote(lost.path)}{scope_flag(scope)}`{afresh}"
                 )
         return notes
+
+    def hidden_notes(self) -> list[str]:
+        """Team mode and its absence each hide the other's facts, which must not go unsaid."""
+        state, mine = self.project.owner / STATE_FOLDER, self.facts["project"]
+        for path in [state / "store.db"] if self.team else state.glob(f"{FOLDERS}/store.db"):
+            with suppress(GliaError), closing(FactStore(path)) as other, ExitStack() as stack:
+                job = stack.enter_context(other.read()).last_job() if other.exists() else None
+                if job and not (mine.exists() and stack.enter_context(mine.held()).outcome(job)):
+                    if self.team:
+                        advice = "`glia team push` moves them, or delete that file"
+                        return [f"{path} has facts that are not on the server; {advice}"]
+                    advice = f"set it, or delete {path.parent} to leave the team"
+                    return [
+                        f"GLIA_DATABASE_URL is not set, so the team's facts are hidden; {advice}"
+                    ]
+        return []
 
     def find_backup(self, name: str | os.PathLike[str], scope: str) -> Path:
         """A backup's path, from a path, the name of one on a shelf, or `latest`."""
@@ -102,7 +137,7 @@ class Stores:
         return Path(found.path)
 
     def _unnoted_loss(self, scope: str) -> Backup | None:
-        if self.facts[scope].exists():
+        if self.facts[scope].exists() or self.facts[scope] is self.team:  # a replica is no loss
             return None
         latest = self.shelves[scope].latest(intact=True)
         # Another process may have just made both the store and its first backup.
@@ -123,7 +158,7 @@ class BackupStores(Stores):
 
         path = Stores(project).find_backup(name, scope or "project")
         self._folder = TemporaryDirectory(prefix="glia-backup-")
-        private = Project(*[Path(self._folder.name)] * 3)
+        private = Project(root := Path(self._folder.name), root, root)
         super().__init__(private)
         try:
             with durable.reporting(f"unpack {path} in {private.root}"):

@@ -8,7 +8,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from glia_workers.core import brain, times
-from glia_workers.core.errors import DamagedError, GliaError, InputError
+from glia_workers.core.errors import (
+    DamagedError,
+    GliaError,
+    InputError,
+    RefusedError,
+    UnreachableError,
+)
 from glia_workers.core.store.records import Learned, Version
 from glia_workers.core.stores import Stores
 from glia_workers.tasks import embedding, learning
@@ -46,7 +52,8 @@ def amend(pipeline: Pipeline, target: Target, action: str, **details: Any) -> Le
 
 def amend_all(pipeline: Pipeline, targets: Sequence[Target], action: str) -> list[str]:
     """Returns the ids that it changed. Their jobs share a prefix, by which undo finds them."""
-    batch = uuid.uuid4().hex
+    pipeline.initialise()
+    batch = f"{pipeline.ledger.clock()[0]}-{uuid.uuid4().hex}"
     jobs = [
         replace(amend_job(*target, action, {}), uuid=f"{batch}/{number}")
         for number, target in enumerate(dict.fromkeys(targets))
@@ -57,12 +64,18 @@ def amend_all(pipeline: Pipeline, targets: Sequence[Target], action: str) -> lis
     return [done.id for done in outcomes if done and done.status not in ("missing", "superseded")]
 
 
-def last_forgotten(stores: Stores) -> list[Target]:
-    """What the latest `forget` took, in whichever scopes."""
+def last_forgotten(pipeline: Pipeline) -> list[Target]:
+    """What the latest `forget` took, in whichever scopes. A teammate's does not count."""
     found = []
-    for store in stores.existing_facts():
+    for store in pipeline.stores.existing_facts():
+        pipeline.initialise()
+        ours = pipeline.ledger.clock()[0] if store is pipeline.stores.team else ""
         with store.read() as snapshot:
-            found += [(stamp, batch, store.scope, id) for stamp, batch, id in snapshot.forgotten()]
+            found += [
+                (stamp, batch, store.scope, id)
+                for stamp, batch, id in snapshot.forgotten()
+                if batch.startswith(ours)
+            ]
     if not found:
         raise InputError("nothing has been forgotten; name a fact to undo its last change")
     return [(scope, id) for _, batch, scope, id in sorted(found) if batch == max(found)[1]]
@@ -77,7 +90,9 @@ def end_session(pipeline: Pipeline, session: str) -> list[str]:
 def clear_expired(pipeline: Pipeline) -> None:
     """Expired facts are hidden anyway. Working ones are many, so they are cleared as well."""
     now = time.time_ns() // 1000
-    _clear(pipeline, lambda version: not version.is_live_at(now))
+    if not pipeline.is_cut_off():
+        with suppress(UnreachableError, RefusedError):
+            _clear(pipeline, lambda version: not version.is_live_at(now))
 
 
 def _clear(pipeline: Pipeline, is_over: Callable[[Version], bool]) -> list[str]:
@@ -91,6 +106,7 @@ def _clear(pipeline: Pipeline, is_over: Callable[[Version], bool]) -> list[str]:
 def purge(pipeline: Pipeline, targets: Sequence[Target]) -> Forgotten:
     stores, project = pipeline.stores, pipeline.project
     born = min(stores.locate(id, scope, live=False).first_stamp for scope, id in targets)
+    pipeline.require_in_reach(scope for scope, _ in targets)
     ids = amend_all(pipeline, targets, "purged")
     remains, distilled = [], []
     for queue in (checkout.queue for checkout in (project, *project.siblings())):
@@ -115,6 +131,11 @@ def purge(pipeline: Pipeline, targets: Sequence[Target]) -> Forgotten:
         remains += map(
             str, [*shelf.folder.glob("*-damaged.db"), *store.path.parent.glob("*.damaged-*")]
         )
+    if project.team and any(scope == "project" for scope, _ in targets):
+        remains.append(f"{project.team.server}: its WAL, dead rows and backups; teammates' files")
+        with closing(Stores(replace(project, team=None))) as alone:  # from before a `team push`
+            remains += [str(alone.facts["project"].path)] * alone.facts["project"].exists()
+            remains += [backup.path for backup in alone.shelves["project"].listed()]
     with suppress(InputError):
         lines = brain.parse(brain.read(project) or b"", project.snapshot.name)
         if not any(line.record and ("project", line.id) in targets for line in lines):

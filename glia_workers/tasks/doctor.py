@@ -8,12 +8,13 @@ from pathlib import Path
 import psutil
 
 from glia_workers.core.backup import archive
-from glia_workers.core.errors import GliaError
+from glia_workers.core.errors import GliaError, RefusedError
 from glia_workers.core.project import Project, scope_flag
 from glia_workers.core.store import checks
 from glia_workers.core.store.database import check_pages, size_of
 from glia_workers.core.store.facts import FactStore
 from glia_workers.core.store.index import Index
+from glia_workers.core.store.team.store import TeamStore
 from glia_workers.core.stores import BackupStores, Stores
 from glia_workers.tasks import embedding, presence, status
 from glia_workers.tasks.inbox import Inbox
@@ -47,6 +48,7 @@ def examine(stores: Stores, *, deep: bool) -> Health:
     findings = [_store(store, deep=deep) for store in stores.existing_facts()]
     if stores.index.exists():
         findings.append(_store(stores.index, deep=deep))
+    findings += [_server(stores.team, deep)] if stores.team else []
     is_sound = all(finding.level != ERROR for finding in findings)
     digest = _digest(stores) if deep and is_sound else None
     if not isinstance(stores, BackupStores):
@@ -55,6 +57,18 @@ def examine(stores: Stores, *, deep: bool) -> Health:
         findings += [*_backups(stores), *_logs(project), *_file_systems(project)]
         findings += _embeddings(stores, deep)
     return Health(all(finding.level != ERROR for finding in findings), findings, digest)
+
+
+def _server(store: TeamStore, deep: bool) -> Finding:
+    role = ""
+    try:
+        store.verify() if deep else store.require_current()
+        store.require_writable()
+    except GliaError as error:
+        if store.fault or not isinstance(error, RefusedError):
+            return Finding("server", ERROR, str(error))
+        role = ", read-only"
+    return Finding("server", OK, f"{store.name or 'nothing yet'} on {store.team.server}{role}")
 
 
 def _embeddings(stores: Stores, deep: bool) -> Iterator[Finding]:
@@ -92,6 +106,8 @@ def _set_up(stores: Stores) -> Iterator[Finding]:
         yield Finding("project files", ERROR, problem)
     for note in stores.lost_notes():
         yield Finding("lost facts", ERROR, note)
+    for note in stores.hidden_notes():
+        yield Finding("hidden facts", WARNING, note)
     if not stores.index.exists():
         yield Finding("code index", WARNING, "there is none; run `glia scan`")
 

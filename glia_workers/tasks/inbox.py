@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from glia_workers.core import factfile
-from glia_workers.core.errors import InputError
+from glia_workers.core.errors import InputError, RefusedError
 from glia_workers.core.fact import Draft, draft
 from glia_workers.core.redaction import is_secret_file
 from glia_workers.core.store import durable
@@ -39,7 +39,7 @@ class Inbox:
             else:
                 try:
                     _take(path, identity, submit)
-                except InputError:
+                except (InputError, RefusedError):
                     self._bad[path] = identity
         return settling
 

@@ -15,6 +15,7 @@ from glia_workers.core.errors import (
     GliaError,
     InputError,
     UnavailableError,
+    UnreachableError,
 )
 from glia_workers.core.fact import Draft, draft
 from glia_workers.core.mutations.learn import target
@@ -43,11 +44,13 @@ def learn(
     pipeline: Pipeline, draft: Draft, scope: str, *, wait: bool, if_revision: int | None = None
 ) -> Learned:
     job = learn_job(draft, scope, if_revision=if_revision)
+    pipeline.require_in_reach([scope] if if_revision is not None else [])
     done = apply_one(pipeline, job, target(draft), wait=wait)
     require_no_conflict(done, if_revision)
     if done.status == "queued":
-        return done
-    with pipeline.stores.facts[scope].read() as snapshot:
+        caveat = ["It is dropped if the fact changes first"] * (if_revision is not None)
+        return replace(done, notes=[*done.notes, *caveat])
+    with pipeline.stores.facts[scope].held() as snapshot:
         groups = Conflicts(snapshot).of(done.id)
     return replace(done, conflicts=list({id: 0 for c in groups for id in c.ids if id != done.id}))
 
@@ -76,7 +79,11 @@ def learn_all(
     if not wait:
         _submit_all(pipeline, jobs)
         return Imported(queued=len(jobs), **counts)
-    counts.update(done.status if done else "failed" for done in apply_all(pipeline, jobs, progress))
+    try:
+        outcomes, otherwise = apply_all(pipeline, jobs, progress), "failed"
+    except UnreachableError:
+        outcomes, otherwise = _outcomes(pipeline, jobs), "queued"
+    counts.update(done.status if done else otherwise for done in outcomes)
     return Imported(**counts)
 
 
@@ -105,7 +112,9 @@ def apply_one(pipeline: Pipeline, job: Job, id: str, *, wait: bool) -> Learned:
     for kind, alike in groupby(pipeline.ledger.line(job), lambda earlier: earlier.kind):
         failure = pipeline.queue.run(list(alike)) if kind in FACT_KINDS else None
         if isinstance(failure, BusyError):
-            return Learned(id, "queued")
+            said = "The fact is safe in the queue, and a later learn, scan or worker applies it"
+            cause = failure if isinstance(failure, UnreachableError) else "The store is locked"
+            return Learned(id, "queued", notes=[f"{cause}. {said}"])
     if failure:
         raise GliaError(
             f"the fact is safe in the queue but was not applied: {failure}"
@@ -127,8 +136,12 @@ def apply_all(
 ) -> list[Learned | None]:
     """The outcome of each job, or None for one that failed."""
     _submit_all(pipeline, jobs)
-    if jobs:
-        pipeline.drain(FACT_KINDS, progress)
+    try:
+        if jobs:
+            pipeline.drain(FACT_KINDS, progress)
+    except UnreachableError:
+        if None in _outcomes(pipeline, jobs):  # global facts need no server
+            raise
     return _outcomes(pipeline, jobs)
 
 
@@ -145,6 +158,6 @@ def _submit_all(pipeline: Pipeline, jobs: Sequence[Job]) -> None:
 def _outcomes(pipeline: Pipeline, jobs: Sequence[Job]) -> list[Learned | None]:
     outcomes = []
     for scope, alike in groupby(jobs, lambda job: job.payload["scope"]):
-        with pipeline.stores.facts[scope].read() as snapshot:
+        with pipeline.stores.facts[scope].held() as snapshot:
             outcomes += [snapshot.outcome(job.uuid) for job in alike]
     return outcomes

@@ -14,7 +14,7 @@ import apsw
 from glia_workers.core import times
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.store.database import Database, Schema, check_pages, fetch
-from glia_workers.tasks.job import FACT_KINDS, KINDS, Job, Priority, distill_key
+from glia_workers.tasks.job import FACT_KINDS, FILE, KINDS, Job, Priority, distill_key
 
 SCHEMA = Schema(
     name="job queue",
@@ -52,6 +52,8 @@ _LONGEST_LEASE = 600  # a lease further off than this was written before the clo
 _SETTLING = 1.0  # patience for a write whose loss only means a harmless redelivery
 _JOB = "kind, key, payload, priority, ordered, weight, uuid, stamp"
 _FREE = f"(leased_until <= :now OR leased_until > :now + {_LONGEST_LEASE})"
+# With :local, not those that would change the project's facts, which are out of reach.
+_IN_REACH = f"NOT (:local AND kind != '{FILE}' AND key || ':' GLOB 'project:*')"
 _LISTED = "uuid IN (SELECT value FROM json_each(:uuids))"
 _STATE = f"""CASE WHEN dead THEN 'failed' WHEN holder IS NOT NULL AND NOT {_FREE} THEN 'running'
     WHEN error IS NOT NULL THEN 'retrying' ELSE 'waiting' END"""
@@ -104,13 +106,15 @@ class Ledger:
                 )
             connection.execute("UPDATE clock SET stamp = ?", (stamp,))
 
-    def reserve(self, kinds: Collection[str], lease: float, max_attempts: int) -> list[Job]:
+    def reserve(
+        self, kinds: Collection[str], lease: float, max_attempts: int, *, local: bool = False
+    ) -> list[Job]:
         """Lease the most urgent job, and with it those like it that fit one commit."""
         with self.database.read() as connection:  # an idle worker takes no lock
-            if not _ready(connection, kinds, 1):
+            if not _ready(connection, kinds, 1, local):
                 return []
         with self.database.write(sync=False) as connection:
-            batch = _batch(_ready(connection, kinds, _BATCH_JOBS))
+            batch = _batch(_ready(connection, kinds, _BATCH_JOBS, local))
             # Attempts are counted here, so a job that kills its worker runs out of them too.
             _update(
                 connection,
@@ -212,14 +216,26 @@ class Ledger:
             epoch, stamp = connection.execute("SELECT epoch, stamp FROM clock").get
         return epoch, stamp
 
-    def unfinished(self, kinds: Collection[str], up_to: int = 2**62, within: float = 1e9) -> int:
+    def unfinished(
+        self,
+        kinds: Collection[str],
+        up_to: int = 2**62,
+        within: float = 1e9,
+        *,
+        local: bool = False,
+    ) -> int:
         """Up to a stamp, and not counting retries that are more than `within` seconds away."""
         with self.database.read() as connection:
             count: int = connection.execute(
-                "SELECT count(*) FROM jobs WHERE NOT dead AND stamp <= ?"
-                " AND kind IN (SELECT value FROM json_each(?))"
-                " AND (holder NOT NULL OR leased_until <= ?)",
-                (up_to, json.dumps(list(kinds)), time.time() + within),
+                f"SELECT count(*) FROM jobs WHERE NOT dead AND stamp <= :up_to AND {_IN_REACH}"
+                " AND kind IN (SELECT value FROM json_each(:kinds))"
+                " AND (holder NOT NULL OR leased_until <= :by)",
+                {
+                    "up_to": up_to,
+                    "local": local,
+                    "kinds": json.dumps(list(kinds)),
+                    "by": time.time() + within,
+                },
             ).get
         return count
 
@@ -287,19 +303,21 @@ def _merge(connection: apsw.Connection, job: Job, payload: str) -> bool:
     return connection.changes() > 0
 
 
-def _ready(connection: apsw.Connection, kinds: Collection[str], limit: int) -> list[Any]:
+def _ready(
+    connection: apsw.Connection, kinds: Collection[str], limit: int, local: bool
+) -> list[Any]:
     # So that whoever wants only facts does not look through a scan's backlog.
     least = Priority.IMPORT if set(kinds) <= set(FACT_KINDS) else Priority.ENRICH
     return fetch(
         connection,
         f"""SELECT uuid, kind, priority, attempts, weight FROM jobs j INDEXED BY jobs_in_order
-        WHERE NOT dead AND priority >= {least:d} AND {_FREE}
+        WHERE NOT dead AND priority >= {least:d} AND {_FREE} AND {_IN_REACH}
         AND kind IN (SELECT value FROM json_each(:kinds))
         AND NOT (ordered AND EXISTS (
             SELECT 1 FROM jobs e INDEXED BY jobs_by_key
             WHERE e.key = j.key AND e.ordered AND e.stamp < j.stamp AND NOT e.dead
         )) ORDER BY priority DESC, stamp LIMIT :limit""",
-        {"now": time.time(), "kinds": json.dumps(list(kinds)), "limit": limit},
+        {"now": time.time(), "kinds": json.dumps(list(kinds)), "limit": limit, "local": local},
     )
 
 

@@ -2,17 +2,19 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from glia_workers.core.backup import recovery
 from glia_workers.core.backup.archive import Backup, describe
 from glia_workers.core.backup.recovery import Restored
 from glia_workers.core.backup.shelf import MANUAL
-from glia_workers.core.errors import DamagedError, ProjectError
+from glia_workers.core.errors import DamagedError, ProjectError, UnavailableError
 from glia_workers.core.store import checks, copying, durable
 from glia_workers.core.store.database import Database, size_of
 from glia_workers.core.store.facts import FactStore
 from glia_workers.core.store.index import Index
+from glia_workers.core.store.team.store import TeamStore
 from glia_workers.core.stores import Stores
 from glia_workers.tasks import doctor, embedding, scanning
 from glia_workers.tasks.pipeline import Pipeline, Progress
@@ -28,6 +30,8 @@ def back_up(stores: Stores, scope: str, destination: str | None) -> Backup:
     store = stores.facts[scope]
     if not store.exists():
         raise ProjectError(f"there are no {scope} facts to back up; `glia learn` adds one")
+    if stores.team and store is stores.team:
+        stores.team.refresh()  # with the server gone, the replica is all the more worth saving
     try:
         return stores.shelves[scope].take(store.copy_to, MANUAL, destination)
     except DamagedError as error:  # found in the copy, which is the same as the store
@@ -81,7 +85,9 @@ def compact(pipeline: Pipeline) -> Compacted:
 def _mend(pipeline: Pipeline) -> Iterator[str]:
     stores = pipeline.stores
     for store in stores.existing_facts():
-        if _is_damaged(store):
+        if store is stores.team:
+            yield from _mend_replica(stores.team)
+        elif _is_damaged(store):
             kept = recovery.rebuild(store, stores.shelves[store.scope])
             yield f"rebuilt the {store.scope} store from its facts; the damaged one is {kept}"
     if _is_damaged(stores.index):
@@ -98,6 +104,18 @@ def _mend(pipeline: Pipeline) -> Iterator[str]:
             f"started a new queue with the {len(rescued):,} facts that could be read. Any others "
             f"that were only queued are lost, though their text may still be in {kept}"
         )
+
+
+def _mend_replica(store: TeamStore) -> Iterator[str]:
+    with suppress(DamagedError):
+        if not _is_damaged(store):
+            with suppress(UnavailableError):
+                store.verify()
+            return
+    store.close()
+    kept = copying.set_aside(store.writer)
+    store.require_current()
+    yield f"copied the project's facts from the server again; the damaged copy is {kept}"
 
 
 def _is_damaged(store: FactStore | Index) -> bool:

@@ -1,6 +1,6 @@
 """The write path of one project, as every producer and worker sees it."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import groupby
@@ -9,7 +9,14 @@ from time import monotonic, sleep
 import psutil
 
 from glia_workers.core import settings
-from glia_workers.core.errors import GliaError, InputError, UnavailableError
+from glia_workers.core.errors import (
+    BusyError,
+    GliaError,
+    InputError,
+    RefusedError,
+    UnavailableError,
+    UnreachableError,
+)
 from glia_workers.core.extract.selection import Selection
 from glia_workers.core.mutations import facts, think
 from glia_workers.core.stores import Stores
@@ -22,6 +29,7 @@ from glia_workers.tasks.safekeeping import Safekeeper
 Progress = Callable[[int, int], None]  # jobs done, jobs in all
 
 _POLL = 0.02
+_RETRY_SECONDS = 1.0
 _COUNTING_SHARE = 0.01  # of the time: counting a long backlog after each batch would be quadratic
 _STALL_SECONDS = 45  # with nothing but passing faults for this long, a waiting caller gives up
 
@@ -35,7 +43,9 @@ class Pipeline:
         handlers = {**dict.fromkeys(FACT_KINDS, self._mutate), FILE: self._refresh}
         handlers |= {THINK: self._think, EMBED: self._embed, DISTILL: self._distill}
         self.embedding_threads = 1  # more only while someone waits
-        self.queue = Queue(self.ledger, self.settings, handlers, partial(bell.ring, self.project))
+        self._next_try = 0.0
+        ring = partial(bell.ring, self.project)
+        self.queue = Queue(self.ledger, self.settings, handlers, ring, self.is_cut_off)
         self.safekeeper = Safekeeper(stores, self.settings.backup_seconds)
         self._has_written = False
 
@@ -59,11 +69,29 @@ class Pipeline:
         """Queue fact jobs, stamped later than anything that their stores have seen."""
         scopes = {job.payload["scope"] for job in jobs}
         after = max((self.stores.facts[scope].latest_stamp() for scope in scopes), default=0)
+        for scope in scopes:
+            self.stores.facts[scope].require_writable()
         self.queue.put(jobs, after=after, hold=hold)
+
+    def require_in_reach(self, scopes: Iterable[str]) -> None:
+        """For a change that depends on what a fact is now, and so must not wait in the queue."""
+        if self.stores.team and "project" in scopes:
+            try:
+                self.stores.team.require_current()
+            except GliaError as error:
+                raise type(error)(f"nothing was changed: {error}") from error
+
+    def is_cut_off(self) -> bool:
+        """From the team's server. Its jobs then stay in the queue, and all others go ahead."""
+        team = self.stores.team
+        if team and team.fault and monotonic() >= self._next_try:
+            team.refresh()
+            self._next_try = monotonic() + _RETRY_SECONDS
+        return bool(team and team.fault)
 
     def drain(self, kinds: Collection[str], progress: Progress | None = None) -> None:
         """Work beside any other workers until the jobs queued so far are done or have failed."""
-        up_to = self.ledger.clock()[1]
+        up_to, self._next_try = self.ledger.clock()[1], 0.0
         total = left = self.ledger.unfinished(kinds, up_to)
         moved, next_count = monotonic(), 0.0
         while left:
@@ -78,6 +106,11 @@ class Pipeline:
             started = monotonic()
             before, left = left, self.ledger.unfinished(kinds, up_to)
             next_count = monotonic() + (monotonic() - started) / _COUNTING_SHARE
+            if left and self._is_left_to_the_server(kinds, up_to):
+                raise UnreachableError(
+                    f"{self.stores.team and self.stores.team.fault}; what waits for it is safe in "
+                    "the queue, and a later learn, scan or worker delivers it"
+                )
             if left != before:
                 moved = monotonic()
             elif monotonic() - moved > _STALL_SECONDS + self.settings.lease_seconds:
@@ -100,6 +133,11 @@ class Pipeline:
             self.safekeeper.part()
         self.ledger.database.close()
 
+    def _is_left_to_the_server(self, kinds: Collection[str], up_to: int) -> bool:
+        fault = self.stores.team and self.stores.team.fault
+        is_lasting = fault and type(fault) is not BusyError  # a lock is worth waiting for
+        return bool(is_lasting) and not self.ledger.unfinished(kinds, up_to, local=True)
+
     def _expire_dead_holders(self) -> None:
         for holder in self.ledger.holders():
             if not psutil.pid_exists(holder):
@@ -112,8 +150,9 @@ class Pipeline:
 
     def _think(self, jobs: Sequence[Job]) -> None:
         for scope in {job.payload["scope"] for job in jobs}:
-            if self.stores.facts[scope].exists():
-                think.apply(self.stores.facts[scope])
+            with suppress(RefusedError):  # a teammate who may write will do it
+                if self.stores.facts[scope].exists():
+                    think.apply(self.stores.facts[scope])
 
     def _embed(self, jobs: Sequence[Job]) -> None:
         if embedding.embed_some(self.stores, self.embedding_threads):

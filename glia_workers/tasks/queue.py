@@ -39,10 +39,12 @@ class Queue:
         settings: Settings,
         handlers: Mapping[str, Handler],
         announce: Callable[[], None] = lambda: None,
+        is_cut_off: Callable[[], bool] = lambda: False,
     ) -> None:
         self._ledger = ledger
         self._settings = settings
         self._announce = announce
+        self._is_cut_off = is_cut_off
         self._storage = _Storage(ledger, settings)
         self._huey = Huey(
             "glia", results=False, serializer=_Json(), storage_class=lambda _: self._storage
@@ -63,8 +65,9 @@ class Queue:
 
     def step(self, kinds: Collection[str] = PROMPT_KINDS) -> int:
         """Take one batch and run it. Returns how many jobs it had."""
+        is_cut_off = self._is_cut_off()
         with self._choosing:
-            self._storage.kinds = kinds
+            self._storage.kinds, self._storage.local = kinds, is_cut_off
             task = self._huey.dequeue()
         if task is None:
             return 0
@@ -169,6 +172,7 @@ class _Storage(BaseStorage):  # type: ignore[misc]
         self._ledger = ledger
         self._settings = settings
         self.kinds: Collection[str] = KINDS  # a job of any other kind waits for a newer release
+        self.local = False
 
     def enqueue(self, data: bytes, priority: int | None = None) -> None:
         _, jobs, options = _load(data)
@@ -176,7 +180,9 @@ class _Storage(BaseStorage):  # type: ignore[misc]
 
     def reserve(self) -> tuple[bytes | None, list[str] | None]:
         settings = self._settings
-        jobs = self._ledger.reserve(self.kinds, settings.lease_seconds, settings.max_attempts)
+        jobs = self._ledger.reserve(
+            self.kinds, settings.lease_seconds, settings.max_attempts, local=self.local
+        )
         return (_dump(jobs[0].kind, jobs, {}), [job.uuid for job in jobs]) if jobs else (None, None)
 
     def ack(self, receipt: list[str]) -> None:

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 from glia_workers.core import brain, settings
-from glia_workers.core.errors import DamagedError, InputError
+from glia_workers.core.errors import DamagedError, InputError, UnreachableError
 from glia_workers.core.store.index import FileState
 from glia_workers.tasks import children, curating, presence, sharing, thinking
 from glia_workers.tasks.inbox import SETTLE_SECONDS, Inbox
@@ -56,12 +56,12 @@ def scan(
         if workers is None:
             running = sum(p.role == "worker" for p in presence.running(pipeline.project))
             most = min(most - running, 1 + sum(found.dirty.values()) // _BYTES_PER_WORKER)
-        with _helpers(pipeline, min(most, len(found.dirty)) - 1):
+        with _helpers(pipeline, min(most, len(found.dirty)) - 1), suppress(UnreachableError):
             pipeline.drain(PROMPT_KINDS, progress)
     after = states(pipeline.stores.index, under) if found.dirty else found.known
     merged, problem = None, None
     try:
-        merged = sharing.merge(pipeline, progress)
+        merged = sharing.merge_if_possible(pipeline, progress)
     except InputError:
         problem = brain.problem(pipeline.project)
     with suppress(DamagedError):  # the code is indexed all the same, and doctor says the rest

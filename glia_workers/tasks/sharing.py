@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from glia_workers.core import brain, git
-from glia_workers.core.errors import BusyError, GliaError
+from glia_workers.core.errors import BusyError, GliaError, RefusedError, UnreachableError
 from glia_workers.core.lineage import Line
 from glia_workers.core.mutations.merge import is_known
 from glia_workers.core.project import Project
@@ -44,6 +44,8 @@ def merge(pipeline: Pipeline, progress: Progress | None = None) -> Merged | None
         epoch = snapshot.epoch
     if brain.is_merged(project, epoch) or (data := brain.read(project)) is None:
         return None
+    if pipeline.stores.team:  # against a replica that is behind, the same jobs would pile up
+        pipeline.stores.team.require_current()
     lines = _after_hand_edits(project, brain.parse(data, project.snapshot.name))
     with store.read() as snapshot:
         jobs = [merge_job(line) for line in lines if not is_known(snapshot.version(line.id), line)]
@@ -54,6 +56,13 @@ def merge(pipeline: Pipeline, progress: Progress | None = None) -> Merged | None
     counts = Counter(done.status for done in outcomes)
     disagreed = sorted({done.id for done in outcomes if done.status == "disagreed"})
     return Merged(counts["created"], counts["updated"], counts["forgotten"], disagreed)
+
+
+def merge_if_possible(pipeline: Pipeline, progress: Progress | None = None) -> Merged | None:
+    """Being cut off from the team's facts, or only allowed to read them, stops no indexing."""
+    with suppress(UnreachableError, RefusedError):
+        return merge(pipeline, progress)
+    return None
 
 
 def write(pipeline: Pipeline) -> Shared:

@@ -11,11 +11,18 @@ from glia_workers.core.store.database import size_of
 from glia_workers.core.stores import Stores
 from glia_workers.tasks import embedding, llm, presence
 from glia_workers.tasks.inbox import Inbox
-from glia_workers.tasks.job import FILE
+from glia_workers.tasks.job import FACT_KINDS, FILE
 from glia_workers.tasks.ledger import Backlog, JobReport, Ledger
 from glia_workers.tasks.presence import Process
 
 _SHOWN = 5  # jobs in trouble, and lines of the log
+
+
+@dataclass(frozen=True, slots=True)
+class Membership:
+    server: str
+    project: str | None  # its name there; None before the first write
+    problem: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +42,7 @@ class Status:
     embeddings: embedding.Embeddings
     llm: str | None  # its mode and model
     leaves_machine: list[str]  # what can be sent, and where
+    team: Membership | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +69,11 @@ def status(stores: Stores) -> Status:
         faults += [] if any(str(error) in fault for fault in faults) else [str(error)]
     running = presence.running(project)  # a worker may have been started with other settings
     sends = [*(endpoint.sends if endpoint else ()), *(s for p in running for s in p.sends)]
+    team = None
+    if store := stores.team:
+        team = Membership(store.team.server, store.name, str(store.fault or "") or None)
+        sends.append(f"the project's facts and their use, to {team.server}")
+        faults += [team.problem] if team.problem else []
     with _ledger(project) as ledger:
         done = ledger.done() if ledger else 0
     return Status(
@@ -79,6 +92,7 @@ def status(stores: Stores) -> Status:
         embeddings=embedding.state(stores),
         llm=f"{endpoint.mode} {endpoint.model}" if endpoint else None,
         leaves_machine=list(dict.fromkeys(sends)),
+        team=team,
     )
 
 
@@ -125,6 +139,16 @@ def behind(project: Project) -> int | None:
         return None
     with _ledger(project) as ledger:
         return ledger.unfinished([FILE]) if ledger else None
+
+
+def undelivered(project: Project) -> int:
+    """How many changes wait for the team's server."""
+    with _ledger(project) as ledger:
+        return (
+            ledger.unfinished(FACT_KINDS) - ledger.unfinished(FACT_KINDS, local=True)
+            if ledger
+            else 0
+        )
 
 
 def jobs(project: Project, state: str | None, limit: int) -> list[JobReport]:

@@ -6,7 +6,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from glia_workers.core import brain
-from glia_workers.core.errors import DamagedError, GliaError, UnavailableError
+from glia_workers.core.errors import (
+    DamagedError,
+    GliaError,
+    RefusedError,
+    UnavailableError,
+    UnreachableError,
+)
 from glia_workers.tasks import curating, sharing
 from glia_workers.tasks.events import EVERYTHING, Events
 from glia_workers.tasks.inbox import Inbox
@@ -29,6 +35,7 @@ _log = logging.getLogger(__name__)
 def watch(pipeline: Pipeline, *, attached: bool = False) -> None:
     pipeline.initialise()
     with serving(pipeline.project, "watcher", attached=attached) as service:
+        pipeline.stores.keep_alive(service.beat)
         _Watcher(pipeline, service).run()
 
 
@@ -70,15 +77,17 @@ class _Watcher:
         if not before or before != self._snapshot:
             return
         state = (before, pipeline.stores.facts["project"].epoch())
-        if state == self._merged:
+        if state == self._merged or pipeline.is_cut_off():
             return
         try:
             merged = sharing.merge(pipeline, lambda *_: self._service.beat())
             for id in merged.disagreed if merged else ():
                 _log.warning("the fact %s was changed on both sides of a merge", id)
-        except UnavailableError:
-            raise
+        except UnreachableError:
+            return
         except GliaError as error:
+            if isinstance(error, UnavailableError) and not isinstance(error, RefusedError):
+                raise
             _log.warning("%s", error)
         self._merged = state
 

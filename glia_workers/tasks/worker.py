@@ -20,6 +20,7 @@ def work(pipeline: Pipeline, *, attached: bool = False) -> None:
     pipeline.initialise()
     sends = endpoint.sends if (endpoint := enriching.endpoint_of(pipeline)) else []
     with serving(pipeline.project, "worker", attached=attached, sends=sends) as service:
+        pipeline.stores.keep_alive(service.beat)
         threading.Thread(target=_distill, args=(pipeline, service), daemon=True).start()
         try:
             with bell.listening(pipeline.project, service.wake) as hears:
@@ -45,7 +46,9 @@ def _work(pipeline: Pipeline, service: Service, hears: bool) -> None:
                     enriching.queue_embedding(pipeline)
                     seen = now
             else:
-                is_idle = hears and not pipeline.ledger.unfinished(PROMPT_KINDS, within=1)
+                is_idle = hears and not pipeline.ledger.unfinished(
+                    PROMPT_KINDS, within=1, local=pipeline.is_cut_off()
+                )
                 service.rest(_REST_SECONDS if is_idle else _POLL)
 
 

@@ -55,6 +55,10 @@ def install() -> None:
     after(glyphs, "write", lambda *_: spring("committing"))
     after(base.Store, "commit", lambda *_: spring("committed"))
     after(Ledger, "ack", lambda *_: spring("acked"))
+    if os.environ.get("GLIA_DATABASE_URL"):
+        from glia_workers.core.store.team.server import Server
+
+        after(Server, "commit", lambda *_: spring("sent"))  # and not yet in the replica
 
 
 if ROLE:

@@ -21,7 +21,7 @@ _SECTIONS = {
     "Managing facts": "curating.show curating.history curating.confirm curating.forget "
     "curating.undo curating.pin curating.link curating.outcome curating.end_session",
     "Improving it": "adapting.feedback adapting.conflicts adapting.think models.embeddings",
-    "Sharing facts": "sharing.snapshot sharing.hook sharing.export facts.import_",
+    "Sharing facts": "sharing.snapshot sharing.hook sharing.export facts.import_ sharing.team",
     "Keeping the index current": "processes.up processes.down processes.watch processes.worker",
     "Looking inside": "operations.jobs operations.stats reading.changes operations.config",
     "Looking after it": "operations.init care.backup care.restore care.doctor care.compact "

@@ -68,7 +68,8 @@ def restore(file: str, yes: bool, scope: str | None, as_json: bool) -> None:
     chosen = memory.find_backup(file, scope=scope)
     if not yes and memory.has_store(scope):
         what = f"{count(chosen.facts, 'fact')} from {output.when(chosen.created_at)}"
-        options.confirm(f"Replace the {scope} facts with {what}?")
+        whose = ", for the whole team," if scope == "project" and memory.is_shared else ""
+        options.confirm(f"Replace the {scope} facts{whose} with {what}?")
     done = memory.restore(chosen.path, scope=scope)
     if as_json:
         output.dump(done)

@@ -220,6 +220,8 @@ def report(done: "Learned", as_json: bool) -> None:
         output.dump(done)
     else:
         output.say(f"{done.status} {done.id}")
+    for note in done.notes:
+        output.note(f"Note: {note}")
 
 
 def _report_ids(status: str, ids: Sequence[str], as_json: bool) -> None:

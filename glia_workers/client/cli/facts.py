@@ -86,17 +86,11 @@ def learn(
             fields["about"] = f"{typed}:{symbol}"
     learned = memory.learn(text, scope=scope or "project", wait=not no_wait, **fields)
     report(learned, as_json)
-    for note in learned.notes:
-        output.note(f"Note: {note}")
     if learned.conflicts:
         output.note("Warning: it conflicts with what is known; `glia conflicts` resolves that.")
     for id in learned.conflicts[:5]:
         with suppress(InputError):
             output.note(f"  {id}  {output.line(memory.show(id, scope=scope or 'project').content)}")
-    if learned.status == "queued" and not no_wait:
-        output.note(
-            "The store is locked. The fact is safe, and the next learn, scan or worker applies it."
-        )
 
 
 def _read(file: Path) -> bytes:

@@ -104,6 +104,11 @@ def status(as_json: bool) -> None:
     rows = [
         ("Project", now.project),
         ("Memory", f"{count(now.facts, 'fact')}; {code}"),
+        *(
+            [("Team", f"{now.team.project or 'nothing yet'} on {now.team.server}")]
+            if now.team
+            else []
+        ),
         ("Running", ", ".join(running) or "nothing; `glia up --detach` keeps the index current"),
         ("Jobs", ", ".join(backlog) or "none waiting"),
         *(

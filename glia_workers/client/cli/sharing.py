@@ -99,3 +99,31 @@ def report_merge(merged: "Merged | None") -> None:
         output.say(
             f"{id} was changed on both sides, and no text was dropped; see `glia show {id}`."
         )
+
+
+@click.command()
+@click.argument("direction", type=click.Choice(["push", "pull"]))
+@click.option("--replace", is_flag=True, help="Even if the other side has changes of its own.")
+@options.as_json
+def team(direction: str, replace: bool, as_json: bool) -> None:
+    """Move the project's facts to the team's server, or back.
+
+    History and usage go with them, and their digest is verified. GLIA_DATABASE_URL names the
+    server. What is replaced is kept as a backup.
+
+    \b
+    Example:
+      GLIA_DATABASE_URL=postgresql://glia@db.example.com/memory glia team push
+    """
+    memory = options.opened()
+    done = (memory.push_facts if direction == "push" else memory.pull_facts)(replace=replace)
+    if as_json:
+        output.dump(done)
+        return
+    way = f"{'to' if direction == 'push' else 'from'} {done.project or 'this project'}"
+    output.say(f"Moved {output.count(done.facts, 'fact')} {way} on {done.server}.")
+    output.say(f"Both sides have the digest {done.digest}")
+    if done.replaced:
+        output.say(f"What it replaced is kept in {done.replaced}")
+    if direction == "pull":
+        output.note("They are used once no database URL is set. The server still has its own.")

@@ -116,7 +116,7 @@ class Learn(Tool):
             f"Conflicts with [{hit.id}] {' '.join(hit.content.split())[:200]}" for hit in rivals
         ]
         notes += ["Resolve with glia_feedback: outdated or both_hold."] * bool(rivals)
-        return reply.noting([*notes, *agent.memory.notes(writing=True)])
+        return reply.noting([*done.notes, *notes, *agent.memory.notes(writing=True)])
 
 
 class _Named(Tool):

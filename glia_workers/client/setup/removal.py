@@ -12,6 +12,7 @@ from glia_workers.core import traces
 from glia_workers.core.errors import GliaError, ProjectError
 from glia_workers.core.project import DATABASE_NAMES, SCOPES, STATE_FOLDER, Project, home_folder
 from glia_workers.core.store import durable
+from glia_workers.core.team import FOLDERS
 from glia_workers.tasks import hooks, presence, supervisor
 
 
@@ -53,7 +54,7 @@ def fact_files(project: Project) -> list[Path]:
     found = [
         path
         for state in sorted(states)
-        for pattern in (*ours, "run", "inbox", "tokens")
+        for pattern in (*ours, "run", "inbox", "tokens", FOLDERS)
         for path in state.glob(pattern)
     ]
     found += project.home.glob("store.db*")

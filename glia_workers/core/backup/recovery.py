@@ -1,6 +1,6 @@
 """Putting a fact store right: from a backup, or from what is still sound in it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,8 +11,11 @@ from glia_workers.core.backup.shelf import BEFORE_RESTORE, Shelf
 from glia_workers.core.errors import DamagedError, InputError
 from glia_workers.core.project import scope_flag
 from glia_workers.core.store import checks, copying, durable
-from glia_workers.core.store.facts import FactStore
+from glia_workers.core.store.facts import FactSnapshot, FactStore
 from glia_workers.core.store.salvage import salvage
+from glia_workers.core.store.team.store import TeamStore
+
+Check = Callable[[FactSnapshot, FactSnapshot], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,14 +24,18 @@ class Restored:
     replaced: str | None  # where the previous store was kept, if it had anything
 
 
-def restore(store: FactStore, shelf: Shelf, path: Path) -> Restored:
+def restore(store: FactStore, shelf: Shelf, path: Path, check: Check | None = None) -> Restored:
+    """`check` sees the present facts and the backup's once no one can write, and may raise."""
     kept: list[str] = []
 
     def keep_what_is_there() -> None:
         try:
-            with store.read() as snapshot:
+            with store.held() as snapshot:
                 if not snapshot.count("history"):
                     return
+                if check:
+                    with incoming.read() as new:
+                        check(snapshot, new)
             kept.append(shelf.take(store.copy_to, BEFORE_RESTORE).path)
         except DamagedError:
             kept.append(str(shelf.keep_damaged(store.copy_to)))
@@ -44,6 +51,10 @@ def restore(store: FactStore, shelf: Shelf, path: Path) -> Restored:
         except DamagedError as error:
             rescue = "`glia export --backup FILE | glia import -` may still rescue its facts"
             raise archive.refusal(path, f"{error.detail}. {rescue}") from error
+        if isinstance(store, TeamStore):
+            with incoming.read() as snapshot:
+                store.replace_with(snapshot, keep_what_is_there)
+            return Restored(about, kept[0] if kept else None)
         incoming.begin_epoch(store.latest_stamp())
         incoming.close()
         try:

@@ -32,7 +32,7 @@ class Amend(Mutation):
             case "purged":
                 shell = Fact(self.id, "", layer=old.fact.layer, local=old.fact.local)
                 return self.advance(snapshot, old, shell, self.action, live=False)
-            case "forgotten" | "cleared" if self.stamp < old.stamp:
+            case "forgotten" | "cleared" | "undone" | "outdated" if self.stamp < old.stamp:
                 return self.leave(snapshot, self.id, old, "superseded")
             case "forgotten" | "cleared":
                 return self.advance(snapshot, old, old.fact, self.action, live=False)

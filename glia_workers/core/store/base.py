@@ -53,7 +53,7 @@ class Cache:
 class Snapshot(ABC):
     def __init__(self, connection: apsw.Connection, cache: Cache) -> None:
         self.connection = connection
-        self._cache = cache
+        self.cache = cache
         self.guard = cache.guard  # for readers of several stores, so that the right one is blamed
         meta = fetch(connection, "SELECT epoch, revision, stamp, encoder FROM meta")
         if len(meta) != 1:
@@ -69,7 +69,7 @@ class Snapshot(ABC):
 
     @property
     def corpus(self) -> Corpus:
-        cache, version = self._cache, Basis(self.epoch, self.revision)
+        cache, version = self.cache, Basis(self.epoch, self.revision)
         if cache.corpus is None or cache.version != version:
             if cache.version.epoch != self.epoch:
                 cache.parts = Parts()

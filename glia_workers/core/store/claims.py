@@ -13,7 +13,7 @@ from glia_workers.core.errors import DamagedError
 from glia_workers.core.store.database import fetch
 
 _MOST_KEYS = 512  # how far one fact's component is followed
-_SELECT = "SELECT c.row, id, claim FROM claims c JOIN facts f ON f.row = c.fact"
+_SELECT = "SELECT c.stamp, id, c.row, claim FROM claims c JOIN facts f ON f.row = c.fact"
 
 
 def write(connection: apsw.Connection, fact: int, claims: Sequence[Claim]) -> None:
@@ -23,7 +23,9 @@ def write(connection: apsw.Connection, fact: int, claims: Sequence[Claim]) -> No
         for claim in claims
         for key in claim.keys
     ]
-    connection.executemany("INSERT INTO claims VALUES (NULL, ?, ?, ?)", rows)
+    connection.executemany(
+        "INSERT INTO claims SELECT NULL, ?1, row, stamp, ?3 FROM facts WHERE row = ?2", rows
+    )
 
 
 def around(connection: apsw.Connection, id: str) -> list[Said]:
@@ -37,7 +39,7 @@ def around(connection: apsw.Connection, id: str) -> list[Said]:
     rows = set(own)
     keys = list(dict.fromkeys(key for each in _said(own) for key in each.claim.keys))
     for key in keys:
-        query = f"{_SELECT} WHERE key = ? ORDER BY c.row DESC LIMIT {RIVALS}"
+        query = f"{_SELECT} WHERE key = ? ORDER BY c.stamp DESC, c.row DESC LIMIT {RIVALS}"
         found = fetch(connection, query, (_hash(key),))
         rows.update(found)
         joined = (k for each in _said(found) for k in each.claim.keys if k not in keys)
@@ -53,7 +55,7 @@ def shared(connection: apsw.Connection) -> list[Said]:
 
 def _said(rows: Iterable[Any]) -> list[Said]:
     found = []
-    for _, id, text in sorted(rows, reverse=True):
+    for _, id, _, text in sorted(rows, reverse=True):
         try:
             parts: list[Any] = [tuple(p) if isinstance(p, list) else p for p in json.loads(text)]
             found.append(Said(id, Claim(*parts)))

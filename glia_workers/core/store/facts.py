@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -129,6 +129,16 @@ class FactSnapshot(Snapshot):
         found = fetch(self.connection, query, (job,))
         return Learned(*found[0]) if found else None
 
+    def jobs(self) -> Iterator[str]:
+        """Those that have changed a fact."""
+        return (job for (job,) in fetch(self.connection, "SELECT job FROM history"))
+
+    def last_job(self) -> str | None:
+        job: str | None = self.connection.execute(
+            "SELECT job FROM history ORDER BY row DESC LIMIT 1"
+        ).get
+        return job
+
     def _versions(self, condition: str, *values: object) -> dict[int, Version]:
         rows = fetch(self.connection, f"SELECT * FROM facts WHERE {condition}", values)
         return {row[0]: self._version(*row[1:]) for row in rows}
@@ -171,6 +181,13 @@ class FactStore(Store[FactSnapshot, FactChange]):
         self.scope = scope
         self._back_up = back_up
 
+    def held(self) -> AbstractContextManager[FactSnapshot]:
+        """What this machine has, without asking any server for more."""
+        return self.read()
+
+    def require_writable(self) -> None:
+        """Raises RefusedError if a write could never succeed, so that none is queued."""
+
     def latest_stamp(self) -> int:
         """0 if the store cannot be read, which is no reason to turn a fact or a restore away."""
         with suppress(DamagedError, UnavailableError), self.read() as snapshot:
@@ -179,7 +196,7 @@ class FactStore(Store[FactSnapshot, FactChange]):
 
     def epoch(self) -> str:
         """Empty if the store cannot be read."""
-        with suppress(DamagedError, UnavailableError), self.read() as snapshot:
+        with suppress(DamagedError, UnavailableError), self.held() as snapshot:
             return snapshot.epoch
         return ""
 

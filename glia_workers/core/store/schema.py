@@ -126,6 +126,10 @@ CREATE TABLE activity (
 );
 INSERT INTO activity VALUES (0, 0, 1);
 
+-- In team mode, the server's commit that this file is a replica of.
+CREATE TABLE upstream (revision INTEGER NOT NULL, mark TEXT NOT NULL);
+INSERT INTO upstream VALUES (0, '');
+
 -- Of facts and of chunks, so that it outlives an index and is the same in every worktree.
 -- The bindings to its partners are in regions whose owner is minus its row.
 CREATE TABLE usage (row INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, record TEXT NOT NULL);
@@ -135,9 +139,13 @@ CREATE TABLE cues (
     term TEXT NOT NULL, usage INTEGER NOT NULL, weight INTEGER NOT NULL, PRIMARY KEY (term, usage)
 ) WITHOUT ROWID;
 CREATE TABLE claims (
-    row INTEGER PRIMARY KEY, key INTEGER NOT NULL, fact INTEGER NOT NULL, claim TEXT NOT NULL
+    row INTEGER PRIMARY KEY,
+    key INTEGER NOT NULL,
+    fact INTEGER NOT NULL,
+    stamp INTEGER NOT NULL,    -- the fact's, since rows come in another order in each replica
+    claim TEXT NOT NULL
 );
-CREATE INDEX claims_by_key ON claims (key);
+CREATE INDEX claims_by_key ON claims (key, stamp);
 CREATE INDEX claims_by_fact ON claims (fact);
 CREATE TABLE tiers (fact INTEGER PRIMARY KEY, tier INTEGER NOT NULL);  -- none for an active one
 """

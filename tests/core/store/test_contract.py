@@ -6,16 +6,20 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from glia_workers.core.backup.shelf import Shelf
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.extract.source import Content
 from glia_workers.core.fact import Draft
 from glia_workers.core.mutations import files, learn
+from glia_workers.core.project import Project
 from glia_workers.core.store import checks
 from glia_workers.core.store.facts import FactStore
 from glia_workers.core.store.index import Index
+from glia_workers.core.store.team.store import TeamStore
+from glia_workers.core.team import Team
 from tests.support import delete_database, sql
 
 STAMPS = count(1)
@@ -43,9 +47,23 @@ class IndexDriver:
         return files.prepare(store, refresh, snapshot.epoch, old, content)
 
 
-@pytest.fixture(params=[FactDriver, IndexDriver])
+class TeamDriver(FactDriver):
+    """Each store that it opens is another machine's replica of the project that the path names."""
+
+    def __init__(self, url):
+        self.url = url
+
+    def open(self, path):
+        root = Path(tempfile.mkdtemp(dir=path.parent))
+        team = Team(self.url, str(path))
+        return TeamStore(Project(root, root, root, team), Shelf(root / "backups", "project"))
+
+
+@pytest.fixture(params=["facts", "index", "postgres"])
 def driver(request):
-    return request.param
+    if request.param == "postgres":
+        return TeamDriver(request.getfixturevalue("cluster").url())
+    return FactDriver if request.param == "facts" else IndexDriver
 
 
 @pytest.fixture
@@ -67,9 +85,10 @@ def verify(store):
         checks.check_glyphs(snapshot)
 
 
-def test_a_stale_change_is_rejected_and_succeeds_when_prepared_again(driver, store):
-    slow, quick = driver.change(store, "a", "word slow"), driver.change(store, "a", "word quick")
-    assert store.commit([quick]) == []
+def test_a_stale_change_is_rejected_and_succeeds_when_prepared_again(driver, store, tmp_path):
+    slow = driver.change(store, "a", "word slow")
+    with closing(driver.open(tmp_path / "test.db")) as other:
+        assert other.commit([driver.change(other, "a", "word quick")]) == []
     assert store.commit([slow]) == [slow]
     assert holding(store, "word") == ["word quick"]
     assert store.commit([driver.change(store, "a", "word slow")]) == []
@@ -88,8 +107,8 @@ def test_a_change_prepared_for_an_earlier_file_is_rejected(driver, store):
     assert store.commit([change]) == [change]
 
 
-def test_a_snapshot_does_not_move_and_the_next_one_sees_the_commit(driver, store):
-    with closing(driver.open(store.path)) as other:
+def test_a_snapshot_does_not_move_and_the_next_one_sees_the_commit(driver, store, tmp_path):
+    with closing(driver.open(tmp_path / "test.db")) as other:
         with store.read() as snapshot:
             other.commit([driver.change(other, "a", "word")])
             assert snapshot.count("glyphs") == 0
@@ -100,7 +119,7 @@ def test_a_damaged_region_stops_the_commit_and_nothing_of_it_is_written(driver, 
     store.commit([driver.change(store, "a", "word old")])
     sql(store.path, "UPDATE regions SET total = zeroblob(2048)")
     with (
-        pytest.raises(DamagedError, match=r"test\.db is damaged.*not the sum.*doctor"),
+        pytest.raises(DamagedError, match=r"\.db is damaged.*not the sum.*doctor"),
         store.writer.guard(),
     ):
         store.commit([driver.change(store, "a", "word new")])
@@ -114,9 +133,14 @@ texts = st.lists(st.sampled_from(WORDS), min_size=1, max_size=3).map(
 batches = st.dictionaries(st.integers(0, 40).map(str), texts | st.none(), max_size=20)
 
 
+@settings(max_examples=15)
 @given(sequence=st.lists(batches, max_size=6))
 def test_any_sequence_of_writes_leaves_exactly_what_was_written(driver, small_segments, sequence):
-    with tempfile.TemporaryDirectory() as folder, closing(driver.open(Path(folder, "s"))) as store:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(driver.open(Path(folder, "s"))) as store,
+        closing(driver.open(Path(folder, "s"))) as other,
+    ):
         store.create()
         model = {}
         for batch in sequence:
@@ -124,10 +148,11 @@ def test_any_sequence_of_writes_leaves_exactly_what_was_written(driver, small_se
             assert store.commit([driver.change(store, *item) for item in batch.items()]) == []
             model |= batch
             for word in WORDS:
-                assert holding(store, word) == sorted(
+                assert holding(other, word) == sorted(
                     t for t in model.values() if word in (t or "")
                 )
         verify(store)
+        verify(other)
         if driver is IndexDriver:
             store.commit([driver.change(store, key, None) for key in model])
             with store.read() as snapshot:

@@ -1,0 +1,33 @@
+"""What travels between the server and a replica. Nothing that can be derived does."""
+
+from typing import NamedTuple
+
+FACT, EVENT, JOB, USAGE, TIER = KINDS = ("fact", "event", "job", "usage", "tier")
+
+
+class Row(NamedTuple):
+    kind: str
+    key: str  # a hash of a fact's id or a job's, which may be too long for an index
+    value: str  # a JSON object; a deletion has only what names the row
+
+
+class Commit(NamedTuple):
+    """A revision number alone would pass for the same on a server that has been wound back."""
+
+    revision: int = 0
+    mark: str = ""  # random
+
+
+class Counters(NamedTuple):
+    stamp: int = 0
+    tick: int = 0
+    thought: int = 0
+
+
+class State(NamedTuple):
+    """A project on the server, as seen from a replica at some commit."""
+
+    head: Commit = Commit()
+    counters: Counters = Counters()
+    has_ours: bool = True  # the replica's commit is in the server's past
+    replaced: int = 0  # the last revision at which a restore replaced everything

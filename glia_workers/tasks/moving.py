@@ -1,0 +1,72 @@
+"""Moving a project's facts to the team's server, and back."""
+
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from glia_workers.core.backup import recovery
+from glia_workers.core.backup.shelf import MANUAL
+from glia_workers.core.errors import GliaError, InputError
+from glia_workers.core.store import checks
+from glia_workers.core.store.facts import FactSnapshot
+from glia_workers.core.stores import BackupStores, Stores
+from glia_workers.tasks.job import FACT_KINDS
+from glia_workers.tasks.pipeline import Pipeline
+
+
+@dataclass(frozen=True, slots=True)
+class Moved:
+    facts: int
+    digest: str  # of the facts alone; the same on both sides
+    server: str
+    project: str | None
+    replaced: str | None  # the backup of what the other side had
+
+
+def move(shared: Pipeline, *, to_server: bool, overwrite: bool) -> Moved:
+    """With history and usage, by way of a verified backup. The side they come from is kept."""
+    team = shared.stores.team
+    if team is None:
+        raise InputError("no server is set; set GLIA_DATABASE_URL to postgresql://…")
+    shared.initialise()
+    team.require_current()
+    with (
+        closing(Stores(replace(shared.project, team=None))) as stores,
+        closing(Pipeline(stores)) as local,
+        TemporaryDirectory(prefix="glia-move-") as folder,
+    ):
+        source, target = (local, shared) if to_server else (shared, local)
+        if to_server and not stores.facts["project"].exists():
+            raise InputError(f"{shared.project.root} has no facts of its own to move")
+        for side in (source, target):
+            side.initialise()
+            side.drain(FACT_KINDS)
+        team.require_current()
+        copy = source.stores.facts["project"].copy_to
+        path = Path(source.stores.shelves["project"].take(copy, MANUAL, folder).path)
+        store, shelf = target.stores.facts["project"], target.stores.shelves["project"]
+        where = team.team.server if to_server else str(store.path)
+        check = None if overwrite else partial(_require_no_loss, where)
+        done = recovery.restore(store, shelf, path, check)
+        with (
+            closing(BackupStores(shared.project, path, "project")) as sent,
+            sent.facts["project"].read() as expected,
+            store.read() as arrived,
+        ):
+            digest = checks.digest(None, expected)
+            # A teammate may have written already, and then the digests rightly differ.
+            is_followed = any(expected.outcome(job) is None for job in [arrived.last_job()] if job)
+            if team.fault or (digest != checks.digest(None, arrived) and not is_followed):
+                cause = team.fault or "their digest differs"
+                raise GliaError(f"the facts were sent to {where}, but are not verified: {cause}")
+    return Moved(done.backup.facts, digest, team.team.server, team.name, done.replaced)
+
+
+def _require_no_loss(where: str, present: FactSnapshot, incoming: FactSnapshot) -> None:
+    if lost := sum(incoming.outcome(job) is None for job in present.jobs()):
+        raise InputError(
+            f"{where} has changes that the other side lacks ({lost:,}), so nothing was moved. "
+            "Add one side to the other with `glia export` and `glia import`, or use --replace"
+        )
