@@ -16,7 +16,8 @@ export function toast(text, { tone = "plain", more } = {}) {
   const close = h("button.quiet", { "aria-label": "Dismiss", onclick: () => box.remove() }, "✕");
   const box = h(`.toast.${tone}`, h("span", message(text)), more, close);
   fill(document.getElementById("toasts"), box);
-  if (tone !== "bad") setTimeout(() => box.matches(":hover, :focus-within") || box.remove(), TOAST_SECONDS * 1000);
+  if (tone !== "bad")
+    setTimeout(() => box.matches(":hover, :focus-within") || box.remove(), TOAST_SECONDS * 1000);
 }
 
 /** A button for `act`, which returns what to say. */
@@ -39,7 +40,8 @@ export function action(label, act, { kind = "plain", key } = {}) {
 }
 
 /** It fails if the fact has moved on from this revision. */
-export const undo = (fact, said) => () => post("undo", { ...named(fact), revision: fact.revision }).then(() => ({ said }));
+export const undo = (fact, said) => () =>
+  post("undo", { ...named(fact), revision: fact.revision }).then(() => ({ said }));
 
 function undoButton(fact, done) {
   if (!done.can_undo) return null;
@@ -63,11 +65,12 @@ export const pin = (fact, kind) =>
 export const forget = (fact, kind) =>
   action("Forget", () => change("forget", fact, {}, `Forgot “${fact.id}”.`), { kind });
 
-export const restore = (fact, kind) =>
-  action("Restore", undo(fact, "Restored."), { kind });
+export const restore = (fact, kind) => action("Restore", undo(fact, "Restored."), { kind });
 
 export const confirm = (fact, kind) =>
-  action("Still true", () => change("confirm", fact, {}, "Confirmed for the code as it is now."), { kind });
+  action("Still true", () => change("confirm", fact, {}, "Confirmed for the code as it is now."), {
+    kind,
+  });
 
 export const edit = (fact, kind = "plain") =>
   h(`button.${kind}`, { "data-key": `edit ${fact.id}`, onclick: () => editLatest(fact) }, "Edit");
@@ -84,7 +87,11 @@ async function editLatest(fact) {
 /** For a fact, or with none for a new one. */
 export function editor(fact) {
   if (document.querySelector("dialog[open]")) return;
-  const choice = (values, chosen) => h("select", values.map((v) => h("option", { selected: v === chosen }, v)));
+  const choice = (values, chosen) =>
+    h(
+      "select",
+      values.map((v) => h("option", { selected: v === chosen }, v)),
+    );
   const field = (label, control) => h("label.field", h("span", label), control);
   const content = h("textarea", { rows: 8, required: true, autofocus: true });
   const tags = h("input", { value: fact?.tags.join(", "), placeholder: "auth, billing" });
@@ -104,7 +111,11 @@ export function editor(fact) {
       await undo(theirs.fact)();
       theirs = { fact: { ...theirs.fact, revision: theirs.fact.revision + 1 }, state: "live" };
     }
-    return post("save", { ...named(fact), revision: theirs.fact.revision, ...Object.fromEntries(changed()) });
+    return post("save", {
+      ...named(fact),
+      revision: theirs.fact.revision,
+      ...Object.fromEntries(changed()),
+    });
   }
 
   async function save(event) {
@@ -115,7 +126,8 @@ export function editor(fact) {
     try {
       const done = await send();
       // A queued edit can still lose to another, so its text must not leave the screen.
-      if (fact && done.status === "queued") throw new Error(`${QUEUED} It is dropped if the fact changes first.`);
+      if (fact && done.status === "queued")
+        throw new Error(`${QUEUED} It is dropped if the fact changes first.`);
       dialog.close();
       report(done, { id: done.id, scope: scope.value });
       refresh();
@@ -130,28 +142,43 @@ export function editor(fact) {
     const now = await get("fact", named(fact));
     if (now.fact.revision === theirs.fact.revision) return;
     theirs = now;
-    fault.append(h("p.muted", now.state === "live" ? "It now reads:" : `It is ${now.state}, and read:`));
+    fault.append(
+      h("p.muted", now.state === "live" ? "It now reads:" : `It is ${now.state}, and read:`),
+    );
     fault.append(h("blockquote.text", now.fact.content));
     fill(submit, "Save mine over it");
   }
 
   const form = h(
     "form",
-    { onsubmit: save, onkeydown: (e) => e.key === "Enter" && (e.ctrlKey || e.metaKey) && form.requestSubmit() },
+    {
+      onsubmit: save,
+      onkeydown: (e) => e.key === "Enter" && (e.ctrlKey || e.metaKey) && form.requestSubmit(),
+    },
     h("h2", fact ? `Edit ${fact.id}` : "New fact"),
     field("Text", content),
     h(".fields", field("Tags", tags), field("Layer", layer), !fact && field("Scope", scope)),
     fault,
-    h(".actions.end", h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"), submit),
+    h(
+      ".actions.end",
+      h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
+      submit,
+    ),
   );
-  const oncancel = (event) => !changed().length || window.confirm("Discard your changes?") || event.preventDefault();
-  const dialog = h("dialog", { "aria-label": "Edit a fact", oncancel, onclose: () => dialog.remove() }, form);
+  const oncancel = (event) =>
+    !changed().length || window.confirm("Discard your changes?") || event.preventDefault();
+  const dialog = h(
+    "dialog",
+    { "aria-label": "Edit a fact", oncancel, onclose: () => dialog.remove() },
+    form,
+  );
   document.body.append(dialog);
   dialog.showModal();
 }
 
 function report(done, fact) {
-  const rivals = done.conflicts.length > 0 && `Saved, but it conflicts with ${done.conflicts.join(", ")}.`;
+  const rivals =
+    done.conflicts.length > 0 && `Saved, but it conflicts with ${done.conflicts.join(", ")}.`;
   const said = { confirmed: "That was known already, and is now confirmed.", queued: QUEUED };
   const to = (text, href) => h("a.button", { href }, text);
   const more = rivals

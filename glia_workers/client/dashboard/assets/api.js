@@ -25,5 +25,8 @@ export async function getPage(name, given) {
   const offset = Number(given.offset ?? 0);
   const page = await get(name, given);
   if (!offset || offset < page.total) return { ...page, offset };
-  return getPage(name, { ...given, offset: Math.max(Math.ceil(page.total / page.size) - 1, 0) * page.size });
+  return getPage(name, {
+    ...given,
+    offset: Math.max(Math.ceil(page.total / page.size) - 1, 0) * page.size,
+  });
 }

@@ -13,7 +13,9 @@ import { review } from "./review.js";
 import { current, link, refresh } from "./route.js";
 import { search } from "./search.js";
 
-const VIEWS = new Map(Object.entries({ search, facts, review, map, operations, fact, code: chunk }));
+const VIEWS = new Map(
+  Object.entries({ search, facts, review, map, operations, fact, code: chunk }),
+);
 const PARENTS = { fact: "facts", code: "search" };
 const THEMES = ["auto", "light", "dark"];
 const COUNT_SECONDS = 30;
@@ -28,13 +30,18 @@ async function draw({ inPlace = false } = {}) {
   drawing.abort();
   const { signal } = (drawing = new AbortController());
   const { view, given } = current();
-  for (const tab of tabs) tab.ariaCurrent = tab.hash === link(PARENTS[view] ?? view) ? "page" : null;
+  for (const tab of tabs)
+    tab.ariaCurrent = tab.hash === link(PARENTS[view] ?? view) ? "page" : null;
   main.ariaBusy = "true";
   let content;
   try {
     content = await (VIEWS.get(view) ?? search)(given, signal);
   } catch (error) {
-    content = empty("This could not be shown", error.message, h("button", { onclick: refresh }, "Try again"));
+    content = empty(
+      "This could not be shown",
+      error.message,
+      h("button", { onclick: refresh }, "Try again"),
+    );
   }
   if (signal.aborted) return;
   const focused = document.activeElement;
@@ -43,9 +50,14 @@ async function draw({ inPlace = false } = {}) {
   main.ariaBusy = null;
   document.title = `${capital(VIEWS.has(view) ? view : "search")} · ${byId("project").textContent || "glia"}`;
   // The keyboard stays where it was: on the same control, or else on what took its place.
-  const same = focused.dataset.key && [...main.querySelectorAll("[data-key]")].find((e) => e.dataset.key === focused.dataset.key);
-  const next = inPlace ? item >= 0 && (items()[item] ?? items().at(-1)) : main.querySelector("[data-first]");
-  if (!document.querySelector("dialog[open]")) (same || next || main).focus({ preventScroll: true });
+  const same =
+    focused.dataset.key &&
+    [...main.querySelectorAll("[data-key]")].find((e) => e.dataset.key === focused.dataset.key);
+  const next = inPlace
+    ? item >= 0 && (items()[item] ?? items().at(-1))
+    : main.querySelector("[data-first]");
+  if (!document.querySelector("dialog[open]"))
+    (same || next || main).focus({ preventScroll: true });
   if (inPlace) return;
   // Another page of a list starts at the top of that list.
   const list = same && same.closest(".pager, .chips")?.closest("section");
@@ -62,7 +74,10 @@ async function count() {
   const project = await get("project");
   fill(byId("project"), project.name);
   byId("project").title = project.path;
-  fill(byId("notes"), project.notes.map((note) => notice(note)));
+  fill(
+    byId("notes"),
+    project.notes.map((note) => notice(note)),
+  );
   show("failed", (await get("status")).jobs.failed);
   show("to-review", await get("to_review"));
 }
@@ -83,7 +98,9 @@ function setTheme(theme) {
 
 function step(by) {
   const all = items();
-  const at = all.findIndex((each) => (each.closest("article, li") ?? each).contains(document.activeElement));
+  const at = all.findIndex((each) =>
+    (each.closest("article, li") ?? each).contains(document.activeElement),
+  );
   (all[at + by] ?? (by < 0 ? main.querySelector("input[type=search]") : null))?.focus();
 }
 
@@ -97,7 +114,10 @@ function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   if (document.querySelector("dialog[open]")) return;
   const inList = target.matches("[data-item]");
-  const typing = { Escape: () => main.focus(), ArrowDown: target.type === "search" && (() => step(1)) };
+  const typing = {
+    Escape: () => main.focus(),
+    ArrowDown: target.type === "search" && (() => step(1)),
+  };
   const elsewhere = {
     "/": toSearch,
     "?": () => byId("keys").showModal(),
@@ -117,7 +137,8 @@ function onKey(event) {
 }
 
 setTheme(THEMES.find((theme) => theme === localStorage.getItem("glia-theme")) ?? THEMES[0]);
-byId("theme").onclick = () => setTheme(THEMES[(THEMES.indexOf(document.documentElement.dataset.theme) + 1) % THEMES.length]);
+byId("theme").onclick = () =>
+  setTheme(THEMES[(THEMES.indexOf(document.documentElement.dataset.theme) + 1) % THEMES.length]);
 byId("help").onclick = () => byId("keys").showModal();
 addEventListener("keydown", onKey);
 addEventListener("hashchange", () => draw());

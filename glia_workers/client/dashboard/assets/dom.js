@@ -17,7 +17,8 @@ function build(element, classes, [first, ...rest]) {
   for (const [name, value] of Object.entries(hasAttributes ? first : {})) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "style") Object.assign(element.style, value);
-    else if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
+    else if (value != null && value !== false)
+      element.setAttribute(name, value === true ? "" : value);
   }
   element.append(...nodes(hasAttributes ? rest : [first, ...rest]));
   return element;

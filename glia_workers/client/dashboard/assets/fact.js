@@ -14,7 +14,8 @@ export async function fact(given) {
     edit(fact),
     fact.stale && confirm(fact),
     pin(fact),
-    found.can_undo && action("Undo last change", undo(fact, "The last change was undone."), { key: "undo" }),
+    found.can_undo &&
+      action("Undo last change", undo(fact, "The last change was undone."), { key: "undo" }),
     forget(fact),
     h("a.button", { href: linkToMap(fact) }, "Map"),
   ];
@@ -23,7 +24,10 @@ export async function fact(given) {
       ".heading",
       h("h1.mono", fact.id),
       state === "live" ? badges(fact) : badge(state, "warn"),
-      h(".actions.push", { live: buttons, forgotten: restore(fact, "primary"), expired: forget(fact) }[state]),
+      h(
+        ".actions.push",
+        { live: buttons, forgotten: restore(fact, "primary"), expired: forget(fact) }[state],
+      ),
     ),
     h(
       ".split.reversed",
@@ -68,19 +72,46 @@ function details(fact) {
     Revision: fact.revision,
   };
   const filled = Object.entries(rows).filter(([, value]) => value && value.length !== 0);
-  return h("dl.details", filled.map(([name, value]) => [h("dt", name), h("dd", value)]));
+  return h(
+    "dl.details",
+    filled.map(([name, value]) => [h("dt", name), h("dd", value)]),
+  );
 }
 
-const shown = (value) => (Array.isArray(value) ? value.join(", ") : typeof value === "object" ? JSON.stringify(value) : value === true ? "yes" : value);
+const shown = (value) =>
+  Array.isArray(value)
+    ? value.join(", ")
+    : typeof value === "object"
+      ? JSON.stringify(value)
+      : value === true
+        ? "yes"
+        : value;
 
 const step = ({ event, revision, at, text, fields = [] }) =>
   h(
     "li",
-    h("header", h("b", capital(event)), h("span.muted", `revision ${revision}`), h("span.muted", when(at))),
-    event === "superseded" && h("p.muted", "This arrived after a later change, and did not take effect."),
-    text && h("p.text", event === "created" ? text.filter(([, kind]) => kind !== "removed").map(([words]) => words) : pieces(text)),
+    h(
+      "header",
+      h("b", capital(event)),
+      h("span.muted", `revision ${revision}`),
+      h("span.muted", when(at)),
+    ),
+    event === "superseded" &&
+      h("p.muted", "This arrived after a later change, and did not take effect."),
+    text &&
+      h(
+        "p.text",
+        event === "created"
+          ? text.filter(([, kind]) => kind !== "removed").map(([words]) => words)
+          : pieces(text),
+      ),
     fields.map(([name, old, now]) =>
-      h(".meta", h("span", name.replaceAll("_", " ")), old != null && h("del", shown(old)), now != null && h("ins", shown(now))),
+      h(
+        ".meta",
+        h("span", name.replaceAll("_", " ")),
+        old != null && h("del", shown(old)),
+        now != null && h("ins", shown(now)),
+      ),
     ),
   );
 

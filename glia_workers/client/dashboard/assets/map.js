@@ -56,7 +56,11 @@ export async function map(given, signal) {
     );
   const middle = h(
     "article.card.centre",
-    h("header", badge(centre.kind, centre.kind), h("a.title", { href: linkTo(centre) }, centre.lines ? name(centre) : centre.id)),
+    h(
+      "header",
+      badge(centre.kind, centre.kind),
+      h("a.title", { href: linkTo(centre) }, centre.lines ? name(centre) : centre.id),
+    ),
     body(centre),
     centre.lines && h("footer.mono.muted", place(centre)),
   );
@@ -70,12 +74,26 @@ export async function map(given, signal) {
       "nav.trail",
       { "aria-label": "Where you have been" },
       h("a", { href: "#/map" }, "Map"),
-      trail.map((hit) => h("a", { href: linkToMap(hit), "aria-current": hit === centre && "true" }, hit.lines ? name(hit) : hit.id)),
+      trail.map((hit) =>
+        h(
+          "a",
+          { href: linkToMap(hit), "aria-current": hit === centre && "true" },
+          hit.lines ? name(hit) : hit.id,
+        ),
+      ),
     ),
     picture,
-    centre.lines && around.length > 0 && h("p.legend.muted", "Code is joined by name, so a namesake can appear. The commonest names are left out."),
+    centre.lines &&
+      around.length > 0 &&
+      h(
+        "p.legend.muted",
+        "Code is joined by name, so a namesake can appear. The commonest names are left out.",
+      ),
     !around.length &&
-      empty("Nothing is associated with it yet", "Calls, imports, tags, `glia link` and being useful together all make associations."),
+      empty(
+        "Nothing is associated with it yet",
+        "Calls, imports, tags, `glia link` and being useful together all make associations.",
+      ),
   ];
 }
 
@@ -83,10 +101,14 @@ function connect(picture, middle, edges) {
   const [frame, hub] = [picture, middle].map((element) => element.getBoundingClientRect());
   const curves = [...picture.querySelectorAll(".node")].map((node) => {
     const box = node.getBoundingClientRect();
-    const [x, to] = (box.left < hub.left ? [box.right, hub.left] : [box.left, hub.right]).map((n) => n - frame.left);
+    const [x, to] = (box.left < hub.left ? [box.right, hub.left] : [box.left, hub.right]).map(
+      (n) => n - frame.left,
+    );
     const [y, level] = [box, hub].map(({ top, height }) => top + height / 2 - frame.top);
     const bend = (x + to) / 2;
-    const curve = svg(`path.${node.classList[1]}`, { d: `M${x} ${y}C${bend} ${y} ${bend} ${level} ${to} ${level}` });
+    const curve = svg(`path.${node.classList[1]}`, {
+      d: `M${x} ${y}C${bend} ${y} ${bend} ${level} ${to} ${level}`,
+    });
     node.onpointerenter = node.onfocus = () => curve.classList.add("lit");
     node.onpointerleave = node.onblur = () => curve.classList.remove("lit");
     return curve;
@@ -97,16 +119,38 @@ function connect(picture, middle, edges) {
 async function start(given) {
   trail = [];
   const results = h(".starts");
-  const ask = searcher(results, () => ({ q: current().given.q }), async (found) => {
-    const hits = found?.hits ?? (await get("facts")).facts.slice(0, 10).map((fact) => ({ ...fact, kind: "fact" }));
-    if (hits.length) return [h("h2", found ? "Matches" : "Recent facts"), hits.map(node)];
-    return found ? empty("Nothing matches") : empty("Start from a function, a class or a fact", "The map shows what it calls, what calls it, and the facts about it.");
-  });
+  const ask = searcher(
+    results,
+    () => ({ q: current().given.q }),
+    async (found) => {
+      const hits =
+        found?.hits ??
+        (await get("facts")).facts.slice(0, 10).map((fact) => ({ ...fact, kind: "fact" }));
+      if (hits.length) return [h("h2", found ? "Matches" : "Recent facts"), hits.map(node)];
+      return found
+        ? empty("Nothing matches")
+        : empty(
+            "Start from a function, a class or a fact",
+            "The map shows what it calls, what calls it, and the facts about it.",
+          );
+    },
+  );
   const oninput = ({ target }) => {
     history.replaceState(null, "", varied({ q: target.value }));
     ask();
   };
   const label = "Find a place to start";
   await ask();
-  return h(".narrow", h("input.large", { type: "search", value: given.q, placeholder: label, "aria-label": label, "data-first": true, oninput }), results);
+  return h(
+    ".narrow",
+    h("input.large", {
+      type: "search",
+      value: given.q,
+      placeholder: label,
+      "aria-label": label,
+      "data-first": true,
+      oninput,
+    }),
+    results,
+  );
 }

@@ -15,25 +15,48 @@ const BACKUPS = 8;
 const DAY = 86400000;
 let samples = [];
 
-const panel = (title, extra, ...content) => h("section.card.panel", h(".caption", h("h2", title), extra), content);
+const panel = (title, extra, ...content) =>
+  h("section.card.panel", h(".caption", h("h2", title), extra), content);
 const none = (text) => h("p.none.muted", message(text));
 const table = (heads, rows) =>
   h(
     "table.list",
-    h("thead", h("tr", heads.map((head) => h("th", head)))),
-    h("tbody", rows.map((cells) => h("tr", cells.map((cell) => h("td", cell))))),
+    h(
+      "thead",
+      h(
+        "tr",
+        heads.map((head) => h("th", head)),
+      ),
+    ),
+    h(
+      "tbody",
+      rows.map((cells) =>
+        h(
+          "tr",
+          cells.map((cell) => h("td", cell)),
+        ),
+      ),
+    ),
   );
 
 export async function operations(given, signal) {
-  const [status, skipped] = await Promise.all([get("status"), get("skipped", { offset: given.skipped, reason: given.reason })]);
+  const [status, skipped] = await Promise.all([
+    get("status"),
+    get("skipped", { offset: given.skipped, reason: given.reason }),
+  ]);
   const slots = Object.fromEntries(Object.keys(LIVE).map((name) => [name, h(".slot")]));
-  const [growth, backups] = ["Growth", "Backups"].map((title) => h(".slot", panel(title, null, none("Counting…"))));
+  const [growth, backups] = ["Growth", "Backups"].map((title) =>
+    h(".slot", panel(title, null, none("Counting…"))),
+  );
   const drawn = {};
 
   function update(now) {
     const at = Date.now() / 1000;
     const { waiting, running, retrying } = now.jobs;
-    samples = [...samples.filter((s) => s.at > at - CHART_SECONDS), { at, done: now.jobs_done, backlog: waiting + running + retrying }];
+    samples = [
+      ...samples.filter((s) => s.at > at - CHART_SECONDS),
+      { at, done: now.jobs_done, backlog: waiting + running + retrying },
+    ];
     for (const [name, draw] of Object.entries(LIVE)) {
       // Drawing the same again would take the focus, or a selection, from whoever is there.
       const fresh = h(".slot", draw(now));
@@ -73,9 +96,13 @@ export async function operations(given, signal) {
 }
 
 const LIVE = {
-  problems: (now) => [...now.problems, ...Object.values(now.inbox), now.embeddings.problem].filter(Boolean).map((text) => notice(text, "bad")),
+  problems: (now) =>
+    [...now.problems, ...Object.values(now.inbox), now.embeddings.problem]
+      .filter(Boolean)
+      .map((text) => notice(text, "bad")),
   tiles: (now) => {
-    const tile = (label, n, tone = "plain") => h(`.card.tile.${tone}`, h("b", number(n)), h("span.muted", label));
+    const tile = (label, n, tone = "plain") =>
+      h(`.card.tile.${tone}`, h("b", number(n)), h("span.muted", label));
     return h(
       ".tiles",
       tile("Project facts", now.facts),
@@ -87,33 +114,72 @@ const LIVE = {
   },
   queue: (now) => {
     const x = ({ at }) => 1 - (samples.at(-1).at - at) / CHART_SECONDS;
-    const rates = samples.slice(1).map((s, n) => [x(s), Math.max(s.done - samples[n].done, 0) / Math.max(s.at - samples[n].at, 1)]);
+    const rates = samples
+      .slice(1)
+      .map((s, n) => [
+        x(s),
+        Math.max(s.done - samples[n].done, 0) / Math.max(s.at - samples[n].at, 1),
+      ]);
     const ends = [`${CHART_SECONDS / 60} minutes ago`, "now"];
     return panel(
       "Queue",
       h("span.muted", `${count(now.jobs_done, "job")} done`),
-      h(".charts", chart("Backlog", samples.map((s) => [x(s), s.backlog]), ends), chart("Jobs a second", rates, ends)),
+      h(
+        ".charts",
+        chart(
+          "Backlog",
+          samples.map((s) => [x(s), s.backlog]),
+          ends,
+        ),
+        chart("Jobs a second", rates, ends),
+      ),
     );
   },
   processes: (now) => {
     const state = (p) =>
-      p.silent_seconds > SILENT_SECONDS ? badge("not responding", "bad") : p.ready ? badge("running", "accent") : badge("starting");
-    const rows = now.processes.map((p) => [capital(p.role), h("span.mono", p.pid), when(p.started_at), state(p)]);
+      p.silent_seconds > SILENT_SECONDS
+        ? badge("not responding", "bad")
+        : p.ready
+          ? badge("running", "accent")
+          : badge("starting");
+    const rows = now.processes.map((p) => [
+      capital(p.role),
+      h("span.mono", p.pid),
+      when(p.started_at),
+      state(p),
+    ]);
     return panel(
       "Processes",
-      now.embeddings.on && h("span.muted", `${number(now.embeddings.embedded)} of ${number(now.embeddings.total)} embedded`),
+      now.embeddings.on &&
+        h(
+          "span.muted",
+          `${number(now.embeddings.embedded)} of ${number(now.embeddings.total)} embedded`,
+        ),
       rows.length
         ? table(["Role", "Process", "Started", "State"], rows)
-        : none("Nothing is running, so saved files are not followed. Run `glia up --detach`, or connect an agent."),
+        : none(
+            "Nothing is running, so saved files are not followed. Run `glia up --detach`, or connect an agent.",
+          ),
     );
   },
   failed: (now) => {
     const retry = (id) => async () => {
       const again = await post("retry", { id });
-      return again.length ? { said: `Failed again: ${again[0].error}`, tone: "bad" } : { said: "Done." };
+      return again.length
+        ? { said: `Failed again: ${again[0].error}`, tone: "bad" }
+        : { said: "Done." };
     };
-    const about = (job) => [h("div.mono", job.about), job.content && h("p.text.clamped", job.content), h(".error", job.error)];
-    const rows = now.failed.map((job) => [job.kind, about(job), when(job.queued_at), action("Retry", retry(job.id))]);
+    const about = (job) => [
+      h("div.mono", job.about),
+      job.content && h("p.text.clamped", job.content),
+      h(".error", job.error),
+    ];
+    const rows = now.failed.map((job) => [
+      job.kind,
+      about(job),
+      when(job.queued_at),
+      action("Retry", retry(job.id)),
+    ]);
     const rest = now.jobs.failed - rows.length;
     return panel(
       "Failed jobs",
@@ -122,39 +188,66 @@ const LIVE = {
       rest > 0 && none(`And ${number(rest)} more, which \`glia jobs --failed --all\` lists.`),
     );
   },
-  log: (now) => now.log_tail.length > 0 && panel("Log", h("span.mono.muted", now.log), h("pre.log", now.log_tail.join("\n"))),
+  log: (now) =>
+    now.log_tail.length > 0 &&
+    panel("Log", h("span.mono.muted", now.log), h("pre.log", now.log_tail.join("\n"))),
 };
 
 function grown(stats, days) {
   const dates = Object.keys(days);
-  const [first, last] = [Date.parse(dates[0]) - DAY, Math.max(Date.now(), Date.parse(dates.at(-1)) + DAY / 2)];
+  const [first, last] = [
+    Date.parse(dates[0]) - DAY,
+    Math.max(Date.now(), Date.parse(dates.at(-1)) + DAY / 2),
+  ];
   let total = 0;
-  const points = [[0, 0], ...dates.map((day) => [(Date.parse(day) - first) / (last - first), (total += days[day])]), [1, total]];
+  const points = [
+    [0, 0],
+    ...dates.map((day) => [(Date.parse(day) - first) / (last - first), (total += days[day])]),
+    [1, total],
+  ];
   const names = { facts: "Facts", index: "Code index", queue: "Queue", embeddings: "Embeddings" };
   return panel(
     "Growth",
     null,
     dates.length
-      ? h(".charts", chart("Facts, by the day they were learned", points, [new Date(first).toISOString().slice(0, 10), "today"], { steps: true }))
+      ? h(
+          ".charts",
+          chart(
+            "Facts, by the day they were learned",
+            points,
+            [new Date(first).toISOString().slice(0, 10), "today"],
+            { steps: true },
+          ),
+        )
       : none("There are no facts yet."),
-    h(".sizes", Object.entries(stats.bytes).map(([name, n]) => h("span", h("span.muted", `${names[name] ?? name} `), size(n)))),
+    h(
+      ".sizes",
+      Object.entries(stats.bytes).map(([name, n]) =>
+        h("span", h("span.muted", `${names[name] ?? name} `), size(n)),
+      ),
+    ),
   );
 }
 
 function backedUp(backups) {
-  const rows = backups.slice(0, BACKUPS).map((b) => [
-    h("span", { title: b.path }, when(b.created_at)),
-    b.scope,
-    b.intact ? b.reason : badge("damaged", "bad"),
-    number(b.facts),
-    size(b.bytes),
-  ]);
+  const rows = backups
+    .slice(0, BACKUPS)
+    .map((b) => [
+      h("span", { title: b.path }, when(b.created_at)),
+      b.scope,
+      b.intact ? b.reason : badge("damaged", "bad"),
+      number(b.facts),
+      size(b.bytes),
+    ]);
   const backUp = () => post("back_up").then((path) => ({ said: `Saved as \`${path}\`.` }));
   return panel(
     "Backups",
     action("Back up now", backUp, { kind: "quiet" }),
-    rows.length ? table(["Taken", "Scope", "Reason", "Facts", "Size"], rows) : none("None yet. Facts are backed up by themselves once there are some."),
-    backups.length > BACKUPS && none(`And ${number(backups.length - BACKUPS)} older, which \`glia backup --list\` shows.`),
+    rows.length
+      ? table(["Taken", "Scope", "Reason", "Facts", "Size"], rows)
+      : none("None yet. Facts are backed up by themselves once there are some."),
+    backups.length > BACKUPS &&
+      none(`And ${number(backups.length - BACKUPS)} older, which \`glia backup --list\` shows.`),
   );
 }
 
@@ -162,7 +255,11 @@ function skippedFiles(page, given) {
   const reason = ([text, n]) =>
     h(
       "a.chip",
-      { href: varied({ reason: text === given.reason ? null : text, skipped: null }), "aria-current": text === given.reason && "true", "data-key": text },
+      {
+        href: varied({ reason: text === given.reason ? null : text, skipped: null }),
+        "aria-current": text === given.reason && "true",
+        "data-key": text,
+      },
       `${capital(text)} `,
       h("b", number(n)),
     );
@@ -172,7 +269,10 @@ function skippedFiles(page, given) {
     page.reasons.length
       ? [
           h(".chips", page.reasons.map(reason)),
-          table(["File", "Why"], page.files.map(([path, why]) => [h("span.mono", path), why])),
+          table(
+            ["File", "Why"],
+            page.files.map(([path, why]) => [h("span.mono", path), why]),
+          ),
           pager(page, given.skipped, "skipped"),
         ]
       : none("No file was skipped."),

@@ -30,11 +30,15 @@ export const code = (rows) =>
 export const body = (hit, start = hit.start) =>
   hit.lines
     ? code(hit.painted.map((line, n) => [hit.lines[0] + start + n, "", line]))
-    : h("p.text", hit.painted.map((line, n) => [n > 0 && "\n", pieces(line)]));
+    : h(
+        "p.text",
+        hit.painted.map((line, n) => [n > 0 && "\n", pieces(line)]),
+      );
 
 export const place = (hit) => `${hit.source}:${hit.lines[0]}–${hit.lines[1]}`;
 
-export const badge = (text, tone = "plain", title = null) => h(`span.badge.${tone}`, { title }, text);
+export const badge = (text, tone = "plain", title = null) =>
+  h(`span.badge.${tone}`, { title }, text);
 
 export const badges = (fact) => [
   fact.pinned && badge("pinned", "accent"),
@@ -71,7 +75,9 @@ export function pager({ total, size, more }, offset, key = "offset") {
   const step = (text, to, enabled) =>
     h(
       "a.button",
-      enabled ? { href: varied({ [key]: to || null }), "data-key": key + text } : { "aria-disabled": "true" },
+      enabled
+        ? { href: varied({ [key]: to || null }), "data-key": key + text }
+        : { "aria-disabled": "true" },
       text,
     );
   const last = Math.min(offset + size, total ?? Infinity);
@@ -80,7 +86,10 @@ export function pager({ total, size, more }, offset, key = "offset") {
     "nav.pager",
     { "aria-label": "Pages" },
     step("Previous", Math.max(Math.min(offset, total ?? offset) - size, 0), offset > 0),
-    h("span.muted", total == null ? `Page ${Math.floor(offset / size) + 1}` : `${range} of ${number(total)}`),
+    h(
+      "span.muted",
+      total == null ? `Page ${Math.floor(offset / size) + 1}` : `${range} of ${number(total)}`,
+    ),
     step("Next", offset + size, more),
   );
 }
@@ -96,7 +105,11 @@ export function anchored(found, isStale) {
       : isStale && "As it is now. Git does not have the earlier version.";
   return h(
     ".anchored",
-    h(".caption", h("span.mono", found.gone ? found.path : `${found.path}:${found.line}`), h("span.muted", said)),
+    h(
+      ".caption",
+      h("span.mono", found.gone ? found.path : `${found.path}:${found.line}`),
+      h("span.muted", said),
+    ),
     found.rows.length > 0 && code(found.rows),
     found.cut && h(".caption.muted", "The rest is in the file."),
   );

@@ -33,14 +33,19 @@ export async function review(given) {
       page.items.map(card),
       pager(page, page.offset, key),
     );
-  return [section("Conflicts", conflicts, conflict, "conflicts"), section("Stale facts", stale, outdated, "stale")];
+  return [
+    section("Conflicts", conflicts, conflict, "conflicts"),
+    section("Stale facts", stale, outdated, "stale"),
+  ];
 }
 
-const title = (fact, isItem) => h("a.title.mono", { href: linkTo(fact), "data-item": isItem }, fact.id);
+const title = (fact, isItem) =>
+  h("a.title.mono", { href: linkTo(fact), "data-item": isItem }, fact.id);
 
 function conflict({ ids, kind, facts, marked }) {
   const isPair = facts.length === 2;
-  const retire = (fact, by) => change("supersede", fact, { by: by.id }, `“${fact.id}” is superseded by “${by.id}”.`);
+  const retire = (fact, by) =>
+    change("supersede", fact, { by: by.id }, `“${fact.id}” is superseded by “${by.id}”.`);
   const side = (fact, n) => {
     const other = facts[n ? 0 : 1];
     return h(
@@ -56,10 +61,20 @@ function conflict({ ids, kind, facts, marked }) {
       ),
     );
   };
-  const settle = () => change("both_hold", facts[0], { others: ids.slice(1) }, "Dismissed, until one of them is reworded.");
+  const settle = () =>
+    change(
+      "both_hold",
+      facts[0],
+      { others: ids.slice(1) },
+      "Dismissed, until one of them is reworded.",
+    );
   return h(
     "article.card.conflict",
-    h(".caption", h("span", KINDS[kind] ?? kind), action(isPair ? "Both hold" : "All hold", settle, { kind: "quiet" })),
+    h(
+      ".caption",
+      h("span", KINDS[kind] ?? kind),
+      action(isPair ? "Both hold" : "All hold", settle, { kind: "quiet" }),
+    ),
     h(".sides", facts.map(side)),
   );
 }

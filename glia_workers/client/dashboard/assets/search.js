@@ -48,10 +48,18 @@ export async function search(given) {
     h(
       "select",
       { name, "aria-label": label },
-      Object.entries(options).map(([value, text]) => h("option", { value, selected: value === given[name] }, text)),
+      Object.entries(options).map(([value, text]) =>
+        h("option", { value, selected: value === given[name] }, text),
+      ),
     );
   const text = (name, placeholder) =>
-    h("input", { name, placeholder, "aria-label": placeholder, value: given[name], spellcheck: "false" });
+    h("input", {
+      name,
+      placeholder,
+      "aria-label": placeholder,
+      value: given[name],
+      spellcheck: "false",
+    });
   const box = h("input.large", {
     type: "search",
     name: "q",
@@ -71,7 +79,12 @@ export async function search(given) {
       ".filters",
       choice("kind", "Kind", { "": "Facts and code", fact: "Facts", code: "Code" }),
       choice("scope", "Scope", { "": "Any scope", project: "Project", global: "Global" }),
-      choice("layer", "Layer", { "": "Any layer", semantic: "Semantic", procedural: "Procedural", episodic: "Episodic" }),
+      choice("layer", "Layer", {
+        "": "Any layer",
+        semantic: "Semantic",
+        procedural: "Procedural",
+        episodic: "Episodic",
+      }),
       text("tags", "Tags"),
       text("path", "Path or glob"),
     ),
@@ -91,7 +104,9 @@ async function draw(found, { q, offset, ...filters }) {
     !found.hits.length &&
       empty(
         "Nothing matches",
-        isFiltered ? "The filters may be hiding it." : "Try the words that the code or the fact would use.",
+        isFiltered
+          ? "The filters may be hiding it."
+          : "Try the words that the code or the fact would use.",
         isFiltered && h("a.button", { href: link("search", { q }) }, "Clear the filters"),
       ),
     pager(found, offset),
@@ -101,7 +116,11 @@ async function draw(found, { q, offset, ...filters }) {
 async function welcome() {
   const { facts, chunks, files } = await get("status");
   if (!facts && !chunks) {
-    return empty("Nothing to search yet", "Run `glia scan` to index the code.", h("button.primary", { onclick: () => editor() }, "New fact"));
+    return empty(
+      "Nothing to search yet",
+      "Run `glia scan` to index the code.",
+      h("button.primary", { onclick: () => editor() }, "New fact"),
+    );
   }
   const tip = (example, finds) => [h("dt", h("code", example)), h("dd", finds)];
   return empty(
@@ -124,20 +143,30 @@ function card(hit, q) {
     h(
       "header",
       badge(hit.kind, hit.kind),
-      h("a.title", { href, "data-item": true }, hit.symbol ?? (hit.lines ? hit.source.split("/").pop() : hit.id)),
+      h(
+        "a.title",
+        { href, "data-item": true },
+        hit.symbol ?? (hit.lines ? hit.source.split("/").pop() : hit.id),
+      ),
       hit.lines ? h("span.mono.muted.place", place(hit)) : badges(hit),
       h("a.button.quiet.push", { href: linkToMap(hit) }, "Map"),
     ),
     body(hit),
     !hit.lines && byline(hit),
-    h("footer", why(hit), hit.left_out > 0 && h("a.muted", { href, tabindex: -1 }, `${count(hit.left_out, "more line")}`)),
+    h(
+      "footer",
+      why(hit),
+      hit.left_out > 0 &&
+        h("a.muted", { href, tabindex: -1 }, `${count(hit.left_out, "more line")}`),
+    ),
   );
 }
 
 function why(hit) {
   const score = h("b", hit.score.toFixed(2));
   const parts = Object.entries(hit.explain ?? {}).filter(([, part]) => Math.abs(part) >= 0.005);
-  if (!parts.length) return h("span.muted", score, hit.via && ` · ${hit.via.relation} ${hit.via.id}`);
+  if (!parts.length)
+    return h("span.muted", score, hit.via && ` · ${hit.via.relation} ${hit.via.id}`);
   const largest = Math.max(...parts.map(([, part]) => Math.abs(part)));
   const leading = parts.filter(([, part]) => part > 0).slice(0, SHOWN_SIGNALS);
   return h(
@@ -150,7 +179,12 @@ function why(hit) {
           "tr",
           h("th", { scope: "row" }, name),
           h("td.number", `${part < 0 ? "−" : "+"}${Math.abs(part).toFixed(2)}`),
-          h("td.meter", h(`span.bar${part < 0 ? ".less" : ""}`, { style: { width: `${(100 * Math.abs(part)) / largest}%` } })),
+          h(
+            "td.meter",
+            h(`span.bar${part < 0 ? ".less" : ""}`, {
+              style: { width: `${(100 * Math.abs(part)) / largest}%` },
+            }),
+          ),
           h("td.muted", SIGNALS[name]),
         ),
       ),
