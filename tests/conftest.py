@@ -40,6 +40,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path / "user"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "user" / ".config"))
     monkeypatch.setenv("GLIA_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # as `glia` does, for the tests' own scripts
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     return tmp_path / "home"
 

@@ -26,16 +26,17 @@ def recovery(root: Path) -> tuple[int, int, int]:
     recovered = 0
     for kind in {r.kind for r in stored}:
         candidates = binding.target_spectra([(kind, name) for name in names])
+        truth = defaultdict(set)
         for region in regions:
-            truth = defaultdict(set)
             for source, _, target in (r for r in region.relationships if r.kind == kind):
-                truth[source].add(target)
-            if truth:
-                known = binding.source_spectra(list(truth))
-                strengths = binding.unbind(region.bound_part(), known, candidates)
-                for row, targets in zip(strengths, truth.values(), strict=True):
-                    best = np.argpartition(-row, len(targets))[: len(targets)]
-                    recovered += len(targets.intersection(names[column] for column in best))
+                truth[region, source].add(target)
+        pairs = list(truth)
+        for some in (pairs[at : at + 256] for at in range(0, len(pairs), 256)):
+            bound = np.array([region.bound_part() for region, _ in some])
+            known = binding.source_spectra([source for _, source in some])
+            for row, pair in zip(binding.unbind(bound, known, candidates), some, strict=True):
+                best = np.argpartition(-row, len(truth[pair]))[: len(truth[pair])]
+                recovered += len(truth[pair].intersection(names[column] for column in best))
     return recovered, len(stored), len(names)
 
 

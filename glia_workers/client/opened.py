@@ -92,6 +92,9 @@ class Opened:
         from glia_workers.tasks import status
 
         missing = "The project's facts are those that this machine last saw"
+        with team.held() as snapshot:
+            if not snapshot.stamp:
+                missing = "The project's facts are missing, as this machine has no copy of them"
         if waiting := status.undelivered(self._project):
             missing += f", without the changes that wait in its queue ({waiting:,})"
         return [f"{team.fault}. {missing}"]

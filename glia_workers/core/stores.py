@@ -3,7 +3,7 @@
 import os
 import shlex
 from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +12,7 @@ from glia_workers.core.backup import archive
 from glia_workers.core.backup.archive import Backup
 from glia_workers.core.backup.shelf import BEFORE_MIGRATION, Shelf
 from glia_workers.core.errors import GliaError, InputError
+from glia_workers.core.fact import Draft
 from glia_workers.core.project import SCOPES, STATE_FOLDER, Project, require_scope, scope_flag
 from glia_workers.core.store import durable
 from glia_workers.core.store.facts import FactStore
@@ -22,6 +23,8 @@ from glia_workers.core.team import FOLDERS
 
 if TYPE_CHECKING:
     from glia_workers.core.store.team.store import TeamStore
+
+_COMPARED = 10
 
 
 class Stores:
@@ -111,12 +114,10 @@ class Stores:
         """Team mode and its absence each hide the other's facts, which must not go unsaid."""
         state, mine = self.project.owner / STATE_FOLDER, self.facts["project"]
         for path in [state / "store.db"] if self.team else state.glob(f"{FOLDERS}/store.db"):
-            with suppress(GliaError), closing(FactStore(path)) as other, ExitStack() as stack:
-                job = stack.enter_context(other.read()).last_job() if other.exists() else None
-                if job and not (mine.exists() and stack.enter_context(mine.held()).outcome(job)):
+            with suppress(GliaError), closing(FactStore(path)) as other:
+                if other.exists() and _has_news(other, mine):
                     if self.team:
-                        advice = "`glia team push` moves them, or delete that file"
-                        return [f"{path} has facts that are not on the server; {advice}"]
+                        return [f"{path} has facts that the server lacks; see `glia team --help`"]
                     advice = f"set it, or delete {path.parent} to leave the team"
                     return [
                         f"GLIA_DATABASE_URL is not set, so the team's facts are hidden; {advice}"
@@ -148,6 +149,23 @@ class Stores:
         self.vectors.close()
         for store in self.facts.values():
             store.close()
+
+
+def _has_news(other: FactStore, mine: FactStore) -> bool:
+    """Judged by its latest facts, which may have come over by a move or by an import."""
+    with other.read() as snapshot:
+        latest = snapshot.latest(_COMPARED)
+    if not latest or not mine.exists():
+        return bool(latest)
+    with mine.held() as snapshot:
+        return not all(
+            any(
+                event.fact and event.fact.content == fact.content
+                for event in snapshot.history(fact.id)
+            )
+            or snapshot.alike(Draft(**fact.record()).likeness)
+            for fact in latest
+        )
 
 
 class BackupStores(Stores):

@@ -66,6 +66,9 @@ def amend_all(pipeline: Pipeline, targets: Sequence[Target], action: str) -> lis
 
 def last_forgotten(pipeline: Pipeline) -> list[Target]:
     """What the latest `forget` took, in whichever scopes. A teammate's does not count."""
+    if pipeline.project.queue.exists():  # the latest may still be in it
+        pipeline.require_in_reach(["project"])
+        pipeline.drain(FACT_KINDS)
     found = []
     for store in pipeline.stores.existing_facts():
         pipeline.initialise()

@@ -68,7 +68,7 @@ def _server(store: TeamStore, deep: bool) -> Finding:
         if store.fault or not isinstance(error, RefusedError):
             return Finding("server", ERROR, str(error))
         role = ", read-only"
-    return Finding("server", OK, f"{store.name or 'nothing yet'} on {store.team.server}{role}")
+    return Finding("server", OK, f"{store.name or 'no facts yet'} on {store.team.server}{role}")
 
 
 def _embeddings(stores: Stores, deep: bool) -> Iterator[Finding]:

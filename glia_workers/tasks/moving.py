@@ -68,5 +68,5 @@ def _require_no_loss(where: str, present: FactSnapshot, incoming: FactSnapshot) 
     if lost := sum(incoming.outcome(job) is None for job in present.jobs()):
         raise InputError(
             f"{where} has changes that the other side lacks ({lost:,}), so nothing was moved. "
-            "Add one side to the other with `glia export` and `glia import`, or use --replace"
+            "`glia team --help` says how to add one side's facts to the other's"
         )

@@ -108,8 +108,8 @@ class Pipeline:
             next_count = monotonic() + (monotonic() - started) / _COUNTING_SHARE
             if left and self._is_left_to_the_server(kinds, up_to):
                 raise UnreachableError(
-                    f"{self.stores.team and self.stores.team.fault}; what waits for it is safe in "
-                    "the queue, and a later learn, scan or worker delivers it"
+                    f"{self.stores.team and self.stores.team.fault}; the changes in the queue "
+                    f"({left:,}) will still take effect, at a later learn or scan, or by a worker"
                 )
             if left != before:
                 moved = monotonic()

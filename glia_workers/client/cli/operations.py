@@ -105,7 +105,7 @@ def status(as_json: bool) -> None:
         ("Project", now.project),
         ("Memory", f"{count(now.facts, 'fact')}; {code}"),
         *(
-            [("Team", f"{now.team.project or 'nothing yet'} on {now.team.server}")]
+            [("Team", f"{now.team.project or 'this project'} on {now.team.server}")]
             if now.team
             else []
         ),

@@ -109,11 +109,16 @@ def team(direction: str, replace: bool, as_json: bool) -> None:
     """Move the project's facts to the team's server, or back.
 
     History and usage go with them, and their digest is verified. GLIA_DATABASE_URL names the
-    server. What is replaced is kept as a backup.
+    server. The side that they come from stays as it is.
+
+    If both sides have changes of their own, add one to the other as in the last two examples.
+    --replace would drop the other side's, for the whole team, and keep them only as a backup.
 
     \b
     Example:
       GLIA_DATABASE_URL=postgresql://glia@db.example.com/memory glia team push
+      GLIA_DATABASE_URL= glia export | glia import -     # add yours to the team's
+      glia export | GLIA_DATABASE_URL= glia import -     # add the team's to yours
     """
     memory = options.opened()
     done = (memory.push_facts if direction == "push" else memory.pull_facts)(replace=replace)

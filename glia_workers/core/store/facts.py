@@ -133,6 +133,11 @@ class FactSnapshot(Snapshot):
         """Those that have changed a fact."""
         return (job for (job,) in fetch(self.connection, "SELECT job FROM history"))
 
+    def latest(self, most: int) -> list[Fact]:
+        """The facts of the last so many events, as far as they are live and could be shared."""
+        recent = "live AND id IN (SELECT fact FROM history ORDER BY row DESC LIMIT ?)"
+        return [v.fact for v in self._versions(recent, most).values() if v.fact.is_shared]
+
     def last_job(self) -> str | None:
         job: str | None = self.connection.execute(
             "SELECT job FROM history ORDER BY row DESC LIMIT 1"

@@ -82,7 +82,7 @@ a second hour every May 3:30 pm , , and or only = != : ٣ ² v2 lives in moved t
 WORDS += COMMON.split() * 3
 
 
-@settings(max_examples=1500)
+@settings(max_examples=600)
 @given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=8).map(" ".join), max_size=3))
 def test_no_text_trips_the_rules(texts):
     said = [

@@ -63,7 +63,17 @@ export const pin = (fact, kind) =>
   );
 
 export const forget = (fact, kind) =>
-  action("Forget", () => change("forget", fact, {}, `Forgot “${fact.id}”.`), { kind });
+  action(
+    "Forget",
+    () =>
+      change(
+        "forget",
+        fact,
+        {},
+        `Forgot “${fact.content.slice(0, 60)}${fact.content.length > 60 ? "…" : ""}”`,
+      ),
+    { kind },
+  );
 
 export const restore = (fact, kind) => action("Restore", undo(fact, "Restored."), { kind });
 

@@ -66,7 +66,7 @@ function conflict({ ids, kind, facts, marked }) {
       "both_hold",
       facts[0],
       { others: ids.slice(1) },
-      "Dismissed, until one of them is reworded.",
+      "They hold, until one of them is reworded.",
     );
   return h(
     "article.card.conflict",

@@ -9,7 +9,7 @@ from benchmarks.postgres import PASSWORD, sql
 from glia_workers import ConflictError, GliaError
 from glia_workers.core.store.team import server
 from tests import support
-from tests.support import digest, git, ids, repository, run, write
+from tests.support import digest, git, ids, repository, run, until, write
 
 
 def test_every_kind_of_change_arrives_as_a_local_store_would_have_it(
@@ -68,11 +68,26 @@ def test_concurrent_machines_lose_no_update(ann, bob):
     assert (ann.show("count").content, bob.show("count").revision) == ("20", 21)
 
 
-def test_an_undo_takes_back_ones_own_forget(ann, bob):
-    ann.import_facts({"id": id, "content": id} for id in "ab")
+def test_an_undo_takes_back_ones_own_last_forget_even_if_that_had_to_wait(ann, bob, line):
+    ann.import_facts({"id": id, "content": id} for id in "abc")
     ann.forget("a")
-    bob.forget("b")
-    assert ann.undo() == ["a"]
+    line.cut("down")
+    with pytest.raises(GliaError, match="will still take effect"):
+        ann.forget("b")
+    line.cut("up")
+    bob.forget("c")
+    until(lambda: not ann.status().team.problem)
+    assert ann.undo() == ["b"]
+
+
+def test_facts_that_were_imported_into_a_team_are_not_said_to_be_missing(machine, bob):
+    local = machine("ann", GLIA_DATABASE_URL="")
+    local.learn("Mine.")
+    bob.learn("Theirs.")
+    ann = machine("ann")
+    assert ann.notes()
+    ann.import_facts(local.export())
+    assert ann.notes() == []
 
 
 def test_an_anchor_is_judged_against_each_checkout(ann, bob):
@@ -137,7 +152,7 @@ def test_facts_move_to_the_server_and_back_and_neither_side_is_overwritten_unask
     local.learn("Second.", id="a")
     local.feedback("a", query="early")
     ann = machine("ann")
-    assert "`glia team push`" in ann.notes()[0]
+    assert "has facts that the server lacks" in ann.notes()[0]
     assert "Moved 1 fact to shop" in run(ann.root, "team", "push").stdout
     assert (ann.notes(), len(bob.history("a")), bob.show("a").uses) == ([], 2, 1)
     bob.learn("Third.", id="b")
@@ -147,7 +162,7 @@ def test_facts_move_to_the_server_and_back_and_neither_side_is_overwritten_unask
     assert ann.pull_facts().digest == digest(local) == digest(bob)
     assert local.notes() == []
     local.forget("b")
-    with pytest.raises(GliaError, match="--replace"):
+    with pytest.raises(GliaError, match="nothing was moved"):
         ann.pull_facts()
     assert ann.pull_facts(replace=True).replaced
     assert [fact.id for fact in local.list()] == ["a", "b"]
