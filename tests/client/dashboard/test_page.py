@@ -103,9 +103,9 @@ def test_markup_is_text_in_every_view(page, url, root, memory):
     (root / "<b>.html").write_text(f"walrus {MARKUP}")
     memory.scan()
 
-    def is_inert(shown):
-        expect(page.locator(shown).first).to_contain_text(MARKUP)
-        assert page.locator("main :is(img, script)").count() == 0
+    def is_inert(shown, text=MARKUP):
+        expect(page.locator(shown).first).to_contain_text(text)
+        assert page.locator(":is(main, #toasts) :is(img, script)").count() == 0
         assert page.evaluate("() => window.ran") is None
 
     for view, shown in (
@@ -121,4 +121,4 @@ def test_markup_is_text_in_every_view(page, url, root, memory):
     page.locator(".centre .title").click()
     is_inert(".history")
     button(page, "Forget").click()
-    is_inert(".toast")
+    is_inert(".toast", "<img src=x")
