@@ -35,7 +35,7 @@ def configured(application: ASGIApp, **options: Any) -> uvicorn.Config:
 def run(config: uvicorn.Config, listener: socket.socket) -> None:
     # uvicorn raises the signal again once it has stopped, and the caller has yet to tidy up.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    # Otherwise the body of a reply waits 40 ms for its headers to be acknowledged.
+    # Otherwise the body of a reply waits for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])

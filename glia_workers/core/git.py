@@ -64,7 +64,7 @@ def head(folder: Path) -> dict[str, str]:
 
 
 def _loose_head(private: Path) -> dict[str, str] | None:
-    """The usual case, from git's files. Running git would double the time that a learn takes."""
+    """The usual case, from git's files, so that a learn starts no process."""
     with suppress(OSError, ValueError):
         common = private
         if private.is_file():

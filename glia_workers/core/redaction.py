@@ -90,7 +90,7 @@ def redact(text: str) -> str:
 
 
 def _secret_names(text: str) -> list[int]:
-    """Where `_ASSIGNED` could match. Trying it at every letter would be ten times slower."""
+    """Where `_ASSIGNED` could match. `re` finds a literal far sooner than it tries every letter."""
     small = text.encode("ascii", "replace").lower()
     starts = [found.start() for name in _NAME_STARTS for found in name.finditer(small)]
     for key in _KEY.finditer(small):

@@ -151,7 +151,7 @@ def gemini_key(project: Project) -> str | None:
 
 def _is_untracked(project: Project) -> bool:
     """Then the `.env` is the user's own, and did not come with the repository."""
-    return not git.run(project.root, "ls-files", "--", ".env")
+    return not git.tracks(project.root, ".env")
 
 
 def _dotenv(path: Path, prefix: str) -> dict[str, object]:

@@ -57,7 +57,8 @@ def move(shared: Pipeline, *, to_server: bool, overwrite: bool) -> Moved:
         ):
             digest = checks.digest(None, expected)
             # A teammate may have written already, and then the digests rightly differ.
-            is_followed = any(expected.outcome(job) is None for job in [arrived.last_job()] if job)
+            last = arrived.last_job()
+            is_followed = last and expected.outcome(last) is None
             if team.fault or (digest != checks.digest(None, arrived) and not is_followed):
                 cause = team.fault or "their digest differs"
                 raise GliaError(f"the facts were sent to {where}, but are not verified: {cause}")

@@ -38,8 +38,8 @@ class Queue:
         ledger: Ledger,
         settings: Settings,
         handlers: Mapping[str, Handler],
-        announce: Callable[[], None] = lambda: None,
-        is_cut_off: Callable[[], bool] = lambda: False,
+        announce: Callable[[], None],
+        is_cut_off: Callable[[], bool],
     ) -> None:
         self._ledger = ledger
         self._settings = settings

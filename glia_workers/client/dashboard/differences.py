@@ -89,8 +89,8 @@ def _rows(drift: Drift) -> Iterator[tuple[int | None, str, Line]]:
     for tag, a, b, c, d in _changes(before, after):
         if tag != "equal":
             yield from ((None, "removed", line) for line in old[a:b])
-        near_start, near_end = c + _CONTEXT * (c > 0 or a > 0), d - _CONTEXT * (b < len(before))
-        near_end = min(near_end, d - _CONTEXT * (d < len(after)))
+        near_start = c + _CONTEXT * (a > 0 or c > 0)
+        near_end = d - _CONTEXT * (b < len(before) or d < len(after))
         for n in range(c, d):
             if tag != "equal" or not near_start <= n < near_end or near_end - near_start < 3:
                 yield drift.first_line + n, "" if tag == "equal" else "added", new[n]

@@ -82,7 +82,7 @@ def target_spectra(targets: Sequence[tuple[str, str]]) -> Spectra:
 
 
 def _sums(rows: NDArray[Any], group_of: NDArray[np.intp]) -> NDArray[Any]:
-    """Each group's rows added up. As a product, it is many times quicker than `add.reduceat`."""
+    """Each group's rows added up, as one matrix product."""
     sums: NDArray[Any] = (np.arange(group_of[-1] + 1)[:, None] == group_of).astype(
         rows.dtype
     ) @ rows

@@ -42,7 +42,7 @@ _RUSSIAN = Stemmer.Stemmer("russian", 0)
 def words(text: str) -> list[str]:
     """The words and identifiers of a text, as written."""
     if text.isascii() and not any(language.search(text) for language in _LANGUAGES):
-        return text.translate(_SEPARATORS).split()  # the same, five times quicker
+        return text.translate(_SEPARATORS).split()  # the same, without a pattern
     return _WORD.findall(text)
 
 

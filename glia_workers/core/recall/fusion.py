@@ -81,8 +81,9 @@ def candidates(
     parts["verbatim"] = WEIGHTS["verbatim"] * np.array(is_same)
     total: Scores = np.sum(list(parts.values()), axis=0)
     for name, factor in evidence.factors.items():
-        parts[name] = parts.get(name, 0) + total * (factor(pool) - 1)
-        total = total * factor(pool)
+        by = factor(pool)
+        parts[name] = parts.get(name, 0) + total * (by - 1)
+        total = total * by
     coverage = np.zeros(len(pool))
     for term, share in shares.items():
         holds = np.zeros(len(pool), bool)

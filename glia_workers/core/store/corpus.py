@@ -56,7 +56,7 @@ class Corpus:
         traits, counts, keys = ([row[n] for row in parts.pending.values()] for n in range(3))
         self._tail_traits = np.frombuffer(b"".join(traits), TRAITS)
         self._tail_keys = np.frombuffer(b"".join(keys), "<u8")
-        self._tail_hints = self._tail_keys.astype(np.uint16)  # four times quicker to go through
+        self._tail_hints = self._tail_keys.astype(np.uint16)  # a quarter as much to go through
         self._tail_counts = np.frombuffer(b"".join(counts), np.uint8)
         self._tail_ends = np.cumsum(list(map(len, counts)))
         self._tail_start = len(self._sealed.traits["glyph"])

@@ -53,14 +53,13 @@ def write(
 ) -> int:
     """Store a segment, given each posting with its term, and return its row."""
     vocabulary = sorted(set(terms))
-    keys = np.frombuffer(keys_of(vocabulary), "<u8")
-    order = np.argsort(keys, kind="stable")
+    keys, order = _by_key(vocabulary)
     rank = dict(zip(vocabulary, np.argsort(order).tolist(), strict=True))
     ranks = np.fromiter(map(rank.__getitem__, terms), np.int32, len(terms))
     starts = np.cumsum(np.bincount(ranks + 1, minlength=1)).astype("<u4")
     connection.execute(
         "INSERT INTO segments VALUES (NULL, ?, ?, ?, ?)",
-        (traits, _ended(keys[order]), starts.tobytes(), " ".join(vocabulary)),
+        (traits, _ended(keys), starts.tobytes(), " ".join(vocabulary)),
     )
     segment = connection.last_insert_rowid()
     ordered = entries[np.argsort(ranks, kind="stable")]
@@ -77,15 +76,14 @@ def read(connection: apsw.Connection, segment: int) -> tuple[NDArray[np.void], I
         "SELECT traits, keys, starts, terms FROM segments WHERE row = ?", (segment,)
     ).get
     vocabulary = text.split(" ") if text else []
-    keys = np.frombuffer(keys_of(vocabulary), "<u8")
-    order = np.argsort(keys, kind="stable")
+    keys, order = _by_key(vocabulary)
     query = f"SELECT data FROM blocks WHERE {_blocks_of(segment)} ORDER BY row"
     entries = np.frombuffer(b"".join(data for (data,) in fetch(connection, query)), POSTING)
     edges = np.frombuffer(starts, "<u4").astype(np.int64)
-    if stored != _ended(keys[order]) or (edges[0], edges[-1]) != (0, len(entries)):
+    if stored != _ended(keys) or (edges[0], edges[-1]) != (0, len(entries)):
         raise ValueError(f"segment {segment} does not match its terms")
     terms = [vocabulary[at] for at in order.tolist()]
-    return np.frombuffer(traits, TRAITS), Inverted(terms, keys[order], np.diff(edges), entries)
+    return np.frombuffer(traits, TRAITS), Inverted(terms, keys, np.diff(edges), entries)
 
 
 def delete(connection: apsw.Connection, segment: int) -> None:
@@ -211,6 +209,13 @@ def key_of(term: str) -> np.uint64:
 def _key(term: str) -> bytes:
     digest = hashlib.blake2s(term.encode(errors="surrogatepass"), digest_size=8).digest()
     return (int.from_bytes(digest) % _LAST_KEY).to_bytes(8, "little")
+
+
+def _by_key(terms: Sequence[str]) -> tuple[NDArray[np.uint64], Positions]:
+    """Their keys in ascending order, and which term each is."""
+    keys = np.frombuffer(keys_of(terms), "<u8")
+    order = np.argsort(keys, kind="stable")
+    return keys[order], order
 
 
 def _ended(keys: NDArray[np.uint64]) -> bytes:

@@ -29,7 +29,7 @@ from glia_workers.core.project import Project
 from glia_workers.core.store.facts import FactSnapshot, FactStore
 from glia_workers.core.store.team import replica
 from glia_workers.core.store.team.replica import Arrivals
-from glia_workers.core.store.team.rows import State
+from glia_workers.core.store.team.rows import Commit, State
 
 if TYPE_CHECKING:
     from glia_workers.core.store.team.server import Server
@@ -118,12 +118,11 @@ class TeamStore(FactStore):
         """For the whole team. `when_locked` finds all that will be replaced in the replica."""
         self.refresh()
         with self._asking() as server, server.locked(for_long=True):
-            self.create()
             with suppress(_BadRowError), super().writing() as snapshot:
                 self._catch_up(server, snapshot)[0].derive()
             when_locked()
             rows = replica.paged(replica.everything(source.connection))
-            head = server.state(State().head).head
+            head = server.state(Commit()).head
             server.commit(head, rows, replica.counters(source.connection), whole=True)
         self.refresh()
 
