@@ -267,3 +267,13 @@ def test_a_working_fact_cannot_take_the_place_of_one_that_is_not_its_sessions(me
     with pytest.raises(GliaError, match="another id"):
         memory.learn("Passing.", id="k", layer="working", session="s")
     assert memory.show("k").content == "Kept."
+
+
+def test_undoing_a_confirmation_keeps_the_fact(memory):
+    memory.learn("First.", id="k")
+    memory.confirm("k")
+    memory.undo("k")
+    assert memory.show("k").confirmations == 0
+    memory.learn("Second.", id="k")
+    memory.undo("k")
+    assert memory.show("k").content == "First."

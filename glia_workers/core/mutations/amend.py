@@ -46,6 +46,8 @@ class Amend(Mutation):
         if not old.live:
             return self.advance(snapshot, old, old.fact, self.action)
         before = earlier_state(snapshot.history(self.id))
+        if before is None and old.fact.confirmations:  # which are all that has happened to it
+            before = replace(old.fact, confirmations=0)
         if before is None:
             return self.advance(snapshot, old, old.fact, "forgotten", live=False)
         return self.advance(snapshot, old, before, self.action)
@@ -83,7 +85,7 @@ def earlier_state(events: Sequence[Event]) -> Fact | None:
     states: list[Fact | None] = []
     for event in events:
         if event.event == "undone":  # so that undoing again goes further back
-            del states[-1:]
+            del states[max(len(states) - 1, 1) :]
         elif event.event != "superseded" and (event.fact or event.ends_it):
             states.append(event.fact)
     return states[-2] if len(states) > 1 else None
