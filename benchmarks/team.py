@@ -73,9 +73,11 @@ def writes(url: str, scratch: Path) -> None:
 def at_size(url: str, scratch: Path) -> None:
     chance, local = random.Random(0), Memory.open(folder(scratch))
     with in_team(url, "large"):
-        first, second = Memory.open(local.root), Memory.open(folder(scratch))
+        first, second = Memory.open(folder(scratch)), Memory.open(folder(scratch))
     with local, first, second:
         took = seconds(local.import_facts, corpus.facts(_FACTS))
+        with Memory.open(first.root) as before:  # so that the baseline has no replica beside it
+            before.restore(local.backup().path)
         compare(f"`team push` of {_FACTS:,} facts", seconds(first.push_facts), "import", took)
         compare("A new checkout's first recall", seconds(second.recall, "first"), "import", took)
         queries = [corpus.sentence(chance, 4) for _ in range(220)]

@@ -6,7 +6,6 @@ user's `config.toml`. A repository is untrusted, so its files may set only how i
 
 import io
 import os
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,8 +15,7 @@ from dotenv import dotenv_values
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
-from glia_workers.core import git, limits
-from glia_workers.core.decoding import decode
+from glia_workers.core import configfile, git, limits
 from glia_workers.core.errors import InputError
 from glia_workers.core.project import Project
 
@@ -101,8 +99,8 @@ def _resolve(
     )
     own = _dotenv(dotenv, _PREFIX) if with_project else {}
     sources: list[tuple[str, Mapping[str, object], bool]] = [
-        (str(user), _toml(user), True),
-        (str(shared), _toml(shared) if with_project else {}, False),
+        (str(user), configfile.toml(user), True),
+        (str(shared), configfile.toml(shared) if with_project else {}, False),
         (str(dotenv), own, False),
         ("environment", EnvSettingsSource(Settings)(), True),
         ("flag", {name: value for name, value in flags.items() if value is not None}, True),
@@ -130,18 +128,6 @@ def _resolve(
         raise InputError(f"the setting {name} ({origins[name]}): {first['msg']}") from None
 
 
-def _text(path: Path) -> str:
-    # `.env` is often a virtual environment's folder, and sometimes a pipe.
-    return (decode(path.read_bytes()) or "") if path.is_file() else ""
-
-
-def _toml(path: Path) -> dict[str, object]:
-    try:
-        return tomllib.loads(_text(path))
-    except (OSError, tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"cannot read the settings in {path}: {error}") from None
-
-
 def gemini_key(project: Project) -> str | None:
     found = os.environ.get("GEMINI_API_KEY")
     if not found and (own := _dotenv(project.root / ".env", "GEMINI_")) and _is_untracked(project):
@@ -157,7 +143,7 @@ def _is_untracked(project: Project) -> bool:
 def _dotenv(path: Path, prefix: str) -> dict[str, object]:
     """Only our own lines are parsed: the rest of a `.env` belongs to other programs."""
     try:
-        lines = _text(path).split("\n")
+        lines = configfile.text(path).split("\n")
     except OSError:
         return {}
     ours = [line for line in lines if line.strip().removeprefix("export ").startswith(prefix)]

@@ -12,10 +12,10 @@ from glia_workers.core.backup import archive
 from glia_workers.core.backup.archive import Backup
 from glia_workers.core.backup.shelf import BEFORE_MIGRATION, Shelf
 from glia_workers.core.errors import GliaError, InputError
-from glia_workers.core.fact import Draft
+from glia_workers.core.fact import Draft, Fact
 from glia_workers.core.project import SCOPES, STATE_FOLDER, Project, require_scope, scope_flag
 from glia_workers.core.store import durable
-from glia_workers.core.store.facts import FactStore
+from glia_workers.core.store.facts import FactSnapshot, FactStore
 from glia_workers.core.store.index import Index
 from glia_workers.core.store.records import Version
 from glia_workers.core.store.vectors import Vectors
@@ -39,6 +39,7 @@ class Stores:
             )
             for scope, shelf in self.shelves.items()
         }
+        self._hidden: tuple[object, Path | None] = (None, None)  # as of which activity, and where
         self.team: TeamStore | None = None
         if project.team:
             from glia_workers.core.store.team import store
@@ -55,12 +56,7 @@ class Stores:
 
     def activity(self) -> list[tuple[int, int]]:
         """Changes whenever any of the stores is written to. It opens none of them."""
-        found = []
-        for file in (*map(self.project.store, SCOPES), self.index.path, self.vectors.path):
-            for path in (file, Path(f"{file}-wal")):
-                with suppress(OSError):
-                    found.append(((stat := path.stat()).st_mtime_ns, stat.st_size))
-        return found
+        return _activity(*map(self.project.store, SCOPES), self.index.path, self.vectors.path)
 
     def locate(self, id: str, scope: str | None, *, live: bool = True) -> Version:
         """A fact in the project or else globally, preferring a live one to a forgotten one."""
@@ -113,16 +109,18 @@ class Stores:
     def hidden_notes(self) -> list[str]:
         """Team mode and its absence each hide the other's facts, which must not go unsaid."""
         state, mine = self.project.owner / STATE_FOLDER, self.facts["project"]
-        for path in [state / "store.db"] if self.team else state.glob(f"{FOLDERS}/store.db"):
-            with suppress(GliaError), closing(FactStore(path)) as other:
-                if other.exists() and _has_news(other, mine):
-                    if self.team:
-                        return [f"{path} has facts that the server lacks; see `glia team --help`"]
-                    advice = f"set it, or delete {path.parent} to leave the team"
-                    return [
-                        f"GLIA_DATABASE_URL is not set, so the team's facts are hidden; {advice}"
-                    ]
-        return []
+        paths = [state / "store.db"] if self.team else state.glob(f"{FOLDERS}/store.db")
+        others = [path for path in paths if path.exists()]
+        if not others:
+            return []
+        if self._hidden[0] != (now := _activity(mine.path, *others)):
+            self._hidden = now, next((path for path in others if _has_news(path, mine)), None)
+        if not (path := self._hidden[1]):
+            return []
+        if self.team:
+            return [f"{path} has facts that the server lacks; see `glia team --help`"]
+        advice = f"set it, or delete {path.parent} to leave the team"
+        return [f"GLIA_DATABASE_URL is not set, so the team's facts are hidden; {advice}"]
 
     def find_backup(self, name: str | os.PathLike[str], scope: str) -> Path:
         """A backup's path, from a path, the name of one on a shelf, or `latest`."""
@@ -151,21 +149,29 @@ class Stores:
             store.close()
 
 
-def _has_news(other: FactStore, mine: FactStore) -> bool:
+def _activity(*databases: Path) -> list[tuple[int, int]]:
+    found = []
+    for path in (Path(f"{database}{suffix}") for database in databases for suffix in ("", "-wal")):
+        with suppress(OSError):
+            found.append(((stat := path.stat()).st_mtime_ns, stat.st_size))
+    return found
+
+
+def _has_news(path: Path, mine: FactStore) -> bool:
     """Judged by its latest facts, which may have come over by a move or by an import."""
-    with other.read() as snapshot:
-        latest = snapshot.latest(_COMPARED)
-    if not latest or not mine.exists():
-        return bool(latest)
-    with mine.held() as snapshot:
-        return not all(
-            any(
-                event.fact and event.fact.content == fact.content
-                for event in snapshot.history(fact.id)
-            )
-            or snapshot.alike(Draft(**fact.record()).likeness)
-            for fact in latest
-        )
+    with suppress(GliaError):
+        with closing(FactStore(path)) as other, other.read() as snapshot:
+            latest = snapshot.latest(_COMPARED)
+        if not latest or not mine.exists():
+            return bool(latest)
+        with mine.held() as snapshot:
+            return not all(_has_had(snapshot, fact) for fact in latest)
+    return False
+
+
+def _has_had(snapshot: FactSnapshot, fact: Fact) -> bool:
+    said = (event.fact.content for event in snapshot.history(fact.id) if event.fact)
+    return fact.content in said or bool(snapshot.alike(Draft(**fact.record()).likeness))
 
 
 class BackupStores(Stores):

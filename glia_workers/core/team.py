@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import parse_qs, unquote
 
-from glia_workers.core import git, limits
-from glia_workers.core.decoding import decode
+from glia_workers.core import configfile, git, limits
 from glia_workers.core.errors import InputError
 
 FOLDERS = "team*"  # in the state folder; each has a replica and a queue
@@ -30,8 +29,10 @@ class Team:
     def configured(cls, home: Path) -> "Team | None":
         """From the environment, else the user's settings. A project's own files have no say."""
         given = os.environ.get("GLIA_DATABASE_URL")  # empty turns the user's setting off
-        url = (_in_settings(home / "config.toml") if given is None else given).strip()
-        if not url:
+        if given is None:
+            own = configfile.toml(home / "config.toml", if_it_has="database_url")
+            given = str(own.get("database_url", ""))
+        if not (url := given.strip()):
             return None
         if not _URL.fullmatch(url):  # it is not shown, since any part of it may be the password
             raise InputError(
@@ -113,19 +114,6 @@ def _first_commit(folder: Path, cache: Path | None) -> str:
             cache.touch(mode=0o600)
             cache.write_text(commit)
     return commit
-
-
-def _in_settings(file: Path) -> str:
-    """Read here, so that a recall need not import what validates the other settings."""
-    try:
-        text = (decode(file.read_bytes()) or "") if file.is_file() else ""
-        if "database_url" not in text:
-            return ""
-        import tomllib
-
-        return str(tomllib.loads(text).get("database_url", ""))
-    except (OSError, ValueError, RecursionError) as error:
-        raise InputError(f"cannot read the settings in {file}: {error}") from None
 
 
 def _hash(text: str) -> str:

@@ -30,8 +30,7 @@ def back_up(stores: Stores, scope: str, destination: str | None) -> Backup:
     store = stores.facts[scope]
     if not store.exists():
         raise ProjectError(f"there are no {scope} facts to back up; `glia learn` adds one")
-    if stores.team and store is stores.team:
-        stores.team.refresh()  # with the server gone, the replica is all the more worth saving
+    store.refresh()  # with the server gone, the replica is all the more worth saving
     try:
         return stores.shelves[scope].take(store.copy_to, MANUAL, destination)
     except DamagedError as error:  # found in the copy, which is the same as the store

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from glia_workers.core.backup import recovery
 from glia_workers.core.backup.shelf import MANUAL
-from glia_workers.core.errors import GliaError, InputError
+from glia_workers.core.errors import InputError
 from glia_workers.core.store import checks
 from glia_workers.core.store.facts import FactSnapshot
 from glia_workers.core.stores import BackupStores, Stores
@@ -43,7 +43,8 @@ def move(shared: Pipeline, *, to_server: bool, overwrite: bool) -> Moved:
         for side in (source, target):
             side.initialise()
             side.drain(FACT_KINDS)
-        team.require_current()
+        if not to_server:  # the other way, the store compares digests before it commits
+            team.verify()
         copy = source.stores.facts["project"].copy_to
         path = Path(source.stores.shelves["project"].take(copy, MANUAL, folder).path)
         store, shelf = target.stores.facts["project"], target.stores.shelves["project"]
@@ -51,17 +52,10 @@ def move(shared: Pipeline, *, to_server: bool, overwrite: bool) -> Moved:
         check = None if overwrite else partial(_require_no_loss, where)
         done = recovery.restore(store, shelf, path, check)
         with (
-            closing(BackupStores(shared.project, path, "project")) as sent,
-            sent.facts["project"].read() as expected,
-            store.read() as arrived,
+            closing(BackupStores(shared.project, path, "project")) as moved,
+            moved.facts["project"].read() as snapshot,
         ):
-            digest = checks.digest(None, expected)
-            # A teammate may have written already, and then the digests rightly differ.
-            last = arrived.last_job()
-            is_followed = last and expected.outcome(last) is None
-            if team.fault or (digest != checks.digest(None, arrived) and not is_followed):
-                cause = team.fault or "their digest differs"
-                raise GliaError(f"the facts were sent to {where}, but are not verified: {cause}")
+            digest = checks.digest(None, snapshot)
     return Moved(done.backup.facts, digest, team.team.server, team.name, done.replaced)
 
 

@@ -75,19 +75,19 @@ class Pipeline:
 
     def require_in_reach(self, scopes: Iterable[str]) -> None:
         """For a change that depends on what a fact is now, and so must not wait in the queue."""
-        if self.stores.team and "project" in scopes:
+        for scope in set(scopes):
             try:
-                self.stores.team.require_current()
+                self.stores.facts[scope].require_current()
             except GliaError as error:
                 raise type(error)(f"nothing was changed: {error}") from error
 
     def is_cut_off(self) -> bool:
         """From the team's server. Its jobs then stay in the queue, and all others go ahead."""
-        team = self.stores.team
-        if team and team.fault and monotonic() >= self._next_try:
-            team.refresh()
+        store = self.stores.facts["project"]
+        if store.fault and monotonic() >= self._next_try:
+            store.refresh()
             self._next_try = monotonic() + _RETRY_SECONDS
-        return bool(team and team.fault)
+        return store.fault is not None
 
     def drain(self, kinds: Collection[str], progress: Progress | None = None) -> None:
         """Work beside any other workers until the jobs queued so far are done or have failed."""
@@ -106,9 +106,9 @@ class Pipeline:
             started = monotonic()
             before, left = left, self.ledger.unfinished(kinds, up_to)
             next_count = monotonic() + (monotonic() - started) / _COUNTING_SHARE
-            if left and self._is_left_to_the_server(kinds, up_to):
+            if left and (fault := self._holding_up(kinds, up_to)):
                 raise UnreachableError(
-                    f"{self.stores.team and self.stores.team.fault}; the changes in the queue "
+                    f"{fault}; the changes in the queue "
                     f"({left:,}) will still take effect, at a later learn or scan, or by a worker"
                 )
             if left != before:
@@ -133,10 +133,13 @@ class Pipeline:
             self.safekeeper.part()
         self.ledger.database.close()
 
-    def _is_left_to_the_server(self, kinds: Collection[str], up_to: int) -> bool:
-        fault = self.stores.team and self.stores.team.fault
+    def _holding_up(self, kinds: Collection[str], up_to: int) -> GliaError | None:
+        """The server's fault, if all the jobs that are left wait for it to pass."""
+        fault = self.stores.facts["project"].fault
         is_lasting = fault and type(fault) is not BusyError  # a lock is worth waiting for
-        return bool(is_lasting) and not self.ledger.unfinished(kinds, up_to, local=True)
+        if is_lasting and not self.ledger.unfinished(kinds, up_to, local=True):
+            return fault
+        return None
 
     def _expire_dead_holders(self) -> None:
         for holder in self.ledger.holders():

@@ -44,8 +44,7 @@ def merge(pipeline: Pipeline, progress: Progress | None = None) -> Merged | None
         epoch = snapshot.epoch
     if brain.is_merged(project, epoch) or (data := brain.read(project)) is None:
         return None
-    if pipeline.stores.team:  # against a replica that is behind, the same jobs would pile up
-        pipeline.stores.team.require_current()
+    store.require_current()  # against a replica that is behind, the same jobs would pile up
     lines = _after_hand_edits(project, brain.parse(data, project.snapshot.name))
     with store.read() as snapshot:
         jobs = [merge_job(line) for line in lines if not is_known(snapshot.version(line.id), line)]

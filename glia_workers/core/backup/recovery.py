@@ -13,7 +13,6 @@ from glia_workers.core.project import scope_flag
 from glia_workers.core.store import checks, copying, durable
 from glia_workers.core.store.facts import FactSnapshot, FactStore
 from glia_workers.core.store.salvage import salvage
-from glia_workers.core.store.team.store import TeamStore
 
 Check = Callable[[FactSnapshot, FactSnapshot], None]
 
@@ -51,17 +50,8 @@ def restore(store: FactStore, shelf: Shelf, path: Path, check: Check | None = No
         except DamagedError as error:
             rescue = "`glia export --backup FILE | glia import -` may still rescue its facts"
             raise archive.refusal(path, f"{error.detail}. {rescue}") from error
-        if isinstance(store, TeamStore):
-            with incoming.read() as snapshot:
-                store.replace_with(snapshot, keep_what_is_there)
-            return Restored(about, kept[0] if kept else None)
-        incoming.begin_epoch(store.latest_stamp())
-        incoming.close()
-        try:
-            copying.overwrite(store.writer, incoming.path, keep_what_is_there)
-        except DamagedError:
-            store.close()
-            kept.append(str(copying.set_aside(store.writer, incoming.path)))
+        if set_aside := store.replace_with(incoming, keep_what_is_there):
+            kept.append(str(set_aside))
     return Restored(about, kept[0] if kept else None)
 
 

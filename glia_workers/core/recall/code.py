@@ -13,8 +13,8 @@ from glia_workers.core.recall.query import Query
 from glia_workers.core.recall.source import Evidence, Scores, Source, rarities, rarity, saturated
 from glia_workers.core.recall.weights import WEIGHTS
 from glia_workers.core.store.base import Snapshot
-from glia_workers.core.store.corpus import Positions
 from glia_workers.core.store.index import IndexSnapshot
+from glia_workers.core.store.segments import Positions
 
 _K1 = 1.2
 _CHUNK_B, _FILE_B = 0.75, 0.5  # a large file is likelier to matter, so it is penalised less

@@ -19,9 +19,9 @@ from glia_workers.core.recall.results import Hit
 from glia_workers.core.recall.source import Evidence, Source, spread
 from glia_workers.core.recall.weights import WEIGHTS
 from glia_workers.core.store.base import Snapshot
-from glia_workers.core.store.corpus import Positions
 from glia_workers.core.store.facts import FactSnapshot
 from glia_workers.core.store.index import IndexSnapshot
+from glia_workers.core.store.segments import Positions
 
 _CUED = 40  # memories that the query's words have led to before
 _LEAST_CUED = 0.5  # of the query's rarity

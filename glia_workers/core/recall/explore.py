@@ -18,8 +18,8 @@ from glia_workers.core.recall.experience import Experience, locate
 from glia_workers.core.recall.fusion import Candidate
 from glia_workers.core.recall.source import Scores, Source
 from glia_workers.core.store.base import Snapshot
-from glia_workers.core.store.corpus import Positions
 from glia_workers.core.store.index import IndexSnapshot
+from glia_workers.core.store.segments import Positions
 from glia_workers.core.store.usage import TOGETHER
 
 _SEEDS = 4

@@ -12,8 +12,8 @@ from glia_workers.core.recall.query import Query
 from glia_workers.core.recall.source import Evidence, Scores, Source
 from glia_workers.core.recall.weights import WEIGHTS
 from glia_workers.core.store.base import Snapshot, Stored
-from glia_workers.core.store.corpus import Positions
 from glia_workers.core.store.index import IndexSnapshot
+from glia_workers.core.store.segments import Positions
 
 _POOL = 100  # candidates from each store; the same for any usual limit, so that lists agree
 _SURVEYED = 20  # times the pool: how far down to look for other files and other texts

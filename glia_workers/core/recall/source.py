@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glia_workers.core.store.base import Snapshot
-from glia_workers.core.store.corpus import Positions, Postings
+from glia_workers.core.store.corpus import Postings
+from glia_workers.core.store.segments import Positions
 
 Scores = NDArray[np.float64]
 View = TypeVar("View", bound=Snapshot, covariant=True)

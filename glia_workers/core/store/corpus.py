@@ -12,9 +12,7 @@ from numpy.typing import NDArray
 
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.store.database import fetch
-from glia_workers.core.store.segments import TRAITS, Sealed, key_of
-
-Positions = NDArray[np.intp]
+from glia_workers.core.store.segments import TRAITS, Positions, Sealed, key_of
 
 
 class Postings(NamedTuple):

@@ -13,7 +13,7 @@ import apsw
 
 from glia_workers.core import times
 from glia_workers.core.cognition.usage import RESET, Use
-from glia_workers.core.errors import DamagedError, UnavailableError
+from glia_workers.core.errors import DamagedError, GliaError, UnavailableError
 from glia_workers.core.fact import Draft, Fact
 from glia_workers.core.glyph import Glyph
 from glia_workers.core.hdm import tokens
@@ -138,12 +138,6 @@ class FactSnapshot(Snapshot):
         recent = "live AND id IN (SELECT fact FROM history ORDER BY row DESC LIMIT ?)"
         return [v.fact for v in self._versions(recent, most).values() if v.fact.is_shared]
 
-    def last_job(self) -> str | None:
-        job: str | None = self.connection.execute(
-            "SELECT job FROM history ORDER BY row DESC LIMIT 1"
-        ).get
-        return job
-
     def _versions(self, condition: str, *values: object) -> dict[int, Version]:
         rows = fetch(self.connection, f"SELECT * FROM facts WHERE {condition}", values)
         return {row[0]: self._version(*row[1:]) for row in rows}
@@ -174,6 +168,10 @@ class FactSnapshot(Snapshot):
 
 
 class FactStore(Store[FactSnapshot, FactChange]):
+    """On this machine alone. `TeamStore` gives meaning to the methods that do nothing here."""
+
+    fault: GliaError | None = None  # why what is held may be behind
+
     def __init__(
         self,
         path: Path,
@@ -185,6 +183,12 @@ class FactStore(Store[FactSnapshot, FactChange]):
         super().__init__(path, replace(schema.FACTS, remedy=remedy))
         self.scope = scope
         self._back_up = back_up
+
+    def refresh(self) -> None:
+        """Fetch what other machines have written, or else set `fault`."""
+
+    def require_current(self) -> None:
+        """The same, but raises the fault."""
 
     def held(self) -> AbstractContextManager[FactSnapshot]:
         """What this machine has, without asking any server for more."""
@@ -216,11 +220,23 @@ class FactStore(Store[FactSnapshot, FactChange]):
         with self.reader.connected() as connection:
             copying.copy_out(connection, path)
 
-    def begin_epoch(self, stamp: int) -> None:
-        """Tell every reader and writer that the revisions they know mean nothing here."""
-        with self.writing() as snapshot:
+    def replace_with(self, incoming: "FactStore", when_locked: Callable[[], None]) -> Path | None:
+        """Take on another store's contents, in one commit.
+
+        `when_locked` runs once nobody else can write, and finds in `held` all that will go.
+        Returns where this store was set aside, if it was too damaged for that.
+        """
+        stamp = self.latest_stamp()
+        with incoming.writing() as snapshot:  # the revisions that readers know mean nothing there
             changes = "epoch = lower(hex(randomblob(8))), stamp = max(stamp, ?)"
             snapshot.connection.execute(f"UPDATE meta SET {changes}", (stamp,))
+        incoming.close()
+        try:
+            copying.overwrite(self.writer, incoming.path, when_locked)
+        except DamagedError:
+            self.close()
+            return copying.set_aside(self.writer, incoming.path)
+        return None
 
     def _before_migration(self, connection: apsw.Connection) -> None:
         if self._back_up:

@@ -6,12 +6,12 @@ before it. A sequence would not give that: a lower number can commit later.
 """
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from glia_workers.core.errors import FormatError, RefusedError
 from glia_workers.core.store.database import PATIENCE
-from glia_workers.core.store.team.link import Link
+from glia_workers.core.store.team import link
 from glia_workers.core.store.team.rows import Commit, Counters, Row, State
 from glia_workers.core.team import Team, named
 
@@ -68,6 +68,10 @@ FROM unnest(%(kinds)s::text[], %(keys)s::text[], %(values)s::text[])
 ON CONFLICT (project, kind, key) DO UPDATE
 SET revision = excluded.revision, position = excluded.position, value = excluded.value;
 """
+_CLEAR = """
+DELETE FROM glia_rows WHERE project = %(project)s;
+UPDATE glia_projects SET replaced = %(revision)s WHERE id = %(project)s
+"""
 _COMMIT = """
 INSERT INTO glia_commits VALUES (%(project)s, %(revision)s, %(mark)s);
 UPDATE glia_projects SET revision = %(revision)s, stamp = greatest(stamp, %(stamp)s),
@@ -81,7 +85,7 @@ class Server:
 
     def __init__(self, team: Team, aliases: Sequence[str], new_name: Callable[[], str]) -> None:
         self._team, self._aliases, self._new_name = team, list(aliases), new_name
-        self._link = Link(team, self._forget)
+        self._link = link.Link(team, self._forget)
         self._project: int | None = None
         self._is_known = False  # by this connection: a server may come back with other contents
         self._has_tables = False
@@ -139,23 +143,18 @@ class Server:
                 return
             last |= {"revision": found[-1][0], "position": found[-1][1]}
 
-    def commit(
-        self, head: Commit, pages: Iterator[list[Row]], counters: Counters, *, whole: bool = False
-    ) -> Commit:
-        """The commit after `head`. With `whole`, these rows take the place of all others."""
+    def commit(self, head: Commit, pages: Iterator[list[Row]], counters: Counters) -> Commit:
+        """The commit after `head`."""
         new = Commit(head.revision + 1, os.urandom(8).hex())
         values = {"project": self._project, **new._asdict(), **counters._asdict()}
-        if whole:
-            clear = """DELETE FROM glia_rows WHERE project = %(project)s;
-            UPDATE glia_projects SET replaced = %(revision)s WHERE id = %(project)s"""
-            self._link.run(clear, values, _LONG)
-        sent, page = 0, next(pages, [])
-        for following in pages:  # so that the last goes with the commit, and usually is the first
-            self._link.run(_ADD, values | _columns(page, sent), _LONG)
-            sent, page = sent + len(page), following
-        last = values | _columns(page, sent)
-        self._link.run(_ADD + _COMMIT, last, **({"patience": _LONG} if whole else {}))
+        self._send(values, pages, _COMMIT, link.PATIENCE)
         return new
+
+    def replace_rows(self, head: Commit, pages: Iterator[list[Row]]) -> None:
+        """Put these in place of all others. Only we see them until `commit`."""
+        values = {"project": self._project, "revision": head.revision + 1}
+        self._link.run(_CLEAR, values, _LONG)
+        self._send(values, pages, "", _LONG)
 
     def require_writable(self) -> None:
         if not self.may_write:
@@ -166,6 +165,16 @@ class Server:
 
     def close(self) -> None:
         self._link.close()
+
+    def _send(
+        self, values: Mapping[str, object], pages: Iterator[list[Row]], then: str, patience: float
+    ) -> None:
+        """The last page, which usually is the first, shares its round trip with `then`."""
+        sent, page = 0, next(pages, [])
+        for following in pages:
+            self._link.run(_ADD, {**values, **_columns(page, sent)}, _LONG)
+            sent, page = sent + len(page), following
+        self._link.run(_ADD + then, {**values, **_columns(page, sent)}, patience)
 
     def _forget(self) -> None:
         self._is_known = False

@@ -50,7 +50,6 @@ class TeamStore(FactStore):
         self._turn = threading.RLock()
         self.alive: Callable[[], object] = lambda: None  # called all through a long catching up
         self.has_tried = False
-        self.fault: GliaError | None = None  # why the replica could not be brought up to date
 
     @property
     def name(self) -> str | None:
@@ -114,17 +113,30 @@ class TeamStore(FactStore):
                 replica.set_upstream(connection, commit)
             arrivals.derive()
 
-    def replace_with(self, source: FactSnapshot, when_locked: Callable[[], None]) -> None:
-        """For the whole team. `when_locked` finds all that will be replaced in the replica."""
+    def replace_with(self, incoming: FactStore, when_locked: Callable[[], None]) -> None:
+        """For the whole team. It is committed only if what comes back has the same digest."""
+        from glia_workers.core.store.checks import digest
+
         self.refresh()
-        with self._asking() as server, server.locked(for_long=True):
+        with self._asking() as server, server.locked(for_long=True), incoming.read() as source:
             with suppress(_BadRowError), super().writing() as snapshot:
                 self._catch_up(server, snapshot)[0].derive()
             when_locked()
-            rows = replica.paged(replica.everything(source.connection))
-            head = server.state(Commit()).head
-            server.commit(head, rows, replica.counters(source.connection), whole=True)
-        self.refresh()
+            state, counters = server.state(Commit()), replica.counters(source.connection)
+            counters = counters._replace(stamp=max(counters.stamp, state.counters.stamp))
+            server.replace_rows(state.head, replica.paged(replica.everything(source.connection)))
+            with super().writing() as snapshot:
+                connection, arrivals = snapshot.connection, Arrivals(snapshot, self.alive)
+                replica.clear(connection)
+                self._receive(server, arrivals, 0)
+                if digest(None, snapshot) != digest(None, source):
+                    raise GliaError(
+                        f"the facts came back from {self.team.server} with another digest, "
+                        "so nothing was changed"
+                    )
+                replica.set_counters(connection, counters)
+                replica.set_upstream(connection, server.commit(state.head, iter(()), counters))
+                arrivals.derive()
 
     def verify(self) -> None:
         """That the replica has exactly the server's rows."""
@@ -187,15 +199,18 @@ class TeamStore(FactStore):
             self._keep_what_the_server_lost()
         if is_afresh := not state.has_ours or ours.revision < state.replaced:
             replica.clear(connection)
+        self._receive(server, arrivals, 0 if is_afresh else ours.revision)
+        replica.set_counters(connection, state.counters)
+        replica.set_upstream(connection, state.head)
+        return arrivals, state
+
+    def _receive(self, server: Server, arrivals: Arrivals, after: int) -> None:
         try:
-            arrivals.store(server.rows(0 if is_afresh else ours.revision))
+            arrivals.store(server.rows(after))
         except (ValueError, KeyError, TypeError, AttributeError, DamagedError) as error:
             raise _BadRowError(
                 f"a row on {self.team.server} is damaged ({error}); run `glia restore latest`"
             ) from error
-        replica.set_counters(connection, state.counters)
-        replica.set_upstream(connection, state.head)
-        return arrivals, state
 
     def _keep_what_the_server_lost(self) -> None:
         """It was wound back or emptied, or is another server. This may be the only copy left."""

@@ -168,6 +168,21 @@ def test_facts_move_to_the_server_and_back_and_neither_side_is_overwritten_unask
     assert [fact.id for fact in local.list()] == ["a", "b"]
 
 
+def test_facts_that_come_back_from_the_server_changed_are_not_committed(machine, bob, database):
+    bob.learn("Theirs.", id="theirs")
+    machine("ann", GLIA_DATABASE_URL="").learn("Mine.", id="mine")
+    sql(
+        database,
+        "CREATE FUNCTION lose() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';"
+        "CREATE TRIGGER lose BEFORE INSERT ON glia_rows FOR EACH ROW"
+        " WHEN (NEW.kind = 'fact') EXECUTE FUNCTION lose()",
+    )
+    ann = machine("ann")
+    with pytest.raises(GliaError, match="another digest, so nothing was changed"):
+        ann.push_facts(replace=True)
+    assert [[fact.id for fact in one.list()] for one in (ann, machine("new"))] == [["theirs"]] * 2
+
+
 def test_a_restore_is_for_everyone_and_keeps_what_it_replaces(ann, bob):
     ann.learn("Kept.", id="a")
     backup = bob.backup()
