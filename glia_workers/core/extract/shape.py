@@ -10,12 +10,15 @@ from pathlib import PurePosixPath
 
 from glia_workers.core.extract.languages import BY_SUFFIX
 
-_HASH_COMMENTS = {".py", ".pyi", ".pyw", ".rb", ".rake", ".sh", ".toml", ".yaml", ".yml"}
+_SPACED_HASH = {".sh", ".yaml", ".yml"}  # where `$#` and `page#part` start no comment
+_HASH_COMMENTS = {".py", ".pyi", ".pyw", ".rb", ".rake", ".gemspec", ".toml", *_SPACED_HASH}
 _INDENTED = {".py", ".pyi", ".pyw", ".yaml", ".yml"}
 _STRING = r"""\"\"\".*?\"\"\"|'''.*?'''|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'"""
 _REST = r"\n[ \t]*|\w+|\S"
-_HASHED = re.compile(rf"{_STRING}|#[^\n]*|\\\n|{_REST}", re.DOTALL)
-_SLASHED = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?\*/|{_REST}", re.DOTALL)
+# Each takes what it is to skip outside its group, which then is empty.
+_HASHED = re.compile(rf"#[^\n]*|\\\n|({_STRING}|{_REST})", re.DOTALL)
+_SPACED = re.compile(rf"(?<!\S)#[^\n]*|\\\n|({_STRING}|{_REST})", re.DOTALL)
+_SLASHED = re.compile(rf"//[^\n]*|/\*.*?\*/|({_STRING}|`[^`]*+`|{_REST})", re.DOTALL)
 # Formatters put parentheses around a whole expression when they wrap it.
 _BEFORE_A_WHOLE = {"=", ">", "assert", "elif", "if", "import", "in", "return", "while", "yield"}
 _AFTER_A_WHOLE = {"\n", ":", ";", "}"}
@@ -25,13 +28,8 @@ def tokens(path: str, text: str) -> list[str]:
     suffix = PurePosixPath(path).suffix.lower()
     if suffix not in BY_SUFFIX and suffix not in _HASH_COMMENTS:
         return re.findall(r"\w+|\S", text)
-    hashed = suffix in _HASH_COMMENTS
-    comments = ("#", "\\\n") if hashed else ("//", "/*")
-    found = [
-        t
-        for t in (_HASHED if hashed else _SLASHED).findall(f"\n{text}\n")
-        if not t.startswith(comments)
-    ]
+    lexer = _SPACED if suffix in _SPACED_HASH else _HASHED if suffix in _HASH_COMMENTS else _SLASHED
+    found = [token for token in lexer.findall(f"\n{text}\n") if token]
     if suffix.startswith(".py"):
         _mark_single_tuples(found)
     found = _without_layout(_without_wrapping(found), indented=suffix in _INDENTED)

@@ -166,6 +166,7 @@ def test_a_path_is_taken_from_where_the_user_is_and_a_method_needs_no_class(root
         ("x = (a + b) * c", "x = a + b * c", False),
         ("f('a b')", "f('a  b')", False),
         ("get('http://a') // one", "get('http://b') // one", False),
+        ("get(`http://a/v1`)", "get(`http://a/v2`)", False),
         ("if (a) { b() } c()", "if (a) { b(); c() }", False),
     ],
 )
@@ -183,3 +184,8 @@ def test_a_comma_that_makes_a_tuple_is_a_change(root, memory, before, after, sta
     write(root, {"a.py": f"def f():\n    return {after}\n"})
     memory.scan()
     assert memory.show("k").stale is stale
+
+
+def test_in_a_script_a_hash_starts_a_comment_only_after_a_space():
+    one, other, noted = (shape.tokens("a.sh", f"[ $# -gt {rest}") for rest in ("1", "2", "1 # no"))
+    assert noted == one != other
