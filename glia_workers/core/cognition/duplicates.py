@@ -14,7 +14,9 @@ ALIKE = 0.85  # resonance
 _BAND = 16
 _AT_ONCE = 4096
 _WORD = re.compile(r"n't|\w+?(?=n't)|\w+|[=!<>&|+*]+")
-_DECISIVE = re.compile(r"\W+|.*\d.*|not|no|never|without|before|after|from|to|n't")
+_DECISIVE = re.compile(
+    r"\W+|.*\d.*|not|no|nor|none|neither|never|cannot|without|before|after|from|to|n't"
+)
 
 
 def pairs(vectors: Vector) -> dict[tuple[int, int], float]:
@@ -42,7 +44,7 @@ def pairs(vectors: Vector) -> dict[tuple[int, int], float]:
 
 def may_merge(one: str, other: str) -> bool:
     """A vector hardly notices a number, a "not" or an order, which can be all that matters."""
-    first, second = (_WORD.findall(text.lower()) for text in (one, other))
+    first, second = (_WORD.findall(text.lower().replace("’", "'")) for text in (one, other))
     kept = set(first) & set(second) - {"the", "a", "an"}
     mine, theirs = (
         [w for w in ws if w in kept or _DECISIVE.fullmatch(w)] for ws in (first, second)

@@ -29,6 +29,8 @@ def apply(store: FactStore) -> None:
     step = _BATCH // 16
     for start in range(0, len(reread), step):
         with store.writing() as snapshot:
+            if snapshot.epoch != epoch:
+                return
             versions = snapshot.versions(reread[start : start + step]).items()
             made = {row: extraction.claims(v.fact) for row, v in versions if v.live}
             is_last = start + step >= len(reread)

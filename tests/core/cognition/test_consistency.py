@@ -6,6 +6,7 @@ from benchmarks.cognition import contradictions
 from glia_workers import Fact
 from glia_workers.core.cognition.claims import extraction, lexicon
 from glia_workers.core.cognition.consistency import Said, clashes
+from glia_workers.core.cognition.duplicates import may_merge
 
 
 def blamed(*texts, **fields):
@@ -91,3 +92,13 @@ def test_no_text_trips_the_rules(texts):
         for claim in (*extraction.read(text), *extraction.stated(f"x = {text}"))
     ]
     assert all(len(clash.facts) > 1 for clash in clashes(said))
+
+
+def test_a_switch_is_read_in_any_case():
+    assert blamed("Caching is turned ON.", "Caching is enabled.") == []
+    assert blamed("Caching is turned ON.", "Caching is disabled.") == ["01"]
+
+
+@pytest.mark.parametrize("denial", ["cannot", "doesn’t"])
+def test_a_fact_and_its_denial_are_never_merged(denial):
+    assert not may_merge(f"The worker {denial} retry a job.", "The worker will retry a job.")

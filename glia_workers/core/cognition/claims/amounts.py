@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from glia_workers.core.cognition.claims import lexicon as lex
 from glia_workers.core.cognition.claims import quantities
 from glia_workers.core.cognition.claims.claim import Claim
-from glia_workers.core.cognition.claims.clauses import Clause, base, key, stems
+from glia_workers.core.cognition.claims.clauses import MANY_VALUED, Clause, base, key, stems
 from glia_workers.core.cognition.claims.names import is_a_name
 from glia_workers.core.cognition.claims.quantities import Quantity
 
@@ -24,7 +24,6 @@ _NAMES_OF_SORTS = {
     "#": {"count", "number"},
 }
 _VERSION = re.compile(r"v?([0-9]{1,9}(?:\.[0-9]{1,9})*)(?:\.x)?")
-_MANY_VALUED = stems(lex.MANY_VALUED)
 _SEVERAL_VERSIONS = stems(["tests", "CI", "matrix", "suite"])
 _ONWARDS = {"newer", "later", "higher", "above"}
 _NO_LABELS = lex.PREPOSITIONS | lex.ADVERBS | {"version"}
@@ -100,7 +99,7 @@ def _version(clause: Clause) -> Claim | None:
         has_one = before & lex.HAVING_A_VERSION or (clause.verb in lex.BE and at == 1)
         if (
             label.lower() in (lex.NUMBERED - {"version"}) | lex.MONTHS.keys()
-            or stems(before) & _MANY_VALUED
+            or stems(before) & MANY_VALUED
         ):
             return None
         if (is_labelled and has_one and (is_a_name(label) or "." in word or is_said)) or (
@@ -119,11 +118,11 @@ def _is_a_value(clause: Clause, amount: Quantity) -> bool:
     label, after = "".join(rest[: amount.start][-1:]), rest[amount.end :]
     said = stems([clause.verb, *rest[: amount.start]])
     if amount.sort == "date" or amount.sort.startswith("#clock"):
-        return not said & _MANY_VALUED
+        return not said & MANY_VALUED
     if amount.sort != "#":
         return True
     if label.lower() in lex.NUMBERED:
-        return not said & _MANY_VALUED or "exposed" in rest
+        return not said & MANY_VALUED or "exposed" in rest
     is_counting = bool(after) and after[0] not in lex.PREPOSITIONS | lex.ADVERBS
     if is_counting:
         return not is_a_name(label or "x") and not (rest[amount.start] == "one" and "of" in after)

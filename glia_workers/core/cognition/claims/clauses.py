@@ -23,6 +23,7 @@ _REASON = re.compile(
 _NARROWING = re.compile(
     r"^\W*(?:but )?(?:not |just )?(?:in|on|for|when|if)\b|^\W*but\b.*\bonly|\bonly$"
 )
+_SWITCHED = {"on": "enabled", "off": "disabled"}
 _REWRITES = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
@@ -53,7 +54,7 @@ _REWRITES = [
         (r"\bno longer\b", "never"),
         (r"\b(?:have |has )?(?:stopped|quit) (\w+ing)\b", r"do never \1"),
         (r"^we (?:have )?(?:dropped|removed) (.+) from (.+)", r"\2 has never \1"),
-        (r"\b(?:turned|switched) (on|off)\b", lambda m: {"on": "enabled"}.get(m[1], "disabled")),
+        (r"\b(?:turned|switched) (on|off)\b", lambda m: _SWITCHED[m[1].lower()]),
         (r"^we (?:have )?(?:turned|switched) (.+?) (on|off)\b", r"\1 is \2"),
         (r"^we (?:have )?(enabled|disabled) (.+?)(?= (?:in|on|for) |$)", r"\2 is \1"),
         (r"\b(?:must|should|can|does|do) (?:not|never) exceed\b", "is at most"),
@@ -256,3 +257,6 @@ def _agrees(words: Words, at: int) -> bool:
 def _starts_a_phrase(words: Words) -> bool:
     word = "".join(words)
     return word in lex.DETERMINERS | lex.PREPOSITIONS or (bool(word) and not word.islower())
+
+
+MANY_VALUED = stems(lex.MANY_VALUED)

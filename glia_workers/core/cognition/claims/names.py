@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from glia_workers.core.cognition.claims import lexicon as lex
 from glia_workers.core.cognition.claims import quantities
 from glia_workers.core.cognition.claims.claim import Claim
-from glia_workers.core.cognition.claims.clauses import Clause, Words, base, key, stems
+from glia_workers.core.cognition.claims.clauses import MANY_VALUED, Clause, Words, base, key, stems
 
 _SCHEDULING = {"is", "are", "hold", "held", "run", "happen", "due", "scheduled", "start", "go"}
-_MANY_VALUED = stems(lex.MANY_VALUED)
 
 
 def names(clause: Clause) -> Iterator[Claim]:
@@ -74,18 +73,13 @@ def _readings(clause: Clause) -> Iterator[tuple[Words, Words]]:
             yield [*subject, *after], value
     everything = [head, *tail]
     rivals = [word for word in everything if lex.CLASSES.get(word.lower()) in lex.RIVALS]
-    if len(rivals) == 1 and not stems([head]) & _MANY_VALUED and not any(quantities.found_in(tail)):
+    if len(rivals) == 1 and not stems([head]) & MANY_VALUED and not any(quantities.found_in(tail)):
         yield [*subject, *(word for word in everything if word not in rivals)], rivals
     if tail[-2:-1] in (["on"], ["every"]) and _SCHEDULING.intersection(
         [base(head), head if not is_copula or len(tail) > 1 else verb]
     ):
         yield from _weekday([*subject, *everything[:-1]], tail[-1:])
-    if (
-        is_copula
-        and head.endswith("ed")
-        and tail[:1] == ["in"]
-        and not stems([head]) & _MANY_VALUED
-    ):
+    if is_copula and head.endswith("ed") and tail[:1] == ["in"] and not stems([head]) & MANY_VALUED:
         value, after = _phrase(tail[1:])
         if (found := named(value)) and found[0].startswith("unit"):
             yield [*subject, "unit", *after], value
