@@ -125,7 +125,7 @@ class Reading(Opened):
     @contextmanager
     def _view(self, keywords: FilterKeywords) -> Iterator[_View]:
         filters = Filters(**keywords)
-        if filters.path and Path(filters.path).is_absolute():
+        if filters.path and ((path := Path(filters.path)).is_absolute() or ".." in path.parts):
             filters = replace(filters, path=self._project.relative(filters.path))
         stores = [s for s in self._stores.existing_facts() if filters.wants_facts(s.scope)]
         with ExitStack() as stack:

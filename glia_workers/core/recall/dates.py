@@ -25,7 +25,8 @@ _DATE = re.compile(
 )
 _LEAD = re.compile(r"(\w+)\W*$")
 _PREPOSITIONS = {"in", "of", "during", "since", "before", "after", "until", "between", "from"}
-_PREPOSITIONS |= {"and", "to", "early", "late", "mid", "last", "this"}
+_PREPOSITIONS |= {"early", "late", "mid", "last", "this"}
+_JOINING = {"and", "to", "through"}  # these lead to a date only after another
 _RELATIVE = re.compile(
     r"\b(?:(today|yesterday)|(?:last|past|this)\s+(\d{1,3}\s+)?(day|week|month|year)s?"
     r"|(\d{1,3})\s+(day|week|month|year)s?\s+ago)\b",
@@ -53,7 +54,9 @@ def periods(text: str) -> list[Period]:
         word = lead[1].lower() if lead else ""
         # "May I…" and "port 2000" are no dates. A lone month or year needs a preposition.
         is_lone = not (match["iso"] or match["before"] or match["after"] or match["year"])
-        if (is_lone and word not in _PREPOSITIONS) or not (period := _period(match)):
+        is_led = word in _PREPOSITIONS or (found and word in _JOINING)
+        is_verb = match["month"] == "may" and word in ("this", "and", "last")
+        if (is_lone and (is_verb or not is_led)) or not (period := _period(match)):
             continue
         gap = text[previous_end : match.start()].strip().lower()
         if found and (
@@ -64,6 +67,7 @@ def periods(text: str) -> list[Period]:
             period = _opened(period, word, text[max(match.start() - 24, 0) : match.start()])
         found.append(period)
         previous_end, opens_range = match.end(), word == "between"
+    found = [part for period in found for part in _unwrapped(period)]
     return (found or [_relative(match) for match in _RELATIVE.finditer(text)])[:_MOST]
 
 
@@ -100,10 +104,18 @@ def _period(match: re.Match[str]) -> Period | None:
 def _spanning(start: Period, end: Period) -> Period:
     """In "between May and July 2023", the end lends the start its year."""
     if start.yearly and not end.yearly:
-        year = (_EPOCH + timedelta(end.first)).year
-        first = (date(year, 1, 1) - _EPOCH).days + start.first - 1
-        return Period(first if first <= end.last else first - 365, end.last)
+        named, last = date(_ANY_YEAR, 1, 1) + timedelta(start.first), _EPOCH + timedelta(end.last)
+        year = last.year - ((named.month, named.day) > (last.month, last.day))
+        first = date(year, named.month, 1) + timedelta(named.day - 1)
+        return Period((first - _EPOCH).days, end.last)
     return Period(start.first, end.last, start.yearly) if start.yearly == end.yearly else start
+
+
+def _unwrapped(period: Period) -> list[Period]:
+    """From November to February is the end of any year, and its start."""
+    if period.yearly and period.first > period.last:
+        return [period._replace(last=365), period._replace(first=0)]
+    return [period]
 
 
 def _opened(period: Period, word: str, lead: str) -> Period:

@@ -10,8 +10,9 @@ from glia_workers.core.indexing import exact_name
 from glia_workers.core.recall import dates
 
 _MOST_WORDS = 256  # distinct ones, from both ends: a traceback says most at its start and its end
-_NAME = re.compile(r"\w++(?:[-.@]\w++)++")
-_PATH = re.compile(r"[\w@+-]++(?:[./\\]++[\w@+-]++)++")
+# These start only where a word does, or one long word would take quadratic time.
+_NAME = re.compile(r"\b\w++(?:[-.@]\w++)++")
+_PATH = re.compile(r"(?<![\w@+-])[\w@+-]++(?:[./\\]++[\w@+-]++)++")
 _SHAPED = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]")
 _MARKED = re.compile(r"(?<=\w[.#])\w++|(?<=::)\w++|(?<=`)\w++|\b\w++(?=\(|`|\.\w|::)")
 

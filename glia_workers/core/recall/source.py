@@ -147,6 +147,6 @@ def rarities(sources: Iterable[Source[Snapshot]], terms: Mapping[str, float]) ->
     return {t: weight * rarity(max(holders[t], 1), among) for t, weight in terms.items()}
 
 
-def shares_of(weights: Mapping[str, float], whole: float | None = None) -> dict[str, float]:
-    whole = whole or sum(weights.values()) or 1.0
+def shares_of(weights: Mapping[str, float]) -> dict[str, float]:
+    whole = sum(weights.values()) or 1.0
     return {term: weight / whole for term, weight in weights.items()}

@@ -19,6 +19,7 @@ def days(text):
         ("during 2022", "2022-01-01", "2022-12-31"),
         ("from 2023-01-05 to 2023-02", "2023-01-05", "2023-02-28"),
         ("between November and February 2024", "2023-11-01", "2024-02-29"),
+        ("from January to March 2023", "2023-01-01", "2023-03-31"),
         ("the week before 9 June 2023", "2023-06-02", "2023-06-09"),
     ],
 )
@@ -28,12 +29,23 @@ def test_a_date_or_a_range_is_read(text, first, last):
 
 def test_a_month_with_no_year_means_every_year():
     assert periods("in January") == [Period(0, 30, yearly=True)]
+    assert periods("from December to January") == [Period(335, 365, True), Period(0, 30, True)]
 
 
 def test_relative_days_count_from_today():
     assert days("yesterday")[0][0] == str(datetime.now(UTC).date() - timedelta(1))
 
 
-@pytest.mark.parametrize("text", ["May I merge?", "port 2000", "on 31 February 2023", "2023-19-01"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "May I merge?",
+        "this may fail",
+        "port 2000",
+        "raise it to 2048",
+        "on 31 February 2023",
+        "2023-19-01",
+    ],
+)
 def test_what_only_looks_like_a_date_is_none(text):
     assert periods(text) == []
