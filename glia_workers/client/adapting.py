@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from glia_workers.tasks.pipeline import Progress
     from glia_workers.tasks.thinking import Thought
 
-VERDICTS = ("helpful", "unhelpful", "fetched", "reset")
+_VERDICTS = ("helpful", "unhelpful", "fetched", "reset")
 
 
 class Adapting(Reading):
@@ -33,8 +33,8 @@ class Adapting(Reading):
         """
         from glia_workers.tasks import reinforcing
 
-        if verdict not in VERDICTS:
-            raise InputError(f"there is no verdict {verdict!r}; choose from {', '.join(VERDICTS)}")
+        if verdict not in _VERDICTS:
+            raise InputError(f"there is no verdict {verdict!r}; choose from {', '.join(_VERDICTS)}")
         hits = [self.fetch(id, scope=scope) for id in ([ids] if isinstance(ids, str) else ids)]
         others = [self.fetch(id) for id in beside]
         return reinforcing.reinforce(self._pipeline, verdict, hits, query, others, wait=wait)

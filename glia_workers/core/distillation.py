@@ -10,7 +10,7 @@ from glia_workers.core.fact import Draft, Fact, draft
 from glia_workers.core.hdm import tokens
 from glia_workers.core.mutations.learn import target
 
-PIECE_CHARACTERS = 4000  # with its reply, within the 4,096 tokens that local servers start with
+_PIECE_CHARACTERS = 4000  # with its reply, within the 4,096 tokens that local servers start with
 _LAYERS = ["semantic", "episodic", "procedural"]
 _MOST_FACTS, _MOST_LABELS = 20, 5
 _ECHOES = {
@@ -63,12 +63,12 @@ SCHEMA = record(
 def pieces(text: str) -> list[str]:
     """All of it, cut at the latest paragraph, line, sentence or word that fits."""
     found = []
-    while len(text) > PIECE_CHARACTERS:
+    while len(text) > _PIECE_CHARACTERS:
         ends = (
-            text.rfind(mark, PIECE_CHARACTERS // 2, PIECE_CHARACTERS)
+            text.rfind(mark, _PIECE_CHARACTERS // 2, _PIECE_CHARACTERS)
             for mark in ("\n\n", "\n", ". ", " ")
         )
-        end = next((end + 1 for end in ends if end > 0), PIECE_CHARACTERS)
+        end = next((end + 1 for end in ends if end > 0), _PIECE_CHARACTERS)
         found.append(text[:end])
         text = text[end:]
     return [piece for piece in (*found, text) if piece.strip()]

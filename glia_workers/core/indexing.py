@@ -20,7 +20,7 @@ ASKS = f"{Field.LABEL}?"  # the term of a fact with a question in it
 def fact_glyph(fact: Fact, first_stamp: int) -> Glyph:
     body = Counter(tokens.terms(f"{fact.content} {fact.outcome or ''}"))
     terms = dict(body)
-    chosen_id = "" if is_generated(fact.id) else fact.id
+    chosen_id = "" if _is_generated(fact.id) else fact.id
     _add(
         terms,
         Field.NAME,
@@ -103,7 +103,7 @@ def generated_id(likeness: str, attempt: int = 0) -> str:
     return "f-" + _hash(f"{likeness} {attempt}")[:6].hex()
 
 
-def is_generated(id: str) -> bool:
+def _is_generated(id: str) -> bool:
     return len(id) == 14 and id.startswith("f-") and set(id[2:]) <= set("0123456789abcdef")
 
 

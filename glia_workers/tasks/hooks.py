@@ -13,7 +13,7 @@ from glia_workers.core.store import durable
 from glia_workers.tasks import learning, sharing
 from glia_workers.tasks.pipeline import Pipeline
 
-NAMES = ("post-commit", "post-merge", "post-checkout")
+_NAMES = ("post-commit", "post-merge", "post-checkout")
 _BLOCK = re.compile(rb"# >>> glia\n.*?# <<< glia\n", re.DOTALL)
 _SHELL = re.compile(rb"#![^\n]*\b(ba|da|z|k)?sh\b[^\n]*\n")
 _SHEBANG = b"#!/bin/sh\n"
@@ -85,4 +85,4 @@ def _paths(project: Project) -> list[Path]:
     folder = git.run(project.root, "rev-parse", "--git-path", "hooks")
     if folder is None:
         raise ProjectError(f"{project.root} is not in a git repository, so it has no hooks")
-    return [(project.root / folder.strip("\n")).resolve() / name for name in NAMES]
+    return [(project.root / folder.strip("\n")).resolve() / name for name in _NAMES]

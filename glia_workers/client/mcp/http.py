@@ -25,7 +25,7 @@ from glia_workers.client.mcp.workspace import Agent, Workspace
 from glia_workers.core.errors import GliaError
 from glia_workers.core.project import Project
 
-REQUEST_BYTES = 4 * 2**20
+_REQUEST_BYTES = 4 * 2**20
 _SESSION_HEADER = "mcp-session-id"
 
 
@@ -69,7 +69,7 @@ def _application(workspace: Workspace, names: Sequence[str]) -> ASGIApp:
     origins = [f"{scheme}://{host}" for scheme in ("http", "https") for host in hosts]
     inner = built.streamable_http_app(
         json_response=True,
-        max_request_body_size=REQUEST_BYTES,
+        max_request_body_size=_REQUEST_BYTES,
         session_idle_timeout=24 * 3600,  # as long as a working fact lasts
         transport_security=TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins),
     )

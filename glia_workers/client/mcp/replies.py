@@ -11,7 +11,7 @@ from glia_workers.core.recall.excerpt import best_window
 from glia_workers.core.recall.results import Hit
 
 TOKENS_PER_HIT = 125
-PAGE_TOKENS = 4000
+_PAGE_TOKENS = 4000
 _LEAST_CONTENT = 20  # tokens; a hit with a long path still shows a line
 _TOKENS_PER_LINE = 14
 _MOST_LABELS = 5
@@ -59,7 +59,7 @@ def of_hits(hits: Sequence[Hit], query: str, budget: int) -> Reply:
 
 
 def of_page(hit: Hit, offset: int) -> Reply:
-    page = _start(hit.content[offset:], PAGE_TOKENS)
+    page = _start(hit.content[offset:], _PAGE_TOKENS)
     end, part = offset + len(page), replace(hit, content=page)
     data = {key: value for key, value in _data(part, False).items() if key != "score"}
     if end >= len(hit.content):

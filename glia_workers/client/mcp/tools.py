@@ -12,6 +12,7 @@ from glia_workers.client.mcp import replies
 from glia_workers.client.mcp.replies import Reply
 from glia_workers.client.mcp.workspace import Agent
 from glia_workers.core.errors import GliaError, InputError
+from glia_workers.core.recall.context import SMALLEST_BUDGET
 from glia_workers.core.recall.results import Hit
 
 _SCAN_SECONDS = 25  # clients give up on a call after a minute or so; the workers carry on
@@ -68,7 +69,7 @@ class Context(Tool):
     """Facts and code on a topic, within a token budget. No query: what to know at start."""
 
     query: str | None = None
-    budget: int = Field(1000, ge=50, le=20_000)
+    budget: int = Field(1000, ge=SMALLEST_BUDGET, le=20_000)
 
     def run(self, agent: Agent) -> Reply:
         notes = agent.workspace.index_notes()

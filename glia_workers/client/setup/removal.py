@@ -46,7 +46,7 @@ def uninstall(here: Project | None) -> Uninstalled:
     return done
 
 
-def fact_files(project: Project) -> list[Path]:
+def _fact_files(project: Project) -> list[Path]:
     """The project's memory, the global facts and the automatic backups of both."""
     states = _states(project)
     # The original GLIA keeps its own files in the same folder.
@@ -64,7 +64,7 @@ def fact_files(project: Project) -> list[Path]:
 def delete_facts(project: Project) -> list[str]:
     if any(presence.running(checkout) for checkout in (project, *project.siblings())):
         raise ProjectError("the facts were kept, as an agent or a worker is using them; close it")
-    paths = fact_files(project)
+    paths = _fact_files(project)
     for path in paths:
         with durable.reporting(f"delete {path}"):
             shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)

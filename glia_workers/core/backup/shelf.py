@@ -12,7 +12,7 @@ from glia_workers.core.backup.archive import Backup
 from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.store import copying, durable
 
-SUFFIX = ".db.zst"
+_SUFFIX = ".db.zst"
 MANUAL, AUTOMATIC = "manual", "automatic"
 BEFORE_RESTORE, BEFORE_MIGRATION = "before-restore", "before-migration"
 # Of the automatic backups, the newest in each of the last so many groups is kept. The last rule
@@ -37,7 +37,7 @@ class Shelf:
         """Newest first. A file whose header cannot be read is not listed, and never deleted."""
         backups = []
         with suppress(OSError):
-            for path in self.folder.glob(f"*{SUFFIX}"):
+            for path in self.folder.glob(f"*{_SUFFIX}"):
                 with suppress(GliaError, OSError):
                     backups.append(archive.describe(path))
         return sorted(backups, key=lambda backup: backup.created_at, reverse=True)
@@ -70,7 +70,7 @@ class Shelf:
     def take(self, copy: Copier, reason: str, destination: str | None = None) -> Backup:
         """Back up to this shelf, or to a folder or a new file of the user's choice."""
         now = datetime.now(UTC)
-        name = f"{now:%Y%m%dT%H%M%SZ}-{reason}-{os.urandom(3).hex()}{SUFFIX}"
+        name = f"{now:%Y%m%dT%H%M%SZ}-{reason}-{os.urandom(3).hex()}{_SUFFIX}"
         path = self.folder / name if destination is None else _chosen(destination, name)
         with durable.reporting(f"write a backup in {path.parent}"):
             durable.make_private_folder(path.parent)

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterable
 
-DECAY = 0.5
+_DECAY = 0.5
 
 
 def base_level(ticks: Iterable[int], now: int) -> float:
     """0 for one use just now, and -∞ for none."""
-    total = sum((max(now - tick, 0) + 1) ** -DECAY for tick in ticks)
+    total = sum((max(now - tick, 0) + 1) ** -_DECAY for tick in ticks)
     return math.log(total) if total else -math.inf
 
 

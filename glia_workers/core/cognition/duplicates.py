@@ -10,7 +10,7 @@ import numpy as np
 
 from glia_workers.core.hdm.encoding import DIMENSION, Vector
 
-ALIKE = 0.85  # resonance
+_ALIKE = 0.85  # resonance
 _BAND = 16
 _AT_ONCE = 4096
 _WORD = re.compile(r"n't|\w+?(?=n't)|\w+|[=!<>&|+*]+")
@@ -37,7 +37,7 @@ def pairs(vectors: Vector) -> dict[tuple[int, int], float]:
         one, other = np.divmod(candidates[at : at + _AT_ONCE], count)
         a, b = vectors[one].astype(np.float32), vectors[other].astype(np.float32)
         cosines = (a * b).sum(1) / np.maximum(np.sqrt((a * a).sum(1) * (b * b).sum(1)), 1)
-        for row in np.flatnonzero(cosines >= ALIKE):
+        for row in np.flatnonzero(cosines >= _ALIKE):
             found[int(one[row]), int(other[row])] = float(cosines[row])
     return found
 

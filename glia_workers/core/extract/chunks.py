@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 DEFINITION_CHARACTERS = 6000  # about 150 lines; a longer definition is cut into parts
 PASSAGE_CHARACTERS = 1500  # prose and loose code are packed, by paragraph, up to this
-SYMBOL_CHARACTERS = 200
+_SYMBOL_CHARACTERS = 200
 _MEANINGFUL = re.compile(r"\w")
 _CLOSERS = re.compile(r"(?:[\s\W]|end\b|endif\b)*+")
 
@@ -23,7 +23,7 @@ class Span(NamedTuple):
 
 
 class Chunk(NamedTuple):
-    id: str  # unique in its file, and unchanged by edits elsewhere in it
+    id: str  # unique in its file; edits elsewhere in it change only the ~2 of a namesake
     symbol: str
     lines: tuple[int, int]  # counted from 1
     content: str
@@ -40,7 +40,7 @@ def cut(lines: Sequence[str], spans: Sequence[Span], limit: int) -> list[Chunk]:
     start = 0
     for owner, run in groupby(owners):
         end = start + len(list(run))
-        symbol = " ".join(spans[owner].symbol.split())[:SYMBOL_CHARACTERS] if owner >= 0 else ""
+        symbol = " ".join(spans[owner].symbol.split())[:_SYMBOL_CHARACTERS] if owner >= 0 else ""
         for first, last, text in _pieces(
             lines, start, end, limit if symbol else PASSAGE_CHARACTERS
         ):

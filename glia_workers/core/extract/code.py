@@ -11,7 +11,7 @@ from tree_sitter import Node
 from glia_workers.core.extract.chunks import DEFINITION_CHARACTERS, Span
 from glia_workers.core.extract.languages import BY_SUFFIX, Language
 
-MAX_NESTING = 16  # deeper definitions stay in the chunk of the one around them
+_MAX_NESTING = 16  # deeper definitions stay in the chunk of the one around them
 _MAX_TREE_DEPTH = 200  # queries slow down quadratically below this, and people do not go there
 # Grammars stumble on macros and on new syntax, and recover. Only a file that is mostly errors has
 # failed to parse.
@@ -120,7 +120,7 @@ def _definitions(
         while around and around[-1].end_byte <= node.start_byte:
             taken = max(taken, around.pop().span.last)
         parent = around[-1] if around else None
-        if (parent and not parent.has_members) or len(around) >= MAX_NESTING:
+        if (parent and not parent.has_members) or len(around) >= _MAX_NESTING:
             continue
         whole = _with_wrappers(node)
         line, name = whole.start_point[0], _name(node, source)

@@ -149,7 +149,7 @@ _SWIFT = """
 (import_declaration (identifier) @imports)
 """
 
-LANGUAGES = (
+_LANGUAGES = (
     Language("python", ".py .pyi .pyw", _PYTHON),
     Language("javascript", ".js .jsx .mjs .cjs", _JAVASCRIPT),
     Language("typescript language_typescript", ".ts .mts .cts", _TYPESCRIPT),
@@ -166,4 +166,4 @@ LANGUAGES = (
     Language("kotlin", ".kt .kts", _KOTLIN),
     Language("swift", ".swift", _SWIFT),
 )
-BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes.split()}
+BY_SUFFIX = {suffix: language for language in _LANGUAGES for suffix in language.suffixes.split()}

@@ -1,7 +1,6 @@
 """What earlier use adds to a recall."""
 
 import math
-from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -10,12 +9,9 @@ from glia_workers.core.cognition import activation
 from glia_workers.core.cognition.confidence import confidence
 from glia_workers.core.cognition.usage import FULL_WEIGHT, Usage
 from glia_workers.core.glyph import Field
-from glia_workers.core.hdm import tokens
 from glia_workers.core.hdm.regions import UNIT_MAGNITUDE
-from glia_workers.core.indexing import label_terms, link_term
+from glia_workers.core.indexing import link_term
 from glia_workers.core.recall.fusion import Candidate
-from glia_workers.core.recall.query import Query
-from glia_workers.core.recall.results import Hit
 from glia_workers.core.recall.source import Evidence, Source, spread
 from glia_workers.core.recall.weights import WEIGHTS
 from glia_workers.core.store.base import Snapshot
@@ -27,7 +23,6 @@ _CUED = 40  # memories that the query's words have led to before
 _LEAST_CUED = 0.5  # of the query's rarity
 _UNHELPFUL = 0.8  # what a memory can lose for a query that it did not help with
 _FILE_USES = 20  # from which a file gains all that it can
-_RELATED, _LEADING, _SAMPLED = 5, 3, 100  # tags listed, hits they come from, facts read for a tag
 
 
 class Experience:
@@ -100,35 +95,6 @@ def locate(source: Source[Snapshot], id: str) -> tuple[Positions, int | None]:
     with snapshot.guard():
         file, row = snapshot.chunk_row(id)
     return np.flatnonzero(source.corpus.glyph == row) if row else np.zeros(0, np.intp), file
-
-
-def related(
-    hits: Sequence[Hit], query: Query, sources: Sequence[Source[FactSnapshot]]
-) -> list[str]:
-    """The first hits' tags, and the tags that occur with those, by the cosine of their facts."""
-    seeds = list({tag.casefold(): None for hit in hits[:_LEADING] for tag in hit.tags})[:_RELATED]
-    strengths: dict[str, float] = defaultdict(float)
-    spelled: dict[str, str] = {}
-
-    def holders(source: Source[FactSnapshot], tag: str) -> Positions:
-        where = source.postings(label_terms([tag], None)[0]).positions
-        return where[source.mask[where]]
-
-    for source, seed in ((source, seed) for source in sources for seed in seeds):
-        where = holders(source, seed)
-        newest = where[np.argsort(source.corpus.order[where])[-_SAMPLED:]]
-        with source.snapshot.guard():
-            tags = [
-                t
-                for ts in source.snapshot.learned.tags(source.corpus.glyph[newest].tolist())
-                for t in ts
-            ]
-        spelled |= {tag.casefold(): tag for tag in sorted(tags)}
-        for tag, count in Counter(sorted(map(str.casefold, tags))).most_common(2 * _RELATED):
-            together = count * len(where) / len(newest)
-            strengths[tag] += together / math.sqrt(len(where) * max(len(holders(source, tag)), 1))
-    new = [tag for tag in sorted(strengths) if not set(tokens.terms(tag)) <= query.terms.keys()]
-    return [spelled[tag] for tag in sorted(new, key=lambda tag: -strengths[tag])[:_RELATED]]
 
 
 def _cover(cues: Mapping[str, int], shares: Mapping[str, float]) -> float:

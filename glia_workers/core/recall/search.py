@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from glia_workers.core.errors import InputError
 from glia_workers.core.recall import code, facts, fusion, spelling
-from glia_workers.core.recall.experience import Experience, related
+from glia_workers.core.recall.experience import Experience
 from glia_workers.core.recall.explore import associations
 from glia_workers.core.recall.filters import Filters
 from glia_workers.core.recall.fusion import Candidate
 from glia_workers.core.recall.judging import Judge
 from glia_workers.core.recall.meaning import Meaning
 from glia_workers.core.recall.query import parse
+from glia_workers.core.recall.related import related
 from glia_workers.core.recall.results import Hit, Recall, Via, fact_hit
 from glia_workers.core.recall.source import Evidence, Source, rarities, shares_of, spread
 from glia_workers.core.recall.weights import WEIGHTS

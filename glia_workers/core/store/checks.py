@@ -30,10 +30,10 @@ def check_everything(snapshot: FactSnapshot | IndexSnapshot) -> None:
     if isinstance(snapshot, FactSnapshot):
         for _, version in snapshot.every_version(live=False):
             snapshot.history(version.fact.id)  # which verifies each record's checksum
-        check_usage(snapshot)
+        _check_usage(snapshot)
 
 
-def check_usage(snapshot: FactSnapshot) -> None:
+def _check_usage(snapshot: FactSnapshot) -> None:
     """Cues, bindings and magnitudes against the usage that they follow from."""
     connection, used = snapshot.connection, snapshot.learned.usage()
     snapshot.learned.claims()

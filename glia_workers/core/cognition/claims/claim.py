@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 TRUTH, RELATION = "truth", "relation"
-PREFIXED = ("path", "version", "date")  # `4` agrees with `4.2`
+_PREFIXED = ("path", "version", "date")  # `4` agrees with `4.2`
 _CONTRARY = {("yes", "no"), ("yes", "never"), ("sometimes", "never")}
 _CONTRARY |= {("all", "one does not"), ("none", "one does")}
 
@@ -67,7 +67,7 @@ def clash(one: Claim, other: Claim) -> bool:
 def names_agree(sort: str, one: tuple[str, ...], other: tuple[str, ...]) -> bool:
     """Whether they are the same, or one is only more precise."""
     short, long = sorted((one, other), key=len)
-    if sort in PREFIXED:
+    if sort in _PREFIXED:
         return long[: len(short)] == short or (sort == "path" and long[-len(short) :] == short)
     return set(short) <= set(long) or "".join(one) == "".join(other)
 

@@ -16,7 +16,7 @@ from glia_workers.core.store.team.rows import Commit, Counters, Row, State
 from glia_workers.core.team import Team, named
 
 # A released migration is never edited: a change of format appends another.
-MIGRATIONS = (
+_MIGRATIONS = (
     """
     CREATE TABLE glia_projects (
         id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -202,7 +202,7 @@ class Server:
         ((version,),) = self._link.run("SELECT version FROM glia_format")
         self._require_known(version)
         known = self._find()
-        lacks = known < len(self._aliases) or version < len(MIGRATIONS)
+        lacks = known < len(self._aliases) or version < len(_MIGRATIONS)
         if self._project and lacks and self.may_write and not self._link.in_transaction:
             self._join()
 
@@ -231,7 +231,7 @@ class Server:
                 run("CREATE TABLE glia_format AS SELECT 0 AS version")
             ((version,),) = run("SELECT version FROM glia_format")
             self._require_known(version)
-            for number, script in enumerate(MIGRATIONS[version:], version + 1):
+            for number, script in enumerate(_MIGRATIONS[version:], version + 1):
                 run(f"{script}; UPDATE glia_format SET version = {number}", None, _LONG)
             self._project = None
             self._find()
@@ -246,10 +246,10 @@ class Server:
         self._has_tables = self._is_known = True
 
     def _require_known(self, version: int) -> None:
-        if version > len(MIGRATIONS):
+        if version > len(_MIGRATIONS):
             raise FormatError(
                 f"{self._team.server} has format {version} and this glia knows format "
-                f"{len(MIGRATIONS)} at most; upgrade glia-workers and restart this process"
+                f"{len(_MIGRATIONS)} at most; upgrade glia-workers and restart this process"
             )
 
 
