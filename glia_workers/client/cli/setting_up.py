@@ -65,7 +65,7 @@ def setup(
         with_protocol = _offer_protocol(target.rules)
     project = Project.find(options.folder()) if with_protocol else None
     if project:
-        parts.append(protocol.block(project, target.rules))
+        parts += protocol.blocks(project) if remove else [protocol.block(project, target.rules)]
     if only_print:
         return _print_parts(parts, as_json)
     if project and not remove:

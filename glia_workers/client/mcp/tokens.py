@@ -27,6 +27,8 @@ def add(project: Project, name: str, *, read_only: bool) -> str:
     """Returns the secret, which cannot be shown again."""
     if not re.fullmatch(r"\w[\w.@-]{0,63}", name):
         raise InputError("a token's name has up to 64 letters, digits, dots and dashes")
+    if is_from_environment(name):
+        raise InputError(f"{name} names the token in the environment; choose another name")
     path, secret = _folder(project) / f"{name}.json", f"glia_{secrets.token_urlsafe(32)}"
     if path.exists():
         raise InputError(f"there is a token {name!r} already; `glia token remove {name}` ends it")

@@ -15,6 +15,8 @@ from glia_workers.core.store import durable
 from glia_workers.core.team import FOLDERS
 from glia_workers.tasks import hooks, presence, supervisor
 
+_Step = Callable[[], list[Path] | list[str]]  # returns the files that it changed
+
 
 @dataclass(frozen=True, slots=True)
 class Uninstalled:
@@ -27,7 +29,7 @@ def uninstall(here: Project | None) -> Uninstalled:
     """One file that cannot be changed does not keep the rest from being cleaned."""
     done, home = Uninstalled(), home_folder()
 
-    def attempt(step: Callable[[], list[Path] | list[str]]) -> None:
+    def attempt(step: _Step) -> None:
         try:
             done.changed.extend(str(path) for path in step() if str(path) not in done.changed)
         except GliaError as error:
@@ -40,7 +42,7 @@ def uninstall(here: Project | None) -> Uninstalled:
     for root in dict.fromkeys([*traces.roots(home), *([here.root] if here else [])]):
         before = len(done.problems)
         if root.is_dir():
-            attempt(partial(_clean, root))
+            attempt(partial(_clean, root, attempt))
         if len(done.problems) == before:
             traces.clear(home, root)
     return done
@@ -79,13 +81,14 @@ def _states(project: Project) -> set[Path]:
     return {project.owner / STATE_FOLDER, *(checkout.state for checkout in checkouts)}
 
 
-def _clean(root: Path) -> list[str]:
+def _clean(root: Path, attempt: Callable[[_Step], None]) -> list[str]:
     project = Project.find(root, exact=True)
-    changed = [str(path) for path in edits.apply([], protocol.blocks(project))]
-    with suppress(ProjectError):  # no repository
-        changed += hooks.remove(project)
+    for block in protocol.blocks(project):
+        attempt(partial(edits.apply, [], [block]))
     supervisor.shut_down(project)
-    return changed
+    with suppress(ProjectError):  # no repository
+        return hooks.remove(project)
+    return []
 
 
 def _mentions_us(path: Path) -> bool:

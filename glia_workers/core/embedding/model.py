@@ -107,12 +107,12 @@ class Embedder:
     def _embed(self, text: str, most: int) -> Floats:
         """One text at a time: with quantised weights, a batch would change each of its vectors."""
         text = text[: most * _CHARACTERS_PER_TOKEN].encode(errors="replace").decode()
-        encoded = self._tokenizer.encode(text, padding=None, truncation=self._truncation(most))
-        ids = np.array([encoded.ids], np.int64)
-        known = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
-        known["position_ids"] = np.arange(ids.size)[None]
-        given = {name: known.get(name, np.zeros_like(ids)) for name in self._inputs}
         try:
+            encoded = self._tokenizer.encode(text, padding=None, truncation=self._truncation(most))
+            ids = np.array([encoded.ids], np.int64)
+            known = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
+            known["position_ids"] = np.arange(ids.size)[None]
+            given = {name: known.get(name, np.zeros_like(ids)) for name in self._inputs}
             states = self._session.run([self._output], given)[0][0].astype(np.float32)
         except Exception as error:
             raise ModelError(f"the model {self.model.name} failed: {error}") from error

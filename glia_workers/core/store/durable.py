@@ -40,10 +40,12 @@ def write_text_file(destination: Path, data: bytes, through: Path) -> None:
         destination.write_bytes(data)
         return
     with scratch(through) as draft:
-        draft.unlink()
-        draft.write_bytes(data)  # with the user's usual mode
-        if destination.exists():
+        if destination.exists():  # it may be private, as the draft is until it is written
+            draft.write_bytes(data)
             draft.chmod(destination.stat().st_mode)
+        else:
+            draft.unlink()
+            draft.write_bytes(data)  # with the user's usual mode
         publish(draft, destination)
 
 

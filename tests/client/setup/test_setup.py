@@ -143,3 +143,17 @@ def test_a_shell_completes_commands(root):
     assert "_GLIA_COMPLETE" in run(root, "completion", "zsh").stdout
     asking = {"_GLIA_COMPLETE": "bash_complete", "COMP_WORDS": "glia setup cl", "COMP_CWORD": "2"}
     assert glia(None, env=os.environ | asking).stdout == "plain,claude-code\n"
+
+
+def test_a_protocol_block_is_removed_wherever_it_was_put(root):
+    run(root, "setup", "claude-code", "--protocol")
+    write(root, {"CLAUDE.md": "Be brief.\n"})
+    run(root, "setup", "claude-code", "--protocol", "--remove")
+    assert not any("glia" in path.read_text() for path in root.glob("*.md"))
+
+
+def test_a_damaged_protocol_block_does_not_keep_the_hooks_installed(root):
+    repository(root, {"AGENTS.md": "<!-- glia:begin -->\nWith no end.\n"})
+    run(root, "hook", "install")
+    assert "AGENTS.md" in run(root, "uninstall", code=1).stderr
+    assert not any("glia" in path.read_text() for path in root.glob(".git/hooks/post-*"))
