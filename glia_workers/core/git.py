@@ -24,6 +24,8 @@ def output(folder: Path, *arguments: str) -> bytes | None:
     # A repository is untrusted, and `core.fsmonitor` would let it name a command to run.
     command = ["git", "-c", "core.fsmonitor=false", "-C", str(folder), *arguments]
     environment = {key: value for key, value in os.environ.items() if key not in _INHERITED}
+    if os.name == "nt":  # or a git.exe in the current folder would come before the PATH
+        os.environ.setdefault("NODEFAULTCURRENTDIRECTORYINEXEPATH", "1")
     environment["GIT_NO_LAZY_FETCH"] = "1"  # a partial clone would go to the network
     try:
         done = subprocess.run(

@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import parse_qs, unquote
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from glia_workers.core import configfile, git, limits
 from glia_workers.core.errors import InputError
@@ -92,8 +92,11 @@ def _of_repository(folder: Path, cache: Path | None, hops: int) -> list[str]:
         path = remote[3].strip("/").removesuffix(".git")
         found.append(f"origin {remote[1] or remote[2]}/{path}".lower())
     elif origin and hops:
-        source = folder / unquote(origin[7:]) if origin.startswith("file://") else folder / origin
-        found += _of_repository(source, None, hops - 1)
+        if origin.startswith("file://"):
+            from urllib.request import url2pathname
+
+            origin = url2pathname(urlsplit(origin).path)
+        found += _of_repository(folder / origin, None, hops - 1)
     if commit := _first_commit(folder, cache):
         found.append(f"commit {commit}")
     return list(dict.fromkeys(found))

@@ -32,7 +32,8 @@ def stop(children: Sequence[Child]) -> None:
         if child.stdin:
             with suppress(OSError):
                 child.stdin.close()
-        child.terminate()
+        if os.name == "posix" or not child.stdin:  # Windows would end it at once
+            child.terminate()
     deadline = time.monotonic() + GRACE_SECONDS
     for child in children:
         try:
@@ -45,14 +46,21 @@ def stop(children: Sequence[Child]) -> None:
 def _start(
     project: Project, arguments: Sequence[str], stdin: int, *, quiet: bool, detach: bool
 ) -> Child:
+    program, environment, flags = sys.executable, {**os.environ, "GLIA_HOME": str(project.home)}, 0
+    if sys.platform == "win32":
+        # A virtual environment's python.exe only starts the real one, which has another process id.
+        program = getattr(sys, "_base_executable", program)
+        environment["__PYVENV_LAUNCHER__"] = sys.executable
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW * detach
     return subprocess.Popen(
-        [sys.executable, "-m", "glia_workers", "-C", str(project.root), *arguments],
+        [program, "-m", "glia_workers", "-C", str(project.root), *arguments],
         # `-m` imports from the current folder, which must not be an untrusted repository.
         cwd=Path(__file__).parents[2],
-        env={**os.environ, "GLIA_HOME": str(project.home)},
+        env=environment,
         stdin=stdin,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL if quiet else None,
         start_new_session=detach,
         process_group=None if detach or os.name != "posix" else 0,
+        creationflags=flags,
     )

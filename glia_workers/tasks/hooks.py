@@ -1,5 +1,6 @@
 """Git hooks that merge the snapshot after a commit, a merge or a checkout, and never fail one."""
 
+import os
 import re
 import shlex
 import sys
@@ -33,7 +34,7 @@ def install(project: Project, *, commits: bool) -> list[str]:
             words += ["--commits"] * (commits and path.name == "post-commit")
             ours = f"# >>> glia\n{shlex.join(words)} </dev/null >/dev/null 2>&1 || true\n"
             script = path.read_bytes() if path.is_file() else _SHEBANG
-            is_dormant = path.is_file() and not path.stat().st_mode & 0o111
+            is_dormant = os.name == "posix" and path.is_file() and not path.stat().st_mode & 0o111
             if path.is_symlink() or is_dormant or not _SHELL.match(script):
                 path.rename(f"{path}{_MOVED}")
                 script = _SHEBANG

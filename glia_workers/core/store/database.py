@@ -158,6 +158,7 @@ class Database:
             connection.pragma("cache_size", -_CACHE_KB)
             if self._writable:
                 connection.pragma("journal_size_limit", _WAL_LIMIT)
+                connection.pragma("fullfsync", 1)  # on macOS a plain sync stops at the disk's cache
                 connection.pragma("secure_delete", int(self.schema.precious))
                 self._migrate(connection)
         except BaseException:

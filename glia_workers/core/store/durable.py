@@ -1,6 +1,7 @@
 """Files that appear whole or not at all, and locks between processes."""
 
 import os
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -53,6 +54,11 @@ def publish(source: Path, destination: Path) -> None:
     """Sync a closed file, rename it into place and sync its folder."""
     with source.open("rb+") as file:
         os.fsync(file.fileno())
+        if sys.platform == "darwin":  # where that stops at the disk's cache
+            import fcntl
+
+            with suppress(OSError):
+                fcntl.fcntl(file, fcntl.F_FULLFSYNC)
     source.replace(destination)
     with suppress(OSError):  # Windows cannot open a folder, and does not need to
         folder = os.open(destination.parent, os.O_RDONLY)
