@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, groupby, pairwise
 
-import Stemmer
-
+from glia_workers.core.hdm import stemming
 from glia_workers.core.hdm.english import BASE_FORMS, STOP_WORDS
 from glia_workers.core.hdm.memo import memo
 
@@ -35,8 +34,7 @@ _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\ufe00-\ufe0f]")
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _LONGEST_TERM = 80  # beyond this a word is encoded data, and its start is enough to find it
 
-_ENGLISH = Stemmer.Stemmer("english", 0)
-_RUSSIAN = Stemmer.Stemmer("russian", 0)
+_ENGLISH, _RUSSIAN = stemming.of("english"), stemming.of("russian")
 
 
 def words(text: str) -> list[str]:
@@ -87,8 +85,7 @@ def _identifier_terms(word: str) -> tuple[str, ...]:
 @memo(1 << 15)
 def _stem(written: str) -> str:
     word = written.lower()
-    stem: str = _ENGLISH.stemWord(BASE_FORMS.get(word, word))
-    return stem
+    return _ENGLISH(BASE_FORMS.get(word, word))
 
 
 def _unicode_terms(word: str) -> Iterator[str]:
@@ -117,7 +114,7 @@ def _spaced_terms(run: str) -> Iterator[str]:
         return
     for part in re.findall(r"[^_\s]+", run[:_LONGEST_TERM].casefold()):
         if "а" <= part[0] <= "я":
-            part = _RUSSIAN.stemWord(part)
+            part = _RUSSIAN(part)
         yield from fold(part).split()
 
 

@@ -1,9 +1,12 @@
+import re
 import unicodedata
+from pydoc_data.topics import topics
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from glia_workers.core.hdm import stemming
 from glia_workers.core.hdm.tokens import terms
 
 
@@ -47,3 +50,15 @@ def test_a_term_is_never_empty_and_never_has_a_space(text):
 @given(st.text("cCfF#+_ aZ9.\n\t\x1c\x7f", max_size=30))
 def test_ascii_is_split_like_any_other_text(text):
     assert terms(f"{text} é") == [*terms(text), "e"]
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [("english", " ".join(topics.values())), ("russian", "серверами ошибок красивейшая читавши")],
+    ids=["english", "russian"],
+)
+def test_both_stemmers_give_the_same_stems(language, text):
+    """A store that is written under one Python is read under another."""
+    compiled = pytest.importorskip("Stemmer").Stemmer(language)
+    words = sorted(set(re.findall(r"\w+", text.lower())))
+    assert list(map(stemming.in_python(language), words)) == compiled.stemWords(words) != words
