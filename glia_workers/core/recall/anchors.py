@@ -10,6 +10,7 @@ import numpy as np
 from glia_workers.core.errors import InputError
 from glia_workers.core.extract import shape
 from glia_workers.core.extract.chunks import Chunk
+from glia_workers.core.extract.constants import declaration
 from glia_workers.core.fact import Fact, split_anchor
 from glia_workers.core.glyph import Field
 from glia_workers.core.hdm import tokens
@@ -94,11 +95,11 @@ class Anchors:
         file = self._index.file(path)
         chunks = self._index.chunks(file.row) if file else []
         defined = {chunk.symbol for chunk in chunks}
-        names = (
-            [symbol]
-            if not symbol or symbol in defined
-            else sorted(s for s in defined if s.endswith(f".{symbol}"))
-        )
+        if not symbol or symbol in defined:
+            names = [symbol]
+        else:
+            names = sorted(name for name in defined if name.endswith(f".{symbol}"))
+            names = names or _constants(symbol, defined, chunks)
         for name in names if file else ():
             yield place_of(path, name, parts_of(name, chunks))
 
@@ -116,8 +117,17 @@ class Anchors:
 
 
 def parts_of(symbol: str, chunks: Sequence[Chunk]) -> list[Chunk]:
-    """A definition's chunks, with its members'. All, for no symbol."""
-    return [c for c in chunks if not symbol or f"{c.symbol}.".startswith(f"{symbol}.")]
+    """A definition's chunks, with its members', or a constant's statement. All, for no symbol."""
+    parts = [c for c in chunks if not symbol or f"{c.symbol}.".startswith(f"{symbol}.")]
+    return parts or list(filter(None, [declaration(symbol, chunks)]))
+
+
+def _constants(symbol: str, defined: set[str], chunks: Sequence[Chunk]) -> list[str]:
+    """The one at the top level if there is one, and otherwise those within definitions."""
+    if declaration(symbol, chunks):
+        return [symbol]
+    names = (f"{owner}.{symbol}" for owner in sorted(defined - {""}))
+    return [name for name in names if declaration(name, chunks)]
 
 
 def place_of(path: str, symbol: str, parts: Sequence[Chunk]) -> Place:

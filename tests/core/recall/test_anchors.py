@@ -189,3 +189,23 @@ def test_a_comma_that_makes_a_tuple_is_a_change(root, memory, before, after, sta
 def test_in_a_script_a_hash_starts_a_comment_only_after_a_space():
     one, other, noted = (shape.tokens("a.sh", f"[ $# -gt {rest}") for rest in ("1", "2", "1 # no"))
     assert noted == one != other
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "symbol"),
+    [
+        ("a.py", "A = f(\n    LIMIT=1,\n)\nLIMIT: int = g(\n    5,\n)\nB = 7\n", "LIMIT"),
+        ("a.py", 'LIMIT = """\nUp to\n5\n"""\nB = 7\n', "LIMIT"),
+        ("a.ts", "export const LIMIT: Sizes = {\n  most: 5,\n};\nconst B = 7;\n", "LIMIT"),
+        ("a.go", "package a\n\nconst (\n\tLIMIT = 5 << 20\n\tB = 7\n)\n", "LIMIT"),
+        ("a.rs", "pub(crate) const LIMIT: u8 = 5;\nconst B: u8 = 7;\n", "LIMIT"),
+        ("a.c", "#define LIMIT 5\n#define B 7\n", "LIMIT"),
+        ("A.java", "class A {\n  static final int LIMIT = 5;\n  int b = 7;\n}\n", "A.LIMIT"),
+    ],
+)
+def test_a_fact_about_a_constant_is_stale_only_when_that_changes(root, memory, path, text, symbol):
+    write(root, {path: text})
+    memory.learn("Expiry is in seconds.", id="k", about=f"{path}:LIMIT")
+    assert memory.show("k").about == f"{path}:{symbol}"
+    assert after(root, memory, {path: text.replace("7", "8")}) is None
+    assert "has changed" in after(root, memory, {path: text.replace("5", "6")})
