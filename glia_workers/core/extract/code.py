@@ -41,6 +41,7 @@ _UNNAMED = {
     "subscript_declaration": "subscript",
 }
 _TEST_MACRO = re.compile(r"[A-Z][A-Z_]+\(\s*(\w+),\s*(\w+)\s*\)")  # TEST_F(Suite, Name)
+_OVERLOAD = re.compile(r"\s*@(?:\w+\.)?overload\b")
 _ARGUMENTS = re.compile(r"\s*[<(\[].*", re.DOTALL)
 _SEPARATOR = re.compile(r"::|[.\\/]")
 
@@ -116,6 +117,7 @@ def _definitions(
     mentions = []
     around: list[_Open] = []
     taken = -1  # the last line of the previous definition
+    after_overload = False  # a signature alone, which shares the chunk of its implementation
     for node, kind in sorted(nodes, key=lambda pair: (pair[0].start_byte, -pair[0].end_byte)):
         while around and around[-1].end_byte <= node.start_byte:
             taken = max(taken, around.pop().span.last)
@@ -130,6 +132,9 @@ def _definitions(
         last = whole.end_point[0] - (whole.end_point[1] == 0)
         symbol = f"{parent.span.symbol}.{name}" if parent else name
         span = Span(symbol, _with_preamble(root, lines, line, floor), max(last, line))
+        if after_overload and spans[-1].symbol == symbol:
+            span = span._replace(first=spans.pop().first)
+        after_overload = node.type == "function_signature" or bool(_OVERLOAD.match(lines[line]))
         # A function too long for one chunk is often a module in disguise.
         is_long = node.end_byte - node.start_byte > DEFINITION_CHARACTERS
         around.append(

@@ -105,6 +105,8 @@ def test_comments_and_annotations_of_several_lines_stay_with_their_definition(pa
             ["A", "A.a", "A.b"],
         ),
         ("a.cc", "TEST_F(Suite, Alpha) {\n}\nvoid A::\n  b() {}\n", ["Suite.Alpha", "A.b"]),
+        ("a.ts", "function f(a: A): A;\nfunction f(a: B): B;\nfunction f(a) {\n}\n", ["f"]),
+        ("a.py", "@overload\ndef f(a): ...\ndef f(a):\n    pass\ndef f(): 1\n", ["f", "f"]),
         ("a.rs", "impl<'a> T for &'a mut A {\n fn g() {}\n}\n", ["A", "A.g"]),
         ("a.go", "package a\ntype (\n A int\n B int\n)\n", ["", "A", "B"]),
         (
