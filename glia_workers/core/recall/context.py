@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import zip_longest
+from dataclasses import dataclass, field, replace
+from itertools import islice, zip_longest
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from glia_workers.core.errors import InputError
 from glia_workers.core.fact import LAYERS
 from glia_workers.core.indexing import PINNED
 from glia_workers.core.recall import fusion
+from glia_workers.core.recall.excerpt import comment_lines
 from glia_workers.core.recall.filters import Filters, tiers
 from glia_workers.core.recall.judging import Judge
 from glia_workers.core.recall.results import Hit
@@ -37,6 +38,9 @@ _ONE_CHUNK = 0.4  # of the budget, at most, when others are waiting
 _WEAK = 0.3  # of the best score; a weaker hit is not worth its tokens
 _SMALLEST_ENTRY = 10  # tokens
 _FOLDERS = 12
+_README_CHUNKS = 4  # in which its first words are looked for
+_PROSE = re.compile(r"[>*_`\s]{0,4}\[?\w(?!.*(?:\]: |=\"))")
+_DECORATION = re.compile(r"!\[|<\w|image::")
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,8 +132,22 @@ def _readme(index: IndexSnapshot, filters: Filters, judge: Judge) -> Iterator[Hi
     for name in ("README.md", "README.rst", "README.txt", "README", "readme.md", "Readme.md"):
         if file := index.file(name):
             chunks = fusion.read(source, np.flatnonzero(source.mask & (corpus.group == file.row)))
-            yield from (hit(c, judge) for c in sorted(chunks, key=lambda c: c.glyph.first_line)[:1])
+            first = sorted(chunks, key=lambda chunk: chunk.glyph.first_line)[:_README_CHUNKS]
+            yield from islice(filter(None, (_undecorated(hit(c, judge)) for c in first)), 1)
             return
+
+
+def _undecorated(found: Hit) -> Hit | None:
+    """From its first prose, if logos or badges come before that. None if it has no prose."""
+    assert found.lines
+    lines = found.content.split("\n")
+    start = next((n for n, line in enumerate(lines) if _PROSE.match(line)), None)
+    if start is None:
+        return None
+    if not any(_DECORATION.search(line) for line in lines[:start]):
+        return found
+    first, last = found.lines
+    return replace(found, content="\n".join(lines[start:]), lines=[first + start, last])
 
 
 def _pack(hits: Sequence[Hit], budget: int, preface: str, unseen: int = 0) -> Context:
@@ -193,4 +211,7 @@ def _code(found: Hit, room: int) -> str | None:
         return whole
     costs = np.cumsum([estimate_tokens(line) + 1 for line in lines[:-1]])
     count = int(np.searchsorted(costs, room - estimate_tokens(entry(0)) - 2, side="right"))
+    if (comment := comment_lines(lines)) > count // 2:  # the code itself matters more
+        rest = replace(found, content="\n".join(lines[comment:]), lines=[first + comment, last])
+        return _code(rest, room)
     return entry(count) if count >= 3 else None

@@ -6,8 +6,18 @@ from glia_workers.core.hdm import tokens
 
 
 def best_window(lines: Sequence[str], query: str, size: int) -> int:
-    """Where the most query terms are in view. The start wins a tie: it has the signature."""
+    """Where the most query terms are in view. The signature wins a tie, and then the start."""
     terms = set(tokens.terms(query)) - tokens.STOP_TERMS
     found = [terms.intersection(tokens.terms(line)) for line in lines]
-    starts = range(max(len(lines) - size, 0) + 1)
+    last = max(len(lines) - size, 0)
+    signature = min(comment, last) if (comment := comment_lines(lines)) > size // 2 else 0
+    starts = (signature, *range(last + 1))
     return max(starts, key=lambda start: len(set().union(*found[start : start + size])))
+
+
+def comment_lines(lines: Sequence[str]) -> int:
+    """How many lines of a documentation comment come before the code. 0 if there is no code."""
+    if not lines or not lines[0].lstrip().startswith(("/*", "//")):
+        return 0
+    code = (n for n, line in enumerate(lines) if not line.lstrip().startswith(("/*", "//", "*")))
+    return next(code, 0)

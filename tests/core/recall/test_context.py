@@ -2,7 +2,7 @@ import pytest
 
 from glia_workers import GliaError
 from glia_workers.core.recall.context import estimate_tokens
-from tests.support import glia, modules, write
+from tests.support import glia, modules, run, write
 
 LONG = "def order_report():\n" + "".join(f"    line_{n} = order({n})\n" for n in range(150))
 
@@ -63,3 +63,18 @@ def test_nothing_matching_is_no_text_and_a_tiny_budget_is_refused(shop):
     assert shop.context("zeppelin").text == ""
     with pytest.raises(GliaError, match="at least 50"):
         shop.context("order", budget=10)
+
+
+def test_the_start_leaves_out_a_readmes_badges(root, memory):
+    badges = '# Shop <img src="logo.png">\n\n[![CI](https://example.com/ci.svg)](ci)\n\n'
+    write(root, {"README.md": f"{badges}It sells walruses.\n"})
+    memory.scan()
+    assert memory.context().text.endswith("\n```\nIt sells walruses.\n```")
+
+
+def test_a_long_comment_gives_way_to_its_code(root, memory):
+    comment = "/**\n" + " * It retries the call, and has much more to say.\n" * 60 + " */\n"
+    write(root, {"a.ts": f"{comment}function retry() {{\n  return again()\n}}\n"})
+    memory.scan()
+    assert "a.ts:63-65 retry\n```\nfunction retry" in memory.context("retry", budget=150).text
+    assert "function retry" in run(root, "recall", "retry").stdout
