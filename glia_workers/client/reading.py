@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple, Unpack
 
 from glia_workers.client.opened import Opened
-from glia_workers.core.errors import GliaError
+from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.fact import Fact
-from glia_workers.core.recall import context, listing, past
+from glia_workers.core.recall import context, currency, listing, past
 from glia_workers.core.recall.conflicts import Conflict
 from glia_workers.core.recall.context import Context
 from glia_workers.core.recall.filters import FilterKeywords, Filters
@@ -57,7 +57,8 @@ class Reading(Opened):
                 explain=explain,
                 unfinished=unfinished,
             )
-        notes = [*self.notes(), *found.notes]
+            outdated = currency.notes(found.hits, view.code, self.root)
+        notes = [*self.notes(), *found.notes, *outdated]
         if adapt and found.hits:
             from glia_workers.tasks import reinforcing
 
@@ -96,10 +97,15 @@ class Reading(Opened):
             return view.judge.fact(fact)
 
     def fetch(self, id: str, *, scope: str | None = None) -> Hit:
-        """What a hit's id names, whole, be it a fact or a chunk of code."""
-        with self._view({"kind": "code"} if "#" in id else {"kind": "fact"}) as view:
-            found = listing.chunk(view.code, id) if view.code and "#" in id else None
-        return found or fact_hit(self.show(id, scope=scope), 1.0)
+        """What a hit's id names, whole. Code can also be named `PATH:SYMBOL` or `PATH:LINE`."""
+        if "#" in id and (found := self._chunk(id)):
+            return found
+        try:
+            return fact_hit(self.show(id, scope=scope), 1.0)
+        except InputError:
+            if ":" in id and (found := self._chunk(id)):
+                return found
+            raise
 
     def conflicts(self, *, scope: str | None = None) -> builtins.list[Conflict]:
         """The groups of facts that cannot all hold, newest first."""
@@ -121,6 +127,10 @@ class Reading(Opened):
         """The files that were indexed most recently, newest first."""
         with self._view({"kind": "code"}) as view:
             return view.code.changes(limit) if view.code else []
+
+    def _chunk(self, name: str) -> Hit | None:
+        with self._view({"kind": "code"}) as view:
+            return listing.chunk(view.code, name) if view.code else None
 
     @contextmanager
     def _view(self, keywords: FilterKeywords) -> Iterator[_View]:

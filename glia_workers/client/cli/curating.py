@@ -25,9 +25,10 @@ def show(id: str, scope: str | None, backup: str | None, as_json: bool) -> None:
     \b
     Example:
       glia show expiry
+      glia show src/auth.py:issue_token
     """
     memory = options.memory(backup, scope, writing=False)
-    if "#" in id and (hit := memory.fetch(id, scope=scope)).lines:
+    if ("#" in id or ":" in id) and (hit := memory.fetch(id, scope=scope)).lines:
         from glia_workers.client.cli import hits
 
         output.dump(hit) if as_json else hits.show([hit], "", full=True)

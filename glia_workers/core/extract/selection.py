@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from glia_workers.core import git
+from glia_workers.core.extract import signatures
 from glia_workers.core.extract.ignores import IgnoreFiles, compile_patterns
 from glia_workers.core.project import STATE_FOLDER
 
@@ -93,9 +94,7 @@ class Selection:
         return size if size <= self.max_bytes else 0
 
     def signature_of(self, status: os.stat_result) -> str:
-        # ctime and inode catch an edit or a move that keeps the size and the mtime.
-        size, times = status.st_size, f"{status.st_mtime_ns:x} {status.st_ctime_ns:x}"
-        return f"{size:x} {times} {status.st_ino:x} {RECIPE:x} {size > self.max_bytes:x}"
+        return f"{signatures.of(status)} {RECIPE:x} {status.st_size > self.max_bytes:x}"
 
 
 class _Rules:

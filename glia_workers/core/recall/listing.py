@@ -1,6 +1,9 @@
 """Reading without ranking: the facts that pass the filters, or one chunk by its id."""
 
-from glia_workers.core.fact import Fact
+import re
+
+from glia_workers.core.fact import Fact, split_anchor
+from glia_workers.core.recall.anchors import parts_of
 from glia_workers.core.recall.filters import Filters
 from glia_workers.core.recall.results import Hit
 from glia_workers.core.store.facts import FactSnapshot
@@ -35,11 +38,27 @@ def records(snapshots: list[FactSnapshot]) -> list[dict[str, object]]:
     ]
 
 
-def chunk(index: IndexSnapshot, id: str) -> Hit | None:
-    """The chunk that a hit's id names."""
-    file, row = index.chunk_row(id.encode(errors="replace").decode())
+def chunk(index: IndexSnapshot, name: str) -> Hit | None:
+    """The chunk that a hit's id names, or else a place as it is printed."""
+    name = name.encode(errors="replace").decode()
+    file, row = index.chunk_row(name)
+    if row is None and (id := _at_place(index, name)):
+        file, row = index.chunk_row(id)
     if file is None or row is None:
         return None
     (found,) = index.glyphs([row])
     lines, path = [found.first_line, found.last_line], index.places([file])[file]
-    return Hit(id, "code", found.content, 1.0, path, lines, found.symbol or None)
+    return Hit(f"{path}#{found.id}", "code", found.content, 1.0, path, lines, found.symbol or None)
+
+
+def _at_place(index: IndexSnapshot, place: str) -> str | None:
+    """The id of the chunk at `PATH:SYMBOL`, `PATH:LINE` or `PATH:FIRST-LAST`."""
+    path, wanted = split_anchor(place)
+    if not wanted or not (file := index.file(path)):
+        return None
+    chunks = index.chunks(file.row)
+    if numbered := re.fullmatch(r"(\d{1,9})(?:[-–]\d+)?", wanted):
+        found = [c for c in chunks if c.lines[0] <= int(numbered[1]) <= c.lines[1]]
+    else:
+        found = parts_of(wanted, chunks)
+    return f"{path}#{found[0].id}" if found else None

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from glia_workers import GliaError, Memory
-from tests.support import glia, ids, sources, write, write_lock
+from tests.support import glia, ids, sources, sql, until, write, write_lock
 
 AUTH = """import hmac
 
@@ -128,3 +128,22 @@ def test_recall_writes_nothing_and_imports_nothing_of_the_write_path(root, shop)
     assert printed.endswith("loaded: []\n")
     assert [path.read_bytes() for path in databases] == before
     assert not any(path.stat().st_size for path in (root / ".glia").glob("*-wal"))
+
+
+def test_code_is_fetched_by_any_name_that_is_printed_for_it(root, memory):
+    write(root, {"a.py": "import os\n\ndef walrus():\n    return 1\n"})
+    memory.scan()
+    names = ("a.py#walrus", "a.py:walrus", "a.py:3-4", "a.py:4")
+    assert {memory.fetch(name).id for name in names} == {"a.py#walrus"}
+    memory.learn("A fact comes first.", id="a.py:4")
+    assert memory.fetch("a.py:4").kind == "fact"
+
+
+def test_an_answer_from_a_file_that_has_changed_says_so(root, memory):
+    write(root, {"a.py": "def walrus():\n    return 1\n"})
+    until(
+        lambda: memory.scan() and sql(root / ".glia/index.db", "SELECT signature FROM files")[0][0]
+    )
+    assert memory.recall("walrus").notes == []
+    write(root, {"a.py": "def seal():\n    return 1\n"})
+    assert "a.py may have changed" in memory.recall("walrus").notes[0]
