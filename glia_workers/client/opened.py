@@ -74,12 +74,14 @@ class Opened:
         notes = [*self._team_notes(), *self._stores.lost_notes()]
         if writing:
             return notes
+        snapshot = self._project.snapshot
         if not notes and not self._stores.index.exists() and not self.has_store():
-            return [f"{self.root} has no memory yet; run `glia scan` to index it, or `glia learn`"]
-        if self._project.snapshot.exists() and not brain.is_merged(
+            then = f" and load {snapshot.name}" if snapshot.exists() else ", or `glia learn`"
+            return [f"{self.root} has no memory yet; run `glia scan` to index it{then}"]
+        if snapshot.exists() and not brain.is_merged(
             self._project, self._stores.facts["project"].epoch()
         ):
-            notes.append(f"{self._project.snapshot.name} is not merged yet; run `glia scan`")
+            notes.append(f"{snapshot.name} is not merged yet; run `glia scan`")
         return notes
 
     def _team_notes(self) -> list[str]:

@@ -3,6 +3,7 @@
 from glia_workers.core.errors import InputError
 
 FACT_CHARACTERS = 1_000_000
+SMALLEST_BUDGET = 50  # tokens, of a context
 QUERY_CHARACTERS = 100_000
 LABEL_CHARACTERS = 1_000  # an id, tag, source, author or session
 LABELS = 256  # tags on a fact, and links

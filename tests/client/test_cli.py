@@ -85,6 +85,29 @@ def test_recall_with_no_memory_says_what_to_run_and_creates_nothing(root):
     assert list(root.iterdir()) == []
 
 
+def test_tags_add_up_and_can_be_changed_alone(root, memory):
+    run(root, "learn", "A fact.", "--id", "k", "--tags", "a,b", "--tag", "c")
+    run(root, "learn", "The fact.", "--id", "k")
+    assert memory.show("k").tags == ["a", "b", "c"]
+    assert run(root, "relabel", "k", "--tags", "").stdout == "relabelled k\n"
+    assert memory.show("k").tags == []
+
+
+def test_a_path_filter_counts_from_the_current_folder_or_else_the_root(root, memory, monkeypatch):
+    write(root, {"src/a.txt": "walrus", "lib/b.txt": "walrus"})
+    memory.scan()
+    monkeypatch.chdir(root / "src")
+    for path, found in {"a.txt": "src/a.txt", "lib": "lib/b.txt", "../lib": "lib/b.txt"}.items():
+        hits = json.loads(run(None, "recall", "walrus", "--path", path, "--json").stdout)["hits"]
+        assert [hit["source"] for hit in hits] == [found]
+
+
+def test_a_restore_that_changes_nothing_says_so(root, memory):
+    memory.learn("A fact.")
+    memory.backup()
+    assert "nothing changed" in run(root, "restore", "latest", "--yes").stderr
+
+
 def test_no_hits_is_success(root, memory):
     memory.learn("A fact.")
     assert json.loads(run(root, "recall", "zeppelin", "--json").stdout)["hits"] == []
@@ -100,7 +123,9 @@ def test_no_hits_is_success(root, memory):
         (["import", "missing.ndjson"], 1, "cannot read missing.ndjson"),
         (["scan", "/"], 1, "outside the project"),
         (["recall", "x", "-k", "0"], 2, "--limit"),
-        (["remember"], 2, "No such command"),
+        (["remember"], 2, "Try `glia learn`"),
+        (["learn", "two", "words"], 2, "in quotes"),
+        (["relabel", "k"], 2, "--tags or --layer"),
     ],
 )
 def test_a_mistake_gets_its_cause_on_stderr(root, arguments, code, message):

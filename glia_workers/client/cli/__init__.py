@@ -19,13 +19,22 @@ _SECTIONS = {
     "reading.list_ operations.status dashboard.dashboard",
     "Coding agents": "setting_up.setup serving.mcp serving.token serving.session_start",
     "Managing facts": "curating.show curating.history curating.confirm curating.forget "
-    "curating.undo curating.pin curating.link curating.outcome curating.end_session",
+    "curating.undo curating.pin curating.relabel curating.link curating.outcome "
+    "curating.end_session",
     "Improving it": "adapting.feedback adapting.conflicts adapting.think models.embeddings",
     "Sharing facts": "sharing.snapshot sharing.hook sharing.export facts.import_ sharing.team",
     "Keeping the index current": "processes.up processes.down processes.watch processes.worker",
     "Looking inside": "operations.jobs operations.stats reading.changes operations.config",
     "Looking after it": "operations.init care.backup care.restore care.doctor care.compact "
     "setting_up.completion setting_up.uninstall",
+}
+# What people try first, and whose spelling does not lead to the right one.
+_MEANT = {
+    **dict.fromkeys(("search", "find", "query"), "recall"),
+    **dict.fromkeys(("remember", "add"), "learn"),
+    **dict.fromkeys(("delete", "remove", "rm"), "forget"),
+    "index": "scan", "start": "up", "stop": "down", "help": "--help", "version": "--version",
+    "unpin": "pin --remove", "unlink": "link --remove", "supersede": "conflicts supersede",
 }
 
 
@@ -49,6 +58,8 @@ class _Glia(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if home := _HOMES.get("snapshot" if cmd_name == "commit" else cmd_name):
             return _command(home)
+        if cmd_name in _MEANT and not ctx.resilient_parsing:
+            ctx.fail(f"No such command {cmd_name!r}. Try `glia {_MEANT[cmd_name]}`.")
         # click suggests the nearest of these.
         self.commands = {name: _command(home) for name, home in _HOMES.items()}
         return None

@@ -34,11 +34,11 @@ def feedback(
 ) -> None:
     """Say whether facts or code helped, so that later recalls improve.
 
-    An id is a fact's, or PATH#SYMBOL. `reset` takes back all that use has done to them.
+    An id is a fact's, or PATH:SYMBOL. `reset` takes back all that use has done to them.
 
     \b
     Example:
-      glia feedback helpful expiry 'src/auth.py#issue_token' --query "why am I logged out"
+      glia feedback helpful expiry src/auth.py:issue_token --query "why am I logged out"
     """
     done = options.memory().feedback(ids, verdict, query=query, scope=scope)
     if as_json:
@@ -64,7 +64,8 @@ def conflicts(
 ) -> None:
     """List the facts that contradict each other, or resolve them.
 
-    Nothing is deleted: a superseded fact is marked, and ranks after its successor.
+    `supersede` takes the outdated one. Nothing is deleted: it is marked, and ranks after its
+    successor.
 
     \b
     Example:
@@ -77,7 +78,11 @@ def conflicts(
         raise click.UsageError("supersede takes one id and --by, both-hold several, and list none")
     memory = options.memory(backup, scope, writing=action != "list")
     if action == "supersede":
-        return report(memory.supersede(ids[0], by=by, scope=scope), as_json)
+        done = memory.supersede(ids[0], by=by, scope=scope)
+        if as_json or done.status != "outdated":
+            return report(done, as_json)
+        successor = memory.show(done.id, scope=scope).superseded_by
+        return output.say(f"{done.id} is superseded by {successor}")
     if action == "both-hold":
         return report(memory.both_hold(*ids, scope=scope), as_json)
     found = memory.conflicts(scope=scope)

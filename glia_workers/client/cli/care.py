@@ -1,19 +1,19 @@
 """Commands that keep the memory safe and sound."""
 
+from contextlib import suppress
+
 import click
 
 from glia_workers.client.cli import options, output
 from glia_workers.client.cli.output import count
-
-_global = click.option(
-    "--global", "scope", flag_value="global", default=None, help="The global facts instead."
-)
+from glia_workers.core.errors import GliaError
+from glia_workers.core.project import scope_flag
 
 
 @click.command()
 @click.argument("dest", required=False)
 @click.option("--list", "listing", is_flag=True, help="List the backups, newest first.")
-@_global
+@options.of_global
 @options.as_json
 def backup(dest: str | None, listing: bool, scope: str | None, as_json: bool) -> None:
     """Save a compressed copy of the facts.
@@ -53,16 +53,19 @@ def backup(dest: str | None, listing: bool, scope: str | None, as_json: bool) ->
 @click.command()
 @click.argument("file")
 @options.yes
-@_global
+@options.of_global
 @options.as_json
 def restore(file: str, yes: bool, scope: str | None, as_json: bool) -> None:
     """Replace the facts with those of a backup, or of the `latest` one.
 
-    The whole backup is verified first, and what it replaces is kept as another backup.
+    The whole backup is verified first, and what it replaces is kept as another backup. Backups
+    are taken as you write, so to go back in time choose an earlier one from the list.
 
     \b
     Example:
-      glia restore latest
+      glia restore latest     # after the store was deleted or damaged
+      glia backup --list
+      glia restore FILE
     """
     memory, scope = options.opened(), scope or "project"
     chosen = memory.find_backup(file, scope=scope)
@@ -77,6 +80,13 @@ def restore(file: str, yes: bool, scope: str | None, as_json: bool) -> None:
     output.say(f"Restored {count(done.backup.facts, 'fact')} from {done.backup.path}")
     if done.replaced:
         output.say(f"What it replaced is kept in {done.replaced}")
+        with suppress(GliaError):  # a damaged store is kept as it was, and is no backup
+            was = memory.find_backup(done.replaced, scope=scope)
+            if (was.epoch, was.revision) == (chosen.epoch, chosen.revision):
+                output.note(
+                    "Note: that backup had the same facts as the store, so nothing changed. "
+                    f"`glia backup --list{scope_flag(scope)}` shows earlier ones."
+                )
     if scope == "project" and not memory.changes(limit=1):
         output.note("`glia scan` rebuilds the code index.")
 

@@ -7,6 +7,7 @@ import click
 
 from glia_workers.client.cli import options, output
 from glia_workers.client.cli.output import count
+from glia_workers.core.fact import LAYERS
 
 if TYPE_CHECKING:
     from glia_workers.core.store.records import Learned
@@ -43,11 +44,12 @@ def show(id: str, scope: str | None, backup: str | None, as_json: bool) -> None:
         for name in fact.__slots__
         if name not in ("content", "anchors", "stale", "settled")
     }
+    values["confidence"] = f"{fact.confidence} (from 0 to 1; it grows with use)"
     output.table(
         [
             (name.replace("_", " "), ", ".join(value) if isinstance(value, list) else value)
             for name, value in values.items()
-            if value or name == "confidence"
+            if value
         ]
     )
 
@@ -170,6 +172,25 @@ def pin(id: str, remove: bool, scope: str | None, as_json: bool) -> None:
       glia pin expiry
     """
     report(options.memory().pin(id, not remove, scope=scope), as_json)
+
+
+@click.command()
+@click.argument("id")
+@options.tags("Its tags from now on; '' for none.")
+@click.option("--layer", type=click.Choice(LAYERS), help="Its layer from now on.")
+@options.if_revision
+@options.in_scope
+@options.as_json
+def relabel(id: str, as_json: bool, **how: Any) -> None:
+    """Change a fact's tags or layer, without confirming it.
+
+    \b
+    Example:
+      glia relabel expiry --tags auth,tokens
+    """
+    if how["tags"] is None and how["layer"] is None:
+        raise click.UsageError("give --tags or --layer")
+    report(options.memory().relabel(id, **how), as_json)
 
 
 @click.command()

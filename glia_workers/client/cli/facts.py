@@ -1,6 +1,7 @@
 """Commands that change facts."""
 
 import os
+import shlex
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -16,11 +17,11 @@ from glia_workers.core.fact import LAYERS, split_anchor
 
 
 @click.command()
-@click.argument("text", required=False)
+@click.argument("words", nargs=-1, metavar="[TEXT]")
 @click.option("-f", "--file", type=click.Path(path_type=Path), help="Read the text from this file.")
 @click.option("--distill", is_flag=True, help="Have the configured LLM split it into facts too.")
 @click.option("--id", metavar="ID", help="A stable name. Learning it again updates the fact.")
-@click.option("--tags", metavar="A,B", help="Tags, separated by commas.")
+@options.tags("Tags, separated by commas.")
 @click.option("--source", metavar="TEXT", help="Where it comes from: a file, a URL, a meeting.")
 @click.option("--layer", type=click.Choice(LAYERS), help="What kind of memory it is (semantic).")
 @click.option("--author", metavar="NAME", help="Who says so.")
@@ -42,17 +43,12 @@ from glia_workers.core.fact import LAYERS, split_anchor
     help="What it asserts, to check against other facts.",
     callback=lambda _context, _option, given: given or None,
 )
-@click.option(
-    "--if-revision",
-    type=click.IntRange(0),
-    metavar="N",
-    help="Only if the fact is still at this revision.",
-)
+@options.if_revision
 @options.to_global
 @options.no_wait
 @options.as_json
 def learn(
-    text: str | None,
+    words: tuple[str, ...],
     file: Path | None,
     scope: str | None,
     no_wait: bool,
@@ -67,6 +63,9 @@ def learn(
       git log -1 --format=%B | glia learn - --layer episodic
       glia learn --distill --file meeting.md
     """
+    if len(words) > 1:
+        raise click.UsageError("put the text in quotes, so that it is one argument")
+    text = words[0] if words else None
     if (text is None) == (file is None):
         raise click.UsageError("give either the text, or --file")
     if fields["distill"] and text and os.path.isfile(text):  # noqa: PTH113 - any text may be tried
@@ -86,6 +85,8 @@ def learn(
             fields["about"] = f"{typed}:{symbol}"
     learned = memory.learn(text, scope=scope or "project", wait=not no_wait, **fields)
     report(learned, as_json)
+    if learned.status == "updated" and not as_json and sys.stderr.isatty():
+        output.note(f"`glia undo {shlex.quote(learned.id)}` brings back what it was.")
     if learned.conflicts:
         output.note("Warning: it conflicts with what is known; `glia conflicts` resolves that.")
     for id in learned.conflicts[:5]:

@@ -29,6 +29,8 @@ def ask(question: tuple[str, ...], backup: str | None, as_json: bool, **filters:
     for note in found.notes:
         output.note(f"Note: {note}")
     output.dump(found) if as_json else output.say(found.answer)
+    if found.ids and not (as_json or found.model or found.notes):
+        output.note("These are quotations, as no LLM is configured.")
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """Options that several commands share, and opening the memory that they act on."""
 
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -38,17 +39,40 @@ in_scope = click.option(
 yes = click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
 no_wait = click.option("--no-wait", is_flag=True, help="Return as soon as it is safely queued.")
 
-_FILTERS = (
-    click.option(
+if_revision = click.option(
+    "--if-revision",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Only if the fact is still at this revision.",
+)
+of_global = click.option(
+    "--global", "scope", flag_value="global", default=None, help="The global facts instead."
+)
+
+
+def tags(help: str, otherwise: str | None = None) -> Callable[[Command], Command]:
+    return click.option(
         "--tags",
         "--tag",
         multiple=True,
         metavar="A,B",
-        help="Facts with all these tags.",
-        callback=lambda _context, _option, given: ",".join(given),
-    ),
+        help=help,
+        callback=lambda _context, _option, given: ",".join(given) if given else otherwise,
+    )
+
+
+def _from_here(_context: object, _option: object, path: str | None) -> str | None:
+    """A name that is in the current folder means that one, as it does for git."""
+    is_around = folder() is None and not os.environ.get("GLIA_WORKSPACE")
+    return str(Path.cwd() / path) if path and is_around and os.path.lexists(path) else path
+
+
+_FILTERS = (
+    tags("Facts with all these tags.", otherwise=""),
     click.option("--layer", type=click.Choice(LAYERS), help="Facts in this layer."),
-    click.option("--path", metavar="PATH", help="From this file, folder or glob of the project."),
+    click.option(
+        "--path", metavar="PATH", help="From this file, folder or glob.", callback=_from_here
+    ),
     click.option("--author", metavar="NAME", help="Facts by this author."),
     click.option("--since", metavar="WHEN", help="Facts from this date on, or this recent (7d)."),
     click.option("--until", metavar="WHEN", help="Facts up to and including this date."),

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from glia_workers.client.cli import options, output
+from glia_workers.core import limits
 
 
 @click.command()
@@ -52,7 +53,11 @@ def recall(
 @click.command()
 @click.argument("query", nargs=-1)
 @click.option(
-    "--budget", type=click.IntRange(1), default=2000, metavar="N", help="At most N tokens (2000)."
+    "--budget",
+    type=click.IntRange(limits.SMALLEST_BUDGET),
+    default=2000,
+    metavar="N",
+    help="At most N tokens (2000).",
 )
 @options.kind
 @options.filters
@@ -90,19 +95,21 @@ def list_(backup: str | None, as_json: bool, **filters: Any) -> None:
     Example:
       glia list --tags auth --since 7d
     """
-    facts = options.memory(backup, filters["scope"], writing=False).list(**filters)
+    memory = options.memory(backup, filters["scope"], writing=False)
+    facts = memory.list(**filters)
     if as_json:
         output.dump(facts)
         return
     rows = []
     for fact in facts:
         labels = ["(global)"] * (fact.scope == "global") + [f"#{tag}" for tag in fact.tags]
-        labels += [f"STALE: {fact.stale_reason}"] * fact.stale
-        labels += [f"CONFLICTS with {', '.join(fact.conflicts)}"] * bool(fact.conflicts)
-        labels += [f"SUPERSEDED by {fact.superseded_by}"] * bool(fact.superseded_by)
+        labels += [f"[STALE: {fact.stale_reason}]"] * fact.stale
+        labels += [f"[CONFLICTS with {', '.join(fact.conflicts)}]"] * bool(fact.conflicts)
+        labels += [f"[SUPERSEDED by {fact.superseded_by}]"] * bool(fact.superseded_by)
         rows.append((output.line(fact.id, 1000), " ".join([output.line(fact.content), *labels])))
     output.table(rows)
-    output.note(output.count(len(facts), "fact"))
+    is_unwatched = filters["stale"] and not backup and memory.behind() is None
+    output.note(output.count(len(facts), "fact") + ", as of the last scan" * is_unwatched)
 
 
 @click.command()
@@ -123,7 +130,7 @@ def changes(limit: int, as_json: bool) -> None:
         return
     output.table(
         [
-            (output.when(c.at), c.event, f"+{c.chunks_added} -{c.chunks_removed}", c.path)
+            (output.when(c.at), c.event, f"+{c.chunks_added} -{c.chunks_removed} chunks", c.path)
             for c in changed
         ]
     )

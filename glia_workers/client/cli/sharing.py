@@ -15,9 +15,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("file", required=False, default="-")
-@click.option(
-    "--global", "scope", flag_value="global", default=None, help="The global facts instead."
-)
+@options.of_global
 @options.from_backup
 @options.as_json
 def export(file: str, scope: str | None, backup: str | None, as_json: bool) -> None:

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
 
 from glia_workers.client.mcp import replies
 from glia_workers.client.mcp.replies import Reply
 from glia_workers.client.mcp.workspace import Agent
 from glia_workers.core.errors import GliaError, InputError
-from glia_workers.core.recall.context import SMALLEST_BUDGET
+from glia_workers.core.limits import SMALLEST_BUDGET
 from glia_workers.core.recall.results import Hit
 
 _SCAN_SECONDS = 25  # clients give up on a call after a minute or so; the workers carry on
@@ -35,7 +35,7 @@ class Recall(Tool):
     """Search this project's code and remembered facts. Use before reading files or deciding."""
 
     query: str
-    top_k: int = Field(5, ge=1, le=50)
+    top_k: int = Field(5, ge=1, le=50, validation_alias=AliasChoices("top_k", "limit"))
     adapt: bool = Field(False, description="Count the best hits as used")
     explore: bool = Field(False, description="Add callers, callees, linked facts")
     kind: Literal["fact", "code"] | None = None
@@ -157,8 +157,8 @@ class Forget(_Named):
 
 
 class Feedback(_Named):
-    """Judge a hit. confirm: it still holds. outdated, both_hold: end its conflict. success, \
-failure: of a procedure."""
+    """Judge a hit. confirm: it still holds. In a conflict, outdated: the other replaces it; \
+both_hold. success, failure: of a procedure."""
 
     writes = True
     verdict: Literal[

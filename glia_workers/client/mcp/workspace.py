@@ -17,8 +17,6 @@ from glia_workers.core.store.records import Learned
 
 # A small project is indexed in this time, and an agent's first question deserves an answer.
 _SETTLING_SECONDS = 5.0
-
-
 _MOST_INQUIRIES = 1000  # a connection over HTTP may never say that it has gone
 
 
@@ -73,7 +71,7 @@ class Workspace:
         except GliaError as error:
             return [f"The index may be out of date: {error}"]
         if behind is None:
-            return ["The index is catching up: no watcher has checked the files yet."]
+            return ["The index is catching up: ask again in a few seconds."]
         return [f"The index is catching up: {behind:,} files to go."] if behind else []
 
     def end(self, session: str) -> None:

@@ -12,6 +12,7 @@ from glia_workers.core.cognition.lifecycle import TIERS
 from glia_workers.core.errors import InputError
 from glia_workers.core.fact import LAYERS
 from glia_workers.core.indexing import PINNED
+from glia_workers.core.limits import SMALLEST_BUDGET
 from glia_workers.core.recall import fusion
 from glia_workers.core.recall.excerpt import comment_lines
 from glia_workers.core.recall.filters import Filters, tiers
@@ -22,7 +23,6 @@ from glia_workers.core.recall.source import Source
 from glia_workers.core.store.facts import FactSnapshot
 from glia_workers.core.store.index import IndexSnapshot
 
-SMALLEST_BUDGET = 50
 # Roughly how tokenisers cut text, erring on the high side: short runs of letters and of digits,
 # and every other character or run of indentation by itself.
 _TOKEN = re.compile(r"[A-Z]?[a-z]{1,5}|[A-Z]{1,3}|\d{1,2}| {2,8}|[^ ]")
