@@ -1,22 +1,41 @@
-"""A local, persistent, holographic memory shared by many coding agents at once."""
+"""A local, persistent, holographic memory shared by many coding agents at once.
+
+These names and those in `glia_workers.results` are public. All other modules are internal.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from glia_workers.core.errors import (
+    ConflictError,
+    DamagedError,
+    GliaError,
+    InputError,
+    UnavailableError,
+)
+
 if TYPE_CHECKING:
     from glia_workers.client.memory import Memory
-    from glia_workers.core.errors import ConflictError, GliaError
     from glia_workers.core.fact import Fact
     from glia_workers.core.recall.results import Hit, Recall
     from glia_workers.core.store.records import Learned
 
-__all__ = ["ConflictError", "Fact", "GliaError", "Hit", "Learned", "Memory", "Recall"]
+__all__ = [
+    "ConflictError",
+    "DamagedError",
+    "Fact",
+    "GliaError",
+    "Hit",
+    "InputError",
+    "Learned",
+    "Memory",
+    "Recall",
+    "UnavailableError",
+]
 
 # Imported on first use, so that `glia --help` does not wait for numpy.
 _HOMES = {
-    "ConflictError": "core.errors",
     "Fact": "core.fact",
-    "GliaError": "core.errors",
     "Hit": "core.recall.results",
     "Learned": "core.store.records",
     "Memory": "client.memory",

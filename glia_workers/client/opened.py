@@ -24,6 +24,8 @@ class Opened:
     def __init__(
         self, project: Project, backup: PathLike | None = None, scope: str | None = None
     ) -> None:
+        if not isinstance(project, Project):
+            raise TypeError("open a memory with Memory.open(path)")
         self._project = project
         self._stores = Stores(project) if backup is None else BackupStores(project, backup, scope)
         self._meaning = Meaning(self._stores.vectors)
@@ -31,13 +33,15 @@ class Opened:
         self._loading = threading.Lock()
 
     @classmethod
-    def open(cls, path: PathLike | None = None, *, backup: PathLike | None = None) -> Self:
+    def open(
+        cls, path: PathLike | None = None, *, backup: PathLike | None = None, scope: str = "project"
+    ) -> Self:
         """The project at `path`, else at GLIA_WORKSPACE, else around the current folder.
 
-        Nothing is created until the first write. With `backup`, a file or "latest", the facts of
-        that backup are read instead, and nothing can be written.
+        Nothing is created until the first write. With `backup`, a file or the "latest" of `scope`,
+        the facts of that backup are read instead, and nothing can be written.
         """
-        return cls(Project.find(path), backup)
+        return cls(Project.find(path), backup, require_scope(scope))
 
     def close(self) -> None:
         if self._loaded:

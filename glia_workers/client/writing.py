@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from glia_workers.client.opened import Opened, PathLike
 from glia_workers.core import factfile
-from glia_workers.core.errors import InputError
+from glia_workers.core.errors import InputError, UnavailableError
 from glia_workers.core.fact import draft
 from glia_workers.core.project import require_scope
 from glia_workers.core.store.records import Learned
@@ -113,9 +113,10 @@ class Writing(Opened):
         if if_revision is not None:
             if len(ids) != 1:
                 raise InputError("a revision needs exactly one id")
-            return [
-                curating.amend(self._pipeline, targets[0], "undone", if_revision=if_revision).id
-            ]
+            done = curating.amend(self._pipeline, targets[0], "undone", if_revision=if_revision)
+            if done.status == "queued":
+                raise UnavailableError("the undo waits in the queue, as the store is out of reach")
+            return [done.id]
         undone = curating.amend_all(self._pipeline, targets, "undone")
         if ids and not undone:
             raise InputError(f"the text of {ids[0]!r} is gone, so nothing can be undone")

@@ -33,8 +33,14 @@ _MEANT = {
     **dict.fromkeys(("search", "find", "query"), "recall"),
     **dict.fromkeys(("remember", "add"), "learn"),
     **dict.fromkeys(("delete", "remove", "rm"), "forget"),
-    "index": "scan", "start": "up", "stop": "down", "help": "--help", "version": "--version",
-    "unpin": "pin --remove", "unlink": "link --remove", "supersede": "conflicts supersede",
+    "index": "scan",
+    "start": "up",
+    "stop": "down",
+    "help": "--help",
+    "version": "--version",
+    "unpin": "pin --remove",
+    "unlink": "link --remove",
+    "supersede": "conflicts supersede",
 }
 
 

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 
+from glia_workers.client.dashboard.views import Json
 from glia_workers.client.memory import Memory
 from glia_workers.core.errors import ConflictError
 from glia_workers.core.store.records import Learned
 from glia_workers.tasks.ledger import JobReport
-
-Json = dict[str, object]
 
 
 class Edits:

@@ -14,10 +14,10 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
+from glia_workers.client.dashboard.browsing import Browser
 from glia_workers.client.dashboard.edits import Edits
 from glia_workers.client.dashboard.views import Views
 from glia_workers.client.listening import LOOPBACK, configured, listen, run
-from glia_workers.client.memory import Memory
 from glia_workers.core.errors import ConflictError, GliaError, InputError, UnavailableError
 from glia_workers.core.project import Project
 
@@ -46,7 +46,7 @@ def serve(project: Project, port: int | None, announce: Callable[[str], None]) -
             raise
         listener = listen(LOOPBACK[0], 0)  # another project's dashboard may have it
     token = secrets.token_urlsafe(24)
-    with listener, Memory(project) as memory, Memory(project) as background:
+    with listener, Browser(project) as memory, Browser(project) as background:
         application = _Dashboard(Views(memory, background), Edits(memory), token)
         announce(f"http://{LOOPBACK[0]}:{listener.getsockname()[1]}/?token={token}")
         run(configured(application, lifespan="off", ws="none", server_header=False), listener)

@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field
 
 from glia_workers.client.dashboard import differences, painting
-from glia_workers.client.memory import Memory
+from glia_workers.client.dashboard.browsing import Browser
 from glia_workers.core import times
 from glia_workers.core.errors import InputError
 from glia_workers.core.fact import Fact
@@ -32,7 +32,7 @@ _PREVIEW = 600  # characters of a fact in a list
 
 
 class Views:
-    def __init__(self, memory: Memory, background: Memory) -> None:
+    def __init__(self, memory: Browser, background: Browser) -> None:
         """What reads a whole store uses `background`, so that typing never waits for it."""
         self._memory = memory
         self._background = background
@@ -186,7 +186,7 @@ class Views:
             return value
 
 
-def _code_of(fact: Fact, memory: Memory) -> Json | None:
+def _code_of(fact: Fact, memory: Browser) -> Json | None:
     drift = memory.drift(fact.id) if fact.about and fact.scope == "project" else None
     return differences.code(drift) if drift else None
 

@@ -1,19 +1,17 @@
-"""The part of `Memory` for looking around, as the dashboard does. It only reads."""
+"""What the dashboard reads beyond `Memory`. It is no part of the public API."""
 
-from __future__ import annotations
+from typing import Unpack
 
-from typing import TYPE_CHECKING, Unpack
-
-from glia_workers.client.reading import Reading
+from glia_workers.client.memory import Memory
+from glia_workers.core.recall import paging
+from glia_workers.core.recall.drift import Drift, drift
 from glia_workers.core.recall.filters import FilterKeywords
+from glia_workers.core.recall.neighbours import neighbours
+from glia_workers.core.recall.paging import Census, Page
 from glia_workers.core.recall.results import Hit
 
-if TYPE_CHECKING:
-    from glia_workers.core.recall.drift import Drift
-    from glia_workers.core.recall.paging import Census, Page
 
-
-class Browsing(Reading):
+class Browser(Memory):
     def page(
         self,
         *,
@@ -23,38 +21,28 @@ class Browsing(Reading):
         **filters: Unpack[FilterKeywords],
     ) -> Page:
         """Some of the facts that `list` gives, newest first, without reading the others."""
-        from glia_workers.core.recall import paging
-
         wanted = paging.window(offset, limit)
         with self._view(filters) as view:
             return paging.live(view.facts, view.filters, view.judge, wanted, stale=stale)
 
     def forgotten(self, *, offset: int = 0, limit: int = 25) -> Page:
         """The facts that `undo` can bring back, last forgotten first."""
-        from glia_workers.core.recall import paging
-
         with self._view({"kind": "fact"}) as view:
             return paging.forgotten(view.facts, paging.window(offset, limit))
 
     def census(self) -> Census:
         """How many facts there are by scope, layer, tier, tag and day."""
-        from glia_workers.core.recall import paging
-
         with self._view({"kind": "fact"}) as view:
             return paging.census(view.facts, view.filters)
 
     def associations(self, id: str, *, scope: str | None = None) -> list[Hit]:
         """What a fact or a chunk is related to. Each hit's `via` says how."""
-        from glia_workers.core.recall.neighbours import neighbours
-
         centre = self.fetch(id, scope=scope)
         with self._view({}) as view:
             return neighbours(centre, *view)
 
     def drift(self, id: str) -> Drift | None:
         """The code that a fact is about, if any: as it is now, and as it was if it has changed."""
-        from glia_workers.core.recall.drift import drift
-
         fact = self.show(id, scope="project")
         with self._view({"kind": "code"}) as view:
             anchors = view.judge.anchors

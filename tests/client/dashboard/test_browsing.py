@@ -1,8 +1,15 @@
 import pytest
 
 from glia_workers import ConflictError
+from glia_workers.client.dashboard.browsing import Browser
 from glia_workers.core.recall.paging import Census
 from tests.support import ids, repository, write
+
+
+@pytest.fixture
+def memory(root):
+    with Browser.open(root) as opened:
+        yield opened
 
 
 def test_pages_are_the_list_newest_first_and_the_census_counts_them(memory, small_segments):
