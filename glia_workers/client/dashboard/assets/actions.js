@@ -10,14 +10,15 @@ const LAYERS = ["semantic", "procedural", "episodic"];
 const TOAST_SECONDS = 12;
 const QUEUED = "The store cannot be written to just now. The change waits in the queue.";
 
-export const named = ({ id, scope }) => ({ id, scope });
+const named = ({ id, scope }) => ({ id, scope });
 
-export function toast(text, { tone = "plain", more } = {}) {
+function toast(text, { tone = "plain", more } = {}) {
   const close = h("button.quiet", { "aria-label": "Dismiss", onclick: () => box.remove() }, "✕");
   const box = h(`.toast.${tone}`, h("span", message(text)), more, close);
   fill(document.getElementById("toasts"), box);
-  if (tone !== "bad")
-    setTimeout(() => box.matches(":hover, :focus-within") || box.remove(), TOAST_SECONDS * 1000);
+  const expire = () =>
+    box.matches(":hover, :focus-within") ? setTimeout(expire, 1000) : box.remove();
+  if (tone !== "bad") setTimeout(expire, TOAST_SECONDS * 1000);
 }
 
 /** A button for `act`, which returns what to say. */

@@ -4,7 +4,7 @@ import { action, confirm, edit, forget, pin, restore, undo } from "./actions.js"
 import { get } from "./api.js";
 import { h } from "./dom.js";
 import { capital, when } from "./format.js";
-import { anchored, badge, badges, body, pager, pieces, place, tags } from "./parts.js";
+import { anchored, badge, badges, body, codeName, pager, pieces, place, tags } from "./parts.js";
 import { link, linkToMap } from "./route.js";
 
 export async function fact(given) {
@@ -120,7 +120,7 @@ export async function chunk(given) {
   return [
     h(
       ".heading",
-      h("h1.mono", hit.symbol ?? hit.source.split("/").pop()),
+      h("h1.mono", codeName(hit)),
       h("span.mono.muted", place(hit)),
       h("a.button.push", { href: linkToMap(hit) }, "Map"),
     ),

@@ -106,7 +106,7 @@ function facets(census, given) {
   const tags = options("tags", census?.tags ?? [], (tag) => `#${tag}`);
   const rest = tags.slice(FIRST_TAGS);
   return [
-    option("All", link("facts"), !given.show),
+    option("All", link("facts"), !Object.keys(given).some((name) => name !== "offset")),
     option("Pinned", varied({ show: "pinned" }), given.show === "pinned"),
     option("Forgotten", link("facts", { show: "forgotten" }), given.show === "forgotten"),
     ["scope", "layer", "tier"].map((name) =>

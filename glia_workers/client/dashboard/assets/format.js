@@ -15,7 +15,7 @@ export function size(bytes) {
 }
 
 export function when(moment) {
-  const date = new Date(moment);
+  const date = new Date(/T[\d:.]+$/.test(moment) ? `${moment}Z` : moment); // with no zone, UTC
   const seconds = (date - Date.now()) / 1000;
   const [unit, length] = Object.entries(UNITS).find(([, n]) => Math.abs(seconds) >= n) ?? [];
   const text = unit ? relative.format(Math.trunc(seconds / length), unit) : "just now";

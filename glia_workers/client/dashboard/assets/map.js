@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { fill, h, svg } from "./dom.js";
-import { badge, body, empty, place } from "./parts.js";
+import { badge, body, codeName, empty, place } from "./parts.js";
 import { current, linkTo, linkToMap, varied } from "./route.js";
 import { searcher } from "./typing.js";
 
@@ -31,7 +31,7 @@ const RIGHT = {
 const TRAIL = 6;
 let trail = [];
 
-const name = (hit) => (hit.lines ? (hit.symbol ?? hit.source.split("/").pop()) : hit.content);
+const name = (hit) => (hit.lines ? codeName(hit) : hit.content);
 
 const node = (hit) =>
   h(

@@ -35,6 +35,7 @@ export const body = (hit, start = hit.start) =>
         hit.painted.map((line, n) => [n > 0 && "\n", pieces(line)]),
       );
 
+export const codeName = (hit) => hit.symbol ?? hit.source.split("/").pop();
 export const place = (hit) => `${hit.source}:${hit.lines[0]}–${hit.lines[1]}`;
 
 export const badge = (text, tone = "plain", title = null) =>

@@ -4,7 +4,7 @@ import { editor } from "./actions.js";
 import { get } from "./api.js";
 import { h } from "./dom.js";
 import { count, number } from "./format.js";
-import { badge, badges, body, byline, empty, notice, pager, place } from "./parts.js";
+import { badge, badges, body, byline, codeName, empty, notice, pager, place } from "./parts.js";
 import { current, link, linkTo, linkToMap, varied } from "./route.js";
 import { searcher } from "./typing.js";
 
@@ -143,11 +143,7 @@ function card(hit, q) {
     h(
       "header",
       badge(hit.kind, hit.kind),
-      h(
-        "a.title",
-        { href, "data-item": true },
-        hit.symbol ?? (hit.lines ? hit.source.split("/").pop() : hit.id),
-      ),
+      h("a.title", { href, "data-item": true }, hit.lines ? codeName(hit) : hit.id),
       hit.lines ? h("span.mono.muted.place", place(hit)) : badges(hit),
       h("a.button.quiet.push", { href: linkToMap(hit) }, "Map"),
     ),

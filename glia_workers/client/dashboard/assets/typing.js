@@ -21,7 +21,7 @@ export function searcher(results, state, draw) {
       fill(results, empty("The search failed", error.message));
     }
     isOut = false;
-    if (JSON.stringify(asked) !== JSON.stringify(state())) await ask();
+    if (results.isConnected && JSON.stringify(asked) !== JSON.stringify(state())) await ask();
     else results.ariaBusy = null;
   };
 }
