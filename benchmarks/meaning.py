@@ -5,7 +5,6 @@ Recall with and without embeddings, for the quantised and the full weights. FOLD
 """
 
 import argparse
-import json
 import os
 import shutil
 import tempfile
@@ -14,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.cognition.replay import REWORDED
+from benchmarks.cognition.replay import needs
 from benchmarks.ranking import packages, scores, sets
 from glia_workers import Memory
 
@@ -48,18 +47,15 @@ def main() -> None:
                     for asked in talk.questions:
                         found = [hit.id for hit in memory.recall(asked.text).hits]
                         results["LoCoMo"][system].append(scores.recall_at_10(asked, found))
-        needs = [json.loads(line) for line in REWORDED.read_text().splitlines()]
         for (registry, package), issues in sets.code_questions(options.data).items():
             if (group := issues[0].group) not in PACKAGES:
                 continue
             source = sets.unpacked(registry, package, options.cache or Path(scratch))
-            root = shutil.copytree(
-                source, f"{scratch}/{group}", ignore=shutil.ignore_patterns(".glia")
-            )
+            root = shutil.copytree(source, f"{scratch}/{group}")
             issues += [
                 sets.Question(query, frozenset([need["file"]]), f"{group}, in plain words")
-                for need in needs
-                for query in need["queries"] * (need["package"] == group)
+                for need in needs(group)
+                for query in need["queries"]
             ]
             with Memory.open(root) as memory:
                 memory.scan()

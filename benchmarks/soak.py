@@ -10,18 +10,26 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.faults.oracle import audit
+from benchmarks.faults.oracle import audit, in_sqlite
 from benchmarks.faults.stage import Stage, until
 from glia_workers.core.store.database import size_of
 
 # How much more the last quarter may use than the second, which comes after the caches have filled.
-SLACK = {"memory, MB": 15, "file handles": 12, "WAL, MB": 8, "queue file, MB": 1, "queued jobs": 50}
+SLACK = {f"memory of the {role}, MB": 5 for role in ("supervisor", "watcher")}
+SLACK |= {
+    "memory of the workers, MB": 10,
+    "file handles": 12,
+    "WAL, MB": 8,
+    "queue file, MB": 1,
+    "queued jobs": 50,
+}
 
 
 def sample(stage: Stage) -> list[float]:
     processes = [stage.supervisor, *stage.children()]
+    roles = ([stage.supervisor], stage.children("watch"), stage.children("worker"))
     return [
-        sum(process.memory_info().rss for process in processes) / 1e6,
+        *(sum(process.memory_info().rss for process in role) / 1e6 for role in roles),
         sum(process.num_fds() for process in processes),
         sum(size_of(path, "-wal") for path in stage.state.glob("*.db")) / 1e6,
         size_of(stage.state / "queue.db") / 1e6,
@@ -48,7 +56,7 @@ def main() -> None:
         replaced = len(before - set(stage.children()))
         stage.stop_users()
         until(lambda: not stage.memory.status().jobs.unfinished, 60)
-        found = audit(stage.records, stage.state / "store.db", ())
+        found = audit(stage.records, in_sqlite(stage.state / "store.db"), ())
 
     print("| Peak in quarter | 1 | 2 | 3 | 4 |\n|---|---|---|---|---|")
     rows = dict(zip(SLACK, zip(*peaks, strict=True), strict=True))
@@ -56,9 +64,9 @@ def main() -> None:
         print(f"| {title} | {' | '.join(f'{value:.4g}' for value in values)} |")
     grew = [title for title, values in rows.items() if values[3] > values[1] + SLACK[title]]
     print(f"\n{found.edits:,} edits, {found.acknowledged:,} writes, {found.reads:,} recalls")
-    print(f"grew: {grew}; replaced: {replaced}; refused: {found.refused}; lost: {len(found.lost)}")
-    print(f"errors: {found.errors}")
-    raise SystemExit(bool(grew or replaced or found.refused or found.lost or found.errors))
+    print(f"grew: {grew}; replaced: {replaced}; refused: {found.refused}")
+    print(f"wrong: {found.wrong}")
+    raise SystemExit(bool(grew or replaced or found.refused or found.wrong))
 
 
 if __name__ == "__main__":

@@ -62,11 +62,11 @@ def parity(url: str, scratch: Path, data: Path) -> None:
 def writes(url: str, scratch: Path) -> None:
     """Local writers share a checkout. In a team each has its own, as on separate machines."""
     for count in (1, 4, 16):
-        local, _ = writers.race(sys.executable, writers.OURS, [folder(scratch)] * count)
+        local, held = writers.race(sys.executable, writers.OURS, [folder(scratch)] * count)
         with in_team(url, f"{count} writers"):
             roots = [folder(scratch) for _ in range(count)]
             team, late = writers.race(sys.executable, writers.OURS, roots)
-        said = f"{team:.0f}, {late} left queued", f"local {local:.0f}"
+        said = f"{team:.0f}, {late} left queued", f"local {local:.0f}, {held} left queued"
         row(f"Writes a second by {count}", *said, team / local)
 
 

@@ -12,6 +12,7 @@ from unittest import mock
 import numpy as np
 
 from benchmarks.ranking import scores, sets
+from benchmarks.ranking.scores import Results
 from glia_workers import Hit, Memory
 from glia_workers.core.cognition import confidence
 from glia_workers.core.cognition.usage import Usage
@@ -22,28 +23,31 @@ from glia_workers.core.recall.weights import WEIGHTS
 SIGNALS = ("cues", "file use", "activation", "confidence", "magnitude")
 KINDS = ("repeated", "related", "unrelated")
 REWORDED = Path(__file__).with_name("reworded.ndjson")
-_STATE = shutil.ignore_patterns(".glia")
-Results = dict[tuple[str, str], dict[str, list[float]]]  # by system and kind, then by group
+
+
+def needs(package: str) -> list[dict]:
+    """Each has a `file`, and two `queries` that ask for it in different words."""
+    every = map(json.loads, REWORDED.read_text().splitlines())
+    return [need for need in every if need["package"] == package]
 
 
 def run(data: Path, cache: Path) -> None:
     results: Results = defaultdict(lambda: defaultdict(list))
     reworded: Results = defaultdict(lambda: defaultdict(list))
-    needs = [json.loads(line) for line in REWORDED.read_text().splitlines()]
     for (registry, package), issues in sets.code_questions(data).items():
         with tempfile.TemporaryDirectory() as folder:
             source = sets.unpacked(registry, package, cache)
-            root = shutil.copytree(source, f"{folder}/p", ignore=_STATE)
+            root = shutil.copytree(source, f"{folder}/p")
             with Memory.open(root) as memory:
                 memory.scan()
                 half = len(issues) // 2
                 replay(results, memory, issues[:half], issues[half:], lambda hit: str(hit.source))
-            if own := [need for need in needs if need["package"] == issues[0].group]:
+            if own := needs(issues[0].group):
                 first, second = (
                     [sets.Question(n["queries"][turn], frozenset([n["file"]]), "") for n in own]
                     for turn in (0, 1)
                 )
-                with Memory.open(shutil.copytree(source, f"{folder}/q", ignore=_STATE)) as memory:
+                with Memory.open(shutil.copytree(source, f"{folder}/q")) as memory:
                     memory.scan()
                     replay(reworded, memory, first[::2], second, lambda hit: str(hit.source))
     report("Replay on code, file MRR@10", results)

@@ -14,7 +14,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from benchmarks.faults.injector import STEPS, Injector, environment
-from benchmarks.faults.oracle import audit, in_sqlite
+from benchmarks.faults.oracle import audit, crashes, in_sqlite
 from benchmarks.faults.stage import Stage, until
 from glia_workers import Memory
 
@@ -70,11 +70,9 @@ def run(options: argparse.Namespace, scratch: Path, disk: Path) -> dict[str, obj
             injector.problems.append("a sound job failed for good")
         is_equal = matches_a_clean_rebuild(stage, scratch / "clean", 3 if options.no_leases else 30)
         found = audit(scratch, in_sqlite(stage.state / "store.db"), injector.only_queued)
-    if "Traceback" in (log := (scratch / "stderr.log").read_text(errors="replace")):
-        injector.problems.append(f"a process crashed: {log[log.index('Traceback') :][:3000]}")
-    wrong = found.lost or found.applied_twice or found.out_of_order or found.errors
+    injector.problems += crashes(scratch)
     return {
-        "ok": is_equal and not wrong and not injector.problems,
+        "ok": is_equal and not found.wrong and not injector.problems,
         "seconds": round(time.monotonic() - started),
         "kills": injector.kills.total(),
         "killed": dict(sorted(injector.kills.items())),

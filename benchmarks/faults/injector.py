@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import signal
 import time
 from collections import Counter
@@ -21,6 +22,7 @@ LEASE_SECONDS = 2
 # In a job's order. A fact is planned inside its commit, and a file before it.
 STEPS = ("reserved", "prepared", "planned", "committing", "committed", "acked")
 _TRAP_SECONDS = 5
+_NO_ROOM = re.compile(rb"disk is full|free space|No space left")
 
 
 def environment(traps: Path, *, leases: bool = True) -> dict[str, str]:
@@ -79,12 +81,15 @@ class Injector:
 
     def freeze(self) -> None:
         """Stop a worker in the middle of a job until its lease has run out, then let it go on."""
-        if self._trap("worker", self.chance.choice(STEPS[:-1]), signal.SIGSTOP):
-            time.sleep(LEASE_SECONDS + 2)
-            for worker in self.stage.children("worker"):
-                with suppress(psutil.NoSuchProcess):
-                    worker.resume()
-            self.faults["SIGSTOP past the lease"] += 1
+        steps = self.chance.sample(STEPS[:-1], len(STEPS) - 1)
+        if not any(self._trap("worker", step, signal.SIGSTOP) for step in steps):
+            self.problems.append("no worker could be frozen")
+            return
+        time.sleep(LEASE_SECONDS + 2)
+        for worker in self.stage.children("worker"):
+            with suppress(psutil.NoSuchProcess):
+                worker.resume()
+        self.faults["SIGSTOP past the lease"] += 1
 
     def hold_lock(self) -> None:
         with self._locked(self.chance.choice(["store.db", "index.db", "queue.db"])):
@@ -93,6 +98,8 @@ class Injector:
 
     def fill_disk(self) -> None:
         """Really, if there is a small file system to fill. Otherwise, by a file size limit."""
+        until(self.stage.is_up, 30)
+        before = self._complaints()
         if self.small_disk:
             with (self.small_disk / "ballast").open("wb", buffering=0) as ballast:
                 for _ in range(40):  # the product frees a little now and then
@@ -109,6 +116,7 @@ class Injector:
                         worker.rlimit(psutil.RLIMIT_FSIZE, (limit, psutil.RLIM_INFINITY))
                 time.sleep(pause)
         self.faults["full disk"] += 1
+        self.faults["full disk, and a write was seen to fail"] += self._complaints() > before
 
     def delete_queue(self) -> None:
         suffixes = self.chance.choice([("",), ("", "-wal", "-shm")])
@@ -161,6 +169,10 @@ class Injector:
         if not until(lambda: self._is_indexed(marker), 30):
             self.problems.append("a save was lost in an inotify overflow")
         self.faults["inotify overflow"] += 1
+
+    def _complaints(self) -> int:
+        told = (self.stage.records / "stderr.log", *self.stage.records.glob("*.ndjson"))
+        return sum(len(_NO_ROOM.findall(path.read_bytes())) for path in told)
 
     def _is_indexed(self, text: str) -> bool:
         return any(hit.content == text for hit in self.stage.memory.recall(text, kind="code").hits)

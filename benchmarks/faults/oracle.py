@@ -25,6 +25,10 @@ class Audit:
     edits: int
     errors: list[str]  # any exception in a reader, and any but GliaError in a writer
 
+    @property
+    def wrong(self) -> list[str]:
+        return [*self.lost, *self.applied_twice, *self.out_of_order, *self.errors]
+
 
 class Tables(NamedTuple):
     history: list[tuple[str, str | None, int]]  # each event's fact, text and stamp
@@ -79,3 +83,9 @@ def audit(records: Path, tables: Tables, only_queued: Collection[str]) -> Audit:
         edits=counts["edit"],
         errors=[f"{e['role']}: {e['why']}" for e in events if e["event"] == "error"],
     )
+
+
+def crashes(records: Path) -> list[str]:
+    log = (records / "stderr.log").read_text(errors="replace")
+    _, mark, rest = log.partition("Traceback")
+    return [f"a process crashed: {mark}{rest[:3000]}"] if mark else []

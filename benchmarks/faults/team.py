@@ -15,7 +15,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from benchmarks.faults.injector import STEPS, Injector, environment
-from benchmarks.faults.oracle import audit, in_postgres
+from benchmarks.faults.oracle import audit, crashes, in_postgres
 from benchmarks.faults.stage import Stage, until
 from benchmarks.postgres import Cluster, Line, sql
 
@@ -49,7 +49,8 @@ class Outages:
     def lose_commits(self) -> None:
         for when in ("before", "after", "after"):
             self._line.at_commit.append(when)
-            until(lambda: not self._line.at_commit, 60)
+            if not until(lambda: not self._line.at_commit, 60):
+                self.problems.append("no commit came to be cut")
             self._ended(f"cut {when} COMMIT")
 
     def _ended(self, fault: str) -> None:
@@ -93,11 +94,9 @@ def run(rounds: int, seed: int, scratch: Path, *, light: bool) -> dict[str, obje
             stage.stop_users()
         problems = [*outages.problems, *injector.problems, *_settled(stages)]
         found = audit(scratch, in_postgres(url), ())
-    if "Traceback" in (log := (scratch / "stderr.log").read_text(errors="replace")):
-        problems.append(f"a process crashed: {log[log.index('Traceback') :][:3000]}")
-    wrong = found.lost or found.applied_twice or found.out_of_order or found.errors
+    problems += crashes(scratch)
     return {
-        "ok": not wrong and not problems,
+        "ok": not found.wrong and not problems,
         "seconds": round(time.monotonic() - started),
         "faults": outages.counts,
         "killed": injector.kills,

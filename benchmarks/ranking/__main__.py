@@ -32,9 +32,7 @@ def run(part: str, data: Path, cache: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument(
-        "--cache", type=Path, help="keep downloaded packages and their indexes here"
-    )
+    parser.add_argument("--cache", type=Path, help="keep downloaded packages here")
     parser.add_argument("--only", choices=PARTS)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -9,12 +9,12 @@ from unittest import mock
 
 from benchmarks.ranking import scores, sets
 from benchmarks.ranking.peers import PEERS, Ranker
+from benchmarks.ranking.scores import Results
 from glia_workers import Memory
 from glia_workers.core.recall.weights import WEIGHTS
 
 SIGNALS = ("neighbours", "session", "author", "date", "when", "resonance", "spelling", "variety")
 DISTRACTORS = (10_000, 100_000)
-Results = dict[tuple[str, str], dict[str, list[float]]]  # by system and set, then by category
 
 
 def run(data: Path) -> None:

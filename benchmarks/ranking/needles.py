@@ -26,7 +26,8 @@ def run(cache: Path) -> None:
     for package in HAYSTACK:
         if not (root / package).exists():
             source = sets.unpacked("pypi", package, cache)
-            shutil.copytree(source, root / package, ignore=shutil.ignore_patterns(".glia"))
+            shutil.copytree(source, root / package)
+    shutil.rmtree(root / ".glia", ignore_errors=True)
     with Memory.open(root) as memory:
         memory.scan()
         found = in_first_three(memory)

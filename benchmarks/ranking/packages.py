@@ -7,13 +7,13 @@ from pathlib import Path
 from unittest import mock
 
 from benchmarks.ranking import peers, scores, sets, unbinding
+from benchmarks.ranking.scores import Results
 from glia_workers import Memory
 from glia_workers.core.recall.weights import WEIGHTS
 
 SIGNALS = ("compound", "name", "symbol", "path", "exact path", "file", "role")
 SIGNALS += ("resonance", "spelling", "variety")
 SETS = ("issues", "mistyped", "names", "paths", "documents")
-Results = dict[tuple[str, str], dict[str, list[float]]]  # by system and set, then by package
 
 
 def run(data: Path, cache: Path) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from benchmarks.ranking.sets import Question
 
 Grouped = Mapping[str, Sequence[float]]  # one value for each question, by group
+Results = dict[tuple[str, str], dict[str, list[float]]]  # those, by system and set
 
 _RESAMPLES = 2000
 

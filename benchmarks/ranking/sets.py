@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -95,6 +96,7 @@ def unpacked(registry: str, package: str, cache: Path) -> Path:
             subprocess.run([sys.executable, "-m", "pip", *download], cwd=folder, check=True)
             with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
                 wheel.extractall(folder / "package")
+    shutil.rmtree(folder / "package" / ".glia", ignore_errors=True)  # an earlier run's index
     return folder / "package"
 
 

@@ -25,10 +25,11 @@ def main() -> None:
     options = parser.parse_args()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as `glia` sets it, so for the baselines too
     compileall.compile_dir(Path(glia_workers.__file__).parent, quiet=1)
-    from benchmarks.speed import growth, live, recalling, scanning, writers
+    from benchmarks.speed import corpus, growth, live, recalling, scanning, writers
 
     cache = options.cache.resolve()
     cache.mkdir(parents=True, exist_ok=True)
+    corpus.forget(cache)
     with tempfile.TemporaryDirectory(dir=cache) as folder:
         scratch = Path(folder)
         os.environ["GLIA_HOME"] = str(scratch / "home")

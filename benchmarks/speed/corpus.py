@@ -9,7 +9,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from benchmarks.ranking import sets
-from benchmarks.speed.timing import call, glia
+from benchmarks.speed.timing import call, glia, seconds
 
 WHEELS = ("django==3.0", "sphinx==3.1.0", "sympy==1.12", "botocore==1.34.100", "jedi==0.19.1")
 WHEELS += ("faker==25.0.0", "tzdata==2024.1")
@@ -43,6 +43,10 @@ def indexed(cache: Path) -> Path:
     return root
 
 
+def forget(cache: Path) -> None:
+    shutil.rmtree(cache / "wheels" / ".glia", ignore_errors=True)
+
+
 def peer(cache: Path) -> Path:
     """The folder of GLIA's programs. Its command has our name, so it has its own environment."""
     programs = cache / "peer" / "bin"
@@ -57,6 +61,13 @@ def sample(cache: Path, to: Path) -> Path:
     for name in ("core", "polys"):
         shutil.copytree(repository(cache) / "sympy" / "sympy" / name, to / name)
     return to
+
+
+def scanned_by_peer(cache: Path, root: Path) -> float:
+    """Have GLIA index a sample there, and return how long its scan took."""
+    command = peer(cache) / "glia"
+    call(command, "init", cwd=sample(cache, root))
+    return seconds(call, command, "scan", cwd=root)
 
 
 def queries(root: Path, count: int) -> tuple[list[str], list[str]]:

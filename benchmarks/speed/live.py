@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.speed import corpus
-from benchmarks.speed.timing import p95, row, seconds, shown
+from benchmarks.speed.timing import p95, peak_bytes, row, seconds, shown
 from glia_workers import Memory
 
 _SAVES = 60
@@ -23,7 +23,7 @@ def run(cache: Path, idle: float) -> None:
         started = memory.up(workers=2)
         try:
             processes = [psutil.Process(process.pid) for process in started]
-            _during_a_scan(memory, [psutil.Process(p.pid) for p in started if p.role == "worker"])
+            _during_a_scan(memory, [p.pid for p in started if p.role == "worker"])
             time.sleep(10)  # for the upkeep that follows
             before = _cpu(processes)
             time.sleep(idle)
@@ -39,15 +39,17 @@ def run(cache: Path, idle: float) -> None:
             edited.write_text(original)
 
 
-def _during_a_scan(memory: Memory, workers: list[psutil.Process]) -> None:
-    waits, most = [], 0
+def _during_a_scan(memory: Memory, workers: list[int]) -> None:
+    waits = []
     while memory.behind() != 0:
         waits.append(seconds(_learn, memory, f"learned{len(waits)}x"))
-        most = max(most, *(worker.memory_info().rss for worker in workers))
         time.sleep(0.3)
     row("Learned to recallable during a full scan, p95", shown(p95(waits)))
     row("The same, at worst", shown(max(waits[1:])))  # the first imports the write path
-    row("A worker's memory, at most", f"{most / 1e6:.0f} MB")
+    row(
+        "A worker's memory, at most",
+        f"{max(peak_bytes(worker) for worker in workers) / 1e6:.0f} MB",
+    )
 
 
 def _learn(memory: Memory, word: str) -> None:

@@ -1,17 +1,19 @@
 """Recall: warm, just after another process has written, and as a whole process."""
 
 import multiprocessing
+import os
+import re
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import apsw
-import psutil
 
 from benchmarks.ranking import peers
 from benchmarks.speed import corpus
-from benchmarks.speed.timing import call, compare, glia, p50, p95, row, seconds
+from benchmarks.speed.timing import call, compare, glia, p50, p95, peak_bytes, row, seconds
 from glia_workers import Memory
+from glia_workers.core.hdm.english import STOP_WORDS
 
 _QUERIES, _WARMING = 300, 20
 
@@ -39,11 +41,20 @@ def _warm(memory: Memory, sets: dict[str, list[str]]) -> None:
     fts5 = peers.fts5(index.execute("SELECT id, content FROM glyphs").fetchall())
     index.close()
     for name, queries in sets.items():
-        ours = [seconds(memory.recall, query) for query in queries][_WARMING:]
-        theirs = [seconds(fts5, query, 10) for query in queries][_WARMING:]
+        times = [  # by turns, since a shared machine's speed drifts
+            (seconds(memory.recall, q), seconds(fts5, q, 10), seconds(fts5, _telling(q), 10))
+            for q in queries
+        ]
+        ours, plain, pruned = zip(*times[_WARMING:], strict=True)
         for measure in (p50, p95):
             title = f"Warm recall of {name}, {measure.__name__}"
-            compare(title, measure(ours), "FTS5", measure(theirs))
+            compare(title, measure(ours), "FTS5", measure(plain))
+            compare("The same", measure(ours), "FTS5 without stop words", measure(pruned))
+
+
+def _telling(query: str) -> str:
+    words = [word for word in re.findall(r"\w+", query) if word.lower() not in STOP_WORDS]
+    return " ".join(words) or query
 
 
 def _after_a_write(memory: Memory, queries: list[str]) -> None:
@@ -74,9 +85,7 @@ def _save(root: Path, number: int) -> None:
 
 
 def _memory_after(root: Path, queries: list[str]) -> int:
-    most = 0
     with Memory.open(root) as memory:
         for query in queries:
             memory.recall(query)
-            most = max(most, psutil.Process().memory_info().rss)
-    return most
+    return peak_bytes(os.getpid())

@@ -1,6 +1,5 @@
 """Scans, as whole processes: the first, one with nothing to do, and a new worktree's."""
 
-import shutil
 from pathlib import Path
 
 import apsw
@@ -17,7 +16,7 @@ from glia_workers.core.extract.languages import BY_SUFFIX
 
 def run(cache: Path, scratch: Path) -> None:
     root = corpus.repository(cache)
-    shutil.rmtree(root / ".glia", ignore_errors=True)
+    corpus.forget(cache)
     call("git", "worktree", "prune", cwd=root)
     full = seconds(glia, root, "scan")
     with Memory.open(root) as memory:
@@ -32,14 +31,9 @@ def run(cache: Path, scratch: Path) -> None:
     first = seconds(glia, scratch / "worktree", "scan")
     compare("First scan of a new worktree", first, "the full scan", full)
     call("git", "worktree", "remove", "--force", scratch / "worktree", cwd=root)
-
-    rate, size = _peer(cache, scratch)
-    ours = stats.chunks / full
-    row("Glyphs scanned a second", f"{ours:,.0f}", f"GLIA {rate:,.0f}", ours / rate)
     each = (root / ".glia" / "index.db").stat().st_size / stats.chunks
-    row(
-        "Store size for a glyph", f"{each / 1000:.1f} KB", f"GLIA {size / 1000:.1f} KB", each / size
-    )
+    row("Store size for a glyph", f"{each / 1000:.1f} KB")
+    _beside_the_peer(cache, scratch)
 
 
 def _parsing(root: Path, names: list[str]) -> tuple[float, float]:
@@ -53,10 +47,16 @@ def _parsing(root: Path, names: list[str]) -> tuple[float, float]:
     return trees, chunks
 
 
-def _peer(cache: Path, scratch: Path) -> tuple[float, float]:
-    """GLIA's glyphs a second and bytes a glyph. Its store is left for the writers."""
-    command, root = corpus.peer(cache) / "glia", corpus.sample(cache, scratch / "peer")
-    call(command, "init", cwd=root)
-    took, store = seconds(call, command, "scan", cwd=root), root / ".glia" / "memory.db"
-    glyphs = apsw.Connection(str(store)).execute("SELECT count(*) FROM glyphs").get
-    return glyphs / took, store.stat().st_size / glyphs
+def _beside_the_peer(cache: Path, scratch: Path) -> None:
+    """On the same sample. Each counts its own glyphs. GLIA's store is left for the writers."""
+    ours, theirs = corpus.sample(cache, scratch / "sample"), scratch / "peer"
+    took = seconds(glia, ours, "scan"), corpus.scanned_by_peer(cache, theirs)
+    stores = ours / ".glia" / "index.db", theirs / ".glia" / "memory.db"
+    counts = [apsw.Connection(str(s)).execute("SELECT count(*) FROM glyphs").get for s in stores]
+    compare("Scan of a sample", took[0], "GLIA", took[1])
+    rates = [count / time for count, time in zip(counts, took, strict=True)]
+    row("Its glyphs a second", f"{rates[0]:,.0f}", f"GLIA {rates[1]:,.0f}", rates[0] / rates[1])
+    sizes = [s.stat().st_size / count / 1000 for s, count in zip(stores, counts, strict=True)]
+    row(
+        "Its size for a glyph", f"{sizes[0]:.1f} KB", f"GLIA {sizes[1]:.1f} KB", sizes[0] / sizes[1]
+    )

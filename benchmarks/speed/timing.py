@@ -28,6 +28,12 @@ def glia(root: Path, *arguments: object) -> str:
     return call(GLIA, "-C", root, *arguments)
 
 
+def peak_bytes(pid: int) -> int:
+    """The most that a process has had resident. Linux only."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024
+
+
 def p50(values: Sequence[float]) -> float:
     return float(np.median(values))
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from benchmarks.speed import corpus
-from benchmarks.speed.timing import call, compare, p50, row, seconds
+from benchmarks.speed.timing import compare, p50, row, seconds
 from glia_workers import Memory
 
 _WRITERS, _SECONDS = 4, 20
@@ -45,9 +45,7 @@ def run(cache: Path, scratch: Path) -> None:
         memory.import_facts(corpus.facts(5000))
     programs = corpus.peer(cache)
     if not (scratch / "peer").exists():
-        for command in ("init", "scan"):
-            root = scratch / "peer" if command == "scan" else corpus.sample(cache, scratch / "peer")
-            call(programs / "glia", command, cwd=root)
+        corpus.scanned_by_peer(cache, scratch / "peer")
     ours, refused = race(sys.executable, OURS, [scratch / "writers"] * _WRITERS)
     theirs, lost = race(programs / "python", _THEIRS, [scratch / "peer"] * _WRITERS)
     said = f"{ours:.0f}, {refused} refused", f"GLIA {theirs:.1f}, {lost} refused"
