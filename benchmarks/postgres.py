@@ -21,7 +21,7 @@ def programs() -> Path | None:
     """Debian keeps the server's programs off the PATH."""
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     found = shutil.which("initdb") or (debian and debian[-1])
-    return Path(found).parent if found else None
+    return Path(found).resolve().parent if found else None
 
 
 class Cluster:

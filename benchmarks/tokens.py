@@ -1,6 +1,6 @@
 """python -m benchmarks.tokens --data FOLDER
 
-What the MCP server's tool list and replies cost, by GPT-2's tokeniser, on pytest's code and queries.
+What the MCP server's tool list and replies cost in GPT-2's tokens, on pytest's code and queries.
 FOLDER is as for `benchmarks.ranking`. Needs the `embeddings` extra.
 """
 

@@ -39,10 +39,10 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HOME", MODELS)  # so that the model is downloaded only once
     monkeypatch.setenv("HOME", str(tmp_path / "user"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "user" / ".config"))
-    monkeypatch.setenv("GLIA_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("GLIA_HOME", str(tmp_path / "Zoë's #2 home 100%"))
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # as `glia` does, for the tests' own scripts
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
-    return tmp_path / "home"
+    return Path(os.environ["GLIA_HOME"])
 
 
 @pytest.fixture
@@ -99,13 +99,18 @@ def anyio_backend():
 
 
 @pytest.fixture(scope="session")
-def cluster():
-    """A PostgreSQL server of this process's own."""
+def with_postgres():
     from benchmarks import postgres
 
     if postgres.programs() is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(
             "PostgreSQL's initdb is not installed"
         )
-    with closing(postgres.Cluster("fsync=off")) as started:
+    return postgres
+
+
+@pytest.fixture(scope="session")
+def cluster(with_postgres):
+    """A PostgreSQL server of this process's own."""
+    with closing(with_postgres.Cluster("fsync=off")) as started:
         yield started

@@ -56,7 +56,7 @@ def run(root, *arguments, code=0, **options):
 
 
 def report(root, *arguments, **options):
-    return json.loads(glia(root, *arguments, "--json", **options).stdout)
+    return json.loads(run(root, *arguments, "--json", **options).stdout)
 
 
 def until(condition, seconds=30):

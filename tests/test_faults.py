@@ -30,7 +30,7 @@ def test_the_harness_reports_loss_when_leases_are_switched_off():
     assert not report["ok"]
 
 
-@pytest.mark.usefixtures("cluster")
+@pytest.mark.usefixtures("with_postgres")
 def test_a_team_loses_and_doubles_nothing_through_a_crash_and_cut_connections():
     report = harness("--rounds", "1", "--light", module="benchmarks.faults.team")
     assert report["ok"], json.dumps(report, indent=1)

@@ -1,7 +1,10 @@
+import subprocess
+
 import pytest
+import zstandard
 
 from glia_workers.core.redaction import MARK, redact
-from tests.support import glia, write
+from tests.support import run, until, write
 
 # Put together here, so that no scanner takes this file for a leak.
 RANDOM = "Zx8Qw3Er7Ty1Ui5Op9As2Df6Gh0Jk4LmNb7V"
@@ -58,17 +61,23 @@ def test_a_private_key_goes_and_line_numbers_stay():
     assert redact(f"a\n{PEM}\nb") == f"a\n{MARK}\n\n\n\nb"
 
 
-def test_planted_keys_are_in_no_byte_that_we_wrote(root, home, memory):
+def test_planted_keys_are_in_no_byte_that_we_wrote(root, home, memory, start):
     text = "\n".join([*(sentence.format(secret) for sentence, secret in LEAKS), PEM])
     write(root, {"settings.py": text, ".env": f"X={RANDOM}", "deploy.pem": RANDOM})
     memory.learn(text, source=LEAKS[1][1], tags=[LEAKS[0][1]])
     memory.import_facts([{"content": "db", "meta": {"password": "hunter22"}}])
     write(root, {".glia/inbox/note.txt": text + " dropped"})
-    glia(root, "scan")
-    glia(root, "learn", "--no-wait", "--global", text)
+    start("up", "--workers", 1)
+    until(lambda: len(memory.list()) == 3 and memory.behind() == 0)
+    run(root, "learn", "--no-wait", "--global", text)
+    memory.backup()
     files = [path for top in (root / ".glia", home) for path in top.rglob("*") if path.is_file()]
-    memory.close()
-    stored = b"".join(path.read_bytes() for path in files if path.exists())
+    assert {"store.db-wal", "queue.db-wal", "glia.log"} <= {path.name for path in files}
+    # By another process, as closing a database's file here would drop our locks on it.
+    stored = subprocess.run(["cat", *files], capture_output=True, check=False).stdout
+    for backup in memory.backups():
+        with zstandard.open(backup.path) as unpacked:
+            stored += unpacked.read()
     assert b"db.internal" in stored
     assert [secret for _, secret in LEAKS if secret.encode() in stored] == []
 

@@ -1,5 +1,6 @@
 import json
 import random
+import time
 
 import pytest
 
@@ -166,6 +167,20 @@ def test_an_archived_fact_leaves_the_context_is_still_found_and_revives(memory, 
     memory.recall("walrus", adapt=True)
     assert "old" in memory.context().ids
     assert memory.think().tiers["active"] == 3
+
+
+def test_a_project_left_alone_for_a_year_recalls_as_it_did(memory, monkeypatch):
+    memory.import_facts({"content": f"The {word} of a worker."} for word in WORDS)
+    memory.recall("lease", adapt=True)
+
+    def seen():
+        return memory.think().tiers, memory.recall("worker lease").hits, memory.context().text
+
+    before, now, year = seen(), time.time_ns, 366 * 86_400 * 10**9
+    monkeypatch.setattr(time, "time_ns", lambda: now() + year)
+    monkeypatch.setattr(time, "time", lambda: time.time_ns() / 1e9)
+    assert seen() == before
+    assert before[0]["active"] == len(WORDS)
 
 
 def test_tiers_do_not_depend_on_how_often_think_ran(tmp_path):

@@ -1,6 +1,7 @@
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from tests.support import digest, ids, modules, sql, until, write
@@ -36,6 +37,14 @@ setattr(*steps[sys.argv[2]], lambda *_: os.kill(os.getpid(), signal.SIGKILL))
 Memory.open(sys.argv[1]).worker()
 """
 
+FROZEN_WITH_THE_LOCK = """
+import os, signal, sys
+from glia_workers.core.project import Project
+from glia_workers.core.stores import Stores
+with Stores(Project.find(sys.argv[1])).facts["project"].writing():
+    os.kill(os.getpid(), signal.SIGSTOP)
+"""
+
 
 def test_eight_writers_beside_readers_and_a_scan_lose_nothing(root, tmp_path, memory, start):
     write(root, modules(150))
@@ -64,8 +73,7 @@ def test_threads_share_one_memory_and_every_write_to_one_fact_counts(memory):
 
 @pytest.mark.parametrize("step", ["commit", "mid-commit", "ack"])
 def test_the_job_of_a_killed_worker_takes_effect_once(root, memory, start, monkeypatch, step):
-    if step != "commit":  # one case waits out the default lease
-        monkeypatch.setenv("GLIA_LEASE_SECONDS", "0.5")
+    monkeypatch.setenv("GLIA_LEASE_SECONDS", "0.5")
     memory.learn("Survives the kill.", wait=False)
     assert start(step, script=DOOMED).wait() == -signal.SIGKILL
     assert len(memory.jobs()) == 1
@@ -81,3 +89,17 @@ def test_learn_and_recall_work_beside_a_frozen_worker(memory, start):
     worker.send_signal(signal.SIGSTOP)
     assert memory.learn("No daemon is needed.", id="k").status == "created"
     assert ids(memory, "daemon") == ["k"]
+
+
+def test_a_learn_beside_a_frozen_holder_of_the_lock_ends_within_ten_seconds(memory, start):
+    memory.learn("Walruses migrate.", id="k")
+    frozen = start(script=FROZEN_WITH_THE_LOCK)
+    until(lambda: psutil.Process(frozen.pid).status() == psutil.STATUS_STOPPED)
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(memory.learn, "Later.").result(timeout=10).status == "queued"
+    assert ids(memory, "walruses") == ["k"]
+    assert [(job.state, job.attempts) for job in memory.jobs()] == [("retrying", 0)]
+    memory.init()
+    frozen.kill()
+    memory.scan()
+    assert [fact.content for fact in memory.list()] == ["Walruses migrate.", "Later."]

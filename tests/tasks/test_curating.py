@@ -98,7 +98,7 @@ def test_purge_leaves_the_text_in_no_live_file_and_names_where_it_may_remain(
             "--no-index",
             "--no-exclude-standard",
             "-lE",
-            "zebracorn|quokkafish|axolotlbear|^\\*",
+            "zebracorn|quokkafish|axolotlbear|^\\*$",
         )
     assert found == ".gitignore\n"
     assert (guilty in remains, innocent in remains, remains[-1]) == (

@@ -5,7 +5,7 @@ import pytest
 
 from glia_workers import GliaError
 from glia_workers.tasks import doctor
-from tests.support import digest, glia, modules, report, sql, write
+from tests.support import digest, modules, report, run, sql, write
 
 HARMS = [
     "UPDATE regions SET total = zeroblob(2048) WHERE row = 1",
@@ -64,8 +64,9 @@ def assert_found_and_repaired(memory, harm):
     assert memory.list() == facts
 
 
-@pytest.mark.parametrize("name", ["store.db", "index.db"])
-@pytest.mark.parametrize("harm", HARMS)
+@pytest.mark.parametrize(  # the two stores share these tables, and their checks
+    ("name", "harm"), [("store.db", harm) for harm in HARMS] + [("index.db", h) for h in HARMS[::3]]
+)
 def test_damage_to_anything_derived_is_found_and_repaired(root, filled, name, harm):
     assert_found_and_repaired(filled, lambda: sql(root / ".glia" / name, harm))
 
@@ -123,7 +124,7 @@ def test_a_damaged_queue_is_replaced_and_its_facts_are_rescued(root, filled):
     filled.learn("Only queued.", wait=False)
     filled.close()
     spoil_page(root / ".glia/queue.db", "jobs_by_key")
-    assert "queue.db is damaged" in glia(root, "doctor", "--deep", code=1).stdout
+    assert "queue.db is damaged" in run(root, "doctor", "--deep", code=1).stdout
     assert report(root, "doctor", "--repair")["ok"]
     assert filled.list()[-1].content == "Only queued."
 

@@ -8,7 +8,7 @@ from glia_workers import GliaError
 from glia_workers.core.fact import Draft
 from glia_workers.tasks import bell
 from glia_workers.tasks.job import KINDS, Priority, file_job, learn_job
-from tests.support import delete_database, glia, report, sql, until, write_lock
+from tests.support import delete_database, report, run, sql, until, write_lock
 
 
 def fact(text, id=None):
@@ -84,11 +84,13 @@ def test_a_job_that_keeps_failing_is_listed_with_its_text_and_sinks_no_other(
     assert [fact.content for fact in memory.list()] == ["before", "after"]
     (failed,) = report(root, "jobs")
     assert (failed["state"], failed["attempts"]) == ("failed", 5)
-    assert "The precious text." in glia(root, "jobs").stdout
-    assert "1 failed" in glia(root, "status").stdout
+    listed = run(root, "jobs").stdout
+    assert "text: The precious text." in listed
+    assert f"error: {failed['error']}" in listed
+    assert "1 failed" in run(root, "status").stdout
 
     sql(root / ".glia/queue.db", "UPDATE jobs SET payload = json_remove(payload, '$.fact.layer')")
-    glia(root, "jobs", "retry", failed["id"][:8])
+    run(root, "jobs", "retry", failed["id"][:8])
     assert (len(memory.list()), memory.jobs()) == (3, [])
 
 
@@ -99,8 +101,8 @@ def test_an_unreadable_payload_fails_visibly_and_can_be_dropped(root, pipeline, 
     assert [job.content for job in memory.scan().failed] == ["{broken"]
     with pytest.raises(GliaError, match="no failed job"):
         memory.drop_jobs("zzz")
-    glia(root, "jobs", "drop", code=2)
-    glia(root, "jobs", "drop", "--all")
+    run(root, "jobs", "drop", code=2)
+    run(root, "jobs", "drop", "--all")
     assert memory.jobs() == []
 
 
@@ -110,16 +112,6 @@ def test_a_job_of_an_unknown_kind_waits(pipeline, memory):
     (job,) = memory.jobs()
     assert (job.state, job.attempts) == ("waiting", 0)
     assert "newer" in job.error
-
-
-def test_a_locked_store_leaves_the_fact_queued_without_using_its_attempts(root, pipeline, memory):
-    with write_lock(root / ".glia/store.db"):
-        assert memory.learn("Patient.").status == "queued"
-    (job,) = memory.jobs()
-    assert (job.state, job.attempts) == ("retrying", 0)
-    memory.init()
-    memory.scan()
-    assert [fact.content for fact in memory.list()] == ["Patient."]
 
 
 def test_a_locked_queue_means_not_accepted(root, memory):

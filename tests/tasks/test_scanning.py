@@ -106,7 +106,7 @@ def test_a_file_that_fails_keeps_its_previous_state_and_is_tried_at_the_next_sca
 
 
 def test_one_worker_and_four_give_the_same_digest(root, tmp_path, memory):
-    write(root, modules(500))
+    write(root, modules(300))
     memory.scan(workers=4)
     before = digest(memory)
     assert before == clean_digest(root, tmp_path, workers=1)

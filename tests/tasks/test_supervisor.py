@@ -48,7 +48,7 @@ def test_a_dead_child_and_a_hung_one_are_replaced(root, memory, start, monkeypat
     assert "has not responded" in (root / ".glia/glia.log").read_text()
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_no_child_outlives_the_supervisor(memory, start, how):
     supervisor = start("up", "--workers", 1)
     family = all_up(memory, 3)

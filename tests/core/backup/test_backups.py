@@ -13,7 +13,17 @@ from glia_workers.core.backup.archive import Backup
 from glia_workers.core.backup.shelf import expendable
 from glia_workers.core.store import schema
 from glia_workers.tasks import safekeeping
-from tests.support import delete_database, git, glia, ids, report, repository, sql, until, write
+from tests.support import (
+    delete_database,
+    git,
+    glia,
+    ids,
+    report,
+    repository,
+    sql,
+    until,
+    write,
+)
 
 WRITER = """
 import itertools, sys
@@ -40,6 +50,10 @@ def test_a_backup_taken_during_writes_has_every_fact_acknowledged_before_it(
             assert {fact.id for fact in copy.list()} >= set(before)
             assert len(copy.list()) == saved.facts
             assert copy.doctor(deep=True).ok
+    write(tmp_path, {"elsewhere/a.txt": ""})
+    with Memory.open(tmp_path / "elsewhere") as other:
+        other.restore(saved.path)
+        assert {fact.id for fact in other.list()} >= set(before)
 
 
 def test_a_backup_is_private_plain_zstd_under_a_name_that_is_never_reused(tmp_path, memory):

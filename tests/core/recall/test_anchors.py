@@ -3,7 +3,7 @@ import pytest
 from glia_workers import GliaError
 from glia_workers.core.extract import shape
 from glia_workers.core.recall.results import Via
-from tests.support import glia, report, write
+from tests.support import report, run, write
 
 TOKEN = """def issue_token(user, scope):
     if user.active:
@@ -89,7 +89,7 @@ def test_these_make_it_stale_until_it_is_confirmed_and_every_confirmed_version_c
 def test_changing_back_clears_it_and_so_does_saying_it_again(root, anchored):
     changed = {"src/auth.py": AUTH.replace("3600", "60")}
     assert after(root, anchored, changed)
-    assert "STALE" in glia(root, "list", "--stale").stdout
+    assert "STALE" in run(root, "list", "--stale").stdout
     assert after(root, anchored, {"src/auth.py": AUTH}) is None
     write(root, changed)  # and not scanned
     assert anchored.learn("Expiry is in seconds.", about="src/auth.py:issue_token").id == "k"

@@ -94,6 +94,8 @@ def test_recall_answers_and_no_wait_is_accepted_while_the_stores_are_locked(root
     with write_lock(root / ".glia/store.db"), write_lock(root / ".glia/index.db"):
         assert "src/auth.py:4-6" in glia(root, "recall", "token").stdout
         assert glia(root, "learn", "Later.", "--id", "l", "--no-wait").stdout == "queued l\n"
+        with write_lock(root / ".glia/queue.db"):
+            assert sources(shop, "token", kind="code")
     shop.scan()
     assert ids(shop, "later") == ["l"]
 
