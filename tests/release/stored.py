@@ -1,0 +1,116 @@
+"""python -m tests.release.stored FOLDER
+
+Writes what a user of this version would have stored, and what it holds. Run it once for each new
+format, and commit the folder beside the others. A folder that was released is never written again.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+
+from benchmarks import postgres
+from glia_workers import Fact, Memory
+from glia_workers.core.cognition.usage import Use
+from glia_workers.core.fact import draft
+from glia_workers.core.lineage import Line
+from glia_workers.tasks import job
+from glia_workers.tasks.ledger import Ledger
+from tests.support import write
+
+CODE = {"auth.py": "LIFETIME = 3600\n\n\ndef issue_token(user):\n    return sign(user, LIFETIME)\n"}
+QUERIES = ("token expiry", "slow requests", "серверами", "数据")
+
+
+def holdings(memory):
+    """All that a user can get out of it, as JSON."""
+    memory.scan()
+    found = {
+        "facts": list(map(asdict, memory.list())),
+        "history": {id: list(map(asdict, memory.history(id))) for id in ("expiry", "gone")},
+        "conflicts": [conflict.ids for conflict in memory.conflicts()],
+        "first hits": [memory.recall(query, kind="fact").hits[0].id for query in QUERIES],
+    }
+    return json.loads(json.dumps(found))
+
+
+def fill(memory):
+    learn = memory.learn
+    learn("Token expiry is in minutes.", id="expiry", tags=["auth"], about="auth.py:issue_token")
+    learn("Token expiry is in seconds.", id="expiry", source="review", pinned=True)
+    learn("A token lasts an hour.", id="hour", about="auth.py:LIFETIME", links=["expiry"])
+    learn("This module signs.", id="module", about="auth.py", expires="2999-01-01")
+    learn("The timeout is 30 seconds.", id="short")
+    learn("The timeout is 60 seconds.", id="long", claims=["retries=3"])
+    learn("The port is 80.", id="old-port")
+    learn("The port is 81.", id="new-port")
+    learn("Release", id="release", steps=["Tag", "Push"])
+    learn(
+        "It broke.", layer="episodic", author="ci", session="s", at="2026-01-02", outcome="mended"
+    )
+    memory.import_facts([{"id": "any", "content": "Сервер хранит 数据库. Zoë 🦭", "ticket": [7]}])
+    learn("A mistake.", id="gone")
+    memory.snapshot()
+    memory.forget("gone")
+    memory.supersede("old-port")
+    memory.confirm("hour")
+    memory.outcome("release", worked=True)
+    memory.feedback(["long", "auth.py#issue_token"], query="slow requests")
+    memory.think()
+    memory.snapshot()
+
+
+def enqueue(path):
+    ledger = Ledger(path)
+    with closing(ledger.database):
+        failing = job.learn_job(draft({"content": "It had failed.", "id": "failed"}), "project")
+        ledger.add([failing], lease=1)
+        ledger.fail([failing.uuid], "an error", max_attempts=1)
+        waiting = [
+            job.learn_job(draft({"content": "It was queued.", "id": "queued"}), "project"),
+            job.amend_job("project", "queued", "linked", {"to": "expiry"}),
+            job.merge_job(Line("merged", Fact("merged", "A teammate's.").record(), ())),
+            job.use_job("project", Use("helpful", ("queued",), ("wait",), ())),
+            job.file_job("auth.py", 1, job.Priority.SAVE),
+            job.think_job("project"),
+            job.embed_job(),
+        ]
+        ledger.add(waiting)
+
+
+def dump_team(root):
+    with closing(postgres.Cluster()) as cluster:
+        url = cluster.new_database()
+        os.environ |= {"GLIA_DATABASE_URL": url, "GLIA_PROJECT": "stored"}
+        with Memory.open(root) as memory:
+            memory.push_facts()
+        command = [postgres.programs() / "pg_dump", "--inserts", "--no-owner", url]
+        lines = subprocess.run(command, check=True, capture_output=True).stdout.split(b"\n")
+    return b"".join(x + b"\n" for x in lines if x and not x.startswith((b"--", b"\\", b"SET ")))
+
+
+def main(folder):
+    folder.mkdir()
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["GLIA_HOME"], root = f"{scratch}/home", Path(scratch, "project")
+        write(root, CODE)
+        with Memory.open(root) as memory:
+            fill(memory)
+            expected = holdings(memory) | {"export": memory.export()}
+            memory.backup(folder / "backup.db.zst")
+            memory.compact()
+        shutil.copy(root / ".glia/store.db", folder)
+        shutil.copy(root / "brain.ndjson", folder)
+        (folder / "team.sql").write_bytes(dump_team(root))
+        enqueue(root / ".glia/queue.db")
+        shutil.copy(root / ".glia/queue.db", folder)
+    write(folder, {"expected.json": json.dumps(expected, indent=1, ensure_ascii=False) + "\n"})
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
