@@ -56,7 +56,8 @@ def run(root, *arguments, code=0, **options):
 
 
 def report(root, *arguments, **options):
-    return json.loads(run(root, *arguments, "--json", **options).stdout)
+    """The command's JSON. It gets a process of its own only if there are options for one."""
+    return json.loads((glia if options else run)(root, *arguments, "--json", **options).stdout)
 
 
 def until(condition, seconds=30):

@@ -157,10 +157,16 @@ def test_stdout_is_only_protocol_and_a_reply_says_that_the_index_is_behind(root,
     assert ask(1, "initialize", {"protocolVersion": "2025-06-18", **hello})["instructions"]
     reply = ask(2, "tools/call", {"name": "glia_recall", "arguments": {"query": "x"}})
     assert "catching up" in reply["content"][0]["text"]
-    children = psutil.Process(server.pid).children(recursive=True)
     assert (server.communicate()[0], server.returncode) == ("", 0)
-    assert children
-    until(lambda: not any(is_alive(child.pid) for child in children))
+
+
+def test_closing_stdin_leaves_no_child(root, project, start, monkeypatch):
+    monkeypatch.setenv("GLIA_WORKERS", "1")
+    server = start("mcp", stdin=subprocess.PIPE)
+    running = until(lambda: family(project))
+    server.stdin.close()
+    assert server.wait() == 0
+    until(lambda: not any(is_alive(process.pid) for process in running))
 
 
 @pytest.mark.anyio

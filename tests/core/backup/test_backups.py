@@ -1,4 +1,5 @@
 import os
+import shlex
 import stat
 import tempfile
 from dataclasses import replace
@@ -20,6 +21,7 @@ from tests.support import (
     ids,
     report,
     repository,
+    run,
     sql,
     until,
     write,
@@ -97,9 +99,10 @@ def test_after_git_clean_every_command_names_the_backup_until_it_is_restored(roo
     glia(root, "learn", "Second.")
     git(root, "clean", "-xfdq")
     path = memory.backups()[0].path
-    assert path in glia(root, "recall", "first", code=1).stderr
-    assert path in glia(root, "learn", "Learned afterwards.").stderr
-    assert path in glia(root, "status").stderr
+    advice = f"glia restore {shlex.quote(path)}"
+    assert advice in run(root, "recall", "first", code=1).stderr
+    assert advice in run(root, "learn", "Learned afterwards.").stderr
+    assert advice in run(root, "status").stderr
     assert not memory.doctor().ok
 
     replaced = report(root, "restore", "latest", "--yes")["replaced"]
@@ -118,7 +121,8 @@ def test_a_second_clean_does_not_hide_the_first_loss_nor_a_damaged_backup_a_soun
     os.truncate(cut.path, cut.bytes - 100)
     assert "DAMAGED" in glia(root, "backup", "--list").stdout
     notes = memory.notes()
-    assert (second.path in notes[0], first.path in notes[1]) == (True, True)
+    assert shlex.quote(second.path) in notes[0]
+    assert shlex.quote(first.path) in notes[1]
     memory.restore("latest")
     assert memory.notes() == notes[1:]
 
