@@ -68,8 +68,9 @@ def check_extras():
     """One that is missing says how to get it."""
     if find_spec("onnxruntime"):
         glia("embeddings", "on")
+        glia("learn", "Cephalopod camouflage relies on chromatophores.")
         glia("think")
-        assert "Walruses" in glia("recall", "arctic sea mammal")
+        assert "Cephalopod" in glia("recall", "octopus disguise")
     else:
         assert "'.[embeddings]'" in glia("embeddings", "on", code=1)
     if find_spec("psycopg"):
