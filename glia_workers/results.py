@@ -6,6 +6,7 @@ from glia_workers.core.fact import Fact
 from glia_workers.core.recall.answers import Answer
 from glia_workers.core.recall.conflicts import Conflict
 from glia_workers.core.recall.context import Context
+from glia_workers.core.recall.proposals import Duplicate
 from glia_workers.core.recall.results import Hit, Recall, Via
 from glia_workers.core.settings import Configuration, Setting
 from glia_workers.core.store.index import ChangedFile
@@ -21,7 +22,7 @@ from glia_workers.tasks.presence import Process
 from glia_workers.tasks.scanning import Scanned
 from glia_workers.tasks.sharing import Merged, Shared
 from glia_workers.tasks.status import Membership, Stats, Status
-from glia_workers.tasks.thinking import Duplicate, Thought
+from glia_workers.tasks.thinking import Thought
 
 __all__ = [
     "Answer",

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from glia_workers.client.opened import Opened, PathLike
 from glia_workers.core import factfile
+from glia_workers.core.drafting import draft
 from glia_workers.core.errors import InputError, UnavailableError
-from glia_workers.core.fact import draft
 from glia_workers.core.project import require_scope
 from glia_workers.core.store.records import Learned
 from glia_workers.core.times import Moment

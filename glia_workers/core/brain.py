@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from glia_workers.core import factfile, lineage
+from glia_workers.core.drafting import draft
 from glia_workers.core.errors import InputError
-from glia_workers.core.fact import draft
 from glia_workers.core.indexing import generated_id
 from glia_workers.core.lineage import Line
 from glia_workers.core.project import Project

@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from glia_workers.core.drafting import draft
 from glia_workers.core.errors import InputError
-from glia_workers.core.fact import Draft, Fact, draft
+from glia_workers.core.fact import Draft, Fact
 from glia_workers.core.hdm import tokens
 from glia_workers.core.mutations.learn import target
 

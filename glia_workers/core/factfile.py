@@ -8,8 +8,9 @@ from typing import BinaryIO, TypeVar
 
 from glia_workers.core import limits
 from glia_workers.core.decoding import decode
+from glia_workers.core.drafting import draft
 from glia_workers.core.errors import InputError
-from glia_workers.core.fact import Draft, draft
+from glia_workers.core.fact import Draft
 
 Item = TypeVar("Item")
 

@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 from glia_workers.core import git, traces
+from glia_workers.core.drafting import draft
 from glia_workers.core.errors import ProjectError
-from glia_workers.core.fact import draft
 from glia_workers.core.project import Project
 from glia_workers.core.store import durable
 from glia_workers.tasks import learning, sharing

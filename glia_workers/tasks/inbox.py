@@ -10,8 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from glia_workers.core import factfile
+from glia_workers.core.drafting import draft
 from glia_workers.core.errors import InputError, RefusedError
-from glia_workers.core.fact import Draft, draft
+from glia_workers.core.fact import Draft
 from glia_workers.core.redaction import is_secret_file
 from glia_workers.core.store import durable
 from glia_workers.tasks.job import Job, learn_job

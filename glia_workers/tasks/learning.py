@@ -9,6 +9,7 @@ from pathlib import Path
 from time import monotonic
 
 from glia_workers.core import factfile
+from glia_workers.core.drafting import draft
 from glia_workers.core.errors import (
     BusyError,
     ConflictError,
@@ -17,7 +18,7 @@ from glia_workers.core.errors import (
     UnavailableError,
     UnreachableError,
 )
-from glia_workers.core.fact import Draft, draft
+from glia_workers.core.fact import Draft
 from glia_workers.core.mutations.learn import target
 from glia_workers.core.project import DATABASE_NAMES
 from glia_workers.core.recall.conflicts import Conflicts

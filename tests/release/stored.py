@@ -17,7 +17,7 @@ from pathlib import Path
 from benchmarks import postgres
 from glia_workers import Fact, Memory
 from glia_workers.core.cognition.usage import Use
-from glia_workers.core.fact import draft
+from glia_workers.core.drafting import draft
 from glia_workers.core.lineage import Line
 from glia_workers.tasks import job
 from glia_workers.tasks.ledger import Ledger
