@@ -116,7 +116,7 @@ class Operating(Opened):
         return status.jobs(self._project, state, limit)
 
     def retry_jobs(self, *ids: str) -> list[JobReport]:
-        """Run these failed jobs again, or all of them. Returns those that fail once more."""
+        """Run these failed jobs again, or all of them. Returns those that are still not done."""
         from glia_workers.tasks import failures
 
         return failures.retry(self._pipeline, ids)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from glia_workers.client.opened import Opened, PathLike
-from glia_workers.core import factfile
+from glia_workers.core import factfile, limits
 from glia_workers.core.drafting import draft
 from glia_workers.core.errors import InputError, UnavailableError
 from glia_workers.core.project import require_scope
@@ -158,6 +158,9 @@ class Writing(Opened):
 
         if not remove:
             curating.locate(self._pipeline, to, None)
+            scope, _ = curating.locate(self._pipeline, id, scope)
+            links = {to, *self._stores.locate(id, scope).fact.links}
+            limits.require_within("the fact", len(links), limits.LABELS, "links")
         return self._amend(id, scope, "unlinked" if remove else "linked", {"to": to})
 
     def outcome(self, id: str, *, worked: bool, scope: str | None = None) -> Learned:
@@ -183,7 +186,9 @@ class Writing(Opened):
         from glia_workers.tasks import hooks
 
         if action == "install":
-            return hooks.install(self._live.project, commits=commits)
+            paths = hooks.install(self._live.project, commits=commits)
+            self._pipeline.initialise()
+            return paths
         if action == "remove":
             return hooks.remove(self._live.project)
         if action != "run":

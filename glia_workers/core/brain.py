@@ -86,6 +86,8 @@ def _digest(data: bytes) -> str:
 
 
 def _line(fields: dict[str, object]) -> Line | None:
+    if "glia_format" in fields:  # by this key a later release marks what we would mangle
+        raise InputError("a newer release wrote it; upgrade glia-workers")
     stated, ancestors = fields.get("version"), fields.get("ancestors") or []
     if not isinstance(ancestors, list) or not all(isinstance(a, str) for a in ancestors):
         raise InputError('"ancestors" must be a list of versions')
@@ -94,7 +96,7 @@ def _line(fields: dict[str, object]) -> Line | None:
         if id is None:
             raise InputError('a deletion needs an "id"')
     else:
-        given = draft(fields)
+        given = draft(fields, is_merged=True)
         id = given.id or generated_id(given.likeness)
         fact = replace(given, id=id).as_fact()
         if not fact.is_shared:

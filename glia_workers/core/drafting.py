@@ -17,8 +17,8 @@ _LABELS = ("id", "source", "layer", "author", "session", "about", "outcome", "br
 _REFERENCES = ("variant_of", "superseded_by", "distilled_from")
 
 
-def draft(given: Mapping[str, object]) -> Draft:
-    """Check and redact a fact from any source. Raises InputError, naming the field at fault."""
+def draft(given: Mapping[str, object], *, is_merged: bool = False) -> Draft:
+    """Raises InputError, naming the field at fault."""
     fields = {key: value for key, value in given.items() if key not in _DERIVED}
     content = fields.pop("content", None)
     if not isinstance(content, str) or not content.strip():
@@ -31,6 +31,9 @@ def draft(given: Mapping[str, object]) -> Draft:
     lists = ("tags", "links", "anchors", "settled")
     known |= {name: _labels(name, fields.pop(name, None)) for name in lists}
     known["claims"] = _claims(fields.pop("claims", None))
+    # Confirming adds anchors without end, and a merge unites the tags and links of both sides.
+    for name in () if is_merged else ("tags", "links", "claims"):
+        limits.require_within("the fact", len(known[name] or ()), limits.LABELS, name)
     known |= {name: _moment(name, fields.pop(name, None)) for name in ("at", "expires")}
     known |= {name: _typed(name, fields.pop(name, None), bool) for name in ("pinned", "local")}
     known |= {name: _typed(name, fields.pop(name, None), int) for name in ("successes", "failures")}
@@ -71,9 +74,7 @@ def _labels(name: str, value: object) -> list[str] | None:
     if value is None:
         return None
     items = re.split("[,;]", value) if isinstance(value, str) else _list(name, value)
-    labels = list(dict.fromkeys(label for item in items if (label := _label(name, item))))
-    limits.require_within("the fact", len(labels), limits.LABELS, name)
-    return labels
+    return list(dict.fromkeys(label for item in items if (label := _label(name, item))))
 
 
 def _claims(value: object) -> list[str] | None:

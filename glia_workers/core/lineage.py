@@ -16,6 +16,7 @@ Record = dict[str, Any]
 _USAGE = ("successes", "failures")  # each clone keeps its own
 _CIRCUMSTANCES = ("branch", "commit", "anchors")  # two facts that differ only here say the same
 _STATEMENT = ("content", "about")  # the other fields are its labels
+_OF_THE_WORDING = ("claims", "settled", "superseded_by")  # labels that a new text does not inherit
 _VERSION = re.compile(r"(\d{1,9})-([0-9a-f]{6})([0-9a-f]{4})[0-9a-f]{8}")
 
 
@@ -107,8 +108,13 @@ def _joined(first: Line, second: Line, labels_at_fork: str) -> Record | None:
     if first.statement == second.statement:
         record |= _united(first.record, second.record, "anchors")
     if labels_at_fork in (first.labels[:4], second.labels[:4]):
-        return record | (other if first.labels[:4] == labels_at_fork else one)
-    return record | other | one | _united(one, other, "tags") | _united(one, other, "links")
+        labels = other if first.labels[:4] == labels_at_fork else one
+    else:
+        labels = other | one | _united(one, other, "tags") | _united(one, other, "links")
+    if first.record["content"] != second.record["content"]:
+        labels = {key: value for key, value in labels.items() if key not in _OF_THE_WORDING}
+        labels |= {key: value for key, value in one.items() if key in _OF_THE_WORDING}
+    return record | labels
 
 
 def _united(one: Record, other: Record, key: str) -> Record:

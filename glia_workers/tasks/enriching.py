@@ -53,7 +53,7 @@ def catch_up(pipeline: Pipeline, progress: Progress | None) -> list[str]:
         _finish(pipeline, DISTILL, None)
     if waiting := pipeline.ledger.unfinished([DISTILL]):
         errors = (job.error for job in pipeline.ledger.reports("retrying") if job.kind == DISTILL)
-        problems.append(f"distilling has {waiting:,} to go: {next(errors, 'no llm is set')}")
+        problems.append(f"distilling has {waiting:,} to go: {next(errors, 'no usable llm is set')}")
     if problem := embedding.state(pipeline.stores).problem:
         return [*problems, problem]
     queue_embedding(pipeline)

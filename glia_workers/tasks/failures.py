@@ -10,7 +10,7 @@ from glia_workers.tasks.pipeline import Pipeline
 
 
 def retry(pipeline: Pipeline, ids: Sequence[str]) -> list[JobReport]:
-    """Run failed jobs again. Returns those that failed once more."""
+    """Run failed jobs again. Returns those that are still not done."""
     jobs = _choose(pipeline, ids)
     chosen = {job.id for job in jobs}
     if chosen:
@@ -18,7 +18,7 @@ def retry(pipeline: Pipeline, ids: Sequence[str]) -> list[JobReport]:
         pipeline.drain(PROMPT_KINDS)
         if any(job.kind not in PROMPT_KINDS for job in jobs):
             enriching.catch_up(pipeline, None)
-    return [job for job in pipeline.ledger.reports("failed") if job.id in chosen]
+    return [job for job in pipeline.ledger.reports() if job.id in chosen]
 
 
 def drop(pipeline: Pipeline, ids: Sequence[str]) -> list[JobReport]:

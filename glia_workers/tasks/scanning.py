@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
-from glia_workers.core import brain, settings
-from glia_workers.core.errors import DamagedError, InputError, UnreachableError
+from glia_workers.core import settings
+from glia_workers.core.errors import DamagedError, UnreachableError
 from glia_workers.core.store.index import FileState
 from glia_workers.tasks import children, curating, presence, sharing, thinking
 from glia_workers.tasks.inbox import SETTLE_SECONDS, Inbox
@@ -59,11 +59,7 @@ def scan(
         with _helpers(pipeline, min(most, len(found.dirty)) - 1), suppress(UnreachableError):
             pipeline.drain(PROMPT_KINDS, progress)
     after = states(pipeline.stores.index, under) if found.dirty else found.known
-    merged, problem = None, None
-    try:
-        merged = sharing.merge_if_possible(pipeline, progress)
-    except InputError:
-        problem = brain.problem(pipeline.project)
+    merged, problem = sharing.merge_or_explain(pipeline, progress)
     with suppress(DamagedError):  # the code is indexed all the same, and doctor says the rest
         curating.clear_expired(pipeline)
     done = _report(found, after, pipeline.ledger.reports("failed"), inbox, started)

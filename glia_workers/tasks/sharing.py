@@ -6,7 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from glia_workers.core import brain, git
-from glia_workers.core.errors import BusyError, GliaError, RefusedError, UnreachableError
+from glia_workers.core.errors import (
+    BusyError,
+    GliaError,
+    InputError,
+    RefusedError,
+    UnreachableError,
+)
 from glia_workers.core.lineage import Line
 from glia_workers.core.mutations.merge import is_known
 from glia_workers.core.project import Project
@@ -62,6 +68,16 @@ def merge_if_possible(pipeline: Pipeline, progress: Progress | None = None) -> M
     with suppress(UnreachableError, RefusedError):
         return merge(pipeline, progress)
     return None
+
+
+def merge_or_explain(
+    pipeline: Pipeline, progress: Progress | None
+) -> tuple[Merged | None, str | None]:
+    """The same, for work that goes on in spite of a bad line. Returns the problem as well."""
+    try:
+        return merge_if_possible(pipeline, progress), None
+    except InputError:
+        return None, brain.problem(pipeline.project)
 
 
 def write(pipeline: Pipeline) -> Shared:

@@ -24,7 +24,7 @@ class Thought:
     conflicts: int
     duplicates: list[Duplicate]
     merged: sharing.Merged | None
-    problems: list[str]  # what a model could not do
+    problems: list[str]  # what a model could not do, or why the snapshot was not merged
     seconds: float
 
 
@@ -44,9 +44,9 @@ def think(pipeline: Pipeline, progress: Progress | None) -> Thought:
     started = time.monotonic()
     pipeline.initialise()
     pipeline.drain(FACT_KINDS, progress)
-    merged = sharing.merge(pipeline, progress)
+    merged, unmerged = sharing.merge_or_explain(pipeline, progress)
     curating.clear_expired(pipeline)
-    problems = enriching.catch_up(pipeline, progress)
+    problems = [*filter(None, [unmerged]), *enriching.catch_up(pipeline, progress)]
     stores = pipeline.stores.existing_facts()
     pipeline.queue.put([think_job(store.scope) for store in stores])
     pipeline.drain([THINK])

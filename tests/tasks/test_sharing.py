@@ -252,6 +252,46 @@ def test_hooks_run_beside_existing_ones_never_fail_git_and_leave_no_trace(team):
     assert {p.name: p.read_text() for p in hooks.glob("post-*") if p.suffix != ".sample"} == theirs
 
 
+def test_a_correction_is_not_superseded_along_with_the_text_that_it_replaced(team):
+    ann, bob = team
+    ann.learn("A corrected.", id="a")
+    push(ann)
+    bob.supersede("a", by="b")
+    bob.pin("a")
+    push(bob)
+    merged = bob.show("a")
+    assert (merged.content, merged.superseded_by, merged.pinned) == ("A corrected.", None, True)
+
+
+def test_what_grew_past_the_limits_on_input_is_still_merged(root, memory):
+    many = [str(n) for n in range(300)]
+    line = {"id": "k", "content": "Old.", "about": "a.py", "anchors": many, "tags": many}
+    write(root, {"brain.ndjson": json.dumps(line)})
+    assert memory.scan().merged.created == 1
+
+
+def test_a_snapshot_of_a_newer_release_is_neither_merged_nor_overwritten(root, memory):
+    write(root, {"brain.ndjson": (text := '{"glia_format": 2, "content": "New."}\n')})
+    with pytest.raises(GliaError, match="upgrade glia-workers"):
+        memory.snapshot()
+    assert "upgrade glia-workers" in memory.think().problems[0]
+    assert (memory.list(), (root / "brain.ndjson").read_text()) == ([], text)
+
+
+def test_two_projects_in_one_repository_keep_their_own_hooks(root):
+    repository(root, {"a/x.txt": "", "b/x.txt": ""})
+    for name in "ab":
+        report(root / name, "hook", "install")
+    report(root / "a", "hook", "remove")
+    script = (root / ".git/hooks/post-merge").read_text()
+    assert ("-C ./a/" in script, "-C ./b/" in script) == (False, True)
+
+
+def test_a_hook_that_many_repositories_share_creates_no_memory_in_them(root):
+    report(repository(root, {}), "hook", "run", "--commits")
+    assert not (root / ".glia").exists()
+
+
 @given(st.lists(st.sampled_from(["x", "y", "z", None]), min_size=2, max_size=3))
 def test_whatever_the_order_of_merging_the_same_texts_survive_under_the_same_ids(texts):
     base = Line("k", {"id": "k", "content": "base"})

@@ -157,7 +157,7 @@ def jobs(action: str | None, ids: Sequence[str], failed: bool, every: bool, as_j
             None: count(len(listed), "job")
             + " (--all lists them all)" * (len(shown) < len(listed)),
             "drop": f"Dropped {count(len(listed), 'job')}.",
-            "retry": f"{count(len(listed), 'job')} failed again.",
+            "retry": f"{count(len(listed), 'job')} still not done.",
         }
         output.note(summary[action])
     if action == "retry" and listed:

@@ -104,7 +104,6 @@ def _too_new(path: Path) -> FormatError:
 
 
 def _open(path: Path) -> BinaryIO:
-
     if not path.is_file():
         raise refusal(path, "there is no such file")
     if path.name in DATABASE_NAMES:  # opening one would drop our locks on it
@@ -126,7 +125,8 @@ def _header(file: BinaryIO, path: Path) -> Backup:
         fields = dict(json.loads(file.read(length)))
         if fields.pop("glia_backup") > _VERSION:
             raise _too_new(path)
-        about = Backup(str(path), bytes=path.stat().st_size, **fields)
+        known = {name: value for name, value in fields.items() if name in Backup.__slots__}
+        about = Backup(str(path), bytes=path.stat().st_size, **known)
         datetime.fromisoformat(about.created_at)
         bytes.fromhex(about.epoch)  # it becomes part of a file name
     except (ValueError, TypeError, KeyError):

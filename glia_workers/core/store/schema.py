@@ -1,6 +1,7 @@
 """The tables of both stores.
 
-A released migration is never edited: a change of format appends another.
+A released migration is never edited: a change of format appends another. So does a new key in any
+JSON here, even if it needs no SQL: that makes an older process stop, and not report damage.
 """
 
 from glia_workers.core.store.database import Schema
@@ -95,7 +96,7 @@ CREATE TABLE facts (
     published INTEGER NOT NULL,
     tick INTEGER NOT NULL,     -- when its text was learned; see cognition/usage.py
     likeness TEXT NOT NULL,
-    record TEXT NOT NULL       -- JSON with a checksum, so that a new field needs no migration
+    record TEXT NOT NULL       -- JSON with a checksum
 );
 CREATE INDEX facts_by_likeness ON facts (likeness);
 CREATE INDEX working ON facts (id) WHERE live AND instr(record, '"layer":"working"');
