@@ -12,12 +12,11 @@ _BLOCK_QUOTES = ('"""', "'''", "`")
 def declaration(symbol: str, chunks: Sequence[Chunk]) -> Chunk | None:
     """The statement that sets `NAME` outside any definition, or `Owner.NAME` in that one."""
     owner, _, name = symbol.rpartition(".")
-    own = [chunk for chunk in chunks if chunk.symbol == owner]
-    if not name or not any(name in chunk.content for chunk in own):
+    if not name or not any(chunk.symbol == owner and name in chunk.content for chunk in chunks):
         return None
     lines = [
         (chunk, number, text)
-        for chunk in own
+        for chunk in chunks  # its value may hold definitions, which are chunks of their own
         for number, text in enumerate(chunk.content.split("\n"), chunk.lines[0])
         if text.strip()
     ]
@@ -25,7 +24,11 @@ def declaration(symbol: str, chunks: Sequence[Chunk]) -> Chunk | None:
     sets = re.compile(
         rf"\s*+(?:#\s*define\s+{named}|{_WORDS_BEFORE}[$*]?{named}[^=(.]*+=(?!=)|{named}:\s)"
     )
-    found = [(_indent(text), at) for at, (*_, text) in enumerate(lines) if sets.match(text)]
+    found = [
+        (_indent(text), at)
+        for at, (chunk, _, text) in enumerate(lines)
+        if chunk.symbol == owner and sets.match(text)
+    ]
     if not found:
         return None
     indent, start = min(found)  # one that is further in may be an argument

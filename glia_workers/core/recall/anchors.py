@@ -53,7 +53,8 @@ class Anchors:
             choices = ", ".join(place.symbol for place in places)
             raise InputError(f"{symbol} is ambiguous in {path}; choose from {choices}")
         symbols = sorted({chunk.symbol for chunk in self._index.chunks(file.row)} - {""})
-        raise InputError(f"{path} defines no {symbol}{_near(symbol, symbols, or_any=True)}")
+        some = f"; it has {', '.join(symbols[:5])}" + ", …" * (len(symbols) > 5) if symbols else ""
+        raise InputError(f"{path} defines no {symbol}{_near(symbol, symbols) or some}")
 
     def locate(self, fact: Fact) -> Place | None:
         """Where a fact's code is now, changed or not."""
@@ -138,10 +139,9 @@ def place_of(path: str, symbol: str, parts: Sequence[Chunk]) -> Place:
     return Place(path, symbol, lines, " ".join([shape.digest(words), *hints]))
 
 
-def _near(wanted: str, choices: list[str], *, or_any: bool = False) -> str:
+def _near(wanted: str, choices: list[str]) -> str:
     from difflib import get_close_matches
 
     last = wanted.rsplit("/", 1)[-1]
     near = get_close_matches(wanted, choices, 5) or [c for c in choices if last in c][:5]
-    near = near or (choices[:5] if or_any else [])
     return f"; did you mean {', '.join(near)}?" if near else ""

@@ -197,6 +197,7 @@ def test_in_a_script_a_hash_starts_a_comment_only_after_a_space():
         ("a.py", "A = f(\n    LIMIT=1,\n)\nLIMIT: int = g(\n    5,\n)\nB = 7\n", "LIMIT"),
         ("a.py", 'LIMIT = """\nUp to\n5\n"""\nB = 7\n', "LIMIT"),
         ("a.ts", "export const LIMIT: Sizes = {\n  most: 5,\n};\nconst B = 7;\n", "LIMIT"),
+        ("a.js", "const LIMIT = {\n  most() {\n    return 5\n  },\n}\nconst B = 7\n", "LIMIT"),
         ("a.go", "package a\n\nconst (\n\tLIMIT = 5 << 20\n\tB = 7\n)\n", "LIMIT"),
         ("a.rs", "pub(crate) const LIMIT: u8 = 5;\nconst B: u8 = 7;\n", "LIMIT"),
         ("a.c", "#define LIMIT 5\n#define B 7\n", "LIMIT"),
