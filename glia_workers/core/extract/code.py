@@ -134,7 +134,8 @@ def _definitions(
         span = Span(symbol, _with_preamble(root, lines, line, floor), max(last, line))
         if after_overload and spans[-1].symbol == symbol:
             span = span._replace(first=spans.pop().first)
-        after_overload = node.type == "function_signature" or bool(_OVERLOAD.match(lines[line]))
+        decorators = lines[line : node.start_point[0]]
+        after_overload = node.type == "function_signature" or any(map(_OVERLOAD.match, decorators))
         # A function too long for one chunk is often a module in disguise.
         is_long = node.end_byte - node.start_byte > DEFINITION_CHARACTERS
         around.append(

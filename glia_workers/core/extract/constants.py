@@ -2,46 +2,66 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from glia_workers.core.extract import shape
 from glia_workers.core.extract.chunks import Chunk
 
-_WORDS_BEFORE = r"(?:\w[\w<>\[\],:.&*?()]*+[ \t]++){0,8}?"  # modifiers and a type
-_BLOCK_QUOTES = ('"""', "'''", "`")
+# Modifiers and a type. A single colon ends them, as what follows it is a type and not the name.
+_WORDS_BEFORE = r"(?:\w[\w<>\[\],.&*?()]*+(?:::[\w<>\[\],:.&*?()]*+)?[ \t]++){0,8}?"
+_ASSIGNED = r"(?!\.)[^=(]*+(?<![!<])(?<!\s>)=(?![=>])"
+_OPENERS = ("(", "[", "{", "\\")
+_CONDITIONAL = re.compile(r"\s*#\s*(?:if|el|endif)")  # of the C preprocessor
 
 
-def declaration(symbol: str, chunks: Sequence[Chunk]) -> Chunk | None:
-    """The statement that sets `NAME` outside any definition, or `Owner.NAME` in that one."""
+class _Line(NamedTuple):
+    chunk: Chunk
+    number: int
+    text: str
+    code: str  # without comments, and without what its strings say
+
+    @property
+    def indent(self) -> int:
+        return len(self.code) - len(self.code.lstrip())
+
+
+def declarations(path: str, symbol: str, chunks: Sequence[Chunk]) -> list[Chunk]:
+    """The statements that set `NAME` outside any definition, or `Owner.NAME` in that one."""
     owner, _, name = symbol.rpartition(".")
     if not name or not any(chunk.symbol == owner and name in chunk.content for chunk in chunks):
-        return None
-    lines = [
-        (chunk, number, text)
-        for chunk in chunks  # its value may hold definitions, which are chunks of their own
-        for number, text in enumerate(chunk.content.split("\n"), chunk.lines[0])
-        if text.strip()
-    ]
+        return []
     named = re.escape(name) + r"\b"
     sets = re.compile(
-        rf"\s*+(?:#\s*define\s+{named}|{_WORDS_BEFORE}[$*]?{named}[^=(.]*+=(?!=)|{named}:\s)"
+        rf"\s*+(?:#\s*define\s+{named}|{_WORDS_BEFORE}[$*]?{named}{_ASSIGNED}|{named}:\s)"
     )
-    found = [
-        (_indent(text), at)
-        for at, (chunk, _, text) in enumerate(lines)
-        if chunk.symbol == owner and sets.match(text)
+    lines = _lines(path, chunks)
+    starts = [n for n, x in enumerate(lines) if x.chunk.symbol == owner and sets.match(x.code)]
+    least = min((lines[n].indent for n in starts), default=0)  # one further in may be an argument
+    return [_statement(symbol, lines[n:]) for n in starts if lines[n].indent == least]
+
+
+def _lines(path: str, chunks: Sequence[Chunk]) -> list[_Line]:
+    """Of every chunk, since a value may hold definitions, which are chunks of their own."""
+    written = [
+        (chunk, number, text)
+        for chunk in chunks
+        for number, text in enumerate(chunk.content.split("\n"), chunk.lines[0])
     ]
-    if not found:
-        return None
-    indent, start = min(found)  # one that is further in may be an argument
-    chunk, first, content = lines[start]
-    last = first
-    for _, number, text in lines[start + 1 :]:
-        is_quoted = any(content.count(quote) % 2 for quote in _BLOCK_QUOTES)
-        closes = _indent(text) == indent and text.lstrip()[0] in ")]}{"
-        if not (is_quoted or closes or _indent(text) > indent):
+    bare = shape.without_words(path, "\n".join(text for *_, text in written)).split("\n")
+    return [_Line(*line, code.rstrip()) for line, code in zip(written, bare, strict=True)]
+
+
+def _statement(symbol: str, lines: Sequence[_Line]) -> Chunk:
+    """By indentation: brackets cannot be counted, as chunks leave out a lone closing one."""
+    first = last = lines[0]
+    count = 1
+    for at, line in enumerate(lines[1:], 2):
+        if not line.code or _CONDITIONAL.match(line.code):
+            continue
+        is_bracket = line.indent == first.indent and line.code.lstrip()[0] in ")]}{"
+        is_item = first.code.endswith(_OPENERS) and last.code.endswith((*_OPENERS, ","))
+        if not (is_bracket or is_item or line.indent > first.indent):
             break
-        content, last = content + "\n" * max(number - last, 1) + text, number
-    return Chunk(chunk.id, symbol, (first, last), content)
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
+        last, count = line, at
+    content = "\n".join(line.text for line in lines[:count])
+    return Chunk(first.chunk.id, symbol, (first.number, last.number), content)

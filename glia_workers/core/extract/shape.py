@@ -26,9 +26,8 @@ _AFTER_A_WHOLE = {"\n", ":", ";", "}"}
 
 def tokens(path: str, text: str) -> list[str]:
     suffix = PurePosixPath(path).suffix.lower()
-    if suffix not in BY_SUFFIX and suffix not in _HASH_COMMENTS:
+    if not (lexer := _lexer(suffix)):
         return re.findall(r"\w+|\S", text)
-    lexer = _SPACED if suffix in _SPACED_HASH else _HASHED if suffix in _HASH_COMMENTS else _SLASHED
     found = [token for token in lexer.findall(f"\n{text}\n") if token]
     if suffix.startswith(".py"):
         _mark_single_tuples(found)
@@ -40,6 +39,25 @@ def tokens(path: str, text: str) -> list[str]:
 
 def digest(found: list[str]) -> str:
     return hashlib.sha256("\0".join(found).encode()).hexdigest()[:12]
+
+
+def without_words(path: str, text: str) -> str:
+    """The same lines, with no comments and empty strings. A string's later lines are indented."""
+
+    def blanked(found: re.Match[str]) -> str:
+        breaks = found[0].count("\n")
+        if found[1] is None:
+            return found[0] if found[0] == "\\\n" else "\n" * breaks
+        return "''" + f"\n{' ' * 200}''" * breaks if found[0][0] in "'\"`" else found[0]
+
+    lexer = _lexer(PurePosixPath(path).suffix.lower())
+    return lexer.sub(blanked, text) if lexer else text
+
+
+def _lexer(suffix: str) -> re.Pattern[str] | None:
+    if suffix in _HASH_COMMENTS:
+        return _SPACED if suffix in _SPACED_HASH else _HASHED
+    return _SLASHED if suffix in BY_SUFFIX else None
 
 
 def _mark_single_tuples(found: list[str]) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from glia_workers.core.errors import InputError
 from glia_workers.core.extract import shape
 from glia_workers.core.extract.chunks import Chunk
-from glia_workers.core.extract.constants import declaration
+from glia_workers.core.extract.constants import declarations
 from glia_workers.core.fact import Fact, split_anchor
 from glia_workers.core.glyph import Field
 from glia_workers.core.hdm import tokens
@@ -84,7 +84,7 @@ class Anchors:
 
     def parts(self, place: Place) -> list[Chunk]:
         file = self._index.file(place.path)
-        return parts_of(place.symbol, self._index.chunks(file.row)) if file else []
+        return parts_of(place.path, place.symbol, self._index.chunks(file.row)) if file else []
 
     def _places(self, path: str, symbol: str) -> list[Place]:
         if (path, symbol) not in self._found:
@@ -100,9 +100,9 @@ class Anchors:
             names = [symbol]
         else:
             names = sorted(name for name in defined if name.endswith(f".{symbol}"))
-            names = names or _constants(symbol, defined, chunks)
+            names = names or _constants(path, symbol, defined, chunks)
         for name in names if file else ():
-            yield place_of(path, name, parts_of(name, chunks))
+            yield place_of(path, name, parts_of(path, name, chunks))
 
     def _elsewhere(self, symbol: str, fingerprints: list[str]) -> Iterator[Place]:
         name, corpus = symbol.rsplit(".", 1)[-1], self._index.corpus
@@ -117,18 +117,18 @@ class Anchors:
             yield from self._places(path, name)
 
 
-def parts_of(symbol: str, chunks: Sequence[Chunk]) -> list[Chunk]:
-    """A definition's chunks, with its members', or a constant's statement. All, for no symbol."""
+def parts_of(path: str, symbol: str, chunks: Sequence[Chunk]) -> list[Chunk]:
+    """A definition's chunks, with its members', or a constant's statements. All, for no symbol."""
     parts = [c for c in chunks if not symbol or f"{c.symbol}.".startswith(f"{symbol}.")]
-    return parts or list(filter(None, [declaration(symbol, chunks)]))
+    return parts or declarations(path, symbol, chunks)
 
 
-def _constants(symbol: str, defined: set[str], chunks: Sequence[Chunk]) -> list[str]:
+def _constants(path: str, symbol: str, defined: set[str], chunks: Sequence[Chunk]) -> list[str]:
     """The one at the top level if there is one, and otherwise those within definitions."""
-    if declaration(symbol, chunks):
+    if declarations(path, symbol, chunks):
         return [symbol]
     names = (f"{owner}.{symbol}" for owner in sorted(defined - {""}))
-    return [name for name in names if declaration(name, chunks)]
+    return [name for name in names if declarations(path, name, chunks)]
 
 
 def place_of(path: str, symbol: str, parts: Sequence[Chunk]) -> Place:

@@ -55,7 +55,9 @@ def periods(text: str) -> list[Period]:
         # "May I…" and "port 2000" are no dates. A lone month or year needs a preposition.
         is_lone = not (match["iso"] or match["before"] or match["after"] or match["year"])
         is_led = word in _PREPOSITIONS or (found and word in _JOINING)
-        is_verb = match["month"] == "may" and word in ("this", "and", "last")
+        is_verb = match["month"] == "may" and (
+            word == "this" or (word == "and" and not opens_range)
+        )
         if (is_lone and (is_verb or not is_led)) or not (period := _period(match)):
             continue
         gap = text[previous_end : match.start()].strip().lower()
@@ -108,7 +110,12 @@ def _spanning(start: Period, end: Period) -> Period:
         year = last.year - ((named.month, named.day) > (last.month, last.day))
         first = date(year, named.month, 1) + timedelta(named.day - 1)
         return Period((first - _EPOCH).days, end.last)
-    return Period(start.first, end.last, start.yearly) if start.yearly == end.yearly else start
+    if end.yearly and not start.yearly:  # and in "from May 2023 to July", the other way round
+        named, first = date(_ANY_YEAR, 1, 1) + timedelta(end.last), _EPOCH + timedelta(start.first)
+        year = first.year + ((named.month, named.day) < (first.month, first.day))
+        day = min(named.day, calendar.monthrange(year, named.month)[1])
+        return Period(start.first, (date(year, named.month, day) - _EPOCH).days)
+    return Period(start.first, end.last, start.yearly)
 
 
 def _unwrapped(period: Period) -> list[Period]:

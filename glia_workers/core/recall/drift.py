@@ -34,7 +34,7 @@ def _as_committed(fact: Fact, root: Path) -> str | None:
     if not re.fullmatch("[0-9a-f]{7,64}", fact.commit or "") or "\0" in path:
         return None
     blob = git.output(root, "cat-file", "blob", f"{fact.commit}:./{path}")
-    parts = parts_of(symbol, extract(path, decode(blob or b"") or "").chunks)
+    parts = parts_of(path, symbol, extract(path, decode(blob or b"") or "").chunks)
     # The fingerprint proves that this is the code which the fact was about.
     is_same = parts and place_of(path, symbol, parts).fingerprint in fact.anchors
     return _text(parts) if is_same else None

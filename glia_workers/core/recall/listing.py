@@ -60,5 +60,5 @@ def _at_place(index: IndexSnapshot, place: str) -> str | None:
     if numbered := re.fullmatch(r"(\d{1,9})(?:[-–]\d+)?", wanted):
         found = [c for c in chunks if c.lines[0] <= int(numbered[1]) <= c.lines[1]]
     else:
-        found = parts_of(wanted, chunks)
+        found = parts_of(path, wanted, chunks)
     return f"{path}#{found[0].id}" if found else None

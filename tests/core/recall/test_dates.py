@@ -20,6 +20,7 @@ def days(text):
         ("from 2023-01-05 to 2023-02", "2023-01-05", "2023-02-28"),
         ("between November and February 2024", "2023-11-01", "2024-02-29"),
         ("from January to March 2023", "2023-01-01", "2023-03-31"),
+        ("between march 2023 and may", "2023-03-01", "2023-05-31"),
         ("the week before 9 June 2023", "2023-06-02", "2023-06-09"),
     ],
 )
