@@ -2,6 +2,7 @@
 
 import calendar
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
@@ -104,18 +105,23 @@ def _period(match: re.Match[str]) -> Period | None:
 
 
 def _spanning(start: Period, end: Period) -> Period:
-    """In "between May and July 2023", the end lends the start its year."""
+    """In "between May and July 2023", or "from May 2023 to July", one lends the other its year."""
     if start.yearly and not end.yearly:
-        named, last = date(_ANY_YEAR, 1, 1) + timedelta(start.first), _EPOCH + timedelta(end.last)
-        year = last.year - ((named.month, named.day) > (last.month, last.day))
-        first = date(year, named.month, 1) + timedelta(named.day - 1)
-        return Period((first - _EPOCH).days, end.last)
-    if end.yearly and not start.yearly:  # and in "from May 2023 to July", the other way round
-        named, first = date(_ANY_YEAR, 1, 1) + timedelta(end.last), _EPOCH + timedelta(start.first)
-        year = first.year + ((named.month, named.day) < (first.month, first.day))
-        day = min(named.day, calendar.monthrange(year, named.month)[1])
-        return Period(start.first, (date(year, named.month, day) - _EPOCH).days)
+        return Period(
+            max(day for day in _around(start.first, end.last) if day <= end.last), end.last
+        )
+    if end.yearly and not start.yearly:
+        later = (day for day in _around(end.last, start.first) if day >= start.first)
+        return Period(start.first, min(later))
     return Period(start.first, end.last, start.yearly)
+
+
+def _around(yearly_day: int, day: int) -> Iterator[int]:
+    """The first in the year of the second, and in the years on either side."""
+    named, middle = date(_ANY_YEAR, 1, 1) + timedelta(yearly_day), (_EPOCH + timedelta(day)).year
+    for year in range(middle - 1, middle + 2):
+        longest = calendar.monthrange(year, named.month)[1]
+        yield (date(year, named.month, min(named.day, longest)) - _EPOCH).days
 
 
 def _unwrapped(period: Period) -> list[Period]:

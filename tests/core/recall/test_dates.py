@@ -21,6 +21,8 @@ def days(text):
         ("between November and February 2024", "2023-11-01", "2024-02-29"),
         ("from January to March 2023", "2023-01-01", "2023-03-31"),
         ("between march 2023 and may", "2023-03-01", "2023-05-31"),
+        ("from November 2022 to February", "2022-11-01", "2023-02-28"),
+        ("from 29 February to June 2023", "2023-02-28", "2023-06-30"),
         ("the week before 9 June 2023", "2023-06-02", "2023-06-09"),
     ],
 )
