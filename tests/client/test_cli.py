@@ -100,6 +100,8 @@ def test_a_path_filter_counts_from_the_current_folder_or_else_the_root(root, mem
     for path, found in {"a.txt": "src/a.txt", "lib": "lib/b.txt", "../lib": "lib/b.txt"}.items():
         hits = json.loads(run(None, "recall", "walrus", "--path", path, "--json").stdout)["hits"]
         assert [hit["source"] for hit in hits] == [found]
+    named = run(root / "lib", "recall", "walrus", "--path", "b.txt", "--json")
+    assert [hit["source"] for hit in json.loads(named.stdout)["hits"]] == ["lib/b.txt"]
 
 
 def test_a_restore_that_changes_nothing_says_so(root, memory):

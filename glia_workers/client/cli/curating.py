@@ -29,7 +29,7 @@ def show(id: str, scope: str | None, backup: str | None, as_json: bool) -> None:
       glia show src/auth.py:issue_token
     """
     memory = options.memory(backup, scope, writing=False)
-    if ("#" in id or ":" in id) and (hit := memory.fetch(id, scope=scope)).lines:
+    if (hit := memory.fetch(id, scope=scope)).lines:
         from glia_workers.client.cli import hits
 
         output.dump(hit) if as_json else hits.show([hit], "", full=True)

@@ -81,7 +81,7 @@ def learn(
     memory = options.memory()
     if fields["about"]:
         path, symbol = split_anchor(fields["about"])
-        if (typed := options.typed_path(memory, path)).is_file():  # else it starts at the root
+        if (typed := options.typed_path(memory.root, path)).is_file():  # else it starts at the root
             fields["about"] = f"{typed}:{symbol}"
     learned = memory.learn(text, scope=scope or "project", wait=not no_wait, **fields)
     report(learned, as_json)

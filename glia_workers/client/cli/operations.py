@@ -50,7 +50,7 @@ def scan(paths: Sequence[Path], as_json: bool, **how: Any) -> None:
     memory = options.memory()
     with output.progress("Indexing") as progress:
         done = memory.scan(
-            *(options.typed_path(memory, path) for path in paths), progress=progress, **how
+            *(options.typed_path(memory.root, path) for path in paths), progress=progress, **how
         )
     events = {"added": done.added, "changed": done.changed, "removed": done.removed}
     if as_json:

@@ -63,8 +63,8 @@ def tags(help: str, otherwise: str | None = None) -> Callable[[Command], Command
 
 def _from_here(_context: object, _option: object, path: str | None) -> str | None:
     """A name that is in the current folder means that one, as it does for git."""
-    is_around = folder() is None and not os.environ.get("GLIA_WORKSPACE")
-    return str(Path.cwd() / path) if path and is_around and os.path.lexists(path) else path
+    typed = path and typed_path(Project.find(folder()).root, path)
+    return str(typed) if typed and os.path.lexists(typed) else path
 
 
 _FILTERS = (
@@ -101,10 +101,10 @@ def folder() -> Path | None:
     return named
 
 
-def typed_path(memory: "Memory", path: Path | str) -> Path:
+def typed_path(root: Path, path: Path | str) -> Path:
     """A path as the user meant it: from where they are, if that is in the project."""
     here = (folder() or Path()).resolve()
-    return (here if here.is_relative_to(memory.root) else memory.root) / path
+    return (here if here.is_relative_to(root) else root) / path
 
 
 def confirm(question: str) -> None:
