@@ -10,6 +10,7 @@ from dataclasses import replace
 from glia_workers.core import factfile, lineage
 from glia_workers.core.drafting import draft
 from glia_workers.core.errors import InputError
+from glia_workers.core.extract import signatures
 from glia_workers.core.indexing import generated_id
 from glia_workers.core.lineage import Line
 from glia_workers.core.project import Project
@@ -75,10 +76,9 @@ def note_merged(project: Project, epoch: str, signature: str, data: bytes) -> No
 def signature_of(project: Project) -> str:
     """Take it before reading the file."""
     try:
-        status = project.snapshot.lstat()
+        return signatures.of(project.snapshot.lstat())
     except OSError:
         return ""
-    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
 def _digest(data: bytes) -> str:

@@ -88,21 +88,13 @@ class Anchors:
 
     def _places(self, path: str, symbol: str) -> list[Place]:
         if (path, symbol) not in self._found:
-            self._found[path, symbol] = list(self._read(path, symbol))
+            self._found[path, symbol] = self._read(path, symbol)
         return self._found[path, symbol]
 
-    def _read(self, path: str, symbol: str) -> Iterator[Place]:
-        """The file, or its definitions with this name. A class includes its members."""
+    def _read(self, path: str, symbol: str) -> list[Place]:
         file = self._index.file(path)
-        chunks = self._index.chunks(file.row) if file else []
-        defined = {chunk.symbol for chunk in chunks}
-        if not symbol or symbol in defined:
-            names = [symbol]
-        else:
-            names = sorted(name for name in defined if name.endswith(f".{symbol}"))
-            names = names or _constants(path, symbol, defined, chunks)
-        for name in names if file else ():
-            yield place_of(path, name, parts_of(path, name, chunks))
+        named = _named(path, symbol, self._index.chunks(file.row)) if file else {}
+        return [place_of(path, name, parts) for name, parts in named.items()]
 
     def _elsewhere(self, symbol: str, fingerprints: list[str]) -> Iterator[Place]:
         name, corpus = symbol.rsplit(".", 1)[-1], self._index.corpus
@@ -123,12 +115,16 @@ def parts_of(path: str, symbol: str, chunks: Sequence[Chunk]) -> list[Chunk]:
     return parts or declarations(path, symbol, chunks)
 
 
-def _constants(path: str, symbol: str, defined: set[str], chunks: Sequence[Chunk]) -> list[str]:
-    """The one at the top level if there is one, and otherwise those within definitions."""
-    if declarations(path, symbol, chunks):
-        return [symbol]
-    names = (f"{owner}.{symbol}" for owner in sorted(defined - {""}))
-    return [name for name in names if declarations(path, name, chunks)]
+def _named(path: str, symbol: str, chunks: Sequence[Chunk]) -> dict[str, list[Chunk]]:
+    """The parts of the file, or of each definition with this name, or else of each constant."""
+    defined = sorted({chunk.symbol for chunk in chunks} - {""})
+    is_exact = not symbol or symbol in defined
+    if names := [symbol] if is_exact else [n for n in defined if n.endswith(f".{symbol}")]:
+        return {name: parts_of(path, name, chunks) for name in names}
+    if at_top_level := declarations(path, symbol, chunks):
+        return {symbol: at_top_level}
+    within = (f"{owner}.{symbol}" for owner in defined)
+    return {name: parts for name in within if (parts := declarations(path, name, chunks))}
 
 
 def place_of(path: str, symbol: str, parts: Sequence[Chunk]) -> Place:

@@ -139,15 +139,18 @@ def _readme(index: IndexSnapshot, filters: Filters, judge: Judge) -> Iterator[Hi
 
 def _undecorated(found: Hit) -> Hit | None:
     """From its first prose, if logos or badges come before that. None if it has no prose."""
-    assert found.lines
     lines = found.content.split("\n")
     start = next((n for n, line in enumerate(lines) if _PROSE.match(line)), None)
     if start is None:
         return None
-    if not any(_DECORATION.search(line) for line in lines[:start]):
-        return found
+    is_decorated = any(_DECORATION.search(line) for line in lines[:start])
+    return _without_first(start, found) if is_decorated else found
+
+
+def _without_first(count: int, found: Hit) -> Hit:
+    assert found.lines
     first, last = found.lines
-    return replace(found, content="\n".join(lines[start:]), lines=[first + start, last])
+    return replace(found, content=found.content.split("\n", count)[-1], lines=[first + count, last])
 
 
 def _pack(hits: Sequence[Hit], budget: int, preface: str, unseen: int = 0) -> Context:
@@ -212,6 +215,5 @@ def _code(found: Hit, room: int) -> str | None:
     costs = np.cumsum([estimate_tokens(line) + 1 for line in lines[:-1]])
     count = int(np.searchsorted(costs, room - estimate_tokens(entry(0)) - 2, side="right"))
     if (comment := comment_lines(lines)) > count // 2:  # the code itself matters more
-        rest = replace(found, content="\n".join(lines[comment:]), lines=[first + comment, last])
-        return _code(rest, room)
+        return _code(_without_first(comment, found), room)
     return entry(count) if count >= 3 else None
