@@ -12,6 +12,7 @@ from glia_workers.client.opened import Opened, PathLike
 from glia_workers.core import factfile, limits
 from glia_workers.core.drafting import draft
 from glia_workers.core.errors import InputError, UnavailableError
+from glia_workers.core.fact import Fact
 from glia_workers.core.project import require_scope
 from glia_workers.core.store.records import Learned
 from glia_workers.core.times import Moment
@@ -124,15 +125,14 @@ class Writing(Opened):
 
     def confirm(self, id: str, *, scope: str | None = None) -> Learned:
         """Say that a fact still holds, for its code as that is now."""
-        from glia_workers.tasks import anchoring, curating
+        from glia_workers.tasks import anchoring
 
-        scope, _ = curating.locate(self._pipeline, id, scope)
-        details = anchoring.vouch(self._pipeline, self._stores.locate(id, scope).fact)
-        return self._amend(id, scope, "confirmed", details)
+        fact = self._find(id, scope)
+        return self._amend(fact, "confirmed", anchoring.vouch(self._pipeline, fact))
 
     def pin(self, id: str, pinned: bool = True, *, scope: str | None = None) -> Learned:
         """A pinned fact comes first in the context for starting work."""
-        return self._amend(id, scope, "pinned" if pinned else "unpinned", {})
+        return self._amend(self._find(id, scope), "pinned" if pinned else "unpinned", {})
 
     def relabel(
         self,
@@ -145,27 +145,23 @@ class Writing(Opened):
     ) -> Learned:
         """Change only these. Unlike learning it again, this does not say that the fact holds."""
         checked = draft({"content": id, "tags": tags, "layer": layer})
-        if layer and self._stores.locate(id, scope).fact.layer == "working":
+        fact = self._find(id, scope)
+        if layer and fact.layer == "working":
             raise InputError(f"{id!r} is a working fact; learn it again to make it last")
         given = {"tags": checked.tags, "layer": checked.layer, "if_revision": if_revision}
-        return self._amend(
-            id, scope, "relabelled", {k: v for k, v in given.items() if v is not None}
-        )
+        return self._amend(fact, "relabelled", {k: v for k, v in given.items() if v is not None})
 
     def link(self, id: str, to: str, *, remove: bool = False, scope: str | None = None) -> Learned:
         """Exploring follows a link in both directions."""
-        from glia_workers.tasks import curating
-
+        fact = self._find(id, scope)
         if not remove:
-            curating.locate(self._pipeline, to, None)
-            scope, _ = curating.locate(self._pipeline, id, scope)
-            links = {to, *self._stores.locate(id, scope).fact.links}
-            limits.require_within("the fact", len(links), limits.LABELS, "links")
-        return self._amend(id, scope, "unlinked" if remove else "linked", {"to": to})
+            self._find(to, None)
+            limits.require_within("the fact", len({to, *fact.links}), limits.LABELS, "links")
+        return self._amend(fact, "unlinked" if remove else "linked", {"to": to})
 
     def outcome(self, id: str, *, worked: bool, scope: str | None = None) -> Learned:
         """Count one success or failure of a procedure."""
-        return self._amend(id, scope, "succeeded" if worked else "failed", {})
+        return self._amend(self._find(id, scope), "succeeded" if worked else "failed", {})
 
     def end_session(self, session: str) -> list[str]:
         """Clear a session's working facts, and return their ids."""
@@ -183,24 +179,26 @@ class Writing(Opened):
 
     def hook(self, action: str = "install", *, commits: bool = False) -> list[str]:
         """Install or remove the git hooks, and return their paths; or `run` as they do."""
+        from glia_workers.core import hookfiles
         from glia_workers.tasks import hooks
 
         if action == "install":
-            paths = hooks.install(self._live.project, commits=commits)
+            paths = hookfiles.install(self._live.project, commits=commits)
             self._pipeline.initialise()
             return paths
         if action == "remove":
-            return hooks.remove(self._live.project)
+            return hookfiles.remove(self._live.project)
         if action != "run":
             raise InputError(f"there is no action {action!r}; choose from install, remove, run")
         hooks.run(self._pipeline, commits=commits)
         return []
 
-    def _amend(
-        self, id: str, scope: str | None, action: str, details: dict[str, object]
-    ) -> Learned:
+    def _find(self, id: str, scope: str | None) -> Fact:
         from glia_workers.tasks import curating
 
-        return curating.amend(
-            self._pipeline, curating.locate(self._pipeline, id, scope), action, **details
-        )
+        return curating.find(self._pipeline, id, scope)
+
+    def _amend(self, fact: Fact, action: str, details: dict[str, object]) -> Learned:
+        from glia_workers.tasks import curating
+
+        return curating.amend(self._pipeline, (fact.scope, fact.id), action, **details)

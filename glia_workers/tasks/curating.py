@@ -15,6 +15,7 @@ from glia_workers.core.errors import (
     RefusedError,
     UnreachableError,
 )
+from glia_workers.core.fact import Fact
 from glia_workers.core.store.records import Learned, Version
 from glia_workers.core.stores import Stores
 from glia_workers.tasks import embedding, learning
@@ -33,13 +34,17 @@ class Forgotten:
     distilled: list[str] = field(default_factory=list)  # and the facts that were made from it
 
 
-def locate(pipeline: Pipeline, id: str, scope: str | None, *, live: bool = True) -> Target:
-    """The scope that has a fact. A learn that is still queued is applied first."""
+def find(pipeline: Pipeline, id: str, scope: str | None, *, live: bool = True) -> Fact:
+    """A fact that is about to be changed. A learn that is still queued is applied first."""
     with suppress(InputError):
-        return pipeline.stores.locate(id, scope, live=live).fact.scope, id
+        return pipeline.stores.locate(id, scope, live=live).fact
     if pipeline.project.queue.exists():
         pipeline.drain(FACT_KINDS)
-    return pipeline.stores.locate(id, scope, live=live).fact.scope, id
+    return pipeline.stores.locate(id, scope, live=live).fact
+
+
+def locate(pipeline: Pipeline, id: str, scope: str | None, *, live: bool = True) -> Target:
+    return find(pipeline, id, scope, live=live).scope, id
 
 
 def amend(pipeline: Pipeline, target: Target, action: str, **details: Any) -> Learned:

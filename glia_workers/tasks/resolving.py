@@ -16,8 +16,7 @@ def supersede(pipeline: Pipeline, id: str, by: str | None, scope: str | None) ->
     by = by or next(iter(rivals), None)
     if by is None or by == id:
         raise InputError(f"name the other fact that supersedes {id!r}, with --by")
-    curating.locate(pipeline, by, target[0])
-    successor = pipeline.stores.locate(by, target[0]).fact
+    successor = curating.find(pipeline, by, target[0])
     if not successor.is_shared:
         raise InputError(f"{by!r} is a working or local fact, so it can supersede nothing")
     with pipeline.stores.facts[target[0]].read() as snapshot:

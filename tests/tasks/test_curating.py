@@ -76,6 +76,12 @@ def test_forgotten_text_can_be_learned_again_and_a_queued_fact_can_be_forgotten(
     assert contents(memory) == ["Twice."]
 
 
+def test_a_queued_fact_can_be_moved_to_another_layer(memory):
+    memory.learn("Deploy on Tuesdays.", id="k", wait=False)
+    memory.relabel("k", layer="procedural")
+    assert memory.show("k").layer == "procedural"
+
+
 def test_purge_leaves_the_text_in_no_live_file_and_names_where_it_may_remain(
     root, memory, small_segments
 ):

@@ -8,12 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from glia_workers.client.setup import clients, edits, protocol
-from glia_workers.core import traces
+from glia_workers.core import hookfiles, traces
 from glia_workers.core.errors import GliaError, ProjectError
 from glia_workers.core.project import DATABASE_NAMES, SCOPES, STATE_FOLDER, Project, home_folder
 from glia_workers.core.store import durable
 from glia_workers.core.team import FOLDERS
-from glia_workers.tasks import hooks, presence, supervisor
+from glia_workers.tasks import presence, supervisor
 
 _Step = Callable[[], list[Path] | list[str]]  # returns the files that it changed
 
@@ -87,7 +87,7 @@ def _clean(root: Path, attempt: Callable[[_Step], None]) -> list[str]:
         attempt(partial(edits.apply, [], [block]))
     supervisor.shut_down(project)
     with suppress(ProjectError):  # no repository
-        return hooks.remove(project)
+        return hookfiles.remove(project)
     return []
 
 
