@@ -10,6 +10,7 @@ from pathlib import Path
 from glia_workers.core.backup import archive
 from glia_workers.core.backup.archive import Backup
 from glia_workers.core.errors import GliaError, InputError
+from glia_workers.core.extract import signatures
 from glia_workers.core.store import copying, durable
 
 _SUFFIX = ".db.zst"
@@ -32,6 +33,7 @@ class Shelf:
     def __init__(self, folder: Path, scope: str) -> None:
         self.folder = folder
         self.scope = scope
+        self._verdicts: dict[tuple[str, str], bool] = {}
 
     def listed(self) -> list[Backup]:
         """Newest first. A file whose header cannot be read is not listed, and never deleted."""
@@ -45,7 +47,7 @@ class Shelf:
     def latest(self, *, intact: bool = False) -> Backup | None:
         """What a restore replaced does not count, or restoring twice would undo the first."""
         backups = (backup for backup in self.listed() if backup.reason != BEFORE_RESTORE)
-        return next((b for b in backups if not intact or archive.is_intact(b)), None)
+        return next((b for b in backups if not intact or self._is_intact(b)), None)
 
     def lost_marker(self, backup: Backup) -> Path:
         return self.folder / f"lost-{backup.epoch}"
@@ -62,7 +64,7 @@ class Shelf:
             if (
                 backup.epoch not in newest
                 and self.lost_marker(backup).exists()
-                and archive.is_intact(backup)
+                and self._is_intact(backup)
             ):
                 newest[backup.epoch] = backup
         return list(newest.values())
@@ -97,6 +99,16 @@ class Shelf:
                 copy(database)
                 durable.publish(database, path)
         return path
+
+    def _is_intact(self, backup: Backup) -> bool:
+        """Read once while it is unchanged, since every recall asks after a store was deleted."""
+        try:
+            key = backup.path, signatures.of(Path(backup.path).stat())
+        except OSError:
+            return False
+        if key not in self._verdicts:
+            self._verdicts[key] = archive.is_intact(backup)
+        return self._verdicts[key]
 
 
 def expendable(newest_first: Sequence[Backup]) -> list[Backup]:

@@ -131,3 +131,11 @@ def test_restore_asks_first_and_keeps_scopes_apart(root, memory, saved):
     assert len(memory.list()) == 2
     glia(root, "restore", saved, input="y\n")
     assert len(memory.list()) == 1
+
+
+def test_a_shelf_stops_naming_a_backup_that_is_damaged_meanwhile(memory, saved):
+    memory.backup()
+    shelf = Shelf(saved.parent, "project")
+    newest = Path(shelf.latest(intact=True).path)
+    newest.write_bytes(newest.read_bytes()[:-1])
+    assert shelf.latest(intact=True).path != str(newest)
