@@ -47,6 +47,11 @@ def forget(cache: Path) -> None:
     shutil.rmtree(cache / "wheels" / ".glia", ignore_errors=True)
 
 
+def forget_index(cache: Path) -> None:
+    for file in cache.glob("wheels/.glia/index.db*"):
+        file.unlink()
+
+
 def peer(cache: Path) -> Path:
     """The folder of GLIA's programs. Its command has our name, so it has its own environment."""
     programs = cache / "peer" / "bin"

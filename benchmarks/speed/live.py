@@ -15,8 +15,7 @@ _SAVES = 60
 
 def run(cache: Path, idle: float) -> None:
     root = corpus.repository(cache)
-    for file in root.glob(".glia/index.db*"):
-        file.unlink()
+    corpus.forget_index(cache)
     edited = root / "django" / "django" / "http" / "request.py"
     original = edited.read_text()
     with Memory.open(root) as memory:

@@ -21,7 +21,7 @@ with Memory.open(".") as memory:
 
 def run(cache: Path, scratch: Path) -> None:
     root, file = corpus.repository(cache), scratch / "stacks"
-    corpus.forget(cache)
+    corpus.forget_index(cache)
     sentences, keywords = corpus.queries(root, 1000)
     _report("a full scan", _sampled(root, file, GLIA, "scan"))
     _report("three words", _sampled(root, file, sys.executable, "-c", _ASKING, *keywords))
