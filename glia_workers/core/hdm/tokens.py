@@ -49,7 +49,7 @@ def terms(text: str) -> list[str]:
     return list(chain.from_iterable(map(word_terms, words(text))))
 
 
-@memo(1 << 16)
+@memo(1 << 15)
 def word_terms(word: str) -> tuple[str, ...]:
     """The terms of one word: `QuerySets` gives `queri`, `set` and the whole, `queryset`."""
     if word.isascii():

@@ -7,6 +7,7 @@ the store is.
 """
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 import apsw
@@ -85,9 +86,10 @@ def seal(connection: apsw.Connection) -> None:
         found = connection.execute("SELECT * FROM pending ORDER BY glyph LIMIT ?", (SEGMENT_SIZE,))
         rows = [Pending(*row) for row in found]
         connection.execute("DELETE FROM pending WHERE glyph <= ?", (rows[-1].glyph,))
-        terms = split_terms(" ".join(row.terms for row in rows if row.terms))
-        entries = np.empty(len(terms), POSTING)
-        entries["slot"] = np.repeat(np.arange(len(rows)), [len(row.counts) for row in rows])
+        terms = chain.from_iterable(split_terms(row.terms) for row in rows)
+        sizes = [len(row.counts) for row in rows]
+        entries = np.empty(sum(sizes), POSTING)
+        entries["slot"] = np.repeat(np.arange(len(rows)), sizes)
         entries["count"] = np.frombuffer(b"".join(row.counts for row in rows), np.uint8)
         segment = segments.write(connection, b"".join(row.traits for row in rows), terms, entries)
         bits = np.packbits(np.ones(len(rows), bool)).tobytes()

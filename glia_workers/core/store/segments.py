@@ -7,7 +7,9 @@ are cut into *blocks*, so that a reader loads only those that its queries touch.
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 import apsw
@@ -49,13 +51,16 @@ class Inverted(NamedTuple):
 
 
 def write(
-    connection: apsw.Connection, traits: bytes, terms: Sequence[str], entries: NDArray[np.void]
+    connection: apsw.Connection, traits: bytes, terms: Iterable[str], entries: NDArray[np.void]
 ) -> int:
     """Store a segment, given each posting with its term, and return its row."""
-    vocabulary = sorted(set(terms))
+    # Numbered as they come, since a string for every posting would take tens of megabytes.
+    number: dict[str, int] = defaultdict(count().__next__)
+    numbers = np.fromiter(map(number.__getitem__, terms), np.int32, len(entries))
+    vocabulary = sorted(number)
     keys, order = _by_key(vocabulary)
-    rank = dict(zip(vocabulary, np.argsort(order).tolist(), strict=True))
-    ranks = np.fromiter(map(rank.__getitem__, terms), np.int32, len(terms))
+    by_key = np.fromiter(map(number.__getitem__, vocabulary), np.intp)[order]
+    ranks = np.argsort(by_key).astype(np.int32)[numbers]
     starts = np.cumsum(np.bincount(ranks + 1, minlength=1)).astype("<u4")
     connection.execute(
         "INSERT INTO segments VALUES (NULL, ?, ?, ?, ?)",
@@ -205,7 +210,7 @@ def key_of(term: str) -> np.uint64:
     return np.uint64(int.from_bytes(_key(term), "little"))
 
 
-@memo(1 << 16)
+@memo(1 << 15)
 def _key(term: str) -> bytes:
     digest = hashlib.blake2s(term.encode(errors="surrogatepass"), digest_size=8).digest()
     return (int.from_bytes(digest) % _LAST_KEY).to_bytes(8, "little")
