@@ -14,7 +14,7 @@ from benchmarks.faults.oracle import audit, in_sqlite
 from benchmarks.faults.stage import Stage, until
 from glia_workers.core.store.database import size_of
 
-# How much more the last quarter may use than the second, which comes after the caches have filled.
+# How much more the last quarter may use than the second. The first is for warming up.
 SLACK = {f"memory of the {role}, MB": 5 for role in ("supervisor", "watcher")}
 SLACK |= {
     "memory of the workers, MB": 10,
