@@ -56,7 +56,9 @@ def write(
     """Store a segment, given each posting with its term, and return its row."""
     # Numbered as they come, since a string for every posting would take tens of megabytes.
     number: dict[str, int] = defaultdict(count().__next__)
-    numbers = np.fromiter(map(number.__getitem__, terms), np.int32, len(entries))
+    numbers = np.fromiter(map(number.__getitem__, terms), np.int32)
+    if len(numbers) != len(entries):
+        raise ValueError("a segment's terms and postings differ in number")
     vocabulary = sorted(number)
     keys, order = _by_key(vocabulary)
     by_key = np.fromiter(map(number.__getitem__, vocabulary), np.intp)[order]
