@@ -1,6 +1,6 @@
-"""Each signal does its job, and together they beat FTS5 on this repository."""
+"""Each signal does its job, and together they beat FTS5 on a copy of this repository."""
 
-import shutil
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -9,16 +9,16 @@ from benchmarks.ranking import needles, peers, scores, sets, unbinding
 from glia_workers import Memory
 from tests.support import glia, ids, modules, sources, write
 
-REPOSITORY = Path(__file__).parents[3]
-# Model-labelled: the queries, and the files that answer them.
+# Model-labelled: the queries, and the files that answer them. The corpus is the project as it was
+# when they were written, so that only a change to ranking can move the score.
+CORPUS = Path(__file__).with_name("own-corpus.tar.xz")
 QUESTIONS = sets.labelled(Path(__file__).with_name("own-queries.ndjson"), "own")
 
 
-def test_on_this_repository_ranking_beats_fts5_facts_surface_and_unbinding_recovers(root, memory):
-    for name in ("glia_workers", "docs", "tests"):
-        ignored = shutil.ignore_patterns("__pycache__", "*.ndjson")
-        shutil.copytree(REPOSITORY / name, root / name, ignore=ignored)
-    shutil.copy(REPOSITORY / "pyproject.toml", root)
+def test_on_real_code_ranking_beats_fts5_facts_surface_and_unbinding_recovers(root, memory):
+    with tarfile.open(CORPUS) as archive:
+        files = {file.name: archive.extractfile(file).read() for file in archive if file.isfile()}
+    write(root, files)
     assert [path for q in QUESTIONS for path in q.relevant if not (root / path).exists()] == []
     memory.scan()
 
@@ -26,8 +26,7 @@ def test_on_this_repository_ranking_beats_fts5_facts_surface_and_unbinding_recov
         return scores.mean({"": [scores.reciprocal_rank(q, rank(q.text, 50)) for q in QUESTIONS]})
 
     ours = quality(lambda query, limit: sources(memory, query, limit=limit))
-    # The lead is about 0.1. Any edit to the repository can move a hit, and a place is worth 0.02.
-    assert ours >= max(0.8, quality(peers.fts5(peers.chunks(root))) + 0.05)
+    assert ours >= max(0.88, quality(peers.fts5(peers.chunks(root))) + 0.1)
     assert all(needles.in_first_three(memory))
     recovered, stored, _ = unbinding.recovery(root)
     assert recovered >= 0.95 * stored > 5000
