@@ -3,7 +3,6 @@
 import click
 
 from glia_workers.client.cli import options, output
-from glia_workers.core.project import Project
 
 
 @click.command()
@@ -24,7 +23,7 @@ def dashboard(port: int | None) -> None:
     """
     from glia_workers.client.dashboard import server
 
-    project = Project.find(options.folder())
+    project = options.project()
 
     def announce(url: str) -> None:
         output.note(f"The dashboard of {project.root} is at this address, until Ctrl-C:")

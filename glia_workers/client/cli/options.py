@@ -63,7 +63,7 @@ def tags(help: str, otherwise: str | None = None) -> Callable[[Command], Command
 
 def _from_here(_context: object, _option: object, path: str | None) -> str | None:
     """A name that is in the current folder means that one, as it does for git."""
-    typed = path and typed_path(Project.find(folder()).root, path)
+    typed = path and typed_path(project().root, path)
     return str(typed) if typed and os.path.lexists(typed) else path
 
 
@@ -101,6 +101,14 @@ def folder() -> Path | None:
     return named
 
 
+def project() -> Project:
+    """The one that the command acts on. Looking for it can start git, so that is done once."""
+    run = click.get_current_context().find_root()
+    found: Project = run.obj or Project.find(folder())
+    run.obj = found
+    return found
+
+
 def typed_path(root: Path, path: Path | str) -> Path:
     """A path as the user meant it: from where they are, if that is in the project."""
     here = (folder() or Path()).resolve()
@@ -119,8 +127,8 @@ def opened(backup: str | None = None, scope: str | None = None, *, exact: bool =
     """The project's memory, closed when the command ends."""
     from glia_workers.client.memory import Memory
 
-    project = Project.find(folder(), exact=exact)
-    return click.get_current_context().with_resource(Memory(project, backup, scope))
+    found = Project.find(folder(), exact=True) if exact else project()
+    return click.get_current_context().with_resource(Memory(found, backup, scope))
 
 
 def memory(

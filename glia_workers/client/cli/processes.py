@@ -3,7 +3,6 @@
 import click
 
 from glia_workers.client.cli import options, output
-from glia_workers.core.project import Project
 
 _attached = click.option("--attached", is_flag=True, help="Also stop when stdin closes.")
 
@@ -42,7 +41,7 @@ def down(as_json: bool) -> None:
     """
     from glia_workers.tasks import presence
 
-    running = presence.running(Project.find(options.folder()))
+    running = presence.running(options.project())
     stopped = options.memory().down()
     if as_json:
         output.dump({"stopped": stopped})

@@ -90,7 +90,7 @@ def token(action: str, name: str | None, read_only: bool, as_json: bool) -> None
 
     if (action == "list") != (name is None):
         raise click.UsageError("add and remove take a name, and list takes none")
-    project = Project.find(options.folder())
+    project = options.project()
     if name is None:
         listed = tokens.listed(project)
         rows = [(t.name, "read-only" if t.read_only else "read-write") for t in listed]

@@ -11,7 +11,6 @@ from glia_workers.client.cli import options, output
 from glia_workers.client.setup import clients, edits, protocol
 from glia_workers.core import traces
 from glia_workers.core.errors import ProjectError
-from glia_workers.core.project import Project
 
 _ALIASES = {"claude": "claude-code", "code": "vscode", "vs-code": "vscode", "gemini-cli": "gemini"}
 
@@ -63,7 +62,7 @@ def setup(
     parts: list[edits.Part] = [*target.servers, *([] if no_hook else hooks)]
     if with_protocol is None and not (only_print or remove or as_json):
         with_protocol = _offer_protocol(target.rules)
-    project = Project.find(options.folder()) if with_protocol else None
+    project = options.project() if with_protocol else None
     if project:
         parts += protocol.blocks(project) if remove else [protocol.block(project, target.rules)]
     if only_print:
@@ -109,7 +108,7 @@ def uninstall(delete_facts: bool, yes: bool, as_json: bool) -> None:
 
     project = None
     with suppress(*([] if delete_facts else [ProjectError])):
-        project = Project.find(options.folder())
+        project = options.project()
     if project and delete_facts and not yes:
         options.confirm(
             f"Delete for good the facts of {project.root}, the global facts, and their backups?"
@@ -154,7 +153,7 @@ def completion(shell: str) -> None:
 def _offer_protocol(rules: str) -> bool | None:
     """None if there is nobody to ask, or no project to put it in."""
     with suppress(ProjectError):
-        project = Project.find(options.folder())
+        project = options.project()
         block = protocol.block(project, rules)
         if block.path.is_file() and b"glia:begin" in block.path.read_bytes():
             return False
