@@ -16,6 +16,7 @@ import apsw
 import numpy as np
 from numpy.typing import NDArray
 
+from glia_workers.core.errors import DamagedError
 from glia_workers.core.hdm.memo import memo
 from glia_workers.core.store.database import fetch
 
@@ -58,7 +59,7 @@ def write(
     number: dict[str, int] = defaultdict(count().__next__)
     numbers = np.fromiter(map(number.__getitem__, terms), np.int32)
     if len(numbers) != len(entries):
-        raise ValueError("a segment's terms and postings differ in number")
+        raise DamagedError("the terms and the counts in its search index differ in number")
     vocabulary = sorted(number)
     keys, order = _by_key(vocabulary)
     by_key = np.fromiter(map(number.__getitem__, vocabulary), np.intp)[order]

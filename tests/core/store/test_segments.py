@@ -1,7 +1,11 @@
 import random
 from collections import Counter
 
+import pytest
+
+from glia_workers import GliaError
 from glia_workers.core.store import segments
+from tests.support import ids, sql
 
 
 def test_a_lasting_reader_finds_each_terms_glyphs_as_segments_come_and_go(
@@ -23,3 +27,15 @@ def test_a_lasting_reader_finds_each_terms_glyphs_as_segments_come_and_go(
                 held = +Counter({id: text.split().count(word) for id, text in texts.items()})
                 assert dict(zip(found, counts, strict=True)) == held
                 assert where.tolist() == sorted(where)
+
+
+def test_a_damaged_row_is_not_sealed_and_the_facts_behind_it_outlast_the_repair(
+    project, memory, small_segments
+):
+    for number in range(7):
+        memory.learn(f"Walrus {number} eats clams.")
+    sql(project.store("project"), "UPDATE pending SET terms = terms || ' extra' WHERE glyph = 1")
+    with pytest.raises(GliaError, match=r"differ in number.*glia doctor"):
+        memory.learn("Narwhals eat cod.", id="last")
+    memory.doctor(deep=True, repair=True)
+    assert (len(ids(memory, "clams")), ids(memory, "cod")) == (7, ["last"])
