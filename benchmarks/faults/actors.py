@@ -30,10 +30,7 @@ def source(chance: random.Random) -> str:
 def writer(root: Path, name: str, chance: random.Random, record: Record) -> None:
     """Every write has a text of its own, so the history shows how often each took effect."""
     memory = Memory.open(root)
-    for count in itertools.count():
-        # In two parts, so that words repeat. A new one in every write would fill the workers'
-        # bounded caches of words for longer than a soak lasts, and look like a leak.
-        number = "{}-{}".format(*divmod(count, 100))
+    for number in itertools.count():
         id = f"{name}-{number}" if chance.random() < 0.7 else f"{name}-key{chance.randrange(4)}"
         if memory.is_shared and chance.random() < 0.2:
             id = f"{CONTESTED}{chance.randrange(3)}"

@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from glia_workers.core import times
 from glia_workers.core.extract.chunks import Chunk
@@ -12,6 +11,7 @@ from glia_workers.core.fact import LAYERS, Fact, split_anchor
 from glia_workers.core.glyph import Entry, Field, Glyph
 from glia_workers.core.hdm import encoding, tokens
 from glia_workers.core.hdm.binding import Relationship
+from glia_workers.core.hdm.memo import memo
 
 PINNED = f"{Field.LABEL}!"
 ASKS = f"{Field.LABEL}?"  # the term of a fact with a question in it
@@ -67,7 +67,7 @@ def chunk_glyphs(
     return glyphs
 
 
-@lru_cache(maxsize=1 << 14)
+@memo(1 << 14)
 def exact_name(name: str) -> str:
     """A definition's name, or the last part of a module's, as a term."""
     return "_".join(tokens.fold(name.rsplit("/", 1)[-1]).split())

@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 
 from glia_workers.core.errors import GliaError
+from glia_workers.core.hdm.memo import clear_caches
 from glia_workers.tasks import bell, enriching, thinking
 from glia_workers.tasks.job import DISTILL, EMBED, PROMPT_KINDS
 from glia_workers.tasks.pipeline import Pipeline
@@ -41,6 +42,7 @@ def _work(pipeline: Pipeline, service: Service, hears: bool) -> None:
                 continue
             if time.monotonic() > next_look:
                 next_look = time.monotonic() + _LOOK_SECONDS
+                clear_caches()
                 if seen != (now := pipeline.stores.activity()):
                     thinking.queue_if_due(pipeline)
                     enriching.queue_embedding(pipeline)

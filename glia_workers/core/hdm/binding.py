@@ -19,13 +19,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glia_workers.core.hdm.encoding import DIMENSION
+from glia_workers.core.hdm.memo import clearable
 
 _BINS = DIMENSION // 2 + 1
 _KEY_SPREAD = 2  # rounding then adds 2% of noise, and a full region still fits 16 bits
 _KEY_NORM = _KEY_SPREAD * np.sqrt(DIMENSION)
 _PHASES = _KEY_NORM * np.exp(2j * np.pi * np.arange(256) / 256)
 _TARGETS_KEPT = 8192  # a kilobyte each; code calls the same few names over and over
-_recent_targets: dict[tuple[str, str], bytes] = {}
+_recent_targets: dict[tuple[str, str], bytes] = clearable({})
 
 Sum = NDArray[np.int32]
 Spectra = NDArray[np.complex128]

@@ -1,9 +1,12 @@
-"""A cache for functions that are called once for every word of every file."""
+"""Caches for functions that are called once for every word of every file."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
+Key = TypeVar("Key")
 Value = TypeVar("Value")
+
+_caches: list[dict[Any, Any]] = []
 
 
 def memo(most: int) -> Callable[[Callable[[str], Value]], Callable[[str], Value]]:
@@ -17,6 +20,18 @@ def memo(most: int) -> Callable[[Callable[[str], Value]], Callable[[str], Value]
                 self[key] = value = function(key)
                 return value
 
-        return Known().__getitem__
+        return clearable(Known()).__getitem__
 
     return decorate
+
+
+def clearable(cache: dict[Key, Value]) -> dict[Key, Value]:
+    """Let `clear_caches` empty this, from any thread."""
+    _caches.append(cache)
+    return cache
+
+
+def clear_caches() -> None:
+    """They pay off within a burst of work. Over hours they only fill with words seen once."""
+    for cache in _caches:
+        cache.clear()

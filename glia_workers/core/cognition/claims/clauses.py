@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from glia_workers.core.cognition.claims import lexicon as lex
 from glia_workers.core.hdm import tokens
+from glia_workers.core.hdm.memo import memo
 
 Words = list[str]
 
@@ -185,7 +185,7 @@ def base(verb: str) -> str:
     return next((form for form in forms if form in lex.VERBS), verb)
 
 
-@lru_cache(maxsize=1 << 14)
+@memo(1 << 14)
 def _stems(word: str) -> tuple[str, ...]:
     lowered = word.lower()
     if word == "," or lowered in lex.PERSONAL or (lowered in lex.LIGHT and not _is_a_name(word)):
