@@ -60,9 +60,11 @@ def report(root, *arguments, **options):
     return json.loads((glia if options else run)(root, *arguments, "--json", **options).stdout)
 
 
-def until(condition, seconds=30):
+def until(condition):
     """Wait for a condition, and return its value."""
-    deadline = time.monotonic() + seconds
+    # Long enough to start three processes in turn beside the fault harness. It stays under the
+    # minute after which a silent process is replaced, which would hide the fault being tested.
+    deadline = time.monotonic() + 55
     while not (value := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.02)
