@@ -60,11 +60,13 @@ def report(root, *arguments, **options):
     return json.loads((glia if options else run)(root, *arguments, "--json", **options).stdout)
 
 
-def until(condition):
-    """Wait for a condition, and return its value."""
-    # Long enough to start three processes in turn beside the fault harness. It stays under the
-    # minute after which a silent process is replaced, which would hide the fault being tested.
-    deadline = time.monotonic() + 55
+def until(condition, seconds=55):
+    """Wait for a condition, and return its value.
+
+    The default is long enough to start three processes in turn beside the fault harness. It stays
+    under the minute after which a silent process is replaced, which would hide a fault under test.
+    """
+    deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.02)

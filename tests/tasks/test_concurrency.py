@@ -78,7 +78,7 @@ def test_the_job_of_a_killed_worker_takes_effect_once(root, memory, start, monke
     assert start(step, script=DOOMED).wait() == -signal.SIGKILL
     assert len(memory.jobs()) == 1
     start("worker")
-    until(lambda: not memory.jobs())
+    until(lambda: not memory.jobs(), seconds=15)
     assert sql(root / ".glia/store.db", "SELECT event FROM history") == [("created",)]
 
 
