@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.faults.oracle import audit, in_sqlite
 from benchmarks.faults.stage import Stage, until
-from glia_workers.core.store.database import size_of
+from glia_workers.core.store.sqlite.database import size_of
 
 # How much more the last quarter may use than the second. The first is for warming up.
 SLACK = {f"memory of the {role}, MB": 5 for role in ("supervisor", "watcher")}

@@ -16,9 +16,9 @@ from glia_workers.core.errors import (
 
 if TYPE_CHECKING:
     from glia_workers.client.memory import Memory
-    from glia_workers.core.fact import Fact
+    from glia_workers.core.model.fact import Fact
     from glia_workers.core.recall.results import Hit, Recall
-    from glia_workers.core.store.records import Learned
+    from glia_workers.core.store.facts.records import Learned
 
 __all__ = [
     "ConflictError",
@@ -35,9 +35,9 @@ __all__ = [
 
 # Imported on first use, so that `glia --help` does not wait for numpy.
 _HOMES = {
-    "Fact": "core.fact",
+    "Fact": "core.model.fact",
     "Hit": "core.recall.results",
-    "Learned": "core.store.records",
+    "Learned": "core.store.facts.records",
     "Memory": "client.memory",
     "Recall": "core.recall.results",
 }

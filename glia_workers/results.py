@@ -2,27 +2,27 @@
 
 from glia_workers.core.backup.archive import Backup
 from glia_workers.core.backup.recovery import Restored
-from glia_workers.core.fact import Fact
-from glia_workers.core.recall.answers import Answer
-from glia_workers.core.recall.conflicts import Conflict
-from glia_workers.core.recall.context import Context
-from glia_workers.core.recall.proposals import Duplicate
+from glia_workers.core.model.fact import Fact
+from glia_workers.core.project.settings import Configuration, Setting
+from glia_workers.core.recall.annotate.conflicts import Conflict
 from glia_workers.core.recall.results import Hit, Recall, Via
-from glia_workers.core.settings import Configuration, Setting
-from glia_workers.core.store.index import ChangedFile
-from glia_workers.core.store.records import Event, Learned
-from glia_workers.tasks.curating import Forgotten
-from glia_workers.tasks.doctor import Finding, Health
-from glia_workers.tasks.embedding import Embeddings
-from glia_workers.tasks.learning import Imported
-from glia_workers.tasks.ledger import Backlog, JobReport
-from glia_workers.tasks.maintenance import Compacted
-from glia_workers.tasks.moving import Moved
-from glia_workers.tasks.presence import Process
-from glia_workers.tasks.scanning import Scanned
-from glia_workers.tasks.sharing import Merged, Shared
-from glia_workers.tasks.status import Membership, Stats, Status
-from glia_workers.tasks.thinking import Thought
+from glia_workers.core.recall.views.answers import Answer
+from glia_workers.core.recall.views.context import Context
+from glia_workers.core.recall.views.duplicates import Duplicate
+from glia_workers.core.store.code_index.store import ChangedFile
+from glia_workers.core.store.facts.records import Event, Learned
+from glia_workers.tasks.admin.doctor import Finding, Health
+from glia_workers.tasks.admin.maintenance import Compacted
+from glia_workers.tasks.admin.status import Membership, Stats, Status
+from glia_workers.tasks.admin.team_transfer import Moved
+from glia_workers.tasks.facts.amend import Forgotten
+from glia_workers.tasks.facts.brain_sync import Merged, Shared
+from glia_workers.tasks.facts.learn import Imported
+from glia_workers.tasks.index.scan import Scanned
+from glia_workers.tasks.jobs.embed import Embeddings
+from glia_workers.tasks.process.presence import Process
+from glia_workers.tasks.queue.ledger import Backlog, JobReport
+from glia_workers.tasks.upkeep.think import Thought
 
 __all__ = [
     "Answer",

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from glia_workers import Memory
-from glia_workers.core.project import Project
-from glia_workers.core.store import postings
+from glia_workers.core.project.paths import Project
+from glia_workers.core.store.search import postings
 from glia_workers.core.stores import Stores
-from glia_workers.tasks.pipeline import Pipeline
+from glia_workers.tasks.pipeline.pipeline import Pipeline
 from tests.support import GLIA
 
 MODELS = os.environ.get("HF_HOME") or str(Path.home() / ".cache" / "huggingface")

@@ -10,7 +10,7 @@ from unittest import mock
 
 from benchmarks.ranking import scores, sets
 from glia_workers import Memory
-from glia_workers.core.recall.weights import WEIGHTS
+from glia_workers.core.recall.rank.ranker import WEIGHTS
 
 DEVELOPMENT = Path(__file__).with_name("contradictions-development.ndjson")
 UNSEEN = Path(__file__).with_name("contradictions-unseen.ndjson")

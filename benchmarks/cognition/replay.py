@@ -17,8 +17,8 @@ from glia_workers import Hit, Memory
 from glia_workers.core.cognition import confidence
 from glia_workers.core.cognition.usage import Usage
 from glia_workers.core.hdm import encoding, tokens
-from glia_workers.core.recall import experience
-from glia_workers.core.recall.weights import WEIGHTS
+from glia_workers.core.recall.rank import experience
+from glia_workers.core.recall.rank.ranker import WEIGHTS
 
 SIGNALS = ("cues", "file use", "activation", "confidence", "magnitude")
 KINDS = ("repeated", "related", "unrelated")

@@ -14,9 +14,9 @@ import apsw
 import psutil
 
 from benchmarks.faults.stage import Stage, is_alive, until
-from glia_workers.core.fact import Draft
-from glia_workers.tasks.job import learn_job
-from glia_workers.tasks.ledger import Ledger
+from glia_workers.core.model.fact import Draft
+from glia_workers.tasks.queue.job import learn_job
+from glia_workers.tasks.queue.ledger import Ledger
 
 LEASE_SECONDS = 2
 # In a job's order. A fact is planned inside its commit, and a file before it.

@@ -11,7 +11,7 @@ from benchmarks.ranking import scores, sets
 from benchmarks.ranking.peers import PEERS, Ranker
 from benchmarks.ranking.scores import Results
 from glia_workers import Memory
-from glia_workers.core.recall.weights import WEIGHTS
+from glia_workers.core.recall.rank.ranker import WEIGHTS
 
 SIGNALS = ("neighbours", "session", "author", "date", "when", "resonance", "spelling", "variety")
 DISTRACTORS = (10_000, 100_000)

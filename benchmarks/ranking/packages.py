@@ -9,7 +9,7 @@ from unittest import mock
 from benchmarks.ranking import peers, scores, sets, unbinding
 from benchmarks.ranking.scores import Results
 from glia_workers import Memory
-from glia_workers.core.recall.weights import WEIGHTS
+from glia_workers.core.recall.rank.ranker import WEIGHTS
 
 SIGNALS = ("compound", "name", "symbol", "path", "exact path", "file", "role")
 SIGNALS += ("resonance", "spelling", "variety")

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from glia_workers.core.hdm import binding
-from glia_workers.core.project import Project
-from glia_workers.core.store.index import Index
+from glia_workers.core.project.paths import Project
+from glia_workers.core.store.code_index.store import Index
 
 
 def recovery(root: Path) -> tuple[int, int, int]:

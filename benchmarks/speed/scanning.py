@@ -8,10 +8,10 @@ import tree_sitter
 from benchmarks.speed import corpus
 from benchmarks.speed.timing import call, compare, glia, p50, row, seconds
 from glia_workers import Memory
-from glia_workers.core.decoding import decode
 from glia_workers.core.extract import code
 from glia_workers.core.extract.extraction import extract
 from glia_workers.core.extract.languages import BY_SUFFIX
+from glia_workers.core.text.decoding import decode
 
 
 def run(cache: Path, scratch: Path) -> None:

@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING, Unpack
 
 from glia_workers.client.reading import Reading
 from glia_workers.core.errors import InputError
-from glia_workers.core.recall.filters import FilterKeywords
+from glia_workers.core.recall.query.filters import FilterKeywords
 
 if TYPE_CHECKING:
-    from glia_workers.core.recall.answers import Answer
-    from glia_workers.tasks.embedding import Embeddings
+    from glia_workers.core.recall.views.answers import Answer
+    from glia_workers.tasks.jobs.embed import Embeddings
 
 
 class Modelling(Reading):
     def ask(self, question: str, **filters: Unpack[FilterKeywords]) -> Answer:
         """An answer that cites its hits: by the configured LLM, or else quoted from them."""
-        from glia_workers.tasks import asking
+        from glia_workers.tasks.llm import ask
 
         found = self.recall(question, explain=True, **filters)
-        answer = asking.answer(self._project, question, found.hits)
+        answer = ask.answer(self._project, question, found.hits)
         return replace(answer, notes=[*found.notes, *answer.notes])
 
     def embeddings(
@@ -34,7 +34,8 @@ class Modelling(Reading):
         passage_prefix: str | None = None,
     ) -> Embeddings:
         """Turn semantic recall "on" or "off". Workers, or `think`, then do the embedding."""
-        from glia_workers.tasks import embedding, enriching
+        from glia_workers.tasks.jobs import embed
+        from glia_workers.tasks.upkeep import model_jobs
 
         how = {"weights": weights, "pooling": pooling}
         how |= {"query_prefix": query_prefix, "passage_prefix": passage_prefix}
@@ -44,8 +45,8 @@ class Modelling(Reading):
             raise InputError("a model and its options go only with `on`")
         if action == "on":
             self._pipeline.initialise()
-            embedding.turn_on(self._live, model, **how)
-            enriching.queue_embedding(self._pipeline)
+            embed.turn_on(self._live, model, **how)
+            model_jobs.queue_embedding(self._pipeline)
         elif action == "off":
-            embedding.turn_off(self._live)
-        return embedding.state(self._stores)
+            embed.turn_off(self._live)
+        return embed.state(self._stores)

@@ -8,14 +8,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from glia_workers.core import brain
 from glia_workers.core.errors import GliaError, InputError
-from glia_workers.core.project import Project, require_scope
-from glia_workers.core.recall.meaning import Meaning
+from glia_workers.core.exchange import brain
+from glia_workers.core.project.paths import Project, require_scope
+from glia_workers.core.recall.rank.embeddings import Meaning
 from glia_workers.core.stores import BackupStores, Stores
 
 if TYPE_CHECKING:
-    from glia_workers.tasks.pipeline import Pipeline
+    from glia_workers.tasks.pipeline.pipeline import Pipeline
 
 PathLike = str | os.PathLike[str]
 
@@ -95,7 +95,7 @@ class Opened:
                 team.refresh()
         if not team or not team.fault:
             return self._stores.hidden_notes()
-        from glia_workers.tasks import status
+        from glia_workers.tasks.admin import status
 
         missing = "The project's facts are those that this machine last saw"
         with team.held() as snapshot:
@@ -113,7 +113,7 @@ class Opened:
 
     @property
     def _pipeline(self) -> Pipeline:
-        from glia_workers.tasks.pipeline import Pipeline
+        from glia_workers.tasks.pipeline.pipeline import Pipeline
 
         with self._loading:
             self._loaded = self._loaded or Pipeline(self._live)

@@ -11,17 +11,18 @@ from typing import NamedTuple, Unpack
 
 from glia_workers.client.opened import Opened
 from glia_workers.core.errors import GliaError, InputError
-from glia_workers.core.fact import Fact
-from glia_workers.core.recall import context, currency, listing, past
-from glia_workers.core.recall.conflicts import Conflict
-from glia_workers.core.recall.context import Context
-from glia_workers.core.recall.filters import FilterKeywords, Filters
-from glia_workers.core.recall.judging import Judge
+from glia_workers.core.model.fact import Fact
+from glia_workers.core.recall.annotate import changed_files
+from glia_workers.core.recall.annotate.conflicts import Conflict
+from glia_workers.core.recall.annotate.fact_status import Judge
+from glia_workers.core.recall.query.filters import FilterKeywords, Filters
 from glia_workers.core.recall.results import Hit, Recall, fact_hit
 from glia_workers.core.recall.search import search
-from glia_workers.core.store.facts import FactSnapshot
-from glia_workers.core.store.index import ChangedFile, IndexSnapshot
-from glia_workers.core.store.records import Event
+from glia_workers.core.recall.views import as_of, context, listing
+from glia_workers.core.recall.views.context import Context
+from glia_workers.core.store.code_index.store import ChangedFile, IndexSnapshot
+from glia_workers.core.store.facts.records import Event
+from glia_workers.core.store.facts.store import FactSnapshot
 
 
 class _View(NamedTuple):
@@ -57,14 +58,14 @@ class Reading(Opened):
                 explain=explain,
                 unfinished=unfinished,
             )
-            outdated = currency.notes(found.hits, view.code, self.root)
+            outdated = changed_files.notes(found.hits, view.code, self.root)
         notes = [*self.notes(), *found.notes, *outdated]
         if adapt and found.hits:
-            from glia_workers.tasks import reinforcing
+            from glia_workers.tasks.facts import feedback
 
-            first = [hit for hit in found.hits[: reinforcing.ADAPTED] if hit.layer != "working"]
+            first = [hit for hit in found.hits[: feedback.ADAPTED] if hit.layer != "working"]
             try:
-                reinforcing.reinforce(self._pipeline, "recalled", first, query, wait=False)
+                feedback.reinforce(self._pipeline, "recalled", first, query, wait=False)
             except GliaError as error:  # the answer is good all the same
                 notes.append(f"this use was not recorded: {error}")
         return replace(found, notes=notes)
@@ -144,7 +145,7 @@ class Reading(Opened):
             judge = Judge(tuple(facts), index, self.root)
             if filters.as_of:
                 facts += [
-                    stack.enter_context(past.changed_since(now, filters.stamp))
+                    stack.enter_context(as_of.changed_since(now, filters.stamp))
                     for now in tuple(facts)
                 ]
             yield _View(facts, index, filters, judge)

@@ -9,19 +9,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from glia_workers.client.opened import Opened, PathLike
-from glia_workers.core import factfile, limits
-from glia_workers.core.drafting import draft
+from glia_workers.core import limits
 from glia_workers.core.errors import InputError, UnavailableError
-from glia_workers.core.fact import Fact
-from glia_workers.core.project import require_scope
-from glia_workers.core.store.records import Learned
-from glia_workers.core.times import Moment
+from glia_workers.core.exchange import fact_file
+from glia_workers.core.model.fact import Fact
+from glia_workers.core.model.validation import draft
+from glia_workers.core.project.paths import require_scope
+from glia_workers.core.store.facts.records import Learned
+from glia_workers.core.text.times import Moment
 
 if TYPE_CHECKING:
-    from glia_workers.tasks.curating import Forgotten
-    from glia_workers.tasks.learning import Imported
-    from glia_workers.tasks.pipeline import Progress
-    from glia_workers.tasks.sharing import Shared
+    from glia_workers.tasks.facts.amend import Forgotten
+    from glia_workers.tasks.facts.brain_sync import Shared
+    from glia_workers.tasks.facts.learn import Imported
+    from glia_workers.tasks.pipeline.pipeline import Progress
 
 
 class Writing(Opened):
@@ -53,24 +54,25 @@ class Writing(Opened):
         Learning an id again updates the fields that are given and keeps the rest. With `distill`,
         a job then asks the configured LLM for the separate facts in it.
         """
-        from glia_workers.tasks import enriching, learning, telling
+        from glia_workers.tasks.facts import learn, provenance
+        from glia_workers.tasks.upkeep import model_jobs
 
         given: dict[str, object] = {"content": content, "id": id, "tags": tags, "source": source}
         given |= {"layer": layer, "author": author, "session": session, "at": at, "links": links}
         given |= {"pinned": pinned, "outcome": outcome, "steps": steps, "claims": claims}
         if if_revision is not None and (id is None or not wait):
             raise InputError("a revision needs an id, and someone waiting to hear of a conflict")
-        fact = telling.in_circumstances(
+        fact = provenance.in_circumstances(
             self._pipeline, draft(given), require_scope(scope), about, expires
         )
         if distill and fact.layer == "working":
             raise InputError("a working fact is private to its session, so it cannot be distilled")
-        done = learning.learn(
+        done = learn.learn(
             self._pipeline, fact, scope, wait=wait or distill, if_revision=if_revision
         )
         if not distill:
             return done
-        notes = enriching.distill(self._pipeline, scope, done.id, fact.content)
+        notes = model_jobs.queue_distilling(self._pipeline, scope, done.id, fact.content)
         return replace(done, notes=[*done.notes, *notes])
 
     def import_facts(
@@ -82,53 +84,53 @@ class Writing(Opened):
         progress: Progress | None = None,
     ) -> Imported:
         """Learn many facts from a file, its bytes, or mappings. If one is bad, none is imported."""
-        from glia_workers.tasks import learning
+        from glia_workers.tasks.facts import learn
 
         if isinstance(facts, str | os.PathLike):
-            drafts = learning.read_file(Path(facts))
+            drafts = learn.read_file(Path(facts))
         elif isinstance(facts, bytes):
-            drafts = factfile.parse(facts, "the input")
+            drafts = fact_file.parse(facts, "the input")
         else:
             drafts = [draft(fact) for fact in facts]
         scope = require_scope(scope)
-        return learning.learn_all(self._pipeline, drafts, scope, wait=wait, progress=progress)
+        return learn.learn_all(self._pipeline, drafts, scope, wait=wait, progress=progress)
 
     def forget(self, *ids: str, purge: bool = False, scope: str | None = None) -> Forgotten:
         """Forget facts until `undo`, or with `purge` erase them and their history for good."""
-        from glia_workers.tasks import curating
+        from glia_workers.tasks.facts import amend
 
-        targets = [curating.locate(self._pipeline, id, scope, live=not purge) for id in ids]
+        targets = [amend.locate(self._pipeline, id, scope, live=not purge) for id in ids]
         if purge and targets:
-            return curating.purge(self._pipeline, targets)
-        return curating.Forgotten(curating.amend_all(self._pipeline, targets, "forgotten"), [])
+            return amend.purge(self._pipeline, targets)
+        return amend.Forgotten(amend.amend_all(self._pipeline, targets, "forgotten"), [])
 
     def undo(
         self, *ids: str, scope: str | None = None, if_revision: int | None = None
     ) -> list[str]:
         """Take back the last change to these facts or, with none named, the last `forget`."""
-        from glia_workers.tasks import curating
+        from glia_workers.tasks.facts import amend
 
-        targets = [curating.locate(self._pipeline, id, scope, live=False) for id in ids]
-        targets = targets or curating.last_forgotten(self._pipeline)
+        targets = [amend.locate(self._pipeline, id, scope, live=False) for id in ids]
+        targets = targets or amend.last_forgotten(self._pipeline)
         self._pipeline.require_in_reach(scope for scope, _ in targets)
         if if_revision is not None:
             if len(ids) != 1:
                 raise InputError("a revision needs exactly one id")
-            done = curating.amend(self._pipeline, targets[0], "undone", if_revision=if_revision)
+            done = amend.amend(self._pipeline, targets[0], "undone", if_revision=if_revision)
             if done.status == "queued":
                 raise UnavailableError("the undo waits in the queue, as the store is out of reach")
             return [done.id]
-        undone = curating.amend_all(self._pipeline, targets, "undone")
+        undone = amend.amend_all(self._pipeline, targets, "undone")
         if ids and not undone:
             raise InputError(f"the text of {ids[0]!r} is gone, so nothing can be undone")
         return undone
 
     def confirm(self, id: str, *, scope: str | None = None) -> Learned:
         """Say that a fact still holds, for its code as that is now."""
-        from glia_workers.tasks import anchoring
+        from glia_workers.tasks.facts import anchors
 
         fact = self._find(id, scope)
-        return self._amend(fact, "confirmed", anchoring.vouch(self._pipeline, fact))
+        return self._amend(fact, "confirmed", anchors.vouch(self._pipeline, fact))
 
     def pin(self, id: str, pinned: bool = True, *, scope: str | None = None) -> Learned:
         """A pinned fact comes first in the context for starting work."""
@@ -165,40 +167,40 @@ class Writing(Opened):
 
     def end_session(self, session: str) -> list[str]:
         """Clear a session's working facts, and return their ids."""
-        from glia_workers.tasks import curating
+        from glia_workers.tasks.facts import amend
 
         if not session:
             raise InputError("name the session to end")
-        return curating.end_session(self._pipeline, session)
+        return amend.end_session(self._pipeline, session)
 
     def snapshot(self) -> Shared:
         """Merge `brain.ndjson`, then write the project's facts to it, for git to share."""
-        from glia_workers.tasks import sharing
+        from glia_workers.tasks.facts import brain_sync
 
-        return sharing.write(self._pipeline)
+        return brain_sync.write(self._pipeline)
 
     def hook(self, action: str = "install", *, commits: bool = False) -> list[str]:
         """Install or remove the git hooks, and return their paths; or `run` as they do."""
-        from glia_workers.core import hookfiles
-        from glia_workers.tasks import hooks
+        from glia_workers.core.project import git_hooks
+        from glia_workers.tasks.facts import git_hook
 
         if action == "install":
-            paths = hookfiles.install(self._live.project, commits=commits)
+            paths = git_hooks.install(self._live.project, commits=commits)
             self._pipeline.initialise()
             return paths
         if action == "remove":
-            return hookfiles.remove(self._live.project)
+            return git_hooks.remove(self._live.project)
         if action != "run":
             raise InputError(f"there is no action {action!r}; choose from install, remove, run")
-        hooks.run(self._pipeline, commits=commits)
+        git_hook.run(self._pipeline, commits=commits)
         return []
 
     def _find(self, id: str, scope: str | None) -> Fact:
-        from glia_workers.tasks import curating
+        from glia_workers.tasks.facts import amend
 
-        return curating.find(self._pipeline, id, scope)
+        return amend.find(self._pipeline, id, scope)
 
     def _amend(self, fact: Fact, action: str, details: dict[str, object]) -> Learned:
-        from glia_workers.tasks import curating
+        from glia_workers.tasks.facts import amend
 
-        return curating.amend(self._pipeline, (fact.scope, fact.id), action, **details)
+        return amend.amend(self._pipeline, (fact.scope, fact.id), action, **details)

@@ -12,17 +12,17 @@ from glia_workers.core.backup import archive
 from glia_workers.core.backup.archive import Backup
 from glia_workers.core.backup.shelf import BEFORE_MIGRATION, Shelf
 from glia_workers.core.errors import GliaError, InputError
-from glia_workers.core.fact import Draft, Fact
-from glia_workers.core.project import SCOPES, STATE_FOLDER, Project, require_scope, scope_flag
-from glia_workers.core.store import durable
-from glia_workers.core.store.facts import FactSnapshot, FactStore
-from glia_workers.core.store.index import Index
-from glia_workers.core.store.records import Version
-from glia_workers.core.store.vectors import Vectors
-from glia_workers.core.team import FOLDERS
+from glia_workers.core.model.fact import Draft, Fact
+from glia_workers.core.project.paths import SCOPES, STATE_FOLDER, Project, require_scope, scope_flag
+from glia_workers.core.project.team_settings import FOLDERS
+from glia_workers.core.store.code_index.store import Index
+from glia_workers.core.store.embeddings.vectors import Vectors
+from glia_workers.core.store.facts.records import Version
+from glia_workers.core.store.facts.store import FactSnapshot, FactStore
+from glia_workers.core.system import files
 
 if TYPE_CHECKING:
-    from glia_workers.core.store.team.store import TeamStore
+    from glia_workers.core.team.store import TeamStore
 
 _COMPARED = 10
 
@@ -42,7 +42,7 @@ class Stores:
         self._hidden: tuple[object, Path | None] = (None, None)  # as of which activity, and where
         self.team: TeamStore | None = None
         if project.team:
-            from glia_workers.core.store.team import store
+            from glia_workers.core.team import store
 
             self.facts["project"] = self.team = store.TeamStore(project, self.shelves["project"])
 
@@ -79,9 +79,9 @@ class Stores:
             if lost := self._unnoted_loss(scope):
                 # The new store must not make everyone forget that there was an old one.
                 self.shelves[scope].note_lost(lost)
-            with durable.reporting(f"create {store.path}"):
+            with files.reporting(f"create {store.path}"):
                 if scope == "global":
-                    durable.make_private_folder(self.project.home)
+                    files.make_private_folder(self.project.home)
         store.create()
         return store
 
@@ -185,7 +185,7 @@ class BackupStores(Stores):
         private = Project(root := Path(self._folder.name), root, root)
         super().__init__(private)
         try:
-            with durable.reporting(f"unpack {path} in {private.root}"):
+            with files.reporting(f"unpack {path} in {private.root}"):
                 private.make_folders()
                 self.backup = archive.unpack(path, private.root / "unpacked")
                 (private.root / "unpacked").rename(private.store(self.backup.scope))

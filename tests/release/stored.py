@@ -17,10 +17,10 @@ from pathlib import Path
 from benchmarks import postgres
 from glia_workers import Fact, Memory
 from glia_workers.core.cognition.usage import Use
-from glia_workers.core.drafting import draft
-from glia_workers.core.lineage import Line
-from glia_workers.tasks import job
-from glia_workers.tasks.ledger import Ledger
+from glia_workers.core.model.lineage import Line
+from glia_workers.core.model.validation import draft
+from glia_workers.tasks.queue import job
+from glia_workers.tasks.queue.ledger import Ledger
 from tests.support import write
 
 CODE = {"auth.py": "LIFETIME = 3600\n\n\ndef issue_token(user):\n    return sign(user, LIFETIME)\n"}

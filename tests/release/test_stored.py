@@ -8,7 +8,7 @@ import pytest
 
 from glia_workers import Memory
 from glia_workers.core.store import schema
-from glia_workers.tasks import ledger
+from glia_workers.tasks.queue import ledger
 from tests.release.stored import CODE, holdings
 from tests.support import sql, write
 

@@ -18,8 +18,8 @@ from glia_workers import Memory, results
 from glia_workers.client.cli import cli
 from glia_workers.client.dashboard.edits import Edits
 from glia_workers.client.dashboard.views import Views
-from glia_workers.core.recall.filters import FilterKeywords
-from glia_workers.core.settings import Settings
+from glia_workers.core.project.settings import Settings
+from glia_workers.core.recall.query.filters import FilterKeywords
 from tests.client.mcp.agents import agent, call
 from tests.release import commands
 from tests.support import run

@@ -38,7 +38,7 @@ def after(owner: object, name: str, action: Callable[..., object]) -> None:
 def install() -> None:
     from glia_workers.core.mutations import learn
     from glia_workers.core.store import base, glyphs
-    from glia_workers.tasks.ledger import Ledger
+    from glia_workers.tasks.queue.ledger import Ledger
 
     def prepared(_: object, mutation: learn.Learn, __: object) -> None:
         if mutation.draft.id == "poison-fatal":
@@ -56,7 +56,7 @@ def install() -> None:
     after(base.Store, "commit", lambda *_: spring("committed"))
     after(Ledger, "ack", lambda *_: spring("acked"))
     if os.environ.get("GLIA_DATABASE_URL"):
-        from glia_workers.core.store.team.server import Server
+        from glia_workers.core.team.server import Server
 
         after(Server, "commit", lambda *_: spring("sent"))  # and not yet in the replica
 

@@ -15,18 +15,17 @@ from glia_workers.core.errors import GliaError
 
 # Each is `module.command`. Only the module of the one that is run is imported.
 _SECTIONS = {
-    "Everyday": "reading.recall reading.context models.ask facts.learn operations.scan "
-    "reading.list_ operations.status dashboard.dashboard",
-    "Coding agents": "setting_up.setup serving.mcp serving.token serving.session_start",
-    "Managing facts": "curating.show curating.history curating.confirm curating.forget "
-    "curating.undo curating.pin curating.relabel curating.link curating.outcome "
-    "curating.end_session",
-    "Improving it": "adapting.feedback adapting.conflicts adapting.think models.embeddings",
-    "Sharing facts": "sharing.snapshot sharing.hook sharing.export facts.import_ sharing.team",
+    "Everyday": "recall.recall recall.context models.ask facts.learn operations.scan "
+    "recall.list_ operations.status dashboard.dashboard",
+    "Coding agents": "setup.setup agents.mcp agents.token agents.session_start",
+    "Managing facts": "amend.show amend.history amend.confirm amend.forget amend.undo amend.pin "
+    "amend.relabel amend.link amend.outcome amend.end_session",
+    "Improving it": "feedback.feedback feedback.conflicts feedback.think models.embeddings",
+    "Sharing facts": "share.snapshot share.hook share.export facts.import_ share.team",
     "Keeping the index current": "processes.up processes.down processes.watch processes.worker",
-    "Looking inside": "operations.jobs operations.stats reading.changes operations.config",
-    "Looking after it": "operations.init care.backup care.restore care.doctor care.compact "
-    "setting_up.completion setting_up.uninstall",
+    "Looking inside": "operations.jobs operations.stats recall.changes operations.config",
+    "Looking after it": "operations.init maintenance.backup maintenance.restore "
+    "maintenance.doctor maintenance.compact setup.completion setup.uninstall",
 }
 # What people try first, and whose spelling does not lead to the right one.
 _MEANT = {
@@ -53,7 +52,7 @@ _HOMES = {_name(home): home for homes in _SECTIONS.values() for home in homes.sp
 
 def _command(home: str) -> click.Command:
     module, name = home.split(".")
-    command: click.Command = getattr(import_module(f"{__name__}.{module}"), name)
+    command: click.Command = getattr(import_module(f"{__name__}.commands.{module}"), name)
     return command
 
 

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Sequence
 
 from glia_workers.client.cli import output
-from glia_workers.core.recall.excerpt import best_window
 from glia_workers.core.recall.results import Hit
+from glia_workers.core.recall.views.excerpt import best_window
 
 _LINES = 8  # of each hit
 _WIDTH = 400  # of each line of code

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from glia_workers.client.cli import output
-from glia_workers.core.fact import LAYERS
-from glia_workers.core.project import SCOPES, Project
+from glia_workers.core.model.fact import LAYERS
+from glia_workers.core.project.paths import SCOPES, Project
 
 if TYPE_CHECKING:
     from glia_workers.client.memory import Memory

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import islice
 
-from glia_workers.client.dashboard import painting
-from glia_workers.client.dashboard.painting import Line
-from glia_workers.core.fact import Fact
-from glia_workers.core.recall.drift import Drift
-from glia_workers.core.store.records import Event
+from glia_workers.client.dashboard import highlight
+from glia_workers.client.dashboard.highlight import Line
+from glia_workers.core.model.fact import Fact
+from glia_workers.core.recall.views.drift import Drift
+from glia_workers.core.store.facts.records import Event
 
 _MOST_COMPARED = 2000  # words or lines: comparing is quadratic at worst
 _MOST_LINES = 60  # of code
@@ -63,7 +63,7 @@ def code(drift: Drift) -> dict[str, object]:
     }
 
 
-def _shortened(text: str, kind: str) -> painting.Piece:
+def _shortened(text: str, kind: str) -> highlight.Piece:
     return (text if len(text) <= 3 * _ENDS else f"{text[:_ENDS]} … {text[-_ENDS:]}"), kind
 
 
@@ -82,7 +82,7 @@ def _step(old: Fact | None, event: Event) -> dict[str, object]:
 
 def _rows(drift: Drift) -> Iterator[tuple[int | None, str, Line]]:
     before, after = (text.split("\n") if text else [] for text in (drift.before, drift.now))
-    old, new = (painting.lines(text or "", drift.path) for text in (drift.before, drift.now))
+    old, new = (highlight.lines(text or "", drift.path) for text in (drift.before, drift.now))
     if drift.before is None:
         yield from ((drift.first_line + n, "", new[n]) for n in range(len(after)))
         return

@@ -7,8 +7,8 @@ from dataclasses import asdict
 from glia_workers.client.dashboard.views import Json
 from glia_workers.client.memory import Memory
 from glia_workers.core.errors import ConflictError
-from glia_workers.core.store.records import Learned
-from glia_workers.tasks.ledger import JobReport
+from glia_workers.core.store.facts.records import Learned
+from glia_workers.tasks.queue.ledger import JobReport
 
 
 class Edits:

@@ -14,12 +14,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from glia_workers.client.dashboard.browsing import Browser
+from glia_workers.client.dashboard.browser import Browser
 from glia_workers.client.dashboard.edits import Edits
 from glia_workers.client.dashboard.views import Views
-from glia_workers.client.listening import LOOPBACK, configured, listen, run
+from glia_workers.client.http import LOOPBACK, configured, listen, run
 from glia_workers.core.errors import ConflictError, GliaError, InputError, UnavailableError
-from glia_workers.core.project import Project
+from glia_workers.core.project.paths import Project
 
 PORT = 8765
 _REQUEST_BYTES = 8 * 2**20  # the longest fact, escaped

@@ -10,15 +10,15 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
-from glia_workers.client.dashboard import differences, painting
-from glia_workers.client.dashboard.browsing import Browser
-from glia_workers.core import times
+from glia_workers.client.dashboard import differences, highlight
+from glia_workers.client.dashboard.browser import Browser
 from glia_workers.core.errors import InputError
-from glia_workers.core.fact import Fact
+from glia_workers.core.model.fact import Fact
 from glia_workers.core.mutations.amend import earlier_state
-from glia_workers.core.project import SCOPES
-from glia_workers.core.recall.conflicts import Conflict
+from glia_workers.core.project.paths import SCOPES
+from glia_workers.core.recall.annotate.conflicts import Conflict
 from glia_workers.core.recall.results import Hit
+from glia_workers.core.text import times
 
 Json = dict[str, object]
 Value = TypeVar("Value")
@@ -119,7 +119,7 @@ class Views:
 
     def chunk(self, id: str, q: str = "") -> Json:
         hit = self._memory.fetch(id)
-        return asdict(hit) | {"painted": painting.lines(hit.content, _path(hit), q)}
+        return asdict(hit) | {"painted": highlight.lines(hit.content, _path(hit), q)}
 
     def to_review(self) -> int:
         return len(self._conflicts()) + len(self._stale())
@@ -197,7 +197,7 @@ def _preview(fact: Fact) -> Fact:
 
 
 def _excerpt(hit: Hit, query: str) -> Json:
-    start, painted, left_out = painting.excerpt(hit.content, _path(hit), query)
+    start, painted, left_out = highlight.excerpt(hit.content, _path(hit), query)
     shown = {"painted": painted, "start": start, "left_out": left_out}
     return asdict(replace(hit, content=hit.content[:_PREVIEW])) | shown
 

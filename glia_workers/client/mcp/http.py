@@ -19,11 +19,11 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from glia_workers.client.listening import LOOPBACK, configured, listen, run
+from glia_workers.client.http import LOOPBACK, configured, listen, run
 from glia_workers.client.mcp import server, tokens
 from glia_workers.client.mcp.workspace import Agent, Workspace
 from glia_workers.core.errors import GliaError
-from glia_workers.core.project import Project
+from glia_workers.core.project.paths import Project
 
 _REQUEST_BYTES = 4 * 2**20
 _SESSION_HEADER = "mcp-session-id"

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
-from glia_workers.core.recall.context import estimate_tokens
-from glia_workers.core.recall.excerpt import best_window
 from glia_workers.core.recall.results import Hit
+from glia_workers.core.recall.views.context import estimate_tokens
+from glia_workers.core.recall.views.excerpt import best_window
 
 TOKENS_PER_HIT = 125
 _PAGE_TOKENS = 4000

@@ -18,7 +18,7 @@ from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 from glia_workers.client.mcp import server
 from glia_workers.client.mcp.workspace import Agent, Workspace
 from glia_workers.core.errors import GliaError, ProjectError
-from glia_workers.core.project import Project
+from glia_workers.core.project.paths import Project
 
 _ROOTS_SECONDS = 5
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from glia_workers.core.errors import InputError
-from glia_workers.core.project import Project
-from glia_workers.core.store import durable
+from glia_workers.core.project.paths import Project
+from glia_workers.core.system import files
 
 _FROM_ENVIRONMENT = {"GLIA_MCP_TOKEN": False, "GLIA_MCP_READ_TOKEN": True}
 _SHORTEST = 16
@@ -33,11 +33,11 @@ def add(project: Project, name: str, *, read_only: bool) -> str:
     if path.exists():
         raise InputError(f"there is a token {name!r} already; `glia token remove {name}` ends it")
     project.make_folders()
-    with durable.reporting(f"write {path}"):
-        durable.make_private_folder(path.parent)
-        with durable.scratch(path.parent) as draft:
+    with files.reporting(f"write {path}"):
+        files.make_private_folder(path.parent)
+        with files.scratch(path.parent) as draft:
             draft.write_text(json.dumps({"sha256": _hash(secret), "read_only": read_only}))
-            durable.publish(draft, path)
+            files.publish(draft, path)
     return secret
 
 

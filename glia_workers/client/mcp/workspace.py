@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from glia_workers.client.memory import Memory
 from glia_workers.core.errors import GliaError, InputError
-from glia_workers.core.project import STATE_FOLDER, Project
+from glia_workers.core.project.paths import STATE_FOLDER, Project
 from glia_workers.core.recall.results import Hit
-from glia_workers.core.store.records import Learned
+from glia_workers.core.store.facts.records import Learned
 
 # A small project is indexed in this time, and an agent's first question deserves an answer.
 _SETTLING_SECONDS = 5.0

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 from glia_workers.client.setup import jsonc
 from glia_workers.core.errors import InputError
-from glia_workers.core.store import durable
+from glia_workers.core.system import files
 
 NAME, _PACKAGE = "glia", "glia_workers"
 _OUR_HOOK = re.compile(r"-m glia_workers session-start ")
@@ -175,7 +175,7 @@ class _File:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with durable.reporting(f"read {path}"):
+        with files.reporting(f"read {path}"):
             data = path.read_bytes() if path.exists() else b""
         self._mark = next(mark for mark in _MARKS if data.startswith(mark))
         try:
@@ -190,13 +190,13 @@ class _File:
             return False
         text = self.text.replace("\n", "\r\n") if self._is_crlf else self.text
         real = self.path.resolve()
-        with durable.reporting(f"write {self.path}"):
+        with files.reporting(f"write {self.path}"):
             if "".join(text.split()) in ("", "{}") and not self.path.is_symlink():
                 real.unlink()
             else:
                 real.parent.mkdir(parents=True, exist_ok=True)
                 data = self._mark + text.encode(_MARKS[self._mark], "surrogateescape")
-                durable.write_text_file(real, data, through=real.parent)
+                files.write_text_file(real, data, through=real.parent)
         return True
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from glia_workers.client.setup.edits import Block
-from glia_workers.core.project import Project
+from glia_workers.core.project.paths import Project
 
 FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 TEXT = """\

@@ -8,12 +8,19 @@ from functools import partial
 from pathlib import Path
 
 from glia_workers.client.setup import clients, edits, protocol
-from glia_workers.core import hookfiles, traces
 from glia_workers.core.errors import GliaError, ProjectError
-from glia_workers.core.project import DATABASE_NAMES, SCOPES, STATE_FOLDER, Project, home_folder
-from glia_workers.core.store import durable
-from glia_workers.core.team import FOLDERS
-from glia_workers.tasks import presence, supervisor
+from glia_workers.core.project import git_hooks, registry
+from glia_workers.core.project.paths import (
+    DATABASE_NAMES,
+    SCOPES,
+    STATE_FOLDER,
+    Project,
+    home_folder,
+)
+from glia_workers.core.project.team_settings import FOLDERS
+from glia_workers.core.system import files
+from glia_workers.tasks.daemons import supervisor
+from glia_workers.tasks.process import presence
 
 _Step = Callable[[], list[Path] | list[str]]  # returns the files that it changed
 
@@ -39,12 +46,12 @@ def uninstall(here: Project | None) -> Uninstalled:
         for part in (*client.servers, *filter(None, [client.hook])):
             if _mentions_us(part.path):
                 attempt(partial(edits.apply, [], [part]))
-    for root in dict.fromkeys([*traces.roots(home), *([here.root] if here else [])]):
+    for root in dict.fromkeys([*registry.roots(home), *([here.root] if here else [])]):
         before = len(done.problems)
         if root.is_dir():
             attempt(partial(_clean, root, attempt))
         if len(done.problems) == before:
-            traces.clear(home, root)
+            registry.clear(home, root)
     return done
 
 
@@ -68,7 +75,7 @@ def delete_facts(project: Project) -> list[str]:
         raise ProjectError("the facts were kept, as an agent or a worker is using them; close it")
     paths = _fact_files(project)
     for path in paths:
-        with durable.reporting(f"delete {path}"):
+        with files.reporting(f"delete {path}"):
             shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
     for state in _states(project):
         if state.is_dir() and [path.name for path in state.iterdir()] in ([], [".gitignore"]):
@@ -87,7 +94,7 @@ def _clean(root: Path, attempt: Callable[[_Step], None]) -> list[str]:
         attempt(partial(edits.apply, [], [block]))
     supervisor.shut_down(project)
     with suppress(ProjectError):  # no repository
-        return hookfiles.remove(project)
+        return git_hooks.remove(project)
     return []
 
 

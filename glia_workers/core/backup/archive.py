@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from glia_workers.core.errors import FormatError, InputError
-from glia_workers.core.project import DATABASE_NAMES
+from glia_workers.core.project.paths import DATABASE_NAMES
 from glia_workers.core.store import schema
 
 _VERSION = 1

@@ -9,10 +9,12 @@ from glia_workers.core.backup import archive
 from glia_workers.core.backup.archive import Backup
 from glia_workers.core.backup.shelf import BEFORE_RESTORE, Shelf
 from glia_workers.core.errors import DamagedError, InputError
-from glia_workers.core.project import scope_flag
-from glia_workers.core.store import checks, copying, durable
-from glia_workers.core.store.facts import FactSnapshot, FactStore
-from glia_workers.core.store.salvage import salvage
+from glia_workers.core.project.paths import scope_flag
+from glia_workers.core.store import checks
+from glia_workers.core.store.facts.salvage import salvage
+from glia_workers.core.store.facts.store import FactSnapshot, FactStore
+from glia_workers.core.store.sqlite import copy
+from glia_workers.core.system import files
 
 Check = Callable[[FactSnapshot, FactSnapshot], None]
 
@@ -68,7 +70,7 @@ def rebuild(store: FactStore, shelf: Shelf) -> Path:
         new.path.unlink()
         new.create()
         try:
-            copying.overwrite(store.writer, new.path, fill)
+            copy.overwrite(store.writer, new.path, fill)
         except DamagedError as error:
             raise DamagedError(
                 f"{store.path} cannot be repaired without risking a fact ({error.detail}), and is "
@@ -80,8 +82,8 @@ def rebuild(store: FactStore, shelf: Shelf) -> Path:
 @contextmanager
 def _new_store(beside: FactStore) -> Iterator[FactStore]:
     with (
-        durable.reporting(f"write to {beside.path.parent}"),
-        durable.scratch(beside.path.parent) as path,
+        files.reporting(f"write to {beside.path.parent}"),
+        files.scratch(beside.path.parent) as path,
         closing(FactStore(path, beside.scope)) as store,
     ):
         yield store

@@ -2,16 +2,17 @@
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from glia_workers.core.backup import archive
 from glia_workers.core.backup.archive import Backup
-from glia_workers.core.errors import GliaError, InputError
-from glia_workers.core.extract import signatures
-from glia_workers.core.store import copying, durable
+from glia_workers.core.errors import DamagedError, GliaError, InputError
+from glia_workers.core.store import schema
+from glia_workers.core.store.sqlite.database import Database, check_pages
+from glia_workers.core.system import file_stat, files
 
 _SUFFIX = ".db.zst"
 MANUAL, AUTOMATIC = "manual", "automatic"
@@ -74,16 +75,15 @@ class Shelf:
         now = datetime.now(UTC)
         name = f"{now:%Y%m%dT%H%M%SZ}-{reason}-{os.urandom(3).hex()}{_SUFFIX}"
         path = self.folder / name if destination is None else _chosen(destination, name)
-        with durable.reporting(f"write a backup in {path.parent}"):
-            durable.make_private_folder(path.parent)
-            with durable.scratch(path.parent) as database, durable.scratch(path.parent) as packed:
+        with files.reporting(f"write a backup in {path.parent}"):
+            files.make_private_folder(path.parent)
+            with files.scratch(path.parent) as database, files.scratch(path.parent) as packed:
                 copy(database)
-                found = copying.summarise(database)
                 when = now.isoformat(timespec="microseconds")
-                about = Backup(str(path), when, reason, self.scope, **found._asdict())
+                about = Backup(str(path), when, reason, self.scope, *_summarise(database))
                 archive.write(database, about, packed)
                 about = replace(about, bytes=packed.stat().st_size)
-                durable.publish(packed, path)
+                files.publish(packed, path)
             if reason != MANUAL:
                 for old in expendable(self.listed()):
                     if old.path != about.path:  # which looks old if the clock was set back
@@ -93,17 +93,17 @@ class Shelf:
     def keep_damaged(self, copy: Copier) -> Path:
         """A store that is no backup, as it is, in case someone wants to dig in it."""
         path = self.folder / f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}-damaged.db"
-        with durable.reporting(f"write to {self.folder}"):
-            durable.make_private_folder(self.folder)
-            with durable.scratch(self.folder) as database:
+        with files.reporting(f"write to {self.folder}"):
+            files.make_private_folder(self.folder)
+            with files.scratch(self.folder) as database:
                 copy(database)
-                durable.publish(database, path)
+                files.publish(database, path)
         return path
 
     def _is_intact(self, backup: Backup) -> bool:
         """Read once while it is unchanged, since every recall asks after a store was deleted."""
         try:
-            key = backup.path, signatures.of(Path(backup.path).stat())
+            key = backup.path, file_stat.of(Path(backup.path).stat())
         except OSError:
             return False
         if key not in self._verdicts:
@@ -122,6 +122,20 @@ def expendable(newest_first: Sequence[Backup]) -> list[Backup]:
         kept.update(list(newest.values())[:count])
     guards = [b for b in newest_first if b.reason in (BEFORE_RESTORE, BEFORE_MIGRATION)]
     return [backup for backup in automatic if backup not in kept] + guards[_KEPT_BEFORE_A_CHANGE:]
+
+
+def _summarise(copy: Path) -> tuple[int, int, str, int]:
+    """Return the count of facts, format, epoch and revision of a store's copy, of any format."""
+    with (
+        closing(Database(copy, schema.FACTS, writable=False)) as database,
+        database.connected() as connection,
+    ):
+        check_pages(connection, quick=True)
+        query = "SELECT (SELECT count(*) FROM facts WHERE live), epoch, revision FROM meta"
+        if (found := connection.execute(query).get) is None:
+            raise DamagedError("its revision is missing")
+        facts, epoch, revision = found
+        return facts, connection.pragma("user_version"), epoch, revision
 
 
 def _chosen(destination: str, name: str) -> Path:

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from glia_workers.core.model.chunk import Chunk
+
 DEFINITION_CHARACTERS = 6000  # about 150 lines; a longer definition is cut into parts
 PASSAGE_CHARACTERS = 1500  # prose and loose code are packed, by paragraph, up to this
 _SYMBOL_CHARACTERS = 200
@@ -20,13 +22,6 @@ class Span(NamedTuple):
     symbol: str
     first: int
     last: int
-
-
-class Chunk(NamedTuple):
-    id: str  # unique in its file; edits elsewhere in it change only the ~2 of a namesake
-    symbol: str
-    lines: tuple[int, int]  # counted from 1
-    content: str
 
 
 def cut(lines: Sequence[str], spans: Sequence[Span], limit: int) -> list[Chunk]:

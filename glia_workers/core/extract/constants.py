@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from glia_workers.core.extract import shape
-from glia_workers.core.extract.chunks import Chunk
+from glia_workers.core.extract import fingerprint
+from glia_workers.core.model.chunk import Chunk
 
 # Modifiers and a type. A single colon ends them, as what follows it is a type and not the name.
 _WORDS_BEFORE = r"(?:\w[\w<>\[\],.&*?()]*+(?:::[\w<>\[\],:.&*?()]*+)?[ \t]++){0,8}?"
@@ -47,7 +47,7 @@ def _lines(path: str, chunks: Sequence[Chunk]) -> list[_Line]:
         for chunk in chunks
         for number, text in enumerate(chunk.content.split("\n"), chunk.lines[0])
     ]
-    bare = shape.without_words(path, "\n".join(text for *_, text in written)).split("\n")
+    bare = fingerprint.without_words(path, "\n".join(text for *_, text in written)).split("\n")
     return [_Line(*line, code.rstrip()) for line, code in zip(written, bare, strict=True)]
 
 

@@ -9,14 +9,14 @@ from glia_workers.core.extract import code, config, prose, roles
 from glia_workers.core.extract.chunks import (
     DEFINITION_CHARACTERS,
     PASSAGE_CHARACTERS,
-    Chunk,
     Span,
     cut,
 )
 from glia_workers.core.extract.languages import BY_SUFFIX
-from glia_workers.core.glyph import Role
 from glia_workers.core.hdm.binding import Relationship
-from glia_workers.core.redaction import redact
+from glia_workers.core.model.chunk import Chunk
+from glia_workers.core.model.glyph import Role
+from glia_workers.core.text.redaction import redact
 
 _OUTLINERS: dict[str, Callable[[list[str]], list[Span]]] = {
     **dict.fromkeys((".md", ".markdown", ".mdx"), prose.markdown),

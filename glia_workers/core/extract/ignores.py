@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from glia_workers.core.decoding import decode
+from glia_workers.core.text.decoding import decode
 
 
 def compile_patterns(lines: Iterable[str]) -> GitIgnoreSpec:

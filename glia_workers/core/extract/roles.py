@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from glia_workers.core.extract.languages import BY_SUFFIX
-from glia_workers.core.glyph import Role
+from glia_workers.core.model.glyph import Role
 
 # The first that matches the path decides.
 _BY_PATH = [

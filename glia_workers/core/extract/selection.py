@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from glia_workers.core import git
-from glia_workers.core.extract import signatures
 from glia_workers.core.extract.ignores import IgnoreFiles, compile_patterns
-from glia_workers.core.project import STATE_FOLDER
+from glia_workers.core.project.paths import STATE_FOLDER
+from glia_workers.core.system import file_stat, git
 
 RECIPE = 1  # raise it when the same bytes would give other chunks, so that scans read them again
 IGNORE_FILES = (".gitignore", ".gliaignore")
@@ -94,7 +93,7 @@ class Selection:
         return size if size <= self.max_bytes else 0
 
     def signature_of(self, status: os.stat_result) -> str:
-        return f"{signatures.of(status)} {RECIPE:x} {status.st_size > self.max_bytes:x}"
+        return f"{file_stat.of(status)} {RECIPE:x} {status.st_size > self.max_bytes:x}"
 
 
 class _Rules:

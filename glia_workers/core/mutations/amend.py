@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from glia_workers.core.errors import InputError
-from glia_workers.core.fact import Fact
+from glia_workers.core.model.fact import Fact
 from glia_workers.core.mutations.facts import Mutation
-from glia_workers.core.store.facts import FactSnapshot
-from glia_workers.core.store.records import Event, FactChange, Version
+from glia_workers.core.store.facts.records import Event, FactChange, Version
+from glia_workers.core.store.facts.store import FactSnapshot
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from glia_workers.core.mutations.learn import Learn
-from glia_workers.core.store.facts import FactSnapshot
-from glia_workers.core.store.records import FactChange
+from glia_workers.core.store.facts.records import FactChange
+from glia_workers.core.store.facts.store import FactSnapshot
 
 
 @dataclass(frozen=True, slots=True)

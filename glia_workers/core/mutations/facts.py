@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 from glia_workers.core.cognition.claims import extraction
 from glia_workers.core.cognition.usage import RESET, Use
-from glia_workers.core.fact import Fact
 from glia_workers.core.hdm import tokens
-from glia_workers.core.indexing import fact_glyph
+from glia_workers.core.model.fact import Fact
+from glia_workers.core.model.glyph_builder import fact_glyph
 from glia_workers.core.store.base import Basis
-from glia_workers.core.store.facts import FactSnapshot, FactStore
-from glia_workers.core.store.records import FactChange, Learned, Version
+from glia_workers.core.store.facts.records import FactChange, Learned, Version
+from glia_workers.core.store.facts.store import FactSnapshot, FactStore
 
 _VOUCHING = ("confirmed", "succeeded")
 

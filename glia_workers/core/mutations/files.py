@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from glia_workers.core.errors import BusyError
-from glia_workers.core.extract import source
+from glia_workers.core.extract import file_reader
 from glia_workers.core.extract.extraction import extract
 from glia_workers.core.extract.selection import Selection
 from glia_workers.core.hdm.regions import Region
-from glia_workers.core.indexing import chunk_glyphs
+from glia_workers.core.model.glyph_builder import chunk_glyphs
 from glia_workers.core.store import glyphs
 from glia_workers.core.store.base import Basis
-from glia_workers.core.store.index import File, FileChange, FileState, Index
+from glia_workers.core.store.code_index.store import File, FileChange, FileState, Index
 
 _ROUNDS = 5  # a file that is still changing after this many has another job coming
 
@@ -36,7 +36,7 @@ def apply(index: Index, selection: Selection, mutations: Sequence[Refresh]) -> N
         wanted = selection.among(list(waiting))
         changes = []
         for path, mutation in waiting.items():
-            content = source.read(selection, path) if path in wanted else None
+            content = file_reader.read(selection, path) if path in wanted else None
             if content or before[path]:
                 with index.writer.guard():
                     changes.append(prepare(index, mutation, snapshot.epoch, before[path], content))
@@ -54,7 +54,11 @@ def apply(index: Index, selection: Selection, mutations: Sequence[Refresh]) -> N
 
 
 def prepare(
-    index: Index, mutation: Refresh, epoch: str, old: File | None, content: source.Content | None
+    index: Index,
+    mutation: Refresh,
+    epoch: str,
+    old: File | None,
+    content: file_reader.Content | None,
 ) -> FileChange:
     basis = Basis(epoch, old.revision if old else 0)
     return FileChange(
@@ -63,7 +67,7 @@ def prepare(
 
 
 def _outcome(
-    index: Index, mutation: Refresh, old: File | None, content: source.Content | None
+    index: Index, mutation: Refresh, old: File | None, content: file_reader.Content | None
 ) -> tuple[FileState | None, glyphs.Edit]:
     if content is None or content.text is None:
         state = FileState(content.signature, skipped=content.skipped) if content else None

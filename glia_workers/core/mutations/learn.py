@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from itertools import count
 
-from glia_workers.core.fact import Draft, Fact
-from glia_workers.core.indexing import generated_id
+from glia_workers.core.model.fact import Draft, Fact
+from glia_workers.core.model.glyph_builder import generated_id
 from glia_workers.core.mutations.facts import Mutation
-from glia_workers.core.store.facts import FactSnapshot
-from glia_workers.core.store.records import FactChange, Version
+from glia_workers.core.store.facts.records import FactChange, Version
+from glia_workers.core.store.facts.store import FactSnapshot
 
 
 def target(draft: Draft) -> str:

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from glia_workers.core import lineage
-from glia_workers.core.fact import Fact
-from glia_workers.core.lineage import Line
+from glia_workers.core.model import lineage
+from glia_workers.core.model.fact import Fact
+from glia_workers.core.model.lineage import Line
 from glia_workers.core.mutations.facts import Mutation
-from glia_workers.core.store.facts import FactSnapshot
-from glia_workers.core.store.records import FactChange, Version
+from glia_workers.core.store.facts.records import FactChange, Version
+from glia_workers.core.store.facts.store import FactSnapshot
 
 
 def is_known(old: Version | None, line: Line) -> bool:

@@ -4,7 +4,7 @@ from itertools import islice
 
 from glia_workers.core.cognition import lifecycle
 from glia_workers.core.cognition.claims import extraction
-from glia_workers.core.store.facts import FactStore
+from glia_workers.core.store.facts.store import FactStore
 
 _BATCH = 4096  # facts in one commit, so that a learn never waits long
 

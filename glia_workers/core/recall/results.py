@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from glia_workers.core.fact import Fact
+from glia_workers.core.model.fact import Fact
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,21 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from glia_workers.core.errors import InputError
-from glia_workers.core.recall import code, facts, fusion, spelling
-from glia_workers.core.recall.experience import Experience
-from glia_workers.core.recall.explore import associations
-from glia_workers.core.recall.filters import Filters
-from glia_workers.core.recall.fusion import Candidate
-from glia_workers.core.recall.judging import Judge
-from glia_workers.core.recall.meaning import Meaning
-from glia_workers.core.recall.query import parse
-from glia_workers.core.recall.related import related
+from glia_workers.core.recall.annotate.fact_status import Judge
+from glia_workers.core.recall.query.filters import Filters
+from glia_workers.core.recall.query.parser import parse
+from glia_workers.core.recall.rank import code, facts, fusion, spelling
+from glia_workers.core.recall.rank.embeddings import Meaning
+from glia_workers.core.recall.rank.evidence import Evidence, Source, rarities, shares_of, spread
+from glia_workers.core.recall.rank.experience import Experience
+from glia_workers.core.recall.rank.explore import associations
+from glia_workers.core.recall.rank.fusion import Candidate
+from glia_workers.core.recall.rank.ranker import WEIGHTS
+from glia_workers.core.recall.rank.related_tags import related
 from glia_workers.core.recall.results import Hit, Recall, Via, fact_hit
-from glia_workers.core.recall.source import Evidence, Source, rarities, shares_of, spread
-from glia_workers.core.recall.weights import WEIGHTS
 from glia_workers.core.store.base import Snapshot
-from glia_workers.core.store.facts import FactSnapshot
-from glia_workers.core.store.index import IndexSnapshot
+from glia_workers.core.store.code_index.store import IndexSnapshot
+from glia_workers.core.store.facts.store import FactSnapshot
 
 _EXPLORED_SHARE = 0.3  # of the results, at most
 

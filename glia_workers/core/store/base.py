@@ -17,9 +17,10 @@ import apsw
 from glia_workers.core.errors import DamagedError, FormatError
 from glia_workers.core.hdm import encoding
 from glia_workers.core.hdm.regions import Region
-from glia_workers.core.store import glyphs, postings
-from glia_workers.core.store.corpus import Corpus, Parts
-from glia_workers.core.store.database import Database, OutdatedError, Schema, fetch
+from glia_workers.core.store import glyphs
+from glia_workers.core.store.search import postings
+from glia_workers.core.store.search.corpus import Corpus, Parts
+from glia_workers.core.store.sqlite.database import Database, OutdatedError, Schema, fetch
 
 
 class Basis(NamedTuple):

@@ -9,16 +9,17 @@ import numpy as np
 
 from glia_workers.core.cognition.usage import Usage
 from glia_workers.core.errors import DamagedError
-from glia_workers.core.glyph import Glyph
 from glia_workers.core.hdm import encoding
 from glia_workers.core.hdm.regions import validate
-from glia_workers.core.indexing import chunk_glyphs, fact_glyph
-from glia_workers.core.store import glyphs, postings, segments
+from glia_workers.core.model.glyph import Glyph
+from glia_workers.core.model.glyph_builder import chunk_glyphs, fact_glyph
+from glia_workers.core.store import glyphs
 from glia_workers.core.store.base import Snapshot
-from glia_workers.core.store.database import check_pages, fetch
-from glia_workers.core.store.facts import FactSnapshot
-from glia_workers.core.store.index import IndexSnapshot
-from glia_workers.core.store.records import record_text
+from glia_workers.core.store.code_index.store import IndexSnapshot
+from glia_workers.core.store.facts.records import record_text
+from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.search import postings, segments
+from glia_workers.core.store.sqlite.database import check_pages, fetch
 
 _REGIONS_AT_ONCE = 256
 

@@ -10,12 +10,12 @@ import apsw
 import numpy as np
 
 from glia_workers.core.errors import DamagedError
-from glia_workers.core.glyph import Glyph
 from glia_workers.core.hdm import encoding
 from glia_workers.core.hdm.binding import Relationship, Sum
 from glia_workers.core.hdm.regions import Member, Region, rearrange
-from glia_workers.core.store import postings
-from glia_workers.core.store.database import fetch
+from glia_workers.core.model.glyph import Glyph
+from glia_workers.core.store.search import postings
+from glia_workers.core.store.sqlite.database import fetch
 
 SHARED = 0  # the owner of regions that hold facts
 

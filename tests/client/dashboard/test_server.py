@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glia_workers.client.dashboard import differences, painting
+from glia_workers.client.dashboard import differences, highlight
 from tests.support import sql
 
 
@@ -56,7 +56,7 @@ TEXT = st.text("ab \n\r\t'\"#(é_", max_size=30)
 
 @given(TEXT, st.sampled_from(["a.py", "a.md", "Makefile", "a.unknown", None]), TEXT)
 def test_painting_keeps_every_character_in_its_line(text, path, query):
-    painted = painting.lines(text, path, query)
+    painted = highlight.lines(text, path, query)
     assert ["".join(piece for piece, _ in line) for line in painted] == text.split("\n")
 
 

@@ -9,7 +9,7 @@ from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from mcp_types import Implementation
 
-from glia_workers.tasks import presence
+from glia_workers.tasks.process import presence
 from tests.client.mcp.agents import call, eventually, recalled, refusal
 from tests.support import is_alive, run
 

@@ -9,8 +9,8 @@ import psutil
 import pytest
 from mcp_types import ListRootsResult, Root
 
-from glia_workers.core.recall.context import estimate_tokens
-from glia_workers.tasks import presence
+from glia_workers.core.recall.views.context import estimate_tokens
+from glia_workers.tasks.process import presence
 from tests.client.mcp.agents import agent, call, eventually, recalled, refusal
 from tests.support import git, glia, is_alive, modules, repository, sources, until, write
 

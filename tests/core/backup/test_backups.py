@@ -13,7 +13,7 @@ from glia_workers import GliaError, Memory
 from glia_workers.core.backup.archive import Backup
 from glia_workers.core.backup.shelf import expendable
 from glia_workers.core.store import schema
-from glia_workers.tasks import safekeeping
+from glia_workers.tasks.pipeline import auto_backup
 from tests.support import (
     delete_database,
     git,
@@ -140,7 +140,7 @@ def test_lost_global_facts_are_named_too(root, home, memory):
 
 
 def test_without_a_daemon_a_writer_backs_up_when_the_last_backup_is_old(root, memory, monkeypatch):
-    monkeypatch.setattr(safekeeping, "SMALL_BYTES", 0)
+    monkeypatch.setattr(auto_backup, "SMALL_BYTES", 0)
 
     def learn(text, interval):
         monkeypatch.setenv("GLIA_BACKUP_SECONDS", interval)

@@ -11,15 +11,15 @@ from hypothesis import strategies as st
 
 from glia_workers.core.backup.shelf import Shelf
 from glia_workers.core.errors import DamagedError
-from glia_workers.core.extract.source import Content
-from glia_workers.core.fact import Draft
+from glia_workers.core.extract.file_reader import Content
+from glia_workers.core.model.fact import Draft
 from glia_workers.core.mutations import files, learn
-from glia_workers.core.project import Project
+from glia_workers.core.project.paths import Project
+from glia_workers.core.project.team_settings import Team
 from glia_workers.core.store import checks
-from glia_workers.core.store.facts import FactStore
-from glia_workers.core.store.index import Index
-from glia_workers.core.store.team.store import TeamStore
-from glia_workers.core.team import Team
+from glia_workers.core.store.code_index.store import Index
+from glia_workers.core.store.facts.store import FactStore
+from glia_workers.core.team.store import TeamStore
 from tests.support import delete_database, sql
 
 STAMPS = count(1)

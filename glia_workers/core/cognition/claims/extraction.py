@@ -9,7 +9,7 @@ from glia_workers.core.cognition.claims.claim import RELATION, Claim
 from glia_workers.core.cognition.claims.clauses import Clause, key, stems
 from glia_workers.core.cognition.claims.names import named, names
 from glia_workers.core.cognition.claims.truths import has_denial, truths, voice_of
-from glia_workers.core.fact import Fact
+from glia_workers.core.model.fact import Fact
 
 RULES = 1  # raise it with any change here, and `think` reads every fact again
 

@@ -1,0 +1,1 @@
+"""The commands, grouped by subject. `client/cli/__init__.py` lists them."""

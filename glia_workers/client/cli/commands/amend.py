@@ -1,0 +1,253 @@
+"""Commands about facts that exist."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from glia_workers.client.cli import options, output
+from glia_workers.client.cli.output import count
+from glia_workers.core.model.fact import LAYERS
+
+if TYPE_CHECKING:
+    from glia_workers.core.store.facts.records import Learned
+
+_MANY = 5
+
+
+@click.command()
+@click.argument("id")
+@options.in_scope
+@options.from_backup
+@options.as_json
+def show(id: str, scope: str | None, backup: str | None, as_json: bool) -> None:
+    """Show one fact whole, or one chunk of code.
+
+    \b
+    Example:
+      glia show expiry
+      glia show src/auth.py:issue_token
+    """
+    memory = options.memory(backup, scope, writing=False)
+    if (hit := memory.fetch(id, scope=scope)).lines:
+        from glia_workers.client.cli import hits
+
+        output.dump(hit) if as_json else hits.show([hit], "", full=True)
+        return
+    fact = memory.show(id, scope=scope)
+    if as_json:
+        output.dump(fact)
+        return
+    output.say(f"{fact.content}\n")
+    values = {
+        name: getattr(fact, name)
+        for name in fact.__slots__
+        if name not in ("content", "anchors", "stale", "settled")
+    }
+    values["confidence"] = f"{fact.confidence} (from 0 to 1; it grows with use)"
+    output.table(
+        [
+            (name.replace("_", " "), ", ".join(value) if isinstance(value, list) else value)
+            for name, value in values.items()
+            if value
+        ]
+    )
+
+
+@click.command()
+@click.argument("id")
+@options.in_scope
+@options.from_backup
+@options.as_json
+def history(id: str, scope: str | None, backup: str | None, as_json: bool) -> None:
+    """Show everything that happened to a fact.
+
+    \b
+    Example:
+      glia history expiry
+    """
+    events = options.memory(backup, scope, writing=False).history(id, scope=scope)
+    if as_json:
+        output.dump(events)
+        return
+    output.table(
+        [
+            (
+                output.when(e.at),
+                f"r{e.revision}",
+                e.event,
+                output.line(e.fact.content) if e.fact else "",
+            )
+            for e in events
+        ]
+    )
+
+
+@click.command()
+@click.argument("ids", nargs=-1)
+@options.filters
+@click.option("--stale", is_flag=True, help="Facts whose code has changed.")
+@click.option("--all", "every", is_flag=True, help="Every fact of the project, or of --scope.")
+@click.option("--purge", is_flag=True, help="Erase the text and its history. This has no undo.")
+@options.yes
+@options.as_json
+def forget(
+    ids: Sequence[str], every: bool, purge: bool, yes: bool, as_json: bool, **filters: Any
+) -> None:
+    """Forget facts, by id or by filter. `glia undo` brings them back.
+
+    \b
+    Example:
+      glia forget expiry
+      glia forget --tags scratch --yes
+    """
+    scope, session = filters.pop("scope"), filters.pop("session")
+    if bool(ids) == (every or any(filters.values())):
+        raise click.UsageError("give either ids, or a filter, or --all")
+    memory, is_named = options.memory(), bool(ids)
+    if not is_named:
+        scope = scope or "project"
+        ids = [fact.id for fact in memory.list(scope=scope, session=session, **filters)]
+    if ids and not yes and (every or len(ids) > _MANY or (purge and not is_named)):
+        options.confirm(f"{'Erase for good' if purge else 'Forget'} {count(len(ids), 'fact')}?")
+    done = memory.forget(*ids, purge=purge, scope=scope)
+    if as_json:
+        output.dump(done)
+    elif purge:
+        output.say(f"Erased {count(len(done.ids), 'fact')}.")
+        if done.distilled:
+            output.say(f"These were distilled from it, and remain: {' '.join(done.distilled)}")
+        if done.may_remain_in:
+            output.say(
+                "The text may remain in these, in backups saved elsewhere, and in git's history:"
+            )
+            output.say("\n".join(f"  {path}" for path in done.may_remain_in))
+    else:
+        output.say(
+            f"Forgot {count(len(done.ids), 'fact')}."
+            + " `glia undo` takes that back." * bool(done.ids)
+        )
+
+
+@click.command()
+@click.argument("ids", nargs=-1)
+@options.in_scope
+@options.as_json
+def undo(ids: Sequence[str], scope: str | None, as_json: bool) -> None:
+    """Take back the last forget, or a fact's last change.
+
+    \b
+    Example:
+      glia undo
+      glia undo expiry
+    """
+    _report_ids("undone", options.memory().undo(*ids, scope=scope), as_json)
+
+
+@click.command()
+@click.argument("id")
+@options.in_scope
+@options.as_json
+def confirm(id: str, scope: str | None, as_json: bool) -> None:
+    """Say that a fact still holds, which clears its staleness.
+
+    \b
+    Example:
+      glia list --stale
+      glia confirm expiry
+    """
+    report(options.memory().confirm(id, scope=scope), as_json)
+
+
+@click.command()
+@click.argument("id")
+@click.option("--remove", is_flag=True, help="Unpin it.")
+@options.in_scope
+@options.as_json
+def pin(id: str, remove: bool, scope: str | None, as_json: bool) -> None:
+    """Put a fact first in the context for starting work.
+
+    \b
+    Example:
+      glia pin expiry
+    """
+    report(options.memory().pin(id, not remove, scope=scope), as_json)
+
+
+@click.command()
+@click.argument("id")
+@options.tags("Its tags from now on; '' for none.")
+@click.option("--layer", type=click.Choice(LAYERS), help="Its layer from now on.")
+@options.if_revision
+@options.in_scope
+@options.as_json
+def relabel(id: str, as_json: bool, **how: Any) -> None:
+    """Change a fact's tags or layer, without confirming it.
+
+    \b
+    Example:
+      glia relabel expiry --tags auth,tokens
+    """
+    if how["tags"] is None and how["layer"] is None:
+        raise click.UsageError("give --tags or --layer")
+    report(options.memory().relabel(id, **how), as_json)
+
+
+@click.command()
+@click.argument("id")
+@click.argument("to")
+@click.option("--remove", is_flag=True, help="Remove the link.")
+@options.in_scope
+@options.as_json
+def link(id: str, to: str, remove: bool, scope: str | None, as_json: bool) -> None:
+    """Link one fact to another, for `recall --explore`.
+
+    \b
+    Example:
+      glia link expiry signing
+    """
+    report(options.memory().link(id, to, remove=remove, scope=scope), as_json)
+
+
+@click.command()
+@click.argument("id")
+@click.argument("result", type=click.Choice(["success", "failure"]))
+@options.in_scope
+@options.as_json
+def outcome(id: str, result: str, scope: str | None, as_json: bool) -> None:
+    """Count one success or failure of a procedure.
+
+    \b
+    Example:
+      glia outcome release success
+    """
+    report(options.memory().outcome(id, worked=result == "success", scope=scope), as_json)
+
+
+@click.command("end-session")
+@click.argument("session")
+@options.as_json
+def end_session(session: str, as_json: bool) -> None:
+    """Clear a session's working facts.
+
+    \b
+    Example:
+      glia end-session review-42
+    """
+    _report_ids("cleared", options.memory().end_session(session), as_json)
+
+
+def report(done: "Learned", as_json: bool) -> None:
+    if as_json:
+        output.dump(done)
+    else:
+        output.say(f"{done.status} {done.id}")
+    for note in done.notes:
+        output.note(f"Note: {note}")
+
+
+def _report_ids(status: str, ids: Sequence[str], as_json: bool) -> None:
+    if as_json:
+        output.dump({"ids": ids})
+    else:
+        output.say(f"{status} {ids[0] if len(ids) == 1 else count(len(ids), 'fact')}")

@@ -1,0 +1,130 @@
+"""Commands that change facts."""
+
+import os
+import shlex
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from glia_workers.client.cli import options, output
+from glia_workers.client.cli.commands.amend import report
+from glia_workers.core.errors import InputError
+from glia_workers.core.exchange import fact_file
+from glia_workers.core.model.fact import LAYERS, split_anchor
+
+
+@click.command()
+@click.argument("words", nargs=-1, metavar="[TEXT]")
+@click.option("-f", "--file", type=click.Path(path_type=Path), help="Read the text from this file.")
+@click.option("--distill", is_flag=True, help="Have the configured LLM split it into facts too.")
+@click.option("--id", metavar="ID", help="A stable name. Learning it again updates the fact.")
+@options.tags("Tags, separated by commas.")
+@click.option("--source", metavar="TEXT", help="Where it comes from: a file, a URL, a meeting.")
+@click.option("--layer", type=click.Choice(LAYERS), help="What kind of memory it is (semantic).")
+@click.option("--author", metavar="NAME", help="Who says so.")
+@click.option("--session", metavar="ID", help="The conversation that it belongs to.")
+@click.option("--at", metavar="WHEN", help="When it happened.")
+@click.option("--links", metavar="A,B", help="The ids of related facts, separated by commas.")
+@click.option(
+    "--about", metavar="PATH[:SYMBOL]", help="The code that it is true of, until that changes."
+)
+@click.option("--expires", metavar="WHEN", help="A date, a span such as 7d, or never.")
+@click.option("--pin", "pinned", flag_value=True, default=None, help="Put it first at start-up.")
+@click.option("--outcome", metavar="TEXT", help="How an episode ended.")
+@click.option("--step", "steps", multiple=True, metavar="TEXT", help="A procedure's next step.")
+@click.option(
+    "--claim",
+    "claims",
+    multiple=True,
+    metavar="SUBJECT=VALUE",
+    help="What it asserts, to check against other facts.",
+    callback=lambda _context, _option, given: given or None,
+)
+@options.if_revision
+@options.to_global
+@options.no_wait
+@options.as_json
+def learn(
+    words: tuple[str, ...],
+    file: Path | None,
+    scope: str | None,
+    no_wait: bool,
+    as_json: bool,
+    **fields: Any,
+) -> None:
+    """Remember a fact. With `-` as TEXT, read it from stdin.
+
+    \b
+    Example:
+      glia learn "Token expiry is in seconds." --id expiry --about src/auth.py:issue_token
+      git log -1 --format=%B | glia learn - --layer episodic
+      glia learn --distill --file meeting.md
+    """
+    if len(words) > 1:
+        raise click.UsageError("put the text in quotes, so that it is one argument")
+    text = words[0] if words else None
+    if (text is None) == (file is None):
+        raise click.UsageError("give either the text, or --file")
+    if fields["distill"] and text and os.path.isfile(text):  # noqa: PTH113 - any text may be tried
+        file = Path(text)  # a name alone has nothing to distill
+    if file:
+        text = fact_file.text_of(_read(file), str(file)).strip("\n")
+        fields["source"] = fields["source"] or str(file)
+    assert text is not None
+    if text == "-":
+        text = fact_file.text_of(fact_file.read_stream(sys.stdin.buffer, "stdin"), "stdin").strip(
+            "\n"
+        )
+    memory = options.memory()
+    if fields["about"]:
+        path, symbol = split_anchor(fields["about"])
+        if (typed := options.typed_path(memory.root, path)).is_file():  # else it starts at the root
+            fields["about"] = f"{typed}:{symbol}"
+    learned = memory.learn(text, scope=scope or "project", wait=not no_wait, **fields)
+    report(learned, as_json)
+    if learned.status == "updated" and not as_json and sys.stderr.isatty():
+        output.note(f"`glia undo {shlex.quote(learned.id)}` brings back what it was.")
+    if learned.conflicts:
+        output.note("Warning: it conflicts with what is known; `glia conflicts` resolves that.")
+    for id in learned.conflicts[:5]:
+        with suppress(InputError):
+            output.note(f"  {id}  {output.line(memory.show(id, scope=scope or 'project').content)}")
+
+
+def _read(file: Path) -> bytes:
+    from glia_workers.core.text.redaction import is_secret_file
+
+    if is_secret_file(file.name):
+        raise InputError(f"{file} looks like a file of credentials, so it is not learned")
+    return fact_file.read_bytes(file)
+
+
+@click.command("import")
+@click.argument("file")
+@options.to_global
+@options.no_wait
+@options.as_json
+def import_(file: str, scope: str | None, no_wait: bool, as_json: bool) -> None:
+    """Learn the facts in NDJSON, JSON or GLIA's memory.db; `-` is stdin.
+
+    Each needs only "content". If one is bad, none is imported. Importing again changes nothing.
+
+    \b
+    Example:
+      echo '{"content": "Deploys are on Tuesdays.", "tags": ["ops"]}' | glia import -
+    """
+    source = fact_file.read_stream(sys.stdin.buffer, "stdin") if file == "-" else file
+    with output.progress("Importing") as progress:
+        done = options.memory().import_facts(
+            source, scope=scope or "project", wait=not no_wait, progress=progress
+        )
+    if as_json:
+        output.dump(done)
+    else:
+        counts = [f"{n:,} {name}" for name in done.__slots__ if (n := getattr(done, name))]
+        output.say(", ".join(counts) or "The file has no facts.")
+    if done.failed:
+        raise click.ClickException("some facts could not be applied; `glia jobs` has their text")

@@ -1,0 +1,131 @@
+"""Commands that keep the memory safe and sound."""
+
+from contextlib import suppress
+
+import click
+
+from glia_workers.client.cli import options, output
+from glia_workers.client.cli.output import count
+from glia_workers.core.errors import GliaError
+from glia_workers.core.project.paths import scope_flag
+
+
+@click.command()
+@click.argument("dest", required=False)
+@click.option("--list", "listing", is_flag=True, help="List the backups, newest first.")
+@options.of_global
+@options.as_json
+def backup(dest: str | None, listing: bool, scope: str | None, as_json: bool) -> None:
+    """Save a compressed copy of the facts.
+
+    DEST is a folder or a new file. By default it goes beside the automatic backups, outside the
+    project. The code index is not saved: a scan rebuilds it.
+
+    \b
+    Example:
+      glia backup
+      glia backup --list
+    """
+    if listing and dest:
+        raise click.UsageError("--list takes no destination")
+    memory, scope = options.memory(), scope or "project"
+    found = memory.backups(scope=scope) if listing else [memory.backup(dest, scope=scope)]
+    if as_json:
+        output.dump(found if listing else found[0])
+    elif not listing:
+        output.say(f"Saved {count(found[0].facts, 'fact')} to {found[0].path}")
+    elif not found:
+        output.note("There are no backups yet.")
+    else:
+        output.table(
+            [
+                (
+                    output.when(b.created_at),
+                    count(b.facts, "fact"),
+                    output.size(b.bytes) if b.intact else "DAMAGED",
+                    b.path,
+                )
+                for b in found
+            ]
+        )
+
+
+@click.command()
+@click.argument("file")
+@options.yes
+@options.of_global
+@options.as_json
+def restore(file: str, yes: bool, scope: str | None, as_json: bool) -> None:
+    """Replace the facts with those of a backup, or of the `latest` one.
+
+    The whole backup is verified first, and what it replaces is kept as another backup. Backups
+    are taken as you write, so to go back in time choose an earlier one from the list.
+
+    \b
+    Example:
+      glia restore latest     # after the store was deleted or damaged
+      glia backup --list
+      glia restore FILE
+    """
+    memory, scope = options.opened(), scope or "project"
+    chosen = memory.find_backup(file, scope=scope)
+    if not yes and memory.has_store(scope):
+        what = f"{count(chosen.facts, 'fact')} from {output.when(chosen.created_at)}"
+        whose = ", for the whole team," if scope == "project" and memory.is_shared else ""
+        options.confirm(f"Replace the {scope} facts{whose} with {what}?")
+    done = memory.restore(chosen.path, scope=scope)
+    if as_json:
+        output.dump(done)
+        return
+    output.say(f"Restored {count(done.backup.facts, 'fact')} from {done.backup.path}")
+    if done.replaced:
+        output.say(f"What it replaced is kept in {done.replaced}")
+        with suppress(GliaError):  # a damaged store is kept as it was, and is no backup
+            was = memory.find_backup(done.replaced, scope=scope)
+            if (was.epoch, was.revision) == (chosen.epoch, chosen.revision):
+                output.note(
+                    "Note: that backup had the same facts as the store, so nothing changed. "
+                    f"`glia backup --list{scope_flag(scope)}` shows earlier ones."
+                )
+    if scope == "project" and not memory.changes(limit=1):
+        output.note("`glia scan` rebuilds the code index.")
+
+
+@click.command()
+@click.option("--deep", is_flag=True, help="Verify everything stored, and print the digest.")
+@click.option("--repair", is_flag=True, help="Rebuild what is damaged. No fact is dropped.")
+@options.from_backup
+@options.as_json
+def doctor(deep: bool, repair: bool, backup: str | None, as_json: bool) -> None:
+    """Check the memory's health, and say what to run.
+
+    \b
+    Example:
+      glia doctor --deep
+    """
+    with output.progress("Checking") as progress:
+        health = options.opened(backup).doctor(deep=deep, repair=repair, progress=progress)
+    if as_json:
+        output.dump(health)
+    else:
+        rows = [("repaired", "", done) for done in health.repaired]
+        rows += [(finding.level, finding.check, finding.detail) for finding in health.findings]
+        output.table(rows + [("", "digest", health.digest or "")] * bool(health.digest))
+    if not health.ok:
+        raise SystemExit(1)
+
+
+@click.command()
+@options.as_json
+def compact(as_json: bool) -> None:
+    """Give back the disk space that deletions freed.
+
+    \b
+    Example:
+      glia compact
+    """
+    done = options.memory().compact()
+    if as_json:
+        output.dump(done)
+    else:
+        output.say(f"Was {output.size(done.bytes_before)}, is {output.size(done.bytes_after)}.")

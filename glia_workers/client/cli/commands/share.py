@@ -1,0 +1,132 @@
+"""Commands that take facts out of the memory: to a file, or to teammates through git."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from glia_workers.client.cli import options, output
+from glia_workers.client.cli.output import count
+from glia_workers.core.exchange import fact_file
+
+if TYPE_CHECKING:
+    from glia_workers.tasks.facts.brain_sync import Merged
+
+
+@click.command()
+@click.argument("file", required=False, default="-")
+@options.of_global
+@options.from_backup
+@options.as_json
+def export(file: str, scope: str | None, backup: str | None, as_json: bool) -> None:
+    """Write the facts as NDJSON, to a file or to stdout.
+
+    \b
+    Example:
+      glia export facts.ndjson
+    """
+    from glia_workers.core.system import files
+
+    records = options.memory(backup, scope, writing=False).export(scope=scope or "project")
+    data = "".join(map(fact_file.line, records)).encode()
+    if file == "-":
+        output.dump(records) if as_json else click.echo(data, nl=False)
+        return
+    path = Path(file).resolve()
+    with files.reporting(f"write {file}"):
+        files.write_text_file(path, data, through=path.parent)
+    if as_json:
+        output.dump({"path": str(path), "facts": len(records)})
+    else:
+        output.say(f"Wrote {count(len(records), 'fact')} to {file}")
+
+
+@click.command()
+@options.as_json
+def snapshot(as_json: bool) -> None:
+    """Write brain.ndjson, to share facts through git (or: commit).
+
+    Teammates' changes to the file are merged first. Working and global facts stay out of it.
+
+    \b
+    Example:
+      glia snapshot && git add brain.ndjson .gitattributes
+    """
+    done = options.memory().snapshot()
+    if as_json:
+        output.dump(done)
+        return
+    report_merge(done.merged)
+    output.say(
+        f"{done.path} {'now has' if done.changed else 'already has'} {count(done.facts, 'fact')}."
+    )
+
+
+@click.command()
+@click.argument("action", type=click.Choice(["install", "remove", "run"]), default="install")
+@click.option(
+    "--commits", is_flag=True, help="Also remember each commit's message, on this machine."
+)
+@options.as_json
+def hook(action: str, commits: bool, as_json: bool) -> None:
+    """Install or remove git hooks that merge brain.ndjson.
+
+    They run beside any hooks that exist, and never fail a git command. `run` is what they call.
+
+    \b
+    Example:
+      glia hook install --commits
+      glia hook remove
+    """
+    paths = options.memory().hook(action, commits=commits)
+    if as_json:
+        output.dump({"hooks": paths})
+    elif action != "run":
+        output.say(
+            f"{'Installed' if action == 'install' else 'Removed'} {count(len(paths), 'hook')}."
+        )
+
+
+def report_merge(merged: "Merged | None") -> None:
+    if merged is None:
+        return
+    counts = {"new": merged.created, "changed": merged.updated, "deleted": merged.forgotten}
+    if told := [f"{number:,} {what}" for what, number in counts.items() if number]:
+        output.say(f"Merged from brain.ndjson: {', '.join(told)}.")
+    for id in merged.disagreed:
+        output.say(
+            f"{id} was changed on both sides, and no text was dropped; see `glia show {id}`."
+        )
+
+
+@click.command()
+@click.argument("direction", type=click.Choice(["push", "pull"]))
+@click.option("--replace", is_flag=True, help="Even if the other side has changes of its own.")
+@options.as_json
+def team(direction: str, replace: bool, as_json: bool) -> None:
+    """Move the project's facts to the team's server, or back.
+
+    History and usage go with them, and their digest is verified. GLIA_DATABASE_URL names the
+    server. The side that they come from stays as it is.
+
+    If both sides have changes of their own, add one to the other as in the last two examples.
+    --replace would drop the other side's, for the whole team, and keep them only as a backup.
+
+    \b
+    Example:
+      GLIA_DATABASE_URL=postgresql://glia@db.example.com/memory glia team push
+      GLIA_DATABASE_URL= glia export | glia import -     # add yours to the team's
+      glia export | GLIA_DATABASE_URL= glia import -     # add the team's to yours
+    """
+    memory = options.opened()
+    done = (memory.push_facts if direction == "push" else memory.pull_facts)(replace=replace)
+    if as_json:
+        output.dump(done)
+        return
+    way = f"{'to' if direction == 'push' else 'from'} {done.project or 'this project'}"
+    output.say(f"Moved {output.count(done.facts, 'fact')} {way} on {done.server}.")
+    output.say(f"Both sides have the digest {done.digest}")
+    if done.replaced:
+        output.say(f"What it replaced is kept in {done.replaced}")
+    if direction == "pull":
+        output.note("They are used once no database URL is set. The server still has its own.")

@@ -1,0 +1,60 @@
+"""What the dashboard reads beyond `Memory`. It is no part of the public API."""
+
+from typing import Unpack
+
+from glia_workers.client.memory import Memory
+from glia_workers.core.recall.query.filters import FilterKeywords
+from glia_workers.core.recall.results import Hit
+from glia_workers.core.recall.views import paging
+from glia_workers.core.recall.views.drift import Drift, drift
+from glia_workers.core.recall.views.neighbours import neighbours
+from glia_workers.core.recall.views.paging import Census, Page
+
+
+class Browser(Memory):
+    def page(
+        self,
+        *,
+        offset: int = 0,
+        limit: int = 25,
+        stale: bool = False,
+        **filters: Unpack[FilterKeywords],
+    ) -> Page:
+        """Some of the facts that `list` gives, newest first, without reading the others."""
+        wanted = paging.window(offset, limit)
+        with self._view(filters) as view:
+            return paging.live(view.facts, view.filters, view.judge, wanted, stale=stale)
+
+    def forgotten(self, *, offset: int = 0, limit: int = 25) -> Page:
+        """The facts that `undo` can bring back, last forgotten first."""
+        with self._view({"kind": "fact"}) as view:
+            return paging.forgotten(view.facts, paging.window(offset, limit))
+
+    def census(self) -> Census:
+        """How many facts there are by scope, layer, tier, tag and day."""
+        with self._view({"kind": "fact"}) as view:
+            return paging.census(view.facts, view.filters)
+
+    def associations(self, id: str, *, scope: str | None = None) -> list[Hit]:
+        """What a fact or a chunk is related to. Each hit's `via` says how."""
+        centre = self.fetch(id, scope=scope)
+        with self._view({}) as view:
+            return neighbours(centre, *view)
+
+    def drift(self, id: str) -> Drift | None:
+        """The code that a fact is about, if any: as it is now, and as it was if it has changed."""
+        fact = self.show(id, scope="project")
+        with self._view({"kind": "code"}) as view:
+            anchors = view.judge.anchors
+            return drift(fact, anchors, self.root) if anchors and fact.about else None
+
+    def revisions(self, *, kind: str | None = None) -> tuple[object, ...]:
+        """A key for caching: it changes with the facts or the code, or with only one `kind`."""
+        with self._view({"kind": kind}) as view:
+            stores = [*view.facts, *([view.code] if view.code and kind != "fact" else [])]
+            return tuple((store.epoch, store.revision) for store in stores)
+
+    def skipped(self) -> dict[str, str]:
+        """Why each file that no rule ignores is left out all the same."""
+        with self._view({"kind": "code"}) as view:
+            return view.code.skipped() if view.code else {}

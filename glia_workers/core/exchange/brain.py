@@ -1,0 +1,109 @@
+"""`brain.ndjson`: the project's facts as a file that git can diff and merge."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+
+from glia_workers.core.errors import InputError
+from glia_workers.core.exchange import fact_file
+from glia_workers.core.model import lineage
+from glia_workers.core.model.glyph_builder import generated_id
+from glia_workers.core.model.lineage import Line
+from glia_workers.core.model.validation import draft
+from glia_workers.core.project.paths import Project
+from glia_workers.core.system import file_stat
+
+
+def render(lines: Iterable[Line]) -> bytes:
+    """Sorted by id, with nothing in it that depends on the machine or on use."""
+    rows = []
+    for line in sorted(lines, key=lambda line: line.id):
+        record = line.record or {"deleted": True}
+        row = {"id": line.id, "content": record.get("content"), **dict(sorted(record.items()))}
+        row |= {"version": line.version, "ancestors": line.ancestors}
+        rows.append(fact_file.line({key: value for key, value in row.items() if value}))
+    return "".join(rows).encode()
+
+
+def read(project: Project) -> bytes | None:
+    """None if there is no snapshot."""
+    path = project.snapshot
+    if not os.path.lexists(path):
+        return None
+    if path.is_symlink() or not path.is_file():
+        raise InputError(f"{path} is not a regular file")
+    return fact_file.read_bytes(path)
+
+
+def parse(data: bytes, name: str) -> list[Line]:
+    """The lines that no other line descends from. A union merge leaves repeated ids behind."""
+    lines = [line for line in fact_file.read(data, name, _line) if line]
+    # By id too: a line that was copied to make a new fact names the original as its ancestor.
+    superseded = {(line.id, version) for line in lines for version in line.ancestors}
+    latest = {v: line for line in lines if (line.id, v := line.version) not in superseded}
+    return list(latest.values())
+
+
+def problem(project: Project) -> str | None:
+    """Why the snapshot cannot be merged, if it cannot."""
+    try:
+        parse(read(project) or b"", project.snapshot.name)
+    except InputError as error:
+        return f"{error}; none of it is merged until that is mended"
+    return None
+
+
+def is_merged(project: Project, epoch: str) -> bool:
+    """Whether the snapshot, as it is now, is already in the store of this epoch."""
+    if not os.path.lexists(project.snapshot):
+        return True
+    with suppress(OSError, ValueError, InputError):
+        noted_epoch, signature, digest = json.loads(project.merged_snapshot.read_text())
+        return bool(noted_epoch == epoch) and (
+            signature == signature_of(project) or digest == _digest(read(project) or b"")
+        )
+    return False
+
+
+def note_merged(project: Project, epoch: str, signature: str, data: bytes) -> None:
+    with suppress(OSError):  # merging again is harmless
+        project.merged_snapshot.touch(mode=0o600)
+        project.merged_snapshot.write_text(json.dumps([epoch, signature, _digest(data)]))
+
+
+def signature_of(project: Project) -> str:
+    """Take it before reading the file."""
+    try:
+        return file_stat.of(project.snapshot.lstat())
+    except OSError:
+        return ""
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _line(fields: dict[str, object]) -> Line | None:
+    if "glia_format" in fields:  # by this key a later release marks what we would mangle
+        raise InputError("a newer release wrote it; upgrade glia-workers")
+    stated, ancestors = fields.get("version"), fields.get("ancestors") or []
+    if not isinstance(ancestors, list) or not all(isinstance(a, str) for a in ancestors):
+        raise InputError('"ancestors" must be a list of versions')
+    if fields.get("deleted") is True:
+        id, record = draft({"id": fields.get("id"), "content": "-"}).id, None
+        if id is None:
+            raise InputError('a deletion needs an "id"')
+    else:
+        given = draft(fields, is_merged=True)
+        id = given.id or generated_id(given.likeness)
+        fact = replace(given, id=id).as_fact()
+        if not fact.is_shared:
+            return None
+        record = lineage.shared(fact.record())
+    line = Line(id, record, tuple(sorted(set(ancestors))))
+    if isinstance(stated, str) and stated != line.version:  # edited by hand
+        return replace(line, ancestors=tuple(sorted({*ancestors, stated})), by_hand=True)
+    return replace(line, by_hand=stated is None)

@@ -1,0 +1,100 @@
+"""Reading a file of facts: NDJSON, or JSON as an array or as objects over several lines."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import BinaryIO, TypeVar
+
+from glia_workers.core import limits
+from glia_workers.core.errors import InputError
+from glia_workers.core.model.fact import Draft
+from glia_workers.core.model.validation import draft
+from glia_workers.core.text.decoding import decode
+
+Item = TypeVar("Item")
+
+_GAP = re.compile(r"[\s,\ufeff\x1a]*")
+_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return read_stream(file, str(path))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+
+
+def read_stream(stream: BinaryIO, name: str) -> bytes:
+    blocks, size = [], 0
+    while block := stream.read(2**20):
+        blocks.append(block)
+        if (size := size + len(block)) > limits.IMPORT_BYTES:
+            raise InputError(f"{name} is over the limit of {limits.IMPORT_BYTES:,} bytes; split it")
+    return b"".join(blocks)
+
+
+def text_of(data: bytes, name: str) -> str:
+    text = decode(data)
+    if text is None:
+        raise InputError(f"{name} is not a text file")
+    return text
+
+
+def parse(data: bytes, name: str) -> list[Draft]:
+    """Every fact in the file. A snapshot's deletions say nothing to an import."""
+    facts = read(data, name, lambda row: None if row.get("deleted") is True else draft(row))
+    return [fact for fact in facts if fact]
+
+
+def read(data: bytes, name: str, convert: Callable[[dict[str, object]], Item]) -> list[Item]:
+    """Every object in the file, converted, or an InputError that names the first bad line."""
+    text = text_of(data, name)
+    items = []
+    for position, value in _values(text, name):
+        try:
+            if not isinstance(value, dict):
+                raise InputError('expected an object like {"content": "…"}')
+            items.append(convert(value))
+        except InputError as error:
+            raise _at_line(name, text, position, str(error)) from None
+    return items
+
+
+def line(row: Mapping[str, object]) -> str:
+    text = json.dumps(row, ensure_ascii=False, separators=(",", ":"))
+    # Some readers end a line at these, and terminals obey others.
+    return re.sub("[\x7f-\x9f\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
+
+
+def _values(text: str, name: str) -> Iterator[tuple[int, object]]:
+    decoder = json.JSONDecoder(parse_constant=lambda _: None)
+    position, in_array = 0, False
+    while (position := _after_gap(text, position)) < len(text):
+        if text[position] == ("]" if in_array else "["):
+            position, in_array = position + 1, not in_array
+            continue
+        if text.startswith(_MARKERS, position):
+            raise _at_line(name, text, position, "a git conflict marker; resolve the merge first")
+        try:
+            value, end = decoder.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            raise _at_line(name, text, position, f"not valid JSON ({error.msg})") from None
+        except (RecursionError, ValueError):
+            reason = f"a number is too long, or nesting is deeper than {limits.JSON_DEPTH} levels"
+            raise _at_line(name, text, position, reason) from None
+        yield position, value
+        position = end
+    if in_array:
+        raise _at_line(name, text, position, "the array is never closed; is the file cut short?")
+
+
+def _after_gap(text: str, position: int) -> int:
+    gap = _GAP.match(text, position)
+    return gap.end() if gap else position
+
+
+def _at_line(name: str, text: str, position: int, reason: str) -> InputError:
+    line = text.count("\n", 0, position) + 1
+    return InputError(f"{name}, line {line}: {reason}")

@@ -1,0 +1,1 @@
+"""Reading other tools' memories, with one module for each tool."""

@@ -1,0 +1,1 @@
+"""The values that everything else passes around: facts, chunks and glyphs."""

@@ -1,0 +1,117 @@
+"""From a fact or a chunk to its glyph. `doctor --deep` derives them again to check the stores."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from glia_workers.core.hdm import encoding, tokens
+from glia_workers.core.hdm.binding import Relationship
+from glia_workers.core.hdm.memo import memo
+from glia_workers.core.model.chunk import Chunk
+from glia_workers.core.model.fact import LAYERS, Fact, split_anchor
+from glia_workers.core.model.glyph import Entry, Field, Glyph
+from glia_workers.core.text import times
+
+PINNED = f"{Field.LABEL}!"
+ASKS = f"{Field.LABEL}?"  # the term of a fact with a question in it
+
+
+def fact_glyph(fact: Fact, first_stamp: int) -> Glyph:
+    body = Counter(tokens.terms(f"{fact.content} {fact.outcome or ''}"))
+    terms = dict(body)
+    chosen_id = "" if _is_generated(fact.id) else fact.id
+    _add(
+        terms,
+        Field.NAME,
+        tokens.terms(" ".join([chosen_id, fact.source or "", fact.about or "", *fact.tags])),
+    )
+    marks = [*label_terms(fact.tags, fact.author), link_term(fact.id, Field.DEFINES)]
+    marks += map(link_term, fact.links)
+    marks += [PINNED] if fact.pinned else []
+    marks += [anchor_term(*split_anchor(fact.about))] if fact.about else []
+    marks += map(speaker_term, [fact.author, fact.author.split()[0]] if fact.author else [])
+    marks += [ASKS] if re.search("[?？](?![\\w=])", fact.content) else []
+    terms.update(dict.fromkeys(marks, 1))
+    entry = Entry(
+        terms,
+        length=body.total(),
+        role=LAYERS.index(fact.layer),
+        session=session_key(fact.session),
+        order=first_stamp,
+        at=times.seconds(fact.at) if fact.at else first_stamp // 1_000_000,
+        expires=(times.seconds(fact.expires) or 1) if fact.expires else 0,
+    )
+    links = tuple(Relationship(fact.id, "links", target) for target in fact.links)
+    return Glyph(fact.id, fact.content, encoding.encode(body), entry, links=links)
+
+
+def chunk_glyphs(
+    path: str, role: int, chunks: Sequence[Chunk], relationships: Sequence[Relationship]
+) -> list[Glyph]:
+    mentions: dict[str, set[str]] = {}
+    for source, _, target in relationships:
+        mentions.setdefault(source, set()).add(exact_name(target))
+    in_path: dict[str, int] = {}
+    _add(in_path, Field.PATH, tokens.terms(path))
+    glyphs = []
+    bodies = [Counter(tokens.terms(chunk.content)) for chunk in chunks]
+    for chunk, body, vector in zip(chunks, bodies, encoding.encode_all(bodies), strict=True):
+        terms = {**body, **in_path}
+        _add(terms, Field.NAME, tokens.terms(chunk.symbol))
+        if chunk.symbol:
+            _add(terms, Field.DEFINES, [exact_name(chunk.symbol.rsplit(".", 1)[-1])])
+        _add(terms, Field.MENTIONS, sorted(mentions.get(chunk.id, ())))
+        entry = Entry(terms, body.total(), role)
+        glyphs.append(Glyph(chunk.id, chunk.content, vector, entry, chunk.symbol, chunk.lines))
+    return glyphs
+
+
+@memo(1 << 14)
+def exact_name(name: str) -> str:
+    """A definition's name, or the last part of a module's, as a term."""
+    return "_".join(tokens.fold(name.rsplit("/", 1)[-1]).split())
+
+
+def label_terms(tags: Iterable[str], author: str | None) -> list[str]:
+    """The terms that filters look up. Hashed, so that any text is one term."""
+    labels = [f"tag {tag}" for tag in tags] + ([f"author {author}"] if author else [])
+    return [Field.LABEL + _hash(label.casefold()).hex() for label in labels]
+
+
+def speaker_term(name: str) -> str:
+    """The term of the facts whose author has this name, or this first name."""
+    return Field.LABEL + _hash(f"speaker {tokens.fold(name)}").hex()
+
+
+def anchor_term(path: str, symbol: str) -> str:
+    """The term of the facts about a file or, wherever it has moved, a definition."""
+    name = symbol.rsplit(".", 1)[-1]
+    return Field.LABEL + _hash(f"name {name}" if name else f"file {path}").hex()
+
+
+def link_term(id: str, field: Field = Field.MENTIONS) -> str:
+    """The term of the facts that link to an id or, with DEFINES, of the one that has it."""
+    return field + _hash(id).hex()
+
+
+def session_key(session: str | None) -> int:
+    return int.from_bytes(_hash(session), signed=True) if session else 0
+
+
+def generated_id(likeness: str, attempt: int = 0) -> str:
+    return "f-" + _hash(f"{likeness} {attempt}")[:6].hex()
+
+
+def _is_generated(id: str) -> bool:
+    return len(id) == 14 and id.startswith("f-") and set(id[2:]) <= set("0123456789abcdef")
+
+
+def _hash(text: str) -> bytes:
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).digest()[:8]
+
+
+def _add(terms: dict[str, int], field: Field, found: Iterable[str]) -> None:
+    prefix = field.value
+    for term in found:
+        terms[prefix + term] = 1

@@ -1,0 +1,136 @@
+"""Checking and redacting a fact, wherever it comes from."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from datetime import date
+from typing import Any
+
+from glia_workers.core import limits
+from glia_workers.core.errors import InputError
+from glia_workers.core.model.fact import LAYERS, Draft
+from glia_workers.core.text import times
+
+# Keys that output adds. They are dropped on input, so that output can be imported again.
+_DERIVED = {"revision", "scope", "confirmations", "learned_at", "updated_at", "conflicts"}
+_DERIVED |= {"stale", "stale_reason", "version", "ancestors", "uses", "confidence", "tier"}
+_LABELS = ("id", "source", "layer", "author", "session", "about", "outcome", "branch", "commit")
+_REFERENCES = ("variant_of", "superseded_by", "distilled_from")
+
+
+def draft(given: Mapping[str, object], *, is_merged: bool = False) -> Draft:
+    """Raises InputError, naming the field at fault."""
+    fields = {key: value for key, value in given.items() if key not in _DERIVED}
+    content = fields.pop("content", None)
+    if not isinstance(content, str) or not content.strip():
+        raise InputError('a fact needs some text as its "content"')
+    if steps := _list("steps", fields.pop("steps", None)):
+        content += "".join(f"\n{number}. {step}" for number, step in enumerate(steps, 1))
+        fields["layer"] = fields.get("layer") or "procedural"
+    limits.require_within("the fact", len(content), limits.FACT_CHARACTERS)
+    known: dict[str, Any] = {n: _label(n, fields.pop(n, None)) for n in _LABELS + _REFERENCES}
+    lists = ("tags", "links", "anchors", "settled")
+    known |= {name: _labels(name, fields.pop(name, None)) for name in lists}
+    known["claims"] = _claims(fields.pop("claims", None))
+    # Confirming adds anchors without end, and a merge unites the tags and links of both sides.
+    for name in () if is_merged else ("tags", "links", "claims"):
+        limits.require_within("the fact", len(known[name] or ()), limits.LABELS, name)
+    known |= {name: _moment(name, fields.pop(name, None)) for name in ("at", "expires")}
+    known |= {name: _typed(name, fields.pop(name, None), bool) for name in ("pinned", "local")}
+    known |= {name: _typed(name, fields.pop(name, None), int) for name in ("successes", "failures")}
+    if known["id"] and known["id"] != str(given["id"]).strip():
+        raise InputError("the id looks like a credential; choose another")
+    layer = known["layer"] = known["layer"] and known["layer"].lower()
+    if layer and layer not in LAYERS:
+        raise InputError(f"there is no layer {layer!r}; choose from {', '.join(LAYERS)}")
+    if layer == "working" and not known["session"]:
+        raise InputError("a working fact is visible only to its session, so it needs one")
+    if isinstance(nested := fields.get("extra"), dict):
+        del fields["extra"]
+        fields = nested | fields
+    extra = _redacted(fields, 0)
+    limits.require_within("the fact's other data", len(json.dumps(extra)), limits.FACT_CHARACTERS)
+    return Draft(_clean("the fact", content), **known, extra=extra or None)
+
+
+def _clean(what: str, text: str) -> str:
+    from glia_workers.core.text.redaction import (
+        redact,  # readers import this module, and never redact
+    )
+
+    if not text.isascii() and re.search("[\ud800-\udfff]", text):
+        raise InputError(f"{what} is not valid Unicode; check the encoding that it came in")
+    return redact(text)
+
+
+def _label(name: str, value: object) -> str | None:
+    if value is None:
+        return None
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise InputError(f'"{name}" must be text, not {type(value).__name__}')
+    text = str(value).strip()
+    limits.require_within(f'"{name}"', len(text), limits.LABEL_CHARACTERS)
+    return _clean(f'"{name}"', text) or None
+
+
+def _labels(name: str, value: object) -> list[str] | None:
+    if value is None:
+        return None
+    items = re.split("[,;]", value) if isinstance(value, str) else _list(name, value)
+    return list(dict.fromkeys(label for item in items if (label := _label(name, item))))
+
+
+def _claims(value: object) -> list[str] | None:
+    """Each is text, or has a `subject`, a `value`, and perhaps an `attribute` and `negated`."""
+    if value is None:
+        return None
+    texts = []
+    for item in [value] if isinstance(value, str | Mapping) else _list("claims", value):
+        if isinstance(item, Mapping):
+            subject = " ".join(str(item[key]) for key in ("subject", "attribute") if item.get(key))
+            said = " ".join(
+                str(item[key]) for key in ("value", "unit") if item.get(key) is not None
+            )
+            item = f"{subject} {'!=' if item.get('negated') else '='} {said}"
+        if not re.fullmatch(r"[^=]*\w[^=]*=.*\w.*", text := _label("claims", item) or ""):
+            raise InputError(f"the claim {text!r} must read SUBJECT = VALUE, or SUBJECT != VALUE")
+        texts.append(text)
+    return _labels("claims", texts)
+
+
+def _list(name: str, value: object) -> list[object]:
+    if isinstance(value, Mapping | str) or not isinstance(value, Iterable | None):
+        raise InputError(f'"{name}" must be a list')
+    return list(value or ())
+
+
+def _moment(name: str, value: object) -> str | None:
+    if value is None or value == "":
+        return None
+    if not isinstance(value, str | int | float | date):
+        raise InputError(f'"{name}" must be a date, not {type(value).__name__}')
+    return times.iso(value)
+
+
+def _typed(name: str, value: object, kind: type) -> object:
+    if kind is int and (whole := re.fullmatch(r"\s*([0-9]{1,15})(\.0*)?\s*", str(value))):
+        return int(whole[1])  # spreadsheets write 3 as 3.0, or as "3"
+    if value is not None and (kind is int or type(value) is not kind):
+        raise InputError(
+            f'"{name}" must be {"true or false" if kind is bool else "a whole number"}'
+        )
+    return value
+
+
+def _redacted(value: object, depth: int, key: str = "") -> Any:
+    limits.require_within("the fact", depth, limits.JSON_DEPTH, "levels of nesting")
+    if isinstance(value, dict):
+        return {_clean("a key", k): _redacted(v, depth + 1, k) for k, v in value.items()}
+    if isinstance(value, list):
+        return [_redacted(item, depth + 1, key) for item in value]
+    if isinstance(value, str):
+        # The key is what shows a value to be a password, so they are judged together.
+        prefix = f'{key[-20:]}="'
+        judged = _clean("a value", f'{prefix}{value}"')
+        return judged[len(prefix) : -1] if judged.startswith(prefix) else _clean("a value", value)
+    return value

@@ -1,0 +1,1 @@
+"""Finding a project, its state on disk, and its settings."""

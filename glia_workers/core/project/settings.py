@@ -1,0 +1,153 @@
+"""Settings, and who may set them.
+
+In order of precedence: flags, the environment, the project's `.env`, its `glia.toml`, and the
+user's `config.toml`. A repository is untrusted, so its files may set only how it is indexed.
+"""
+
+import io
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from dotenv import dotenv_values
+from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
+
+from glia_workers.core import limits
+from glia_workers.core.errors import InputError
+from glia_workers.core.project import config_file
+from glia_workers.core.project.paths import Project
+from glia_workers.core.system import git
+
+_PREFIX = "GLIA_"
+_PROJECT_MAY_SET = {"exclude", "max_file_bytes"}
+_LOCATIONS = {"home", "workspace", "project"}  # read by `Project`, from the environment alone
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=_PREFIX, env_ignore_empty=True, frozen=True, allow_inf_nan=False
+    )
+
+    exclude: Annotated[list[str], NoDecode] = []
+    max_file_bytes: int = Field(limits.FILE_BYTES, ge=1, le=256 * 2**20)
+    workers: int = Field(min(os.cpu_count() or 1, 4), ge=1, le=64)
+    # A dead worker's job waits this long. Live workers renew their leases.
+    lease_seconds: float = Field(10, ge=0.1, le=300)
+    hang_seconds: float = Field(60, ge=3)
+    max_attempts: int = Field(5, ge=1, le=100)
+    poll: bool = False
+    backup_seconds: float = Field(300, ge=0)
+    database_url: SecretStr | None = None  # `Team` reads it; it is here for `glia config`
+    llm: Literal["none", "ollama", "llamacpp", "gemini", "openai"] = "none"
+    llm_url: str | None = Field(None, pattern=r"^https?://[^\s@?#]+$")
+    llm_key: SecretStr | None = None
+    llm_seconds: float = Field(120, gt=0, le=3600)
+    model: str | None = None
+
+    @field_validator("exclude", mode="before")
+    @classmethod
+    def _split(cls, value: object) -> object:
+        if isinstance(value, str):
+            return [part.strip() for part in value.split(",") if part.strip()]
+        return value
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    name: str
+    value: object
+    origin: str
+
+
+@dataclass(frozen=True, slots=True)
+class Configuration:
+    settings: list[Setting]
+    ignored: list[str]  # what a file tried to set, and why it had no effect
+
+
+def load(project: Project, **flags: object) -> Settings:
+    return _resolve(project, flags)[0]
+
+
+def load_trusted(project: Project) -> Settings:
+    """Without the project's files, so that a typo in them cannot stop a fact being learned."""
+    return _resolve(project, {}, with_project=False)[0]
+
+
+def describe(project: Project) -> Configuration:
+    settings, origins, ignored = _resolve(project, {})
+    home_origin = "environment" if os.environ.get("GLIA_HOME") else "default"
+    values = [
+        Setting(
+            name,
+            str(value) if isinstance(value, SecretStr) else value,
+            origins.get(name, "default"),
+        )
+        for name, value in settings
+    ]
+    return Configuration([Setting("home", str(project.home), home_origin), *values], ignored)
+
+
+def _resolve(
+    project: Project, flags: Mapping[str, object], *, with_project: bool = True
+) -> tuple[Settings, dict[str, str], list[str]]:
+    user, shared, dotenv = (
+        project.home / "config.toml",
+        project.root / "glia.toml",
+        project.root / ".env",
+    )
+    own = _dotenv(dotenv, _PREFIX) if with_project else {}
+    sources: list[tuple[str, Mapping[str, object], bool]] = [
+        (str(user), config_file.toml(user), True),
+        (str(shared), config_file.toml(shared) if with_project else {}, False),
+        (str(dotenv), own, False),
+        ("environment", EnvSettingsSource(Settings)(), True),
+        ("flag", {name: value for name, value in flags.items() if value is not None}, True),
+    ]
+    values: dict[str, object] = {}
+    origins: dict[str, str] = {}
+    ignored = []
+    for origin, source, trusted in sources:
+        for name, value in source.items():
+            if name in _LOCATIONS:
+                ignored.append(f"{name} in {origin}: only the environment may set this")
+            elif name not in Settings.model_fields:
+                ignored.append(f"{name} in {origin}: there is no such setting")
+            elif (origin, name) == (str(dotenv), "model") and _is_untracked(project):
+                values[name], origins[name] = value, origin
+            elif not trusted and name not in _PROJECT_MAY_SET:
+                ignored.append(f"{name} in {origin}: a project's files may not set this")
+            else:
+                values[name], origins[name] = value, origin
+    try:
+        return Settings.model_validate(values), origins, ignored
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0])
+        raise InputError(f"the setting {name} ({origins[name]}): {first['msg']}") from None
+
+
+def gemini_key(project: Project) -> str | None:
+    found = os.environ.get("GEMINI_API_KEY")
+    if not found and (own := _dotenv(project.root / ".env", "GEMINI_")) and _is_untracked(project):
+        return str(own.get("api_key") or "") or None
+    return found
+
+
+def _is_untracked(project: Project) -> bool:
+    """Then the `.env` is the user's own, and did not come with the repository."""
+    return not git.tracks(project.root, ".env")
+
+
+def _dotenv(path: Path, prefix: str) -> dict[str, object]:
+    """Only our own lines are parsed: the rest of a `.env` belongs to other programs."""
+    try:
+        lines = config_file.text(path).split("\n")
+    except OSError:
+        return {}
+    ours = [line for line in lines if line.strip().removeprefix("export ").startswith(prefix)]
+    parsed = dotenv_values(stream=io.StringIO("\n".join(ours)), interpolate=False)
+    return {key.removeprefix(prefix).lower(): value for key, value in parsed.items() if value}

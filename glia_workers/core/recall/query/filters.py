@@ -1,0 +1,147 @@
+"""Narrowing a recall or a listing. Filters apply before anything is ranked or cut."""
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from typing import Any, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glia_workers.core.cognition.lifecycle import TIERS
+from glia_workers.core.errors import InputError
+from glia_workers.core.model.fact import LAYERS, split_anchor
+from glia_workers.core.model.glyph_builder import PINNED, label_terms, session_key
+from glia_workers.core.project.paths import SCOPES
+from glia_workers.core.store.code_index.store import IndexSnapshot
+from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.text import times
+
+KINDS = ("fact", "code")
+Mask = NDArray[np.bool_]
+
+
+class FilterKeywords(TypedDict, total=False):
+    """The fields of `Filters`, as the keywords of whatever takes them."""
+
+    kind: str | None
+    tags: Iterable[str]
+    layer: str | None
+    path: str | None
+    author: str | None
+    since: times.Moment | None
+    until: times.Moment | None
+    scope: str | None
+    session: str | None
+    branch: str | None
+    commit: str | None
+    pinned: bool
+    tier: str | None
+    as_of: times.Moment | None
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    kind: str | None = None
+    tags: Iterable[str] = ()  # a fact needs all of them
+    layer: str | None = None
+    path: str | None = None  # a file, folder or glob; for a fact, its source or anchor
+    author: str | None = None
+    since: times.Moment | None = None
+    until: times.Moment | None = None
+    scope: str | None = None
+    session: str | None = None  # shows that session's working facts, and hides nothing
+    branch: str | None = None
+    commit: str | None = None  # or its start
+    pinned: bool = False
+    tier: str | None = None
+    as_of: times.Moment | None = None
+    stamp: int = field(init=False, default=0)  # of `as_of`, or of now
+
+    def __post_init__(self) -> None:
+        for name, choices in (
+            ("kind", KINDS),
+            ("layer", LAYERS),
+            ("scope", SCOPES),
+            ("tier", TIERS),
+        ):
+            if (value := getattr(self, name)) not in (None, *choices):
+                raise InputError(f"there is no {name} {value!r}; choose from {', '.join(choices)}")
+        now = time.time_ns() // 1000
+        object.__setattr__(self, "stamp", times.stamp_at(self.as_of) if self.as_of else now)
+        tags = self.tags.split(",") if isinstance(self.tags, str) else self.tags or ()
+        object.__setattr__(self, "tags", tuple(tag.strip() for tag in tags if tag.strip()))
+
+    @property
+    def wants_code(self) -> bool:
+        return self.kind != "fact" and self.scope != "global" and not self._is_about_facts
+
+    @property
+    def narrows_facts(self) -> bool:
+        return self._is_about_facts or bool(self.path)
+
+    @property
+    def _is_about_facts(self) -> bool:
+        labels = self.tags or self.layer or self.author or self.branch or self.commit or self.pinned
+        return bool(labels or self.tier or self.since or self.until or self.as_of)
+
+    def wants_facts(self, scope: str) -> bool:
+        return self.kind != "code" and self.scope in (None, scope)
+
+    def chunks(self, snapshot: IndexSnapshot) -> Mask:
+        corpus = snapshot.corpus
+        if not self.path:
+            return corpus.alive
+        files = [file.row for file in snapshot.files() if self._covers(file.path)]
+        return corpus.alive & np.isin(corpus.group, files)
+
+    def visible(self, snapshot: FactSnapshot) -> Mask:
+        """All but expired facts and other sessions' working ones."""
+        corpus = snapshot.corpus
+        is_open = corpus.role != LAYERS.index("working")
+        mask: Mask = corpus.alive & (is_open | (corpus.group == session_key(self.session)))
+        mask &= (corpus.expires == 0) | (corpus.expires > self.stamp // 10**6)
+        return mask
+
+    def facts(self, snapshot: FactSnapshot) -> Mask:
+        corpus, mask = snapshot.corpus, self.visible(snapshot)
+        if self.layer:
+            mask &= corpus.role == LAYERS.index(self.layer)
+        if self.since:
+            mask &= corpus.at >= times.bound(self.since, end=False)
+        if self.until:
+            mask &= corpus.at <= times.bound(self.until, end=True)
+        for term in label_terms(self.tags, self.author) + [PINNED] * self.pinned:
+            labelled = np.zeros_like(mask)
+            labelled[corpus.postings(term).positions] = True
+            mask &= labelled
+
+        def having(name: str, passes: Callable[[Any], bool]) -> Mask:
+            rows = [row for row, value in snapshot.by_glyph(name).items() if passes(value)]
+            return np.isin(corpus.glyph, rows)
+
+        if self.path:
+            about = having("about", lambda about: self._covers(split_anchor(about)[0]))
+            mask &= about | having("source", self._covers)
+        if self.branch:
+            mask &= having("branch", lambda branch: branch == self.branch)
+        if self.commit:
+            mask &= having("commit", lambda commit: commit.startswith(self.commit))
+        if self.tier:
+            mask &= tiers(snapshot) == TIERS.index(self.tier)
+        if self.as_of:
+            mask &= having("stamp", lambda stamp: stamp <= self.stamp)
+        return mask
+
+    def _covers(self, path: str) -> bool:
+        pattern = (self.path or "").removeprefix("./").rstrip("/")
+        if pattern in (".", "") or f"{path}/".startswith(f"{pattern}/"):
+            return True
+        return fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*")
+
+
+def tiers(snapshot: FactSnapshot) -> NDArray[np.int64]:
+    """Each glyph's position in TIERS."""
+    placed, glyphs = snapshot.learned.tiers_by_glyph(), snapshot.corpus.glyph
+    return np.array([placed.get(row, 0) for row in glyphs.tolist()], np.int64)

@@ -1,0 +1,1 @@
+"""Scoring the glyphs that match a query."""

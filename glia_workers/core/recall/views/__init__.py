@@ -1,0 +1,1 @@
+"""What is built from hits or facts: contexts, lists, pages and answers."""

@@ -1,0 +1,49 @@
+"""The code that a fact is about: as it is now and, if git still has it, as it was."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from glia_workers.core.model.chunk import Chunk
+from glia_workers.core.model.fact import Fact, split_anchor
+from glia_workers.core.recall.annotate.anchors import Anchors, parts_of, place_of
+from glia_workers.core.system import git
+from glia_workers.core.text.decoding import decode
+
+
+@dataclass(frozen=True, slots=True)
+class Drift:
+    path: str
+    first_line: int
+    now: str | None  # None if it is gone
+    before: str | None  # None unless the fact is stale, and was learned on committed code
+
+
+def drift(fact: Fact, anchors: Anchors, root: Path) -> Drift:
+    before = _as_committed(fact, root) if fact.stale else None
+    if place := anchors.locate(fact):
+        return Drift(place.path, place.lines[0], _text(anchors.parts(place)), before)
+    return Drift(split_anchor(fact.about or "")[0], 1, None, before)
+
+
+def _as_committed(fact: Fact, root: Path) -> str | None:
+    from glia_workers.core.extract.extraction import extract  # tree-sitter, which recall spares
+
+    path, symbol = split_anchor(fact.about or "")
+    if not re.fullmatch("[0-9a-f]{7,64}", fact.commit or "") or "\0" in path:
+        return None
+    blob = git.output(root, "cat-file", "blob", f"{fact.commit}:./{path}")
+    parts = parts_of(path, symbol, extract(path, decode(blob or b"") or "").chunks)
+    # The fingerprint proves that this is the code which the fact was about.
+    is_same = parts and place_of(path, symbol, parts).fingerprint in fact.anchors
+    return _text(parts) if is_same else None
+
+
+def _text(parts: Sequence[Chunk]) -> str:
+    """With each line in its place, so that lines can be counted."""
+    text, last = [], 0
+    for part in parts:
+        text += ["\n" * (part.lines[0] - last) if last else "", part.content]
+        last = part.lines[1]
+    return "".join(text)

@@ -1,0 +1,64 @@
+"""Reading without ranking: the facts that pass the filters, or one chunk by its id."""
+
+import re
+
+from glia_workers.core.model.fact import Fact, split_anchor
+from glia_workers.core.recall.annotate.anchors import parts_of
+from glia_workers.core.recall.query.filters import Filters
+from glia_workers.core.recall.results import Hit
+from glia_workers.core.store.code_index.store import IndexSnapshot
+from glia_workers.core.store.facts.store import FactSnapshot
+
+
+def facts(snapshots: list[FactSnapshot], filters: Filters) -> list[Fact]:
+    """Oldest first. The facts themselves are the source, so a damaged index cannot hide one."""
+    found = []
+    for snapshot in snapshots:
+        wanted = None
+        if filters.narrows_facts:
+            wanted = snapshot.owners(snapshot.corpus.glyph[filters.facts(snapshot)].tolist())
+        for row, version in snapshot.every_version():
+            is_visible = version.fact.layer != "working" or version.fact.session == filters.session
+            if (
+                is_visible
+                and version.is_live_at(filters.stamp)
+                and (wanted is None or row in wanted)
+            ):
+                found.append(version)
+    return [version.fact for version in sorted(found, key=lambda version: version.first_stamp)]
+
+
+def records(snapshots: list[FactSnapshot]) -> list[dict[str, object]]:
+    """What an export has. Their order is kept, since it is the order within each session."""
+    versions = [
+        v for snapshot in snapshots for _, v in snapshot.every_version() if v.fact.is_shared
+    ]
+    return [
+        {"id": v.fact.id, **v.fact.record()} for v in sorted(versions, key=lambda v: v.first_stamp)
+    ]
+
+
+def chunk(index: IndexSnapshot, name: str) -> Hit | None:
+    """The chunk that a hit's id names, or else a place as it is printed."""
+    name = name.encode(errors="replace").decode()
+    file, row = index.chunk_row(name)
+    if row is None and (id := _at_place(index, name)):
+        file, row = index.chunk_row(id)
+    if file is None or row is None:
+        return None
+    (found,) = index.glyphs([row])
+    lines, path = [found.first_line, found.last_line], index.places([file])[file]
+    return Hit(f"{path}#{found.id}", "code", found.content, 1.0, path, lines, found.symbol or None)
+
+
+def _at_place(index: IndexSnapshot, place: str) -> str | None:
+    """The id of the chunk at `PATH:SYMBOL`, `PATH:LINE` or `PATH:FIRST-LAST`."""
+    path, wanted = split_anchor(place)
+    if not wanted or not (file := index.file(path)):
+        return None
+    chunks = index.chunks(file.row)
+    if numbered := re.fullmatch(r"(\d{1,9})(?:[-–]\d+)?", wanted):
+        found = [c for c in chunks if c.lines[0] <= int(numbered[1]) <= c.lines[1]]
+    else:
+        found = parts_of(path, wanted, chunks)
+    return f"{path}#{found[0].id}" if found else None

@@ -1,0 +1,1 @@
+"""The code index: one checkout's files, cut into chunks."""

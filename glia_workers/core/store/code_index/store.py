@@ -1,0 +1,177 @@
+"""The code index: a checkout's files as chunks. Large, derived, and always rebuildable."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import apsw
+
+from glia_workers.core.errors import DamagedError
+from glia_workers.core.model.chunk import Chunk
+from glia_workers.core.store import glyphs, schema
+from glia_workers.core.store.base import Basis, Cache, Snapshot, Store
+from glia_workers.core.store.sqlite import copy
+from glia_workers.core.store.sqlite.database import fetch
+from glia_workers.core.system import files
+from glia_workers.core.text import times
+
+_CHANGES_KEPT = 1000
+
+
+class FileState(NamedTuple):
+    signature: str
+    hash: str = ""
+    role: int = 0
+    skipped: str | None = None
+
+
+class File(NamedTuple):
+    row: int
+    path: str
+    revision: int
+    state: FileState
+
+
+@dataclass(frozen=True, slots=True)
+class FileChange:
+    path: str
+    basis: Basis
+    state: FileState | None  # None removes the file
+    edit: glyphs.Edit
+    stamp: int
+
+
+@dataclass(frozen=True, slots=True)
+class ChangedFile:
+    path: str
+    event: str  # added, changed or removed
+    at: str
+    chunks_added: int
+    chunks_removed: int
+
+
+class IndexSnapshot(Snapshot):
+    def file(self, path: str) -> File | None:
+        return next(iter(self._files("path = ?", path)), None)
+
+    def places(self, owners: Sequence[int]) -> dict[int, str]:
+        query = "SELECT row, path FROM files WHERE row IN (SELECT value FROM json_each(?))"
+        paths = dict(fetch(self.connection, query, (json.dumps(owners),)))
+        if len(paths) < len(set(owners)):
+            raise DamagedError("a chunk belongs to no file")
+        return paths
+
+    def files(self, under: str = "") -> list[File]:
+        """The files at or below a path, by path."""
+        if not under:
+            return self._files("true")
+        # "0" is the character after "/".
+        return self._files("path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')", under)
+
+    def chunks(self, file: int) -> list[Chunk]:
+        """In the order of the file."""
+        query = "SELECT id, symbol, first_line, last_line, content FROM glyphs WHERE owner = ?"
+        rows = fetch(self.connection, f"{query} ORDER BY first_line, length(id), id", (file,))
+        return [Chunk(id, symbol, (first, last), text) for id, symbol, first, last, text in rows]
+
+    def chunk_row(self, id: str) -> tuple[int | None, int | None]:
+        """The rows of the file and the glyph that `PATH#NAME` means. Both parts may hold a `#`."""
+        found = None
+        for at in (at for at, letter in enumerate(id) if letter == "#"):
+            if file := self.file(id[:at]):
+                query = "SELECT row FROM glyphs WHERE owner = ? AND id = ?"
+                if row := self.connection.execute(query, (file.row, id[at + 1 :])).get:
+                    return file.row, row
+                found = file.row
+        return found, None
+
+    def skipped(self) -> dict[str, str]:
+        return {file.path: str(file.state.skipped) for file in self._files("skipped IS NOT NULL")}
+
+    def placed(self, file: int) -> dict[str, glyphs.Placed]:
+        return glyphs.read_placed(self.connection, [file])
+
+    def changes(self, limit: int) -> list[ChangedFile]:
+        query = "SELECT path, event, stamp, added, removed FROM changes ORDER BY row DESC LIMIT ?"
+        return [
+            ChangedFile(path, event, times.from_stamp(stamp), added, removed)
+            for path, event, stamp, added, removed in self.connection.execute(query, (limit,))
+        ]
+
+    def _files(self, condition: str, *values: str) -> list[File]:
+        rows = self.connection.execute(
+            f"SELECT * FROM files WHERE {condition} ORDER BY path", values
+        )
+        return [File(row[0], row[1], row[2], FileState(*row[3:])) for row in rows]
+
+
+class Index(Store[IndexSnapshot, FileChange]):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, schema.INDEX)
+
+    @contextmanager
+    def read_if(self, needed: bool) -> Iterator[IndexSnapshot | None]:
+        """None if there is no index, or if it is not `needed` and cannot be read."""
+        with ExitStack() as stack:
+            try:
+                snapshot = stack.enter_context(self.read()) if self.exists() else None
+            except DamagedError:
+                if needed:
+                    raise
+                snapshot = None
+            yield snapshot
+
+    def start_from(self, sibling: "Index") -> None:
+        """Copy another worktree's index. A scan then extracts only the files that differ."""
+        with files.reporting(f"copy {sibling.path}"), files.scratch(self.path.parent) as path:
+            with sibling.reader.read() as connection:
+                copy.copy_out(connection, path)
+            with closing(Index(path)) as twin, twin.writing() as snapshot:
+                snapshot.connection.execute(
+                    "UPDATE meta SET epoch = lower(hex(randomblob(8)));"
+                    " UPDATE files SET signature = ''; DELETE FROM changes"
+                )
+            copy.overwrite(self.writer, path, lambda: None)
+
+    def _before_migration(self, connection: apsw.Connection) -> None:
+        """Nothing to keep: a scan rebuilds it all."""
+
+    def _view(self, connection: apsw.Connection, cache: Cache) -> IndexSnapshot:
+        return IndexSnapshot(connection, cache)
+
+    def _apply(self, snapshot: IndexSnapshot, changes: Sequence[FileChange]) -> list[FileChange]:
+        stale = []
+        for change in changes:
+            old = snapshot.file(change.path)
+            if change.basis == Basis(snapshot.epoch, old.revision if old else 0):
+                _write(snapshot, change, old)
+            else:
+                stale.append(change)
+        snapshot.connection.execute(
+            "DELETE FROM changes WHERE row <= (SELECT max(row) FROM changes) - ?", (_CHANGES_KEPT,)
+        )
+        return stale
+
+
+def _write(snapshot: IndexSnapshot, change: FileChange, old: File | None) -> None:
+    connection, edit = snapshot.connection, change.edit
+    row = old.row if old else None
+    if change.state is None:
+        connection.execute("DELETE FROM files WHERE row = ?", (row,))
+    else:
+        # A file takes the store's next revision, so one deleted and made again never repeats one.
+        values = (row, change.path, snapshot.revision + 1, *change.state)
+        connection.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", values)
+        row = connection.last_insert_rowid()
+    if row is not None:
+        glyphs.write(connection, edit, row, {})
+    if edit.added or edit.removed or edit.moved:
+        gone = change.state is None or change.state.skipped
+        event = "removed" if gone else "changed" if old else "added"
+        connection.execute(
+            "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?)",
+            (change.path, event, change.stamp, len(edit.added), len(edit.removed)),
+        )

@@ -1,0 +1,1 @@
+"""The vectors that the optional embedding model makes."""

@@ -1,0 +1,57 @@
+"""What is embedded for a fact or a chunk, and the form in which its vector is kept."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from glia_workers.core.embedding.model import Embedder, Floats
+from glia_workers.core.store.base import Snapshot
+from glia_workers.core.store.code_index.store import IndexSnapshot
+
+_FACT_TOKENS = 256
+_CODE_TOKENS = 128  # a definition says what it is for at its start, and cost grows with length
+# Some models place all texts close together. The mean of these says where, before a store can.
+_VARIED = (
+    "The train to the coast leaves at nine.|She planted tomatoes behind the shed.|Interest rates "
+    "rose again in spring.|Whisk the eggs before adding flour.|The orchestra tuned in silence.|"
+    "Glaciers carve valleys over centuries.|He lost the match in extra time.|Take two pills after "
+    "meals.|The committee postponed its vote.|Photosynthesis needs light and water.|My brother is "
+    "moving next month.|The bridge was finished in 1932.|Thanks, that sounds great!|Where did you "
+    "leave the keys?|A prime has exactly two divisors.|The function returns an empty list.|Restart "
+    "the server after upgrading.|The tenant must give a month's notice.|Foxes hunt mostly at dusk.|"
+    "This jacket is too small for me.|The novel ends in a shipwreck.|Heavy rain is expected "
+    "tonight.|Homework is due on Friday.|The engine makes a rattling noise."
+)
+
+
+class Passage(NamedTuple):
+    glyph: int
+    text: str
+    most_tokens: int
+
+    @property
+    def hash(self) -> bytes:
+        return hashlib.sha256(f"{self.most_tokens} {self.text}".encode()).digest()[:16]
+
+    def embedded(self, embedder: Embedder) -> bytes:
+        """One byte a dimension. Only its direction matters."""
+        vector = embedder.passage(self.text, self.most_tokens)
+        return np.rint(vector * 127 / max(np.abs(vector).max(), 1e-9)).astype(np.int8).tobytes()
+
+
+def passages(snapshot: Snapshot, rows: Sequence[int]) -> list[Passage]:
+    with snapshot.guard():
+        glyphs = snapshot.glyphs(rows)
+        if not isinstance(snapshot, IndexSnapshot):
+            return [Passage(glyph.row, glyph.content, _FACT_TOKENS) for glyph in glyphs]
+        paths = snapshot.places([glyph.owner for glyph in glyphs])
+    return [
+        Passage(g.row, f"{paths[g.owner]} {g.symbol}\n{g.content}", _CODE_TOKENS) for g in glyphs
+    ]
+
+
+def centre(embedder: Embedder) -> Floats:
+    mean: Floats = np.mean([embedder.passage(text, _FACT_TOKENS) for text in _VARIED.split("|")], 0)
+    return mean

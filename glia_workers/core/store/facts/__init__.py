@@ -1,0 +1,1 @@
+"""The fact store: facts, their history, and how they have been used."""

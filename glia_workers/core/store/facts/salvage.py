@@ -1,0 +1,94 @@
+"""Filling a new fact store from a damaged one: the facts are copied and the rest is derived."""
+
+import json
+from contextlib import suppress
+from itertools import islice
+
+import apsw
+
+from glia_workers.core.cognition.claims import extraction
+from glia_workers.core.cognition.usage import Usage
+from glia_workers.core.errors import DamagedError
+from glia_workers.core.model.fact import Fact
+from glia_workers.core.model.glyph_builder import fact_glyph
+from glia_workers.core.store.facts import usage
+from glia_workers.core.store.facts.records import ENDINGS, Version, sealed, unsealed
+from glia_workers.core.store.facts.store import FactSnapshot, FactStore, place, write_version
+from glia_workers.core.store.sqlite.database import fetch
+
+_BATCH = 512
+
+
+def salvage(damaged: apsw.Connection, new: FactStore) -> None:
+    """Raises, leaving `new` empty, unless every fact is there afterwards."""
+    with new.writing() as snapshot:
+        connection = snapshot.connection
+        for table in ("history", "applied", "facts"):
+            _copy(damaged, connection, table)
+        connection.execute("UPDATE meta SET stamp = (SELECT coalesce(max(stamp), 0) FROM history)")
+        query = "SELECT id FROM facts UNION SELECT fact FROM history"
+        ids = (id for (id,) in fetch(connection, query))
+        while batch := list(islice(ids, _BATCH)):
+            versions = [_recovered(snapshot, id) for id in batch]
+            owners = {v.fact.id: write_version(connection, v) for v in versions}
+            live = [fact_glyph(v.fact, v.first_stamp) for v in versions if v.live]
+            place(connection, owners, live)
+            made = {owners[v.fact.id]: extraction.claims(v.fact) for v in versions if v.live}
+            snapshot.learned.set_claims(made, extraction.RULES)
+        _copy_usage(damaged, connection)
+
+
+def _copy_usage(damaged: apsw.Connection, new: apsw.Connection) -> None:
+    """As much as can be read: usage is worth keeping, and not worth refusing a repair for."""
+    rows, tick = [], new.execute("SELECT coalesce(max(tick), 0) FROM facts").get
+    with suppress(apsw.Error, UnicodeError):
+        for row in damaged.execute("SELECT id, record FROM usage NOT INDEXED"):
+            rows.append(row)
+    for id, text in dict(rows).items():
+        with suppress(DamagedError, TypeError, AttributeError), new:
+            found = usage.parsed(id, text)
+            usage.write(new, id, Usage(), found)
+            tick = max(tick, *found.ticks, 0)
+    new.execute("UPDATE activity SET tick = ?", (tick,))
+
+
+def _copy(damaged: apsw.Connection, new: apsw.Connection, table: str) -> None:
+    """Text is read as bytes, so that one garbled row hides no other, and no index is trusted."""
+    columns = fetch(new, "SELECT name FROM pragma_table_info(?)", (table,))
+    read = ", ".join(f"iif(typeof({c}) = 'text', CAST({c} AS BLOB), {c})" for (c,) in columns)
+    for values in damaged.execute(f"SELECT {read} FROM {table} NOT INDEXED"):
+        row = [v.decode(errors="replace") if isinstance(v, bytes) else v for v in values]
+        if table != "applied" and row[-1] is not None:
+            try:
+                unsealed(row[-1])
+            except (ValueError, TypeError):
+                if table == "facts":
+                    row[-1] = ""  # `_recovered` turns to the history
+                else:
+                    row[3], row[-1] = "damaged", None
+        new.execute(f"INSERT INTO {table} VALUES ({','.join('?' * len(row))})", row)
+
+
+def _recovered(snapshot: FactSnapshot, id: str) -> Version:
+    """A fact from its own row or, if that is lost, from its history."""
+    with suppress(DamagedError):
+        if (version := snapshot.version(id)) and version.fact.id == id:
+            return version
+    snapshot.connection.execute(
+        """WITH events AS (SELECT * FROM history WHERE fact = ?1 AND event != 'superseded')
+        INSERT OR REPLACE INTO facts
+        SELECT NULL, fact, max(revision), 0, min(stamp), max(stamp), 1,
+            (SELECT event FROM events ORDER BY row DESC) NOT IN (SELECT value FROM json_each(?2)),
+            '', 0, 0, '',
+            coalesce((
+                -- If the last record is damaged too, an older one must not pass for it.
+                SELECT coalesce(record, '') FROM events WHERE record NOT NULL OR event = 'damaged'
+                ORDER BY row DESC
+            ), ?3)
+        FROM events GROUP BY fact""",
+        (id, json.dumps(ENDINGS), sealed(Fact(id, ""))),
+    )
+    version = snapshot.version(id)
+    if version is None or version.fact.id != id:
+        raise DamagedError(f"the fact {id!r} cannot be read")
+    return version

@@ -1,0 +1,1 @@
+"""The search index, which both stores keep in the same way."""

@@ -1,0 +1,1 @@
+"""Calls to the file system and to git."""

@@ -1,0 +1,137 @@
+"""One connection to PostgreSQL: the only place that opens it, waits for it and drops it."""
+
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+
+from glia_workers.core.errors import BusyError, GliaError, UnreachableError
+from glia_workers.core.project.team_settings import Team
+
+Rows = list[Any]
+
+PATIENCE = 6.0  # for an answer: longer than the wait for a lock, and short enough for a learn
+_DEFAULTS = {"connect_timeout": "3", "fallback_application_name": "glia", "keepalives_idle": "30"}
+_RESPITE = 3  # times as long as a failure took, before anyone has to wait for the next
+
+
+class Link:
+    """Not for two threads at once."""
+
+    def __init__(self, team: Team, on_connecting: Callable[[], None]) -> None:
+        self._team = team
+        self._on_connecting = on_connecting
+        self._connection: psycopg.Connection[Any] | None = None
+        self._pid = 0
+        self.in_transaction = False
+        self._failure = ("", 0.0)  # why, and until when that stands for another try
+
+    def run(
+        self, script: str, values: Mapping[str, object] | None = None, patience: float = PATIENCE
+    ) -> Rows:
+        """Send statements in one round trip, and return the rows of the last that has any."""
+        if self._pid != os.getpid():  # after a fork the socket is the parent's
+            self._connection, self._pid = None, os.getpid()
+        if time.monotonic() < self._failure[1]:
+            raise UnreachableError(self._failure[0])
+        started = time.monotonic()
+        try:
+            if self._connection and not self.in_transaction:
+                try:
+                    return _exchange(self._connection, script, values, patience)
+                except psycopg.OperationalError:
+                    if not self._connection.broken:
+                        raise
+                    self.close()  # it died while idle, as when the server restarts
+            return _exchange(self._connection or self._connect(), script, values, patience)
+        except (psycopg.Error, TimeoutError, UnicodeError) as error:
+            self.close()
+            raise self._translate(error, time.monotonic() - started) from None
+
+    @contextmanager
+    def transaction(self, begin: str, values: Mapping[str, object]) -> Iterator[Rows]:
+        """The caller commits. Whatever goes wrong ends the connection, and so undoes it all."""
+        try:
+            rows = self.run(begin, values)
+            self.in_transaction = True
+            yield rows
+            connection = self._connection
+            if (
+                connection
+                and connection.info.transaction_status != psycopg.pq.TransactionStatus.IDLE
+            ):
+                self.run("ROLLBACK")
+        except BaseException:
+            self.close()
+            raise
+        finally:
+            self.in_transaction = False
+
+    def close(self) -> None:
+        if self._connection and self._pid == os.getpid():
+            self._connection.close()
+        self._connection = None
+
+    def _connect(self) -> psycopg.Connection[Any]:
+        if self.in_transaction:
+            raise psycopg.OperationalError("the connection was lost")
+        options: dict[str, Any] = {**_DEFAULTS, **conninfo_to_dict(self._team.url)}
+        options["client_encoding"] = "UTF8"
+        # Values are bound by the client, which lets statements share a round trip, and suits a
+        # pooler that does not keep prepared statements.
+        self._connection = psycopg.connect(
+            autocommit=True, cursor_factory=psycopg.ClientCursor, **options
+        )
+        self._on_connecting()
+        return self._connection
+
+    def _translate(self, error: Exception, took: float) -> GliaError:
+        server, said = self._team.server, self._team.scrubbed(str(error))
+        if isinstance(error, psycopg.errors.LockNotAvailable):
+            return BusyError(f"another machine holds the project's write lock on {server}")
+        if isinstance(error, psycopg.DataError):
+            return GliaError(f"{server} cannot store this: {said}")
+        cause = said.rpartition(" failed: ")[2]  # what comes before only repeats the address
+        self._failure = f"{server} cannot be used ({cause})", time.monotonic() + _RESPITE * took
+        return UnreachableError(self._failure[0])
+
+
+def _exchange(
+    connection: psycopg.Connection[Any],
+    script: str,
+    values: Mapping[str, object] | None,
+    patience: float,
+) -> Rows:
+    """The driver would wait for ever on a server that has stopped without closing the socket."""
+    is_late = threading.Event()
+
+    def hang_up() -> None:
+        is_late.set()
+        with (
+            suppress(OSError, psycopg.Error),
+            socket.fromfd(connection.fileno(), socket.AF_INET, socket.SOCK_STREAM) as twin,
+        ):
+            twin.shutdown(socket.SHUT_RDWR)
+
+    timer = threading.Timer(patience, hang_up)
+    timer.daemon = True
+    timer.start()
+    try:
+        cursor = connection.execute(script, values)
+        rows: Rows = []
+        while True:
+            rows = cursor.fetchall() if cursor.description else rows
+            if not cursor.nextset():
+                return rows
+    except psycopg.OperationalError:
+        if is_late.is_set():
+            raise TimeoutError(f"no answer within {patience:.0f} s") from None
+        raise
+    finally:
+        timer.cancel()

@@ -1,0 +1,258 @@
+"""One project's rows on the server.
+
+A writer locks the project's row, and takes the next revision from it, until it commits. So
+revisions are in the order of commits, with no gaps, and a reader who has seen one has missed none
+before it. A sequence would not give that: a lower number can commit later.
+"""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from glia_workers.core.errors import FormatError, RefusedError
+from glia_workers.core.project.team_settings import Team, named
+from glia_workers.core.store.sqlite.database import PATIENCE
+from glia_workers.core.team import link
+from glia_workers.core.team.rows import Commit, Counters, Row, State
+
+# A released migration is never edited: a change of format appends another.
+_MIGRATIONS = (
+    """
+    CREATE TABLE glia_projects (
+        id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+        name text NOT NULL UNIQUE,
+        revision bigint NOT NULL DEFAULT 0,
+        replaced bigint NOT NULL DEFAULT 0,
+        stamp bigint NOT NULL DEFAULT 0,
+        tick bigint NOT NULL DEFAULT 0,
+        thought bigint NOT NULL DEFAULT 0
+    );
+    CREATE TABLE glia_aliases (
+        alias text PRIMARY KEY,
+        project integer NOT NULL REFERENCES glia_projects ON DELETE CASCADE
+    );
+    CREATE TABLE glia_commits (
+        project integer REFERENCES glia_projects ON DELETE CASCADE,
+        revision bigint,
+        mark text NOT NULL,
+        PRIMARY KEY (project, revision)
+    );
+    CREATE TABLE glia_rows (
+        project integer REFERENCES glia_projects ON DELETE CASCADE,
+        kind text,
+        key text,
+        revision bigint NOT NULL,
+        position bigint NOT NULL,
+        value text NOT NULL,
+        PRIMARY KEY (project, kind, key)
+    );
+    CREATE INDEX glia_rows_in_order ON glia_rows (project, revision, position);
+    """,
+)
+PAGE = 2000  # rows in one round trip
+_LONG = 600  # seconds, for replacing everything
+_HOLDING_SECONDS = 15  # then the server ends a silent writer, so that it cannot hold up the team
+_SETTING_UP = "SELECT pg_advisory_xact_lock(%(lock)s)"
+_LOCK = int.from_bytes(b"GLIA")
+_STATE = """
+SELECT (SELECT version FROM glia_format), revision, replaced, stamp, tick, thought,
+    (SELECT mark FROM glia_commits c WHERE c.project = p.id AND c.revision = p.revision),
+    (SELECT mark FROM glia_commits c WHERE c.project = p.id AND c.revision = %(ours)s)
+FROM glia_projects p WHERE id = %(project)s
+"""
+_ADD = """
+INSERT INTO glia_rows
+SELECT %(project)s, kind, key, %(revision)s, %(sent)s + position, value
+FROM unnest(%(kinds)s::text[], %(keys)s::text[], %(values)s::text[])
+    WITH ORDINALITY AS given (kind, key, value, position)
+ON CONFLICT (project, kind, key) DO UPDATE
+SET revision = excluded.revision, position = excluded.position, value = excluded.value;
+"""
+_CLEAR = """
+DELETE FROM glia_rows WHERE project = %(project)s;
+UPDATE glia_projects SET replaced = %(revision)s WHERE id = %(project)s
+"""
+_COMMIT = """
+INSERT INTO glia_commits VALUES (%(project)s, %(revision)s, %(mark)s);
+UPDATE glia_projects SET revision = %(revision)s, stamp = greatest(stamp, %(stamp)s),
+    tick = %(tick)s, thought = %(thought)s WHERE id = %(project)s;
+COMMIT
+"""
+
+
+class Server:
+    """Not for two threads at once."""
+
+    def __init__(self, team: Team, aliases: Sequence[str], new_name: Callable[[], str]) -> None:
+        self._team, self._aliases, self._new_name = team, list(aliases), new_name
+        self._link = link.Link(team, self._forget)
+        self._project: int | None = None
+        self._is_known = False  # by this connection: a server may come back with other contents
+        self._has_tables = False
+        self.name = team.name
+        self.may_write = True
+
+    def state(self, ours: Commit) -> State:
+        if not self._is_known or self._project is None:
+            self._look()
+        if self._project is not None:
+            state = self._state(ours)
+            if self._is_known and state:
+                return state
+            self._look()  # the connection was new, or the project has been deleted
+        found = self._state(ours) if self._project is not None else None
+        return found or State(has_ours=ours == Commit())
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        with self._link.transaction("BEGIN ISOLATION LEVEL REPEATABLE READ", {}):
+            yield
+
+    @contextmanager
+    def locked(self, *, for_long: bool = False) -> Iterator[None]:
+        """Hold the project's write lock. Nothing is changed unless `commit` is called."""
+        holding = _LONG if for_long else _HOLDING_SECONDS
+        begin = f"""BEGIN ISOLATION LEVEL READ COMMITTED;
+        SET LOCAL lock_timeout = {PATIENCE * 1000:.0f};
+        SET LOCAL idle_in_transaction_session_timeout = '{holding}s';
+        SELECT set_config('synchronous_commit', 'on', true)
+            WHERE current_setting('synchronous_commit') = 'off';
+        SELECT id FROM glia_projects WHERE id = %(project)s FOR UPDATE"""
+        while True:
+            if not self._is_known or self._project is None:
+                self._look()
+            self.require_writable()
+            if self._project is None:
+                self._join()
+            with self._link.transaction(begin, {"project": self._project}) as found:
+                if found and self._is_known:
+                    yield
+                    return
+            self._is_known = False
+
+    def rows(self, after: int) -> Iterator[list[Row]]:
+        """What changed after a revision, in the order of commits. Call it within a transaction."""
+        query = f"""SELECT revision, position, kind, key, value FROM glia_rows
+        WHERE project = %(project)s AND (revision, position) > (%(revision)s, %(position)s)
+        ORDER BY revision, position LIMIT {PAGE}"""
+        last = {"project": self._project, "revision": after + 1, "position": 0}
+        while self._project is not None:
+            found = self._link.run(query, last, patience=60)
+            yield [Row(*row[2:]) for row in found]
+            if len(found) < PAGE:
+                return
+            last |= {"revision": found[-1][0], "position": found[-1][1]}
+
+    def commit(self, head: Commit, pages: Iterator[list[Row]], counters: Counters) -> Commit:
+        """The commit after `head`."""
+        new = Commit(head.revision + 1, os.urandom(8).hex())
+        values = {"project": self._project, **new._asdict(), **counters._asdict()}
+        self._send(values, pages, _COMMIT, link.PATIENCE)
+        return new
+
+    def replace_rows(self, head: Commit, pages: Iterator[list[Row]]) -> None:
+        """Put these in place of all others. Only we see them until `commit`."""
+        values = {"project": self._project, "revision": head.revision + 1}
+        self._link.run(_CLEAR, values, _LONG)
+        self._send(values, pages, "", _LONG)
+
+    def require_writable(self) -> None:
+        if not self.may_write:
+            self._look()  # a standby may have been promoted, or the role granted more
+        if not self.may_write:
+            what = "only read" if self._has_tables else "not create glia's tables"
+            raise RefusedError(f"this role may {what} on {self._team.server}")
+
+    def close(self) -> None:
+        self._link.close()
+
+    def _send(
+        self, values: Mapping[str, object], pages: Iterator[list[Row]], then: str, patience: float
+    ) -> None:
+        """The last page, which usually is the first, shares its round trip with `then`."""
+        sent, page = 0, next(pages, [])
+        for following in pages:
+            self._link.run(_ADD, {**values, **_columns(page, sent)}, _LONG)
+            sent, page = sent + len(page), following
+        self._link.run(_ADD + then, {**values, **_columns(page, sent)}, patience)
+
+    def _forget(self) -> None:
+        self._is_known = False
+
+    def _state(self, ours: Commit) -> State | None:
+        for version, revision, replaced, *counters, mark, known in self._link.run(
+            _STATE, {"project": self._project, "ours": ours.revision}
+        ):
+            self._require_known(version)
+            head = Commit(revision, mark or "")
+            return State(head, Counters(*counters), (known or "") == ours.mark, replaced)
+        return None
+
+    def _look(self) -> None:
+        """Find the project, and what this role may do. A project is created only by a write."""
+        ((self._has_tables, self.may_write),) = self._link.run(
+            """SELECT rows IS NOT NULL, current_setting('transaction_read_only') = 'off'
+                AND coalesce(has_table_privilege(rows, 'INSERT'),
+                    has_schema_privilege(current_schema(), 'CREATE'), false)
+            FROM to_regclass('glia_rows') AS rows"""
+        )
+        self._project, self._is_known = None, True
+        if not self._has_tables:
+            return
+        ((version,),) = self._link.run("SELECT version FROM glia_format")
+        self._require_known(version)
+        known = self._find()
+        lacks = known < len(self._aliases) or version < len(_MIGRATIONS)
+        if self._project and lacks and self.may_write and not self._link.in_transaction:
+            self._join()
+
+    def _find(self) -> int:
+        """Returns how many of the aliases the server has."""
+        found = self._link.run(
+            """SELECT id, name FROM glia_aliases JOIN glia_projects ON id = project
+            WHERE alias = ANY (%(aliases)s) ORDER BY array_position(%(aliases)s::text[], alias)""",
+            {"aliases": self._aliases},
+        )
+        if found:
+            self._project, self.name = found[0]
+        return len(found)
+
+    def _join(self) -> None:
+        """Create whatever is missing: the tables, the project, and its aliases."""
+        run = self._link.run
+        with self._link.transaction(
+            f"BEGIN ISOLATION LEVEL READ COMMITTED; {_SETTING_UP}", {"lock": _LOCK}
+        ):
+            # Not `to_regclass`, whose cache can still deny a table made while we waited.
+            if not self._has_tables and not run(
+                "SELECT 1 FROM pg_tables"
+                " WHERE tablename = 'glia_format' AND schemaname = current_schema()"
+            ):
+                run("CREATE TABLE glia_format AS SELECT 0 AS version")
+            ((version,),) = run("SELECT version FROM glia_format")
+            self._require_known(version)
+            for number, script in enumerate(_MIGRATIONS[version:], version + 1):
+                run(f"{script}; UPDATE glia_format SET version = {number}", None, _LONG)
+            self._project = None
+            self._find()
+            if self._project is None:
+                query = "INSERT INTO glia_projects (name) VALUES (%(name)s) RETURNING id, name"
+                ((self._project, self.name),) = run(query, {"name": self._new_name()})
+            run(
+                """INSERT INTO glia_aliases SELECT unnest(%(aliases)s::text[]), %(project)s
+                ON CONFLICT DO NOTHING; COMMIT""",
+                {"aliases": [*self._aliases, named(str(self.name))], "project": self._project},
+            )
+        self._has_tables = self._is_known = True
+
+    def _require_known(self, version: int) -> None:
+        if version > len(_MIGRATIONS):
+            raise FormatError(
+                f"{self._team.server} has format {version} and this glia knows format "
+                f"{len(_MIGRATIONS)} at most; upgrade glia-workers and restart this process"
+            )
+
+
+def _columns(page: Sequence[Row], sent: int) -> dict[str, object]:
+    kinds, keys, values = ([row[column] for row in page] for column in range(3))
+    return {"kinds": kinds, "keys": keys, "values": values, "sent": sent}

@@ -1,0 +1,224 @@
+"""The fact store of team mode. The server decides what is committed, and a replica is read.
+
+A commit takes the project's lock on the server, brings the replica up to date, applies the changes
+to it exactly as a local store would, sends the rows that changed, and commits on the server and
+then here. If the server's answer is lost, the replica rolls back. When the job comes again, its
+record has arrived from the server if the commit happened, so it takes effect once either way.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from glia_workers.core.backup.shelf import AUTOMATIC, BEFORE_MIGRATION, Shelf
+from glia_workers.core.errors import (
+    BusyError,
+    DamagedError,
+    GliaError,
+    RefusedError,
+    UnavailableError,
+    UnreachableError,
+    needing_extra,
+)
+from glia_workers.core.project.paths import Project
+from glia_workers.core.store.facts.store import FactSnapshot, FactStore
+from glia_workers.core.team import replica
+from glia_workers.core.team.replica import Arrivals
+from glia_workers.core.team.rows import Commit, State
+
+if TYPE_CHECKING:
+    from glia_workers.core.team.server import Server
+
+_TURN_SECONDS = 7  # how long a thread waits for another to be done with the server
+
+
+class TeamStore(FactStore):
+    def __init__(self, project: Project, shelf: Shelf) -> None:
+        assert project.team
+        backs_up = partial(shelf.take, reason=BEFORE_MIGRATION)
+        super().__init__(project.store("project"), "project", backs_up)
+        remedy = "run `glia doctor --repair` to copy it from the server again"
+        self.reader.schema = self.writer.schema = replace(self.reader.schema, remedy=remedy)
+        self.team, self._project, self._shelf = project.team, project, shelf
+        self._known_as: list[str] = []
+        self._server: Server | None = None
+        self._turn = threading.RLock()
+        self.alive: Callable[[], object] = lambda: None  # called all through a long catching up
+        self.has_tried = False
+
+    @property
+    def name(self) -> str | None:
+        """On the server. None if it is not known there yet."""
+        return self._server.name if self._server else self.team.name
+
+    def exists(self) -> bool:
+        return self.path.exists() or bool(self._aliases())
+
+    def create(self) -> None:
+        if not self.path.exists():
+            self._project.make_folders()
+        super().create()
+
+    @contextmanager
+    def read(self) -> Iterator[FactSnapshot]:
+        """As the server has it or, if `fault` says why not, as it was last seen."""
+        self.refresh()
+        with self.held() as snapshot:
+            yield snapshot
+
+    @contextmanager
+    def held(self) -> Iterator[FactSnapshot]:
+        if not self.path.exists():
+            self.create()
+        with super().read() as snapshot:
+            yield snapshot
+
+    def refresh(self) -> None:
+        with self.held() as snapshot:
+            ours = replica.upstream(snapshot.connection)
+        with suppress(UnavailableError, _BadRowError), self._asking() as server:
+            if server.state(ours).head != ours:
+                with super().writing() as snapshot, server.snapshot():
+                    self._catch_up(server, snapshot)[0].derive()
+
+    def require_current(self) -> None:
+        self.refresh()
+        if self.fault:
+            raise UnreachableError(str(self.fault)) if type(self.fault) is BusyError else self.fault
+
+    def require_writable(self) -> None:
+        if isinstance(self.fault, RefusedError):
+            raise self.fault
+        if self._server and not self.fault and not self._server.may_write:
+            with self._turn, suppress(BusyError):
+                self._server.require_writable()
+
+    @contextmanager
+    def writing(self) -> Iterator[FactSnapshot]:
+        self.create()
+        with self._asking() as server, server.locked(), super().writing() as snapshot:
+            connection = snapshot.connection
+            arrivals, state = self._catch_up(server, snapshot)
+            replica.watch(connection)
+            before = replica.counters(connection)
+            yield self._view(connection, snapshot.cache)  # anew, as the epoch may have changed
+            rows, after = replica.changed(connection), replica.counters(connection)
+            if rows or after != before:
+                commit = server.commit(state.head, replica.paged(rows), after)
+                replica.set_upstream(connection, commit)
+            arrivals.derive()
+
+    def replace_with(self, incoming: FactStore, when_locked: Callable[[], None]) -> None:
+        """For the whole team. It is committed only if what comes back has the same digest."""
+        from glia_workers.core.store.checks import digest
+
+        self.refresh()
+        with self._asking() as server, server.locked(for_long=True), incoming.read() as source:
+            with suppress(_BadRowError), super().writing() as snapshot:
+                self._catch_up(server, snapshot)[0].derive()
+            when_locked()
+            state, counters = server.state(Commit()), replica.counters(source.connection)
+            counters = counters._replace(stamp=max(counters.stamp, state.counters.stamp))
+            server.replace_rows(state.head, replica.paged(replica.everything(source.connection)))
+            with super().writing() as snapshot:
+                connection, arrivals = snapshot.connection, Arrivals(snapshot, self.alive)
+                replica.clear(connection)
+                self._receive(server, arrivals, 0)
+                if digest(None, snapshot) != digest(None, source):
+                    raise GliaError(
+                        f"the facts came back from {self.team.server} with another digest, "
+                        "so nothing was changed"
+                    )
+                replica.set_counters(connection, counters)
+                replica.set_upstream(connection, server.commit(state.head, iter(()), counters))
+                arrivals.derive()
+
+    def verify(self) -> None:
+        """That the replica has exactly the server's rows."""
+        self.require_current()
+        with self._asking() as server, super().writing() as snapshot, server.snapshot():
+            self._catch_up(server, snapshot)[0].derive()
+            theirs = replica.checksum(row for page in server.rows(0) for row in page)
+            is_same = theirs == replica.checksum(replica.everything(snapshot.connection))
+        if not is_same:
+            raise self.reader.damaged("it differs from the server")
+
+    def close(self) -> None:
+        with self._turn:
+            if self._server:
+                self._server.close()
+        super().close()
+
+    def _aliases(self) -> list[str]:
+        cache = self.path.with_name("first-commit")
+        self._known_as = self._known_as or self.team.aliases(self._project.root, cache)
+        return self._known_as
+
+    @contextmanager
+    def _asking(self) -> Iterator[Server]:
+        """This thread's turn with the server. How it ends is remembered as `fault`."""
+        self.has_tried = True
+        if not self._turn.acquire(timeout=_TURN_SECONDS):
+            self.fault = UnreachableError(f"{self.team.server} is slow to answer")
+            raise self.fault
+        try:
+            self._server = self._server or self._meet()
+            yield self._server
+            self.fault = None
+        except (UnavailableError, _BadRowError) as error:
+            self.fault = error
+            raise
+        finally:
+            self._turn.release()
+
+    def _meet(self) -> Server:
+        try:
+            with needing_extra("postgres"):
+                from glia_workers.core.team.server import Server
+        except GliaError as error:
+            raise RefusedError(f"a database_url is set, and {error}") from None
+        if not (aliases := self._aliases()):
+            raise RefusedError(
+                f"{self._project.root} has no git commit or remote by which {self.team.server} "
+                "could know it; set GLIA_PROJECT"
+            )
+        return Server(self.team, aliases, partial(self.team.new_name, self._project.owner, aliases))
+
+    def _catch_up(self, server: Server, snapshot: FactSnapshot) -> tuple[Arrivals, State]:
+        connection, arrivals = snapshot.connection, Arrivals(snapshot, self.alive)
+        ours = replica.upstream(connection)
+        state = server.state(ours)
+        if state.head == ours:
+            return arrivals, state
+        if not state.has_ours:
+            self._keep_what_the_server_lost()
+        if is_afresh := not state.has_ours or ours.revision < state.replaced:
+            replica.clear(connection)
+        self._receive(server, arrivals, 0 if is_afresh else ours.revision)
+        replica.set_counters(connection, state.counters)
+        replica.set_upstream(connection, state.head)
+        return arrivals, state
+
+    def _receive(self, server: Server, arrivals: Arrivals, after: int) -> None:
+        try:
+            arrivals.store(server.rows(after))
+        except (ValueError, KeyError, TypeError, AttributeError, DamagedError) as error:
+            raise _BadRowError(
+                f"a row on {self.team.server} is damaged ({error}); run `glia restore latest`"
+            ) from error
+
+    def _keep_what_the_server_lost(self) -> None:
+        """It was wound back or emptied, or is another server. This may be the only copy left."""
+        with closing(FactStore(self.path)) as committed:
+            kept = self._shelf.take(committed.copy_to, AUTOMATIC)
+        if kept.facts:
+            self._shelf.note_lost(kept)
+
+
+class _BadRowError(GliaError):
+    """Not a `DamagedError`, which would be laid at the replica's door."""

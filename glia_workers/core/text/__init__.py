@@ -1,0 +1,1 @@
+"""Decoding and redacting text, and parsing dates."""

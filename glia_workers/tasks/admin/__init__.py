@@ -1,0 +1,1 @@
+"""Reporting on a memory, and repairing it."""

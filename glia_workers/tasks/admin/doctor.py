@@ -1,0 +1,198 @@
+"""Health checks. They only read, and each finding that is not ok says what to run."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+
+from glia_workers.core.backup import archive
+from glia_workers.core.errors import GliaError, RefusedError
+from glia_workers.core.project.paths import Project, scope_flag
+from glia_workers.core.store import checks
+from glia_workers.core.store.code_index.store import Index
+from glia_workers.core.store.facts.store import FactStore
+from glia_workers.core.store.sqlite.database import check_pages, size_of
+from glia_workers.core.stores import BackupStores, Stores
+from glia_workers.core.team.store import TeamStore
+from glia_workers.tasks.admin import status
+from glia_workers.tasks.facts.inbox import Inbox
+from glia_workers.tasks.jobs import embed
+from glia_workers.tasks.pipeline.auto_backup import is_due
+from glia_workers.tasks.process import presence
+
+OK, WARNING, ERROR = "ok", "warning", "error"
+_LARGE_BYTES = 64 * 2**20  # of WAL, or of freed space
+_SILENT_SECONDS = 30
+_OLD_BACKUP_SECONDS = 86_400
+# WAL needs shared memory and working locks, which these do not give across machines.
+_UNSAFE = {"9p", "afpfs", "afs", "ceph", "cifs", "davfs", "drvfs", "glusterfs", "lustre", "nfs"}
+_UNSAFE |= {"nfs4", "rclone", "s3fs", "smb3", "smbfs", "sshfs", "vboxsf", "virtiofs", "webdav"}
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    check: str
+    level: str
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    ok: bool  # no finding is an error
+    findings: list[Finding]
+    digest: str | None  # with `deep`, if the stores are sound
+    repaired: list[str] = field(default_factory=list)
+
+
+def examine(stores: Stores, *, deep: bool) -> Health:
+    findings = [_store(store, deep=deep) for store in stores.existing_facts()]
+    if stores.index.exists():
+        findings.append(_store(stores.index, deep=deep))
+    findings += [_server(stores.team, deep)] if stores.team else []
+    is_sound = all(finding.level != ERROR for finding in findings)
+    digest = _digest(stores) if deep and is_sound else None
+    if not isinstance(stores, BackupStores):
+        project = stores.project
+        findings += [*_set_up(stores), *_queue(project, deep), _processes(project)]
+        findings += [*_backups(stores), *_logs(project), *_file_systems(project)]
+        findings += _embeddings(stores, deep)
+    return Health(all(finding.level != ERROR for finding in findings), findings, digest)
+
+
+def _server(store: TeamStore, deep: bool) -> Finding:
+    role = ""
+    try:
+        store.verify() if deep else store.require_current()
+        store.require_writable()
+    except GliaError as error:
+        if store.fault or not isinstance(error, RefusedError):
+            return Finding("server", ERROR, str(error))
+        role = ", read-only"
+    return Finding("server", OK, f"{store.name or 'no facts yet'} on {store.team.server}{role}")
+
+
+def _embeddings(stores: Stores, deep: bool) -> Iterator[Finding]:
+    """Recall works without them, so nothing here is an error."""
+    try:
+        now = embed.state(stores)
+        if now.on and deep:
+            stores.vectors.verify()
+    except GliaError as error:
+        yield Finding("embeddings", WARNING, str(error))
+        return
+    if now.on:
+        detail = now.problem or f"{now.embedded:,} of {now.total:,}, by {now.model}"
+        yield Finding("embeddings", WARNING if now.problem else OK, detail)
+
+
+def _store(store: FactStore | Index, *, deep: bool) -> Finding:
+    name = f"{store.scope} facts" if isinstance(store, FactStore) else "code index"
+    try:
+        with store.read() as snapshot:
+            if deep:
+                checks.check_everything(snapshot)
+            elif isinstance(store, FactStore):
+                check_pages(snapshot.connection, quick=True)
+            count, free = snapshot.corpus.size, snapshot.free_bytes()
+    except GliaError as error:
+        return Finding(name, ERROR, str(error))
+    if free > _LARGE_BYTES:
+        return Finding(name, WARNING, f"{free / 1e6:,.0f} MB are unused; run `glia compact`")
+    return Finding(name, OK, f"{count:,} {'verified' if deep else 'stored'}")
+
+
+def _set_up(stores: Stores) -> Iterator[Finding]:
+    for problem in status.problems(stores.project):
+        yield Finding("project files", ERROR, problem)
+    for note in stores.lost_notes():
+        yield Finding("lost facts", ERROR, note)
+    for note in stores.hidden_notes():
+        yield Finding("hidden facts", WARNING, note)
+    if not stores.index.exists():
+        yield Finding("code index", WARNING, "there is none; run `glia scan`")
+
+
+def _queue(project: Project, deep: bool) -> Iterator[Finding]:
+    try:
+        backlog = status.backlog(project, verify=deep)
+        stuck = status.jobs(project, "retrying", 1)
+    except GliaError as error:
+        yield Finding("queue", ERROR, str(error))
+        return
+    has_worker = any(process.role == "worker" for process in presence.running(project))
+    if backlog.failed:
+        advice = "`glia jobs` shows why, and `glia jobs retry` runs them again"
+        yield Finding("queue", ERROR, f"failed jobs: {backlog.failed:,}; {advice}")
+    elif stuck:
+        yield Finding("queue", WARNING, f"jobs are held up: {stuck[0].error}; see `glia jobs`")
+    elif backlog.waiting and not has_worker:
+        yield Finding("queue", WARNING, f"{backlog.waiting:,} waiting, no worker; run `glia scan`")
+    else:
+        yield Finding("queue", OK, f"{backlog.unfinished:,} to do")
+    for problem in Inbox(project.inbox).problems().values():
+        yield Finding("inbox", WARNING, f"{problem}; mend it or remove it from {project.inbox}")
+
+
+def _processes(project: Project) -> Finding:
+    running = presence.running(project)
+    roles = {process.role for process in running}
+    if silent := [p for p in running if p.silent_seconds > _SILENT_SECONDS]:
+        who = f"the {silent[0].role} (process {silent[0].pid})"
+        return Finding("watcher", WARNING, f"{who} does not respond; run `glia down`, then `up`")
+    if "watcher" not in roles:
+        return Finding("watcher", OK, "not running; `glia up --detach` would follow every save")
+    if "worker" not in roles:
+        return Finding("watcher", WARNING, "running with no worker; run `glia worker`")
+    return Finding("watcher", OK, "running")
+
+
+def _backups(stores: Stores) -> Iterator[Finding]:
+    for store in stores.existing_facts():
+        name, last = f"{store.scope} backup", stores.shelves[store.scope].latest()
+        again = f"run `glia backup{scope_flag(store.scope)}`"
+        if last and not archive.is_intact(last):
+            yield Finding(name, ERROR, f"the last one, {last.path}, is damaged; {again}")
+            continue
+        told = f"the last was at {last.created_at[:19]}Z" if last else "there is none yet"
+        try:
+            is_behind = is_due(store, last, _OLD_BACKUP_SECONDS)
+        except GliaError:
+            is_behind = False  # the store's own finding says what is wrong
+        advice = f", and facts have changed; {again}"
+        yield Finding(name, WARNING, told + advice) if is_behind else Finding(name, OK, told)
+
+
+def _logs(project: Project) -> Iterator[Finding]:
+    paths = (project.store("project"), project.store("global"), project.index, project.queue)
+    size, path = max((size_of(path, "-wal"), path) for path in paths)
+    if size > _LARGE_BYTES:
+        advice = "close any program that has kept it open, then run `glia compact`"
+        yield Finding("WAL", WARNING, f"that of {path} has grown to {size / 1e6:,.0f} MB; {advice}")
+    else:
+        yield Finding("WAL", OK, f"the largest is {size / 1e6:.1f} MB")
+
+
+def _file_systems(project: Project) -> Iterator[Finding]:
+    mounts = {Path(part.mountpoint): part.fstype for part in psutil.disk_partitions(all=True)}
+    kinds: dict[str, None] = {}
+    for folder, move in ((project.state, "the project"), (project.home, "GLIA_HOME")):
+        kind = next((mounts[p] for p in (folder, *folder.parents) if p in mounts), "unknown")
+        kinds[kind] = None
+        if kind.lower().removeprefix("fuse.") in _UNSAFE:
+            advice = f"run `glia backup` and move {move} to a local disk"
+            yield Finding(
+                "file system", WARNING, f"{folder} is on {kind}, where WAL is unsafe; {advice}"
+            )
+            return
+    yield Finding("file system", OK, ", ".join(kinds))
+
+
+def _digest(stores: Stores) -> str:
+    facts, index = stores.facts["project"], stores.index
+    with ExitStack() as stack:
+        return checks.digest(
+            stack.enter_context(index.read()) if index.exists() else None,
+            stack.enter_context(facts.read()) if facts.exists() else None,
+        )

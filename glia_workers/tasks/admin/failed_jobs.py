@@ -1,0 +1,42 @@
+"""What a person can do with failed jobs."""
+
+from collections.abc import Sequence
+
+from glia_workers.core.errors import InputError
+from glia_workers.tasks.pipeline.pipeline import Pipeline
+from glia_workers.tasks.queue.job import PROMPT_KINDS
+from glia_workers.tasks.queue.ledger import JobReport
+from glia_workers.tasks.upkeep import model_jobs
+
+
+def retry(pipeline: Pipeline, ids: Sequence[str]) -> list[JobReport]:
+    """Run failed jobs again. Returns those that are still not done."""
+    jobs = _choose(pipeline, ids)
+    chosen = {job.id for job in jobs}
+    if chosen:
+        pipeline.ledger.revive(list(chosen))
+        pipeline.drain(PROMPT_KINDS)
+        if any(job.kind not in PROMPT_KINDS for job in jobs):
+            model_jobs.catch_up(pipeline, None)
+    return [job for job in pipeline.ledger.reports() if job.id in chosen]
+
+
+def drop(pipeline: Pipeline, ids: Sequence[str]) -> list[JobReport]:
+    """Discard failed jobs. Returns them, text and all, for a last look."""
+    chosen = _choose(pipeline, ids)
+    pipeline.ledger.ack([job.id for job in chosen])
+    return chosen
+
+
+def _choose(pipeline: Pipeline, ids: Sequence[str]) -> list[JobReport]:
+    """The failed jobs whose ids start with these, or all of them."""
+    pipeline.initialise()
+    failed = pipeline.ledger.reports("failed")
+    chosen = []
+    for start in ids:
+        matches = [job for job in failed if start and job.id.startswith(start)]
+        if len(matches) != 1:
+            problem = "more than one failed job has" if matches else "no failed job has"
+            raise InputError(f"{problem} an id that starts with {start!r}; see `glia jobs`")
+        chosen += matches
+    return chosen if ids else failed

@@ -1,0 +1,134 @@
+"""What a person runs to look after a memory: back up, restore, repair and compact."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from glia_workers.core.backup import recovery
+from glia_workers.core.backup.archive import Backup, describe
+from glia_workers.core.backup.recovery import Restored
+from glia_workers.core.backup.shelf import MANUAL
+from glia_workers.core.errors import DamagedError, ProjectError, UnavailableError
+from glia_workers.core.store import checks
+from glia_workers.core.store.code_index.store import Index
+from glia_workers.core.store.facts.store import FactStore
+from glia_workers.core.store.sqlite import copy
+from glia_workers.core.store.sqlite.database import Database, size_of
+from glia_workers.core.stores import Stores
+from glia_workers.core.system import files
+from glia_workers.core.team.store import TeamStore
+from glia_workers.tasks.admin import doctor
+from glia_workers.tasks.index import scan
+from glia_workers.tasks.jobs import embed
+from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
+
+
+@dataclass(frozen=True, slots=True)
+class Compacted:
+    bytes_before: int
+    bytes_after: int
+
+
+def back_up(stores: Stores, scope: str, destination: str | None) -> Backup:
+    store = stores.facts[scope]
+    if not store.exists():
+        raise ProjectError(f"there are no {scope} facts to back up; `glia learn` adds one")
+    store.refresh()  # with the server gone, the replica is all the more worth saving
+    try:
+        return stores.shelves[scope].take(store.copy_to, MANUAL, destination)
+    except DamagedError as error:  # found in the copy, which is the same as the store
+        raise store.reader.damaged(error.detail) from error
+
+
+def restore(stores: Stores, name: str | os.PathLike[str], scope: str) -> Restored:
+    path = stores.find_backup(name, scope)
+    describe(path)  # so that a mistyped name creates nothing
+    if scope == "project":
+        stores.project.make_folders()
+    else:
+        with files.reporting(f"create {stores.project.home}"):
+            files.make_private_folder(stores.project.home)
+    shelf, was_lost = stores.shelves[scope], stores.lost(scope)
+    restored = recovery.restore(stores.facts[scope], shelf, path)
+    # If several stores were lost, restoring one leaves the others to be mentioned.
+    for lost in was_lost:
+        if lost.epoch == restored.backup.epoch or len(was_lost) == 1:
+            shelf.lost_marker(lost).unlink(missing_ok=True)
+    return restored
+
+
+def repair(pipeline: Pipeline, progress: Progress | None) -> doctor.Health:
+    pipeline.initialise()
+    repaired = list(_mend(pipeline))
+    if failed := pipeline.ledger.reports("failed"):
+        pipeline.ledger.revive([job.id for job in failed])
+        repaired.append(f"ran failed jobs again: {len(failed):,}")
+    scan.scan(pipeline, [""], force=False, workers=None, progress=progress)
+    return replace(doctor.examine(pipeline.stores, deep=True), repaired=repaired)
+
+
+def compact(pipeline: Pipeline) -> Compacted:
+    stores = pipeline.stores
+    every = [
+        stores.index.writer,
+        pipeline.ledger.database,
+        stores.vectors.writer,
+        *(s.writer for s in stores.facts.values()),
+    ]
+    databases = [database for database in every if database.path.exists()]
+    before = _size(databases)
+    if stores.vectors.path.exists():
+        embed.tidy(stores)
+    for database in databases:
+        database.compact()
+    return Compacted(before, _size(databases))
+
+
+def _mend(pipeline: Pipeline) -> Iterator[str]:
+    stores = pipeline.stores
+    for store in stores.existing_facts():
+        if store is stores.team:
+            yield from _mend_replica(stores.team)
+        elif _is_damaged(store):
+            kept = recovery.rebuild(store, stores.shelves[store.scope])
+            yield f"rebuilt the {store.scope} store from its facts; the damaged one is {kept}"
+    if _is_damaged(stores.index):
+        stores.index.close()
+        copy.discard(stores.index.writer)
+        yield "rebuilt the code index"
+    try:
+        pipeline.ledger.verify()
+    except DamagedError:
+        rescued = pipeline.ledger.readable_facts()
+        kept = copy.set_aside(pipeline.ledger.database)
+        pipeline.ledger.put_back(rescued)
+        yield (
+            f"started a new queue with the {len(rescued):,} facts that could be read. Any others "
+            f"that were only queued are lost, though their text may still be in {kept}"
+        )
+
+
+def _mend_replica(store: TeamStore) -> Iterator[str]:
+    with suppress(DamagedError):
+        if not _is_damaged(store):
+            with suppress(UnavailableError):
+                store.verify()
+            return
+    store.close()
+    kept = copy.set_aside(store.writer)
+    store.require_current()
+    yield f"copied the project's facts from the server again; the damaged copy is {kept}"
+
+
+def _is_damaged(store: FactStore | Index) -> bool:
+    try:
+        with store.read() as snapshot:
+            checks.check_everything(snapshot)
+    except DamagedError:
+        return True
+    return False
+
+
+def _size(databases: list[Database]) -> int:
+    return sum(size_of(d.path) + size_of(d.path, "-wal") for d in databases)

@@ -1,0 +1,166 @@
+"""What is running, waiting and stored. Everything here only reads."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+
+from glia_workers.core.errors import InputError
+from glia_workers.core.exchange import brain
+from glia_workers.core.project import settings
+from glia_workers.core.project.paths import Project
+from glia_workers.core.store.sqlite.database import size_of
+from glia_workers.core.stores import Stores
+from glia_workers.tasks.facts.inbox import Inbox
+from glia_workers.tasks.jobs import embed
+from glia_workers.tasks.llm.endpoint import configured_endpoint
+from glia_workers.tasks.process import presence
+from glia_workers.tasks.process.presence import Process
+from glia_workers.tasks.queue.job import FACT_KINDS, FILE
+from glia_workers.tasks.queue.ledger import Backlog, JobReport, Ledger
+
+_SHOWN = 5  # jobs in trouble, and lines of the log
+
+
+@dataclass(frozen=True, slots=True)
+class Membership:
+    server: str
+    project: str | None  # its name there; None before the first write
+    problem: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    project: str
+    facts: int
+    files: int
+    chunks: int
+    processes: list[Process]
+    jobs: Backlog
+    jobs_done: int  # since the queue was created
+    troubled: list[JobReport]  # the first few jobs that have an error
+    inbox: dict[str, str]  # files that could not be learned, and why
+    problems: list[str]  # what else keeps work from being done
+    log: str
+    log_tail: list[str]
+    embeddings: embed.Embeddings
+    llm: str | None  # its mode and model
+    leaves_machine: list[str]  # what can be sent, and where
+    team: Membership | None
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    facts: int
+    global_facts: int
+    files: int
+    skipped_files: int
+    chunks: int
+    relationships: int
+    regions: int
+    bytes: dict[str, int]  # of each database, with its WAL
+
+
+def status(stores: Stores) -> Status:
+    project, counted = stores.project, stats(stores, deep=False)
+    tail: list[str] = []
+    with suppress(OSError):
+        tail = project.log.read_text("utf-8", "replace").splitlines()[-_SHOWN:]
+    endpoint, faults = None, problems(project)
+    try:
+        endpoint = configured_endpoint(project)
+    except InputError as error:
+        faults += [] if any(str(error) in fault for fault in faults) else [str(error)]
+    running = presence.running(project)  # a worker may have been started with other settings
+    sends = [*(endpoint.sends if endpoint else ()), *(s for p in running for s in p.sends)]
+    team = None
+    if store := stores.team:
+        team = Membership(store.team.server, store.name, str(store.fault or "") or None)
+        sends.append(f"the project's facts and their use, to {team.server}")
+        faults += [team.problem] if team.problem else []
+    with _ledger(project) as ledger:
+        done = ledger.done() if ledger else 0
+    return Status(
+        project=str(project.root),
+        facts=counted.facts,
+        files=counted.files,
+        chunks=counted.chunks,
+        processes=running,
+        jobs=backlog(project),
+        jobs_done=done,
+        troubled=[job for job in jobs(project, None, _SHOWN) if job.error],
+        inbox=Inbox(project.inbox).problems(),
+        problems=faults,
+        log=str(project.log),
+        log_tail=tail,
+        embeddings=embed.state(stores),
+        llm=f"{endpoint.mode} {endpoint.model}" if endpoint else None,
+        leaves_machine=list(dict.fromkeys(sends)),
+        team=team,
+    )
+
+
+def stats(stores: Stores, *, deep: bool = True) -> Stats:
+    facts = dict.fromkeys(stores.facts, 0)
+    files = skipped = chunks = relationships = regions = 0
+    for store in stores.existing_facts():
+        with store.read() as snapshot:
+            facts[store.scope] = snapshot.live_count()
+            regions += snapshot.count("regions")
+    if stores.index.exists():
+        with stores.index.read() as index:
+            skipped = len(index.skipped())
+            files, chunks = index.count("files") - skipped, index.count("glyphs")
+            regions += index.count("regions")
+            relationships = index.relationship_count() if deep else 0
+    project = stores.project
+    paths = {"facts": project.store("project"), "index": project.index, "queue": project.queue}
+    paths |= {"embeddings": project.vectors} if project.vectors.exists() else {}
+    sizes = {name: size_of(path) + size_of(path, "-wal") for name, path in paths.items()}
+    return Stats(
+        facts["project"], facts["global"], files, skipped, chunks, relationships, regions, sizes
+    )
+
+
+def problems(project: Project) -> list[str]:
+    found = [brain.problem(project)]
+    try:
+        settings.load(project)
+    except InputError as error:
+        found.append(f"{error}; mend it, and check with `glia config`")
+    return [problem for problem in found if problem]
+
+
+def backlog(project: Project, *, verify: bool = False) -> Backlog:
+    with _ledger(project) as ledger:
+        if ledger and verify:
+            ledger.verify()
+        return ledger.backlog() if ledger else Backlog()
+
+
+def behind(project: Project) -> int | None:
+    if not any(p.role == "watcher" and p.ready for p in presence.running(project)):
+        return None
+    with _ledger(project) as ledger:
+        return ledger.unfinished([FILE]) if ledger else None
+
+
+def undelivered(project: Project) -> int:
+    """How many changes wait for the team's server."""
+    with _ledger(project) as ledger:
+        return (
+            ledger.unfinished(FACT_KINDS) - ledger.unfinished(FACT_KINDS, local=True)
+            if ledger
+            else 0
+        )
+
+
+def jobs(project: Project, state: str | None, limit: int) -> list[JobReport]:
+    with _ledger(project) as ledger:
+        return ledger.reports(state, limit) if ledger else []
+
+
+@contextmanager
+def _ledger(project: Project) -> Iterator[Ledger | None]:
+    ledger = Ledger(project.queue, writable=False)
+    with closing(ledger.database):
+        yield ledger if project.queue.exists() else None

@@ -1,0 +1,67 @@
+"""Moving a project's facts to the team's server, and back."""
+
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from glia_workers.core.backup import recovery
+from glia_workers.core.backup.shelf import MANUAL
+from glia_workers.core.errors import InputError
+from glia_workers.core.store import checks
+from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.stores import BackupStores, Stores
+from glia_workers.tasks.pipeline.pipeline import Pipeline
+from glia_workers.tasks.queue.job import FACT_KINDS
+
+
+@dataclass(frozen=True, slots=True)
+class Moved:
+    facts: int
+    digest: str  # of the facts alone; the same on both sides
+    server: str
+    project: str | None
+    replaced: str | None  # the backup of what the other side had
+
+
+def move(shared: Pipeline, *, to_server: bool, overwrite: bool) -> Moved:
+    """With history and usage, by way of a verified backup. The side they come from is kept."""
+    team = shared.stores.team
+    if team is None:
+        raise InputError("no server is set; set GLIA_DATABASE_URL to postgresql://…")
+    shared.initialise()
+    team.require_current()
+    with (
+        closing(Stores(replace(shared.project, team=None))) as stores,
+        closing(Pipeline(stores)) as local,
+        TemporaryDirectory(prefix="glia-move-") as folder,
+    ):
+        source, target = (local, shared) if to_server else (shared, local)
+        if to_server and not stores.facts["project"].exists():
+            raise InputError(f"{shared.project.root} has no facts of its own to move")
+        for side in (source, target):
+            side.initialise()
+            side.drain(FACT_KINDS)
+        if not to_server:  # the other way, the store compares digests before it commits
+            team.verify()
+        copy = source.stores.facts["project"].copy_to
+        path = Path(source.stores.shelves["project"].take(copy, MANUAL, folder).path)
+        store, shelf = target.stores.facts["project"], target.stores.shelves["project"]
+        where = team.team.server if to_server else str(store.path)
+        check = None if overwrite else partial(_require_no_loss, where)
+        done = recovery.restore(store, shelf, path, check)
+        with (
+            closing(BackupStores(shared.project, path, "project")) as moved,
+            moved.facts["project"].read() as snapshot,
+        ):
+            digest = checks.digest(None, snapshot)
+    return Moved(done.backup.facts, digest, team.team.server, team.name, done.replaced)
+
+
+def _require_no_loss(where: str, present: FactSnapshot, incoming: FactSnapshot) -> None:
+    if lost := sum(incoming.outcome(job) is None for job in present.jobs()):
+        raise InputError(
+            f"{where} has changes that the other side lacks ({lost:,}), so nothing was moved. "
+            "`glia team --help` says how to add one side's facts to the other's"
+        )

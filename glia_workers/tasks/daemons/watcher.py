@@ -1,0 +1,152 @@
+"""The watcher: turn changed files into file jobs, and the inbox into learn jobs."""
+
+import logging
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+
+from glia_workers.core.errors import (
+    DamagedError,
+    GliaError,
+    RefusedError,
+    UnavailableError,
+    UnreachableError,
+)
+from glia_workers.core.exchange import brain
+from glia_workers.tasks.daemons.file_events import EVERYTHING, Events
+from glia_workers.tasks.facts import amend, brain_sync
+from glia_workers.tasks.facts.inbox import Inbox
+from glia_workers.tasks.index.survey import reconcile, seed
+from glia_workers.tasks.pipeline.pipeline import Pipeline
+from glia_workers.tasks.process.service import Service, serving
+from glia_workers.tasks.queue.job import Priority, file_job
+
+_TICK_SECONDS = 0.5
+# Some losses raise no event: watches run out in a new folder, or a global ignore rule changes.
+_SWEEP_SECONDS = 300
+_SWEEP_SHARE = 0.002  # of the time, at most, is spent on those sweeps
+_POLL_SECONDS = 1
+_POLL_SHARE = 0.1
+_MOST_FOLDERS = 20  # each asks git once; past this, one look at everything is cheaper
+_MOST_SAVES = 100  # more at once is a checkout or a build, which must not hold up a real save
+_log = logging.getLogger(__name__)
+
+
+def watch(pipeline: Pipeline, *, attached: bool = False) -> None:
+    pipeline.initialise()
+    with serving(pipeline.project, "watcher", attached=attached) as service:
+        pipeline.stores.keep_alive(service.beat)
+        _Watcher(pipeline, service).run()
+
+
+class _Watcher:
+    def __init__(self, pipeline: Pipeline, service: Service) -> None:
+        self._pipeline = pipeline
+        self._service = service
+        self._events = Events(pipeline.selection())
+        self._inbox = Inbox(pipeline.project.inbox)
+        self._polling = pipeline.settings.poll
+        self._next_sweep = 0.0
+        self._epochs = ("", "")
+        self._losses = 0
+        self._next_poll = 0.0
+        self._staged = 0
+        self._snapshot = ""
+        self._merged = ("", "")
+
+    def run(self) -> None:
+        dirty: dict[str, bool] = {}
+        try:
+            while not self._service.stopping:
+                self._service.beat()
+                with self._service.riding_out_faults():
+                    self._inbox.collect(self._pipeline.submit)
+                    self._merge_snapshot()
+                    if dirty.get(EVERYTHING) or self._needs_sweep():
+                        self._sweep()
+                    self._enqueue(dirty)
+                    # Reached only without a fault. After one, the same paths are tried again.
+                    dirty = self._events.due(_TICK_SECONDS)
+        finally:
+            self._events.close()
+
+    def _merge_snapshot(self) -> None:
+        """Once the file has stayed the same for a turn, so that git has finished writing it."""
+        pipeline = self._pipeline
+        before, self._snapshot = self._snapshot, brain.signature_of(pipeline.project)
+        if not before or before != self._snapshot:
+            return
+        state = (before, pipeline.stores.facts["project"].epoch())
+        if state == self._merged or pipeline.is_cut_off():
+            return
+        try:
+            merged = brain_sync.merge(pipeline, lambda *_: self._service.beat())
+            for id in merged.disagreed if merged else ():
+                _log.warning("the fact %s was changed on both sides of a merge", id)
+        except UnreachableError:
+            return
+        except GliaError as error:
+            if isinstance(error, UnavailableError) and not isinstance(error, RefusedError):
+                raise
+            _log.warning("%s", error)
+        self._merged = state
+
+    def _needs_sweep(self) -> bool:
+        is_deaf = not self._polling and not self._events.is_listening()
+        is_time = time.monotonic() >= self._next_sweep
+        # `git add -f` changes what is wanted without touching the file.
+        is_staged = self._staged != self._git_index() and time.monotonic() >= self._next_poll
+        return is_deaf or is_staged or is_time or self._epochs != self._pipeline.epochs()
+
+    def _sweep(self) -> None:
+        """Listen first and look second, so that no change falls between the two."""
+        started, self._next_sweep = time.monotonic(), 0.0
+        if self._losses != (losses := self._events.losses):
+            _log.warning("the system dropped file events; checking every file")
+            self._losses = losses
+        self._pipeline.stores.index.create()
+        seed(self._pipeline)
+        with suppress(DamagedError):
+            amend.clear_expired(self._pipeline)
+        self._epochs, self._staged = self._pipeline.epochs(), self._git_index()
+        if not self._polling:
+            self._listen()
+        if found := reconcile(self._pipeline, [EVERYTHING], alive=self._service.beat).dirty:
+            _log.info("queued %d files that differ from the index", len(found))
+        self._service.ready()
+        now = time.monotonic()
+        self._next_poll = now + max(_POLL_SECONDS, (now - started) / _POLL_SHARE)
+        later = now + max(_SWEEP_SECONDS, (now - started) / _SWEEP_SHARE)
+        self._next_sweep = self._next_poll if self._polling else later
+
+    def _git_index(self) -> int:
+        """Its size, which changes when files are added or removed but not on `git status`."""
+        try:
+            return (self._pipeline.project.root / ".git" / "index").stat().st_size
+        except OSError:
+            return 0
+
+    def _listen(self) -> None:
+        try:
+            self._events.listen(self._pipeline.selection())
+        except FileNotFoundError:
+            self._events.close()  # a folder went while we looked; the next turn listens again
+        except OSError as error:
+            _log.warning("cannot watch for file events (%s); polling instead", error)
+            self._events.close()
+            self._polling = True
+
+    def _enqueue(self, dirty: Mapping[str, bool]) -> None:
+        folders = [path for path, is_folder in dirty.items() if is_folder and path != EVERYTHING]
+        if folders:
+            under = folders if len(folders) <= _MOST_FOLDERS else [EVERYTHING]
+            reconcile(self._pipeline, under, alive=self._service.beat)
+        files = [path for path, is_folder in dirty.items() if not is_folder]
+        if not files:
+            return
+        selection = self._pipeline.selection()
+        wanted = selection.among(files)
+        with self._pipeline.stores.index.read() as snapshot:
+            paths = [path for path in files if path in wanted or snapshot.file(path)]
+        priority = Priority.SAVE if len(paths) <= _MOST_SAVES else Priority.SCAN
+        self._pipeline.queue.put([file_job(p, selection.size(p), priority) for p in paths])

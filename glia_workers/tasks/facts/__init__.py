@@ -1,0 +1,1 @@
+"""Turning a change to a fact into jobs."""

@@ -1,0 +1,44 @@
+"""Tying a fact to code as it is on disk now, whether or not the index was current."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from glia_workers.core.errors import InputError
+from glia_workers.core.model.fact import Fact, split_anchor
+from glia_workers.core.recall.annotate.anchors import GONE, Anchors
+from glia_workers.tasks.pipeline.pipeline import Pipeline
+from glia_workers.tasks.queue.job import Priority, file_job
+
+
+def resolve(pipeline: Pipeline, about: str, scope: str) -> dict[str, object]:
+    """The `about` and `anchors` of a fact about this code."""
+    if scope != "project":
+        raise InputError("a global fact cannot be about one project's code")
+    written, symbol = split_anchor(about)
+    if not (pipeline.project.root / written).is_file() and "#" in about:  # a hit's id
+        written, _, symbol = about.rpartition("#")
+    path = pipeline.project.relative(written)
+    with _current(pipeline, path) as anchors:
+        place = anchors.resolve(path, symbol.replace("::", "."))
+    return {"about": place.about, "anchors": [place.fingerprint]}
+
+
+def vouch(pipeline: Pipeline, fact: Fact) -> dict[str, object]:
+    """The same for a fact that someone says still holds, following its code if that has moved."""
+    if not fact.about:
+        return {}
+    with _current(pipeline, split_anchor(fact.about)[0]) as anchors:
+        place = anchors.locate(fact)
+    return {"about": place.about, "anchors": [place.fingerprint]} if place else {"anchors": [GONE]}
+
+
+@contextmanager
+def _current(pipeline: Pipeline, path: str) -> Iterator[Anchors]:
+    pipeline.initialise()
+    job = file_job(path, 0, Priority.SAVE)
+    if path:
+        pipeline.queue.put([job], hold=True)
+        if failure := pipeline.queue.run([job]):
+            raise failure
+    with pipeline.stores.index.read() as index:
+        yield Anchors(index, pipeline.project.root)

@@ -1,0 +1,52 @@
+"""Ending a conflict. Neither way deletes anything, and `undo` takes either back."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from glia_workers.core.errors import InputError
+from glia_workers.core.recall.annotate.conflicts import Conflict, Conflicts, signature
+from glia_workers.core.store.facts.records import Learned
+from glia_workers.tasks.facts import amend
+from glia_workers.tasks.pipeline.pipeline import Pipeline
+
+
+def supersede(pipeline: Pipeline, id: str, by: str | None, scope: str | None) -> Learned:
+    target = amend.locate(pipeline, id, scope)
+    rivals = [other for group in _of(pipeline, target) for other in group.ids if other != id]
+    by = by or next(iter(rivals), None)
+    if by is None or by == id:
+        raise InputError(f"name the other fact that supersedes {id!r}, with --by")
+    successor = amend.find(pipeline, by, target[0])
+    if not successor.is_shared:
+        raise InputError(f"{by!r} is a working or local fact, so it can supersede nothing")
+    with pipeline.stores.facts[target[0]].read() as snapshot:
+        if later := Conflicts(snapshot).successor(successor):
+            raise InputError(f"{by!r} is itself superseded by {later!r}; `glia confirm` revives it")
+    return amend.amend(pipeline, target, "outdated", by=by)
+
+
+def settle(pipeline: Pipeline, ids: Sequence[str], scope: str | None) -> Learned:
+    if len(set(ids)) < 2:
+        raise InputError("name the facts that all hold; `glia conflicts` lists them")
+    scope, _ = amend.locate(pipeline, ids[0], scope)
+    named = {id: pipeline.stores.locate(id, scope).fact for id in ids}
+    found = [group for id in named for group in _of(pipeline, (scope, id))]
+    # Two facts name the chain that they are in, and several name every pair among them.
+    groups = [g.facts for g in found if named.keys() <= set(g.ids) or named.keys() >= set(g.ids)]
+    if not groups:
+        raise InputError(f"{', '.join(ids)} are in no conflict; `glia conflicts` lists them")
+    groups += map(list, combinations(named.values(), 2))
+    # Each of them carries the mark, so that undoing it on any one opens the conflict again.
+    marks: dict[str, set[str]] = {id: set() for id in named}
+    for group in groups:
+        for fact in group:
+            marks.setdefault(fact.id, set()).add(signature(group))
+    done = [
+        amend.amend(pipeline, (scope, id), "settled", groups=sorted(m)) for id, m in marks.items()
+    ]
+    return done[0]
+
+
+def _of(pipeline: Pipeline, target: amend.Target) -> list[Conflict]:
+    with pipeline.stores.facts[target[0]].read() as snapshot:
+        return Conflicts(snapshot).of(target[1])

@@ -1,0 +1,40 @@
+"""Turning uses of memories into jobs."""
+
+from collections.abc import Sequence
+
+from glia_workers.core.cognition.usage import Use
+from glia_workers.core.recall.query.parser import parse
+from glia_workers.core.recall.results import Hit
+from glia_workers.core.store.facts.records import Learned
+from glia_workers.core.text.redaction import redact
+from glia_workers.tasks.facts import learn
+from glia_workers.tasks.pipeline.pipeline import Pipeline
+from glia_workers.tasks.process import presence
+from glia_workers.tasks.queue.job import use_job
+
+_MOST_CUES = 32  # of one query
+ADAPTED = 3  # the first hits of an adapting recall
+
+
+def reinforce(
+    pipeline: Pipeline,
+    signal: str,
+    hits: Sequence[Hit],
+    query: str | None,
+    beside: Sequence[Hit] = (),
+    *,
+    wait: bool,
+) -> list[Learned]:
+    """Without `wait` it is left to a worker, if there is one."""
+    wait = wait or all(process.role != "worker" for process in presence.running(pipeline.project))
+    cues = tuple(parse(redact(query.encode(errors="replace").decode())).terms) if query else ()
+    done = []
+    for scope in dict.fromkeys(hit.scope for hit in hits):
+        ids, others = (
+            tuple(dict.fromkeys(hit.id for hit in some if hit.scope == scope))
+            for some in (hits, [hit for hit in beside if hit.layer != "working"])
+        )
+        job = use_job(scope, Use(signal, ids, cues[:_MOST_CUES], others))
+        outcome = learn.apply_one(pipeline, job, ids[0], wait=wait)
+        done += [Learned(id, outcome.status) for id in ids]
+    return done

@@ -1,0 +1,106 @@
+"""`.glia/inbox/`: a file dropped there becomes learn jobs, and is removed once they are durable."""
+
+import hashlib
+import os
+import stat
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from glia_workers.core.errors import InputError, RefusedError
+from glia_workers.core.exchange import fact_file
+from glia_workers.core.model.fact import Draft
+from glia_workers.core.model.validation import draft
+from glia_workers.core.system import files
+from glia_workers.core.text.redaction import is_secret_file
+from glia_workers.tasks.queue.job import Job, learn_job
+
+SETTLE_SECONDS = 1.0  # a file written to more recently than this may not be complete
+_UNFINISHED = (".tmp", ".part", ".crdownload", ".swp", "~")
+_JSON = (".ndjson", ".jsonl", ".json")
+
+
+class Inbox:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._bad: dict[Path, str] = {}  # so that a watcher reads a bad file only once
+
+    def collect(self, submit: Callable[[Sequence[Job]], None]) -> bool:
+        """Queue each complete, valid file. Returns whether any is still settling."""
+        settling = False
+        bad, self._bad = self._bad, {}
+        for path, status in self._files():
+            identity = _identity(path, status)
+            if bad.get(path) == identity:
+                self._bad[path] = identity
+            elif 0 <= time.time() - status.st_mtime < SETTLE_SECONDS:
+                settling = True
+            else:
+                try:
+                    _take(path, identity, submit)
+                except (InputError, RefusedError):
+                    self._bad[path] = identity
+        return settling
+
+    def problems(self) -> dict[str, str]:
+        """Why each bad file is still there."""
+        found = {}
+        for path, _ in self._files():
+            try:
+                _drafts(path)
+            except InputError as error:
+                if os.path.lexists(path):
+                    found[_name(path)] = str(error)
+        return found
+
+    def _files(self) -> list[tuple[Path, os.stat_result]]:
+        """In the order they were written, so that the later of two about one fact wins."""
+        files = []
+        with suppress(FileNotFoundError, NotADirectoryError):
+            for path in self._folder.iterdir():
+                if not path.name.startswith(".") and not path.name.endswith(_UNFINISHED):
+                    with suppress(FileNotFoundError):
+                        files.append((path, path.lstat()))
+        return sorted(files, key=lambda file: (file[1].st_mtime_ns, file[0]))
+
+
+def _take(path: Path, identity: str, submit: Callable[[Sequence[Job]], None]) -> None:
+    # UUIDs come from the file, so taking it again after a crash adds nothing.
+    submit(
+        [
+            replace(
+                learn_job(fact, "project", imported=path.suffix.lower() in _JSON),
+                uuid=hashlib.sha256(f"{identity} {number} {fact!r}".encode()).hexdigest()[:32],
+            )
+            for number, fact in enumerate(_drafts(path))
+        ]
+    )
+    with files.reporting(f"remove {path}"), suppress(FileNotFoundError):
+        if _identity(path, path.lstat()) == identity:
+            path.unlink()
+
+
+def _drafts(path: Path) -> list[Draft]:
+    name = _name(path)
+    if not os.path.lexists(path) or not stat.S_ISREG(path.lstat().st_mode):
+        raise InputError(f"{name} is not a regular file")
+    if is_secret_file(name):
+        raise InputError(f"{name} holds keys or credentials, and is never read")
+    data = fact_file.read_bytes(path)
+    if not data.strip():
+        raise InputError(f"{name} is empty")
+    if path.suffix.lower() in _JSON:
+        return fact_file.parse(data, name)
+    return [draft({"content": fact_file.text_of(data, name).strip(), "source": name})]
+
+
+def _name(path: Path) -> str:
+    return os.fsencode(path.name).decode(errors="replace")
+
+
+def _identity(path: Path, status: os.stat_result) -> str:
+    return (
+        f"{_name(path)} {status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    )

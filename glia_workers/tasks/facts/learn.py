@@ -1,0 +1,164 @@
+"""Learning as a caller does it: queue the fact, then apply it with the workers' own code."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+from time import monotonic
+
+from glia_workers.core.errors import (
+    BusyError,
+    ConflictError,
+    GliaError,
+    InputError,
+    UnavailableError,
+    UnreachableError,
+)
+from glia_workers.core.exchange import fact_file
+from glia_workers.core.exchange.importers import original_glia
+from glia_workers.core.model.fact import Draft
+from glia_workers.core.model.validation import draft
+from glia_workers.core.mutations.learn import target
+from glia_workers.core.project.paths import DATABASE_NAMES
+from glia_workers.core.recall.annotate.conflicts import Conflicts
+from glia_workers.core.store.facts.records import Learned
+from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
+from glia_workers.tasks.queue.job import FACT_KINDS, Job, learn_job
+
+_HELPING_SECONDS = 1.0  # how long a learn may spend on facts that others left in the queue
+_BATCH = 2000  # jobs queued in one transaction, so that other writers get their turn
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    created: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    superseded: int = 0
+    queued: int = 0
+    failed: int = 0
+
+
+def learn(
+    pipeline: Pipeline, draft: Draft, scope: str, *, wait: bool, if_revision: int | None = None
+) -> Learned:
+    job = learn_job(draft, scope, if_revision=if_revision)
+    pipeline.require_in_reach([scope] if if_revision is not None else [])
+    done = apply_one(pipeline, job, target(draft), wait=wait)
+    require_no_conflict(done, if_revision)
+    if done.status == "queued":
+        caveat = ["It is dropped if the fact changes first"] * (if_revision is not None)
+        return replace(done, notes=[*done.notes, *caveat])
+    with pipeline.stores.facts[scope].held() as snapshot:
+        groups = Conflicts(snapshot).of(done.id)
+    return replace(done, conflicts=list({id: 0 for c in groups for id in c.ids if id != done.id}))
+
+
+def require_no_conflict(done: Learned, expected: int | None) -> None:
+    if done.status == "conflict":
+        now = f"is at revision {done.revision}" if done.revision else "does not exist"
+        raise ConflictError(
+            f"conflict: the fact {done.id!r} {now}, and revision {expected} was expected; "
+            "nothing was written, so read it again with `glia show`"
+        )
+
+
+def learn_all(
+    pipeline: Pipeline,
+    drafts: Sequence[Draft],
+    scope: str,
+    *,
+    wait: bool,
+    progress: Progress | None = None,
+) -> Imported:
+    # Of several lines with one id only the last counts, or importing again would replay them all.
+    last = {draft.id or number: draft for number, draft in enumerate(drafts)}
+    jobs = [learn_job(draft, scope, imported=True) for draft in last.values()]
+    counts = Counter(superseded=len(drafts) - len(jobs))
+    if not wait:
+        _submit_all(pipeline, jobs)
+        return Imported(queued=len(jobs), **counts)
+    try:
+        outcomes, otherwise = apply_all(pipeline, jobs, progress), "failed"
+    except UnreachableError:
+        outcomes, otherwise = _outcomes(pipeline, jobs), "queued"
+    counts.update(done.status if done else otherwise for done in outcomes)
+    return Imported(**counts)
+
+
+def read_file(path: Path) -> list[Draft]:
+    """NDJSON, JSON, or the original GLIA's `memory.db`."""
+    if path.name in DATABASE_NAMES:  # opening one would drop this process's locks on it
+        raise InputError(f"{path} is a live database; use `glia export` in its project")
+    data = fact_file.read_bytes(path)
+    if data.startswith(b"SQLite format 3\0"):
+        return [draft(fact) for fact in original_glia.learned(path)]
+    return fact_file.parse(data, str(path))
+
+
+def apply_one(pipeline: Pipeline, job: Job, id: str, *, wait: bool) -> Learned:
+    started = monotonic()
+    try:
+        pipeline.initialise()
+        pipeline.submit([job], hold=wait)
+    except GliaError as error:
+        raise type(error)(f"the fact was not accepted: {error}") from error
+    if not wait:
+        return Learned(id, "queued")
+
+    # Earlier jobs for this fact go first, leased or not: their UUIDs make a second run harmless.
+    failure = None
+    for kind, alike in groupby(pipeline.ledger.line(job), lambda earlier: earlier.kind):
+        failure = pipeline.queue.run(list(alike)) if kind in FACT_KINDS else None
+        if isinstance(failure, BusyError):
+            said = "The fact is safe in the queue, and a later learn, scan or worker applies it"
+            cause = failure if isinstance(failure, UnreachableError) else "The store is locked"
+            return Learned(id, "queued", notes=[f"{cause}. {said}"])
+    if failure:
+        raise GliaError(
+            f"the fact is safe in the queue but was not applied: {failure}"
+        ) from failure
+    (outcome,) = _outcomes(pipeline, [job])
+    if outcome is None:
+        raise UnavailableError(
+            "the fact was not accepted: the queue or the store was replaced; try again"
+        )
+    with suppress(GliaError):
+        while monotonic() - started < _HELPING_SECONDS and pipeline.queue.step(FACT_KINDS):
+            pass
+    pipeline.safekeeper.tend()
+    return outcome
+
+
+def apply_all(
+    pipeline: Pipeline, jobs: Sequence[Job], progress: Progress | None = None
+) -> list[Learned | None]:
+    """The outcome of each job, or None for one that failed."""
+    _submit_all(pipeline, jobs)
+    try:
+        if jobs:
+            pipeline.drain(FACT_KINDS, progress)
+    except UnreachableError:
+        if None in _outcomes(pipeline, jobs):  # global facts need no server
+            raise
+    return _outcomes(pipeline, jobs)
+
+
+def _submit_all(pipeline: Pipeline, jobs: Sequence[Job]) -> None:
+    pipeline.initialise()
+    for start in range(0, len(jobs), _BATCH):
+        try:
+            pipeline.submit(jobs[start : start + _BATCH])
+        except GliaError as error:
+            accepted = f"{start:,} of {len(jobs):,} facts were accepted"
+            raise type(error)(f"{error}. {accepted}; running this again is safe") from error
+
+
+def _outcomes(pipeline: Pipeline, jobs: Sequence[Job]) -> list[Learned | None]:
+    outcomes = []
+    for scope, alike in groupby(jobs, lambda job: job.payload["scope"]):
+        with pipeline.stores.facts[scope].held() as snapshot:
+            outcomes += [snapshot.outcome(job.uuid) for job in alike]
+    return outcomes

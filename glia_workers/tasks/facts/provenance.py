@@ -1,0 +1,45 @@
+"""What a learn adds to the caller's words: the time, the git state and the code.
+
+All are fixed here, before the job is queued, so that applying it is deterministic.
+"""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+from glia_workers.core.errors import InputError
+from glia_workers.core.model.fact import Draft
+from glia_workers.core.system import git
+from glia_workers.core.text import times
+from glia_workers.tasks.facts import anchors
+from glia_workers.tasks.pipeline.pipeline import Pipeline
+
+_WORKING_LIFE = "24h"
+
+
+def in_circumstances(
+    pipeline: Pipeline, fact: Draft, scope: str, about: str | None, expires: times.Moment | None
+) -> Draft:
+    old = pipeline.stores.facts[scope].peek(fact.id) if fact.id else None
+    found: dict[str, Any] = git.head(pipeline.project.root) if scope == "project" else {}
+    layer = fact.layer or (old.layer if old else None)
+    if (
+        old
+        and layer == "working"
+        and (old.layer, old.session) != (layer, fact.session or old.session)
+    ):
+        whose = "another session's" if old.layer == "working" else "a lasting"
+        raise InputError(f"{old.id!r} is {whose} fact; give the working fact another id")
+    if layer == "episodic" and fact.at is None and old is None:
+        found["at"] = datetime.now(UTC).isoformat()  # the same thing again is another episode
+    if expires == "never" or (expires is None and old and old.layer == "working" != layer):
+        found["expires"] = ""
+    elif expires or layer == "working":
+        found["expires"] = times.deadline(expires or _WORKING_LIFE)
+    if about:
+        found |= anchors.resolve(pipeline, about, scope)
+    elif about == "":
+        found |= {"about": "", "anchors": []}
+    elif old:  # whoever says it again means the code as it is now
+        found |= anchors.vouch(pipeline, old)
+    return replace(fact, **found)

@@ -1,0 +1,116 @@
+"""A scan: queue what differs, and work through it until the index is current."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+
+from glia_workers.core.errors import DamagedError, UnreachableError
+from glia_workers.core.project import settings
+from glia_workers.core.store.code_index.store import FileState
+from glia_workers.tasks.facts import amend, brain_sync
+from glia_workers.tasks.facts.inbox import SETTLE_SECONDS, Inbox
+from glia_workers.tasks.index.survey import Survey, reconcile, seed, states, survey
+from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
+from glia_workers.tasks.process import children, presence
+from glia_workers.tasks.queue.job import PROMPT_KINDS
+from glia_workers.tasks.queue.ledger import JobReport
+from glia_workers.tasks.upkeep import think
+
+_BYTES_PER_WORKER = 1_000_000  # with less than this to do, a process costs more than it saves
+
+
+@dataclass(frozen=True, slots=True)
+class Scanned:
+    added: list[str]
+    changed: list[str]
+    removed: list[str]
+    unchanged: int
+    skipped: dict[str, str]  # a reason for each file, or for a folder with all that is in it
+    failed: list[JobReport]
+    inbox: dict[str, str]  # files that could not be learned, and why
+    seconds: float
+    merged: brain_sync.Merged | None = None  # from brain.ndjson
+    unmerged: str | None = None  # why that could not be done
+
+
+def scan(
+    pipeline: Pipeline,
+    under: Sequence[str],
+    *,
+    force: bool,
+    workers: int | None,
+    progress: Progress | None,
+) -> Scanned:
+    started = time.monotonic()
+    most = settings.load(pipeline.project, workers=workers).workers
+    pipeline.initialise()
+    inbox = Inbox(pipeline.project.inbox)
+    if inbox.collect(pipeline.submit):
+        time.sleep(SETTLE_SECONDS)
+        inbox.collect(pipeline.submit)
+    if under == [""]:
+        seed(pipeline)
+        think.queue_if_due(pipeline)
+    epochs = None
+    while epochs != (epochs := pipeline.epochs()):
+        found = reconcile(pipeline, under, force=force)
+        if workers is None:
+            running = sum(p.role == "worker" for p in presence.running(pipeline.project))
+            most = min(most - running, 1 + sum(found.dirty.values()) // _BYTES_PER_WORKER)
+        with _helpers(pipeline, min(most, len(found.dirty)) - 1), suppress(UnreachableError):
+            pipeline.drain(PROMPT_KINDS, progress)
+    after = states(pipeline.stores.index, under) if found.dirty else found.known
+    merged, problem = brain_sync.merge_or_explain(pipeline, progress)
+    with suppress(DamagedError):  # the code is indexed all the same, and doctor says the rest
+        amend.clear_expired(pipeline)
+    done = _report(found, after, pipeline.ledger.reports("failed"), inbox, started)
+    return replace(done, merged=merged, unmerged=problem)
+
+
+def rehearse(pipeline: Pipeline, under: Sequence[str], *, force: bool) -> Scanned:
+    """What a scan would do. Nothing is written."""
+    from glia_workers.core.extract import file_reader
+
+    started, selection = time.monotonic(), pipeline.selection()
+    found = survey(pipeline.stores.index, selection, under, force=force)
+    after = {path: state for path, state in found.known.items() if path not in found.dirty}
+    for path in found.wanted.intersection(found.dirty):
+        try:
+            if content := file_reader.read(selection, path):
+                after[path] = FileState(content.signature, content.hash, skipped=content.skipped)
+        except OSError as error:
+            after[path] = FileState("", skipped=f"cannot be read: {error.strerror}")
+    return _report(found, after, [], Inbox(pipeline.project.inbox), started)
+
+
+@contextmanager
+def _helpers(pipeline: Pipeline, count: int) -> Iterator[None]:
+    helpers = [children.spawn(pipeline.project, "worker", quiet=True) for _ in range(count)]
+    try:
+        yield
+    finally:
+        children.stop(helpers)
+
+
+def _report(
+    found: Survey,
+    after: Mapping[str, FileState],
+    failed: list[JobReport],
+    inbox: Inbox,
+    started: float,
+) -> Scanned:
+    old = {path: state.hash for path, state in found.known.items() if not state.skipped}
+    new = {path: state.hash for path, state in after.items() if not state.skipped}
+    changed = sorted(path for path in new.keys() & old.keys() if new[path] != old[path])
+    skipped = found.excluded | {path: s.skipped for path, s in after.items() if s.skipped}
+    return Scanned(
+        added=sorted(new.keys() - old.keys()),
+        changed=changed,
+        removed=sorted(old.keys() - new.keys()),
+        unchanged=len(new.keys() & old.keys()) - len(changed),
+        skipped=dict(sorted(skipped.items())),
+        failed=failed,
+        inbox=inbox.problems(),
+        seconds=round(time.monotonic() - started, 3),
+    )

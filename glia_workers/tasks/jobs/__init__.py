@@ -1,0 +1,1 @@
+"""The kinds of job, with one module for each. `kinds` lists them."""

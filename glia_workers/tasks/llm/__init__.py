@@ -1,0 +1,1 @@
+"""Talking to the optional language model."""

@@ -1,0 +1,1 @@
+"""Submitting jobs and waiting for them."""

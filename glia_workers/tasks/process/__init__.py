@@ -1,0 +1,1 @@
+"""Starting, tracking and stopping our own processes."""

@@ -1,0 +1,66 @@
+"""Starting and stopping our own processes, so that none outlives its parent."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from glia_workers.core.project.paths import Project
+
+Child = subprocess.Popen[bytes]
+
+GRACE_SECONDS = 4.0
+
+
+def spawn(project: Project, role: str, *, quiet: bool) -> Child:
+    """Start a worker, watcher or supervisor that exits when its stdin, which we hold, closes."""
+    # In a group of its own it misses the terminal's Ctrl-C, and if it is frozen when we die, the
+    # system wakes it with SIGHUP.
+    return _start(project, [role, "--attached"], subprocess.PIPE, quiet=quiet, detach=False)
+
+
+def spawn_detached(project: Project, arguments: Sequence[str]) -> Child:
+    return _start(project, arguments, subprocess.DEVNULL, quiet=True, detach=True)
+
+
+def stop(children: Sequence[Child]) -> None:
+    """Let each finish its batch, and kill any that does not. Its jobs are then redelivered."""
+    for child in children:
+        if child.stdin:
+            with suppress(OSError):
+                child.stdin.close()
+        if os.name == "posix" or not child.stdin:  # Windows would end it at once
+            child.terminate()
+    deadline = time.monotonic() + GRACE_SECONDS
+    for child in children:
+        try:
+            child.wait(max(deadline - time.monotonic(), 0))
+        except subprocess.TimeoutExpired:
+            child.kill()
+            child.wait()
+
+
+def _start(
+    project: Project, arguments: Sequence[str], stdin: int, *, quiet: bool, detach: bool
+) -> Child:
+    program, environment, flags = sys.executable, {**os.environ, "GLIA_HOME": str(project.home)}, 0
+    if sys.platform == "win32":
+        # A virtual environment's python.exe only starts the real one, which has another process id.
+        program = getattr(sys, "_base_executable", program)
+        environment["__PYVENV_LAUNCHER__"] = sys.executable
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW * detach
+    return subprocess.Popen(
+        [program, "-m", "glia_workers", "-C", str(project.root), *arguments],
+        # `-m` imports from the current folder, which must not be an untrusted repository.
+        cwd=Path(__file__).parents[3],
+        env=environment,
+        stdin=stdin,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL if quiet else None,
+        start_new_session=detach,
+        process_group=None if detach or os.name != "posix" else 0,
+        creationflags=flags,
+    )

@@ -1,0 +1,105 @@
+"""Which of a project's processes are running: each keeps a file in `.glia/run/` and touches it."""
+
+import json
+import os
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+
+from glia_workers.core.errors import ProjectError
+from glia_workers.core.project.paths import Project
+from glia_workers.core.text import times
+
+_BEAT_SECONDS = 0.5
+_FORGOTTEN_SECONDS = 600  # a live process in another PID namespace looks dead, but keeps beating
+
+
+@dataclass(frozen=True, slots=True)
+class Process:
+    role: str  # supervisor, watcher or worker
+    pid: int
+    started_at: str
+    silent_seconds: float  # since its last heartbeat
+    attached: bool = False  # it stops with the process that started it
+    ready: bool = True  # a watcher is not, until it has queued what changed while it was away
+    sends: list[str] = field(default_factory=list)  # what it can send off the machine
+
+
+class Presence:
+    def __init__(
+        self, project: Project, role: str, *, attached: bool = False, sends: Sequence[str] = ()
+    ) -> None:
+        self._project = project
+        self._path = path_of(project, role, os.getpid())
+        self._record = [_birth(os.getpid()), time.time(), attached, sends]
+        self._is_ready = role != "watcher"
+        self._next_beat = 0.0
+        self._is_written = False
+
+    def ready(self) -> None:
+        if not self._is_ready:
+            self._is_ready, self._is_written, self._next_beat = True, False, 0.0
+            self.beat()
+
+    def beat(self) -> None:
+        """Say that the main loop is still turning. Cheap enough to call at every step."""
+        if time.monotonic() < self._next_beat:
+            return
+        self._next_beat = time.monotonic() + _BEAT_SECONDS
+        try:
+            if not self._is_written:
+                draft = self._path.with_suffix(".tmp")
+                draft.touch(mode=0o600)
+                draft.write_text(json.dumps([*self._record, self._is_ready]))
+                draft.replace(self._path)
+                self._is_written = True
+            os.utime(self._path)
+        except FileNotFoundError:
+            # Carrying on would bring the folder back under whoever is deleting it.
+            raise ProjectError(
+                f"{self._project.state} was removed, so there is nothing to serve"
+            ) from None
+        except OSError:
+            pass  # a full disk must not stop a process that can wait it out
+
+    def leave(self) -> None:
+        with suppress(OSError):
+            self._path.unlink()
+
+
+def path_of(project: Project, role: str, pid: int) -> Path:
+    return project.run / f"{role}-{pid}.json"
+
+
+def running(project: Project) -> list[Process]:
+    processes = []
+    for path in sorted(project.run.glob("*-*.json")):
+        role, _, pid = path.stem.partition("-")
+        with suppress(OSError, ValueError):
+            silence = max(time.time() - path.stat().st_mtime, 0)
+            birth, started, attached, sends, ready, *_ = json.loads(path.read_text())
+            # The birth time tells our process from a later one with the same id.
+            if (found := _birth(int(pid))) is not None and abs(found - birth) < 1.5:
+                started_at = times.from_stamp(int(started * 1e6))
+                processes.append(
+                    Process(role, int(pid), started_at, round(silence, 1), attached, ready, sends)
+                )
+            elif silence > _FORGOTTEN_SECONDS and not psutil.pid_exists(int(pid)):
+                path.unlink()
+    return processes
+
+
+def _birth(pid: int) -> float | None:
+    """None if there is no such live process."""
+    try:
+        process = psutil.Process(pid)
+        if process.status() == psutil.STATUS_ZOMBIE:
+            return None
+        # Linux derives it from the boot time, which moves whenever the clock is set.
+        return process.create_time() - (psutil.boot_time() if psutil.LINUX else 0)
+    except psutil.Error:
+        return None

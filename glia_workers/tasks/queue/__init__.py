@@ -1,0 +1,1 @@
+"""Storing jobs, leasing them, and recording how each ended."""

@@ -1,0 +1,195 @@
+"""Huey, with leases and JSON. This is the only module that imports it.
+
+Huey names, serialises and dispatches tasks. Its own SQLite storage deletes a job as it hands it
+out and pickles payloads, so ours stands in. One Huey message carries a batch of jobs of one kind:
+the storage keeps a row for each, and joins ready ones into a message again so they share a commit.
+"""
+
+import json
+import logging
+import threading
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from itertools import groupby
+from typing import Any
+
+from huey import Huey
+from huey.constants import EmptyData
+from huey.registry import Message
+from huey.serializer import Serializer
+from huey.storage import BaseStorage
+
+from glia_workers.core.errors import GliaError, ModelError, UnavailableError
+from glia_workers.core.project.settings import Settings
+from glia_workers.core.text.redaction import redact
+from glia_workers.tasks.queue.job import KINDS, PROMPT_KINDS, Job
+from glia_workers.tasks.queue.ledger import Ledger
+
+Handler = Callable[[Sequence[Job]], None]
+
+_PAUSE = 1.0  # before a job that met a passing fault is offered again
+_log = logging.getLogger(__name__)
+_log.addHandler(logging.NullHandler())  # a caller who waits is told directly
+
+
+class Queue:
+    def __init__(
+        self,
+        ledger: Ledger,
+        settings: Settings,
+        handlers: Mapping[str, Handler],
+        announce: Callable[[], None],
+        is_cut_off: Callable[[], bool],
+    ) -> None:
+        self._ledger = ledger
+        self._settings = settings
+        self._announce = announce
+        self._is_cut_off = is_cut_off
+        self._storage = _Storage(ledger, settings)
+        self._huey = Huey(
+            "glia", results=False, serializer=_Json(), storage_class=lambda _: self._storage
+        )
+        self._tasks = {
+            kind: self._huey.task(name=kind)(_as_task(handler))
+            for kind, handler in handlers.items()
+        }
+        self._choosing = threading.Lock()
+
+    def put(self, jobs: Sequence[Job], *, after: int = 0, hold: bool = False) -> None:
+        """Enqueue durably. With `hold`, the jobs start out leased to this process."""
+        lease = self._settings.lease_seconds if hold else 0
+        for kind, alike in groupby(jobs, lambda job: job.kind):
+            self._huey.enqueue(self._tasks[kind].s(list(alike), after=after, lease=lease))
+        if jobs and not hold:
+            self._announce()
+
+    def step(self, kinds: Collection[str] = PROMPT_KINDS) -> int:
+        """Take one batch and run it. Returns how many jobs it had."""
+        is_cut_off = self._is_cut_off()
+        with self._choosing:
+            self._storage.kinds, self._storage.local = kinds, is_cut_off
+            task = self._huey.dequeue()
+        if task is None:
+            return 0
+        jobs: list[Job] = task.args[0]
+        with self._renewing(jobs):
+            self._settle(task, jobs)
+        return len(jobs)
+
+    def run(self, jobs: Sequence[Job]) -> Exception | None:
+        """Run jobs of one kind whoever holds them, and return what stopped the last one."""
+        task = self._tasks[jobs[0].kind].s(list(jobs))
+        task.receipt = [job.uuid for job in jobs]
+        return self._settle(task, jobs)
+
+    def _settle(self, task: Any, jobs: Sequence[Job]) -> Exception | None:
+        """The one place where a job's outcome is recorded and logged."""
+        error: BaseException | None = self._huey.execute(task)
+        is_own_fault = isinstance(error, Exception) and not isinstance(error, UnavailableError)
+        if is_own_fault and len(jobs) > 1:
+            return [self.run([job]) for job in jobs][-1]  # so that only the bad one is blamed
+        about = f"{jobs[0].kind} {jobs[0].key}" + (f" and {len(jobs) - 1} more" * (len(jobs) > 1))
+        # If the outcome cannot be recorded the lease runs out, and redelivery is harmless.
+        with suppress(UnavailableError):
+            if error is None:
+                _log.debug("done: %s", about)
+                self._huey.ack(task)
+            elif is_own_fault:
+                _log.error("failed: %s: %s", about, _describe(error))
+                wait, is_final = (
+                    (error.wait, error.is_final) if isinstance(error, ModelError) else (0, 0)
+                )
+                attempts = 0 if is_final else self._settings.max_attempts
+                self._ledger.fail(task.receipt, _describe(error), attempts, wait)
+            elif isinstance(error, UnavailableError):
+                _log.warning("postponed: %s: %s", about, error)
+                self._ledger.postpone(task.receipt, _PAUSE, str(error))
+            else:
+                self._ledger.postpone(task.receipt, 0, None)
+        if error is not None and not isinstance(error, Exception):
+            raise error
+        return error
+
+    @contextmanager
+    def _renewing(self, jobs: Sequence[Job]) -> Iterator[None]:
+        lease, done = self._settings.lease_seconds, threading.Event()
+
+        def renew() -> None:
+            while not done.wait(lease / 3):
+                with suppress(GliaError):
+                    self._ledger.touch([job.uuid for job in jobs], lease)
+
+        thread = threading.Thread(target=renew, name="glia-lease", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            done.set()
+            thread.join()
+
+
+def _as_task(handler: Handler) -> Callable[[list[Job]], BaseException | None]:
+    def task(jobs: list[Job]) -> BaseException | None:
+        # Returned, not raised: Huey would log it, swallow it and let the job be acknowledged.
+        try:
+            handler(jobs)
+        except (Exception, KeyboardInterrupt) as error:  # noqa: BLE001 - the job boundary
+            return error
+        return None
+
+    return task
+
+
+def _describe(error: BaseException | None) -> str:
+    text = str(error) if isinstance(error, GliaError) else f"{type(error).__name__}: {error}"
+    return redact(text.encode(errors="replace").decode())[:1000]
+
+
+def _dump(kind: str, jobs: Sequence[Job], options: Mapping[str, object]) -> bytes:
+    rows = [[getattr(job, name) for name in Job.__slots__] for job in jobs]
+    return json.dumps([kind, rows, options]).encode()
+
+
+def _load(data: bytes) -> tuple[str, list[Job], dict[str, Any]]:
+    kind, rows, options = json.loads(data)
+    return kind, [Job(*row) for row in rows], options
+
+
+class _Json(Serializer):  # type: ignore[misc]
+    """Huey's names include the task's module. Only the kind is stored, so code can move."""
+
+    def _serialize(self, message: Any) -> bytes:
+        return _dump(message.name.rpartition(".")[2], message.args[0], message.kwargs)
+
+    def _deserialize(self, data: bytes) -> Any:
+        kind, jobs, options = _load(data)
+        return Message(name=f"{__name__}.{kind}", args=(jobs,), kwargs=options)
+
+
+class _Storage(BaseStorage):  # type: ignore[misc]
+    def __init__(self, ledger: Ledger, settings: Settings) -> None:
+        super().__init__("glia")
+        self._ledger = ledger
+        self._settings = settings
+        self.kinds: Collection[str] = KINDS  # a job of any other kind waits for a newer release
+        self.local = False
+
+    def enqueue(self, data: bytes, priority: int | None = None) -> None:
+        _, jobs, options = _load(data)
+        self._ledger.add(jobs, **options)
+
+    def reserve(self) -> tuple[bytes | None, list[str] | None]:
+        settings = self._settings
+        jobs = self._ledger.reserve(
+            self.kinds, settings.lease_seconds, settings.max_attempts, local=self.local
+        )
+        return (_dump(jobs[0].kind, jobs, {}), [job.uuid for job in jobs]) if jobs else (None, None)
+
+    def ack(self, receipt: list[str]) -> None:
+        self._ledger.ack(receipt)
+
+    def peek_data(self, key: str) -> object:
+        """Huey asks whether each task was revoked. Ours never are, and they keep no results."""
+        return EmptyData
+
+    pop_data = peek_data

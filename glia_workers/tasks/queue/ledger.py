@@ -1,0 +1,361 @@
+"""The queue's table. A job stays in it until it is acknowledged; taking one only leases it."""
+
+import json
+import os
+import time
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import apsw
+
+from glia_workers.core.errors import DamagedError
+from glia_workers.core.store.sqlite.database import Database, Schema, check_pages, fetch
+from glia_workers.core.text import times
+from glia_workers.tasks.queue.job import FACT_KINDS, FILE, KINDS, Job, Priority, distill_key
+
+SCHEMA = Schema(
+    name="job queue",
+    application_id=int.from_bytes(b"GLIq"),
+    migrations=(
+        """
+        CREATE TABLE clock (epoch TEXT NOT NULL, stamp INTEGER NOT NULL, done INTEGER NOT NULL);
+        INSERT INTO clock VALUES (lower(hex(randomblob(8))), 0, 0);
+        CREATE TABLE jobs (
+            stamp INTEGER PRIMARY KEY,
+            uuid TEXT NOT NULL UNIQUE,
+            kind TEXT NOT NULL,
+            key TEXT NOT NULL,
+            priority INTEGER NOT NULL,
+            ordered INTEGER NOT NULL,
+            weight INTEGER NOT NULL,
+            attempts INTEGER NOT NULL DEFAULT 0,
+            leased_until REAL NOT NULL DEFAULT 0,  -- also delays a retry; 0 if never leased
+            holder INTEGER,
+            dead INTEGER NOT NULL DEFAULT 0,
+            error TEXT,
+            payload TEXT NOT NULL
+        );
+        CREATE INDEX jobs_in_order ON jobs (priority DESC, stamp) WHERE NOT dead;
+        CREATE INDEX jobs_by_key ON jobs (key, kind);
+        """,
+    ),
+    remedy="run `glia doctor --repair` to start a new one",
+)
+
+_BATCH_JOBS = 200
+_BATCH_BYTES = 256 * 1024  # a few tenths of a second, so that urgent work is never far behind
+_SUSPECT = 2  # a job that has been tried this often runs alone, so that it can sink no other
+_LONGEST_LEASE = 600  # a lease further off than this was written before the clock was set back
+_SETTLING = 1.0  # patience for a write whose loss only means a harmless redelivery
+_JOB = "kind, key, payload, priority, ordered, weight, uuid, stamp"
+_FREE = f"(leased_until <= :now OR leased_until > :now + {_LONGEST_LEASE})"
+# With :local, not those that would change the project's facts, which are out of reach.
+_IN_REACH = f"NOT (:local AND kind != '{FILE}' AND key || ':' GLOB 'project:*')"
+_LISTED = "uuid IN (SELECT value FROM json_each(:uuids))"
+_STATE = f"""CASE WHEN dead THEN 'failed' WHEN holder IS NOT NULL AND NOT {_FREE} THEN 'running'
+    WHEN error IS NOT NULL THEN 'retrying' ELSE 'waiting' END"""
+
+
+@dataclass(frozen=True, slots=True)
+class JobReport:
+    id: str
+    kind: str
+    about: str
+    state: str  # waiting, running, retrying or failed
+    attempts: int
+    queued_at: str
+    error: str | None
+    content: str | None  # a fact's whole text, so that it can be rescued
+
+
+@dataclass(frozen=True, slots=True)
+class Backlog:
+    waiting: int = 0
+    running: int = 0
+    retrying: int = 0
+    failed: int = 0
+
+    @property
+    def unfinished(self) -> int:
+        return self.waiting + self.running + self.retrying
+
+
+class Ledger:
+    def __init__(self, path: Path, *, writable: bool = True) -> None:
+        self.database = Database(path, SCHEMA, writable=writable)
+
+    def add(self, jobs: Sequence[Job], *, after: int = 0, lease: float = 0) -> None:
+        """Enqueue all or none, with stamps later than `after`, and leased to us if asked."""
+        # Only facts are synced. A lost file job costs nothing: the next scan makes it again.
+        with self.database.write(sync=any(job.ordered for job in jobs)) as connection:
+            last = connection.execute("SELECT stamp FROM clock").get
+            stamp = max(time.time_ns() // 1000, last, after)
+            held = (1, time.time() + lease, os.getpid()) if lease else (0, 0, None)
+            for job in jobs:
+                payload = json.dumps(job.payload, ensure_ascii=False)
+                if not job.ordered and _merge(connection, job, payload):
+                    continue
+                stamp += 1
+                what = (stamp, job.uuid, job.kind, job.key, job.priority, job.ordered, job.weight)
+                connection.execute(
+                    "INSERT OR IGNORE INTO jobs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, NULL, ?)",
+                    (*what, *held, payload),
+                )
+            connection.execute("UPDATE clock SET stamp = ?", (stamp,))
+
+    def reserve(
+        self, kinds: Collection[str], lease: float, max_attempts: int, *, local: bool = False
+    ) -> list[Job]:
+        """Lease the most urgent job, and with it those like it that fit one commit."""
+        with self.database.read() as connection:  # an idle worker takes no lock
+            if not _ready(connection, kinds, 1, local):
+                return []
+        with self.database.write(sync=False) as connection:
+            batch = _batch(_ready(connection, kinds, _BATCH_JOBS, local))
+            # Attempts are counted here, so a job that kills its worker runs out of them too.
+            _update(
+                connection,
+                "dead = 1, holder = NULL, error = 'its worker died or hung on every attempt'",
+                batch,
+                where=f"attempts >= {max_attempts:d}",
+            )
+            leased = "attempts = attempts + 1, leased_until = :now + :lease, holder = :holder"
+            _update(connection, leased, batch, where="NOT dead", lease=lease, holder=os.getpid())
+            return _jobs(connection, f"{_LISTED} AND NOT dead", uuids=json.dumps(batch))
+
+    def line(self, job: Job) -> list[Job]:
+        """A job and the live ones before it for the same key, whoever holds them."""
+        with self.database.read() as connection:
+            return _jobs(
+                connection,
+                "key = :key AND ordered AND NOT dead"
+                " AND stamp <= (SELECT stamp FROM jobs WHERE uuid = :uuid)",
+                key=job.key,
+                uuid=job.uuid,
+            )
+
+    def ack(self, uuids: Sequence[str]) -> None:
+        with self.database.write(sync=False, patience=_SETTLING) as connection:
+            connection.execute(f"DELETE FROM jobs WHERE {_LISTED}", {"uuids": json.dumps(uuids)})
+            connection.execute("UPDATE clock SET done = done + changes()")
+
+    def touch(self, uuids: Sequence[str], lease: float) -> None:
+        self._settle(uuids, "leased_until = :now + :lease", lease=lease)
+
+    def postpone(self, uuids: Sequence[str], delay: float, error: str | None) -> None:
+        """Give jobs back without using up an attempt: the fault was not theirs."""
+        changes = "attempts = max(attempts - 1, 0), leased_until = :now + :delay, holder = NULL"
+        self._settle(uuids, f"{changes}, error = :error", delay=delay, error=error)
+
+    def fail(self, uuids: Sequence[str], error: str, max_attempts: int, wait: float = 0) -> None:
+        """Retry by moving the lease, with backoff, until the attempts run out."""
+        delay = f"min(max(0.1 * (1 << min(attempts, 8)), :wait * attempts), {_LONGEST_LEASE - 1})"
+        changes = f"leased_until = :now + {delay}, holder = NULL, error = :error"
+        changes += ", dead = attempts >= :most"
+        self._settle(uuids, changes, error=error, most=max_attempts, wait=wait)
+
+    def payload(self, uuid: str) -> dict[str, Any] | None:
+        with self.database.read() as connection:
+            return next((job.payload for job in _jobs(connection, "uuid = :id", id=uuid)), None)
+
+    def save(self, uuid: str, payload: dict[str, Any]) -> bool:
+        """Durably keep what a job has obtained. False if the job is gone."""
+        with self.database.write(patience=_LONGEST_LEASE) as connection:
+            text = json.dumps(payload, ensure_ascii=False)
+            connection.execute("UPDATE jobs SET payload = ? WHERE uuid = ?", (text, uuid))
+            return connection.changes() > 0
+
+    def has(self, key: str) -> bool:
+        with self.database.read() as connection:
+            return bool(fetch(connection, "SELECT 1 FROM jobs WHERE key = ? AND NOT dead", (key,)))
+
+    def release(self, kind: str) -> None:
+        """Give back the jobs of a kind that this process holds, as it is about to stop."""
+        with self.database.read() as connection:
+            held = _jobs(
+                connection, "kind = :kind AND holder = :us", kind=kind, us=str(os.getpid())
+            )
+        if held:
+            self.postpone([job.uuid for job in held], 0, None)
+
+    def holders(self) -> dict[int, list[str]]:
+        """The keys of the jobs that each process has leased."""
+        held: dict[int, list[str]] = {}
+        with self.database.read() as connection:
+            query = "SELECT holder, key FROM jobs WHERE holder IS NOT NULL AND NOT ordered"
+            for holder, key in connection.execute(query):
+                held.setdefault(holder, []).append(key)
+        return held
+
+    def expire(self, holder: int) -> None:
+        """End the leases of a process that is known to be dead."""
+        with self.database.write(sync=False, patience=_SETTLING) as connection:
+            query = "UPDATE jobs SET leased_until = 1, holder = NULL WHERE holder = ?"
+            connection.execute(query, (holder,))
+
+    def revive(self, uuids: Sequence[str]) -> None:
+        with self.database.write() as connection:
+            changes = "dead = 0, attempts = 0, leased_until = 1, holder = NULL, error = NULL"
+            _update(connection, changes, uuids, where="dead")
+
+    def erase(self, facts: Sequence[tuple[str, str]]) -> None:
+        """Delete whatever is still queued, or has failed, for these scopes and ids."""
+        keys = [(f"{scope}:{id}", distill_key(scope, id)) for scope, id in facts]
+        with self.database.write() as connection:
+            connection.executemany(
+                "DELETE FROM jobs WHERE ordered AND (key = ?1 OR key BETWEEN ?2 AND ?2 || ':')",
+                keys,
+            )
+
+    def clock(self) -> tuple[str, int]:
+        """This queue file's epoch, and its latest stamp."""
+        with self.database.read() as connection:
+            epoch, stamp = connection.execute("SELECT epoch, stamp FROM clock").get
+        return epoch, stamp
+
+    def unfinished(
+        self,
+        kinds: Collection[str],
+        up_to: int = 2**62,
+        within: float = 1e9,
+        *,
+        local: bool = False,
+    ) -> int:
+        """Up to a stamp, and not counting retries that are more than `within` seconds away."""
+        with self.database.read() as connection:
+            count: int = connection.execute(
+                f"SELECT count(*) FROM jobs WHERE NOT dead AND stamp <= :up_to AND {_IN_REACH}"
+                " AND kind IN (SELECT value FROM json_each(:kinds))"
+                " AND (holder NOT NULL OR leased_until <= :by)",
+                {
+                    "up_to": up_to,
+                    "local": local,
+                    "kinds": json.dumps(list(kinds)),
+                    "by": time.time() + within,
+                },
+            ).get
+        return count
+
+    def done(self) -> int:
+        """How many jobs have left this queue."""
+        with self.database.read() as connection:
+            return int(connection.execute("SELECT done FROM clock").get)
+
+    def backlog(self) -> Backlog:
+        with self.database.read() as connection:
+            query = f"SELECT {_STATE}, count(*) FROM jobs GROUP BY 1"
+            return Backlog(**dict(fetch(connection, query, {"now": time.time()})))
+
+    def reports(self, state: str | None = None, limit: int = -1) -> list[JobReport]:
+        """Failed jobs first, then the rest as they will run."""
+        with self.database.read() as connection:
+            rows = fetch(
+                connection,
+                f"SELECT uuid, kind, key, {_STATE} AS state, attempts, stamp, error,"
+                " iif(json_valid(payload), payload ->> '$.fact.content', payload) FROM jobs"
+                " WHERE state = coalesce(:state, state)"
+                " ORDER BY dead DESC, error IS NULL, priority DESC, stamp LIMIT :limit",
+                {"now": time.time(), "state": state, "limit": limit},
+            )
+        return [_report(*row) for row in rows]
+
+    def verify(self) -> None:
+        with self.database.read() as connection:
+            check_pages(connection)
+
+    def readable_facts(self) -> list[Any]:
+        """The fact jobs that can still be read from a damaged queue, from both of its ends."""
+        rows = {}
+        for order in ("ASC", "DESC"):
+            with suppress(DamagedError), self.database.read() as connection:
+                query = f"SELECT * FROM jobs NOT INDEXED WHERE ordered ORDER BY stamp {order}"
+                for row in connection.execute(query):
+                    rows[row[0]] = row
+        return list(rows.values())
+
+    def put_back(self, rows: Sequence[Any]) -> None:
+        """Enqueue rescued jobs with the stamps that they had."""
+        with self.database.write() as connection:
+            connection.executemany(
+                f"INSERT OR IGNORE INTO jobs VALUES ({','.join('?' * 13)})", rows
+            )
+            connection.execute(
+                "UPDATE clock SET stamp = (SELECT coalesce(max(stamp), 0) FROM jobs)"
+            )
+
+    def _settle(self, uuids: Sequence[str], changes: str, **values: object) -> None:
+        # A job whose lease has passed to another process is now that process's to settle.
+        with self.database.write(sync=False, patience=_SETTLING) as connection:
+            _update(connection, changes, uuids, where="holder = :us", us=os.getpid(), **values)
+
+
+def _merge(connection: apsw.Connection, job: Job, payload: str) -> bool:
+    """Let an untouched twin stand for a job. One that was ever leased may have looked already."""
+    connection.execute("DELETE FROM jobs WHERE key = ? AND kind = ? AND dead", (job.key, job.kind))
+    connection.execute(
+        "UPDATE jobs SET priority = max(priority, ?)"
+        " WHERE key = ? AND kind = ? AND payload = ? AND leased_until = 0",
+        (job.priority, job.key, job.kind, payload),
+    )
+    return connection.changes() > 0
+
+
+def _ready(
+    connection: apsw.Connection, kinds: Collection[str], limit: int, local: bool
+) -> list[Any]:
+    # So that whoever wants only facts does not look through a scan's backlog.
+    least = Priority.IMPORT if set(kinds) <= set(FACT_KINDS) else Priority.ENRICH
+    return fetch(
+        connection,
+        f"""SELECT uuid, kind, priority, attempts, weight FROM jobs j INDEXED BY jobs_in_order
+        WHERE NOT dead AND priority >= {least:d} AND {_FREE} AND {_IN_REACH}
+        AND kind IN (SELECT value FROM json_each(:kinds))
+        AND NOT (ordered AND EXISTS (
+            SELECT 1 FROM jobs e INDEXED BY jobs_by_key
+            WHERE e.key = j.key AND e.ordered AND e.stamp < j.stamp AND NOT e.dead
+        )) ORDER BY priority DESC, stamp LIMIT :limit""",
+        {"now": time.time(), "kinds": json.dumps(list(kinds)), "limit": limit, "local": local},
+    )
+
+
+def _batch(ready: Sequence[Any]) -> list[str]:
+    batch: list[str] = []
+    total = 0
+    for uuid, kind, priority, attempts, weight in ready:
+        total += weight
+        is_like_first = (kind, priority) == ready[0][1:3] and max(attempts, ready[0][3]) < _SUSPECT
+        if batch and (not is_like_first or total > _BATCH_BYTES):
+            break
+        batch.append(uuid)
+    return batch
+
+
+def _update(
+    connection: apsw.Connection, changes: str, uuids: Sequence[str], where: str, **values: Any
+) -> None:
+    bound = {"now": time.time(), "uuids": json.dumps(uuids), **values}
+    connection.execute(f"UPDATE jobs SET {changes} WHERE {_LISTED} AND {where}", bound)
+
+
+def _jobs(connection: apsw.Connection, condition: str, **values: str) -> list[Job]:
+    rows = connection.execute(f"SELECT {_JOB} FROM jobs WHERE {condition} ORDER BY stamp", values)
+    return [Job(kind, key, _payload(text), *rest) for kind, key, text, *rest in rows]
+
+
+def _payload(text: str) -> dict[str, Any]:
+    """An unreadable payload is handed on empty, to fail like any bad job and block nothing."""
+    try:
+        return dict(json.loads(text))
+    except (ValueError, TypeError):
+        return {}
+
+
+def _report(
+    uuid: str, kind: str, key: str, state: str, tries: int, stamp: int, error: str, text: str
+) -> JobReport:
+    if kind not in KINDS:
+        error = "this release does not know this kind of job; it waits for a newer one"
+    return JobReport(uuid, kind, key, state, tries, times.from_stamp(stamp), error, text)

@@ -1,0 +1,1 @@
+"""Scheduling background work: ageing, embedding and distilling."""

@@ -1,0 +1,24 @@
+import pytest
+
+from glia_workers.core.system.git import head, tracks
+from tests.support import git, repository
+
+
+def test_the_head_is_what_git_says_wherever_it_keeps_it(root, tmp_path):
+    repository(root, {"a.py": "a = 1\n"})
+    git(root, "checkout", "-qb", "fix/größe")
+    git(root, "worktree", "add", "-q", "-b", "other", str(tmp_path / "linked"))
+    commit = git(root, "rev-parse", "HEAD").strip()
+    for _ in ("loose", "packed"):
+        assert head(root) == {"branch": "fix/größe", "commit": commit}
+        assert head(tmp_path / "linked") == {"branch": "other", "commit": commit}
+        git(root, "pack-refs", "--all")
+    git(root, "checkout", "-q", "--detach")
+    assert head(root) == {"commit": commit}
+
+
+@pytest.mark.parametrize("form", ["--index-version=2", "--index-version=4", "--split-index"])
+def test_a_tracked_folder_is_seen_in_any_form_of_index(root, form):
+    repository(root, {".gitignore": "", ".glia/queue.db": ""})
+    git(root, "update-index", *form.split("="))
+    assert (tracks(root, ".glia"), tracks(root, ".other")) == (True, False)

@@ -1,0 +1,88 @@
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.support import glia, is_alive, report, sources, until, write
+
+
+def pids(memory, role=None):
+    return {p.pid for p in memory.status().processes if role in (None, p.role)}
+
+
+def all_up(memory, count):
+    return until(lambda: len(found := pids(memory)) == count and found)
+
+
+def test_detach_indexes_in_the_background_refuses_a_twin_and_down_stops_it(root, memory):
+    write(root, {"a.txt": "walrus", "glia_workers.py": "raise SystemExit('a repository ran code')"})
+    try:
+        started = report(root, "up", "--detach", "--workers", "2")["processes"]
+        assert sorted(p["role"] for p in started) == ["supervisor", "watcher", "worker", "worker"]
+        until(lambda: sources(memory, "walrus"))
+        assert "already running" in glia(root, "up", code=1).stderr
+        assert "already running" in glia(root, "up", "--detach", code=1).stderr
+    finally:
+        assert memory.down()
+    assert not any(is_alive(process["pid"]) for process in started)
+    assert (pids(memory), memory.down()) == (set(), False)
+
+
+def test_a_dead_child_and_a_hung_one_are_replaced(root, memory, start, monkeypatch):
+    monkeypatch.setenv("GLIA_HANG_SECONDS", "3")
+    start("up", "--workers", 1)
+    all_up(memory, 3)
+    (watcher,), (worker,) = pids(memory, "watcher"), pids(memory, "worker")
+    write(root, {"a.txt": "narwhal"})
+    until(lambda: sources(memory, "narwhal"))
+    os.kill(watcher, signal.SIGKILL)
+    os.kill(worker, signal.SIGSTOP)
+    write(root, {"a.txt": "walrus"})
+    until(lambda: sources(memory, "walrus"))
+    assert not is_alive(worker)
+    assert "has not responded" in (root / ".glia/glia.log").read_text()
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_no_child_outlives_the_supervisor(memory, start, how):
+    supervisor = start("up", "--workers", 1)
+    family = all_up(memory, 3)
+    if how == signal.SIGKILL:
+        frozen = psutil.Process(pids(memory, "worker").pop())
+        frozen.suspend()
+        # The system wakes an orphan only if all its threads had stopped when the parent died.
+        threads = [psutil.Process(thread.id) for thread in frozen.threads() if psutil.LINUX]
+        until(lambda: all(p.status() == psutil.STATUS_STOPPED for p in (frozen, *threads)))
+    supervisor.send_signal(how)
+    assert supervisor.wait() == (-how if how == signal.SIGKILL else 0)
+    until(lambda: not any(map(is_alive, family)))
+    assert pids(memory) == set()
+
+
+def test_deleting_the_state_folder_stops_everything(root, memory, start):
+    start("up", "--workers", 1)
+    family = all_up(memory, 3)
+    shutil.rmtree(root / ".glia", ignore_errors=True)
+    until(lambda: not any(map(is_alive, family)))
+
+
+def test_the_procfile_runs_under_honcho(root, memory):
+    write(root, {"a.txt": "walrus"})
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    honcho = subprocess.Popen(
+        [sys.executable, "-m", "honcho", "-e", os.devnull, "start"],
+        cwd=Path(__file__).parents[3],
+        env={**os.environ, "GLIA_WORKSPACE": str(root), "PATH": path},
+    )
+    try:
+        until(lambda: sources(memory, "walrus"))
+        family = all_up(memory, 2)
+    finally:
+        honcho.terminate()
+        honcho.wait()
+    until(lambda: not any(map(is_alive, family)))

@@ -1,0 +1,124 @@
+import errno
+import shutil
+
+import pytest
+from watchdog.events import EventsLostEvent
+
+from glia_workers.tasks.daemons.file_events import EVERYTHING, Events
+from tests.support import delete_database, git, glia, repository, sources, until, write
+
+NO_WATCHES = f"""
+import sys
+from watchdog.observers.api import BaseObserver
+from glia_workers import Memory
+def refuse(*_, **__):
+    raise OSError({errno.ENOSPC}, "inotify watch limit reached")
+BaseObserver.schedule = refuse
+Memory.open(sys.argv[1]).watch()
+"""
+
+
+@pytest.fixture
+def watched(root, memory, start):
+    repository(root, {"src/a.txt": "original", ".gitignore": "build/\n"})
+    start("watch")
+    start("worker")
+    until(lambda: sources(memory, "original"))
+    return memory
+
+
+def shows(memory, query, expected):
+    until(lambda: sorted(sources(memory, query)) == expected)
+
+
+def test_every_way_of_saving_leaves_the_newest_text_once(root, watched):
+    path = root / "src/a.txt"
+    path.write_text("inplace")
+    shows(watched, "inplace", ["src/a.txt"])
+    path.with_name("a.txt.new").write_text("renamed")
+    path.with_name("a.txt.new").replace(path)
+    shows(watched, "renamed", ["src/a.txt"])
+    path.unlink()
+    path.write_text("recreated")
+    shows(watched, "recreated", ["src/a.txt"])
+    for n in range(30):
+        path.write_text(f"burst {n}")
+    everything = "original inplace renamed recreated burst"
+    until(lambda: [hit.content for hit in watched.recall(everything).hits] == ["burst 29"])
+
+
+def test_folders_are_followed_when_made_moved_and_moved_out(root, tmp_path, watched):
+    write(root, {"new/deep/b.txt": "walrus", "build/c.txt": "walrus"})
+    shows(watched, "walrus", ["new/deep/b.txt"])
+    (root / "new/deep").rename(root / "src/moved")
+    shows(watched, "walrus", ["src/moved/b.txt"])
+    write(root, {"src/moved/b.txt": "narwhal", "new/later.txt": "narwhal"})
+    shows(watched, "narwhal", ["new/later.txt", "src/moved/b.txt"])
+    (root / "src/moved").rename(tmp_path / "gone")
+    shows(watched, "narwhal", ["new/later.txt"])
+    shutil.rmtree(root / "new")
+    write(root, {"new/again.txt": "narwhal"})
+    shows(watched, "narwhal", ["new/again.txt"])
+
+
+def test_ignore_rules_and_branches_take_effect_as_they_change(root, watched):
+    write(root, {"build/b.txt": "walrus", ".gitignore": ""})
+    shows(watched, "walrus", ["build/b.txt"])
+    write(root, {".git/info/exclude": "build/\n"})
+    shows(watched, "walrus", [])
+    git(root, "add", "-f", "build/b.txt")
+    shows(watched, "walrus", ["build/b.txt"])
+    git(root, "checkout", "-qb", "other")
+    write(root, {"src/a.txt": "branched"})
+    git(root, "commit", "-qam", "change")
+    shows(watched, "branched", ["src/a.txt"])
+    git(root, "checkout", "-q", "main")
+    shows(watched, "branched", [])
+
+
+def test_the_inbox_is_learned_and_a_deleted_index_is_rebuilt(root, watched):
+    write(root, {".glia/inbox/note.txt": "The walrus was dropped."})
+    shows(watched, "walrus", ["note.txt"])
+    assert list((root / ".glia/inbox").iterdir()) == []
+    delete_database(root / ".glia/index.db")
+    shows(watched, "original", ["src/a.txt"])
+
+
+def test_changes_made_while_nothing_watched_are_picked_up_at_start(root, memory, start):
+    write(root, {"a.txt": "apple", "b.txt": "melon"})
+    memory.scan()
+    (root / "b.txt").replace(root / "a.txt")  # the same size, and it keeps its mtime
+    start("up", "--workers", 1)
+    until(
+        lambda: (
+            [(h.source, h.content) for h in memory.recall("apple melon").hits]
+            == [("a.txt", "melon")]
+        )
+    )
+
+
+def test_with_no_watches_left_it_polls(root, memory, start):
+    write(root, {"a.txt": "first"})
+    start(script=NO_WATCHES)
+    start("worker")
+    shows(memory, "first", ["a.txt"])
+    write(root, {"b.txt": "second"})
+    shows(memory, "second", ["b.txt"])
+    assert "polling instead" in (root / ".glia/glia.log").read_text()
+
+
+def test_lost_events_make_everything_dirty(root, pipeline):
+    events = Events(pipeline.selection())
+    events.dispatch(EventsLostEvent(str(root / "src")))
+    assert until(lambda: events.due(0)) == {EVERYTHING: True}
+
+
+def test_a_typo_in_the_settings_pauses_indexing_and_nothing_else(root, watched):
+    processes = {process.pid for process in watched.status().processes}
+    write(root, {"glia.toml": "exclude = [", "src/b.txt": "walrus"})
+    until(lambda: "indexing waits" in (root / ".glia/glia.log").read_text())
+    assert glia(root, "learn", "Still accepted.").stdout.startswith("created")
+    assert "glia.toml" in watched.status().problems[0]
+    (root / "glia.toml").unlink()
+    shows(watched, "walrus", ["src/b.txt"])
+    assert {process.pid for process in watched.status().processes} == processes
