@@ -108,7 +108,7 @@ def _by_distance_to_the_query(memory: Memory) -> Iterator[None]:
 
     def weigh(self: experience.Experience, ranked: Sequence[experience.Candidate]) -> None:
         for hit in ranked:
-            usage = self.store_of(hit.source).learned.usage([hit.id]).get(hit.id, Usage())
+            usage = self.store_of(hit.source).cognition.usage([hit.id]).get(hit.id, Usage())
             apart = confidence.fisher_rao(probe, 1, hit.vector, confidence.variance(usage))
             hit.multiply("distance", 1 / (1 + apart))
 

@@ -78,7 +78,7 @@ class Opened:
         notes = [*self._team_notes(), *self._stores.lost_notes()]
         if writing:
             return notes
-        snapshot = self._project.snapshot
+        snapshot = self._project.brain_file
         if not notes and not self._stores.index.exists() and not self.has_store():
             then = f" and load {snapshot.name}" if snapshot.exists() else ", or `glia learn`"
             return [f"{self.root} has no memory yet; run `glia scan` to index it{then}"]

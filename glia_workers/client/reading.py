@@ -14,7 +14,7 @@ from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.recall.annotate import changed_files
 from glia_workers.core.recall.annotate.conflicts import Conflict
-from glia_workers.core.recall.annotate.fact_status import Judge
+from glia_workers.core.recall.annotate.fact_status import Annotator
 from glia_workers.core.recall.query.filters import FilterKeywords, Filters
 from glia_workers.core.recall.results import Hit, Recall, fact_hit
 from glia_workers.core.recall.search import search
@@ -22,14 +22,14 @@ from glia_workers.core.recall.views import as_of, context, listing
 from glia_workers.core.recall.views.context import Context
 from glia_workers.core.store.code_index.store import ChangedFile, IndexSnapshot
 from glia_workers.core.store.facts.records import Event
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 
 class _View(NamedTuple):
     facts: list[FactSnapshot]
     code: IndexSnapshot | None
     filters: Filters
-    judge: Judge
+    annotator: Annotator
 
 
 class Reading(Opened):
@@ -86,16 +86,16 @@ class Reading(Opened):
     ) -> builtins.list[Fact]:
         """The live facts, oldest first; with `stale`, only those whose code has changed."""
         with self._view(filters) as view:
-            for conflicts in view.judge.conflicts.values():
+            for conflicts in view.annotator.conflicts.values():
                 conflicts.all()  # at once, and not fact by fact
-            facts = map(view.judge.fact, listing.facts(view.facts, view.filters))
+            facts = map(view.annotator.fact, listing.facts(view.facts, view.filters))
             return [fact for fact in facts if fact.stale or not stale]
 
     def show(self, id: str, *, scope: str | None = None) -> Fact:
         """One fact, whole: the project's, or else the global one."""
         fact = self._stores.locate(id, scope).fact
         with self._view({"scope": fact.scope}) as view:
-            return view.judge.fact(fact)
+            return view.annotator.fact(fact)
 
     def fetch(self, id: str, *, scope: str | None = None) -> Hit:
         """What a hit's id names, whole. Code can also be named `PATH:SYMBOL` or `PATH:LINE`."""
@@ -111,7 +111,7 @@ class Reading(Opened):
     def conflicts(self, *, scope: str | None = None) -> builtins.list[Conflict]:
         """The groups of facts that cannot all hold, newest first."""
         with self._view({"kind": "fact", "scope": scope}) as view:
-            return [found for each in view.judge.conflicts.values() for found in each.all()]
+            return [found for each in view.annotator.conflicts.values() for found in each.all()]
 
     def history(self, id: str, *, scope: str | None = None) -> builtins.list[Event]:
         """Everything that happened to a fact, oldest first, even if it is now forgotten."""
@@ -142,10 +142,10 @@ class Reading(Opened):
         with ExitStack() as stack:
             facts = [stack.enter_context(store.read()) for store in stores]
             index = stack.enter_context(self._stores.index.read_if(filters.wants_code))
-            judge = Judge(tuple(facts), index, self.root)
+            annotator = Annotator(tuple(facts), index, self.root)
             if filters.as_of:
                 facts += [
                     stack.enter_context(as_of.changed_since(now, filters.stamp))
                     for now in tuple(facts)
                 ]
-            yield _View(facts, index, filters, judge)
+            yield _View(facts, index, filters, annotator)

@@ -62,7 +62,7 @@ class Writing(Opened):
         given |= {"pinned": pinned, "outcome": outcome, "steps": steps, "claims": claims}
         if if_revision is not None and (id is None or not wait):
             raise InputError("a revision needs an id, and someone waiting to hear of a conflict")
-        fact = provenance.in_circumstances(
+        fact = provenance.with_provenance(
             self._pipeline, draft(given), require_scope(scope), about, expires
         )
         if distill and fact.layer == "working":

@@ -18,7 +18,8 @@ from glia_workers.core.project.team_settings import FOLDERS
 from glia_workers.core.store.code_index.store import Index
 from glia_workers.core.store.embeddings.vectors import Vectors
 from glia_workers.core.store.facts.records import Version
-from glia_workers.core.store.facts.store import FactSnapshot, FactStore
+from glia_workers.core.store.facts.snapshot import FactSnapshot
+from glia_workers.core.store.facts.store import FactStore
 from glia_workers.core.system import files
 
 if TYPE_CHECKING:

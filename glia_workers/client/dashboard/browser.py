@@ -23,7 +23,7 @@ class Browser(Memory):
         """Some of the facts that `list` gives, newest first, without reading the others."""
         wanted = paging.window(offset, limit)
         with self._view(filters) as view:
-            return paging.live(view.facts, view.filters, view.judge, wanted, stale=stale)
+            return paging.live(view.facts, view.filters, view.annotator, wanted, stale=stale)
 
     def forgotten(self, *, offset: int = 0, limit: int = 25) -> Page:
         """The facts that `undo` can bring back, last forgotten first."""
@@ -45,7 +45,7 @@ class Browser(Memory):
         """The code that a fact is about, if any: as it is now, and as it was if it has changed."""
         fact = self.show(id, scope="project")
         with self._view({"kind": "code"}) as view:
-            anchors = view.judge.anchors
+            anchors = view.annotator.anchors
             return drift(fact, anchors, self.root) if anchors and fact.about else None
 
     def revisions(self, *, kind: str | None = None) -> tuple[object, ...]:

@@ -12,7 +12,8 @@ from glia_workers.core.errors import DamagedError, InputError
 from glia_workers.core.project.paths import scope_flag
 from glia_workers.core.store import checks
 from glia_workers.core.store.facts.salvage import salvage
-from glia_workers.core.store.facts.store import FactSnapshot, FactStore
+from glia_workers.core.store.facts.snapshot import FactSnapshot
+from glia_workers.core.store.facts.store import FactStore
 from glia_workers.core.store.sqlite import copy
 from glia_workers.core.system import files
 

@@ -30,7 +30,7 @@ def render(lines: Iterable[Line]) -> bytes:
 
 def read(project: Project) -> bytes | None:
     """None if there is no snapshot."""
-    path = project.snapshot
+    path = project.brain_file
     if not os.path.lexists(path):
         return None
     if path.is_symlink() or not path.is_file():
@@ -50,7 +50,7 @@ def parse(data: bytes, name: str) -> list[Line]:
 def problem(project: Project) -> str | None:
     """Why the snapshot cannot be merged, if it cannot."""
     try:
-        parse(read(project) or b"", project.snapshot.name)
+        parse(read(project) or b"", project.brain_file.name)
     except InputError as error:
         return f"{error}; none of it is merged until that is mended"
     return None
@@ -58,26 +58,26 @@ def problem(project: Project) -> str | None:
 
 def is_merged(project: Project, epoch: str) -> bool:
     """Whether the snapshot, as it is now, is already in the store of this epoch."""
-    if not os.path.lexists(project.snapshot):
+    if not os.path.lexists(project.brain_file):
         return True
     with suppress(OSError, ValueError, InputError):
-        noted_epoch, signature, digest = json.loads(project.merged_snapshot.read_text())
+        noted_epoch, stat, digest = json.loads(project.merged_brain_note.read_text())
         return bool(noted_epoch == epoch) and (
-            signature == signature_of(project) or digest == _digest(read(project) or b"")
+            stat == stat_of(project) or digest == _digest(read(project) or b"")
         )
     return False
 
 
-def note_merged(project: Project, epoch: str, signature: str, data: bytes) -> None:
+def note_merged(project: Project, epoch: str, stat: str, data: bytes) -> None:
     with suppress(OSError):  # merging again is harmless
-        project.merged_snapshot.touch(mode=0o600)
-        project.merged_snapshot.write_text(json.dumps([epoch, signature, _digest(data)]))
+        project.merged_brain_note.touch(mode=0o600)
+        project.merged_brain_note.write_text(json.dumps([epoch, stat, _digest(data)]))
 
 
-def signature_of(project: Project) -> str:
+def stat_of(project: Project) -> str:
     """Take it before reading the file."""
     try:
-        return file_stat.of(project.snapshot.lstat())
+        return file_stat.of(project.brain_file.lstat())
     except OSError:
         return ""
 

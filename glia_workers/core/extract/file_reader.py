@@ -19,7 +19,7 @@ _MINIFIABLE = (".js", ".mjs", ".cjs", ".css", ".map", ".svg")
 
 
 class Content(NamedTuple):
-    signature: str
+    stat: str
     hash: str = ""
     text: str | None = None
     skipped: str | None = None
@@ -32,9 +32,9 @@ def read(selection: Selection, path: str) -> Content | None:
         status = full.lstat()
         if stat.S_ISDIR(status.st_mode):
             return None
-        signature = "" if _is_racy(status) else selection.signature_of(status)
+        file_stat = "" if _is_racy(status) else selection.stat_of(status)
         if reason := _refusal(selection, full, status):
-            return Content(signature, skipped=reason)
+            return Content(file_stat, skipped=reason)
         with os.fdopen(os.open(full, _FLAGS), "rb") as file:
             data = file.read(selection.max_bytes + 1) or b""
     except (FileNotFoundError, NotADirectoryError):
@@ -45,10 +45,10 @@ def read(selection: Selection, path: str) -> Content | None:
         return Content("", skipped=_too_large(selection))
     text = decode(data)
     if text is None:
-        return Content(signature, skipped="binary")
+        return Content(file_stat, skipped="binary")
     if path.endswith(_MINIFIABLE) and len(text) > _MINIFIED_LINE * (text.count("\n") + 1):
-        return Content(signature, skipped="minified")
-    return Content(signature, f"{RECIPE}-{hashlib.sha256(data).hexdigest()[:32]}", text)
+        return Content(file_stat, skipped="minified")
+    return Content(file_stat, f"{RECIPE}-{hashlib.sha256(data).hexdigest()[:32]}", text)
 
 
 def _refusal(selection: Selection, full: Path, status: os.stat_result) -> str | None:

@@ -77,10 +77,10 @@ class Selection:
         """A quick no, without the disk or git, for the noise that a watcher hears."""
         return not _NEVER.isdisjoint(path.split("/"))
 
-    def signature(self, path: str) -> str | None:
+    def stat(self, path: str) -> str | None:
         """Changes whenever the file may have. None if it is gone."""
         try:
-            return self.signature_of(os.lstat(f"{self.root}/{path}"))
+            return self.stat_of(os.lstat(f"{self.root}/{path}"))
         except OSError:
             return None
 
@@ -92,7 +92,7 @@ class Selection:
             return 0
         return size if size <= self.max_bytes else 0
 
-    def signature_of(self, status: os.stat_result) -> str:
+    def stat_of(self, status: os.stat_result) -> str:
         return f"{file_stat.of(status)} {RECIPE:x} {status.st_size > self.max_bytes:x}"
 
 

@@ -8,7 +8,7 @@ from glia_workers.core.errors import InputError
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.mutations.facts import Mutation
 from glia_workers.core.store.facts.records import Event, FactChange, Version
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 
 @dataclass(frozen=True, slots=True)

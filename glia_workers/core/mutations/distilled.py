@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from glia_workers.core.mutations.learn import Learn
 from glia_workers.core.store.facts.records import FactChange
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 
 @dataclass(frozen=True, slots=True)

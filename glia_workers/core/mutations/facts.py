@@ -11,7 +11,8 @@ from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.glyph_builder import fact_glyph
 from glia_workers.core.store.base import Basis
 from glia_workers.core.store.facts.records import FactChange, Learned, Version
-from glia_workers.core.store.facts.store import FactSnapshot, FactStore
+from glia_workers.core.store.facts.snapshot import FactSnapshot
+from glia_workers.core.store.facts.store import FactStore
 
 _VOUCHING = ("confirmed", "succeeded")
 
@@ -45,7 +46,7 @@ class Mutation(ABC):
     ) -> FactChange:
         """The fact's next revision."""
         fact = replace(fact, revision=old.fact.revision + 1 if old else 1)
-        tick = snapshot.learned.tick
+        tick = snapshot.cognition.tick
         new = Version(fact, self.stamp, self.stamp, writes=1, live=live, tick=tick)
         is_retold = not (old and old.live and old.fact.content == fact.content)
         if old:

@@ -32,7 +32,7 @@ def apply(index: Index, selection: Selection, mutations: Sequence[Refresh]) -> N
         # either commits last or is rejected and looks again.
         with index.read() as snapshot:
             before = {path: snapshot.file(path) for path in waiting}
-        seen = {path: selection.signature(path) for path in waiting}
+        seen = {path: selection.stat(path) for path in waiting}
         wanted = selection.among(list(waiting))
         changes = []
         for path, mutation in waiting.items():
@@ -45,7 +45,7 @@ def apply(index: Index, selection: Selection, mutations: Sequence[Refresh]) -> N
         waiting = {
             path: mutation
             for path, mutation in waiting.items()
-            if path in stale or selection.signature(path) != seen[path]
+            if path in stale or selection.stat(path) != seen[path]
         }
         if not waiting:
             return
@@ -70,14 +70,14 @@ def _outcome(
     index: Index, mutation: Refresh, old: File | None, content: file_reader.Content | None
 ) -> tuple[FileState | None, glyphs.Edit]:
     if content is None or content.text is None:
-        state = FileState(content.signature, skipped=content.skipped) if content else None
+        state = FileState(content.stat, skipped=content.skipped) if content else None
         return state, glyphs.plan(*_stored(index, old), [], [])
     if old and old.state.hash == content.hash and not mutation.force:
-        return old.state._replace(signature=content.signature), glyphs.Edit()
+        return old.state._replace(stat=content.stat), glyphs.Edit()
     role, chunks, relationships = extract(mutation.path, content.text)
     new = chunk_glyphs(mutation.path, role, chunks, relationships)
     edit = glyphs.plan(*_stored(index, old), new, relationships)
-    return FileState(content.signature, content.hash, role), edit
+    return FileState(content.stat, content.hash, role), edit
 
 
 def _stored(index: Index, file: File | None) -> tuple[dict[str, glyphs.Placed], list[Region]]:

@@ -7,7 +7,7 @@ from glia_workers.core.model.fact import Draft, Fact
 from glia_workers.core.model.glyph_builder import generated_id
 from glia_workers.core.mutations.facts import Mutation
 from glia_workers.core.store.facts.records import FactChange, Version
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 
 def target(draft: Draft) -> str:

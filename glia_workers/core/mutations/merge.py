@@ -7,7 +7,7 @@ from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.lineage import Line
 from glia_workers.core.mutations.facts import Mutation
 from glia_workers.core.store.facts.records import FactChange, Version
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 
 def is_known(old: Version | None, line: Line) -> bool:

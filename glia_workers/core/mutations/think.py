@@ -12,8 +12,8 @@ _BATCH = 4096  # facts in one commit, so that a learn never waits long
 def apply(store: FactStore) -> None:
     moved: dict[str, int] = {}
     with store.read() as snapshot:
-        epoch, now, rules = snapshot.epoch, snapshot.learned.tick, snapshot.learned.rules
-        lives = snapshot.learned.lives()
+        epoch, now, rules = snapshot.epoch, snapshot.cognition.tick, snapshot.cognition.rules
+        lives = snapshot.cognition.lives()
         while batch := list(islice(lives, _BATCH)):
             tiers = lifecycle.tiers([life for life, _ in batch], now)
             moved |= {
@@ -23,9 +23,9 @@ def apply(store: FactStore) -> None:
     changes = list(moved.items())
     for start in range(0, len(changes) + 1, _BATCH):
         with store.writing() as snapshot:
-            if snapshot.epoch != epoch or snapshot.learned.thought > now:
+            if snapshot.epoch != epoch or snapshot.cognition.thought > now:
                 return  # a restore, or another process with a later view
-            snapshot.learned.set_tiers(dict(changes[start : start + _BATCH]), now)
+            snapshot.cognition.set_tiers(dict(changes[start : start + _BATCH]), now)
     step = _BATCH // 16
     for start in range(0, len(reread), step):
         with store.writing() as snapshot:
@@ -34,4 +34,4 @@ def apply(store: FactStore) -> None:
             versions = snapshot.versions(reread[start : start + step]).items()
             made = {row: extraction.claims(v.fact) for row, v in versions if v.live}
             is_last = start + step >= len(reread)
-            snapshot.learned.set_claims(made, extraction.RULES if is_last else rules)
+            snapshot.cognition.set_claims(made, extraction.RULES if is_last else rules)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from glia_workers.core.cognition.usage import RESET, Use
 from glia_workers.core.mutations.facts import Mutation
 from glia_workers.core.store.facts.records import FactChange
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 
 @dataclass(frozen=True, slots=True)

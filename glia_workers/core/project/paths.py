@@ -73,11 +73,11 @@ class Project:
         return self.state / "glia.log"
 
     @property
-    def snapshot(self) -> Path:
+    def brain_file(self) -> Path:
         return self.root / "brain.ndjson"
 
     @property
-    def merged_snapshot(self) -> Path:
+    def merged_brain_note(self) -> Path:
         """Says which state of the snapshot has been merged."""
         return self.state / "merged-snapshot"
 

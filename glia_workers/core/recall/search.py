@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from glia_workers.core.errors import InputError
-from glia_workers.core.recall.annotate.fact_status import Judge
+from glia_workers.core.recall.annotate.fact_status import Annotator
 from glia_workers.core.recall.query.filters import Filters
 from glia_workers.core.recall.query.parser import parse
 from glia_workers.core.recall.rank import code, facts, fusion, spelling
@@ -18,7 +18,7 @@ from glia_workers.core.recall.rank.related_tags import related
 from glia_workers.core.recall.results import Hit, Recall, Via, fact_hit
 from glia_workers.core.store.base import Snapshot
 from glia_workers.core.store.code_index.store import IndexSnapshot
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 _EXPLORED_SHARE = 0.3  # of the results, at most
 
@@ -28,7 +28,7 @@ def search(
     stores: Sequence[FactSnapshot],
     index: IndexSnapshot | None,
     filters: Filters,
-    judge: Judge,
+    annotator: Annotator,
     *,
     limit: int,
     meaning: Meaning | None = None,
@@ -56,7 +56,7 @@ def search(
     shares = {term: share * query.terms[term] for term, share in shares.items()}  # if corrected
     if meaning and not filters.as_of:
         notes += meaning.add(query.text, by_source)
-    experience = Experience(() if filters.as_of else judge.stores)
+    experience = Experience(() if filters.as_of else annotator.stores)
     # A word that is in no text can still have led somewhere.
     asked = shares_of({t: 1 + rare for t, rare in rarities(sources, query.terms).items()})
     for source, found in by_source.items():
@@ -75,12 +75,14 @@ def search(
         reached = associations(ranked[: limit - room], scores, room, experience)
         taken = {(a.candidate.source, a.candidate.position) for a in reached}
         ranked = [c for c in ranked if (c.source, c.position) not in taken][: limit - len(reached)]
-    hits = [hit(candidate, judge, explain=explain) for candidate in ranked]
+    hits = [hit(candidate, annotator, explain=explain) for candidate in ranked]
     for candidate, seed, relation in reached:
-        hits.append(hit(candidate, judge, Via(relation, hit(seed, judge).id), explain=explain))
-    hits = judge.with_anchored(hits, filters, limit)
+        hits.append(
+            hit(candidate, annotator, Via(relation, hit(seed, annotator).id), explain=explain)
+        )
+    hits = annotator.with_anchored(hits, filters, limit)
     if WEIGHTS["newer"] and not filters.as_of:
-        hits = judge.newer_first(hits, filters, limit)
+        hits = annotator.newer_first(hits, filters, limit)
     return Recall(text, hits, notes, related(hits, query, of_facts))
 
 
@@ -94,13 +96,13 @@ def sources_of(
 
 
 def hit(
-    candidate: Candidate, judge: Judge, via: Via | None = None, *, explain: bool = False
+    candidate: Candidate, annotator: Annotator, via: Via | None = None, *, explain: bool = False
 ) -> Hit:
     glyph, snapshot, score = candidate.glyph, candidate.source.snapshot, round(candidate.score, 4)
     if isinstance(snapshot, FactSnapshot):
         with snapshot.guard():
             fact = snapshot.versions([glyph.owner])[glyph.owner].fact
-        found = fact_hit(judge.fact(fact), score, via)
+        found = fact_hit(annotator.fact(fact), score, via)
     else:
         path, lines = candidate.source.place(glyph.owner), [glyph.first_line, glyph.last_line]
         found = Hit(

@@ -17,7 +17,7 @@ from glia_workers.core.store import glyphs
 from glia_workers.core.store.base import Snapshot
 from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.store.facts.records import record_text
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.search import postings, segments
 from glia_workers.core.store.sqlite.database import check_pages, fetch
 
@@ -36,13 +36,15 @@ def check_everything(snapshot: FactSnapshot | IndexSnapshot) -> None:
 
 def _check_usage(snapshot: FactSnapshot) -> None:
     """Cues, bindings and magnitudes against the usage that they follow from."""
-    connection, used = snapshot.connection, snapshot.learned.usage()
-    snapshot.learned.claims()
+    connection, used = snapshot.connection, snapshot.cognition.usage()
+    snapshot.cognition.claims()
     cues = fetch(connection, "SELECT id, term, weight FROM cues LEFT JOIN usage ON row = usage")
     if set(cues) != {(id, *cue) for id, usage in used.items() for cue in usage.cues.items()}:
         raise DamagedError("its cues do not match its usage")
     for id, usage in used.items():
-        bound = {r.target for region in snapshot.learned.bindings(id) for r in region.relationships}
+        bound = {
+            r.target for region in snapshot.cognition.bindings(id) for r in region.relationships
+        }
         if bound != usage.partners.keys():
             raise DamagedError(f"the partners of {id!r} are not bound")
     for id, magnitude in connection.execute("SELECT id, magnitude FROM glyphs"):

@@ -8,10 +8,10 @@ def of(status: os.stat_result) -> str:
     return f"{status.st_size:x} {status.st_mtime_ns:x} {status.st_ctime_ns:x} {status.st_ino:x}"
 
 
-def has_moved_on(path: str, signature: str) -> bool:
-    """From a stored signature, which starts with the above, or is empty if it cannot tell."""
+def has_moved_on(path: str, stat: str) -> bool:
+    """From a stored stat, which starts with the above, or is empty if it cannot tell."""
     try:
         now = of(os.lstat(path))
     except OSError:
         return True
-    return bool(signature) and not signature.startswith(f"{now} ")
+    return bool(stat) and not stat.startswith(f"{now} ")

@@ -13,7 +13,8 @@ from glia_workers.core.cognition.usage import Usage
 from glia_workers.core.model.glyph_builder import fact_glyph
 from glia_workers.core.store.facts import claims, usage
 from glia_workers.core.store.facts.records import unsealed
-from glia_workers.core.store.facts.store import FactSnapshot, place
+from glia_workers.core.store.facts.snapshot import FactSnapshot
+from glia_workers.core.store.facts.store import place
 from glia_workers.core.store.search import postings
 from glia_workers.core.store.sqlite.database import fetch
 from glia_workers.core.team.rows import EVENT, FACT, JOB, KINDS, TIER, USAGE, Commit, Counters, Row

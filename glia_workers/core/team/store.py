@@ -26,7 +26,8 @@ from glia_workers.core.errors import (
     needing_extra,
 )
 from glia_workers.core.project.paths import Project
-from glia_workers.core.store.facts.store import FactSnapshot, FactStore
+from glia_workers.core.store.facts.snapshot import FactSnapshot
+from glia_workers.core.store.facts.store import FactStore
 from glia_workers.core.team import replica
 from glia_workers.core.team.replica import Arrivals
 from glia_workers.core.team.rows import Commit, State

@@ -10,7 +10,7 @@ from glia_workers.core.backup import recovery
 from glia_workers.core.backup.shelf import MANUAL
 from glia_workers.core.errors import InputError
 from glia_workers.core.store import checks
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.stores import BackupStores, Stores
 from glia_workers.tasks.pipeline.pipeline import Pipeline
 from glia_workers.tasks.queue.job import FACT_KINDS

@@ -73,7 +73,7 @@ class _Watcher:
     def _merge_snapshot(self) -> None:
         """Once the file has stayed the same for a turn, so that git has finished writing it."""
         pipeline = self._pipeline
-        before, self._snapshot = self._snapshot, brain.signature_of(pipeline.project)
+        before, self._snapshot = self._snapshot, brain.stat_of(pipeline.project)
         if not before or before != self._snapshot:
             return
         state = (before, pipeline.stores.facts["project"].epoch())

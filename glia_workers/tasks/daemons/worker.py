@@ -38,7 +38,7 @@ def _work(pipeline: Pipeline, service: Service, hears: bool) -> None:
     while not service.stopping:
         service.beat()
         with service.riding_out_faults():
-            pipeline.safekeeper.tend()
+            pipeline.auto_backup.take_if_due()
             if pipeline.queue.step((*PROMPT_KINDS, EMBED)):
                 continue
             if time.monotonic() > next_look:

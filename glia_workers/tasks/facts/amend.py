@@ -147,7 +147,7 @@ def purge(pipeline: Pipeline, targets: Sequence[Target]) -> Forgotten:
             remains += [str(alone.facts["project"].path)] * alone.facts["project"].exists()
             remains += [backup.path for backup in alone.shelves["project"].listed()]
     with suppress(InputError):
-        lines = brain.parse(brain.read(project) or b"", project.snapshot.name)
+        lines = brain.parse(brain.read(project) or b"", project.brain_file.name)
         if not any(line.record and ("project", line.id) in targets for line in lines):
             return Forgotten(ids, remains, distilled)
-    return Forgotten(ids, [*remains, str(project.snapshot)], distilled)
+    return Forgotten(ids, [*remains, str(project.brain_file)], distilled)

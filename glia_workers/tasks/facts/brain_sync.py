@@ -42,8 +42,8 @@ class Shared:
 
 def merge(pipeline: Pipeline, progress: Progress | None = None) -> Merged | None:
     """None if there is nothing new. A bad line is named, and then none of the file is merged."""
-    project, signature = pipeline.project, brain.signature_of(pipeline.project)
-    if not signature:
+    project, stat = pipeline.project, brain.stat_of(pipeline.project)
+    if not stat:
         return None
     store = pipeline.stores.writable_facts("project")
     with store.read() as snapshot:
@@ -51,13 +51,13 @@ def merge(pipeline: Pipeline, progress: Progress | None = None) -> Merged | None
     if brain.is_merged(project, epoch) or (data := brain.read(project)) is None:
         return None
     store.require_current()  # against a replica that is behind, the same jobs would pile up
-    lines = _after_hand_edits(project, brain.parse(data, project.snapshot.name))
+    lines = _after_hand_edits(project, brain.parse(data, project.brain_file.name))
     with store.read() as snapshot:
         jobs = [merge_job(line) for line in lines if not is_known(snapshot.version(line.id), line)]
     outcomes = [done for done in learn.apply_all(pipeline, jobs, progress) if done]
     if len(outcomes) < len(jobs):
-        raise GliaError(f"some lines of {project.snapshot} could not be merged; see `glia jobs`")
-    brain.note_merged(project, epoch, signature, data)
+        raise GliaError(f"some lines of {project.brain_file} could not be merged; see `glia jobs`")
+    brain.note_merged(project, epoch, stat, data)
     counts = Counter(done.status for done in outcomes)
     disagreed = sorted({done.id for done in outcomes if done.status == "disagreed"})
     return Merged(counts["created"], counts["updated"], counts["forgotten"], disagreed)
@@ -85,19 +85,23 @@ def write(pipeline: Pipeline) -> Shared:
     pipeline.initialise()
     with files.exclusive(project.run / "snapshot.lock", patience=30):
         pipeline.drain(FACT_KINDS)
-        before = brain.signature_of(project)
+        before = brain.stat_of(project)
         merged = merge(pipeline)  # first, or a teammate's lines would be overwritten unread
         epoch, lines = _published(pipeline)
         data = brain.render(lines)
         changed = data != brain.read(project)
-        with files.reporting(f"write {project.snapshot}"):
-            if before != brain.signature_of(project):
-                raise BusyError(f"{project.snapshot} changed while it was being merged; try again")
+        with files.reporting(f"write {project.brain_file}"):
+            if before != brain.stat_of(project):
+                raise BusyError(
+                    f"{project.brain_file} changed while it was being merged; try again"
+                )
             if changed:
-                files.write_text_file(project.snapshot, data, through=project.state)
+                files.write_text_file(project.brain_file, data, through=project.state)
             _merge_by_union(project)
         brain.note_merged(project, epoch, "", data)
-    return Shared(str(project.snapshot), sum(bool(line.record) for line in lines), changed, merged)
+    return Shared(
+        str(project.brain_file), sum(bool(line.record) for line in lines), changed, merged
+    )
 
 
 def _after_hand_edits(project: Project, lines: list[Line]) -> list[Line]:
@@ -152,7 +156,7 @@ def _published(pipeline: Pipeline) -> tuple[str, list[Line]]:
 
 def _merge_by_union(project: Project) -> None:
     """Two additions at one place conflict in git. With repeated ids allowed, both can just stay."""
-    name, attributes = project.snapshot.name, project.root / ".gitattributes"
+    name, attributes = project.brain_file.name, project.root / ".gitattributes"
     answer = git.run(project.root, "check-attr", "merge", "--", name)
     if answer and answer.strip().endswith("unspecified") and not attributes.is_symlink():
         old = attributes.read_bytes() if attributes.exists() else b""

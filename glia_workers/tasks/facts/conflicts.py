@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from glia_workers.core.errors import InputError
-from glia_workers.core.recall.annotate.conflicts import Conflict, Conflicts, signature
+from glia_workers.core.recall.annotate.conflicts import Conflict, Conflicts, conflict_key
 from glia_workers.core.store.facts.records import Learned
 from glia_workers.tasks.facts import amend
 from glia_workers.tasks.pipeline.pipeline import Pipeline
@@ -40,7 +40,7 @@ def settle(pipeline: Pipeline, ids: Sequence[str], scope: str | None) -> Learned
     marks: dict[str, set[str]] = {id: set() for id in named}
     for group in groups:
         for fact in group:
-            marks.setdefault(fact.id, set()).add(signature(group))
+            marks.setdefault(fact.id, set()).add(conflict_key(group))
     done = [
         amend.amend(pipeline, (scope, id), "settled", groups=sorted(m)) for id, m in marks.items()
     ]

@@ -8,7 +8,7 @@ from glia_workers.tasks.pipeline.pipeline import Pipeline
 
 def run(pipeline: Pipeline, *, commits: bool) -> None:
     """With `core.hooksPath` it may run in repositories that have no memory."""
-    if not (pipeline.stores.facts["project"].exists() or pipeline.project.snapshot.exists()):
+    if not (pipeline.stores.facts["project"].exists() or pipeline.project.brain_file.exists()):
         return
     pipeline.initialise()
     shown = commits and git.run(pipeline.project.root, "log", "-1", "--format=%an%x00%aI%x00%B")

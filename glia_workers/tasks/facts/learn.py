@@ -128,7 +128,7 @@ def apply_one(pipeline: Pipeline, job: Job, id: str, *, wait: bool) -> Learned:
     with suppress(GliaError):
         while monotonic() - started < _HELPING_SECONDS and pipeline.queue.step(FACT_KINDS):
             pass
-    pipeline.safekeeper.tend()
+    pipeline.auto_backup.take_if_due()
     return outcome
 
 

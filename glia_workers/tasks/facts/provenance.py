@@ -17,7 +17,7 @@ from glia_workers.tasks.pipeline.pipeline import Pipeline
 _WORKING_LIFE = "24h"
 
 
-def in_circumstances(
+def with_provenance(
     pipeline: Pipeline, fact: Draft, scope: str, about: str | None, expires: times.Moment | None
 ) -> Draft:
     old = pipeline.stores.facts[scope].peek(fact.id) if fact.id else None

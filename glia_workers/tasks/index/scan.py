@@ -78,7 +78,7 @@ def rehearse(pipeline: Pipeline, under: Sequence[str], *, force: bool) -> Scanne
     for path in found.wanted.intersection(found.dirty):
         try:
             if content := file_reader.read(selection, path):
-                after[path] = FileState(content.signature, content.hash, skipped=content.skipped)
+                after[path] = FileState(content.stat, content.hash, skipped=content.skipped)
         except OSError as error:
             after[path] = FileState("", skipped=f"cannot be read: {error.strerror}")
     return _report(found, after, [], Inbox(pipeline.project.inbox), started)

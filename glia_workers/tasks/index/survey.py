@@ -43,8 +43,8 @@ def survey(
                 continue
             found.wanted.add(path)
             state = found.known.get(path)
-            if force or state is None or state.signature != selection.signature(path):
-                is_copied = state and state.hash and not state.signature and not force
+            if force or state is None or state.stat != selection.stat(path):
+                is_copied = state and state.hash and not state.stat and not force
                 found.dirty[path] = selection.size(path) // (_ONLY_HASHED if is_copied else 1)
     found.dirty.update(dict.fromkeys(sorted(found.known.keys() - found.wanted), 0))
     return found

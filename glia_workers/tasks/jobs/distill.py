@@ -14,7 +14,7 @@ from glia_workers.core.model.fact import Draft, Fact
 from glia_workers.core.mutations import facts
 from glia_workers.core.mutations.amend import Amend
 from glia_workers.core.mutations.distilled import Distilled
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.stores import Stores
 from glia_workers.tasks.llm import prompts
 from glia_workers.tasks.llm.endpoint import Endpoint, complete, configured_endpoint
@@ -28,7 +28,7 @@ def jobs(endpoint: Endpoint, scope: str, id: str, text: str, ended: int) -> list
     """Asking twice gives the same jobs and costs nothing, unless the fact has `ended` since."""
     found = []
     for number, piece in enumerate(prompts.pieces(text)):
-        payload = {"scope": scope, "id": id, "piece": _hash(piece), "local": endpoint.is_local}
+        payload = {"scope": scope, "id": id, "piece": _hash(piece), "local": endpoint.is_on_device}
         uuid = _hash(f"{payload} {endpoint.model} {ended}")
         key = distill_key(scope, id, number)
         found.append(Job(DISTILL, key, payload, Priority.ENRICH, True, _ALONE, uuid))
@@ -52,7 +52,7 @@ def run(stores: Stores, ledger: Ledger, job: Job) -> None:
         endpoint = configured_endpoint(stores.project)
         if endpoint is None:
             raise ModelError("no llm is configured any more", is_final=True)
-        if payload["local"] and not endpoint.is_local:
+        if payload["local"] and not endpoint.is_on_device:
             raise ModelError(
                 f"it was meant for a local model, and {endpoint.name} is not one", is_final=True
             )

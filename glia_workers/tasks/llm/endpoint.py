@@ -48,7 +48,7 @@ class Endpoint:
         """What can leave the machine by it."""
         where = f"{self.mode}'s cloud" if self.is_loopback else self.host
         sent = ("the text of `learn --distill`", "the question of `ask`, with what it recalls")
-        return [] if self.is_local else [f"{what}, to {where}" for what in sent]
+        return [] if self.is_on_device else [f"{what}, to {where}" for what in sent]
 
     @property
     def is_loopback(self) -> bool:
@@ -57,7 +57,7 @@ class Endpoint:
         return self.host == "localhost"
 
     @property
-    def is_local(self) -> bool:
+    def is_on_device(self) -> bool:
         """Ollama passes requests for its "cloud" models on."""
         return self.is_loopback and not self.model.endswith("cloud")
 

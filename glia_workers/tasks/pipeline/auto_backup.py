@@ -19,20 +19,20 @@ _LOOK_SECONDS = 5.0
 _log = logging.getLogger(__name__)
 
 
-class Safekeeper:
+class AutoBackup:
     def __init__(self, stores: Stores, interval: float) -> None:
         self._stores = stores
         self._interval = interval
         self._next_look = 0.0
 
-    def tend(self) -> None:
+    def take_if_due(self) -> None:
         """Back up each store that has changed and whose last backup is old. Cheap when none is."""
         if time.monotonic() >= self._next_look:
             self._next_look = time.monotonic() + min(_LOOK_SECONDS, self._interval)
             for store in self._stores.existing_facts():
                 self._back_up(store, self._interval, patience=0)
 
-    def part(self) -> None:
+    def take_on_exit(self) -> None:
         for store in self._stores.existing_facts():
             if size_of(store.path) <= SMALL_BYTES:
                 self._back_up(store, 0, patience=2)

@@ -21,7 +21,7 @@ from glia_workers.core.mutations import facts, think
 from glia_workers.core.project import settings
 from glia_workers.core.stores import Stores
 from glia_workers.tasks.jobs import distill, embed
-from glia_workers.tasks.pipeline.auto_backup import Safekeeper
+from glia_workers.tasks.pipeline.auto_backup import AutoBackup
 from glia_workers.tasks.queue import bell
 from glia_workers.tasks.queue.dispatch import Queue
 from glia_workers.tasks.queue.job import (
@@ -56,7 +56,7 @@ class Pipeline:
         self._next_try = 0.0
         ring = partial(bell.ring, self.project)
         self.queue = Queue(self.ledger, self.settings, handlers, ring, self.is_cut_off)
-        self.safekeeper = Safekeeper(stores, self.settings.backup_seconds)
+        self.auto_backup = AutoBackup(stores, self.settings.backup_seconds)
         self._has_written = False
 
     def selection(self) -> Selection:
@@ -129,7 +129,7 @@ class Pipeline:
                 raise GliaError(f"{left:,} jobs are still queued: {cause}; see `glia jobs`")
         if progress and total:
             progress(total, total)
-        self.safekeeper.tend()
+        self.auto_backup.take_if_due()
 
     def epochs(self) -> tuple[str, str]:
         """Changes when the index or the queue is deleted, and work is lost with it."""
@@ -140,7 +140,7 @@ class Pipeline:
     def close(self) -> None:
         if self._has_written:
             self._has_written = False
-            self.safekeeper.part()
+            self.auto_backup.take_on_exit()
         self.ledger.database.close()
 
     def _holding_up(self, kinds: Collection[str], up_to: int) -> GliaError | None:

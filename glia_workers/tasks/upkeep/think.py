@@ -34,9 +34,9 @@ def queue_if_due(pipeline: Pipeline) -> None:
     for store in pipeline.stores.existing_facts():
         with suppress(DamagedError):
             with store.read() as snapshot:
-                behind = snapshot.learned.tick - snapshot.learned.thought
+                behind = snapshot.cognition.tick - snapshot.cognition.thought
                 is_due = behind >= _TICKS_BETWEEN and behind >= snapshot.live_count() // 100
-                is_due |= snapshot.learned.rules < RULES
+                is_due |= snapshot.cognition.rules < RULES
             if is_due:
                 pipeline.queue.put([think_job(store.scope)])
 

@@ -15,7 +15,7 @@ def notes(hits: Iterable[Hit], index: IndexSnapshot | None, root: Path) -> list[
     paths = (hit.source if hit.lines else split_anchor(hit.about or "")[0] for hit in hits)
     with index.guard():
         files = [file for path in dict.fromkeys(paths) if path and (file := index.file(path))]
-    moved = [f.path for f in files if file_stat.has_moved_on(f"{root}/{f.path}", f.state.signature)]
+    moved = [f.path for f in files if file_stat.has_moved_on(f"{root}/{f.path}", f.state.stat)]
     if not moved:
         return []
     others = f" and {len(moved) - 1} more" if len(moved) > 1 else ""

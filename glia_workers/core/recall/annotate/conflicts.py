@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from glia_workers.core.cognition.consistency import Clash, clashes
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.store.facts.records import Version
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.text import times
 
 
@@ -68,7 +68,7 @@ class Conflicts:
     def _found(self, around: str | None) -> list[Conflict]:
         store = self._store
         with store.guard():
-            said = [each for each in store.learned.claims(around) if self.standing(each.fact)]
+            said = [each for each in store.cognition.claims(around) if self.standing(each.fact)]
             merges = [
                 frozenset((id, variant))
                 for id, variants in store.variants.items()
@@ -86,10 +86,10 @@ class Conflicts:
 
     def _is_settled(self, ids: frozenset[str]) -> bool:
         facts = self._facts(ids)
-        return all(fact.settled and signature(facts) in fact.settled for fact in facts)
+        return all(fact.settled and conflict_key(facts) in fact.settled for fact in facts)
 
 
-def signature(facts: Iterable[Fact]) -> str:
+def conflict_key(facts: Iterable[Fact]) -> str:
     """Of their words, so that "both hold" lapses when either is reworded."""
     said = sorted([fact.content, *fact.claims] for fact in facts)
     return hashlib.sha256(json.dumps(said).encode()).hexdigest()[:12]

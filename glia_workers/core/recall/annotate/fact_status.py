@@ -17,13 +17,13 @@ from glia_workers.core.recall.annotate.conflicts import Conflicts
 from glia_workers.core.recall.query.filters import Filters
 from glia_workers.core.recall.results import Hit, Via, fact_hit
 from glia_workers.core.store.code_index.store import IndexSnapshot
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 _BRINGING = 5  # the first code hits bring their facts,
 _BROUGHT_SHARE = 0.3  # in at most this share of the list
 
 
-class Judge:
+class Annotator:
     def __init__(
         self, stores: Sequence[FactSnapshot], index: IndexSnapshot | None, root: Path
     ) -> None:
@@ -44,9 +44,9 @@ class Judge:
                     found["conflicts"] = list(others)
                 if fact.superseded_by:
                     found["superseded_by"] = self.conflicts[fact.scope].successor(fact)
-                for usage in store.learned.usage([fact.id]).values():
+                for usage in store.cognition.usage([fact.id]).values():
                     found |= {"uses": usage.uses, "confidence": round(confidence(usage), 3)}
-                if tier := store.learned.tier(fact.id):
+                if tier := store.cognition.tier(fact.id):
                     found["tier"] = TIERS[tier]
         return replace(fact, **found) if found else fact
 

@@ -15,7 +15,7 @@ from glia_workers.core.model.fact import LAYERS, split_anchor
 from glia_workers.core.model.glyph_builder import PINNED, label_terms, session_key
 from glia_workers.core.project.paths import SCOPES
 from glia_workers.core.store.code_index.store import IndexSnapshot
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.text import times
 
 KINDS = ("fact", "code")
@@ -143,5 +143,5 @@ class Filters:
 
 def tiers(snapshot: FactSnapshot) -> NDArray[np.int64]:
     """Each glyph's position in TIERS."""
-    placed, glyphs = snapshot.learned.tiers_by_glyph(), snapshot.corpus.glyph
+    placed, glyphs = snapshot.cognition.tiers_by_glyph(), snapshot.corpus.glyph
     return np.array([placed.get(row, 0) for row in glyphs.tolist()], np.int64)

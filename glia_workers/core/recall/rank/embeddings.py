@@ -20,7 +20,7 @@ from glia_workers.core.recall.rank.ranker import WEIGHTS
 from glia_workers.core.store.base import Snapshot
 from glia_workers.core.store.embeddings import passages
 from glia_workers.core.store.embeddings.vectors import Loaded, Setup, Vectors
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.search.corpus import Corpus
 
 _ON_THE_SPOT = 16

@@ -16,7 +16,7 @@ from glia_workers.core.recall.rank.fusion import Candidate
 from glia_workers.core.recall.rank.ranker import WEIGHTS
 from glia_workers.core.store.base import Snapshot
 from glia_workers.core.store.code_index.store import IndexSnapshot
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.search.segments import Positions
 
 _CUED = 40  # memories that the query's words have led to before
@@ -33,7 +33,7 @@ class Experience:
         """Where a source's usage is, if it has any."""
         if store := self._stores.get(_scope(source)):
             with store.guard():
-                return store if store.learned.has_usage else None
+                return store if store.cognition.has_usage else None
         return None
 
     def add_cues(
@@ -44,7 +44,7 @@ class Experience:
         if store is None:
             return
         with store.guard():
-            cued = store.learned.cued(shares, _CUED)
+            cued = store.cognition.cued(shares, _CUED)
         if not cued:
             return
         places = {id: locate(source, id) for id in cued}
@@ -75,9 +75,9 @@ class Experience:
             if store := self._stores.get(_scope(source)):
                 named = {c.id: c for c in ranked if c.source is source}
                 with store.guard():
-                    used, born = store.learned.usage(named), store.learned.born(named)
+                    used, born = store.cognition.usage(named), store.cognition.born(named)
                 for id in used.keys() | born.keys():
-                    priors = _priors(used.get(id, Usage()), born.get(id), store.learned.tick)
+                    priors = _priors(used.get(id, Usage()), born.get(id), store.cognition.tick)
                     for name, value in priors.items():
                         named[id].multiply(name, 1 + WEIGHTS[name] * value)
 

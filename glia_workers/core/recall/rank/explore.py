@@ -148,7 +148,7 @@ def _partners(
 ) -> Iterator[Reached]:
     if store := experience.store_of(seed.source):
         with store.guard():
-            ids = [id for r in store.learned.bindings(seed.id) for _, id in targets(r, seed.id)]
+            ids = [id for r in store.cognition.bindings(seed.id) for _, id in targets(r, seed.id)]
         for source in (s for s in everywhere if experience.store_of(s) is store):
             yield from (Reached(source, locate(source, id)[0], TOGETHER) for id in ids)
 

@@ -20,7 +20,7 @@ from glia_workers.core.recall.rank.evidence import (
     shares_of,
 )
 from glia_workers.core.recall.rank.ranker import WEIGHTS
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 _K1, _B = 1.2, 0.3  # a longer fact usually says more, and is not merely wordier
 _SESSION_B = 0.5

@@ -11,7 +11,7 @@ from glia_workers.core.model.glyph_builder import label_terms
 from glia_workers.core.recall.query.parser import Query
 from glia_workers.core.recall.rank.evidence import Source
 from glia_workers.core.recall.results import Hit
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.search.segments import Positions
 
 _RELATED, _LEADING, _SAMPLED = 5, 3, 100  # tags listed, hits they come from, facts read for a tag
@@ -35,7 +35,7 @@ def related(
         with source.snapshot.guard():
             tags = [
                 t
-                for ts in source.snapshot.learned.tags(source.corpus.glyph[newest].tolist())
+                for ts in source.snapshot.cognition.tags(source.corpus.glyph[newest].tolist())
                 for t in ts
             ]
         spelled |= {tag.casefold(): tag for tag in sorted(tags)}

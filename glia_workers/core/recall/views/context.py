@@ -13,7 +13,7 @@ from glia_workers.core.errors import InputError
 from glia_workers.core.limits import SMALLEST_BUDGET
 from glia_workers.core.model.fact import LAYERS
 from glia_workers.core.model.glyph_builder import PINNED
-from glia_workers.core.recall.annotate.fact_status import Judge
+from glia_workers.core.recall.annotate.fact_status import Annotator
 from glia_workers.core.recall.query.filters import Filters, tiers
 from glia_workers.core.recall.rank import fusion
 from glia_workers.core.recall.rank.evidence import Source
@@ -21,7 +21,7 @@ from glia_workers.core.recall.results import Hit
 from glia_workers.core.recall.search import hit
 from glia_workers.core.recall.views.excerpt import comment_lines
 from glia_workers.core.store.code_index.store import IndexSnapshot
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 # Roughly how tokenisers cut text, erring on the high side: short runs of letters and of digits,
 # and every other character or run of indentation by itself.
@@ -71,24 +71,24 @@ def at_start(
     stores: Sequence[FactSnapshot],
     index: IndexSnapshot | None,
     filters: Filters,
-    judge: Judge,
+    annotator: Annotator,
     budget: int,
 ) -> Context:
     """The project's outline, pinned facts, then each layer's warmest and most confirmed."""
-    layers = [_best_of(stores, filters, judge, *layer) for layer in _MOST_OF_A_LAYER.items()]
+    layers = [_best_of(stores, filters, annotator, *layer) for layer in _MOST_OF_A_LAYER.items()]
     in_turn = [found for turn in zip_longest(*layers) for found in turn if found]
     hits = sorted(in_turn, key=lambda found: not found.pinned)
     total = sum(int(filters.facts(store).sum()) for store in stores)
     outline = ""
     if filters.wants_code and index and index.corpus.size:
         outline = _outline(index, filters)
-        hits += _readme(index, filters, judge)
+        hits += _readme(index, filters, annotator)
         total += len(hits) - sum(map(len, layers))
     return _pack(hits, budget, outline, unseen=total - len(hits))
 
 
 def _best_of(
-    stores: Sequence[FactSnapshot], filters: Filters, judge: Judge, layer: str, most: int
+    stores: Sequence[FactSnapshot], filters: Filters, annotator: Annotator, layer: str, most: int
 ) -> list[Hit]:
     found: list[tuple[tuple[int, ...], Hit]] = []
     for store in stores:
@@ -111,7 +111,9 @@ def _best_of(
         keys = (corpus.order[where], corpus.at[where], counts, warmth, pinned)
         best = np.lexsort(keys)[::-1][: most + int(pinned.sum())]
         ranks = zip(*(key[best].tolist() for key in reversed(keys)), strict=True)
-        found += zip(ranks, [hit(c, judge) for c in fusion.read(source, where[best])], strict=True)
+        found += zip(
+            ranks, [hit(c, annotator) for c in fusion.read(source, where[best])], strict=True
+        )
     found.sort(key=lambda pair: pair[0], reverse=True)
     return [best for place, (_, best) in enumerate(found) if place < most or best.pinned]
 
@@ -127,13 +129,13 @@ def _outline(index: IndexSnapshot, filters: Filters) -> str:
     return f"## Project\n{len(paths)} indexed files. {listed}".rstrip()
 
 
-def _readme(index: IndexSnapshot, filters: Filters, judge: Judge) -> Iterator[Hit]:
+def _readme(index: IndexSnapshot, filters: Filters, annotator: Annotator) -> Iterator[Hit]:
     source, corpus = Source(index, filters.chunks(index)), index.corpus
     for name in ("README.md", "README.rst", "README.txt", "README", "readme.md", "Readme.md"):
         if file := index.file(name):
             chunks = fusion.read(source, np.flatnonzero(source.mask & (corpus.group == file.row)))
             first = sorted(chunks, key=lambda chunk: chunk.glyph.first_line)[:_README_CHUNKS]
-            yield from islice(filter(None, (_undecorated(hit(c, judge)) for c in first)), 1)
+            yield from islice(filter(None, (_undecorated(hit(c, annotator)) for c in first)), 1)
             return
 
 

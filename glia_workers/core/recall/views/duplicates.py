@@ -9,7 +9,7 @@ from glia_workers.core.hdm import encoding
 from glia_workers.core.model.fact import LAYERS
 from glia_workers.core.recall.annotate.conflicts import Conflicts
 from glia_workers.core.recall.query.filters import Filters
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 _MOST_PROPOSALS = 100
 _AT_ONCE = 4096

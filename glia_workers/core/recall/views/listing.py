@@ -7,7 +7,7 @@ from glia_workers.core.recall.annotate.anchors import parts_of
 from glia_workers.core.recall.query.filters import Filters
 from glia_workers.core.recall.results import Hit
 from glia_workers.core.store.code_index.store import IndexSnapshot
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 
 def facts(snapshots: list[FactSnapshot], filters: Filters) -> list[Fact]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from glia_workers.core.model.glyph_builder import label_terms
 from glia_workers.core.recall import search
-from glia_workers.core.recall.annotate.fact_status import Judge
+from glia_workers.core.recall.annotate.fact_status import Annotator
 from glia_workers.core.recall.query.filters import Filters
 from glia_workers.core.recall.rank import explore, fusion
 from glia_workers.core.recall.rank.evidence import Source
@@ -18,7 +18,7 @@ from glia_workers.core.recall.results import Hit, Via, fact_hit
 from glia_workers.core.recall.views import listing
 from glia_workers.core.store.base import Snapshot
 from glia_workers.core.store.code_index.store import IndexSnapshot
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 _NAMESAKES = 3  # a name with more definitions than this says too little about which is meant
 _EACH = 12  # for one relation
@@ -30,13 +30,13 @@ def neighbours(
     stores: Sequence[FactSnapshot],
     index: IndexSnapshot | None,
     filters: Filters,
-    judge: Judge,
+    annotator: Annotator,
 ) -> list[Hit]:
     """Each once, with `via` saying how it relates to the centre."""
     of_facts, of_code = search.sources_of(stores, index, filters)
     sources: list[Source[Snapshot]] = [*of_facts, *of_code]
     homes = of_code if centre.lines else [s for s in of_facts if s.snapshot.scope == centre.scope]
-    found = list(_anchored(centre, stores, index, filters, judge))
+    found = list(_anchored(centre, stores, index, filters, annotator))
     reached: list[Reached] = []
     for home in homes:
         for seed in fusion.read(home, locate(home, centre.id)[0]):
@@ -46,7 +46,7 @@ def neighbours(
             reached += _sharing_tags(centre, home, seed.position)
     for source, positions, relation in reached:
         visible = fusion.read(source, positions[source.mask[positions]])
-        found += [search.hit(each, judge, Via(relation, centre.id)) for each in visible]
+        found += [search.hit(each, annotator, Via(relation, centre.id)) for each in visible]
     kept, counts = {(centre.scope, centre.id): centre}, Counter[Via | None]()
     for hit in found:
         if (hit.scope, hit.id) not in kept and counts[hit.via] < _EACH:
@@ -60,15 +60,15 @@ def _anchored(
     stores: Sequence[FactSnapshot],
     index: IndexSnapshot | None,
     filters: Filters,
-    judge: Judge,
+    annotator: Annotator,
 ) -> Iterator[Hit]:
     if centre.lines:
-        for fact in judge.about(centre, filters):
-            yield fact_hit(judge.fact(fact), 0, Via("about", centre.id))
-    elif centre.about and index and judge.anchors:
+        for fact in annotator.about(centre, filters):
+            yield fact_hit(annotator.fact(fact), 0, Via("about", centre.id))
+    elif centre.about and index and annotator.anchors:
         version = next(s for s in stores if s.scope == centre.scope).version(centre.id)
-        if version and (place := judge.anchors.locate(version.fact)):
-            for part in judge.anchors.parts(place)[:1]:
+        if version and (place := annotator.anchors.locate(version.fact)):
+            for part in annotator.anchors.parts(place)[:1]:
                 if hit := listing.chunk(index, f"{place.path}#{part.id}"):
                     yield replace(hit, score=0, via=Via("subject of", centre.id))
 

@@ -10,9 +10,9 @@ import numpy as np
 from glia_workers.core.cognition.lifecycle import TIERS
 from glia_workers.core.errors import InputError
 from glia_workers.core.model.fact import LAYERS, Fact
-from glia_workers.core.recall.annotate.fact_status import Judge
+from glia_workers.core.recall.annotate.fact_status import Annotator
 from glia_workers.core.recall.query.filters import Filters, tiers
-from glia_workers.core.store.facts.store import FactSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 _DAY = 86_400 * 10**6
 
@@ -41,7 +41,12 @@ def window(offset: int, limit: int) -> slice:
 
 
 def live(
-    stores: Sequence[FactSnapshot], filters: Filters, judge: Judge, wanted: slice, *, stale: bool
+    stores: Sequence[FactSnapshot],
+    filters: Filters,
+    annotator: Annotator,
+    wanted: slice,
+    *,
+    stale: bool,
 ) -> Page:
     """Newest first."""
     found = [np.zeros((3, 0), np.int64)]
@@ -60,8 +65,8 @@ def live(
         return version.fact
 
     if stale:
-        order = order[[judge.staleness(fact(at)) is not None for at in order]]
-    return Page([judge.fact(fact(at)) for at in order[wanted]], len(order))
+        order = order[[annotator.staleness(fact(at)) is not None for at in order]]
+    return Page([annotator.fact(fact(at)) for at in order[wanted]], len(order))
 
 
 def forgotten(stores: Sequence[FactSnapshot], wanted: slice) -> Page:
@@ -85,7 +90,7 @@ def census(stores: Sequence[FactSnapshot], filters: Filters) -> Census:
         layers.update(corpus.role[mask].tolist())
         placed.update(tiers(store)[mask].tolist())
         days.update((corpus.order[mask] // _DAY).tolist())
-        for own in store.learned.tags(corpus.glyph[mask].tolist()):
+        for own in store.cognition.tags(corpus.glyph[mask].tolist()):
             tags.update({spelled.setdefault(tag.casefold(), tag) for tag in own})
     return Census(
         scopes,

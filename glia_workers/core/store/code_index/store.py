@@ -22,7 +22,7 @@ _CHANGES_KEPT = 1000
 
 
 class FileState(NamedTuple):
-    signature: str
+    stat: str
     hash: str = ""
     role: int = 0
     skipped: str | None = None

@@ -19,7 +19,7 @@ from glia_workers.core.store.sqlite.database import fetch
 _LASTING = "live AND coalesce(f.record ->> 'layer', '') != 'working'"
 
 
-class Learning:
+class Cognition:
     def __init__(self, connection: apsw.Connection) -> None:
         self._connection = connection
         found = fetch(connection, "SELECT tick, thought, rules FROM activity")

@@ -13,7 +13,8 @@ from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.glyph_builder import fact_glyph
 from glia_workers.core.store.facts import usage
 from glia_workers.core.store.facts.records import ENDINGS, Version, sealed, unsealed
-from glia_workers.core.store.facts.store import FactSnapshot, FactStore, place, write_version
+from glia_workers.core.store.facts.snapshot import FactSnapshot
+from glia_workers.core.store.facts.store import FactStore, place, write_version
 from glia_workers.core.store.sqlite.database import fetch
 
 _BATCH = 512
@@ -34,7 +35,7 @@ def salvage(damaged: apsw.Connection, new: FactStore) -> None:
             live = [fact_glyph(v.fact, v.first_stamp) for v in versions if v.live]
             place(connection, owners, live)
             made = {owners[v.fact.id]: extraction.claims(v.fact) for v in versions if v.live}
-            snapshot.learned.set_claims(made, extraction.RULES)
+            snapshot.cognition.set_claims(made, extraction.RULES)
         _copy_usage(damaged, connection)
 
 

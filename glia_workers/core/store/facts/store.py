@@ -2,12 +2,11 @@
 
 import json
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import apsw
 
@@ -19,155 +18,20 @@ from glia_workers.core.model.fact import Draft, Fact
 from glia_workers.core.model.glyph import Glyph
 from glia_workers.core.project.paths import scope_flag
 from glia_workers.core.store import glyphs, schema
-from glia_workers.core.store.base import Basis, Cache, Snapshot, Store
+from glia_workers.core.store.base import Basis, Cache, Store
 from glia_workers.core.store.facts import claims, usage
-from glia_workers.core.store.facts.cognition import Learning
+from glia_workers.core.store.facts.cognition import Cognition
 from glia_workers.core.store.facts.records import (
-    Event,
     FactChange,
-    Learned,
     Version,
     sealed,
-    unsealed,
 )
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.search import postings
 from glia_workers.core.store.sqlite import copy
 from glia_workers.core.store.sqlite.database import fetch
-from glia_workers.core.text import times
 
-_SAYINGS = ("created", "updated", "confirmed")
 _REFILLED_REGIONS = 8  # how many partly empty regions one commit reads to find room
-
-
-class FactSnapshot(Snapshot):
-    scope = "project"
-
-    def version(self, id: str) -> Version | None:
-        """Live or not."""
-        return next(iter(self._versions("id = ?", id).values()), None)
-
-    def alike(self, likeness: str) -> list[Version]:
-        """The facts that say or said the same thing, oldest first."""
-        return sorted(
-            self._versions("likeness = ?", likeness).values(), key=lambda v: v.first_stamp
-        )
-
-    def versions(self, rows: Iterable[int]) -> dict[int, Version]:
-        return self._versions("row IN (SELECT value FROM json_each(?))", json.dumps(list(rows)))
-
-    def every_version(self, *, live: bool = True) -> Iterator[tuple[int, Version]]:
-        """Every live fact, or every fact, with its row, by id, without holding them all."""
-        for values in self.connection.execute(
-            "SELECT * FROM facts WHERE live >= ? ORDER BY id", (live,)
-        ):
-            yield values[0], self._version(*values[1:])
-
-    def written_after(self, stamp: int) -> list[Version]:
-        return list(self._versions("stamp > ?", stamp).values())
-
-    def history(self, id: str) -> list[Event]:
-        query = "SELECT event, revision, stamp, record FROM history WHERE fact = ? ORDER BY row"
-        return [
-            Event(
-                event,
-                revision,
-                times.from_stamp(stamp, exact=True),
-                stamp,
-                text and self._fact(id, text, revision, 0, stamp, stamp),
-            )
-            for event, revision, stamp, text in fetch(self.connection, query, (id,))
-        ]
-
-    def last_said(self, id: str) -> int | None:
-        query = "SELECT max(stamp) FROM history WHERE fact = ? AND event IN (?, ?, ?)"
-        stamp: int | None = self.connection.execute(query, (id, *_SAYINGS)).get
-        return stamp
-
-    def forgotten(self) -> list[tuple[int, str, str]]:
-        """The stamp, batch and id of each fact that a `forget` here took and is still gone."""
-        rows = fetch(
-            self.connection,
-            "SELECT h.stamp, job, id FROM facts f JOIN history h ON h.fact = f.id"
-            " AND h.revision = f.revision WHERE NOT live AND event = 'forgotten'"
-            " AND instr(job, '/')",
-        )
-        return [(stamp, job.split("/")[0], id) for stamp, job, id in rows]
-
-    def working(self) -> list[Version]:
-        marked = self._versions("""live AND instr(record, '"layer":"working"')""").values()
-        return [version for version in marked if version.fact.layer == "working"]
-
-    def distilled_from(self, ids: Sequence[str]) -> list[Fact]:
-        condition = """live AND instr(record, '"distilled_from":')"""
-        found = (version.fact for version in self._versions(condition).values())
-        return [fact for fact in found if fact.distilled_from in ids]
-
-    def live_count(self) -> int:
-        return int(self.connection.execute("SELECT count(*) FROM facts WHERE live").get)
-
-    @cached_property
-    def learned(self) -> Learning:
-        return Learning(self.connection)
-
-    @cached_property
-    def variants(self) -> dict[str, list[str]]:
-        """For each id, the live facts that disagreed with it in a merge."""
-        found: dict[str, list[str]] = {}
-        for version in self._versions("""live AND instr(record, '"variant_of":')""").values():
-            if version.fact.variant_of:
-                found.setdefault(version.fact.variant_of, []).append(version.fact.id)
-        return found
-
-    def places(self, owners: Sequence[int]) -> dict[int, str]:
-        return dict.fromkeys(owners, self.scope)
-
-    def by_glyph(self, field: str) -> dict[int, Any]:
-        """One field of every live fact that has it, by the row of the fact's glyph."""
-        value = field if field in ("confirmations", "stamp") else f"record ->> '{field}'"
-        query = f"SELECT g.row, {value} FROM facts f JOIN glyphs g ON g.owner = f.row"
-        return dict(fetch(self.connection, f"{query} WHERE {value} != 0"))
-
-    def outcome(self, job: str) -> Learned | None:
-        query = "SELECT fact, status, revision FROM applied WHERE job = ?"
-        found = fetch(self.connection, query, (job,))
-        return Learned(*found[0]) if found else None
-
-    def jobs(self) -> Iterator[str]:
-        """Those that have changed a fact."""
-        return (job for (job,) in fetch(self.connection, "SELECT job FROM history"))
-
-    def latest(self, most: int) -> list[Fact]:
-        """The facts of the last so many events, as far as they are live and could be shared."""
-        recent = "live AND id IN (SELECT fact FROM history ORDER BY row DESC LIMIT ?)"
-        return [v.fact for v in self._versions(recent, most).values() if v.fact.is_shared]
-
-    def _versions(self, condition: str, *values: object) -> dict[int, Version]:
-        rows = fetch(self.connection, f"SELECT * FROM facts WHERE {condition}", values)
-        return {row[0]: self._version(*row[1:]) for row in rows}
-
-    def _version(self, *row: Any) -> Version:
-        id, revision, confirmations, first, stamp, writes, live, ancestors, published, tick = row[
-            :10
-        ]
-        fact = self._fact(id, row[-1], revision, confirmations, first, stamp)
-        return Version(
-            fact, first, stamp, writes, bool(live), tuple(ancestors.split()), bool(published), tick
-        )
-
-    def _fact(
-        self, id: str, text: str, revision: int, confirmations: int, first: int, stamp: int
-    ) -> Fact:
-        try:
-            return Fact(
-                **{"content": "", **unsealed(text)},
-                revision=revision,
-                confirmations=confirmations,
-                learned_at=times.from_stamp(first),
-                updated_at=times.from_stamp(stamp),
-                scope=self.scope,
-            )
-        except (ValueError, TypeError, OverflowError) as error:
-            raise DamagedError(f"the fact {id!r} cannot be read") from error
 
 
 class FactStore(Store[FactSnapshot, FactChange]):
@@ -282,7 +146,7 @@ class FactStore(Store[FactSnapshot, FactChange]):
             if change.is_activity:
                 connection.execute("UPDATE activity SET tick = tick + 1")
             if use := Use(RESET, (id,)) if change.event == "purged" else change.use:
-                usage.record(connection, use, Learning(connection).tick)
+                usage.record(connection, use, Cognition(connection).tick)
         place(connection, rows, new)
         if purged:
             postings.scrub(connection)
