@@ -10,10 +10,10 @@ from glia_workers.core.recall.views.answers import Answer
 from glia_workers.core.recall.views.context import Context
 from glia_workers.core.recall.views.duplicates import Duplicate
 from glia_workers.core.store.code_index.store import ChangedFile
-from glia_workers.core.store.facts.records import Event, Learned
+from glia_workers.core.store.facts.records import Event, Learned, Membership
 from glia_workers.tasks.admin.doctor import Finding, Health
 from glia_workers.tasks.admin.maintenance import Compacted
-from glia_workers.tasks.admin.status import Membership, Stats, Status
+from glia_workers.tasks.admin.status import Stats, Status
 from glia_workers.tasks.admin.team_transfer import Moved
 from glia_workers.tasks.facts.amend import Forgotten
 from glia_workers.tasks.facts.brain_sync import Merged, Shared

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 import threading
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from glia_workers.core.errors import GliaError, InputError
+from glia_workers.core.errors import InputError
 from glia_workers.core.exchange import brain
 from glia_workers.core.project.paths import Project, require_scope
 from glia_workers.core.recall.rank.embeddings import Meaning
@@ -89,11 +88,8 @@ class Opened:
         return notes
 
     def _team_notes(self) -> list[str]:
-        team = self._stores.team
-        if team and not team.has_tried and team.exists():
-            with suppress(GliaError):  # whatever reads it next will meet the same
-                team.refresh()
-        if not team or not team.fault:
+        team = self._stores.facts["project"]
+        if not team.first_fault():
             return self._stores.hidden_notes()
         from glia_workers.tasks.admin import status
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 
 class GliaError(Exception):
-    """The base class. A message says what failed, where, and what to run."""
+    """The base of all our errors. A message says what failed, where, and what to run."""
 
 
 class InputError(GliaError):
@@ -28,12 +28,12 @@ class BusyError(UnavailableError):
     """Another process has held a write lock for too long."""
 
 
-class UnreachableError(BusyError):
-    """The team's server does not answer, or turns us away."""
+class UnreachableError(UnavailableError):
+    """The team's server does not answer, or does not accept the connection."""
 
 
 class RefusedError(UnavailableError):
-    """The team's facts can be read from here at most, until the user changes something."""
+    """This machine cannot write the team's facts until the user changes a setting or a role."""
 
 
 class FormatError(UnavailableError):
@@ -48,6 +48,10 @@ class DamagedError(GliaError):
         self.detail = detail or message  # the fault alone, without a path or a remedy
 
 
+class StatementError(GliaError):
+    """One of our own SQL statements is wrong. The database that it ran on is sound."""
+
+
 class ModelError(GliaError):
     """An optional model is missing, or did not answer as it must."""
 
@@ -59,6 +63,7 @@ class ModelError(GliaError):
 
 @contextmanager
 def needing_extra(extra: str) -> Iterator[None]:
+    """Turn a failed import into an error that says which optional extra to install."""
     try:
         yield
     except ImportError as error:

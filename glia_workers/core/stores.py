@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from glia_workers.core.backup import archive
 from glia_workers.core.backup.archive import Backup
@@ -21,9 +20,6 @@ from glia_workers.core.store.facts.records import Version
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.facts.store import FactStore
 from glia_workers.core.system import files
-
-if TYPE_CHECKING:
-    from glia_workers.core.team.store import TeamStore
 
 _COMPARED = 10
 
@@ -41,19 +37,17 @@ class Stores:
             for scope, shelf in self.shelves.items()
         }
         self._hidden: tuple[object, Path | None] = (None, None)  # as of which activity, and where
-        self.team: TeamStore | None = None
         if project.team:
             from glia_workers.core.team import store
 
-            self.facts["project"] = self.team = store.TeamStore(project, self.shelves["project"])
+            self.facts["project"] = store.TeamStore(project, self.shelves["project"])
 
     def existing_facts(self) -> list[FactStore]:
         return [store for store in self.facts.values() if store.exists()]
 
     def keep_alive(self, beat: Callable[[], object]) -> None:
         """A first copy from the server can take longer than a process may stay silent."""
-        if self.team:
-            self.team.alive = beat
+        self.facts["project"].heartbeat = beat
 
     def activity(self) -> list[tuple[int, int]]:
         """Changes whenever any of the stores is written to. It opens none of them."""
@@ -98,7 +92,7 @@ class Stores:
                 marker = shelf.lost_marker(lost)
                 afresh = f" (or delete {marker} to go on without them)" if marker.exists() else ""
                 what = f"the {scope} facts were deleted"
-                if self.facts[scope] is self.team:
+                if self.facts[scope].is_shared:
                     what = "the server lacks changes that this machine had seen"
                 notes.append(
                     f"{what}, but a backup of {lost.created_at[:10]} has "
@@ -110,7 +104,7 @@ class Stores:
     def hidden_notes(self) -> list[str]:
         """Team mode and its absence each hide the other's facts, which must not go unsaid."""
         state, mine = self.project.owner / STATE_FOLDER, self.facts["project"]
-        paths = [state / "store.db"] if self.team else state.glob(f"{FOLDERS}/store.db")
+        paths = [state / "store.db"] if mine.is_shared else state.glob(f"{FOLDERS}/store.db")
         others = [path for path in paths if path.exists()]
         if not others:
             return []
@@ -118,7 +112,7 @@ class Stores:
             self._hidden = now, next((path for path in others if _has_news(path, mine)), None)
         if not (path := self._hidden[1]):
             return []
-        if self.team:
+        if mine.is_shared:
             return [f"{path} has facts that the server lacks; see `glia team --help`"]
         advice = f"set it, or delete {path.parent} to leave the team"
         return [f"GLIA_DATABASE_URL is not set, so the team's facts are hidden; {advice}"]
@@ -137,7 +131,7 @@ class Stores:
         return Path(found.path)
 
     def _unnoted_loss(self, scope: str) -> Backup | None:
-        if self.facts[scope].exists() or self.facts[scope] is self.team:  # a replica is no loss
+        if self.facts[scope].exists() or self.facts[scope].is_shared:  # a replica is no loss
             return None
         latest = self.shelves[scope].latest(intact=True)
         # Another process may have just made both the store and its first backup.

@@ -1,1 +1,1 @@
-"""Backups of the facts: the file format, taking and keeping them, restoring and repairing."""
+"""Backups of the facts: the file format, taking and keeping them, and restoring."""

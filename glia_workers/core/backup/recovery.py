@@ -1,7 +1,6 @@
-"""Putting a fact store right: from a backup, or from what is still sound in it."""
+"""Restoring a fact store from a backup."""
 
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,13 +8,9 @@ from glia_workers.core.backup import archive
 from glia_workers.core.backup.archive import Backup
 from glia_workers.core.backup.shelf import BEFORE_RESTORE, Shelf
 from glia_workers.core.errors import DamagedError, InputError
-from glia_workers.core.project.paths import scope_flag
 from glia_workers.core.store import checks
-from glia_workers.core.store.facts.salvage import salvage
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.facts.store import FactStore
-from glia_workers.core.store.sqlite import copy
-from glia_workers.core.system import files
 
 Check = Callable[[FactSnapshot, FactSnapshot], None]
 
@@ -42,7 +37,7 @@ def restore(store: FactStore, shelf: Shelf, path: Path, check: Check | None = No
         except DamagedError:
             kept.append(str(shelf.keep_damaged(store.copy_to)))
 
-    with _new_store(store) as incoming:
+    with store.scratch_store() as incoming:
         about = archive.unpack(path, incoming.path)
         if about.scope != store.scope:
             advice = "add --global" if about.scope == "global" else "leave out --global"
@@ -56,35 +51,3 @@ def restore(store: FactStore, shelf: Shelf, path: Path, check: Check | None = No
         if set_aside := store.replace_with(incoming, keep_what_is_there):
             kept.append(str(set_aside))
     return Restored(about, kept[0] if kept else None)
-
-
-def rebuild(store: FactStore, shelf: Shelf) -> Path:
-    """Derive everything again from the facts. Returns where the damaged store was kept."""
-    kept: list[Path] = []
-    with _new_store(store) as new:
-
-        def fill() -> None:
-            with store.reader.read() as damaged:
-                salvage(damaged, new)
-            kept.append(shelf.keep_damaged(store.copy_to))
-
-        new.path.unlink()
-        new.create()
-        try:
-            copy.overwrite(store.writer, new.path, fill)
-        except DamagedError as error:
-            raise DamagedError(
-                f"{store.path} cannot be repaired without risking a fact ({error.detail}), and is "
-                f"unchanged; run `glia restore latest{scope_flag(store.scope)}`"
-            ) from error
-    return kept[0]
-
-
-@contextmanager
-def _new_store(beside: FactStore) -> Iterator[FactStore]:
-    with (
-        files.reporting(f"write to {beside.path.parent}"),
-        files.scratch(beside.path.parent) as path,
-        closing(FactStore(path, beside.scope)) as store,
-    ):
-        yield store

@@ -11,6 +11,7 @@ from glia_workers.core.backup import archive
 from glia_workers.core.backup.archive import Backup
 from glia_workers.core.errors import DamagedError, GliaError, InputError
 from glia_workers.core.store import schema
+from glia_workers.core.store.facts.store import Copier
 from glia_workers.core.store.sqlite.database import Database, check_pages
 from glia_workers.core.system import file_stat, files
 
@@ -26,8 +27,6 @@ _KEPT: tuple[tuple[int, Callable[[Backup], str]], ...] = (
     (10, lambda backup: backup.epoch),
 )
 _KEPT_BEFORE_A_CHANGE = 10
-
-Copier = Callable[[Path], None]  # writes a snapshot of the store to the given empty file
 
 
 class Shelf:

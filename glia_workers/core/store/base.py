@@ -10,17 +10,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 import apsw
 
 from glia_workers.core.errors import DamagedError, FormatError
 from glia_workers.core.hdm import encoding
+from glia_workers.core.hdm.binding import Relationship
 from glia_workers.core.hdm.regions import Region
+from glia_workers.core.model.glyph import Glyph
 from glia_workers.core.store import glyphs
 from glia_workers.core.store.search import postings
 from glia_workers.core.store.search.corpus import Corpus, Parts
-from glia_workers.core.store.sqlite.database import Database, OutdatedError, Schema, fetch
+from glia_workers.core.store.sqlite.database import Database, OutdatedError
+from glia_workers.core.store.sqlite.migrations import Schema
+from glia_workers.core.store.sqlite.rows import fetch, select
 
 
 class Basis(NamedTuple):
@@ -52,6 +56,10 @@ class Cache:
 
 
 class Snapshot(ABC):
+    """One consistent read of a store. Each kind of store adds what its glyphs are made from."""
+
+    embedded_tokens: ClassVar[int]  # how much of a glyph's text an embedding model is given
+
     def __init__(self, connection: apsw.Connection, cache: Cache) -> None:
         self.connection = connection
         self.cache = cache
@@ -85,12 +93,8 @@ class Snapshot(ABC):
     def glyphs(self, rows: Iterable[int]) -> list[Stored]:
         """The glyphs with these rows, in the same order."""
         wanted = list(rows)
-        found = self.connection.execute(
-            f"SELECT {', '.join(Stored._fields)} FROM glyphs"
-            " WHERE row IN (SELECT value FROM json_each(?))",
-            (json.dumps(wanted),),
-        )
-        by_row = {values[0]: Stored(*values) for values in found}
+        source = "glyphs WHERE row IN (SELECT value FROM json_each(?))"
+        by_row = {g.row: g for g in select(self.connection, Stored, source, json.dumps(wanted))}
         if len(by_row) < len(set(wanted)):
             raise DamagedError("its search index names a glyph that is not there")
         return [by_row[row] for row in wanted]
@@ -102,6 +106,10 @@ class Snapshot(ABC):
     def regions(self, owner: int) -> list[Region]:
         return glyphs.owned_regions(self.connection, owner)
 
+    def relationships(self, owner: int) -> list[Relationship]:
+        """Return the relationships that are bound into one file's or one fact's regions."""
+        return [each for region in self.regions(owner) for each in region.relationships]
+
     def regions_naming(self, owner: int, name: str) -> list[Region]:
         """Those of an owner's regions that may have this name at either end of a relationship."""
         query = "SELECT row FROM regions WHERE owner = ? AND instr(relationships, ?)"
@@ -111,6 +119,24 @@ class Snapshot(ABC):
     @abstractmethod
     def places(self, owners: Sequence[int]) -> dict[int, str]:
         """Where glyphs are from: their file's path, or their fact's scope."""
+
+    @abstractmethod
+    def texts_to_embed(self, stored: Sequence[Stored]) -> list[str]:
+        """Return what an embedding model is to read of each of these glyphs."""
+
+    @abstractmethod
+    def derive_glyphs(self) -> Iterator[tuple[int, int, Sequence[Glyph]]]:
+        """Build every glyph again from its text, for a check to compare with what is stored.
+
+        Yields each owner's row, the row of its file (`glyphs.SHARED` for none), and its glyphs.
+        """
+
+    @abstractmethod
+    def knowledge(self) -> Iterator[str]:
+        """Yield what the digest covers, in an order that does not depend on how it was written."""
+
+    def check_own_tables(self) -> None:  # noqa: B027 - a store may have no more to check
+        """Raise DamagedError if what this kind of store keeps beside its glyphs is wrong."""
 
     def count(self, table: str) -> int:
         return int(self.connection.execute(f"SELECT count(*) FROM {table}").get)
@@ -130,6 +156,8 @@ Change = TypeVar("Change")
 
 class Store(ABC, Generic[View, Change]):
     """Safe to share between threads. Nothing is opened or created until it is needed."""
+
+    title: str  # what `doctor` calls it
 
     def __init__(self, path: Path, schema: Schema) -> None:
         self.path = path

@@ -2,54 +2,29 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 import numpy as np
 
-from glia_workers.core.cognition.usage import Usage
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.hdm import encoding
 from glia_workers.core.hdm.regions import validate
-from glia_workers.core.model.glyph import Glyph
-from glia_workers.core.model.glyph_builder import chunk_glyphs, fact_glyph
 from glia_workers.core.store import glyphs
 from glia_workers.core.store.base import Snapshot
-from glia_workers.core.store.code_index.store import IndexSnapshot
-from glia_workers.core.store.facts.records import record_text
-from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.search import postings, segments
-from glia_workers.core.store.sqlite.database import check_pages, fetch
+from glia_workers.core.store.sqlite.database import check_pages
+from glia_workers.core.store.sqlite.rows import fetch, select
 
 _REGIONS_AT_ONCE = 256
 
 
-def check_everything(snapshot: FactSnapshot | IndexSnapshot) -> None:
+def check_everything(snapshot: Snapshot) -> None:
+    """Raise DamagedError at the first fault in a store's pages, regions, glyphs or own tables."""
     check_pages(snapshot.connection)
     check_regions(snapshot)
     check_glyphs(snapshot)
-    if isinstance(snapshot, FactSnapshot):
-        for _, version in snapshot.every_version(live=False):
-            snapshot.history(version.fact.id)  # which verifies each record's checksum
-        _check_usage(snapshot)
-
-
-def _check_usage(snapshot: FactSnapshot) -> None:
-    """Cues, bindings and magnitudes against the usage that they follow from."""
-    connection, used = snapshot.connection, snapshot.cognition.usage()
-    snapshot.cognition.claims()
-    cues = fetch(connection, "SELECT id, term, weight FROM cues LEFT JOIN usage ON row = usage")
-    if set(cues) != {(id, *cue) for id, usage in used.items() for cue in usage.cues.items()}:
-        raise DamagedError("its cues do not match its usage")
-    for id, usage in used.items():
-        bound = {
-            r.target for region in snapshot.cognition.bindings(id) for r in region.relationships
-        }
-        if bound != usage.partners.keys():
-            raise DamagedError(f"the partners of {id!r} are not bound")
-    for id, magnitude in connection.execute("SELECT id, magnitude FROM glyphs"):
-        if magnitude != used.get(id, Usage()).magnitude:
-            raise DamagedError(f"the magnitude of {id!r} does not match its usage")
+    snapshot.check_own_tables()
 
 
 def check_regions(snapshot: Snapshot) -> None:
@@ -63,13 +38,12 @@ def check_regions(snapshot: Snapshot) -> None:
         raise DamagedError("a glyph is in no region")
 
 
-def check_glyphs(snapshot: FactSnapshot | IndexSnapshot) -> None:
+def check_glyphs(snapshot: Snapshot) -> None:
     """Each glyph's vector and search terms against its text, and each fact against its glyph."""
     searchable = _searchable(snapshot)
-    derived = _of_facts(snapshot) if isinstance(snapshot, FactSnapshot) else _of_files(snapshot)
     query = "SELECT id, row, fingerprint, vector, content FROM glyphs WHERE owner = ?"
     count = 0
-    for owner, file, expected in derived:
+    for owner, file, expected in snapshot.derive_glyphs():
         stored = {id: rest for id, *rest in snapshot.connection.execute(query, (owner,))}
         for glyph in expected:
             row, *found = stored.get(glyph.id, [0])
@@ -82,42 +56,20 @@ def check_glyphs(snapshot: FactSnapshot | IndexSnapshot) -> None:
         raise DamagedError("a glyph or a search entry belongs to nothing")
 
 
-def digest(index: IndexSnapshot | None, facts: FactSnapshot | None) -> str:
-    """A hash of the knowledge alone: the same for the same files and facts, however they came."""
+def digest(*snapshots: Snapshot) -> str:
+    """Hash what stores know. The same files and facts give the same hash, however they came."""
     hasher = hashlib.sha256()
-    for file in index.files() if index else ():
-        assert index is not None
-        if chunks := index.chunks(file.row):
-            bound = sorted(r for region in index.regions(file.row) for r in region.relationships)
-            hasher.update(json.dumps([file.path, chunks, bound]).encode())
-    for _, version in facts.every_version() if facts else ():
-        if version.fact.is_shared:
-            hasher.update(record_text(version.fact).encode())
+    for snapshot in snapshots:
+        for text in snapshot.knowledge():
+            hasher.update(text.encode())
     return hasher.hexdigest()
-
-
-def _of_facts(snapshot: FactSnapshot) -> Iterator[tuple[int, int, Sequence[Glyph]]]:
-    for row, version in snapshot.every_version():
-        glyph = fact_glyph(version.fact, version.first_stamp)
-        if {r for region in snapshot.regions(row) for r in region.relationships} != set(
-            glyph.links
-        ):
-            raise DamagedError(f"the links of {glyph.id!r} are not bound")
-        yield row, glyphs.SHARED, [glyph]
-
-
-def _of_files(snapshot: IndexSnapshot) -> Iterator[tuple[int, int, Sequence[Glyph]]]:
-    for file in snapshot.files():
-        bound = [r for region in snapshot.regions(file.row) for r in region.relationships]
-        chunks = snapshot.chunks(file.row)
-        yield file.row, file.row, chunk_glyphs(file.path, file.state.role, chunks, bound)
 
 
 def _searchable(snapshot: Snapshot) -> dict[int, int]:
     """A summary of what the search index holds for each glyph."""
     connection = snapshot.connection
     try:
-        rows = [postings.Pending(*row) for row in connection.execute("SELECT * FROM pending")]
+        rows = list(select(connection, postings.Pending, "pending"))
         summaries = {row.glyph: _summary(row) for row in rows}
         live = len(rows)
         for (segment,) in fetch(connection, "SELECT row FROM segments"):

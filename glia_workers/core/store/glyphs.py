@@ -15,7 +15,7 @@ from glia_workers.core.hdm.binding import Relationship, Sum
 from glia_workers.core.hdm.regions import Member, Region, rearrange
 from glia_workers.core.model.glyph import Glyph
 from glia_workers.core.store.search import postings
-from glia_workers.core.store.sqlite.database import fetch
+from glia_workers.core.store.sqlite.rows import fetch
 
 SHARED = 0  # the owner of regions that hold facts
 

@@ -4,7 +4,7 @@ A released migration is never edited: a change of format appends another. So doe
 JSON here, even if it needs no SQL: that makes an older process stop, and not report damage.
 """
 
-from glia_workers.core.store.sqlite.database import Schema
+from glia_workers.core.store.sqlite.migrations import Schema
 
 # Derived from facts or files, and rebuilt by `glia doctor --repair`. An `owner` is a row of
 # `files` or `facts`; the regions that facts share have owner 0.

@@ -14,9 +14,9 @@ from glia_workers.core.model.glyph_builder import fact_glyph
 from glia_workers.core.store.facts import claims, usage
 from glia_workers.core.store.facts.records import unsealed
 from glia_workers.core.store.facts.snapshot import FactSnapshot
-from glia_workers.core.store.facts.store import place
+from glia_workers.core.store.facts.writes import place
 from glia_workers.core.store.search import postings
-from glia_workers.core.store.sqlite.database import fetch
+from glia_workers.core.store.sqlite.rows import fetch
 from glia_workers.core.team.rows import EVENT, FACT, JOB, KINDS, TIER, USAGE, Commit, Counters, Row
 
 _FACT = "id revision confirmations first_stamp stamp writes live ancestors published tick likeness"
@@ -76,7 +76,7 @@ def watch(connection: apsw.Connection) -> None:
 def changed(connection: apsw.Connection) -> list[Row]:
     """Since `watch`."""
     rows = []
-    for kind, key, fact in dict.fromkeys(fetch(connection, "SELECT * FROM touched")):
+    for kind, key, fact in dict.fromkeys(fetch(connection, "SELECT kind, key, fact FROM touched")):
         source, name, fields = _SOURCES[kind]
         query = f"SELECT {', '.join(fields)} FROM {source} WHERE {name} = ?"
         found = fetch(

@@ -9,6 +9,7 @@ record has arrived from the server if the commit happened, so it takes effect on
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
@@ -26,8 +27,11 @@ from glia_workers.core.errors import (
     needing_extra,
 )
 from glia_workers.core.project.paths import Project
+from glia_workers.core.store.checks import digest
+from glia_workers.core.store.facts.records import Membership
 from glia_workers.core.store.facts.snapshot import FactSnapshot
-from glia_workers.core.store.facts.store import FactStore
+from glia_workers.core.store.facts.store import FactStore, Keeper
+from glia_workers.core.store.sqlite import copy
 from glia_workers.core.team import replica
 from glia_workers.core.team.replica import Arrivals
 from glia_workers.core.team.rows import Commit, State
@@ -35,10 +39,15 @@ from glia_workers.core.team.rows import Commit, State
 if TYPE_CHECKING:
     from glia_workers.core.team.server import Server
 
+_RETRY_SECONDS = 1.0  # between attempts to reach a server that has failed
 _TURN_SECONDS = 7  # how long a thread waits for another to be done with the server
 
 
 class TeamStore(FactStore):
+    """The project's facts on a team's server, read through a replica on this machine."""
+
+    is_shared = True
+
     def __init__(self, project: Project, shelf: Shelf) -> None:
         assert project.team
         backs_up = partial(shelf.take, reason=BEFORE_MIGRATION)
@@ -49,13 +58,8 @@ class TeamStore(FactStore):
         self._known_as: list[str] = []
         self._server: Server | None = None
         self._turn = threading.RLock()
-        self.alive: Callable[[], object] = lambda: None  # called all through a long catching up
-        self.has_tried = False
-
-    @property
-    def name(self) -> str | None:
-        """On the server. None if it is not known there yet."""
-        return self._server.name if self._server else self.team.name
+        self._has_asked = False
+        self._next_try = 0.0
 
     def exists(self) -> bool:
         return self.path.exists() or bool(self._aliases())
@@ -89,15 +93,47 @@ class TeamStore(FactStore):
 
     def require_current(self) -> None:
         self.refresh()
+        if isinstance(self.fault, BusyError):
+            raise UnreachableError(str(self.fault))
         if self.fault:
-            raise UnreachableError(str(self.fault)) if type(self.fault) is BusyError else self.fault
+            raise self.fault
 
     def require_writable(self) -> None:
         if isinstance(self.fault, RefusedError):
             raise self.fault
         if self._server and not self.fault and not self._server.may_write:
-            with self._turn, suppress(BusyError):
+            with self._turn, suppress(BusyError, UnreachableError):
                 self._server.require_writable()
+
+    def is_reachable(self, *, ask_now: bool = False) -> bool:
+        if self.fault and (ask_now or time.monotonic() >= self._next_try):
+            self.refresh()
+            self._next_try = time.monotonic() + _RETRY_SECONDS
+        return self.fault is None
+
+    def first_fault(self) -> GliaError | None:
+        if not self._has_asked and self.exists():
+            with suppress(GliaError):  # whatever reads the store next will meet the same error
+                self.refresh()
+        return self.fault
+
+    def membership(self) -> Membership:
+        name = self._server.name if self._server else self.team.name
+        return Membership(self.team.server, name, str(self.fault) if self.fault else None)
+
+    def copies_elsewhere(self) -> list[str]:
+        places = [f"{self.team.server}: its WAL, dead rows and backups; teammates' files"]
+        alone = replace(self._project, team=None)  # as it was before a `team push`
+        if alone.store("project").exists():
+            places.append(str(alone.store("project")))
+        return places + [each.path for each in Shelf(alone.backups("project"), "project").listed()]
+
+    def repair(self, keep_damaged: Keeper) -> str:
+        """Set the replica aside and copy the facts from the server again."""
+        self.close()
+        kept = copy.set_aside(self.writer)
+        self.require_current()
+        return f"copied the project's facts from the server again; the damaged copy is {kept}"
 
     @contextmanager
     def writing(self) -> Iterator[FactSnapshot]:
@@ -116,8 +152,6 @@ class TeamStore(FactStore):
 
     def replace_with(self, incoming: FactStore, when_locked: Callable[[], None]) -> None:
         """For the whole team. It is committed only if what comes back has the same digest."""
-        from glia_workers.core.store.checks import digest
-
         self.refresh()
         with self._asking() as server, server.locked(for_long=True), incoming.read() as source:
             with suppress(_BadRowError), super().writing() as snapshot:
@@ -127,10 +161,10 @@ class TeamStore(FactStore):
             counters = counters._replace(stamp=max(counters.stamp, state.counters.stamp))
             server.replace_rows(state.head, replica.paged(replica.everything(source.connection)))
             with super().writing() as snapshot:
-                connection, arrivals = snapshot.connection, Arrivals(snapshot, self.alive)
+                connection, arrivals = snapshot.connection, Arrivals(snapshot, self.heartbeat)
                 replica.clear(connection)
                 self._receive(server, arrivals, 0)
-                if digest(None, snapshot) != digest(None, source):
+                if digest(snapshot) != digest(source):
                     raise GliaError(
                         f"the facts came back from {self.team.server} with another digest, "
                         "so nothing was changed"
@@ -140,7 +174,6 @@ class TeamStore(FactStore):
                 arrivals.derive()
 
     def verify(self) -> None:
-        """That the replica has exactly the server's rows."""
         self.require_current()
         with self._asking() as server, super().writing() as snapshot, server.snapshot():
             self._catch_up(server, snapshot)[0].derive()
@@ -163,7 +196,7 @@ class TeamStore(FactStore):
     @contextmanager
     def _asking(self) -> Iterator[Server]:
         """This thread's turn with the server. How it ends is remembered as `fault`."""
-        self.has_tried = True
+        self._has_asked = True
         if not self._turn.acquire(timeout=_TURN_SECONDS):
             self.fault = UnreachableError(f"{self.team.server} is slow to answer")
             raise self.fault
@@ -191,7 +224,7 @@ class TeamStore(FactStore):
         return Server(self.team, aliases, partial(self.team.new_name, self._project.owner, aliases))
 
     def _catch_up(self, server: Server, snapshot: FactSnapshot) -> tuple[Arrivals, State]:
-        connection, arrivals = snapshot.connection, Arrivals(snapshot, self.alive)
+        connection, arrivals = snapshot.connection, Arrivals(snapshot, self.heartbeat)
         ours = replica.upstream(connection)
         state = server.state(ours)
         if state.head == ours:
@@ -222,4 +255,4 @@ class TeamStore(FactStore):
 
 
 class _BadRowError(GliaError):
-    """Not a `DamagedError`, which would be laid at the replica's door."""
+    """A row on the server is damaged. The replica is not at fault."""

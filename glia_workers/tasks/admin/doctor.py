@@ -15,7 +15,6 @@ from glia_workers.core.store.code_index.store import Index
 from glia_workers.core.store.facts.store import FactStore
 from glia_workers.core.store.sqlite.database import check_pages, size_of
 from glia_workers.core.stores import BackupStores, Stores
-from glia_workers.core.team.store import TeamStore
 from glia_workers.tasks.admin import status
 from glia_workers.tasks.facts.inbox import Inbox
 from glia_workers.tasks.jobs import embed
@@ -50,7 +49,8 @@ def examine(stores: Stores, *, deep: bool) -> Health:
     findings = [_store(store, deep=deep) for store in stores.existing_facts()]
     if stores.index.exists():
         findings.append(_store(stores.index, deep=deep))
-    findings += [_server(stores.team, deep)] if stores.team else []
+    if stores.facts["project"].is_shared:
+        findings.append(_server(stores.facts["project"], deep))
     is_sound = all(finding.level != ERROR for finding in findings)
     digest = _digest(stores) if deep and is_sound else None
     if not isinstance(stores, BackupStores):
@@ -61,7 +61,7 @@ def examine(stores: Stores, *, deep: bool) -> Health:
     return Health(all(finding.level != ERROR for finding in findings), findings, digest)
 
 
-def _server(store: TeamStore, deep: bool) -> Finding:
+def _server(store: FactStore, deep: bool) -> Finding:
     role = ""
     try:
         store.verify() if deep else store.require_current()
@@ -70,7 +70,9 @@ def _server(store: TeamStore, deep: bool) -> Finding:
         if store.fault or not isinstance(error, RefusedError):
             return Finding("server", ERROR, str(error))
         role = ", read-only"
-    return Finding("server", OK, f"{store.name or 'no facts yet'} on {store.team.server}{role}")
+    team = store.membership()
+    assert team
+    return Finding("server", OK, f"{team.project or 'no facts yet'} on {team.server}{role}")
 
 
 def _embeddings(stores: Stores, deep: bool) -> Iterator[Finding]:
@@ -88,12 +90,12 @@ def _embeddings(stores: Stores, deep: bool) -> Iterator[Finding]:
 
 
 def _store(store: FactStore | Index, *, deep: bool) -> Finding:
-    name = f"{store.scope} facts" if isinstance(store, FactStore) else "code index"
+    name = store.title
     try:
         with store.read() as snapshot:
             if deep:
                 checks.check_everything(snapshot)
-            elif isinstance(store, FactStore):
+            elif store.reader.schema.precious:
                 check_pages(snapshot.connection, quick=True)
             count, free = snapshot.corpus.size, snapshot.free_bytes()
     except GliaError as error:
@@ -190,9 +192,6 @@ def _file_systems(project: Project) -> Iterator[Finding]:
 
 
 def _digest(stores: Stores) -> str:
-    facts, index = stores.facts["project"], stores.index
+    both: list[Index | FactStore] = [stores.index, stores.facts["project"]]
     with ExitStack() as stack:
-        return checks.digest(
-            stack.enter_context(index.read()) if index.exists() else None,
-            stack.enter_context(facts.read()) if facts.exists() else None,
-        )
+        return checks.digest(*(stack.enter_context(s.read()) for s in both if s.exists()))

@@ -17,7 +17,6 @@ from glia_workers.core.store.sqlite import copy
 from glia_workers.core.store.sqlite.database import Database, size_of
 from glia_workers.core.stores import Stores
 from glia_workers.core.system import files
-from glia_workers.core.team.store import TeamStore
 from glia_workers.tasks.admin import doctor
 from glia_workers.tasks.index import scan
 from glia_workers.tasks.jobs import embed
@@ -88,11 +87,8 @@ def compact(pipeline: Pipeline) -> Compacted:
 def _mend(pipeline: Pipeline) -> Iterator[str]:
     stores = pipeline.stores
     for store in stores.existing_facts():
-        if store is stores.team:
-            yield from _mend_replica(stores.team)
-        elif _is_damaged(store):
-            kept = recovery.rebuild(store, stores.shelves[store.scope])
-            yield f"rebuilt the {store.scope} store from its facts; the damaged one is {kept}"
+        if _is_damaged(store) or _differs_from_server(store):
+            yield store.repair(stores.shelves[store.scope].keep_damaged)
     if _is_damaged(stores.index):
         stores.index.close()
         copy.discard(stores.index.writer)
@@ -109,16 +105,13 @@ def _mend(pipeline: Pipeline) -> Iterator[str]:
         )
 
 
-def _mend_replica(store: TeamStore) -> Iterator[str]:
-    with suppress(DamagedError):
-        if not _is_damaged(store):
-            with suppress(UnavailableError):
-                store.verify()
-            return
-    store.close()
-    kept = copy.set_aside(store.writer)
-    store.require_current()
-    yield f"copied the project's facts from the server again; the damaged copy is {kept}"
+def _differs_from_server(store: FactStore) -> bool:
+    try:
+        with suppress(UnavailableError):
+            store.verify()
+    except DamagedError:
+        return True
+    return False
 
 
 def _is_damaged(store: FactStore | Index) -> bool:

@@ -8,6 +8,7 @@ from glia_workers.core.errors import InputError
 from glia_workers.core.exchange import brain
 from glia_workers.core.project import settings
 from glia_workers.core.project.paths import Project
+from glia_workers.core.store.facts.records import Membership
 from glia_workers.core.store.sqlite.database import size_of
 from glia_workers.core.stores import Stores
 from glia_workers.tasks.facts.inbox import Inbox
@@ -19,13 +20,6 @@ from glia_workers.tasks.queue.job import FACT_KINDS, FILE
 from glia_workers.tasks.queue.ledger import Backlog, JobReport, Ledger
 
 _SHOWN = 5  # jobs in trouble, and lines of the log
-
-
-@dataclass(frozen=True, slots=True)
-class Membership:
-    server: str
-    project: str | None  # its name there; None before the first write
-    problem: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,9 +66,7 @@ def status(stores: Stores) -> Status:
         faults += [] if any(str(error) in fault for fault in faults) else [str(error)]
     running = presence.running(project)  # a worker may have been started with other settings
     sends = [*(endpoint.sends if endpoint else ()), *(s for p in running for s in p.sends)]
-    team = None
-    if store := stores.team:
-        team = Membership(store.team.server, store.name, str(store.fault or "") or None)
+    if team := stores.facts["project"].membership():
         sends.append(f"the project's facts and their use, to {team.server}")
         faults += [team.problem] if team.problem else []
     with _ledger(project) as ledger:

@@ -27,8 +27,8 @@ class Moved:
 
 def move(shared: Pipeline, *, to_server: bool, overwrite: bool) -> Moved:
     """With history and usage, by way of a verified backup. The side they come from is kept."""
-    team = shared.stores.team
-    if team is None:
+    team = shared.stores.facts["project"]
+    if not (member := team.membership()):
         raise InputError("no server is set; set GLIA_DATABASE_URL to postgresql://…")
     shared.initialise()
     team.require_current()
@@ -48,15 +48,16 @@ def move(shared: Pipeline, *, to_server: bool, overwrite: bool) -> Moved:
         copy = source.stores.facts["project"].copy_to
         path = Path(source.stores.shelves["project"].take(copy, MANUAL, folder).path)
         store, shelf = target.stores.facts["project"], target.stores.shelves["project"]
-        where = team.team.server if to_server else str(store.path)
+        where = member.server if to_server else str(store.path)
         check = None if overwrite else partial(_require_no_loss, where)
         done = recovery.restore(store, shelf, path, check)
         with (
             closing(BackupStores(shared.project, path, "project")) as moved,
             moved.facts["project"].read() as snapshot,
         ):
-            digest = checks.digest(None, snapshot)
-    return Moved(done.backup.facts, digest, team.team.server, team.name, done.replaced)
+            digest = checks.digest(snapshot)
+    member = team.membership() or member  # a first write has given the project its name there
+    return Moved(done.backup.facts, digest, member.server, member.project, done.replaced)
 
 
 def _require_no_loss(where: str, present: FactSnapshot, incoming: FactSnapshot) -> None:

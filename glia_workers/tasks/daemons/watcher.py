@@ -77,7 +77,7 @@ class _Watcher:
         if not before or before != self._snapshot:
             return
         state = (before, pipeline.stores.facts["project"].epoch())
-        if state == self._merged or pipeline.is_cut_off():
+        if state == self._merged or pipeline.is_offline():
             return
         try:
             merged = brain_sync.merge(pipeline, lambda *_: self._service.beat())

@@ -50,7 +50,7 @@ def _work(pipeline: Pipeline, service: Service, hears: bool) -> None:
                     seen = now
             else:
                 is_idle = hears and not pipeline.ledger.unfinished(
-                    PROMPT_KINDS, within=1, local=pipeline.is_cut_off()
+                    PROMPT_KINDS, within=1, local=pipeline.is_offline()
                 )
                 service.rest(_REST_SECONDS if is_idle else _POLL)
 

@@ -17,7 +17,6 @@ from glia_workers.core.errors import (
 from glia_workers.core.exchange import brain
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.store.facts.records import Learned, Version
-from glia_workers.core.stores import Stores
 from glia_workers.core.text import times
 from glia_workers.tasks.facts import learn
 from glia_workers.tasks.jobs import embed
@@ -79,7 +78,7 @@ def last_forgotten(pipeline: Pipeline) -> list[Target]:
     found = []
     for store in pipeline.stores.existing_facts():
         pipeline.initialise()
-        ours = pipeline.ledger.clock()[0] if store is pipeline.stores.team else ""
+        ours = pipeline.ledger.clock()[0] if store.is_shared else ""
         with store.read() as snapshot:
             found += [
                 (stamp, batch, store.scope, id)
@@ -100,7 +99,7 @@ def end_session(pipeline: Pipeline, session: str) -> list[str]:
 def clear_expired(pipeline: Pipeline) -> None:
     """Expired facts are hidden anyway. Working ones are many, so they are cleared as well."""
     now = time.time_ns() // 1000
-    if not pipeline.is_cut_off():
+    if not pipeline.is_offline():
         with suppress(UnreachableError, RefusedError):
             _clear(pipeline, lambda version: not version.is_live_at(now))
 
@@ -141,11 +140,8 @@ def purge(pipeline: Pipeline, targets: Sequence[Target]) -> Forgotten:
         remains += map(
             str, [*shelf.folder.glob("*-damaged.db"), *store.path.parent.glob("*.damaged-*")]
         )
-    if project.team and any(scope == "project" for scope, _ in targets):
-        remains.append(f"{project.team.server}: its WAL, dead rows and backups; teammates' files")
-        with closing(Stores(replace(project, team=None))) as alone:  # from before a `team push`
-            remains += [str(alone.facts["project"].path)] * alone.facts["project"].exists()
-            remains += [backup.path for backup in alone.shelves["project"].listed()]
+    if any(scope == "project" for scope, _ in targets):
+        remains += stores.facts["project"].copies_elsewhere()
     with suppress(InputError):
         lines = brain.parse(brain.read(project) or b"", project.brain_file.name)
         if not any(line.record and ("project", line.id) in targets for line in lines):

@@ -112,7 +112,7 @@ def apply_one(pipeline: Pipeline, job: Job, id: str, *, wait: bool) -> Learned:
     failure = None
     for kind, alike in groupby(pipeline.ledger.line(job), lambda earlier: earlier.kind):
         failure = pipeline.queue.run(list(alike)) if kind in FACT_KINDS else None
-        if isinstance(failure, BusyError):
+        if isinstance(failure, BusyError | UnreachableError):
             said = "The fact is safe in the queue, and a later learn, scan or worker applies it"
             cause = failure if isinstance(failure, UnreachableError) else "The store is locked"
             return Learned(id, "queued", notes=[f"{cause}. {said}"])

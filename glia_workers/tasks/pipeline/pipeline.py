@@ -39,7 +39,6 @@ from glia_workers.tasks.queue.ledger import Ledger
 Progress = Callable[[int, int], None]  # jobs done, jobs in all
 
 _POLL = 0.02
-_RETRY_SECONDS = 1.0
 _COUNTING_SHARE = 0.01  # of the time: counting a long backlog after each batch would be quadratic
 _STALL_SECONDS = 45  # with nothing but passing faults for this long, a waiting caller gives up
 
@@ -53,9 +52,8 @@ class Pipeline:
         handlers = {**dict.fromkeys(FACT_KINDS, self._mutate), FILE: self._refresh}
         handlers |= {THINK: self._think, EMBED: self._embed, DISTILL: self._distill}
         self.embedding_threads = 1  # more only while someone waits
-        self._next_try = 0.0
         ring = partial(bell.ring, self.project)
-        self.queue = Queue(self.ledger, self.settings, handlers, ring, self.is_cut_off)
+        self.queue = Queue(self.ledger, self.settings, handlers, ring, self.is_offline)
         self.auto_backup = AutoBackup(stores, self.settings.backup_seconds)
         self._has_written = False
 
@@ -91,18 +89,16 @@ class Pipeline:
             except GliaError as error:
                 raise type(error)(f"nothing was changed: {error}") from error
 
-    def is_cut_off(self) -> bool:
-        """From the team's server. Its jobs then stay in the queue, and all others go ahead."""
-        store = self.stores.facts["project"]
-        if store.fault and monotonic() >= self._next_try:
-            store.refresh()
-            self._next_try = monotonic() + _RETRY_SECONDS
-        return store.fault is not None
+    def is_offline(self) -> bool:
+        """Return whether the team's server is out of reach, so that its jobs must wait."""
+        return not self.stores.facts["project"].is_reachable()
 
     def drain(self, kinds: Collection[str], progress: Progress | None = None) -> None:
         """Work beside any other workers until the jobs queued so far are done or have failed."""
-        up_to, self._next_try = self.ledger.clock()[1], 0.0
+        up_to = self.ledger.clock()[1]
         total = left = self.ledger.unfinished(kinds, up_to)
+        if left:
+            self.stores.facts["project"].is_reachable(ask_now=True)
         moved, next_count = monotonic(), 0.0
         while left:
             if progress:
@@ -146,7 +142,7 @@ class Pipeline:
     def _holding_up(self, kinds: Collection[str], up_to: int) -> GliaError | None:
         """The server's fault, if all the jobs that are left wait for it to pass."""
         fault = self.stores.facts["project"].fault
-        is_lasting = fault and type(fault) is not BusyError  # a lock is worth waiting for
+        is_lasting = fault and not isinstance(fault, BusyError)  # a lock is worth waiting for
         if is_lasting and not self.ledger.unfinished(kinds, up_to, local=True):
             return fault
         return None

@@ -39,12 +39,12 @@ class Queue:
         settings: Settings,
         handlers: Mapping[str, Handler],
         announce: Callable[[], None],
-        is_cut_off: Callable[[], bool],
+        is_offline: Callable[[], bool],
     ) -> None:
         self._ledger = ledger
         self._settings = settings
         self._announce = announce
-        self._is_cut_off = is_cut_off
+        self._is_offline = is_offline
         self._storage = _Storage(ledger, settings)
         self._huey = Huey(
             "glia", results=False, serializer=_Json(), storage_class=lambda _: self._storage
@@ -65,9 +65,9 @@ class Queue:
 
     def step(self, kinds: Collection[str] = PROMPT_KINDS) -> int:
         """Take one batch and run it. Returns how many jobs it had."""
-        is_cut_off = self._is_cut_off()
+        is_offline = self._is_offline()
         with self._choosing:
-            self._storage.kinds, self._storage.local = kinds, is_cut_off
+            self._storage.kinds, self._storage.local = kinds, is_offline
             task = self._huey.dequeue()
         if task is None:
             return 0

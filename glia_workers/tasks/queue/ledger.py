@@ -12,7 +12,9 @@ from typing import Any
 import apsw
 
 from glia_workers.core.errors import DamagedError
-from glia_workers.core.store.sqlite.database import Database, Schema, check_pages, fetch
+from glia_workers.core.store.sqlite.database import Database, check_pages
+from glia_workers.core.store.sqlite.migrations import Schema
+from glia_workers.core.store.sqlite.rows import fetch
 from glia_workers.core.text import times
 from glia_workers.tasks.queue.job import FACT_KINDS, FILE, KINDS, Job, Priority, distill_key
 

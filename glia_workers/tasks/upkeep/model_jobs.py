@@ -69,7 +69,7 @@ def catch_up(pipeline: Pipeline, progress: Progress | None) -> list[str]:
 def _finish(pipeline: Pipeline, kind: str, progress: Progress | None) -> None:
     """It ends, since attempts are counted and a lease runs out, unless the disk bars it."""
     moved = time.monotonic()
-    while pipeline.ledger.unfinished([kind], within=_LONGEST_WAIT, local=pipeline.is_cut_off()):
+    while pipeline.ledger.unfinished([kind], within=_LONGEST_WAIT, local=pipeline.is_offline()):
         if progress:
             now = embed.state(pipeline.stores)
             progress(now.embedded, now.total)

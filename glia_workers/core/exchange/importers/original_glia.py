@@ -8,7 +8,7 @@ from pathlib import Path
 import apsw
 
 from glia_workers.core.errors import InputError
-from glia_workers.core.store.sqlite.database import fetch
+from glia_workers.core.store.sqlite.rows import fetch
 from glia_workers.core.system import files
 
 _SCANNED = re.compile(r"_[0-9a-f]{10}:")  # in the id of a row that came from a file

@@ -7,7 +7,8 @@ from pathlib import Path
 from glia_workers.core.model.glyph_builder import fact_glyph
 from glia_workers.core.store.facts.records import Version
 from glia_workers.core.store.facts.snapshot import FactSnapshot
-from glia_workers.core.store.facts.store import FactStore, place, write_version
+from glia_workers.core.store.facts.store import FactStore
+from glia_workers.core.store.facts.writes import place, write_version
 
 
 @contextmanager

@@ -11,10 +11,12 @@ import apsw
 
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.model.chunk import Chunk
+from glia_workers.core.model.glyph import Glyph
+from glia_workers.core.model.glyph_builder import chunk_glyphs
 from glia_workers.core.store import glyphs, schema
-from glia_workers.core.store.base import Basis, Cache, Snapshot, Store
+from glia_workers.core.store.base import Basis, Cache, Snapshot, Store, Stored
 from glia_workers.core.store.sqlite import copy
-from glia_workers.core.store.sqlite.database import fetch
+from glia_workers.core.store.sqlite.rows import fetch, put, select
 from glia_workers.core.system import files
 from glia_workers.core.text import times
 
@@ -53,7 +55,23 @@ class ChangedFile:
     chunks_removed: int
 
 
+class _FileRow(NamedTuple):
+    """The columns of `files`."""
+
+    row: int | None
+    path: str
+    revision: int
+    signature: str  # the file's stat
+    hash: str
+    role: int
+    skipped: str | None
+
+
 class IndexSnapshot(Snapshot):
+    """One consistent read of the code index."""
+
+    embedded_tokens = 128  # a definition says what it is for at its start, and length costs time
+
     def file(self, path: str) -> File | None:
         return next(iter(self._files("path = ?", path)), None)
 
@@ -101,14 +119,33 @@ class IndexSnapshot(Snapshot):
             for path, event, stamp, added, removed in self.connection.execute(query, (limit,))
         ]
 
+    def texts_to_embed(self, stored: Sequence[Stored]) -> list[str]:
+        paths = self.places([glyph.owner for glyph in stored])
+        return [f"{paths[glyph.owner]} {glyph.symbol}\n{glyph.content}" for glyph in stored]
+
+    def derive_glyphs(self) -> Iterator[tuple[int, int, Sequence[Glyph]]]:
+        for file in self.files():
+            chunks, bound = self.chunks(file.row), self.relationships(file.row)
+            yield file.row, file.row, chunk_glyphs(file.path, file.state.role, chunks, bound)
+
+    def knowledge(self) -> Iterator[str]:
+        for file in self.files():
+            if chunks := self.chunks(file.row):
+                yield json.dumps([file.path, chunks, sorted(self.relationships(file.row))])
+
     def _files(self, condition: str, *values: str) -> list[File]:
-        rows = self.connection.execute(
-            f"SELECT * FROM files WHERE {condition} ORDER BY path", values
-        )
-        return [File(row[0], row[1], row[2], FileState(*row[3:])) for row in rows]
+        rows = select(self.connection, _FileRow, f"files WHERE {condition} ORDER BY path", *values)
+        return [
+            File(r.row or 0, r.path, r.revision, FileState(r.signature, r.hash, r.role, r.skipped))
+            for r in rows
+        ]
 
 
 class Index(Store[IndexSnapshot, FileChange]):
+    """The store of one checkout's files and their chunks."""
+
+    title = "code index"
+
     def __init__(self, path: Path) -> None:
         super().__init__(path, schema.INDEX)
 
@@ -163,9 +200,8 @@ def _write(snapshot: IndexSnapshot, change: FileChange, old: File | None) -> Non
         connection.execute("DELETE FROM files WHERE row = ?", (row,))
     else:
         # A file takes the store's next revision, so one deleted and made again never repeats one.
-        values = (row, change.path, snapshot.revision + 1, *change.state)
-        connection.execute("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)", values)
-        row = connection.last_insert_rowid()
+        new = _FileRow(row, change.path, snapshot.revision + 1, *change.state)
+        row = put(connection, "files", new)
     if row is not None:
         glyphs.write(connection, edit, row, {})
     if edit.added or edit.removed or edit.moved:

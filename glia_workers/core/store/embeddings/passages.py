@@ -8,10 +8,7 @@ import numpy as np
 
 from glia_workers.core.embedding.model import Embedder, Floats
 from glia_workers.core.store.base import Snapshot
-from glia_workers.core.store.code_index.store import IndexSnapshot
 
-_FACT_TOKENS = 256
-_CODE_TOKENS = 128  # a definition says what it is for at its start, and cost grows with length
 # Some models place all texts close together. The mean of these says where, before a store can.
 _VARIED = (
     "The train to the coast leaves at nine.|She planted tomatoes behind the shed.|Interest rates "
@@ -42,16 +39,12 @@ class Passage(NamedTuple):
 
 
 def passages(snapshot: Snapshot, rows: Sequence[int]) -> list[Passage]:
+    """Return what is to be embedded for each of these glyphs."""
     with snapshot.guard():
-        glyphs = snapshot.glyphs(rows)
-        if not isinstance(snapshot, IndexSnapshot):
-            return [Passage(glyph.row, glyph.content, _FACT_TOKENS) for glyph in glyphs]
-        paths = snapshot.places([glyph.owner for glyph in glyphs])
-    return [
-        Passage(g.row, f"{paths[g.owner]} {g.symbol}\n{g.content}", _CODE_TOKENS) for g in glyphs
-    ]
+        texts = zip(rows, snapshot.texts_to_embed(snapshot.glyphs(rows)), strict=True)
+    return [Passage(row, text, snapshot.embedded_tokens) for row, text in texts]
 
 
 def centre(embedder: Embedder) -> Floats:
-    mean: Floats = np.mean([embedder.passage(text, _FACT_TOKENS) for text in _VARIED.split("|")], 0)
+    mean: Floats = np.mean([embedder.passage(text, 256) for text in _VARIED.split("|")], 0)
     return mean

@@ -12,12 +12,15 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+import apsw
 import numpy as np
 from numpy.typing import NDArray
 
 from glia_workers.core.embedding.model import Floats, Model
 from glia_workers.core.errors import DamagedError
-from glia_workers.core.store.sqlite.database import Database, Schema, check_pages, fetch
+from glia_workers.core.store.sqlite.database import Database, check_pages
+from glia_workers.core.store.sqlite.migrations import Schema
+from glia_workers.core.store.sqlite.rows import fetch
 
 SCHEMA = Schema(
     name="store of embeddings",
@@ -73,7 +76,9 @@ class Vectors:
         if not self.path.exists():
             return None
         with self.reader.read() as connection:
-            for record, centre, is_on in fetch(connection, "SELECT * FROM model"):
+            for record, centre, is_on in fetch(
+                connection, "SELECT record, centre, is_on FROM model"
+            ):
                 try:
                     model = Model(**json.loads(record))
                     return Setup(model, np.frombuffer(centre, "<f4"), bool(is_on))
@@ -84,10 +89,7 @@ class Vectors:
     def switch(self, setup: Setup) -> None:
         """Another model's vectors go in the same transaction that records the new one."""
         with self.writer.write(patience=30) as connection:
-            if (
-                _identity(connection.execute("SELECT record FROM model").get)
-                != setup.model.identity
-            ):
+            if not _is_current(connection, setup.model):
                 connection.execute("DELETE FROM ties; DELETE FROM vectors")
             connection.execute("DELETE FROM model")
             values = (json.dumps(asdict(setup.model)), setup.centre.astype("<f4").tobytes())
@@ -100,7 +102,7 @@ class Vectors:
 
     def cached(self, model: Model, hashes: Iterable[bytes]) -> dict[bytes, bytes]:
         with self.reader.read() as connection:
-            if _identity(connection.execute("SELECT record FROM model").get) != model.identity:
+            if not _is_current(connection, model):
                 return {}
             query = "SELECT hash, data FROM vectors WHERE hash = ?"
             return dict(pair for hash in hashes for pair in fetch(connection, query, (hash,)))
@@ -114,10 +116,7 @@ class Vectors:
             if known is None or known.identity != identity or known.last > newest:
                 empty = np.zeros((0, len(setup.centre)), np.int8)
                 known = Loaded(identity, 0, np.zeros(0, np.int64), empty)
-            if (
-                _identity(connection.execute("SELECT record FROM model").get)
-                != setup.model.identity
-            ):
+            if not _is_current(connection, setup.model):
                 return known
             glyphs, blocks, last = [known.glyphs], [known.matrix], known.last
             while rows := fetch(
@@ -141,7 +140,7 @@ class Vectors:
     ) -> None:
         """Tie glyphs to vectors, unless the model was changed while they were being made."""
         with self.writer.write() as connection:
-            if _identity(connection.execute("SELECT record FROM model").get) == model.identity:
+            if _is_current(connection, model):
                 connection.executemany(
                     "INSERT OR IGNORE INTO vectors VALUES (NULL, ?, ?)", data.items()
                 )
@@ -180,5 +179,7 @@ class Vectors:
         self.writer.close()
 
 
-def _identity(record: str | None) -> str | None:
-    return Model(**json.loads(record)).identity if record else None
+def _is_current(connection: apsw.Connection, model: Model) -> bool:
+    """Return whether the stored vectors are this model's."""
+    record = connection.execute("SELECT record FROM model").get
+    return bool(record) and Model(**json.loads(record)).identity == model.identity

@@ -10,7 +10,7 @@ import apsw
 from glia_workers.core.cognition.claims.claim import Claim
 from glia_workers.core.cognition.consistency import RIVALS, Said
 from glia_workers.core.errors import DamagedError
-from glia_workers.core.store.sqlite.database import fetch
+from glia_workers.core.store.sqlite.rows import fetch
 
 _MOST_KEYS = 512  # how far one fact's component is followed
 _SELECT = "SELECT c.stamp, id, c.row, claim FROM claims c JOIN facts f ON f.row = c.fact"

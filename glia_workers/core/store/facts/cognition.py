@@ -14,7 +14,7 @@ from glia_workers.core.errors import DamagedError
 from glia_workers.core.hdm.regions import Region
 from glia_workers.core.store import glyphs
 from glia_workers.core.store.facts import claims, usage
-from glia_workers.core.store.sqlite.database import fetch
+from glia_workers.core.store.sqlite.rows import fetch
 
 _LASTING = "live AND coalesce(f.record ->> 'layer', '') != 'working'"
 
@@ -80,6 +80,21 @@ class Cognition:
         ):
             known = usage.parsed(id, used) if used else Usage()
             yield Life(id, (tick, *known.ticks), known.trust, bool(pinned)), tier or 0
+
+    def check(self) -> None:
+        """Raise DamagedError unless the claims can be read and all that follows from usage does."""
+        connection, used = self._connection, self.usage()
+        self.claims()
+        cues = fetch(connection, "SELECT id, term, weight FROM cues LEFT JOIN usage ON row = usage")
+        if set(cues) != {(id, *cue) for id, each in used.items() for cue in each.cues.items()}:
+            raise DamagedError("its cues do not match its usage")
+        for id, each in used.items():
+            bound = {r.target for region in self.bindings(id) for r in region.relationships}
+            if bound != each.partners.keys():
+                raise DamagedError(f"the partners of {id!r} are not bound")
+        for id, magnitude in connection.execute("SELECT id, magnitude FROM glyphs"):
+            if magnitude != used.get(id, Usage()).magnitude:
+                raise DamagedError(f"the magnitude of {id!r} does not match its usage")
 
     def set_tiers(self, tiers: Mapping[str, int], thought: int) -> None:
         """As of the tick `thought`. A fact that was learned or used since then stays active."""

@@ -16,6 +16,7 @@ from glia_workers.core.store.base import Basis
 from glia_workers.core.text import times
 
 ENDINGS = ("forgotten", "cleared", "purged")  # the events after which a fact is not live
+LATE = "superseded"  # the status and the event of a write that lost to a newer one
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +30,35 @@ class Learned:
     notes: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True, slots=True)
+class Membership:
+    """The team's server that a project's facts live on."""
+
+    server: str
+    project: str | None  # its name there; None before the first write
+    problem: str | None
+
+
+class FactRow(NamedTuple):
+    """The columns of `facts`, which `schema` explains."""
+
+    row: int
+    id: str
+    revision: int
+    confirmations: int
+    first_stamp: int
+    stamp: int
+    writes: int
+    live: bool
+    ancestors: str
+    published: bool
+    tick: int
+    likeness: str
+    record: str
+
+
 class Version(NamedTuple):
-    """A fact with what the store keeps beside it. The fields follow the columns of `facts`."""
+    """A fact with what the store keeps beside it."""
 
     fact: Fact
     first_stamp: int

@@ -14,29 +14,28 @@ from glia_workers.core.model.glyph_builder import fact_glyph
 from glia_workers.core.store.facts import usage
 from glia_workers.core.store.facts.records import ENDINGS, Version, sealed, unsealed
 from glia_workers.core.store.facts.snapshot import FactSnapshot
-from glia_workers.core.store.facts.store import FactStore, place, write_version
-from glia_workers.core.store.sqlite.database import fetch
+from glia_workers.core.store.facts.writes import place, write_version
+from glia_workers.core.store.sqlite.rows import fetch
 
 _BATCH = 512
 
 
-def salvage(damaged: apsw.Connection, new: FactStore) -> None:
-    """Raises, leaving `new` empty, unless every fact is there afterwards."""
-    with new.writing() as snapshot:
-        connection = snapshot.connection
-        for table in ("history", "applied", "facts"):
-            _copy(damaged, connection, table)
-        connection.execute("UPDATE meta SET stamp = (SELECT coalesce(max(stamp), 0) FROM history)")
-        query = "SELECT id FROM facts UNION SELECT fact FROM history"
-        ids = (id for (id,) in fetch(connection, query))
-        while batch := list(islice(ids, _BATCH)):
-            versions = [_recovered(snapshot, id) for id in batch]
-            owners = {v.fact.id: write_version(connection, v) for v in versions}
-            live = [fact_glyph(v.fact, v.first_stamp) for v in versions if v.live]
-            place(connection, owners, live)
-            made = {owners[v.fact.id]: extraction.claims(v.fact) for v in versions if v.live}
-            snapshot.cognition.set_claims(made, extraction.RULES)
-        _copy_usage(damaged, connection)
+def salvage(damaged: apsw.Connection, snapshot: FactSnapshot) -> None:
+    """Copy every fact into an empty store's open write. Raise if any fact cannot be read."""
+    connection = snapshot.connection
+    for table in ("history", "applied", "facts"):
+        _copy(damaged, connection, table)
+    connection.execute("UPDATE meta SET stamp = (SELECT coalesce(max(stamp), 0) FROM history)")
+    query = "SELECT id FROM facts UNION SELECT fact FROM history"
+    ids = (id for (id,) in fetch(connection, query))
+    while batch := list(islice(ids, _BATCH)):
+        versions = [_recovered(snapshot, id) for id in batch]
+        owners = {v.fact.id: write_version(connection, v) for v in versions}
+        live = [fact_glyph(v.fact, v.first_stamp) for v in versions if v.live]
+        place(connection, owners, live)
+        made = {owners[v.fact.id]: extraction.claims(v.fact) for v in versions if v.live}
+        snapshot.cognition.set_claims(made, extraction.RULES)
+    _copy_usage(damaged, connection)
 
 
 def _copy_usage(damaged: apsw.Connection, new: apsw.Connection) -> None:
@@ -55,19 +54,18 @@ def _copy_usage(damaged: apsw.Connection, new: apsw.Connection) -> None:
 
 def _copy(damaged: apsw.Connection, new: apsw.Connection, table: str) -> None:
     """Text is read as bytes, so that one garbled row hides no other, and no index is trusted."""
-    columns = fetch(new, "SELECT name FROM pragma_table_info(?)", (table,))
-    read = ", ".join(f"iif(typeof({c}) = 'text', CAST({c} AS BLOB), {c})" for (c,) in columns)
+    columns = [name for (name,) in fetch(new, "SELECT name FROM pragma_table_info(?)", (table,))]
+    read = ", ".join(f"iif(typeof({c}) = 'text', CAST({c} AS BLOB), {c})" for c in columns)
     for values in damaged.execute(f"SELECT {read} FROM {table} NOT INDEXED"):
-        row = [v.decode(errors="replace") if isinstance(v, bytes) else v for v in values]
-        if table != "applied" and row[-1] is not None:
-            try:
-                unsealed(row[-1])
-            except (ValueError, TypeError):
-                if table == "facts":
-                    row[-1] = ""  # `_recovered` turns to the history
-                else:
-                    row[3], row[-1] = "damaged", None
-        new.execute(f"INSERT INTO {table} VALUES ({','.join('?' * len(row))})", row)
+        decoded = (v.decode(errors="replace") if isinstance(v, bytes) else v for v in values)
+        row = dict(zip(columns, decoded, strict=True))
+        try:
+            if row.get("record") is not None:
+                unsealed(row["record"])
+        except (ValueError, TypeError):
+            # For a fact without its record, `_recovered` turns to the history.
+            row |= {"record": ""} if table == "facts" else {"event": "damaged", "record": None}
+        new.execute(f"INSERT INTO {table} VALUES (:{', :'.join(columns)})", row)
 
 
 def _recovered(snapshot: FactSnapshot, id: str) -> Version:
@@ -77,8 +75,9 @@ def _recovered(snapshot: FactSnapshot, id: str) -> Version:
             return version
     snapshot.connection.execute(
         """WITH events AS (SELECT * FROM history WHERE fact = ?1 AND event != 'superseded')
-        INSERT OR REPLACE INTO facts
-        SELECT NULL, fact, max(revision), 0, min(stamp), max(stamp), 1,
+        INSERT OR REPLACE INTO facts (id, revision, confirmations, first_stamp, stamp, writes,
+            live, ancestors, published, tick, likeness, record)
+        SELECT fact, max(revision), 0, min(stamp), max(stamp), 1,
             (SELECT event FROM events ORDER BY row DESC) NOT IN (SELECT value FROM json_each(?2)),
             '', 0, 0, '',
             coalesce((

@@ -7,21 +7,29 @@ from typing import Any
 
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.model.fact import Fact
-from glia_workers.core.store.base import Snapshot
+from glia_workers.core.model.glyph import Glyph
+from glia_workers.core.model.glyph_builder import fact_glyph
+from glia_workers.core.store import glyphs
+from glia_workers.core.store.base import Snapshot, Stored
 from glia_workers.core.store.facts.cognition import Cognition
 from glia_workers.core.store.facts.records import (
     Event,
+    FactRow,
     Learned,
     Version,
+    record_text,
     unsealed,
 )
-from glia_workers.core.store.sqlite.database import fetch
+from glia_workers.core.store.sqlite.rows import fetch, select
 from glia_workers.core.text import times
 
 _SAYINGS = ("created", "updated", "confirmed")
 
 
 class FactSnapshot(Snapshot):
+    """One consistent read of a fact store."""
+
+    embedded_tokens = 256
     scope = "project"
 
     def version(self, id: str) -> Version | None:
@@ -39,10 +47,8 @@ class FactSnapshot(Snapshot):
 
     def every_version(self, *, live: bool = True) -> Iterator[tuple[int, Version]]:
         """Every live fact, or every fact, with its row, by id, without holding them all."""
-        for values in self.connection.execute(
-            "SELECT * FROM facts WHERE live >= ? ORDER BY id", (live,)
-        ):
-            yield values[0], self._version(*values[1:])
+        for row in select(self.connection, FactRow, "facts WHERE live >= ? ORDER BY id", live):
+            yield row.row, self._version(row)
 
     def written_after(self, stamp: int) -> list[Version]:
         return list(self._versions("stamp > ?", stamp).values())
@@ -123,18 +129,33 @@ class FactSnapshot(Snapshot):
         recent = "live AND id IN (SELECT fact FROM history ORDER BY row DESC LIMIT ?)"
         return [v.fact for v in self._versions(recent, most).values() if v.fact.is_shared]
 
-    def _versions(self, condition: str, *values: object) -> dict[int, Version]:
-        rows = fetch(self.connection, f"SELECT * FROM facts WHERE {condition}", values)
-        return {row[0]: self._version(*row[1:]) for row in rows}
+    def texts_to_embed(self, stored: Sequence[Stored]) -> list[str]:
+        return [glyph.content for glyph in stored]
 
-    def _version(self, *row: Any) -> Version:
-        id, revision, confirmations, first, stamp, writes, live, ancestors, published, tick = row[
-            :10
-        ]
-        fact = self._fact(id, row[-1], revision, confirmations, first, stamp)
-        return Version(
-            fact, first, stamp, writes, bool(live), tuple(ancestors.split()), bool(published), tick
-        )
+    def derive_glyphs(self) -> Iterator[tuple[int, int, Sequence[Glyph]]]:
+        for row, version in self.every_version():
+            glyph = fact_glyph(version.fact, version.first_stamp)
+            if set(self.relationships(row)) != set(glyph.links):
+                raise DamagedError(f"the links of {glyph.id!r} are not bound")
+            yield row, glyphs.SHARED, [glyph]
+
+    def knowledge(self) -> Iterator[str]:
+        return (record_text(v.fact) for _, v in self.every_version() if v.fact.is_shared)
+
+    def check_own_tables(self) -> None:
+        for _, version in self.every_version(live=False):
+            self.history(version.fact.id)  # which verifies each record's checksum
+        self.cognition.check()
+
+    def _versions(self, condition: str, *values: object) -> dict[int, Version]:
+        rows = list(select(self.connection, FactRow, f"facts WHERE {condition}", *values))
+        return {row.row: self._version(row) for row in rows}
+
+    def _version(self, row: FactRow) -> Version:
+        stamps, ancestors = (row.first_stamp, row.stamp), tuple(row.ancestors.split())
+        fact = self._fact(row.id, row.record, row.revision, row.confirmations, *stamps)
+        live, published = bool(row.live), bool(row.published)
+        return Version(fact, *stamps, row.writes, live, ancestors, published, row.tick)
 
     def _fact(
         self, id: str, text: str, revision: int, confirmations: int, first: int, stamp: int

@@ -10,7 +10,7 @@ from glia_workers.core.cognition.usage import RESET, Usage, Use, applied
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.hdm.binding import Relationship
 from glia_workers.core.store import glyphs
-from glia_workers.core.store.sqlite.database import fetch
+from glia_workers.core.store.sqlite.rows import fetch
 
 TOGETHER = "used with"
 

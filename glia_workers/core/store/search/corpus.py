@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.store.search.segments import TRAITS, Positions, Sealed, key_of
-from glia_workers.core.store.sqlite.database import fetch
+from glia_workers.core.store.sqlite.rows import fetch
 
 
 class Postings(NamedTuple):
@@ -45,7 +45,7 @@ class Corpus:
 
     def __init__(self, connection: apsw.Connection, parts: Parts) -> None:
         self.connection = connection  # set again by each snapshot that reuses this revision
-        liveness = fetch(connection, "SELECT * FROM liveness ORDER BY segment")
+        liveness = fetch(connection, "SELECT segment, bits FROM liveness ORDER BY segment")
         rows = [segment for segment, _ in liveness]
         if parts.sealed is None or parts.sealed.rows != rows:
             parts.sealed = Sealed(connection, rows, parts.sealed)

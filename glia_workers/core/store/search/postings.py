@@ -18,7 +18,7 @@ from glia_workers.core.errors import DamagedError
 from glia_workers.core.model.glyph import Entry
 from glia_workers.core.store.search import segments
 from glia_workers.core.store.search.segments import POSTING, TRAITS
-from glia_workers.core.store.sqlite.database import fetch
+from glia_workers.core.store.sqlite.rows import fetch, select
 
 SEGMENT_SIZE = 2048  # a one-shot reader parses all pending rows, so they must stay few
 
@@ -83,8 +83,7 @@ def scrub(connection: apsw.Connection) -> None:
 def seal(connection: apsw.Connection) -> None:
     """Turn each full batch of pending rows into a segment."""
     for _ in range(connection.execute("SELECT count(*) FROM pending").get // SEGMENT_SIZE):
-        found = connection.execute("SELECT * FROM pending ORDER BY glyph LIMIT ?", (SEGMENT_SIZE,))
-        rows = [Pending(*row) for row in found]
+        rows = list(select(connection, Pending, "pending ORDER BY glyph LIMIT ?", SEGMENT_SIZE))
         connection.execute("DELETE FROM pending WHERE glyph <= ?", (rows[-1].glyph,))
         terms = chain.from_iterable(split_terms(row.terms) for row in rows)
         sizes = [len(row.counts) for row in rows]

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.hdm.memo import memo
-from glia_workers.core.store.sqlite.database import fetch
+from glia_workers.core.store.sqlite.rows import fetch
 
 # `group` is a chunk's file, or a fact's session.
 TRAITS = np.dtype(

@@ -6,14 +6,20 @@ import threading
 import time
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import apsw
 
-from glia_workers.core.errors import BusyError, DamagedError, FormatError, UnavailableError
+from glia_workers.core.errors import (
+    BusyError,
+    DamagedError,
+    FormatError,
+    StatementError,
+    UnavailableError,
+)
+from glia_workers.core.store.sqlite.migrations import Schema
+from glia_workers.core.store.sqlite.rows import fetch
 from glia_workers.core.system import files
 
 # How long to wait for a lock. A learn waits for the queue and then for the store, and must have
@@ -21,16 +27,6 @@ from glia_workers.core.system import files
 PATIENCE = 3.5
 _CACHE_KB = 4_000
 _WAL_LIMIT = 8 * 2**20  # a WAL that grew past this is cut back when it is next reset
-
-
-@dataclass(frozen=True, slots=True)
-class Schema:
-    name: str
-    application_id: int
-    migrations: tuple[str, ...]  # the format version is the number of these applied
-    remedy: str  # what to run when the file is damaged
-    page_size: int = 4096
-    precious: bool = True  # commits are synced and deleted text is overwritten
 
 
 class Database:
@@ -65,7 +61,8 @@ class Database:
             if connection.in_transaction:
                 yield connection
                 return
-            with _transaction(connection, "BEGIN"):
+            connection.transaction_mode = "DEFERRED"
+            with connection:
                 self.require_current_format(connection)
                 yield connection
 
@@ -76,7 +73,8 @@ class Database:
             full = sync and self.schema.precious
             connection.execute(f"PRAGMA synchronous={'FULL' if full else 'NORMAL'}")
             # A deferred transaction that later needs the lock fails at once, whatever the timeout.
-            with _transaction(connection, "BEGIN IMMEDIATE"):
+            connection.transaction_mode = "IMMEDIATE"
+            with connection:
                 self.require_current_format(connection)
                 yield connection
             if _identity(self.path) != self._identity:
@@ -102,6 +100,10 @@ class Database:
             yield
         except apsw.Error as error:
             raise self._translate(error) from error
+        except StatementError as error:  # an inner guard's file is sound, but this one may not be
+            if self._has_its_tables():
+                raise
+            raise self.damaged(error.__cause__) from error
         except UnicodeDecodeError as error:
             raise self.damaged("some stored text is garbled") from error
         except DamagedError as error:
@@ -175,7 +177,7 @@ class Database:
         if connection.pragma("user_version") < len(self.schema.migrations):
             if self._before_migration:
                 self._before_migration(connection)
-            _apply_migrations(connection, self.schema)
+            self.schema.migrate(connection)
 
     def require_current_format(self, connection: apsw.Connection) -> None:
         # Checked in every transaction: a newer release may migrate the file while we run.
@@ -191,7 +193,11 @@ class Database:
     def damaged(self, detail: object) -> DamagedError:
         return DamagedError(f"{self.path} is damaged ({detail}); {self.schema.remedy}", str(detail))
 
-    def _translate(self, error: apsw.Error) -> Exception:
+    def _translate(self, error: apsw.Error) -> BaseException:
+        """Return our own error for one of SQLite's."""
+        # On a full disk SQLite rolls back by itself. apsw's rollback then fails, hiding why.
+        if "cannot rollback" in str(error) and (cause := error.__context__):
+            return self._translate(cause) if isinstance(cause, apsw.Error) else cause
         if isinstance(error, apsw.BusyError | apsw.LockedError | apsw.ProtocolError):
             return BusyError(f"another process holds the write lock on {self.path}")
         if isinstance(error, apsw.FullError):
@@ -201,16 +207,24 @@ class Database:
             return UnavailableError(f"cannot {verb} {self.path}; check its folder and permissions")
         if isinstance(error, apsw.IOError):
             return UnavailableError(f"{self.path}: {error}; check the disk and its free space")
+        # SQLite has one error for a wrong statement, a lost table and a garbled JSON value.
+        is_statement = isinstance(error, apsw.SQLError | apsw.BindingsError)
+        if is_statement and "JSON" not in str(error) and self._has_its_tables():
+            return StatementError(f"glia has a fault of its own: its SQL failed ({error})")
         return self.damaged(error)
+
+    def _has_its_tables(self) -> bool:
+        """Return whether the file's tables and indexes are those of its format."""
+        with (
+            suppress(apsw.Error, UnicodeError),
+            closing(apsw.Connection(str(self.path), flags=apsw.SQLITE_OPEN_READONLY)) as other,
+        ):
+            return self.schema.matches(other)
+        return False
 
 
 class OutdatedError(FormatError):
     """A read-only connection met a file that a writable one would migrate."""
-
-
-def fetch(connection: apsw.Connection, query: str, values: Any = ()) -> list[Any]:
-    """Every row. Reading them all matters: a half-read cursor stops checkpoints."""
-    return connection.execute(query, values).fetchall()
 
 
 def check_pages(connection: apsw.Connection, *, quick: bool = False) -> None:
@@ -253,32 +267,11 @@ def _create(path: Path, schema: Schema) -> None:
                 connection.pragma("synchronous", 0)
                 connection.pragma("page_size", schema.page_size)
                 connection.pragma("application_id", schema.application_id)
-                _apply_migrations(connection, schema)
+                schema.migrate(connection)
                 connection.pragma("journal_mode", "wal")
             finally:
                 connection.close()
             install(draft, path)
-
-
-def _apply_migrations(connection: apsw.Connection, schema: Schema) -> None:
-    """Each migration commits with its own version number, and only one process applies it."""
-    for version, script in enumerate(schema.migrations, 1):
-        with _transaction(connection, "BEGIN IMMEDIATE"):
-            if connection.pragma("user_version") < version:
-                connection.execute(script).fetchall()
-                connection.pragma("user_version", version)
-
-
-@contextmanager
-def _transaction(connection: apsw.Connection, begin: str) -> Iterator[None]:
-    try:
-        connection.execute(begin)
-        yield
-        connection.execute("COMMIT")
-    finally:
-        if connection.in_transaction:
-            with suppress(apsw.Error):
-                connection.execute("ROLLBACK")
 
 
 def _identity(path: Path) -> tuple[int, int] | None:

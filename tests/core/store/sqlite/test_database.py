@@ -4,8 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from glia_workers.core.errors import DamagedError, FormatError, GliaError
-from glia_workers.core.store.sqlite.database import Database, Schema
+from glia_workers.core.errors import (
+    DamagedError,
+    FormatError,
+    GliaError,
+    StatementError,
+    UnavailableError,
+)
+from glia_workers.core.store.sqlite.database import Database
+from glia_workers.core.store.sqlite.migrations import Schema
 from tests.support import glia, obeying_permissions, report, sql
 
 ONE = Schema("test", 7, ("CREATE TABLE t (a); INSERT INTO t VALUES (1)",), "start again")
@@ -29,6 +36,56 @@ def test_each_migration_commits_with_its_own_version(tmp_path):
         values(broken)
     with opened(tmp_path / "db", good, "INSERT INTO t VALUES (4)") as mended:
         assert values(mended) == [(1,), (2,), (4,)]
+
+
+def test_a_migration_may_be_a_function_and_is_undone_whole_if_it_fails(tmp_path):
+    def double(connection):
+        for (a,) in connection.execute("SELECT a FROM t").fetchall():
+            connection.execute("INSERT INTO t VALUES (?)", (2 * a,))
+
+    def fail_halfway(connection):
+        double(connection)
+        raise KeyError
+
+    with opened(tmp_path / "db") as old:
+        values(old)
+    with opened(tmp_path / "db", double, fail_halfway) as broken, pytest.raises(KeyError):
+        values(broken)
+    with opened(tmp_path / "db", double) as new:
+        assert values(new) == [(1,), (2,)]
+
+
+@pytest.mark.parametrize(
+    "statement", ["SELEC 1", "SELECT b FROM t", "SELECT a FROM u", "SELECT a FROM t WHERE a = ?"]
+)
+def test_a_mistake_in_our_sql_is_not_called_damage(tmp_path, statement):
+    with (
+        opened(tmp_path / "db") as database,
+        pytest.raises(StatementError, match="a fault of its own"),
+        database.read() as connection,
+    ):
+        connection.execute(statement)
+
+
+@pytest.mark.parametrize("harm", ["DROP TABLE t", "ALTER TABLE t RENAME a TO b"])
+def test_a_lost_table_or_column_is_damage_and_its_own_file_is_blamed(tmp_path, harm):
+    with opened(tmp_path / "harmed") as harmed, opened(tmp_path / "sound") as sound:
+        values(harmed)
+        sql(harmed.path, harm)
+        with (
+            pytest.raises(DamagedError, match="harmed is damaged"),
+            harmed.read() as connection,
+            sound.read(),
+        ):
+            connection.execute("SELECT a FROM t")
+
+
+def test_a_full_disk_is_named_though_sqlite_has_rolled_back_by_itself(tmp_path):
+    with opened(tmp_path / "db") as database:
+        with pytest.raises(UnavailableError, match="disk is full"), database.write() as connection:
+            connection.pragma("max_page_count", 5)
+            connection.execute("INSERT INTO t VALUES (zeroblob(100000))")
+        assert values(database) == [(1,)]
 
 
 def test_a_running_process_stops_using_a_file_that_a_newer_one_has_migrated(tmp_path):

@@ -1,0 +1,121 @@
+"""Writing changes to facts into the tables, under the write lock."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import apsw
+
+from glia_workers.core.cognition.usage import RESET, Use
+from glia_workers.core.hdm import tokens
+from glia_workers.core.hdm.regions import MAX_GLYPHS
+from glia_workers.core.model.fact import Draft
+from glia_workers.core.model.glyph import Glyph
+from glia_workers.core.store import glyphs
+from glia_workers.core.store.base import Basis
+from glia_workers.core.store.facts import claims, usage
+from glia_workers.core.store.facts.cognition import Cognition
+from glia_workers.core.store.facts.records import (
+    FactChange,
+    FactRow,
+    Version,
+    sealed,
+)
+from glia_workers.core.store.facts.snapshot import FactSnapshot
+from glia_workers.core.store.search import postings
+from glia_workers.core.store.sqlite.rows import fetch, put
+
+_REFILLED_REGIONS = 8  # how many partly empty regions one commit reads to find room
+
+
+def apply(snapshot: FactSnapshot, changes: Sequence[FactChange]) -> list[FactChange]:
+    """Write each change that is new and whose basis still holds. Return the outdated ones."""
+    stale = []
+    rows: dict[str, int] = {}
+    new: list[Glyph] = []
+    connection, purged = snapshot.connection, False
+    for change in changes:
+        if snapshot.outcome(change.job):
+            continue
+        id = change.outcome.id
+        writes = connection.execute("SELECT writes FROM facts WHERE id = ?", (id,)).get
+        if change.basis != Basis(snapshot.epoch, writes or 0):
+            stale.append(change)
+            continue
+        if change.event == "purged":
+            query = "SELECT record FROM history WHERE fact = ? AND record NOT NULL"
+            said = " ".join(text for (text,) in fetch(connection, query, (id,)))
+            usage.erase_cues(connection, set(tokens.terms(said.replace("\\n", " "))))
+            connection.execute("DELETE FROM history WHERE fact = ?", (id,))
+            purged = True
+        _record(connection, change)
+        if change.version:
+            row = write_version(connection, change.version)
+            if change.glyph or not change.version.live:
+                rows[id] = row
+                new += filter(None, [change.glyph])
+            if change.claims is not None:
+                claims.write(connection, row, change.claims)
+            if change.revives:
+                connection.execute("DELETE FROM tiers WHERE fact = ?", (row,))
+        if change.is_activity:
+            connection.execute("UPDATE activity SET tick = tick + 1")
+        if use := Use(RESET, (id,)) if change.event == "purged" else change.use:
+            usage.record(connection, use, Cognition(connection).tick)
+    place(connection, rows, new)
+    if purged:
+        postings.scrub(connection)
+    return stale
+
+
+def place(connection: apsw.Connection, rows: Mapping[str, int], new: Sequence[Glyph]) -> None:
+    """Superpose these facts' new glyphs, if any, into shared regions, in place of their old ones.
+
+    This happens under the write lock, so that facts which merely share a region never conflict.
+    """
+    if not rows:
+        return
+    found = connection.execute(
+        "SELECT region FROM glyphs WHERE owner IN (SELECT value FROM json_each(?))"
+        " UNION SELECT * FROM (SELECT row FROM regions WHERE owner = ? AND glyph_count < ?"
+        " ORDER BY glyph_count DESC LIMIT ?)",
+        (
+            json.dumps(list(rows.values())),
+            glyphs.SHARED,
+            MAX_GLYPHS,
+            min(len(new), _REFILLED_REGIONS),
+        ),
+    )
+    regions = glyphs.read_regions(connection, [row for (row,) in found])
+    used = usage.read(connection, rows)
+    new = [replace(g, magnitude=used[g.id].magnitude) if g.id in used else g for g in new]
+    edit = glyphs.plan(glyphs.read_placed(connection, rows.values()), regions, new)
+    glyphs.write(connection, edit, glyphs.SHARED, rows)
+    links = {glyph.id: glyph.links for glyph in new}
+    for id, row in rows.items():  # links have regions of their own, as a file's relationships do
+        if (own := glyphs.owned_regions(connection, row)) or links.get(id):
+            glyphs.write(connection, glyphs.plan({}, own, [], links.get(id, ())), row, {})
+
+
+def write_version(connection: apsw.Connection, version: Version) -> int:
+    """Insert or replace a fact's row, and return its row id, which a fact keeps for good."""
+    fact = version.fact
+    row = connection.execute("SELECT row FROM facts WHERE id = ?", (fact.id,)).get
+    counts = (fact.revision, fact.confirmations, version.first_stamp, version.stamp, version.writes)
+    state = (version.live, " ".join(version.ancestors), version.published, version.tick)
+    likeness = Draft(**fact.record()).likeness if fact.content else ""
+    return put(connection, "facts", FactRow(row, fact.id, *counts, *state, likeness, sealed(fact)))
+
+
+def _record(connection: apsw.Connection, change: FactChange) -> None:
+    id, status, revision = change.outcome.id, change.outcome.status, change.outcome.revision
+    connection.execute(
+        "INSERT INTO applied VALUES (?, ?, ?, ?)", (change.job, id, status, revision)
+    )
+    connection.execute("UPDATE meta SET stamp = max(stamp, ?)", (change.stamp,))
+    if change.event:
+        text = sealed(change.recorded) if change.recorded else None
+        connection.execute(
+            "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+            (id, revision, change.event, change.stamp, change.job, text),
+        )
