@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from unittest import mock
 
+from benchmarks.ablation import without
 from benchmarks.ranking import scores, sets
 from glia_workers import Memory
-from glia_workers.core.recall.rank.ranker import WEIGHTS
 
 DEVELOPMENT = Path(__file__).with_name("contradictions-development.ndjson")
 UNSEEN = Path(__file__).with_name("contradictions-unseen.ndjson")
@@ -56,7 +55,7 @@ def newer_first(labelled: Sequence[Group]) -> list[str]:
             shared = " ".join(word for word in old.split() if word.lower() in new.lower().split())
             for is_shared, query in ((True, shared or old), (False, old)):
                 for weight in (1, 0):
-                    with mock.patch.dict(WEIGHTS, {} if weight else {"newer": 0, "activation": 0}):
+                    with without(memory, *(() if weight else ("newer", "activation"))):
                         hits = memory.recall(query, tags=[f"g{n}"]).hits
                     is_first = bool(hits) and hits[0].id == f"{n}.1"
                     wins.setdefault((weight, is_shared), []).append(is_first)

@@ -11,6 +11,7 @@ from unittest import mock
 
 import numpy as np
 
+from benchmarks.ablation import without
 from benchmarks.ranking import scores, sets
 from benchmarks.ranking.scores import Results
 from glia_workers import Hit, Memory
@@ -18,7 +19,6 @@ from glia_workers.core.cognition import confidence
 from glia_workers.core.cognition.usage import Usage
 from glia_workers.core.hdm import encoding, tokens
 from glia_workers.core.recall.rank import experience
-from glia_workers.core.recall.rank.ranker import WEIGHTS
 
 SIGNALS = ("cues", "file use", "activation", "confidence", "magnitude")
 KINDS = ("repeated", "related", "unrelated")
@@ -91,7 +91,7 @@ def replay(
             memory.feedback(found.values(), query=question.text)
     measure("feedback")
     for signal in SIGNALS:
-        with mock.patch.dict(WEIGHTS, {signal: 0}):
+        with without(memory, signal):
             measure(f"without {signal}")
     with _by_distance_to_the_query(memory):
         measure("confidence as distance to the query")
@@ -106,9 +106,11 @@ def _by_distance_to_the_query(memory: Memory) -> Iterator[None]:
         probe[:] = encoding.encode(dict.fromkeys(tokens.terms(query), 1))
         return recall(query, **how)
 
-    def weigh(self: experience.Experience, ranked: Sequence[experience.Candidate]) -> None:
+    def weigh(
+        self: experience.Experience, ranked: Sequence[experience.Candidate], _: object
+    ) -> None:
         for hit in ranked:
-            usage = self.store_of(hit.source).cognition.usage([hit.id]).get(hit.id, Usage())
+            usage = self.usage_of(hit.store).cognition.usage([hit.id]).get(hit.id, Usage())
             apart = confidence.fisher_rao(probe, 1, hit.vector, confidence.variance(usage))
             hit.multiply("distance", 1 / (1 + apart))
 

@@ -15,7 +15,8 @@ import psutil
 
 from benchmarks.faults.stage import Stage, is_alive, until
 from glia_workers.core.model.fact import Draft
-from glia_workers.tasks.queue.job import learn_job
+from glia_workers.tasks.jobs.kinds import KINDS
+from glia_workers.tasks.jobs.learn import learn_job
 from glia_workers.tasks.queue.ledger import Ledger
 
 LEASE_SECONDS = 2
@@ -133,7 +134,7 @@ class Injector:
         """One job that always raises, and one that kills whoever runs it."""
         drafts = [Draft("Raises.", "poison-raises", layer="none"), Draft("Kills.", "poison-fatal")]
         jobs = [learn_job(draft, "project") for draft in drafts]
-        ledger = Ledger(self.stage.state / "queue.db")
+        ledger = Ledger(self.stage.state / "queue.db", KINDS)
         with closing(ledger.database):
             ledger.add(jobs)
 

@@ -4,14 +4,14 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from unittest import mock
 
+from benchmarks.ablation import without
 from benchmarks.ranking import scores, sets
 from benchmarks.ranking.peers import PEERS, Ranker
 from benchmarks.ranking.scores import Results
 from glia_workers import Memory
-from glia_workers.core.recall.rank.ranker import WEIGHTS
 
 SIGNALS = ("neighbours", "session", "author", "date", "when", "resonance", "spelling", "variety")
 DISTRACTORS = (10_000, 100_000)
@@ -36,20 +36,25 @@ def run(data: Path) -> None:
                 rank = build([(fact["id"], fact["content"]) for fact in facts])
                 for name, questions in asked.items():
                     measure(peer, name, rank, questions)
-            with _ours(facts) as rank:
+            with _holding(facts) as memory:
+                rank = partial(_ids, memory)
                 for name, questions in asked.items():
                     measure("glia", name, rank, questions)
                     for signal in () if count else SIGNALS:
-                        with mock.patch.dict(WEIGHTS, {signal: 0}):
+                        with without(memory, signal):
                             measure(signal, name, rank, questions)
     _report(results)
 
 
 @contextmanager
-def _ours(facts: Sequence[sets.Fact]) -> Iterator[Ranker]:
+def _holding(facts: Sequence[sets.Fact]) -> Iterator[Memory]:
     with tempfile.TemporaryDirectory() as folder, Memory.open(folder) as memory:
         memory.import_facts(facts)
-        yield lambda query, limit: [hit.id for hit in memory.recall(query, limit=limit).hits]
+        yield memory
+
+
+def _ids(memory: Memory, query: str, limit: int) -> list[str]:
+    return [hit.id for hit in memory.recall(query, limit=limit).hits]
 
 
 def _report(results: Results) -> None:

@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from unittest import mock
 
+from benchmarks.ablation import without
 from benchmarks.ranking import peers, scores, sets, unbinding
 from benchmarks.ranking.scores import Results
 from glia_workers import Memory
-from glia_workers.core.recall.rank.ranker import WEIGHTS
 
 SIGNALS = ("compound", "name", "symbol", "path", "exact path", "file", "role")
 SIGNALS += ("resonance", "spelling", "variety")
@@ -33,7 +32,7 @@ def run(data: Path, cache: Path) -> None:
             memory.scan()
             _measure(results, "glia", partial(files, memory), asked)
             for signal in SIGNALS:
-                with mock.patch.dict(WEIGHTS, {signal: 0}):
+                with without(memory, signal):
                     _measure(results, signal, partial(files, memory), asked)
             _measure_first_page(results, memory, issues)
         recovered.append([group, *unbinding.measure(root)])
@@ -60,7 +59,7 @@ def _measure_first_page(results: Results, memory: Memory, issues: Sequence[sets.
         name = "several files" if len(question.relevant) > 1 else "one file"
         found = {"default": files(memory, question.text, 10)}
         found["explore"] = files(memory, question.text, 10, explore=True)
-        with mock.patch.dict(WEIGHTS, {"variety": 0}):
+        with without(memory, "variety"):
             found["no variety"] = files(memory, question.text, 10)
         for system, paths in found.items():
             results[system, name]["all"].append(scores.recall_at_10(question, paths))

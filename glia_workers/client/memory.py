@@ -1,10 +1,649 @@
-"""The one facade."""
+"""`Memory`, the one facade. Its methods check their arguments and call `recall` or `tasks`.
 
-from glia_workers.client.adapting import Adapting
-from glia_workers.client.modelling import Modelling
-from glia_workers.client.operating import Operating
-from glia_workers.client.writing import Writing
+Whatever writes is imported inside the method that needs it, so that a recall starts fast.
+"""
+
+from __future__ import annotations
+
+import builtins
+import os
+import threading
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, Unpack
+
+from glia_workers.client.notices import notices
+from glia_workers.core import limits
+from glia_workers.core.backup import archive
+from glia_workers.core.errors import GliaError, InputError, UnavailableError
+from glia_workers.core.exchange import fact_file
+from glia_workers.core.model.fact import Fact
+from glia_workers.core.model.note import Note
+from glia_workers.core.model.validation import draft
+from glia_workers.core.mutations import amend as actions
+from glia_workers.core.project.paths import Project, require_scope
+from glia_workers.core.recall.annotate import changed_files
+from glia_workers.core.recall.query.filters import FilterKeywords
+from glia_workers.core.recall.rank.embeddings import Meaning
+from glia_workers.core.recall.rank.ranker import Ranker
+from glia_workers.core.recall.reader import Reader, open_reader
+from glia_workers.core.recall.results import Hit, Recall, fact_hit
+from glia_workers.core.recall.search import search
+from glia_workers.core.recall.views import context, listing
+from glia_workers.core.store.facts.records import Learned
+from glia_workers.core.stores import BackupStores, Stores
+from glia_workers.core.text.times import Moment
+
+if TYPE_CHECKING:
+    from glia_workers import results
+    from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
+
+PathLike = str | os.PathLike[str]
+_VERDICTS = ("helpful", "unhelpful", "fetched", "reset")
 
 
-class Memory(Adapting, Modelling, Writing, Operating):
+class Memory:
     """A project's memory. Safe to share between threads; always sees other processes' commits."""
+
+    def __init__(
+        self, project: Project, backup: PathLike | None = None, scope: str | None = None
+    ) -> None:
+        if not isinstance(project, Project):
+            raise TypeError("open a memory with Memory.open(path)")
+        self._project = project
+        self._stores = Stores(project) if backup is None else BackupStores(project, backup, scope)
+        self._meaning = Meaning(self._stores.vectors)
+        self._ranker = Ranker()
+        self._loaded: Pipeline | None = None
+        self._loading = threading.Lock()
+
+    @classmethod
+    def open(
+        cls, path: PathLike | None = None, *, backup: PathLike | None = None, scope: str = "project"
+    ) -> Self:
+        """The project at `path`, else at GLIA_WORKSPACE, else around the current folder.
+
+        Nothing is created until the first write. With `backup`, a file or the "latest" of `scope`,
+        the facts of that backup are read instead, and nothing can be written.
+        """
+        return cls(Project.find(path), backup, require_scope(scope))
+
+    def close(self) -> None:
+        if self._loaded:
+            self._loaded.close()
+        self._stores.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def root(self) -> Path:
+        return self._project.root
+
+    @property
+    def exists(self) -> bool:
+        """Whether there is anything to recall from, in the project or globally."""
+        return self._stores.index.exists() or bool(self._stores.existing_facts())
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether the project's facts live on a team's server."""
+        return self._project.team is not None
+
+    def has_store(self, scope: str = "project") -> bool:
+        return self._stores.facts[require_scope(scope)].exists()
+
+    def notes(self, *, writing: bool = False) -> builtins.list[str]:
+        """What anyone who is about to use this memory should be told first."""
+        if isinstance(self._stores, BackupStores):
+            return []
+        return self._shown(notices(self._stores, writing=writing))
+
+    # Reading. Unless a recall adapts, nothing here writes or waits.
+
+    def recall(
+        self,
+        query: str,
+        *,
+        limit: int = 10,
+        explore: bool = False,
+        explain: bool = False,
+        adapt: bool = False,
+        unfinished: bool = False,
+        **filters: Unpack[FilterKeywords],
+    ) -> Recall:
+        """The facts and code that best match a query. With `adapt`, the first count as used.
+
+        With `unfinished`, the query is still being typed, so its last word may be only a start.
+        """
+        with self._read(filters) as reader:
+            found = search(
+                query,
+                reader,
+                self._ranker,
+                self._meaning,
+                limit=limit,
+                explore=explore,
+                explain=explain,
+                unfinished=unfinished,
+            )
+            outdated = changed_files.notes(found.hits, reader.code, self.root)
+        notes = [*self.notes(), *found.notes, *outdated]
+        if adapt and found.hits:
+            from glia_workers.tasks.facts import feedback
+
+            first = [hit for hit in found.hits[: feedback.ADAPTED] if hit.layer != "working"]
+            try:
+                feedback.reinforce(self._pipeline, "recalled", first, query, wait=False)
+            except GliaError as error:  # the answer is good all the same
+                notes.append(Note(f"this use was not recorded: {error}"))
+        return replace(found, notes=self._shown(notes))
+
+    def context(
+        self, query: str | None = None, *, budget: int = 2000, **filters: Unpack[FilterKeywords]
+    ) -> results.Context:
+        """Text for a prompt within `budget` tokens: about a query, or for starting work."""
+        if query and query.strip():
+            found = self.recall(query, limit=context.hits_for(budget), **filters)
+            return replace(context.for_query(found.hits, budget), notes=found.notes)
+        with self._read(filters) as reader:
+            packed = context.at_start(reader, budget)
+        return replace(packed, notes=self.notes())
+
+    def list(
+        self, *, stale: bool = False, **filters: Unpack[FilterKeywords]
+    ) -> builtins.list[Fact]:
+        """The live facts, oldest first; with `stale`, only those whose code has changed."""
+        with self._read(filters) as reader:
+            for conflicts in reader.annotator.conflicts.values():
+                conflicts.all()  # at once, and not fact by fact
+            facts = map(reader.annotator.fact, listing.facts(reader.facts, reader.filters))
+            return [fact for fact in facts if fact.stale or not stale]
+
+    def show(self, id: str, *, scope: str | None = None) -> Fact:
+        """One fact, whole: the project's, or else the global one."""
+        fact = self._stores.locate(id, scope).fact
+        with self._read({"scope": fact.scope}) as reader:
+            return reader.annotator.fact(fact)
+
+    def fetch(self, id: str, *, scope: str | None = None) -> Hit:
+        """What a hit's id names, whole. Code can also be named `PATH:SYMBOL` or `PATH:LINE`."""
+        if "#" in id and (found := self._chunk(id)):
+            return found
+        try:
+            return fact_hit(self.show(id, scope=scope), 1.0)
+        except InputError:
+            if ":" in id and (found := self._chunk(id)):
+                return found
+            raise
+
+    def conflicts(self, *, scope: str | None = None) -> builtins.list[results.Conflict]:
+        """The groups of facts that cannot all hold, newest first."""
+        with self._read({"kind": "fact", "scope": scope}) as reader:
+            return [found for each in reader.annotator.conflicts.values() for found in each.all()]
+
+    def history(self, id: str, *, scope: str | None = None) -> builtins.list[results.Event]:
+        """Everything that happened to a fact, oldest first, even if it is now forgotten."""
+        found = self._stores.locate(id, scope, live=False)
+        with self._stores.facts[found.fact.scope].read() as snapshot:
+            return snapshot.history(id)
+
+    def export(self, *, scope: str = "project") -> builtins.list[dict[str, object]]:
+        """A scope's facts as `import_facts` takes them, oldest first. Expired ones are included."""
+        with self._read({"scope": scope}) as reader:
+            return listing.records(reader.facts)
+
+    def changes(self, *, limit: int = 20) -> builtins.list[results.ChangedFile]:
+        """The files that were indexed most recently, newest first."""
+        with self._read({"kind": "code"}) as reader:
+            return reader.code.changes(limit) if reader.code else []
+
+    # Changing facts. Every change travels through the queue.
+
+    def learn(
+        self,
+        content: str,
+        *,
+        id: str | None = None,
+        tags: Iterable[str] | None = None,
+        source: str | None = None,
+        layer: str | None = None,
+        author: str | None = None,
+        session: str | None = None,
+        at: Moment | None = None,
+        links: Iterable[str] | None = None,
+        about: str | None = None,
+        expires: Moment | None = None,
+        pinned: bool | None = None,
+        outcome: str | None = None,
+        steps: Iterable[str] | None = None,
+        claims: Iterable[str | Mapping[str, object]] | None = None,
+        distill: bool = False,
+        if_revision: int | None = None,
+        scope: str = "project",
+        wait: bool = True,
+    ) -> Learned:
+        """Remember a fact. Returns once it is applied, or, without `wait`, durably queued.
+
+        Learning an id again updates the fields that are given and keeps the rest. With `distill`,
+        a job then asks the configured LLM for the separate facts in it.
+        """
+        from glia_workers.tasks.facts import learn, provenance
+        from glia_workers.tasks.upkeep import model_jobs
+
+        given: dict[str, object] = {"content": content, "id": id, "tags": tags, "source": source}
+        given |= {"layer": layer, "author": author, "session": session, "at": at, "links": links}
+        given |= {"pinned": pinned, "outcome": outcome, "steps": steps, "claims": claims}
+        if if_revision is not None and (id is None or not wait):
+            raise InputError("a revision needs an id, and someone waiting to hear of a conflict")
+        fact = provenance.with_provenance(
+            self._pipeline, draft(given), require_scope(scope), about, expires
+        )
+        if distill and fact.layer == "working":
+            raise InputError("a working fact is private to its session, so it cannot be distilled")
+        done = learn.learn(
+            self._pipeline, fact, scope, wait=wait or distill, if_revision=if_revision
+        )
+        if not distill:
+            return done
+        notes = model_jobs.queue_distilling(self._pipeline, scope, done.id, fact.content)
+        return replace(done, notes=[*done.notes, *notes])
+
+    def import_facts(
+        self,
+        facts: PathLike | bytes | Iterable[Mapping[str, object]],
+        *,
+        scope: str = "project",
+        wait: bool = True,
+        progress: Progress | None = None,
+    ) -> results.Imported:
+        """Learn many facts from a file, its bytes, or mappings. If one is bad, none is imported."""
+        from glia_workers.tasks.facts import learn
+
+        if isinstance(facts, str | os.PathLike):
+            drafts = learn.read_file(Path(facts))
+        elif isinstance(facts, bytes):
+            drafts = fact_file.parse(facts, "the input")
+        else:
+            drafts = [draft(fact) for fact in facts]
+        scope = require_scope(scope)
+        return learn.learn_all(self._pipeline, drafts, scope, wait=wait, progress=progress)
+
+    def forget(self, *ids: str, purge: bool = False, scope: str | None = None) -> results.Forgotten:
+        """Forget facts until `undo`, or with `purge` erase them and their history for good."""
+        from glia_workers.tasks.facts import amend
+
+        targets = [amend.locate(self._pipeline, id, scope, live=not purge) for id in ids]
+        if purge and targets:
+            return amend.purge(self._pipeline, targets)
+        return amend.Forgotten(amend.amend_all(self._pipeline, targets, actions.Forget()), [])
+
+    def undo(
+        self, *ids: str, scope: str | None = None, if_revision: int | None = None
+    ) -> builtins.list[str]:
+        """Take back the last change to these facts or, with none named, the last `forget`."""
+        from glia_workers.tasks.facts import amend
+
+        targets = [amend.locate(self._pipeline, id, scope, live=False) for id in ids]
+        targets = targets or amend.last_forgotten(self._pipeline)
+        self._pipeline.stores.require_in_reach(scope for scope, _ in targets)
+        if if_revision is not None:
+            if len(ids) != 1:
+                raise InputError("a revision needs exactly one id")
+            done = amend.amend(self._pipeline, targets[0], actions.Undo(if_revision=if_revision))
+            if done.status == "queued":
+                raise UnavailableError("the undo waits in the queue, as the store is out of reach")
+            return [done.id]
+        undone = amend.amend_all(self._pipeline, targets, actions.Undo())
+        if ids and not undone:
+            raise InputError(f"the text of {ids[0]!r} is gone, so nothing can be undone")
+        return undone
+
+    def confirm(self, id: str, *, scope: str | None = None) -> Learned:
+        """Say that a fact still holds, for its code as that is now."""
+        from glia_workers.tasks.facts import anchors
+
+        fact = self._find(id, scope)
+        return self._amend(fact, actions.Confirm(**anchors.vouch(self._pipeline, fact)))
+
+    def pin(self, id: str, pinned: bool = True, *, scope: str | None = None) -> Learned:
+        """A pinned fact comes first in the context for starting work."""
+        return self._amend(self._find(id, scope), actions.Pin() if pinned else actions.Unpin())
+
+    def relabel(
+        self,
+        id: str,
+        *,
+        tags: Iterable[str] | None = None,
+        layer: str | None = None,
+        scope: str | None = None,
+        if_revision: int | None = None,
+    ) -> Learned:
+        """Change only these. Unlike learning it again, this does not say that the fact holds."""
+        checked = draft({"content": id, "tags": tags, "layer": layer})
+        fact = self._find(id, scope)
+        if layer and fact.layer == "working":
+            raise InputError(f"{id!r} is a working fact; learn it again to make it last")
+        return self._amend(
+            fact, actions.Relabel(checked.tags, checked.layer, if_revision=if_revision)
+        )
+
+    def link(self, id: str, to: str, *, remove: bool = False, scope: str | None = None) -> Learned:
+        """Exploring follows a link in both directions."""
+        fact = self._find(id, scope)
+        if not remove:
+            self._find(to, None)
+            limits.require_within("the fact", len({to, *fact.links}), limits.LABELS, "links")
+        return self._amend(fact, actions.Unlink(to) if remove else actions.Link(to))
+
+    def outcome(self, id: str, *, worked: bool, scope: str | None = None) -> Learned:
+        """Count one success or failure of a procedure."""
+        action = actions.CountSuccess() if worked else actions.CountFailure()
+        return self._amend(self._find(id, scope), action)
+
+    def end_session(self, session: str) -> builtins.list[str]:
+        """Clear a session's working facts, and return their ids."""
+        from glia_workers.tasks.facts import amend
+
+        if not session:
+            raise InputError("name the session to end")
+        return amend.end_session(self._pipeline, session)
+
+    def snapshot(self) -> results.Shared:
+        """Merge `brain.ndjson`, then write the project's facts to it, for git to share."""
+        from glia_workers.tasks.facts import brain_sync
+
+        return brain_sync.write(self._pipeline)
+
+    def hook(self, action: str = "install", *, commits: bool = False) -> builtins.list[str]:
+        """Install or remove the git hooks, and return their paths; or `run` as they do."""
+        from glia_workers.core.project import git_hooks
+        from glia_workers.tasks.facts import git_hook
+
+        if action == "install":
+            paths = git_hooks.install(self._live.project, commits=commits)
+            self._pipeline.initialise()
+            return paths
+        if action == "remove":
+            return git_hooks.remove(self._live.project)
+        if action != "run":
+            raise InputError(f"there is no action {action!r}; choose from install, remove, run")
+        git_hook.run(self._pipeline, commits=commits)
+        return []
+
+    # Learning from use, resolving conflicts, and the optional models.
+
+    def feedback(
+        self,
+        ids: str | Iterable[str],
+        verdict: str = "helpful",
+        *,
+        query: str | None = None,
+        beside: Iterable[str] = (),
+        scope: str | None = None,
+        wait: bool = True,
+    ) -> builtins.list[Learned]:
+        """Judge facts or chunks as hits for a query. They are bound to each other, and to `beside`.
+
+        "fetched" is a use with no judgement, and "reset" takes back all that use has done to them.
+        """
+        from glia_workers.tasks.facts import feedback
+
+        if verdict not in _VERDICTS:
+            raise InputError(f"there is no verdict {verdict!r}; choose from {', '.join(_VERDICTS)}")
+        hits = [self.fetch(id, scope=scope) for id in ([ids] if isinstance(ids, str) else ids)]
+        others = [self.fetch(id) for id in beside]
+        return feedback.reinforce(self._pipeline, verdict, hits, query, others, wait=wait)
+
+    def supersede(self, id: str, *, by: str | None = None, scope: str | None = None) -> Learned:
+        """Mark a fact as outdated by another: by default, the newest that it conflicts with."""
+        from glia_workers.tasks.facts import conflicts
+
+        return conflicts.supersede(self._pipeline, id, by, scope)
+
+    def both_hold(self, *ids: str, scope: str | None = None) -> Learned:
+        """Dismiss a conflict, until one of its facts is reworded."""
+        from glia_workers.tasks.facts import conflicts
+
+        return conflicts.settle(self._pipeline, ids, scope)
+
+    def think(self, *, progress: Progress | None = None) -> results.Thought:
+        """Finish queued facts, merge the snapshot, place facts in tiers, and find duplicates."""
+        from glia_workers.tasks.upkeep import think
+
+        return think.think(self._pipeline, progress)
+
+    def ask(self, question: str, **filters: Unpack[FilterKeywords]) -> results.Answer:
+        """An answer that cites its hits: by the configured LLM, or else quoted from them."""
+        from glia_workers.tasks.llm import ask
+
+        found = self.recall(question, explain=True, **filters)
+        answer = ask.answer(self._project, question, found.hits)
+        return replace(answer, notes=[*found.notes, *answer.notes])
+
+    def embeddings(
+        self,
+        action: str = "status",
+        *,
+        model: str | None = None,
+        weights: str | None = None,
+        pooling: str | None = None,
+        query_prefix: str | None = None,
+        passage_prefix: str | None = None,
+    ) -> results.Embeddings:
+        """Turn semantic recall "on" or "off". Workers, or `think`, then do the embedding."""
+        from glia_workers.tasks.jobs import embed
+        from glia_workers.tasks.upkeep import model_jobs
+
+        how = {"weights": weights, "pooling": pooling}
+        how |= {"query_prefix": query_prefix, "passage_prefix": passage_prefix}
+        if action not in ("on", "off", "status"):
+            raise InputError(f"there is no action {action!r}; choose from on, off, status")
+        if action != "on" and any(value is not None for value in (model, *how.values())):
+            raise InputError("a model and its options go only with `on`")
+        if action == "on":
+            self._pipeline.initialise()
+            embed.turn_on(self._live, model, **how)
+            model_jobs.queue_embedding(self._pipeline)
+        elif action == "off":
+            embed.turn_off(self._live)
+        return embed.state(self._stores)
+
+    # Indexing, processes, reports and repair.
+
+    def init(self) -> results.Merged | None:
+        """Create the memory, or bring it to the current format. Merges `brain.ndjson`."""
+        from glia_workers.tasks.facts import brain_sync
+
+        self._pipeline.initialise(migrate=True)
+        return brain_sync.merge_if_possible(self._pipeline)
+
+    def scan(
+        self,
+        *paths: PathLike,
+        force: bool = False,
+        dry_run: bool = False,
+        workers: int | None = None,
+        progress: Progress | None = None,
+    ) -> results.Scanned:
+        """Make the index match the disk, in the whole project or at these paths."""
+        from glia_workers.tasks.index import scan, survey
+
+        under = [self._project.relative(path) for path in paths] or [""]
+        for name in under:
+            if not os.path.lexists(self.root / name) and not survey.states(
+                self._stores.index, [name]
+            ):
+                raise InputError(f"there is no {name} in {self.root}")
+        if dry_run:
+            return scan.rehearse(self._live, under, force=force)
+        return scan.scan(self._pipeline, under, force=force, workers=workers, progress=progress)
+
+    def up(
+        self, *, workers: int | None = None, detach: bool = True, attached: bool = False
+    ) -> builtins.list[results.Process]:
+        """Start a watcher and workers in the background, or run them until told to stop."""
+        from glia_workers.core.project import settings
+        from glia_workers.tasks.daemons import supervisor
+
+        count = settings.load(self._project, workers=workers).workers
+        if detach and not attached:
+            return supervisor.detach(self._pipeline, count)
+        supervisor.supervise(self._pipeline, count, attached=attached)
+        return []
+
+    def kept_current(self) -> AbstractContextManager[None]:
+        """Within this block a watcher and workers run, shared with any others who ask for them."""
+        from glia_workers.tasks.daemons import autostart
+
+        return autostart.kept_running(self._live.project)
+
+    def behind(self) -> int | None:
+        """How many files are waiting to be indexed. None if no watcher has counted them yet."""
+        from glia_workers.tasks.admin import status
+
+        return status.behind(self._project)
+
+    def down(self) -> bool:
+        """Stop what `up` started. Returns whether it was running."""
+        from glia_workers.tasks.daemons import supervisor
+
+        return supervisor.shut_down(self._project)
+
+    def watch(self, *, attached: bool = False) -> None:
+        """Be the watcher until told to stop, or, if `attached`, until stdin closes."""
+        from glia_workers.tasks.daemons import watcher
+
+        watcher.watch(self._pipeline, attached=attached)
+
+    def worker(self, *, attached: bool = False) -> None:
+        """Be a worker until told to stop, or, if `attached`, until stdin closes."""
+        from glia_workers.tasks.daemons import worker
+
+        worker.work(self._pipeline, attached=attached)
+
+    def status(self) -> results.Status:
+        from glia_workers.tasks.admin import status
+
+        return status.status(self._stores)
+
+    def stats(self) -> results.Stats:
+        from glia_workers.tasks.admin import status
+
+        return status.stats(self._stores)
+
+    def jobs(
+        self, *, state: str | None = None, limit: int = -1
+    ) -> builtins.list[results.JobReport]:
+        """The jobs that are not done, failed ones first."""
+        from glia_workers.tasks.admin import status
+
+        return status.jobs(self._project, state, limit)
+
+    def retry_jobs(self, *ids: str) -> builtins.list[results.JobReport]:
+        """Run these failed jobs again, or all of them. Returns those that are still not done."""
+        from glia_workers.tasks.admin import failed_jobs
+
+        return failed_jobs.retry(self._pipeline, ids)
+
+    def drop_jobs(self, *ids: str) -> builtins.list[results.JobReport]:
+        """Discard these failed jobs, or all of them, and return what was discarded."""
+        from glia_workers.tasks.admin import failed_jobs
+
+        return failed_jobs.drop(self._pipeline, ids)
+
+    def config(self) -> results.Configuration:
+        """Each setting's value and where it came from."""
+        from glia_workers.core.project import settings
+
+        return settings.describe(self._project)
+
+    def backup(self, dest: PathLike | None = None, *, scope: str = "project") -> results.Backup:
+        """Save the facts to a folder or a new file, by default beside the automatic backups."""
+        from glia_workers.tasks.admin import maintenance
+
+        named = None if dest is None else os.fspath(dest)
+        return maintenance.back_up(self._live, require_scope(scope), named)
+
+    def backups(self, *, scope: str = "project") -> builtins.list[results.Backup]:
+        """Newest first, each with its checksum verified."""
+        listed = self._live.shelves[require_scope(scope)].listed()
+        return [replace(backup, intact=archive.is_intact(backup)) for backup in listed]
+
+    def find_backup(self, file: PathLike, *, scope: str = "project") -> results.Backup:
+        """What a backup file, or "latest", says of itself."""
+        return archive.describe(self._live.find_backup(file, require_scope(scope)))
+
+    def restore(self, file: PathLike, *, scope: str = "project") -> results.Restored:
+        """Replace the facts with those of a verified backup, and keep what it replaces."""
+        from glia_workers.tasks.admin import maintenance
+
+        return maintenance.restore(self._live, file, require_scope(scope))
+
+    def push_facts(self, *, replace: bool = False) -> results.Moved:
+        """Move the facts in `.glia/` to the team's server. Only with `replace` can any be lost."""
+        from glia_workers.tasks.admin import team_transfer
+
+        return team_transfer.move(self._pipeline, to_server=True, overwrite=replace)
+
+    def pull_facts(self, *, replace: bool = False) -> results.Moved:
+        """Move the facts on the team's server back to `.glia/`, likewise."""
+        from glia_workers.tasks.admin import team_transfer
+
+        return team_transfer.move(self._pipeline, to_server=False, overwrite=replace)
+
+    def doctor(
+        self, *, deep: bool = False, repair: bool = False, progress: Progress | None = None
+    ) -> results.Health:
+        """Check the memory. `repair` first rebuilds whatever is damaged, and implies `deep`."""
+        from glia_workers.tasks.admin import doctor, maintenance
+
+        if repair:
+            return maintenance.repair(self._pipeline, progress)
+        return doctor.examine(self._stores, deep=deep)
+
+    def compact(self) -> results.Compacted:
+        """Give back the disk space that deletions freed."""
+        from glia_workers.tasks.admin import maintenance
+
+        return maintenance.compact(self._pipeline)
+
+    @property
+    def _live(self) -> Stores:
+        if isinstance(self._stores, BackupStores):
+            raise InputError("a backup can only be read; `glia restore` makes it the live memory")
+        return self._stores
+
+    @property
+    def _pipeline(self) -> Pipeline:
+        from glia_workers.tasks.pipeline.pipeline import Pipeline
+
+        with self._loading:
+            self._loaded = self._loaded or Pipeline(self._live)
+            return self._loaded
+
+    def _read(self, filters: FilterKeywords) -> AbstractContextManager[Reader]:
+        return open_reader(self._project, self._stores, filters)
+
+    def _chunk(self, name: str) -> Hit | None:
+        with self._read({"kind": "code"}) as reader:
+            return listing.chunk(reader.code, name) if reader.code else None
+
+    def _find(self, id: str, scope: str | None) -> Fact:
+        from glia_workers.tasks.facts import amend
+
+        return amend.find(self._pipeline, id, scope)
+
+    def _amend(self, fact: Fact, action: actions.Action) -> Learned:
+        from glia_workers.tasks.facts import amend
+
+        return amend.amend(self._pipeline, (fact.scope, fact.id), action)
+
+    def _shown(self, notes: Iterable[str]) -> builtins.list[str]:
+        """Turn notes into the plain strings that programs are given."""
+        return [str(note) for note in notes]

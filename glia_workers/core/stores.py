@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
@@ -48,6 +48,18 @@ class Stores:
     def keep_alive(self, beat: Callable[[], object]) -> None:
         """A first copy from the server can take longer than a process may stay silent."""
         self.facts["project"].heartbeat = beat
+
+    def is_offline(self) -> bool:
+        """Return whether the team's server is out of reach, so that its jobs must wait."""
+        return not self.facts["project"].is_reachable()
+
+    def require_in_reach(self, scopes: Iterable[str]) -> None:
+        """Raise unless these stores are current, for a change that must not wait in the queue."""
+        for scope in set(scopes):
+            try:
+                self.facts[scope].require_current()
+            except GliaError as error:
+                raise type(error)(f"nothing was changed: {error}") from error
 
     def activity(self) -> list[tuple[int, int]]:
         """Changes whenever any of the stores is written to. It opens none of them."""

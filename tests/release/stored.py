@@ -19,7 +19,16 @@ from glia_workers import Fact, Memory
 from glia_workers.core.cognition.usage import Use
 from glia_workers.core.model.lineage import Line
 from glia_workers.core.model.validation import draft
-from glia_workers.tasks.queue import job
+from glia_workers.core.mutations.amend import Link
+from glia_workers.tasks.jobs.amend import amend_job
+from glia_workers.tasks.jobs.embed import embed_job
+from glia_workers.tasks.jobs.file import file_job
+from glia_workers.tasks.jobs.kinds import KINDS
+from glia_workers.tasks.jobs.learn import learn_job
+from glia_workers.tasks.jobs.merge import merge_job
+from glia_workers.tasks.jobs.think import think_job
+from glia_workers.tasks.jobs.use import use_job
+from glia_workers.tasks.queue.job import Priority
 from glia_workers.tasks.queue.ledger import Ledger
 from tests.support import write
 
@@ -66,19 +75,19 @@ def fill(memory):
 
 
 def enqueue(path):
-    ledger = Ledger(path)
+    ledger = Ledger(path, KINDS)
     with closing(ledger.database):
-        failing = job.learn_job(draft({"content": "It had failed.", "id": "failed"}), "project")
+        failing = learn_job(draft({"content": "It had failed.", "id": "failed"}), "project")
         ledger.add([failing], lease=1)
         ledger.fail([failing.uuid], "an error", max_attempts=1)
         waiting = [
-            job.learn_job(draft({"content": "It was queued.", "id": "queued"}), "project"),
-            job.amend_job("project", "queued", "linked", {"to": "expiry"}),
-            job.merge_job(Line("merged", Fact("merged", "A teammate's.").record(), ())),
-            job.use_job("project", Use("helpful", ("queued",), ("wait",), ())),
-            job.file_job("auth.py", 1, job.Priority.SAVE),
-            job.think_job("project"),
-            job.embed_job(),
+            learn_job(draft({"content": "It was queued.", "id": "queued"}), "project"),
+            amend_job("project", "queued", Link(to="expiry")),
+            merge_job(Line("merged", Fact("merged", "A teammate's.").record(), ())),
+            use_job("project", Use("helpful", ("queued",), ("wait",), ())),
+            file_job("auth.py", 1, Priority.SAVE),
+            think_job("project"),
+            embed_job(),
         ]
         ledger.add(waiting)
 

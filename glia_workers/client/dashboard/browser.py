@@ -22,39 +22,39 @@ class Browser(Memory):
     ) -> Page:
         """Some of the facts that `list` gives, newest first, without reading the others."""
         wanted = paging.window(offset, limit)
-        with self._view(filters) as view:
-            return paging.live(view.facts, view.filters, view.annotator, wanted, stale=stale)
+        with self._read(filters) as reader:
+            return paging.live(reader, wanted, stale=stale)
 
     def forgotten(self, *, offset: int = 0, limit: int = 25) -> Page:
         """The facts that `undo` can bring back, last forgotten first."""
-        with self._view({"kind": "fact"}) as view:
-            return paging.forgotten(view.facts, paging.window(offset, limit))
+        with self._read({"kind": "fact"}) as reader:
+            return paging.forgotten(reader.facts, paging.window(offset, limit))
 
     def census(self) -> Census:
         """How many facts there are by scope, layer, tier, tag and day."""
-        with self._view({"kind": "fact"}) as view:
-            return paging.census(view.facts, view.filters)
+        with self._read({"kind": "fact"}) as reader:
+            return paging.census(reader.facts, reader.filters)
 
     def associations(self, id: str, *, scope: str | None = None) -> list[Hit]:
         """What a fact or a chunk is related to. Each hit's `via` says how."""
         centre = self.fetch(id, scope=scope)
-        with self._view({}) as view:
-            return neighbours(centre, *view)
+        with self._read({}) as reader:
+            return neighbours(centre, reader)
 
     def drift(self, id: str) -> Drift | None:
         """The code that a fact is about, if any: as it is now, and as it was if it has changed."""
         fact = self.show(id, scope="project")
-        with self._view({"kind": "code"}) as view:
-            anchors = view.annotator.anchors
+        with self._read({"kind": "code"}) as reader:
+            anchors = reader.annotator.anchors
             return drift(fact, anchors, self.root) if anchors and fact.about else None
 
     def revisions(self, *, kind: str | None = None) -> tuple[object, ...]:
         """A key for caching: it changes with the facts or the code, or with only one `kind`."""
-        with self._view({"kind": kind}) as view:
-            stores = [*view.facts, *([view.code] if view.code and kind != "fact" else [])]
+        with self._read({"kind": kind}) as reader:
+            stores = [*reader.facts, *([reader.code] if reader.code and kind != "fact" else [])]
             return tuple((store.epoch, store.revision) for store in stores)
 
     def skipped(self) -> dict[str, str]:
         """Why each file that no rule ignores is left out all the same."""
-        with self._view({"kind": "code"}) as view:
-            return view.code.skipped() if view.code else {}
+        with self._read({"kind": "code"}) as reader:
+            return reader.code.skipped() if reader.code else {}

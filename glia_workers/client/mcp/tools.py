@@ -13,6 +13,7 @@ from glia_workers.client.mcp.replies import Reply
 from glia_workers.client.mcp.workspace import Agent
 from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.limits import SMALLEST_BUDGET
+from glia_workers.core.model.note import Note, NoteCode
 from glia_workers.core.recall.results import Hit
 
 _SCAN_SECONDS = 25  # clients give up on a call after a minute or so; the workers carry on
@@ -232,5 +233,6 @@ TOOLS: dict[str, type[Tool]] = {
 
 
 def _told(of_index: list[str], of_memory: list[str]) -> list[str]:
-    """A person is told to scan, but here the watcher is about to."""
-    return of_index + [note for note in of_memory if not (of_index and "glia scan" in note)]
+    """Join a reply's notes. While the watcher is catching up, nobody needs advice to scan."""
+    scans = {n for n in of_memory if isinstance(n, Note) and n.code is NoteCode.SCAN_NEEDED}
+    return of_index + [note for note in of_memory if not (of_index and note in scans)]

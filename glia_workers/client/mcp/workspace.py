@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -28,10 +28,17 @@ class Inquiry(NamedTuple):
     used: list[str]
 
 
+class _AgentMemory(Memory):
+    """A memory whose notes keep their codes, so that a tool can choose among them."""
+
+    def _shown(self, notes: Iterable[str]) -> list[str]:
+        return list(notes)
+
+
 class Workspace:
     def __init__(self, project: Project, *, named: bool) -> None:
         self.project = project
-        self.memory = Memory(project)
+        self.memory = _AgentMemory(project)
         self._named = named
         self._stack = ExitStack()
         self._lock = threading.Lock()

@@ -6,7 +6,7 @@ from itertools import count
 from glia_workers.core.model.fact import Draft, Fact
 from glia_workers.core.model.glyph_builder import generated_id
 from glia_workers.core.mutations.facts import Mutation
-from glia_workers.core.store.facts.records import FactChange, Version
+from glia_workers.core.store.facts.records import LATE, FactChange, Version
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 
@@ -37,8 +37,8 @@ class Learn(Mutation):
         differs = not (old and old.live) or fact.record() != old.fact.record()
         # Across queues, or after a retry, the later stamp wins.
         if old and differs and self.stamp < old.stamp and (draft.id or not held):
-            change = self.leave(snapshot, id, old, "superseded")
-            return replace(change, event="superseded", recorded=fact)
+            change = self.leave(snapshot, id, old, LATE)
+            return replace(change, event=LATE, recorded=fact)
         if self.imported and not differs:
             return self.leave(snapshot, id, old, "unchanged")
         if held is None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from glia_workers.core.model.fact import Fact
+from glia_workers.core.store.base import Stored
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,3 +68,8 @@ class Recall:
 def fact_hit(fact: Fact, score: float, via: Via | None = None) -> Hit:
     shared = {name: getattr(fact, name) for name in Hit.__slots__ if name in Fact.__slots__}
     return Hit(kind="fact", score=score, via=via, **shared)
+
+
+def code_hit(path: str, chunk: Stored, score: float, via: Via | None = None) -> Hit:
+    lines, symbol = [chunk.first_line, chunk.last_line], chunk.symbol or None
+    return Hit(f"{path}#{chunk.id}", "code", chunk.content, score, path, lines, symbol, via=via)

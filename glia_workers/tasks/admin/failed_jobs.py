@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from glia_workers.core.errors import InputError
+from glia_workers.tasks.jobs.kinds import QUICK_KINDS
 from glia_workers.tasks.pipeline.pipeline import Pipeline
-from glia_workers.tasks.queue.job import PROMPT_KINDS
 from glia_workers.tasks.queue.ledger import JobReport
 from glia_workers.tasks.upkeep import model_jobs
 
@@ -15,8 +15,8 @@ def retry(pipeline: Pipeline, ids: Sequence[str]) -> list[JobReport]:
     chosen = {job.id for job in jobs}
     if chosen:
         pipeline.ledger.revive(list(chosen))
-        pipeline.drain(PROMPT_KINDS)
-        if any(job.kind not in PROMPT_KINDS for job in jobs):
+        pipeline.drain(QUICK_KINDS)
+        if any(job.kind not in QUICK_KINDS for job in jobs):
             model_jobs.catch_up(pipeline, None)
     return [job for job in pipeline.ledger.reports() if job.id in chosen]
 

@@ -13,10 +13,11 @@ from glia_workers.core.store.sqlite.database import size_of
 from glia_workers.core.stores import Stores
 from glia_workers.tasks.facts.inbox import Inbox
 from glia_workers.tasks.jobs import embed
+from glia_workers.tasks.jobs.file import FILE
+from glia_workers.tasks.jobs.kinds import FACT_KINDS, KINDS
 from glia_workers.tasks.llm.endpoint import configured_endpoint
 from glia_workers.tasks.process import presence
 from glia_workers.tasks.process.presence import Process
-from glia_workers.tasks.queue.job import FACT_KINDS, FILE
 from glia_workers.tasks.queue.ledger import Backlog, JobReport, Ledger
 
 _SHOWN = 5  # jobs in trouble, and lines of the log
@@ -133,14 +134,14 @@ def behind(project: Project) -> int | None:
     if not any(p.role == "watcher" and p.ready for p in presence.running(project)):
         return None
     with _ledger(project) as ledger:
-        return ledger.unfinished([FILE]) if ledger else None
+        return ledger.unfinished([FILE.name]) if ledger else None
 
 
 def undelivered(project: Project) -> int:
     """How many changes wait for the team's server."""
     with _ledger(project) as ledger:
         return (
-            ledger.unfinished(FACT_KINDS) - ledger.unfinished(FACT_KINDS, local=True)
+            ledger.unfinished(FACT_KINDS) - ledger.unfinished(FACT_KINDS, offline=True)
             if ledger
             else 0
         )
@@ -153,6 +154,6 @@ def jobs(project: Project, state: str | None, limit: int) -> list[JobReport]:
 
 @contextmanager
 def _ledger(project: Project) -> Iterator[Ledger | None]:
-    ledger = Ledger(project.queue, writable=False)
+    ledger = Ledger(project.queue, KINDS, writable=False)
     with closing(ledger.database):
         yield ledger if project.queue.exists() else None

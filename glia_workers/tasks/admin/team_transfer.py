@@ -12,8 +12,8 @@ from glia_workers.core.errors import InputError
 from glia_workers.core.store import checks
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.stores import BackupStores, Stores
+from glia_workers.tasks.jobs.kinds import FACT_KINDS
 from glia_workers.tasks.pipeline.pipeline import Pipeline
-from glia_workers.tasks.queue.job import FACT_KINDS
 
 
 @dataclass(frozen=True, slots=True)

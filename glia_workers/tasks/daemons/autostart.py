@@ -12,7 +12,8 @@ from contextlib import contextmanager, suppress
 from glia_workers.core.errors import GliaError
 from glia_workers.core.project.paths import Project
 from glia_workers.core.system import files
-from glia_workers.tasks.process import children, presence
+from glia_workers.tasks.process import presence
+from glia_workers.tasks.process.tending import TendedChild
 
 _TICK_SECONDS = 0.5
 _LONGEST_BACKOFF = 60.0
@@ -20,7 +21,7 @@ _HUNG_SECONDS = 60.0
 
 
 @contextmanager
-def keeping(project: Project) -> Iterator[None]:
+def kept_running(project: Project) -> Iterator[None]:
     leaving = threading.Event()
     thread = threading.Thread(target=_keep, args=(project, leaving), name="glia-keep", daemon=True)
     thread.start()
@@ -32,36 +33,23 @@ def keeping(project: Project) -> Iterator[None]:
 
 
 def _keep(project: Project, leaving: threading.Event) -> None:
-    backoff = 0.0
+    """Whenever nobody else does, run a supervisor, until `leaving` is set."""
+    supervisor = TendedChild(project, "supervisor", _HUNG_SECONDS, _LONGEST_BACKOFF)
     while not leaving.is_set():
-        # Another keeper has the lock, or a sandbox forbids writing. Recall works either way.
+        # Another server has the lock, or a sandbox forbids writing. Recall works either way.
         with suppress(GliaError, OSError):
             project.make_folders()
             with files.exclusive(project.run / "keeper.lock", patience=0):
                 if not _is_looked_after(project):
-                    started = time.monotonic()
-                    gave_up = _run(project, leaving) > 0
-                    is_hopeless = gave_up and time.monotonic() - started < _LONGEST_BACKOFF
-                    backoff = min(2 * backoff + 0.5, _LONGEST_BACKOFF) if is_hopeless else 0
-        leaving.wait(_TICK_SECONDS + backoff)
+                    supervisor.start(quiet=True)
+                    try:
+                        while not leaving.wait(_TICK_SECONDS) and not supervisor.reap():
+                            pass
+                    finally:
+                        supervisor.stop()
+        leaving.wait(_TICK_SECONDS + max(supervisor.next_start - time.monotonic(), 0))
 
 
 def _is_looked_after(project: Project) -> bool:
     roles = {process.role for process in presence.running(project)}
     return "supervisor" in roles or {"watcher", "worker"} <= roles
-
-
-def _run(project: Project, leaving: threading.Event) -> int:
-    child = children.spawn(project, "up", quiet=True)
-    heartbeat = presence.path_of(project, "supervisor", child.pid)
-    last, heard = 0, time.monotonic()
-    try:
-        while child.poll() is None and not leaving.wait(_TICK_SECONDS):
-            with suppress(OSError):
-                if (beat := heartbeat.stat().st_mtime_ns) != last:
-                    last, heard = beat, time.monotonic()
-            if time.monotonic() - heard > _HUNG_SECONDS:
-                child.kill()
-    finally:
-        children.stop([child])
-    return child.returncode

@@ -3,7 +3,6 @@
 import logging
 import time
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
 
 import psutil
 
@@ -15,22 +14,12 @@ from glia_workers.tasks.pipeline.pipeline import Pipeline
 from glia_workers.tasks.process import children, presence
 from glia_workers.tasks.process.presence import Process
 from glia_workers.tasks.process.service import serving
+from glia_workers.tasks.process.tending import STARTUP_SECONDS, TendedChild
+from glia_workers.tasks.queue.ledger import Ledger
 
 _TICK_SECONDS = 0.5
 _LONGEST_BACKOFF = 30.0
-_STARTUP_SECONDS = 60.0
 _log = logging.getLogger(__name__)
-
-
-@dataclass(slots=True)
-class _Slot:
-    role: str
-    child: children.Child | None = None
-    heartbeat: int = 0  # its file's mtime
-    heard: float = 0.0  # when that last changed, by a clock that is never set
-    started: float = 0.0
-    backoff: float = 0.0
-    not_before: float = 0.0
 
 
 def supervise(pipeline: Pipeline, workers: int, *, attached: bool = False) -> None:
@@ -49,12 +38,13 @@ def supervise(pipeline: Pipeline, workers: int, *, attached: bool = False) -> No
         except BusyError:
             raise _already_running(project) from None
         service = stack.enter_context(serving(project, "supervisor", attached=attached))
-        slots = [_Slot("watch"), *(_Slot("worker") for _ in range(workers))]
-        stack.callback(lambda: children.stop([slot.child for slot in slots if slot.child]))
+        roles, hang_seconds = ["watcher"] + ["worker"] * workers, pipeline.settings.hang_seconds
+        tended = [TendedChild(project, role, hang_seconds, _LONGEST_BACKOFF) for role in roles]
+        stack.callback(lambda: children.stop([each.process for each in tended if each.process]))
         while not service.stopping:
             service.beat()
-            for slot in slots:
-                _tend(pipeline, slot)
+            for child in tended:
+                _keep_running(child, pipeline.ledger)
             service.rest(_TICK_SECONDS)
 
 
@@ -67,7 +57,7 @@ def detach(pipeline: Pipeline, workers: int) -> list[Process]:
     with suppress(UnavailableError):
         registry.note(project)
     child = children.spawn_detached(project, ["up", "--workers", str(workers)])
-    deadline = time.monotonic() + _STARTUP_SECONDS
+    deadline = time.monotonic() + STARTUP_SECONDS
     while child.poll() is None and time.monotonic() < deadline:
         family = {child.pid, *(process.pid for process in _descendants(child.pid))}
         up = [process for process in presence.running(project) if process.pid in family]
@@ -106,37 +96,17 @@ def shut_down(project: Project) -> bool:
     return True
 
 
-def _tend(pipeline: Pipeline, slot: _Slot) -> None:
-    now, child = time.monotonic(), slot.child
-    if child is None:
-        if now >= slot.not_before:
-            slot.child = children.spawn(pipeline.project, slot.role, quiet=False)
-            slot.started = slot.heard = now
-        return
-    role = "watcher" if slot.role == "watch" else slot.role
-    file = presence.path_of(pipeline.project, role, child.pid)
-    with suppress(OSError):
-        if (heartbeat := file.stat().st_mtime_ns) != slot.heartbeat:
-            slot.heartbeat, slot.heard = heartbeat, now
-    patience = pipeline.settings.hang_seconds
-    if now - slot.heard > (
-        patience if slot.heard > slot.started else max(patience, _STARTUP_SECONDS)
-    ):
-        _log.warning("%s[%d] has not responded for %.0f s", role, child.pid, now - slot.heard)
-        child.kill()
-        child.wait()
-    if child.poll() is None:
-        return
-    children.stop([child])
-    with suppress(OSError):
-        file.unlink()
-    with suppress(GliaError):
-        pipeline.ledger.expire(child.pid)
-    # A child that gives up by itself will do so again, so wait longer each time.
-    gave_up = child.returncode > 0 and now - slot.started < _LONGEST_BACKOFF
-    slot.backoff = min(2 * slot.backoff + 0.5, _LONGEST_BACKOFF) if gave_up else 0
-    slot.child, slot.not_before = None, now + slot.backoff
-    _log.warning("%s[%d] exited with %d; restarting it", role, child.pid, child.returncode)
+def _keep_running(child: TendedChild, ledger: Ledger) -> None:
+    """Start a child when it is due. When it ends, hand its jobs to the others."""
+    if child.process is None:
+        if time.monotonic() >= child.next_start:
+            child.start(quiet=False)
+    elif ended := child.reap():
+        with suppress(GliaError):
+            ledger.expire(ended.pid)
+        _log.warning(
+            "%s[%d] exited with %d; restarting it", child.role, ended.pid, ended.returncode
+        )
 
 
 def _supervisor(project: Project) -> Process | None:

@@ -17,9 +17,10 @@ from glia_workers.tasks.daemons.file_events import EVERYTHING, Events
 from glia_workers.tasks.facts import amend, brain_sync
 from glia_workers.tasks.facts.inbox import Inbox
 from glia_workers.tasks.index.survey import reconcile, seed
+from glia_workers.tasks.jobs.file import file_job, selection_of
 from glia_workers.tasks.pipeline.pipeline import Pipeline
 from glia_workers.tasks.process.service import Service, serving
-from glia_workers.tasks.queue.job import Priority, file_job
+from glia_workers.tasks.queue.job import Priority
 
 _TICK_SECONDS = 0.5
 # Some losses raise no event: watches run out in a new folder, or a global ignore rule changes.
@@ -43,7 +44,7 @@ class _Watcher:
     def __init__(self, pipeline: Pipeline, service: Service) -> None:
         self._pipeline = pipeline
         self._service = service
-        self._events = Events(pipeline.selection())
+        self._events = Events(selection_of(pipeline.project))
         self._inbox = Inbox(pipeline.project.inbox)
         self._polling = pipeline.settings.poll
         self._next_sweep = 0.0
@@ -77,7 +78,7 @@ class _Watcher:
         if not before or before != self._snapshot:
             return
         state = (before, pipeline.stores.facts["project"].epoch())
-        if state == self._merged or pipeline.is_offline():
+        if state == self._merged or pipeline.stores.is_offline():
             return
         try:
             merged = brain_sync.merge(pipeline, lambda *_: self._service.beat())
@@ -105,7 +106,7 @@ class _Watcher:
             _log.warning("the system dropped file events; checking every file")
             self._losses = losses
         self._pipeline.stores.index.create()
-        seed(self._pipeline)
+        seed(self._pipeline.stores)
         with suppress(DamagedError):
             amend.clear_expired(self._pipeline)
         self._epochs, self._staged = self._pipeline.epochs(), self._git_index()
@@ -128,7 +129,7 @@ class _Watcher:
 
     def _listen(self) -> None:
         try:
-            self._events.listen(self._pipeline.selection())
+            self._events.listen(selection_of(self._pipeline.project))
         except FileNotFoundError:
             self._events.close()  # a folder went while we looked; the next turn listens again
         except OSError as error:
@@ -144,7 +145,7 @@ class _Watcher:
         files = [path for path, is_folder in dirty.items() if not is_folder]
         if not files:
             return
-        selection = self._pipeline.selection()
+        selection = selection_of(self._pipeline.project)
         wanted = selection.among(files)
         with self._pipeline.stores.index.read() as snapshot:
             paths = [path for path in files if path in wanted or snapshot.file(path)]

@@ -6,10 +6,12 @@ from contextlib import suppress
 
 from glia_workers.core.errors import GliaError
 from glia_workers.core.hdm.memo import clear_caches
+from glia_workers.tasks.jobs.distill import DISTILL
+from glia_workers.tasks.jobs.embed import EMBED
+from glia_workers.tasks.jobs.kinds import QUICK_KINDS
 from glia_workers.tasks.pipeline.pipeline import Pipeline
 from glia_workers.tasks.process.service import Service, serving
 from glia_workers.tasks.queue import bell
-from glia_workers.tasks.queue.job import DISTILL, EMBED, PROMPT_KINDS
 from glia_workers.tasks.upkeep import model_jobs, think
 
 _REST_SECONDS = 1.0  # between looks at an empty queue, in case the bell was missed
@@ -20,7 +22,7 @@ _DISTILL_POLL = 1.0
 
 def work(pipeline: Pipeline, *, attached: bool = False) -> None:
     pipeline.initialise()
-    sends = endpoint.sends if (endpoint := model_jobs.endpoint_of(pipeline)) else []
+    sends = endpoint.sends if (endpoint := model_jobs.usable_endpoint(pipeline.project)) else []
     with serving(pipeline.project, "worker", attached=attached, sends=sends) as service:
         pipeline.stores.keep_alive(service.beat)
         threading.Thread(target=_distill, args=(pipeline, service), daemon=True).start()
@@ -30,7 +32,7 @@ def work(pipeline: Pipeline, *, attached: bool = False) -> None:
         finally:
             service.stopping = True
             with suppress(GliaError):
-                pipeline.ledger.release(DISTILL)
+                pipeline.ledger.release(DISTILL.name)
 
 
 def _work(pipeline: Pipeline, service: Service, hears: bool) -> None:
@@ -39,7 +41,7 @@ def _work(pipeline: Pipeline, service: Service, hears: bool) -> None:
         service.beat()
         with service.riding_out_faults():
             pipeline.auto_backup.take_if_due()
-            if pipeline.queue.step((*PROMPT_KINDS, EMBED)):
+            if pipeline.queue.step((*QUICK_KINDS, EMBED.name)):
                 continue
             if time.monotonic() > next_look:
                 next_look = time.monotonic() + _LOOK_SECONDS
@@ -50,7 +52,7 @@ def _work(pipeline: Pipeline, service: Service, hears: bool) -> None:
                     seen = now
             else:
                 is_idle = hears and not pipeline.ledger.unfinished(
-                    PROMPT_KINDS, within=1, local=pipeline.is_offline()
+                    QUICK_KINDS, within=1, offline=pipeline.stores.is_offline()
                 )
                 service.rest(_REST_SECONDS if is_idle else _POLL)
 
@@ -65,8 +67,8 @@ def _distill(pipeline: Pipeline, service: Service) -> None:
             while (
                 not service.stopping
                 and pipeline.project.queue.exists()
-                and pipeline.ledger.unfinished([DISTILL])
-                and model_jobs.endpoint_of(pipeline)
-                and pipeline.queue.step([DISTILL])
+                and pipeline.ledger.unfinished([DISTILL.name])
+                and model_jobs.usable_endpoint(pipeline.project)
+                and pipeline.queue.step([DISTILL.name])
             ):
                 pass

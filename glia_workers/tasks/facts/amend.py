@@ -5,7 +5,6 @@ import uuid
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from glia_workers.core.errors import (
     DamagedError,
@@ -16,12 +15,15 @@ from glia_workers.core.errors import (
 )
 from glia_workers.core.exchange import brain
 from glia_workers.core.model.fact import Fact
-from glia_workers.core.store.facts.records import Learned, Version
+from glia_workers.core.mutations.amend import Action, Clear, Purge
+from glia_workers.core.store.facts.records import LATE, Learned, Version
 from glia_workers.core.text import times
 from glia_workers.tasks.facts import learn
 from glia_workers.tasks.jobs import embed
+from glia_workers.tasks.jobs.amend import amend_job
+from glia_workers.tasks.jobs.distill import distill_key
+from glia_workers.tasks.jobs.kinds import FACT_KINDS, KINDS
 from glia_workers.tasks.pipeline.pipeline import Pipeline
-from glia_workers.tasks.queue.job import FACT_KINDS, amend_job
 from glia_workers.tasks.queue.ledger import Ledger
 
 Target = tuple[str, str]  # a scope and an id
@@ -48,32 +50,32 @@ def locate(pipeline: Pipeline, id: str, scope: str | None, *, live: bool = True)
     return find(pipeline, id, scope, live=live).scope, id
 
 
-def amend(pipeline: Pipeline, target: Target, action: str, **details: Any) -> Learned:
-    done = learn.apply_one(pipeline, amend_job(*target, action, details), target[1], wait=True)
+def amend(pipeline: Pipeline, target: Target, action: Action) -> Learned:
+    done = learn.apply_one(pipeline, amend_job(*target, action), target[1], wait=True)
     if done.status == "missing":
-        raise InputError(f"the fact {target[1]!r} is gone, so it cannot be {action}")
-    learn.require_no_conflict(done, details.get("if_revision"))
+        raise InputError(f"the fact {target[1]!r} is gone, so it cannot be {action.name}")
+    learn.require_no_conflict(done, action.if_revision)
     return done
 
 
-def amend_all(pipeline: Pipeline, targets: Sequence[Target], action: str) -> list[str]:
+def amend_all(pipeline: Pipeline, targets: Sequence[Target], action: Action) -> list[str]:
     """Returns the ids that it changed. Their jobs share a prefix, by which undo finds them."""
     pipeline.initialise()
     batch = f"{pipeline.ledger.clock()[0]}-{uuid.uuid4().hex}"
     jobs = [
-        replace(amend_job(*target, action, {}), uuid=f"{batch}/{number}")
+        replace(amend_job(*target, action), uuid=f"{batch}/{number}")
         for number, target in enumerate(dict.fromkeys(targets))
     ]
     outcomes = learn.apply_all(pipeline, jobs)
     if None in outcomes:
-        raise GliaError(f"some facts could not be {action}; see `glia jobs`")
-    return [done.id for done in outcomes if done and done.status not in ("missing", "superseded")]
+        raise GliaError(f"some facts could not be {action.name}; see `glia jobs`")
+    return [done.id for done in outcomes if done and done.status not in ("missing", LATE)]
 
 
 def last_forgotten(pipeline: Pipeline) -> list[Target]:
     """What the latest `forget` took, in whichever scopes. A teammate's does not count."""
     if pipeline.project.queue.exists():  # the latest may still be in it
-        pipeline.require_in_reach(["project"])
+        pipeline.stores.require_in_reach(["project"])
         pipeline.drain(FACT_KINDS)
     found = []
     for store in pipeline.stores.existing_facts():
@@ -99,7 +101,7 @@ def end_session(pipeline: Pipeline, session: str) -> list[str]:
 def clear_expired(pipeline: Pipeline) -> None:
     """Expired facts are hidden anyway. Working ones are many, so they are cleared as well."""
     now = time.time_ns() // 1000
-    if not pipeline.is_offline():
+    if not pipeline.stores.is_offline():
         with suppress(UnreachableError, RefusedError):
             _clear(pipeline, lambda version: not version.is_live_at(now))
 
@@ -109,20 +111,20 @@ def _clear(pipeline: Pipeline, is_over: Callable[[Version], bool]) -> list[str]:
     for store in pipeline.stores.existing_facts():
         with store.read() as snapshot:
             targets += [(store.scope, v.fact.id) for v in snapshot.working() if is_over(v)]
-    return amend_all(pipeline, targets, "cleared") if targets else []
+    return amend_all(pipeline, targets, Clear()) if targets else []
 
 
 def purge(pipeline: Pipeline, targets: Sequence[Target]) -> Forgotten:
     stores, project = pipeline.stores, pipeline.project
     born = min(stores.locate(id, scope, live=False).first_stamp for scope, id in targets)
-    pipeline.require_in_reach(scope for scope, _ in targets)
-    ids = amend_all(pipeline, targets, "purged")
+    pipeline.stores.require_in_reach(scope for scope, _ in targets)
+    ids = amend_all(pipeline, targets, Purge())
     remains, distilled = [], []
     for queue in (checkout.queue for checkout in (project, *project.siblings())):
         if queue.exists():
-            ledger = Ledger(queue)
+            ledger = Ledger(queue, KINDS)
             with closing(ledger.database):
-                ledger.erase(targets)
+                ledger.erase([(f"{scope}:{id}", distill_key(scope, id)) for scope, id in targets])
                 remains += [] if ledger.database.compact() else [f"{queue}-wal"]
     if project.vectors.exists():  # much of a text can be read back from its embedding
         try:

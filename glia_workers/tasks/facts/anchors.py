@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from glia_workers.core.errors import InputError
 from glia_workers.core.model.fact import Fact, split_anchor
 from glia_workers.core.recall.annotate.anchors import GONE, Anchors
+from glia_workers.tasks.jobs.file import file_job
 from glia_workers.tasks.pipeline.pipeline import Pipeline
-from glia_workers.tasks.queue.job import Priority, file_job
+from glia_workers.tasks.queue.job import Priority
 
 
-def resolve(pipeline: Pipeline, about: str, scope: str) -> dict[str, object]:
+def resolve(pipeline: Pipeline, about: str, scope: str) -> dict[str, Any]:
     """The `about` and `anchors` of a fact about this code."""
     if scope != "project":
         raise InputError("a global fact cannot be about one project's code")
@@ -23,7 +25,7 @@ def resolve(pipeline: Pipeline, about: str, scope: str) -> dict[str, object]:
     return {"about": place.about, "anchors": [place.fingerprint]}
 
 
-def vouch(pipeline: Pipeline, fact: Fact) -> dict[str, object]:
+def vouch(pipeline: Pipeline, fact: Fact) -> dict[str, Any]:
     """The same for a fact that someone says still holds, following its code if that has moved."""
     if not fact.about:
         return {}

@@ -14,12 +14,14 @@ from glia_workers.core.errors import (
 )
 from glia_workers.core.exchange import brain
 from glia_workers.core.model.lineage import Line
+from glia_workers.core.mutations.amend import MarkPublished
 from glia_workers.core.mutations.merge import is_known
 from glia_workers.core.project.paths import Project
 from glia_workers.core.system import files, git
 from glia_workers.tasks.facts import amend, learn
+from glia_workers.tasks.jobs.kinds import FACT_KINDS
+from glia_workers.tasks.jobs.merge import merge_job
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
-from glia_workers.tasks.queue.job import FACT_KINDS, merge_job
 
 _ROUNDS = 20
 
@@ -150,7 +152,7 @@ def _published(pipeline: Pipeline) -> tuple[str, list[Line]]:
         ]
         if not unpublished:
             return epoch, [version.line for version in versions]
-        amend.amend_all(pipeline, unpublished, "published")
+        amend.amend_all(pipeline, unpublished, MarkPublished())
     raise BusyError("the facts keep changing; try the snapshot again")
 
 

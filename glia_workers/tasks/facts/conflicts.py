@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from glia_workers.core.errors import InputError
+from glia_workers.core.mutations.amend import Settle, Supersede
 from glia_workers.core.recall.annotate.conflicts import Conflict, Conflicts, conflict_key
 from glia_workers.core.store.facts.records import Learned
+from glia_workers.core.stores import Stores
 from glia_workers.tasks.facts import amend
 from glia_workers.tasks.pipeline.pipeline import Pipeline
 
 
 def supersede(pipeline: Pipeline, id: str, by: str | None, scope: str | None) -> Learned:
     target = amend.locate(pipeline, id, scope)
-    rivals = [other for group in _of(pipeline, target) for other in group.ids if other != id]
+    rivals = [other for group in _of(pipeline.stores, target) for other in group.ids if other != id]
     by = by or next(iter(rivals), None)
     if by is None or by == id:
         raise InputError(f"name the other fact that supersedes {id!r}, with --by")
@@ -22,7 +24,7 @@ def supersede(pipeline: Pipeline, id: str, by: str | None, scope: str | None) ->
     with pipeline.stores.facts[target[0]].read() as snapshot:
         if later := Conflicts(snapshot).successor(successor):
             raise InputError(f"{by!r} is itself superseded by {later!r}; `glia confirm` revives it")
-    return amend.amend(pipeline, target, "outdated", by=by)
+    return amend.amend(pipeline, target, Supersede(by=by))
 
 
 def settle(pipeline: Pipeline, ids: Sequence[str], scope: str | None) -> Learned:
@@ -30,7 +32,7 @@ def settle(pipeline: Pipeline, ids: Sequence[str], scope: str | None) -> Learned
         raise InputError("name the facts that all hold; `glia conflicts` lists them")
     scope, _ = amend.locate(pipeline, ids[0], scope)
     named = {id: pipeline.stores.locate(id, scope).fact for id in ids}
-    found = [group for id in named for group in _of(pipeline, (scope, id))]
+    found = [group for id in named for group in _of(pipeline.stores, (scope, id))]
     # Two facts name the chain that they are in, and several name every pair among them.
     groups = [g.facts for g in found if named.keys() <= set(g.ids) or named.keys() >= set(g.ids)]
     if not groups:
@@ -41,12 +43,10 @@ def settle(pipeline: Pipeline, ids: Sequence[str], scope: str | None) -> Learned
     for group in groups:
         for fact in group:
             marks.setdefault(fact.id, set()).add(conflict_key(group))
-    done = [
-        amend.amend(pipeline, (scope, id), "settled", groups=sorted(m)) for id, m in marks.items()
-    ]
+    done = [amend.amend(pipeline, (scope, id), Settle(groups=sorted(m))) for id, m in marks.items()]
     return done[0]
 
 
-def _of(pipeline: Pipeline, target: amend.Target) -> list[Conflict]:
-    with pipeline.stores.facts[target[0]].read() as snapshot:
+def _of(stores: Stores, target: amend.Target) -> list[Conflict]:
+    with stores.facts[target[0]].read() as snapshot:
         return Conflicts(snapshot).of(target[1])

@@ -8,9 +8,9 @@ from glia_workers.core.recall.results import Hit
 from glia_workers.core.store.facts.records import Learned
 from glia_workers.core.text.redaction import redact
 from glia_workers.tasks.facts import learn
+from glia_workers.tasks.jobs.use import use_job
 from glia_workers.tasks.pipeline.pipeline import Pipeline
 from glia_workers.tasks.process import presence
-from glia_workers.tasks.queue.job import use_job
 
 _MOST_CUES = 32  # of one query
 ADAPTED = 3  # the first hits of an adapting recall

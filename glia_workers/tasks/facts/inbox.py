@@ -15,7 +15,8 @@ from glia_workers.core.model.fact import Draft
 from glia_workers.core.model.validation import draft
 from glia_workers.core.system import files
 from glia_workers.core.text.redaction import is_secret_file
-from glia_workers.tasks.queue.job import Job, learn_job
+from glia_workers.tasks.jobs.learn import learn_job
+from glia_workers.tasks.queue.job import Job
 
 SETTLE_SECONDS = 1.0  # a file written to more recently than this may not be complete
 _UNFINISHED = (".tmp", ".part", ".crdownload", ".swp", "~")

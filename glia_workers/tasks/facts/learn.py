@@ -24,8 +24,10 @@ from glia_workers.core.mutations.learn import target
 from glia_workers.core.project.paths import DATABASE_NAMES
 from glia_workers.core.recall.annotate.conflicts import Conflicts
 from glia_workers.core.store.facts.records import Learned
+from glia_workers.tasks.jobs.kinds import FACT_KINDS
+from glia_workers.tasks.jobs.learn import learn_job
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
-from glia_workers.tasks.queue.job import FACT_KINDS, Job, learn_job
+from glia_workers.tasks.queue.job import Job
 
 _HELPING_SECONDS = 1.0  # how long a learn may spend on facts that others left in the queue
 _BATCH = 2000  # jobs queued in one transaction, so that other writers get their turn
@@ -45,7 +47,7 @@ def learn(
     pipeline: Pipeline, draft: Draft, scope: str, *, wait: bool, if_revision: int | None = None
 ) -> Learned:
     job = learn_job(draft, scope, if_revision=if_revision)
-    pipeline.require_in_reach([scope] if if_revision is not None else [])
+    pipeline.stores.require_in_reach([scope] if if_revision is not None else [])
     done = apply_one(pipeline, job, target(draft), wait=wait)
     require_no_conflict(done, if_revision)
     if done.status == "queued":

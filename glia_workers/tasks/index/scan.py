@@ -7,13 +7,16 @@ from dataclasses import dataclass, replace
 
 from glia_workers.core.errors import DamagedError, UnreachableError
 from glia_workers.core.project import settings
+from glia_workers.core.project.paths import Project
 from glia_workers.core.store.code_index.store import FileState
+from glia_workers.core.stores import Stores
 from glia_workers.tasks.facts import amend, brain_sync
 from glia_workers.tasks.facts.inbox import SETTLE_SECONDS, Inbox
 from glia_workers.tasks.index.survey import Survey, reconcile, seed, states, survey
+from glia_workers.tasks.jobs.file import selection_of
+from glia_workers.tasks.jobs.kinds import QUICK_KINDS
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
 from glia_workers.tasks.process import children, presence
-from glia_workers.tasks.queue.job import PROMPT_KINDS
 from glia_workers.tasks.queue.ledger import JobReport
 from glia_workers.tasks.upkeep import think
 
@@ -50,7 +53,7 @@ def scan(
         time.sleep(SETTLE_SECONDS)
         inbox.collect(pipeline.submit)
     if under == [""]:
-        seed(pipeline)
+        seed(pipeline.stores)
         think.queue_if_due(pipeline)
     epochs = None
     while epochs != (epochs := pipeline.epochs()):
@@ -58,8 +61,11 @@ def scan(
         if workers is None:
             running = sum(p.role == "worker" for p in presence.running(pipeline.project))
             most = min(most - running, 1 + sum(found.dirty.values()) // _BYTES_PER_WORKER)
-        with _helpers(pipeline, min(most, len(found.dirty)) - 1), suppress(UnreachableError):
-            pipeline.drain(PROMPT_KINDS, progress)
+        with (
+            _helpers(pipeline.project, min(most, len(found.dirty)) - 1),
+            suppress(UnreachableError),
+        ):
+            pipeline.drain(QUICK_KINDS, progress)
     after = states(pipeline.stores.index, under) if found.dirty else found.known
     merged, problem = brain_sync.merge_or_explain(pipeline, progress)
     with suppress(DamagedError):  # the code is indexed all the same, and doctor says the rest
@@ -68,12 +74,12 @@ def scan(
     return replace(done, merged=merged, unmerged=problem)
 
 
-def rehearse(pipeline: Pipeline, under: Sequence[str], *, force: bool) -> Scanned:
+def rehearse(stores: Stores, under: Sequence[str], *, force: bool) -> Scanned:
     """What a scan would do. Nothing is written."""
     from glia_workers.core.extract import file_reader
 
-    started, selection = time.monotonic(), pipeline.selection()
-    found = survey(pipeline.stores.index, selection, under, force=force)
+    started, selection = time.monotonic(), selection_of(stores.project)
+    found = survey(stores.index, selection, under, force=force)
     after = {path: state for path, state in found.known.items() if path not in found.dirty}
     for path in found.wanted.intersection(found.dirty):
         try:
@@ -81,12 +87,12 @@ def rehearse(pipeline: Pipeline, under: Sequence[str], *, force: bool) -> Scanne
                 after[path] = FileState(content.stat, content.hash, skipped=content.skipped)
         except OSError as error:
             after[path] = FileState("", skipped=f"cannot be read: {error.strerror}")
-    return _report(found, after, [], Inbox(pipeline.project.inbox), started)
+    return _report(found, after, [], Inbox(stores.project.inbox), started)
 
 
 @contextmanager
-def _helpers(pipeline: Pipeline, count: int) -> Iterator[None]:
-    helpers = [children.spawn(pipeline.project, "worker", quiet=True) for _ in range(count)]
+def _helpers(project: Project, count: int) -> Iterator[None]:
+    helpers = [children.spawn(project, "worker", quiet=True) for _ in range(count)]
     try:
         yield
     finally:

@@ -9,8 +9,10 @@ from glia_workers.core.errors import GliaError
 from glia_workers.core.extract.selection import Selection
 from glia_workers.core.store.code_index.store import FileState, Index
 from glia_workers.core.store.sqlite.database import size_of
+from glia_workers.core.stores import Stores
+from glia_workers.tasks.jobs.file import file_job, selection_of
 from glia_workers.tasks.pipeline.pipeline import Pipeline
-from glia_workers.tasks.queue.job import Priority, file_job
+from glia_workers.tasks.queue.job import Priority
 
 _JOBS_AT_ONCE = 2000
 _ONLY_HASHED = 8  # how much less work a file is if a sibling's index probably has it right
@@ -57,19 +59,19 @@ def states(index: Index, under: Sequence[str]) -> dict[str, FileState]:
         return {file.path: file.state for top in under for file in snapshot.files(top)}
 
 
-def seed(pipeline: Pipeline) -> None:
+def seed(stores: Stores) -> None:
     """Start an empty index from the largest of the other worktrees'."""
-    with pipeline.stores.index.read() as snapshot:
+    with stores.index.read() as snapshot:
         if snapshot.count("files") > _NEARLY_EMPTY:
             return
-    paths = [other.index for other in pipeline.project.siblings() if other.index.exists()]
+    paths = [other.index for other in stores.project.siblings() if other.index.exists()]
     if paths:
         # It only saves time, so a sibling that cannot be read is no error.
         with suppress(GliaError), closing(Index(max(paths, key=size_of))) as sibling:
             with sibling.read() as snapshot:
                 if snapshot.count("files") <= _NEARLY_EMPTY:
                     return
-            pipeline.stores.index.start_from(sibling)
+            stores.index.start_from(sibling)
 
 
 def reconcile(
@@ -82,7 +84,9 @@ def reconcile(
     """Queue a job for everything that differs."""
     # A running job may be about to add a file that has just become ignored.
     running = [path for paths in pipeline.ledger.holders().values() for path in paths]
-    found = survey(pipeline.stores.index, pipeline.selection(), under, force=force, alive=alive)
+    found = survey(
+        pipeline.stores.index, selection_of(pipeline.project), under, force=force, alive=alive
+    )
     for path in running:
         if path not in found.wanted:
             found.dirty.setdefault(path, 0)

@@ -6,36 +6,65 @@ again nor learns twice.
 """
 
 import hashlib
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any, NotRequired, TypedDict
 
 from glia_workers.core.errors import InputError, ModelError, UnavailableError
 from glia_workers.core.hdm import tokens
 from glia_workers.core.model.fact import Draft, Fact
 from glia_workers.core.mutations import facts
-from glia_workers.core.mutations.amend import Amend
+from glia_workers.core.mutations.amend import Amend, MarkDistilled, Supersede
 from glia_workers.core.mutations.distilled import Distilled
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.stores import Stores
+from glia_workers.tasks.jobs.kind import JobContext, JobKind
 from glia_workers.tasks.llm import prompts
 from glia_workers.tasks.llm.endpoint import Endpoint, complete, configured_endpoint
-from glia_workers.tasks.queue.job import DISTILL, Job, Priority, distill_key
+from glia_workers.tasks.queue.job import Job, Priority
 from glia_workers.tasks.queue.ledger import Ledger
 
 _ALONE = 2**30  # a weight that shares its batch with no other job
 
 
-def jobs(endpoint: Endpoint, scope: str, id: str, text: str, ended: int) -> list[Job]:
-    """Asking twice gives the same jobs and costs nothing, unless the fact has `ended` since."""
+class _Payload(TypedDict):
+    scope: str
+    id: str
+    piece: str  # a hash of the part of the text
+    local: bool  # whether it was meant for an on-device model
+    facts: NotRequired[list[dict[str, Any]]]  # the model's reply, once there is one
+
+
+def distill_jobs(endpoint: Endpoint, scope: str, id: str, text: str, ended: int) -> list[Job]:
+    """Make a job for each piece of a text.
+
+    Asking twice gives the same jobs and costs nothing, unless the fact was forgotten in between.
+    `ended` is the stamp at which it last was, or 0.
+    """
     found = []
     for number, piece in enumerate(prompts.pieces(text)):
-        payload = {"scope": scope, "id": id, "piece": _hash(piece), "local": endpoint.is_on_device}
-        uuid = _hash(f"{payload} {endpoint.model} {ended}")
-        key = distill_key(scope, id, number)
-        found.append(Job(DISTILL, key, payload, Priority.ENRICH, True, _ALONE, uuid))
+        payload = _Payload(scope=scope, id=id, piece=_hash(piece), local=endpoint.is_on_device)
+        job = DISTILL.job(distill_key(scope, id, number), payload, Priority.ENRICH, _ALONE)
+        found.append(replace(job, uuid=_hash(f"{payload} {endpoint.model} {ended}")))
     return found
 
 
-def run(stores: Stores, ledger: Ledger, job: Job) -> None:
+def distill_key(scope: str, id: str, piece: int | str = "") -> str:
+    """Return a job's key. With the fact's own, a slow model would hold up changes to the fact."""
+    return f"{scope}:{id} \N{SECTION SIGN}{piece}"
+
+
+def _run(context: JobContext, jobs: Sequence[Job]) -> None:
+    for job in jobs:
+        _distill(context.stores, context.ledger, job)
+
+
+DISTILL: JobKind[_Payload] = JobKind(
+    "distill", _run, ordered=True, needs_server=True, needs_model=True
+)
+
+
+def _distill(stores: Stores, ledger: Ledger, job: Job) -> None:
     payload = ledger.payload(job.uuid)  # afresh: an earlier attempt may have saved a reply
     if payload is None:
         return
@@ -70,11 +99,11 @@ def run(stores: Stores, ledger: Ledger, job: Job) -> None:
     )
     with store.read() as snapshot:
         outdated = [
-            Amend(f"{job.uuid} {old}", job.stamp, old, "outdated", {"by": id})
+            Amend(f"{job.uuid} {old}", job.stamp, old, Supersede(by=id))
             for old in _outdated(snapshot, raw.fact)
         ]
     facts.apply(store, outdated)
-    facts.apply(store, [Amend(job.uuid, job.stamp, id, "distilled", {})])
+    facts.apply(store, [Amend(job.uuid, job.stamp, id, MarkDistilled())])
 
 
 def _outdated(snapshot: FactSnapshot, raw: Fact) -> list[str]:

@@ -1,7 +1,7 @@
 """Embedding as queue work: a second or so at a time, facts first, behind everything else."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,6 +18,8 @@ from glia_workers.core.store.embeddings.vectors import Rows, Setup
 from glia_workers.core.store.facts.store import FactStore
 from glia_workers.core.store.sqlite import copy
 from glia_workers.core.stores import Stores
+from glia_workers.tasks.jobs.kind import JobContext, JobKind
+from glia_workers.tasks.queue.job import Job, Priority
 
 _LOOKED_UP = 1024  # in the cache, by one job
 _CHARACTERS = 6000  # embedded by one job on each thread; a save waits for no more than that
@@ -72,6 +74,19 @@ def state(stores: Stores) -> Embeddings:
         return Embeddings(True, problem=str(error))
     total, missing = sum(n for n, _ in counts), sum(n for _, n in counts)
     return Embeddings(True, setup.model.name, total - missing, total, model.fault(setup.model))
+
+
+def embed_job() -> Job:
+    """Make the job that embeds whatever is next in need of a vector."""
+    return EMBED.job("embeddings", {}, Priority.ENRICH)
+
+
+def _run(context: JobContext, jobs: Sequence[Job]) -> None:
+    if embed_some(context.stores, context.embedding_threads):
+        context.enqueue([embed_job()])
+
+
+EMBED: JobKind[dict[str, str]] = JobKind("embed", _run, needs_model=True)
 
 
 def embed_some(stores: Stores, threads: int) -> bool:

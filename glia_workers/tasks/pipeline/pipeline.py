@@ -1,39 +1,27 @@
 """The write path of one project, as every producer and worker sees it."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import groupby
 from time import monotonic, sleep
+from typing import Any
 
 import psutil
 
 from glia_workers.core.errors import (
     BusyError,
     GliaError,
-    InputError,
-    RefusedError,
     UnavailableError,
     UnreachableError,
 )
-from glia_workers.core.extract.selection import Selection
-from glia_workers.core.mutations import facts, think
 from glia_workers.core.project import settings
 from glia_workers.core.stores import Stores
-from glia_workers.tasks.jobs import distill, embed
+from glia_workers.tasks.jobs.kind import JobContext, JobKind
+from glia_workers.tasks.jobs.kinds import KINDS
 from glia_workers.tasks.pipeline.auto_backup import AutoBackup
 from glia_workers.tasks.queue import bell
 from glia_workers.tasks.queue.dispatch import Queue
-from glia_workers.tasks.queue.job import (
-    DISTILL,
-    EMBED,
-    FACT_KINDS,
-    FILE,
-    THINK,
-    Job,
-    embed_job,
-    mutation,
-)
+from glia_workers.tasks.queue.job import Job
 from glia_workers.tasks.queue.ledger import Ledger
 
 Progress = Callable[[int, int], None]  # jobs done, jobs in all
@@ -48,22 +36,13 @@ class Pipeline:
         self.stores = stores
         self.project = stores.project
         self.settings = settings.load_trusted(self.project)
-        self.ledger = Ledger(self.project.queue)
-        handlers = {**dict.fromkeys(FACT_KINDS, self._mutate), FILE: self._refresh}
-        handlers |= {THINK: self._think, EMBED: self._embed, DISTILL: self._distill}
-        self.embedding_threads = 1  # more only while someone waits
+        self.ledger = Ledger(self.project.queue, KINDS)
+        handlers = {kind.name: partial(self._run, kind) for kind in KINDS}
         ring = partial(bell.ring, self.project)
-        self.queue = Queue(self.ledger, self.settings, handlers, ring, self.is_offline)
+        self.queue = Queue(self.ledger, self.settings, handlers, ring, stores.is_offline)
+        self.context = JobContext(stores, self.ledger, self.queue.put)
         self.auto_backup = AutoBackup(stores, self.settings.backup_seconds)
         self._has_written = False
-
-    def selection(self) -> Selection:
-        """Read afresh, so that an edit to the project's settings needs no restart."""
-        try:
-            now = settings.load(self.project)
-        except InputError as error:
-            raise UnavailableError(f"indexing waits: {error}") from error
-        return Selection(self.project.root, self.project.home, now.exclude, now.max_file_bytes)
 
     def initialise(self, *, migrate: bool = False) -> None:
         """Create whatever is missing. Takes no lock on what is there, and loses nothing."""
@@ -80,18 +59,6 @@ class Pipeline:
         for scope in scopes:
             self.stores.facts[scope].require_writable()
         self.queue.put(jobs, after=after, hold=hold)
-
-    def require_in_reach(self, scopes: Iterable[str]) -> None:
-        """For a change that depends on what a fact is now, and so must not wait in the queue."""
-        for scope in set(scopes):
-            try:
-                self.stores.facts[scope].require_current()
-            except GliaError as error:
-                raise type(error)(f"nothing was changed: {error}") from error
-
-    def is_offline(self) -> bool:
-        """Return whether the team's server is out of reach, so that its jobs must wait."""
-        return not self.stores.facts["project"].is_reachable()
 
     def drain(self, kinds: Collection[str], progress: Progress | None = None) -> None:
         """Work beside any other workers until the jobs queued so far are done or have failed."""
@@ -143,7 +110,7 @@ class Pipeline:
         """The server's fault, if all the jobs that are left wait for it to pass."""
         fault = self.stores.facts["project"].fault
         is_lasting = fault and not isinstance(fault, BusyError)  # a lock is worth waiting for
-        if is_lasting and not self.ledger.unfinished(kinds, up_to, local=True):
+        if is_lasting and not self.ledger.unfinished(kinds, up_to, offline=True):
             return fault
         return None
 
@@ -152,28 +119,6 @@ class Pipeline:
             if not psutil.pid_exists(holder):
                 self.ledger.expire(holder)
 
-    def _mutate(self, jobs: Sequence[Job]) -> None:
-        for scope, alike in groupby(jobs, lambda job: job.payload["scope"]):
-            facts.apply(self.stores.writable_facts(scope), [mutation(job) for job in alike])
-            self._has_written = True
-
-    def _think(self, jobs: Sequence[Job]) -> None:
-        for scope in {job.payload["scope"] for job in jobs}:
-            with suppress(RefusedError):  # a teammate who may write will do it
-                if self.stores.facts[scope].exists():
-                    think.apply(self.stores.facts[scope])
-
-    def _embed(self, jobs: Sequence[Job]) -> None:
-        if embed.embed_some(self.stores, self.embedding_threads):
-            self.queue.put([embed_job()])
-
-    def _distill(self, jobs: Sequence[Job]) -> None:
-        for job in jobs:
-            distill.run(self.stores, self.ledger, job)
-            self._has_written = True
-
-    def _refresh(self, jobs: Sequence[Job]) -> None:
-        from glia_workers.core.mutations import files  # tree-sitter, which a learn does not need
-
-        mutations = [files.Refresh(j.payload["path"], j.stamp, j.payload["force"]) for j in jobs]
-        files.apply(self.stores.index, self.selection(), mutations)
+    def _run(self, kind: JobKind[Any], jobs: Sequence[Job]) -> None:
+        kind.handler(self.context, jobs)
+        self._has_written |= kind.ordered  # the others write only what can be derived again

@@ -22,7 +22,7 @@ from huey.storage import BaseStorage
 from glia_workers.core.errors import GliaError, ModelError, UnavailableError
 from glia_workers.core.project.settings import Settings
 from glia_workers.core.text.redaction import redact
-from glia_workers.tasks.queue.job import KINDS, PROMPT_KINDS, Job
+from glia_workers.tasks.queue.job import Job
 from glia_workers.tasks.queue.ledger import Ledger
 
 Handler = Callable[[Sequence[Job]], None]
@@ -63,11 +63,11 @@ class Queue:
         if jobs and not hold:
             self._announce()
 
-    def step(self, kinds: Collection[str] = PROMPT_KINDS) -> int:
+    def step(self, kinds: Collection[str]) -> int:
         """Take one batch and run it. Returns how many jobs it had."""
         is_offline = self._is_offline()
         with self._choosing:
-            self._storage.kinds, self._storage.local = kinds, is_offline
+            self._storage.kinds, self._storage.offline = kinds, is_offline
             task = self._huey.dequeue()
         if task is None:
             return 0
@@ -171,8 +171,8 @@ class _Storage(BaseStorage):  # type: ignore[misc]
         super().__init__("glia")
         self._ledger = ledger
         self._settings = settings
-        self.kinds: Collection[str] = KINDS  # a job of any other kind waits for a newer release
-        self.local = False
+        self.kinds: Collection[str] = ()  # that the next `reserve` may take
+        self.offline = False
 
     def enqueue(self, data: bytes, priority: int | None = None) -> None:
         _, jobs, options = _load(data)
@@ -181,7 +181,7 @@ class _Storage(BaseStorage):  # type: ignore[misc]
     def reserve(self) -> tuple[bytes | None, list[str] | None]:
         settings = self._settings
         jobs = self._ledger.reserve(
-            self.kinds, settings.lease_seconds, settings.max_attempts, local=self.local
+            self.kinds, settings.lease_seconds, settings.max_attempts, offline=self.offline
         )
         return (_dump(jobs[0].kind, jobs, {}), [job.uuid for job in jobs]) if jobs else (None, None)
 

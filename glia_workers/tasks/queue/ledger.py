@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import apsw
 
@@ -16,7 +16,7 @@ from glia_workers.core.store.sqlite.database import Database, check_pages
 from glia_workers.core.store.sqlite.migrations import Schema
 from glia_workers.core.store.sqlite.rows import fetch
 from glia_workers.core.text import times
-from glia_workers.tasks.queue.job import FACT_KINDS, FILE, KINDS, Job, Priority, distill_key
+from glia_workers.tasks.queue.job import Job
 
 SCHEMA = Schema(
     name="job queue",
@@ -52,10 +52,14 @@ _BATCH_BYTES = 256 * 1024  # a few tenths of a second, so that urgent work is ne
 _SUSPECT = 2  # a job that has been tried this often runs alone, so that it can sink no other
 _LONGEST_LEASE = 600  # a lease further off than this was written before the clock was set back
 _SETTLING = 1.0  # patience for a write whose loss only means a harmless redelivery
+_COLUMNS = """stamp, uuid, kind, key, priority, ordered, weight,
+    attempts, leased_until, holder, dead, error, payload"""
+_INSERT = f"INSERT OR IGNORE INTO jobs ({_COLUMNS}) VALUES ({', '.join('?' * 13)})"
 _JOB = "kind, key, payload, priority, ordered, weight, uuid, stamp"
 _FREE = f"(leased_until <= :now OR leased_until > :now + {_LONGEST_LEASE})"
-# With :local, not those that would change the project's facts, which are out of reach.
-_IN_REACH = f"NOT (:local AND kind != '{FILE}' AND key || ':' GLOB 'project:*')"
+# Offline, the jobs that would change the project's facts must wait. Global facts need no server.
+_WANTED = """kind IN (SELECT value FROM json_each(:kinds))
+    AND NOT (key || ':' GLOB 'project:*' AND kind IN (SELECT value FROM json_each(:held_back)))"""
 _LISTED = "uuid IN (SELECT value FROM json_each(:uuids))"
 _STATE = f"""CASE WHEN dead THEN 'failed' WHEN holder IS NOT NULL AND NOT {_FREE} THEN 'running'
     WHEN error IS NOT NULL THEN 'retrying' ELSE 'waiting' END"""
@@ -85,9 +89,24 @@ class Backlog:
         return self.waiting + self.running + self.retrying
 
 
+class Kind(Protocol):
+    """What the ledger must know of a kind of job. `tasks.jobs.kind.JobKind` explains each."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def needs_server(self) -> bool: ...
+    @property
+    def least_priority(self) -> int: ...
+
+
 class Ledger:
-    def __init__(self, path: Path, *, writable: bool = True) -> None:
+    """The table of jobs. Methods that take `kinds` take their names."""
+
+    def __init__(self, path: Path, kinds: Collection[Kind], *, writable: bool = True) -> None:
         self.database = Database(path, SCHEMA, writable=writable)
+        self._least_priority = {kind.name: kind.least_priority for kind in kinds}
+        self._needing_server = json.dumps([kind.name for kind in kinds if kind.needs_server])
 
     def add(self, jobs: Sequence[Job], *, after: int = 0, lease: float = 0) -> None:
         """Enqueue all or none, with stamps later than `after`, and leased to us if asked."""
@@ -102,21 +121,18 @@ class Ledger:
                     continue
                 stamp += 1
                 what = (stamp, job.uuid, job.kind, job.key, job.priority, job.ordered, job.weight)
-                connection.execute(
-                    "INSERT OR IGNORE INTO jobs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, NULL, ?)",
-                    (*what, *held, payload),
-                )
+                connection.execute(_INSERT, (*what, *held, False, None, payload))
             connection.execute("UPDATE clock SET stamp = ?", (stamp,))
 
     def reserve(
-        self, kinds: Collection[str], lease: float, max_attempts: int, *, local: bool = False
+        self, kinds: Collection[str], lease: float, max_attempts: int, *, offline: bool = False
     ) -> list[Job]:
         """Lease the most urgent job, and with it those like it that fit one commit."""
         with self.database.read() as connection:  # an idle worker takes no lock
-            if not _ready(connection, kinds, 1, local):
+            if not self._ready(connection, kinds, 1, offline):
                 return []
         with self.database.write(sync=False) as connection:
-            batch = _batch(_ready(connection, kinds, _BATCH_JOBS, local))
+            batch = _batch(self._ready(connection, kinds, _BATCH_JOBS, offline))
             # Attempts are counted here, so a job that kills its worker runs out of them too.
             _update(
                 connection,
@@ -203,9 +219,8 @@ class Ledger:
             changes = "dead = 0, attempts = 0, leased_until = 1, holder = NULL, error = NULL"
             _update(connection, changes, uuids, where="dead")
 
-    def erase(self, facts: Sequence[tuple[str, str]]) -> None:
-        """Delete whatever is still queued, or has failed, for these scopes and ids."""
-        keys = [(f"{scope}:{id}", distill_key(scope, id)) for scope, id in facts]
+    def erase(self, keys: Sequence[tuple[str, str]]) -> None:
+        """Delete ordered jobs, failed ones too. A pair is a key and a prefix of numbered keys."""
         with self.database.write() as connection:
             connection.executemany(
                 "DELETE FROM jobs WHERE ordered AND (key = ?1 OR key BETWEEN ?2 AND ?2 || ':')",
@@ -219,27 +234,14 @@ class Ledger:
         return epoch, stamp
 
     def unfinished(
-        self,
-        kinds: Collection[str],
-        up_to: int = 2**62,
-        within: float = 1e9,
-        *,
-        local: bool = False,
+        self, kinds: Collection[str], up_to: int = 2**62, within: float = 1e9, offline: bool = False
     ) -> int:
-        """Up to a stamp, and not counting retries that are more than `within` seconds away."""
+        """Count the jobs up to a stamp, leaving out retries more than `within` seconds away."""
+        query = f"""SELECT count(*) FROM jobs WHERE NOT dead AND stamp <= :up_to AND {_WANTED}
+            AND (holder NOT NULL OR leased_until <= :now + :within)"""
+        values = self._wanted(kinds, offline) | {"up_to": up_to, "within": within}
         with self.database.read() as connection:
-            count: int = connection.execute(
-                f"SELECT count(*) FROM jobs WHERE NOT dead AND stamp <= :up_to AND {_IN_REACH}"
-                " AND kind IN (SELECT value FROM json_each(:kinds))"
-                " AND (holder NOT NULL OR leased_until <= :by)",
-                {
-                    "up_to": up_to,
-                    "local": local,
-                    "kinds": json.dumps(list(kinds)),
-                    "by": time.time() + within,
-                },
-            ).get
-        return count
+            return int(connection.execute(query, values).get)
 
     def done(self) -> int:
         """How many jobs have left this queue."""
@@ -262,7 +264,7 @@ class Ledger:
                 " ORDER BY dead DESC, error IS NULL, priority DESC, stamp LIMIT :limit",
                 {"now": time.time(), "state": state, "limit": limit},
             )
-        return [_report(*row) for row in rows]
+        return [self._report(*row) for row in rows]
 
     def verify(self) -> None:
         with self.database.read() as connection:
@@ -273,7 +275,9 @@ class Ledger:
         rows = {}
         for order in ("ASC", "DESC"):
             with suppress(DamagedError), self.database.read() as connection:
-                query = f"SELECT * FROM jobs NOT INDEXED WHERE ordered ORDER BY stamp {order}"
+                query = (
+                    f"SELECT {_COLUMNS} FROM jobs NOT INDEXED WHERE ordered ORDER BY stamp {order}"
+                )
                 for row in connection.execute(query):
                     rows[row[0]] = row
         return list(rows.values())
@@ -281,12 +285,36 @@ class Ledger:
     def put_back(self, rows: Sequence[Any]) -> None:
         """Enqueue rescued jobs with the stamps that they had."""
         with self.database.write() as connection:
-            connection.executemany(
-                f"INSERT OR IGNORE INTO jobs VALUES ({','.join('?' * 13)})", rows
-            )
+            connection.executemany(_INSERT, rows)
             connection.execute(
                 "UPDATE clock SET stamp = (SELECT coalesce(max(stamp), 0) FROM jobs)"
             )
+
+    def _wanted(self, kinds: Collection[str], offline: bool) -> dict[str, object]:
+        """Return the values that `_WANTED` and `_FREE` are bound to."""
+        held_back = self._needing_server if offline else "[]"
+        return {"kinds": json.dumps(list(kinds)), "held_back": held_back, "now": time.time()}
+
+    def _ready(
+        self, connection: apsw.Connection, kinds: Collection[str], limit: int, offline: bool
+    ) -> list[Any]:
+        """Return the most urgent jobs that are free and have no earlier one to wait for."""
+        # The bound keeps whoever wants only facts from looking through a scan's backlog.
+        least = min(self._least_priority[kind] for kind in kinds)
+        query = f"""SELECT uuid, kind, priority, attempts, weight
+            FROM jobs j INDEXED BY jobs_in_order WHERE NOT dead
+            AND priority >= {least:d} AND {_FREE} AND {_WANTED}
+            AND NOT (ordered AND EXISTS (
+                SELECT 1 FROM jobs e INDEXED BY jobs_by_key
+                WHERE e.key = j.key AND e.ordered AND e.stamp < j.stamp AND NOT e.dead
+            )) ORDER BY priority DESC, stamp LIMIT {limit:d}"""
+        return fetch(connection, query, self._wanted(kinds, offline))
+
+    def _report(self, *row: Any) -> JobReport:
+        uuid, kind, key, state, attempts, stamp, error, text = row
+        if kind not in self._least_priority:
+            error = "this release does not know this kind of job; it waits for a newer one"
+        return JobReport(uuid, kind, key, state, attempts, times.from_stamp(stamp), error, text)
 
     def _settle(self, uuids: Sequence[str], changes: str, **values: object) -> None:
         # A job whose lease has passed to another process is now that process's to settle.
@@ -303,24 +331,6 @@ def _merge(connection: apsw.Connection, job: Job, payload: str) -> bool:
         (job.priority, job.key, job.kind, payload),
     )
     return connection.changes() > 0
-
-
-def _ready(
-    connection: apsw.Connection, kinds: Collection[str], limit: int, local: bool
-) -> list[Any]:
-    # So that whoever wants only facts does not look through a scan's backlog.
-    least = Priority.IMPORT if set(kinds) <= set(FACT_KINDS) else Priority.ENRICH
-    return fetch(
-        connection,
-        f"""SELECT uuid, kind, priority, attempts, weight FROM jobs j INDEXED BY jobs_in_order
-        WHERE NOT dead AND priority >= {least:d} AND {_FREE} AND {_IN_REACH}
-        AND kind IN (SELECT value FROM json_each(:kinds))
-        AND NOT (ordered AND EXISTS (
-            SELECT 1 FROM jobs e INDEXED BY jobs_by_key
-            WHERE e.key = j.key AND e.ordered AND e.stamp < j.stamp AND NOT e.dead
-        )) ORDER BY priority DESC, stamp LIMIT :limit""",
-        {"now": time.time(), "kinds": json.dumps(list(kinds)), "limit": limit, "local": local},
-    )
 
 
 def _batch(ready: Sequence[Any]) -> list[str]:
@@ -353,11 +363,3 @@ def _payload(text: str) -> dict[str, Any]:
         return dict(json.loads(text))
     except (ValueError, TypeError):
         return {}
-
-
-def _report(
-    uuid: str, kind: str, key: str, state: str, tries: int, stamp: int, error: str, text: str
-) -> JobReport:
-    if kind not in KINDS:
-        error = "this release does not know this kind of job; it waits for a newer one"
-    return JobReport(uuid, kind, key, state, tries, times.from_stamp(stamp), error, text)

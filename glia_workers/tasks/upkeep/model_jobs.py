@@ -4,10 +4,12 @@ import time
 from contextlib import suppress
 
 from glia_workers.core.errors import GliaError, InputError, UnavailableError
-from glia_workers.tasks.jobs import distill, embed
+from glia_workers.core.project.paths import Project
+from glia_workers.tasks.jobs import embed
+from glia_workers.tasks.jobs.distill import DISTILL, distill_jobs
+from glia_workers.tasks.jobs.embed import EMBED, embed_job
 from glia_workers.tasks.llm.endpoint import Endpoint, configured_endpoint
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
-from glia_workers.tasks.queue.job import DISTILL, EMBED, embed_job
 
 _POLL = 0.05
 _LONGEST_WAIT = 60  # for a retry; a longer one is left to a worker, or to the next `think`
@@ -24,7 +26,7 @@ def queue_distilling(pipeline: Pipeline, scope: str, id: str, text: str) -> list
     try:
         with pipeline.stores.facts[scope].read() as snapshot:
             ended = max((event.stamp for event in snapshot.history(id) if event.ends_it), default=0)
-        jobs = distill.jobs(endpoint, scope, id, text, ended)
+        jobs = distill_jobs(endpoint, scope, id, text, ended)
         pipeline.submit(jobs)
         pipeline.ledger.revive([job.uuid for job in jobs])
     except UnavailableError as error:
@@ -32,10 +34,10 @@ def queue_distilling(pipeline: Pipeline, scope: str, id: str, text: str) -> list
     return ["a worker will distill it, or the next `glia think`"]
 
 
-def endpoint_of(pipeline: Pipeline) -> Endpoint | None:
+def usable_endpoint(project: Project) -> Endpoint | None:
     """A process without one leaves those jobs to one that has."""
     with suppress(InputError):
-        return configured_endpoint(pipeline.project)
+        return configured_endpoint(project)
     return None
 
 
@@ -50,26 +52,30 @@ def queue_embedding(pipeline: Pipeline) -> None:
 def catch_up(pipeline: Pipeline, progress: Progress | None) -> list[str]:
     """Work beside any workers until the models have nothing left to do. Returns what they have."""
     problems = []
-    if endpoint_of(pipeline):
-        _finish(pipeline, DISTILL, None)
-    if waiting := pipeline.ledger.unfinished([DISTILL]):
-        errors = (job.error for job in pipeline.ledger.reports("retrying") if job.kind == DISTILL)
+    if usable_endpoint(pipeline.project):
+        _finish(pipeline, DISTILL.name, None)
+    if waiting := pipeline.ledger.unfinished([DISTILL.name]):
+        errors = (
+            job.error for job in pipeline.ledger.reports("retrying") if job.kind == DISTILL.name
+        )
         problems.append(f"distilling has {waiting:,} to go: {next(errors, 'no usable llm is set')}")
     if problem := embed.state(pipeline.stores).problem:
         return [*problems, problem]
     queue_embedding(pipeline)
-    pipeline.embedding_threads = embed.all_cores()
+    pipeline.context.embedding_threads = embed.all_cores()
     try:
-        _finish(pipeline, EMBED, progress)
+        _finish(pipeline, EMBED.name, progress)
     finally:
-        pipeline.embedding_threads = 1
+        pipeline.context.embedding_threads = 1
     return problems
 
 
 def _finish(pipeline: Pipeline, kind: str, progress: Progress | None) -> None:
     """It ends, since attempts are counted and a lease runs out, unless the disk bars it."""
     moved = time.monotonic()
-    while pipeline.ledger.unfinished([kind], within=_LONGEST_WAIT, local=pipeline.is_offline()):
+    while pipeline.ledger.unfinished(
+        [kind], within=_LONGEST_WAIT, offline=pipeline.stores.is_offline()
+    ):
         if progress:
             now = embed.state(pipeline.stores)
             progress(now.embedded, now.total)

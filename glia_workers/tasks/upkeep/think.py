@@ -12,8 +12,10 @@ from glia_workers.core.recall.annotate.conflicts import Conflicts
 from glia_workers.core.recall.query.filters import Filters, tiers
 from glia_workers.core.recall.views.duplicates import Duplicate, near_duplicates
 from glia_workers.tasks.facts import amend, brain_sync
+from glia_workers.tasks.jobs.file import FILE
+from glia_workers.tasks.jobs.kinds import FACT_KINDS
+from glia_workers.tasks.jobs.think import THINK, think_job
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
-from glia_workers.tasks.queue.job import FACT_KINDS, FILE, THINK, think_job
 from glia_workers.tasks.upkeep import model_jobs
 
 _TICKS_BETWEEN = 25  # or a hundredth of the facts, so that its cost for each write stays flat
@@ -50,9 +52,9 @@ def think(pipeline: Pipeline, progress: Progress | None) -> Thought:
     problems = [*filter(None, [unmerged]), *model_jobs.catch_up(pipeline, progress)]
     stores = pipeline.stores.existing_facts()
     pipeline.queue.put([think_job(store.scope) for store in stores])
-    pipeline.drain([THINK])
+    pipeline.drain([THINK.name])
     failed = [
-        job for job in pipeline.ledger.reports("failed") if job.kind not in (*FACT_KINDS, FILE)
+        job for job in pipeline.ledger.reports("failed") if job.kind not in (*FACT_KINDS, FILE.name)
     ]
     problems += [f"{job.kind} {job.about} failed: {job.error}; see `glia jobs`" for job in failed]
     counts: Counter[int] = Counter()

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from glia_workers.core.model.fact import Draft
-from glia_workers.tasks.queue.job import learn_job
+from glia_workers.tasks.jobs.learn import learn_job
 from tests.support import repository
 
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'

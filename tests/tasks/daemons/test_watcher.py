@@ -5,6 +5,7 @@ import pytest
 from watchdog.events import EventsLostEvent
 
 from glia_workers.tasks.daemons.file_events import EVERYTHING, Events
+from glia_workers.tasks.jobs.file import selection_of
 from tests.support import delete_database, git, glia, repository, sources, until, write
 
 NO_WATCHES = f"""
@@ -108,7 +109,7 @@ def test_with_no_watches_left_it_polls(root, memory, start):
 
 
 def test_lost_events_make_everything_dirty(root, pipeline):
-    events = Events(pipeline.selection())
+    events = Events(selection_of(pipeline.project))
     events.dispatch(EventsLostEvent(str(root / "src")))
     assert until(lambda: events.due(0)) == {EVERYTHING: True}
 

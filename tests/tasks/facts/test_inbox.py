@@ -33,7 +33,7 @@ def test_a_crash_between_queueing_and_removing_learns_the_file_once(project, pip
 
     def queue_then_crash(jobs):
         pipeline.submit(jobs)
-        pipeline.queue.step()
+        pipeline.queue.step(["learn"])
         raise SystemExit
 
     with pytest.raises(SystemExit):

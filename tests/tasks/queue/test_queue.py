@@ -6,8 +6,11 @@ import pytest
 
 from glia_workers import GliaError
 from glia_workers.core.model.fact import Draft
+from glia_workers.tasks.jobs.file import file_job
+from glia_workers.tasks.jobs.kinds import QUICK_KINDS
+from glia_workers.tasks.jobs.learn import learn_job
 from glia_workers.tasks.queue import bell
-from glia_workers.tasks.queue.job import KINDS, Priority, file_job, learn_job
+from glia_workers.tasks.queue.job import Priority
 from tests.support import delete_database, report, run, sql, until, write_lock
 
 
@@ -16,7 +19,7 @@ def fact(text, id=None):
 
 
 def take(pipeline, lease=60):
-    return pipeline.ledger.reserve(KINDS, lease, max_attempts=3)
+    return pipeline.ledger.reserve(QUICK_KINDS, lease, max_attempts=3)
 
 
 def test_facts_come_before_saves_and_saves_before_a_scan(pipeline):
@@ -80,7 +83,7 @@ def test_a_job_that_keeps_failing_is_listed_with_its_text_and_sinks_no_other(
     poison = fact("The precious text.", "bad")
     poison.payload["fact"]["layer"] = "no such layer"
     pipeline.queue.put([fact("before"), poison, fact("after")])
-    pipeline.drain(KINDS)
+    pipeline.drain(QUICK_KINDS)
     assert [fact.content for fact in memory.list()] == ["before", "after"]
     (failed,) = report(root, "jobs")
     assert (failed["state"], failed["attempts"]) == ("failed", 5)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from glia_workers.core.model.fact import split_anchor
+from glia_workers.core.model.note import Note, NoteCode
 from glia_workers.core.recall.results import Hit
 from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.system import file_stat
@@ -12,11 +13,12 @@ from glia_workers.core.system import file_stat
 def notes(hits: Iterable[Hit], index: IndexSnapshot | None, root: Path) -> list[str]:
     if index is None:
         return []
-    paths = (hit.source if hit.lines else split_anchor(hit.about or "")[0] for hit in hits)
+    paths = (hit.source if hit.kind == "code" else split_anchor(hit.about or "")[0] for hit in hits)
     with index.guard():
         files = [file for path in dict.fromkeys(paths) if path and (file := index.file(path))]
     moved = [f.path for f in files if file_stat.has_moved_on(f"{root}/{f.path}", f.state.stat)]
     if not moved:
         return []
     others = f" and {len(moved) - 1} more" if len(moved) > 1 else ""
-    return [f"{moved[0]}{others} may have changed since being indexed; run `glia scan`"]
+    text = f"{moved[0]}{others} may have changed since being indexed; run `glia scan`"
+    return [Note(text, NoteCode.SCAN_NEEDED)]

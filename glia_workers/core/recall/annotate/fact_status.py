@@ -89,7 +89,7 @@ class Annotator:
             return hits
         shown = {hit.id for hit in hits}
         room = max(round(limit * _BROUGHT_SHARE), limit > 1, limit - len(hits))
-        bringing = [hit for hit in hits if hit.lines][: min(_BRINGING, max(limit - 1, 0))]
+        bringing = [hit for hit in hits if hit.kind == "code"][: min(_BRINGING, max(limit - 1, 0))]
         brought: dict[str, list[Hit]] = {}
         for hit in bringing:
             for fact in self.about(hit, filters):

@@ -1,25 +1,23 @@
-"""The evidence for each chunk."""
+"""How chunks of code are scored, named and explored from."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from glia_workers.core.hdm import tokens
 from glia_workers.core.model.glyph import Field
+from glia_workers.core.model.glyph_builder import exact_name
 from glia_workers.core.recall.query.parser import Query
 from glia_workers.core.recall.rank import roles
-from glia_workers.core.recall.rank.evidence import (
-    Evidence,
-    Scores,
-    Source,
-    rarities,
-    rarity,
-    saturated,
-)
-from glia_workers.core.recall.rank.ranker import WEIGHTS
-from glia_workers.core.store.base import Snapshot
+from glia_workers.core.recall.rank.evidence import Evidence, Scores, rarity, saturated
+from glia_workers.core.recall.rank.matcher import Matcher, rarities
+from glia_workers.core.recall.rank.ranker import Ranker
+from glia_workers.core.recall.rank.searchable import Candidate, Reached, Searchable
+from glia_workers.core.recall.rank.unbinding import HUB, RELATIONS, mentioning, targets
+from glia_workers.core.recall.results import Hit, Via, code_hit
+from glia_workers.core.store.base import Stored
 from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.store.search.segments import Positions
 
@@ -31,46 +29,102 @@ _MOST_FILES = 1000  # a suffix or a top folder is in too many paths to look at e
 _PACKAGE_FILES = re.compile(r"/(__init__|index|mod)$")
 
 
-def evidence(source: Source[IndexSnapshot], query: Query) -> Evidence:
-    compounds = dict.fromkeys(query.compounds if WEIGHTS["compound"] else (), WEIGHTS["compound"])
-    terms = compounds | query.terms
-    weights = rarities([source], terms)
-    # Most compounds exist nowhere, so they add to a score and are no part of a full match.
-    whole = sum(weights[term] for term in query.terms)
-    shares = {term: min(weight / whole, 1) for term, weight in weights.items()}
-    in_file, in_path = _by_file(source, query, terms)
-    named = _exact_paths(source, query)
-    matches = (named > 0)[source.corpus.groups.of] if named.any() else np.zeros_like(source.mask)
-    looked_up = [field + term for term in terms for field in (Field.BODY, Field.NAME, Field.PATH)]
-    for term in (*looked_up, *(Field.DEFINES + name for name in query.symbols)):
-        matches[source.postings(term).positions] = True
-    among = np.flatnonzero(matches)
-    files = source.corpus.groups.of[among]
-    parts = {
-        "code text": source.bm25(shares, _K1, _CHUNK_B, among),
-        "name": source.holding(shares, Field.NAME, among),
-        "symbol": _symbols(source, query, among),
-        "path": in_path[files],
-        "exact path": named[files],
-    }
-    for name, part in parts.items():
-        part *= WEIGHTS[name]
-    found = Evidence(among, parts)
-    # A good file lifts those of its chunks that match, and makes no hits of the others.
-    found.parts["file"] = WEIGHTS["file"] * in_file[files] * (found.total() > 0)
-    by_role = roles.factors(query) ** WEIGHTS["role"]
-    found.factors["role"] = lambda where: by_role.take(source.corpus.role[where])
-    return found
+class SearchableCode(Searchable):
+    """The code index, as a query searches it. Its documents are files."""
+
+    kind, plural = "code", "chunks of code"
+    weight = 0.9  # a fact was written down on purpose, so it wins a tie
+    free_repeats = False
+    snapshot: IndexSnapshot
+
+    def evidence(self, query: Query, ranker: Ranker, peers: Sequence[Searchable]) -> Evidence:
+        compounds = dict.fromkeys(query.compounds if ranker.compound else (), ranker.compound)
+        terms = compounds | query.terms
+        weights = rarities([self], terms)
+        # Most compounds exist nowhere, so they add to a score and are no part of a full match.
+        whole = sum(weights[term] for term in query.terms)
+        shares = {term: min(weight / whole, 1) for term, weight in weights.items()}
+        in_file, in_path = _by_file(self, query, terms)
+        named = _exact_paths(self, query)
+        matches = (named > 0)[self.corpus.groups.of] if named.any() else np.zeros_like(self.mask)
+        looked_up = [
+            field + term for term in terms for field in (Field.BODY, Field.NAME, Field.PATH)
+        ]
+        for term in (*looked_up, *(Field.DEFINES + name for name in query.symbols)):
+            matches[self.postings(term).positions] = True
+        among = np.flatnonzero(matches)
+        files = self.corpus.groups.of[among]
+        parts = {
+            "code text": self.bm25(shares, _K1, _CHUNK_B, among),
+            "name": self.holding(shares, Field.NAME, among),
+            "symbol": _symbols(self, query, among),
+            "path": in_path[files],
+            "exact path": named[files],
+        }
+        for name, part in parts.items():
+            part *= ranker.weight(name)
+        found = Evidence(among, parts)
+        # A good file lifts those of its chunks that match, and makes no hits of the others.
+        found.parts["file"] = ranker.file * in_file[files] * (found.total() > 0)
+        by_role = roles.factors(query) ** ranker.role
+        found.factors["role"] = lambda where: by_role.take(self.corpus.role[where])
+        return found
+
+    def documents(self, positions: Positions | int) -> Positions:
+        return self.corpus.group[positions]
+
+    def id_of(self, glyph: Stored) -> str:
+        return f"{self.place(glyph.owner)}#{glyph.id}"
+
+    def locate(self, id: str) -> tuple[Positions, int | None]:
+        with self.snapshot.guard():
+            file, row = self.snapshot.chunk_row(id)
+        return np.flatnonzero(self.corpus.glyph == row) if row else np.zeros(0, np.intp), file
+
+    def hit(self, glyph: Stored, score: float, via: Via | None) -> Hit:
+        return code_hit(self.place(glyph.owner), glyph, score, via)
+
+    def reached(self, seed: Candidate, scores: dict[Searchable, Scores]) -> Iterator[Reached]:
+        glyph = seed.glyph
+        for region in self.snapshot.regions_naming(glyph.owner, glyph.id):
+            for kind, name in targets(region, glyph.id):
+                places = _definitions(self, name, glyph.owner)
+                if kind == "imports" and not len(places):
+                    places = _module(self, name, scores[self])
+                if len(places) <= HUB:
+                    yield Reached(self, places, RELATIONS[kind][0])
+        own = exact_name(glyph.symbol.rsplit(".", 1)[-1])
+        if own and len(self.postings(Field.DEFINES + own).positions) <= HUB:
+            yield from mentioning(self, Field.MENTIONS + own, own, scores[self])
+        module = exact_name(module_name(self.place(glyph.owner)))
+        yield from mentioning(self, Field.MENTIONS + module, module, scores[self], only="imports")
 
 
-def module_files(source: Source[Snapshot], module: str) -> dict[int, str]:
+def _definitions(matcher: Matcher, name: str, file: int) -> Positions:
+    """A definition in the same file hides all others."""
+    places = matcher.postings(Field.DEFINES + exact_name(name)).positions
+    local = places[matcher.corpus.group[places] == file]
+    return local if len(local) else places
+
+
+def _module(matcher: Matcher, name: str, scores: Scores) -> Positions:
+    """The best chunk of each file that an import may mean."""
+    corpus, paths = matcher.corpus, module_files(matcher, name)
+    rows = [
+        row for row, path in paths.items() if f"/{module_name(path)}".endswith(f"/{name.lower()}")
+    ]
+    chunks = [np.flatnonzero(corpus.alive & (corpus.group == row)) for row in rows[: HUB + 1]]
+    return np.array([where[scores[where].argmax()] for where in chunks], np.intp)
+
+
+def module_files(matcher: Matcher, module: str) -> dict[int, str]:
     """The rows and paths of the files that could be `a/b`: those with `b` in their paths."""
     terms = tokens.terms(module.rsplit("/", 1)[-1])
     if not terms:
         return {}
-    held = np.bincount(np.concatenate([source.by_group(Field.PATH + term)[0] for term in terms]))
-    rows = source.corpus.groups.keys[np.flatnonzero(held == len(terms))].tolist()
-    return source.places(rows) if len(rows) <= _MOST_FILES else {}
+    held = np.bincount(np.concatenate([matcher.by_group(Field.PATH + term)[0] for term in terms]))
+    rows = matcher.corpus.groups.keys[np.flatnonzero(held == len(terms))].tolist()
+    return matcher.places(rows) if len(rows) <= _MOST_FILES else {}
 
 
 def module_name(path: str) -> str:
@@ -79,15 +133,13 @@ def module_name(path: str) -> str:
     return _PACKAGE_FILES.sub("", f"{folder}/{name.split('.')[0] or name}").lstrip("/")
 
 
-def _by_file(
-    source: Source[IndexSnapshot], query: Query, terms: Mapping[str, float]
-) -> tuple[Scores, Scores]:
+def _by_file(matcher: Matcher, query: Query, terms: Mapping[str, float]) -> tuple[Scores, Scores]:
     """BM25 with each file as one text, and the match of each file's path."""
-    files = source.corpus.groups
+    files = matcher.corpus.groups
     text, path, whole = np.zeros(len(files.keys)), np.zeros(len(files.keys)), 0.0
     for term, weight in terms.items():
         for field, worth in ((Field.BODY, 1), (Field.NAME, _NAMES_IN_FILE), (Field.PATH, 1)):
-            having, counts = source.by_group(field + term)
+            having, counts = matcher.by_group(field + term)
             rare = weight * rarity(len(having) or 1, files.alive)
             if field == Field.BODY and term in query.terms:
                 whole += rare
@@ -99,25 +151,25 @@ def _by_file(
     return text / whole, path / whole
 
 
-def _symbols(source: Source[IndexSnapshot], query: Query, among: Positions) -> Scores:
+def _symbols(matcher: Matcher, query: Query, among: Positions) -> Scores:
     scores = np.zeros(len(among))
     for name in query.symbols:
-        where = source.postings(Field.DEFINES + name).positions
+        where = matcher.postings(Field.DEFINES + name).positions
         if len(where):  # a name that many files define says less about each
-            files = len(set(source.corpus.group[where].tolist()))
+            files = len(set(matcher.corpus.group[where].tolist()))
             scores[among.searchsorted(where)] += files**-0.5 / len(query.words)
     return scores
 
 
-def _exact_paths(source: Source[IndexSnapshot], query: Query) -> Scores:
+def _exact_paths(matcher: Matcher, query: Query) -> Scores:
     """Files that the query names, as `b.py`, `/srv/a/b.py`, `a.b` or `a.b.function`."""
-    keys = source.corpus.groups.keys
+    keys = matcher.corpus.groups.keys
     scores = np.zeros(len(keys))
     for written in query.paths:
         given = "/" + written.lower().replace("\\", "/")
         parts = re.split(r"[./]+", given)
         paths = {
-            row: path for part in parts[-3:] for row, path in module_files(source, part).items()
+            row: path for part in parts[-3:] for row, path in module_files(matcher, part).items()
         }
         wholes = {row: f"/{path.lower()}" for row, path in paths.items()}
         named = (

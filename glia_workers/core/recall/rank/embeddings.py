@@ -6,7 +6,7 @@ embedded on the spot and not stored.
 """
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +15,11 @@ from numpy.typing import NDArray
 from glia_workers.core.embedding import model
 from glia_workers.core.embedding.model import Floats
 from glia_workers.core.errors import GliaError
-from glia_workers.core.recall.rank.evidence import Evidence, Scores, Source
-from glia_workers.core.recall.rank.ranker import WEIGHTS
-from glia_workers.core.store.base import Snapshot
+from glia_workers.core.recall.rank.evidence import Evidence, Scores
+from glia_workers.core.recall.rank.ranker import Ranker
+from glia_workers.core.recall.rank.searchable import Searchable
 from glia_workers.core.store.embeddings import passages
 from glia_workers.core.store.embeddings.vectors import Loaded, Setup, Vectors
-from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.search.corpus import Corpus
 
 _ON_THE_SPOT = 16
@@ -53,24 +52,24 @@ class Meaning:
         self._on_the_spot: dict[tuple[str, bytes], bytes] = {}
         self._lock = threading.Lock()
 
-    def add(self, query: str, evidence: Mapping[Source[Snapshot], Evidence]) -> list[str]:
+    def add(self, query: str, evidence: dict[Searchable, Evidence], ranker: Ranker) -> list[str]:
         """Returns what the asker should know. Whatever goes wrong, keywords still answer."""
         try:
             setup = self._vectors.setup()
             if setup is None or not setup.is_on:
                 return []
             with self._lock:
-                return self._add(setup, query, evidence)
+                return self._add(setup, query, evidence, ranker)
         except GliaError as error:
             return [f"only keywords were matched: {error}"]
 
     def _add(
-        self, setup: Setup, query: str, evidence: Mapping[Source[Snapshot], Evidence]
+        self, setup: Setup, query: str, evidence: dict[Searchable, Evidence], ranker: Ranker
     ) -> list[str]:
         probe, notes = model.loaded(setup.model).query(query), []
-        spaces = {source: self._space(setup, source.snapshot) for source in evidence}
-        for kind, named in (("fact", "facts"), ("code", "chunks of code")):
-            own = {s: space for s, space in spaces.items() if _kind(s.snapshot) == kind}
+        spaces = {store: self._space(setup, store) for store in evidence}
+        for kind, named in {store.kind: store.plural for store in evidence}.items():
+            own = {s: space for s, space in spaces.items() if s.kind == kind}
             total = sum(space.corpus.size for space in own.values())
             missing = sum(int(space.missing.sum()) for space in own.values())
             if missing > _MOST_MISSING * total:
@@ -79,12 +78,13 @@ class Meaning:
                     "found those; `glia think` catches up"
                 )
                 continue
-            for source, space in own.items():
-                _blend(evidence[source], _cosines(space, probe), space, kind)
+            for store, space in own.items():
+                weight = ranker.weight(f"{kind} meaning")
+                _blend(evidence[store], _cosines(space, probe), space, weight)
         return notes
 
-    def _space(self, setup: Setup, snapshot: Snapshot) -> _Space:
-        name = snapshot.scope if isinstance(snapshot, FactSnapshot) else "code"
+    def _space(self, setup: Setup, store: Searchable) -> _Space:
+        name, snapshot = f"{store.scope} {store.kind}", store.snapshot
         old, corpus = self._spaces.get(name), snapshot.corpus
         stored = self._vectors.load(setup, snapshot.epoch, old.stored if old else None)
         if old and old.corpus is corpus and old.stored is stored:
@@ -121,10 +121,6 @@ class Meaning:
         return np.frombuffer(data, np.int8).reshape(len(few), len(setup.centre))
 
 
-def _kind(snapshot: Snapshot) -> str:
-    return "fact" if isinstance(snapshot, FactSnapshot) else "code"
-
-
 def _by_block(stored: Loaded, spot: NDArray[np.int8], of: Callable[[Floats], Floats]) -> Floats:
     """As floats, all the vectors at once would take four times the memory."""
     blocks = [stored.matrix[at : at + _BLOCK] for at in range(0, len(stored.matrix), _BLOCK)]
@@ -142,7 +138,7 @@ def _cosines(space: _Space, probe: Floats) -> Scores:
     return cosines[:-1].round(3)
 
 
-def _blend(evidence: Evidence, cosines: Scores, space: _Space, kind: str) -> None:
+def _blend(evidence: Evidence, cosines: Scores, space: _Space, weight: float) -> None:
     evidence.include(np.ones(len(cosines), bool))
     words = evidence.total()
     matching = words > 0
@@ -150,5 +146,5 @@ def _blend(evidence: Evidence, cosines: Scores, space: _Space, kind: str) -> Non
     if known.any() and unknown.any():
         cosines[unknown] = np.interp(words[unknown], np.sort(words[known]), np.sort(cosines[known]))
     near = np.maximum(cosines - _NOISE, 0) * (matching | (cosines >= _ALONE))
-    evidence.parts["meaning"] = WEIGHTS[f"{kind} meaning"] * near
+    evidence.parts["meaning"] = weight * near
     evidence.credit_at_least(np.where(cosines >= _ALONE, near, 0))

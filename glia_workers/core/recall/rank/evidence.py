@@ -1,90 +1,15 @@
-"""One store as one query sees it, and the arithmetic that every channel shares."""
+"""Scores as the sum of named parts, and the arithmetic that all kinds of hit share."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glia_workers.core.store.base import Snapshot
-from glia_workers.core.store.search.corpus import Postings
 from glia_workers.core.store.search.segments import Positions
 
 Scores = NDArray[np.float64]
-View = TypeVar("View", bound=Snapshot, covariant=True)
-
-
-class Source(Generic[View]):
-    def __init__(
-        self, snapshot: View, mask: NDArray[np.bool_], visible: NDArray[np.bool_] | None = None
-    ) -> None:
-        self.snapshot = snapshot
-        self.corpus = snapshot.corpus
-        self.mask = mask  # the glyphs that pass the filters
-        # What the asker may not see lends nothing to its neighbours, and corrects no typo.
-        self._visible = visible
-        self._postings: dict[str, Postings] = {}
-        self._places: dict[int, str] = {}
-
-    def postings(self, term: str) -> Postings:
-        if term not in self._postings:
-            with self.snapshot.guard():
-                where, counts = self.corpus.postings(term)
-            kept = slice(None) if self._visible is None else self._visible[where]
-            self._postings[term] = Postings(where[kept], counts[kept])
-        return self._postings[term]
-
-    def by_group(self, term: str) -> tuple[Positions, Scores]:
-        """The files or sessions that have a term, and how often each does."""
-        where, counts = self.postings(term)
-        if not len(where):
-            return where, counts
-        totals = np.bincount(self.corpus.groups.of[where], counts).astype(np.float64, copy=False)
-        (having,) = (totals > 0).nonzero()
-        return having, totals[having]
-
-    def places(self, owners: Collection[int]) -> dict[int, str]:
-        """Each chunk's path, or each fact's scope."""
-        if missing := [owner for owner in owners if owner not in self._places]:
-            with self.snapshot.guard():
-                self._places |= self.snapshot.places(missing)
-        return {owner: self._places[owner] for owner in owners}
-
-    def place(self, owner: int) -> str:
-        return self._places.get(owner) or self.places([owner])[owner]
-
-    def zeros(self) -> Scores:
-        return np.zeros(len(self.mask))
-
-    def holding(
-        self, shares: Mapping[str, float], prefix: str = "", among: Positions | None = None
-    ) -> Scores:
-        """The sum of the shares of the terms that each glyph holds. See `Evidence` for `among`."""
-        where, _, share = self._matches(shares, prefix)
-        return self._summed(where, share, among)
-
-    def bm25(self, shares: Mapping[str, float], k1: float, b: float, among: Positions) -> Scores:
-        where, counts, share = self._matches(shares)
-        relative_length = self.corpus.length[where] / self.corpus.mean_length
-        return self._summed(where, share * saturated(counts, relative_length, k1, b), among)
-
-    def _matches(
-        self, shares: Mapping[str, float], prefix: str = ""
-    ) -> tuple[Positions, Scores, Scores]:
-        """The postings of all these terms, each with its term's share."""
-        where, counts = zip(*(self.postings(prefix + term) for term in shares), strict=True)
-        share = np.repeat(list(shares.values()), [len(each) for each in where])
-        return np.concatenate(where), np.concatenate(counts), share
-
-    def _summed(self, where: Positions, values: Scores, among: Positions | None) -> Scores:
-        size = len(self.mask)
-        if among is not None:
-            place = np.empty(size, np.int32)
-            place[among] = np.arange(size := len(among))
-            where = place[where].astype(np.intp)
-        return np.bincount(where, values, size).astype(np.float64, copy=False)
 
 
 @dataclass(slots=True)
@@ -137,14 +62,6 @@ def saturated(counts: Scores, relative_length: Scores, k1: float, b: float) -> S
 def rarity(holders: int, among: int) -> float:
     """BM25's inverse document frequency, in the form that is never negative."""
     return math.log1p((among - holders + 0.5) / (holders + 0.5))
-
-
-def rarities(sources: Iterable[Source[Snapshot]], terms: Mapping[str, float]) -> dict[str, float]:
-    """Each term's weight times its rarity across these stores, or as if one glyph had it."""
-    sources = list(sources)
-    among = max(sum(source.corpus.size for source in sources), 1)
-    holders = {t: sum(len(source.postings(t).positions) for source in sources) for t in terms}
-    return {t: weight * rarity(max(holders[t], 1), among) for t, weight in terms.items()}
 
 
 def shares_of(weights: Mapping[str, float]) -> dict[str, float]:

@@ -9,15 +9,10 @@ from glia_workers.core.cognition import activation
 from glia_workers.core.cognition.confidence import confidence
 from glia_workers.core.cognition.usage import FULL_WEIGHT, Usage
 from glia_workers.core.hdm.regions import UNIT_MAGNITUDE
-from glia_workers.core.model.glyph import Field
-from glia_workers.core.model.glyph_builder import link_term
-from glia_workers.core.recall.rank.evidence import Evidence, Source, spread
-from glia_workers.core.recall.rank.fusion import Candidate
-from glia_workers.core.recall.rank.ranker import WEIGHTS
-from glia_workers.core.store.base import Snapshot
-from glia_workers.core.store.code_index.store import IndexSnapshot
+from glia_workers.core.recall.rank.evidence import Evidence, spread
+from glia_workers.core.recall.rank.ranker import Ranker
+from glia_workers.core.recall.rank.searchable import Candidate, Searchable
 from glia_workers.core.store.facts.snapshot import FactSnapshot
-from glia_workers.core.store.search.segments import Positions
 
 _CUED = 40  # memories that the query's words have led to before
 _LEAST_CUED = 0.5  # of the query's rarity
@@ -26,75 +21,62 @@ _FILE_USES = 20  # from which a file gains all that it can
 
 
 class Experience:
-    def __init__(self, stores: Sequence[FactSnapshot]) -> None:
-        self._stores = {store.scope: store for store in stores}
+    """The record of earlier use, in the fact stores that one query reads."""
 
-    def store_of(self, source: Source[Snapshot]) -> FactSnapshot | None:
-        """Where a source's usage is, if it has any."""
-        if store := self._stores.get(_scope(source)):
-            with store.guard():
-                return store if store.cognition.has_usage else None
+    def __init__(self, snapshots: Sequence[FactSnapshot]) -> None:
+        self._by_scope = {snapshot.scope: snapshot for snapshot in snapshots}
+
+    def usage_of(self, store: Searchable) -> FactSnapshot | None:
+        """Return the fact store that records the use of a store's hits, if any has been used."""
+        if snapshot := self._by_scope.get(store.scope):
+            with snapshot.guard():
+                return snapshot if snapshot.cognition.has_usage else None
         return None
 
     def add_cues(
-        self, source: Source[Snapshot], evidence: Evidence, shares: Mapping[str, float]
+        self, store: Searchable, evidence: Evidence, shares: Mapping[str, float], ranker: Ranker
     ) -> None:
-        """Words that led to a memory lead there again, and to the rest of its file."""
-        store = self.store_of(source)
-        if store is None:
+        """Raise the glyphs that the query's words have led to before, and their files."""
+        snapshot = self.usage_of(store)
+        if snapshot is None:
             return
-        with store.guard():
-            cued = store.cognition.cued(shares, _CUED)
+        with snapshot.guard():
+            cued = snapshot.cognition.cued(shares, _CUED)
         if not cued:
             return
-        places = {id: locate(source, id) for id in cued}
-        is_cued = np.zeros_like(source.mask)
+        places = {id: store.locate(id) for id in cued}
+        is_cued = np.zeros_like(store.mask)
         is_cued[np.concatenate([where for where, _ in places.values()])] = True
         evidence.include(is_cued)
-        among, files = evidence.among, source.corpus.groups
+        among, files = evidence.among, store.corpus.groups
         covered, in_file = np.zeros(len(among)), np.zeros(len(files.keys))
         for id, (where, file) in places.items():
             covered[among.searchsorted(where)] = _cover(cued[id].cues, shares)
             in_file[files.keys == file] += cued[id].uses
         # Queries that merely share a few words are mostly about something else.
         same = np.clip((np.abs(covered) - _LEAST_CUED) / (1 - _LEAST_CUED), 0, 1) ** 2
-        same *= WEIGHTS["cues"]
+        same *= ranker.cues
         # In proportion to the best match, since facts and code are scored on different scales.
-        best = max(float((evidence.total() * source.mask[among]).max(initial=0)), 1.0)
+        best = max(float((evidence.total() * store.mask[among]).max(initial=0)), 1.0)
         evidence.parts["cues"] = best * same * (covered > 0)
         if (covered < 0).any():
-            lost = spread(_UNHELPFUL * same * (covered < 0), among, len(source.mask))
+            lost = spread(_UNHELPFUL * same * (covered < 0), among, len(store.mask))
             evidence.factors["cues"] = lambda where: 1 - lost[where]
-        habit = 1 + WEIGHTS["file use"] * np.minimum(np.log1p(in_file) / math.log1p(_FILE_USES), 1)
+        habit = 1 + ranker.file_use * np.minimum(np.log1p(in_file) / math.log1p(_FILE_USES), 1)
         evidence.factors["file use"] = lambda where: habit[files.of[where]]
         evidence.credit_at_least(same * (covered > 0))
 
-    def weigh(self, ranked: Sequence[Candidate]) -> None:
-        """Priors. They are bounded, and come last, so they reorder near ties and nothing else."""
-        for source in dict.fromkeys(candidate.source for candidate in ranked):
-            if store := self._stores.get(_scope(source)):
-                named = {c.id: c for c in ranked if c.source is source}
-                with store.guard():
-                    used, born = store.cognition.usage(named), store.cognition.born(named)
+    def weigh(self, ranked: Sequence[Candidate], ranker: Ranker) -> None:
+        """Apply priors from use. They are bounded and come last, so they reorder only near ties."""
+        for store in dict.fromkeys(candidate.store for candidate in ranked):
+            if snapshot := self._by_scope.get(store.scope):
+                named = {c.id: c for c in ranked if c.store is store}
+                with snapshot.guard():
+                    used, born = snapshot.cognition.usage(named), snapshot.cognition.born(named)
                 for id in used.keys() | born.keys():
-                    priors = _priors(used.get(id, Usage()), born.get(id), store.cognition.tick)
+                    priors = _priors(used.get(id, Usage()), born.get(id), snapshot.cognition.tick)
                     for name, value in priors.items():
-                        named[id].multiply(name, 1 + WEIGHTS[name] * value)
-
-
-def _scope(source: Source[Snapshot]) -> str:
-    """The usage of code is kept with the project's facts."""
-    return source.snapshot.scope if isinstance(source.snapshot, FactSnapshot) else "project"
-
-
-def locate(source: Source[Snapshot], id: str) -> tuple[Positions, int | None]:
-    """A memory's position, if it is still there, and the row of its file."""
-    snapshot = source.snapshot
-    if not isinstance(snapshot, IndexSnapshot):
-        return source.postings(link_term(id, Field.DEFINES)).positions, None
-    with snapshot.guard():
-        file, row = snapshot.chunk_row(id)
-    return np.flatnonzero(source.corpus.glyph == row) if row else np.zeros(0, np.intp), file
+                        named[id].multiply(name, 1 + ranker.weight(name) * value)
 
 
 def _cover(cues: Mapping[str, int], shares: Mapping[str, float]) -> float:

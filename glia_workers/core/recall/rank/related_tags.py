@@ -9,38 +9,35 @@ import numpy as np
 from glia_workers.core.hdm import tokens
 from glia_workers.core.model.glyph_builder import label_terms
 from glia_workers.core.recall.query.parser import Query
-from glia_workers.core.recall.rank.evidence import Source
+from glia_workers.core.recall.rank.facts import SearchableFacts
 from glia_workers.core.recall.results import Hit
-from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.search.segments import Positions
 
 _RELATED, _LEADING, _SAMPLED = 5, 3, 100  # tags listed, hits they come from, facts read for a tag
 
 
-def related(
-    hits: Sequence[Hit], query: Query, sources: Sequence[Source[FactSnapshot]]
-) -> list[str]:
+def related(hits: Sequence[Hit], query: Query, stores: Sequence[SearchableFacts]) -> list[str]:
     """The first hits' tags, and the tags that occur with those, by the cosine of their facts."""
     seeds = list({tag.casefold(): None for hit in hits[:_LEADING] for tag in hit.tags})[:_RELATED]
     strengths: dict[str, float] = defaultdict(float)
     spelled: dict[str, str] = {}
 
-    def holders(source: Source[FactSnapshot], tag: str) -> Positions:
-        where = source.postings(label_terms([tag], None)[0]).positions
-        return where[source.mask[where]]
+    def holders(store: SearchableFacts, tag: str) -> Positions:
+        where = store.postings(label_terms([tag], None)[0]).positions
+        return where[store.mask[where]]
 
-    for source, seed in ((source, seed) for source in sources for seed in seeds):
-        where = holders(source, seed)
-        newest = where[np.argsort(source.corpus.order[where])[-_SAMPLED:]]
-        with source.snapshot.guard():
+    for store, seed in ((store, seed) for store in stores for seed in seeds):
+        where = holders(store, seed)
+        newest = where[np.argsort(store.corpus.order[where])[-_SAMPLED:]]
+        with store.snapshot.guard():
             tags = [
                 t
-                for ts in source.snapshot.cognition.tags(source.corpus.glyph[newest].tolist())
+                for ts in store.snapshot.cognition.tags(store.corpus.glyph[newest].tolist())
                 for t in ts
             ]
         spelled |= {tag.casefold(): tag for tag in sorted(tags)}
         for tag, count in Counter(sorted(map(str.casefold, tags))).most_common(2 * _RELATED):
             together = count * len(where) / len(newest)
-            strengths[tag] += together / math.sqrt(len(where) * max(len(holders(source, tag)), 1))
+            strengths[tag] += together / math.sqrt(len(where) * max(len(holders(store, tag)), 1))
     new = [tag for tag in sorted(strengths) if not set(tokens.terms(tag)) <= query.terms.keys()]
     return [spelled[tag] for tag in sorted(new, key=lambda tag: -strengths[tag])[:_RELATED]]

@@ -12,9 +12,8 @@ import numpy as np
 
 from glia_workers.core.hdm import encoding, tokens
 from glia_workers.core.recall.query.parser import Query
-from glia_workers.core.recall.rank.evidence import Source
-from glia_workers.core.recall.rank.ranker import WEIGHTS
-from glia_workers.core.store.base import Snapshot
+from glia_workers.core.recall.rank.matcher import Matcher
+from glia_workers.core.recall.rank.ranker import Ranker
 
 _SHORTEST = 6  # most slips in a shorter word make another word
 _MOST_WORDS = 4  # bounds the time spent on a query full of names that are simply new
@@ -22,62 +21,64 @@ _PROPOSALS = 12
 _WEIGHED, _COMPLETIONS = 60, 2  # of the terms that start like an unfinished word
 
 
-def corrected(query: Query, sources: Sequence[Source[Snapshot]]) -> tuple[Query, dict[str, str]]:
+def corrected(
+    query: Query, matchers: Sequence[Matcher], ranker: Ranker
+) -> tuple[Query, dict[str, str]]:
     """The query with its unknown words corrected, and what each was taken for."""
-    if not WEIGHTS["spelling"]:
+    if not ranker.spelling:
         return query, {}
     unknown = [
         (typed, term)
         for word in query.words
         if word.isalpha() and len(typed := tokens.fold(word)) >= _SHORTEST
-        if (term := tokens.word_terms(word)[-1]) in query.terms and not _holders(sources, term)
+        if (term := tokens.word_terms(word)[-1]) in query.terms and not _holders(matchers, term)
     ]
     terms, taken = dict(query.terms), {}
     for typed, term in unknown[:_MOST_WORDS]:
         if (
             term in terms
             and not tokens.is_unspaced(typed[0])
-            and (found := _nearest(typed, sources))
+            and (found := _nearest(typed, matchers))
         ):
             del terms[term]
-            terms.setdefault(found[0], WEIGHTS["spelling"])
+            terms.setdefault(found[0], ranker.spelling)
             taken[typed] = found[1]
     return replace(query, terms=terms), taken
 
 
-def completed(query: Query, sources: Sequence[Source[Snapshot]]) -> Query:
+def completed(query: Query, matchers: Sequence[Matcher]) -> Query:
     """An unknown last word stands for the commonest terms that it may be the start of."""
     word = next(reversed(tokens.words(query.text)), "")
     own = tokens.word_terms(word) if word else ()
-    if len(word) < 2 or not own or not query.text.endswith(word) or _holders(sources, own[-1]):
+    if len(word) < 2 or not own or not query.text.endswith(word) or _holders(matchers, own[-1]):
         return query
     typed = tokens.fold(word).replace("_", "")
-    longer = sorted(_vocabulary(sources, typed), key=lambda term: (len(term), term))
+    longer = sorted(_vocabulary(matchers, typed), key=lambda term: (len(term), term))
     stems = [typed[:-cut] for cut in range(1, 6) if len(typed) - cut >= _SHORTEST]
-    held = {term: _holders(sources, term) for term in longer[:_WEIGHED] or stems}
+    held = {term: _holders(matchers, term) for term in longer[:_WEIGHED] or stems}
     best = sorted(filter(held.get, held), key=lambda term: -held[term])[:_COMPLETIONS]
     kept = {term: weight for term, weight in query.terms.items() if term != own[-1]}
     return replace(query, terms=dict.fromkeys(best, 1 / len(best)) | kept) if best else query
 
 
-def _vocabulary(sources: Sequence[Source[Snapshot]], prefix: str) -> set[str]:
+def _vocabulary(matchers: Sequence[Matcher], prefix: str) -> set[str]:
     found: set[str] = set()
-    for source in sources:
-        with source.snapshot.guard():
-            found |= source.corpus.vocabulary(prefix)
+    for matcher in matchers:
+        with matcher.snapshot.guard():
+            found |= matcher.corpus.vocabulary(prefix)
     return found
 
 
-def _nearest(typed: str, sources: Sequence[Source[Snapshot]]) -> tuple[str, str] | None:
+def _nearest(typed: str, matchers: Sequence[Matcher]) -> tuple[str, str] | None:
     """A term, and the word that gives it. Most slips spare the first two letters."""
-    vocabulary = _vocabulary(sources, typed[:2])
+    vocabulary = _vocabulary(matchers, typed[:2])
     # Terms are stems, so the right one may be much shorter than the word, but not longer.
     terms = sorted(t for t in vocabulary if len(typed) // 2 <= len(t) <= len(typed) + 1)
     proposed = _resonating(typed, terms)
     letters = "".join(sorted(set(ascii_lowercase if typed.isascii() else "".join(proposed))))
     slips = _slips(typed, letters, reach=len(typed))
     meant = {term: word for term in proposed if (word := _giving(term, slips))}
-    return _commonest(meant, sources) or _commonest(_early_slips(typed, letters), sources)
+    return _commonest(meant, matchers) or _commonest(_early_slips(typed, letters), matchers)
 
 
 def _early_slips(typed: str, letters: str) -> dict[str, str]:
@@ -86,10 +87,8 @@ def _early_slips(typed: str, letters: str) -> dict[str, str]:
     return {terms[-1]: word for word in words if (terms := tokens.word_terms(word))}
 
 
-def _commonest(
-    words: Mapping[str, str], sources: Sequence[Source[Snapshot]]
-) -> tuple[str, str] | None:
-    holders, term = max(((_holders(sources, term), term) for term in words), default=(0, ""))
+def _commonest(words: Mapping[str, str], matchers: Sequence[Matcher]) -> tuple[str, str] | None:
+    holders, term = max(((_holders(matchers, term), term) for term in words), default=(0, ""))
     return (term, words[term]) if holders else None
 
 
@@ -132,5 +131,5 @@ def _giving(term: str, words: Sequence[str]) -> str | None:
     )
 
 
-def _holders(sources: Sequence[Source[Snapshot]], term: str) -> int:
-    return sum(len(source.postings(term).positions) for source in sources)
+def _holders(matchers: Sequence[Matcher], term: str) -> int:
+    return sum(len(matcher.postings(term).positions) for matcher in matchers)

@@ -13,15 +13,11 @@ from glia_workers.core.errors import InputError
 from glia_workers.core.limits import SMALLEST_BUDGET
 from glia_workers.core.model.fact import LAYERS
 from glia_workers.core.model.glyph_builder import PINNED
-from glia_workers.core.recall.annotate.fact_status import Annotator
-from glia_workers.core.recall.query.filters import Filters, tiers
-from glia_workers.core.recall.rank import fusion
-from glia_workers.core.recall.rank.evidence import Source
+from glia_workers.core.recall.query.filters import tiers
+from glia_workers.core.recall.rank.code import SearchableCode
+from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.results import Hit
-from glia_workers.core.recall.search import hit
 from glia_workers.core.recall.views.excerpt import comment_lines
-from glia_workers.core.store.code_index.store import IndexSnapshot
-from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 # Roughly how tokenisers cut text, erring on the high side: short runs of letters and of digits,
 # and every other character or run of indentation by itself.
@@ -67,32 +63,24 @@ def for_query(hits: Sequence[Hit], budget: int) -> Context:
     return _pack([found for found in hits if found.score >= _WEAK * hits[0].score], budget, "")
 
 
-def at_start(
-    stores: Sequence[FactSnapshot],
-    index: IndexSnapshot | None,
-    filters: Filters,
-    annotator: Annotator,
-    budget: int,
-) -> Context:
-    """The project's outline, pinned facts, then each layer's warmest and most confirmed."""
-    layers = [_best_of(stores, filters, annotator, *layer) for layer in _MOST_OF_A_LAYER.items()]
+def at_start(reader: Reader, budget: int) -> Context:
+    """Pack the project's outline, pinned facts, then each layer's warmest and most confirmed."""
+    layers = [_best_of(reader, layer, most) for layer, most in _MOST_OF_A_LAYER.items()]
     in_turn = [found for turn in zip_longest(*layers) for found in turn if found]
     hits = sorted(in_turn, key=lambda found: not found.pinned)
-    total = sum(int(filters.facts(store).sum()) for store in stores)
+    unseen = sum(int(store.mask.sum()) for store in reader.searchable_facts) - len(hits)
     outline = ""
-    if filters.wants_code and index and index.corpus.size:
-        outline = _outline(index, filters)
-        hits += _readme(index, filters, annotator)
-        total += len(hits) - sum(map(len, layers))
-    return _pack(hits, budget, outline, unseen=total - len(hits))
+    if code := reader.searchable_code:
+        outline = _outline(code)
+        hits += _readme(code)
+    return _pack(hits, budget, outline, unseen)
 
 
-def _best_of(
-    stores: Sequence[FactSnapshot], filters: Filters, annotator: Annotator, layer: str, most: int
-) -> list[Hit]:
+def _best_of(reader: Reader, layer: str, most: int) -> list[Hit]:
+    """Return a layer's pinned facts, and its best others up to `most` in all."""
     found: list[tuple[tuple[int, ...], Hit]] = []
-    for store in stores:
-        source, corpus = Source(store, filters.facts(store)), store.corpus
+    for searchable in reader.searchable_facts:
+        store, corpus, filters = searchable.snapshot, searchable.corpus, reader.filters
         with store.guard():
             tier = tiers(store)
             is_wanted = (tier < TIERS.index("archived")) | bool(filters.tier)
@@ -102,25 +90,23 @@ def _best_of(
                 for row, id in successors
                 if (by := store.version(id)) and by.is_live_at(filters.stamp)
             ]
-            is_wanted &= ~np.isin(corpus.glyph, outdated)
-            where = np.flatnonzero(source.mask & is_wanted & (corpus.role == LAYERS.index(layer)))
+            is_wanted &= searchable.mask & ~np.isin(corpus.glyph, outdated)
+            where = np.flatnonzero(is_wanted & (corpus.role == LAYERS.index(layer)))
             confirmed = store.by_glyph("confirmations") if layer != "episodic" else {}
         counts = np.array([confirmed.get(row, 0) for row in corpus.glyph[where].tolist()])
-        pinned = source.holding({PINNED: 1.0})[where]
+        pinned = searchable.holding({PINNED: 1.0})[where]
         warmth = -tier[where] * (layer != "episodic")
         keys = (corpus.order[where], corpus.at[where], counts, warmth, pinned)
         best = np.lexsort(keys)[::-1][: most + int(pinned.sum())]
         ranks = zip(*(key[best].tolist() for key in reversed(keys)), strict=True)
-        found += zip(
-            ranks, [hit(c, annotator) for c in fusion.read(source, where[best])], strict=True
-        )
+        found += zip(ranks, [c.hit() for c in searchable.read(where[best])], strict=True)
     found.sort(key=lambda pair: pair[0], reverse=True)
     return [best for place, (_, best) in enumerate(found) if place < most or best.pinned]
 
 
-def _outline(index: IndexSnapshot, filters: Filters) -> str:
-    rows = set(index.corpus.group[filters.chunks(index)].tolist())
-    paths = [file.path for file in index.files() if file.row in rows]
+def _outline(code: SearchableCode) -> str:
+    rows = set(code.corpus.group[code.mask].tolist())
+    paths = [file.path for file in code.snapshot.files() if file.row in rows]
     homes = [path.split("/")[:-1] for path in paths if "/" in path]
     tops = Counter(home[0] for home in homes)
     # A folder that has most of the project says little, so it is opened one level.
@@ -129,13 +115,12 @@ def _outline(index: IndexSnapshot, filters: Filters) -> str:
     return f"## Project\n{len(paths)} indexed files. {listed}".rstrip()
 
 
-def _readme(index: IndexSnapshot, filters: Filters, annotator: Annotator) -> Iterator[Hit]:
-    source, corpus = Source(index, filters.chunks(index)), index.corpus
+def _readme(code: SearchableCode) -> Iterator[Hit]:
     for name in ("README.md", "README.rst", "README.txt", "README", "readme.md", "Readme.md"):
-        if file := index.file(name):
-            chunks = fusion.read(source, np.flatnonzero(source.mask & (corpus.group == file.row)))
+        if file := code.snapshot.file(name):
+            chunks = code.read(np.flatnonzero(code.mask & (code.corpus.group == file.row)))
             first = sorted(chunks, key=lambda chunk: chunk.glyph.first_line)[:_README_CHUNKS]
-            yield from islice(filter(None, (_undecorated(hit(c, annotator)) for c in first)), 1)
+            yield from islice(filter(None, (_undecorated(c.hit()) for c in first)), 1)
             return
 
 

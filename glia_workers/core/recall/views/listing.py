@@ -5,7 +5,7 @@ import re
 from glia_workers.core.model.fact import Fact, split_anchor
 from glia_workers.core.recall.annotate.anchors import parts_of
 from glia_workers.core.recall.query.filters import Filters
-from glia_workers.core.recall.results import Hit
+from glia_workers.core.recall.results import Hit, code_hit
 from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 
@@ -46,9 +46,7 @@ def chunk(index: IndexSnapshot, name: str) -> Hit | None:
         file, row = index.chunk_row(id)
     if file is None or row is None:
         return None
-    (found,) = index.glyphs([row])
-    lines, path = [found.first_line, found.last_line], index.places([file])[file]
-    return Hit(f"{path}#{found.id}", "code", found.content, 1.0, path, lines, found.symbol or None)
+    return code_hit(index.places([file])[file], index.glyphs([row])[0], 1.0)
 
 
 def _at_place(index: IndexSnapshot, place: str) -> str | None:

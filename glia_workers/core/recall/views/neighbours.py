@@ -1,52 +1,38 @@
 """All that one memory is associated with, whatever the query."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from glia_workers.core.model.glyph_builder import label_terms
-from glia_workers.core.recall import search
-from glia_workers.core.recall.annotate.fact_status import Annotator
-from glia_workers.core.recall.query.filters import Filters
-from glia_workers.core.recall.rank import explore, fusion
-from glia_workers.core.recall.rank.evidence import Source
-from glia_workers.core.recall.rank.experience import Experience, locate
-from glia_workers.core.recall.rank.explore import Reached
+from glia_workers.core.recall.rank import explore
+from glia_workers.core.recall.rank.experience import Experience
+from glia_workers.core.recall.rank.searchable import Reached, Searchable
+from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.results import Hit, Via, fact_hit
 from glia_workers.core.recall.views import listing
-from glia_workers.core.store.base import Snapshot
-from glia_workers.core.store.code_index.store import IndexSnapshot
-from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 _NAMESAKES = 3  # a name with more definitions than this says too little about which is meant
 _EACH = 12  # for one relation
 _BY_TAG = 6
 
 
-def neighbours(
-    centre: Hit,
-    stores: Sequence[FactSnapshot],
-    index: IndexSnapshot | None,
-    filters: Filters,
-    annotator: Annotator,
-) -> list[Hit]:
-    """Each once, with `via` saying how it relates to the centre."""
-    of_facts, of_code = search.sources_of(stores, index, filters)
-    sources: list[Source[Snapshot]] = [*of_facts, *of_code]
-    homes = of_code if centre.lines else [s for s in of_facts if s.snapshot.scope == centre.scope]
-    found = list(_anchored(centre, stores, index, filters, annotator))
+def neighbours(centre: Hit, reader: Reader) -> list[Hit]:
+    """Return all that a hit is related to, each once, with `via` saying how."""
+    no_scores = {store: store.zeros() for store in reader.searchables}
+    found = list(_anchored(centre, reader))
     reached: list[Reached] = []
-    for home in homes:
-        for seed in fusion.read(home, locate(home, centre.id)[0]):
+    for home in (s for s in reader.searchables if (s.kind, s.scope) == (centre.kind, centre.scope)):
+        for seed in home.read(home.locate(centre.id)[0]):
             reached += _disagreeing(centre, home)
-            bound = explore.reached(seed, {s: s.zeros() for s in sources}, Experience(stores))
+            bound = explore.reached(seed, no_scores, Experience(reader.facts))
             reached += [each for each in bound if len(each.positions) <= _NAMESAKES]
             reached += _sharing_tags(centre, home, seed.position)
-    for source, positions, relation in reached:
-        visible = fusion.read(source, positions[source.mask[positions]])
-        found += [search.hit(each, annotator, Via(relation, centre.id)) for each in visible]
+    for store, positions, relation in reached:
+        visible = store.read(positions[store.mask[positions]])
+        found += [each.hit(Via(relation, centre.id)) for each in visible]
     kept, counts = {(centre.scope, centre.id): centre}, Counter[Via | None]()
     for hit in found:
         if (hit.scope, hit.id) not in kept and counts[hit.via] < _EACH:
@@ -55,14 +41,10 @@ def neighbours(
     return list(kept.values())[1:]
 
 
-def _anchored(
-    centre: Hit,
-    stores: Sequence[FactSnapshot],
-    index: IndexSnapshot | None,
-    filters: Filters,
-    annotator: Annotator,
-) -> Iterator[Hit]:
-    if centre.lines:
+def _anchored(centre: Hit, reader: Reader) -> Iterator[Hit]:
+    """Yield the facts about a chunk, or the code that a fact is about."""
+    stores, index, filters, annotator = reader.facts, reader.code, reader.filters, reader.annotator
+    if centre.kind == "code":
         for fact in annotator.about(centre, filters):
             yield fact_hit(annotator.fact(fact), 0, Via("about", centre.id))
     elif centre.about and index and annotator.anchors:
@@ -73,14 +55,14 @@ def _anchored(
                     yield replace(hit, score=0, via=Via("subject of", centre.id))
 
 
-def _disagreeing(centre: Hit, home: Source[Snapshot]) -> Iterator[Reached]:
+def _disagreeing(centre: Hit, home: Searchable) -> Iterator[Reached]:
     for id in centre.conflicts:
-        yield Reached(home, locate(home, id)[0], "contradicts")
+        yield Reached(home, home.locate(id)[0], "contradicts")
     if centre.superseded_by:
-        yield Reached(home, locate(home, centre.superseded_by)[0], "supersedes")
+        yield Reached(home, home.locate(centre.superseded_by)[0], "supersedes")
 
 
-def _sharing_tags(centre: Hit, home: Source[Snapshot], position: int) -> Iterator[Reached]:
+def _sharing_tags(centre: Hit, home: Searchable, position: int) -> Iterator[Reached]:
     """Those that share the rarest tags, and of those the newest."""
     shared = home.zeros()
     for term in label_terms(centre.tags, None):

@@ -10,8 +10,8 @@ import numpy as np
 from glia_workers.core.cognition.lifecycle import TIERS
 from glia_workers.core.errors import InputError
 from glia_workers.core.model.fact import LAYERS, Fact
-from glia_workers.core.recall.annotate.fact_status import Annotator
 from glia_workers.core.recall.query.filters import Filters, tiers
+from glia_workers.core.recall.reader import Reader
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 _DAY = 86_400 * 10**6
@@ -40,15 +40,9 @@ def window(offset: int, limit: int) -> slice:
     return slice(offset, offset + limit)
 
 
-def live(
-    stores: Sequence[FactSnapshot],
-    filters: Filters,
-    annotator: Annotator,
-    wanted: slice,
-    *,
-    stale: bool,
-) -> Page:
-    """Newest first."""
+def live(reader: Reader, wanted: slice, *, stale: bool) -> Page:
+    """Return one page of the live facts, or of the stale ones, newest first."""
+    stores, filters, annotator = reader.facts, reader.filters, reader.annotator
     found = [np.zeros((3, 0), np.int64)]
     for number, store in enumerate(stores):
         corpus, mask = store.corpus, filters.facts(store)

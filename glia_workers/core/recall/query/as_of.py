@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from glia_workers.core.model.glyph_builder import fact_glyph
-from glia_workers.core.store.facts.records import Version
+from glia_workers.core.store.facts.records import LATE, Version
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.facts.store import FactStore
 from glia_workers.core.store.facts.writes import place, write_version
@@ -19,7 +19,7 @@ def changed_since(now: FactSnapshot, stamp: int) -> Iterator[FactSnapshot]:
     versions = []
     with now.guard():
         for current in now.written_after(stamp):
-            events = [e for e in now.history(current.fact.id) if e.event != "superseded"]
+            events = [e for e in now.history(current.fact.id) if e.event != LATE]
             states = [e for e in events if e.stamp <= stamp and (e.fact or e.ends_it)]
             if states and states[-1].fact:
                 versions.append(Version(states[-1].fact, current.first_stamp, states[-1].stamp))

@@ -1,0 +1,33 @@
+"""What anyone should be told about the state of a memory before they use it."""
+
+from glia_workers.core.exchange import brain
+from glia_workers.core.model.note import Note, NoteCode
+from glia_workers.core.stores import Stores
+
+
+def notices(stores: Stores, *, writing: bool) -> list[Note]:
+    """Say which facts are missing and, unless the caller is about to write, if a scan is needed."""
+    project, store = stores.project, stores.facts["project"]
+    if fault := store.first_fault():
+        from glia_workers.tasks.admin import status  # a recall otherwise needs nothing of `tasks`
+
+        missing = "The project's facts are those that this machine last saw"
+        with store.held() as snapshot:
+            if not snapshot.stamp:
+                missing = "The project's facts are missing, as this machine has no copy of them"
+        if waiting := status.undelivered(project):
+            missing += f", without the changes that wait in its queue ({waiting:,})"
+        said = [f"{fault}. {missing}"]
+    else:
+        said = stores.hidden_notes()
+    notes = [Note(text, NoteCode.FACTS_MISSING) for text in said + stores.lost_notes()]
+    if writing:
+        return notes
+    file = project.brain_file
+    if not notes and not stores.index.exists() and not store.exists():
+        then = f" and load {file.name}" if file.exists() else ", or `glia learn`"
+        text = f"{project.root} has no memory yet; run `glia scan` to index it{then}"
+        return [Note(text, NoteCode.SCAN_NEEDED)]
+    if file.exists() and not brain.is_merged(project, store.epoch()):
+        notes.append(Note(f"{file.name} is not merged yet; run `glia scan`", NoteCode.SCAN_NEEDED))
+    return notes

@@ -1,0 +1,61 @@
+"""Opening the stores that a query's filters ask for, each as one consistent snapshot."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from glia_workers.core.project.paths import Project
+from glia_workers.core.recall.annotate.fact_status import Annotator
+from glia_workers.core.recall.query import as_of
+from glia_workers.core.recall.query.filters import FilterKeywords, Filters
+from glia_workers.core.recall.rank.code import SearchableCode
+from glia_workers.core.recall.rank.facts import SearchableFacts
+from glia_workers.core.recall.rank.searchable import Searchable
+from glia_workers.core.store.code_index.store import IndexSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
+from glia_workers.core.stores import Stores
+
+
+@dataclass
+class Reader:
+    """Everything that one read of the memory can see."""
+
+    facts: list[FactSnapshot]
+    code: IndexSnapshot | None  # open even if no code is wanted, to tell whether facts are stale
+    filters: Filters
+    annotator: Annotator
+
+    @cached_property
+    def searchable_facts(self) -> list[SearchableFacts]:
+        filled = (snapshot for snapshot in self.facts if snapshot.corpus.size)
+        return [SearchableFacts(snapshot, self.filters, self.annotator.fact) for snapshot in filled]
+
+    @cached_property
+    def searchable_code(self) -> SearchableCode | None:
+        if self.code and self.filters.wants_code and self.code.corpus.size:
+            return SearchableCode(self.code, self.filters.chunks(self.code))
+        return None
+
+    @property
+    def searchables(self) -> list[Searchable]:
+        """The stores that a query searches. A new kind of hit is added here."""
+        return [*self.searchable_facts, *filter(None, [self.searchable_code])]
+
+
+@contextmanager
+def open_reader(project: Project, stores: Stores, keywords: FilterKeywords) -> Iterator[Reader]:
+    """Open the stores read-only, for as long as the block lasts. It never waits for a writer."""
+    filters = Filters(**keywords)
+    if filters.path and ((path := Path(filters.path)).is_absolute() or ".." in path.parts):
+        filters = replace(filters, path=project.relative(filters.path))
+    wanted = [store for store in stores.existing_facts() if filters.wants_facts(store.scope)]
+    with ExitStack() as stack:
+        present = [stack.enter_context(store.read()) for store in wanted]
+        index = stack.enter_context(stores.index.read_if(filters.wants_code))
+        past = [
+            stack.enter_context(as_of.changed_since(snapshot, filters.stamp))
+            for snapshot in (present if filters.as_of else ())
+        ]
+        yield Reader(present + past, index, filters, Annotator(present, index, project.root))

@@ -1,0 +1,41 @@
+"""The `file` job: make the code index match the disk for one path."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from glia_workers.core.errors import InputError, UnavailableError
+from glia_workers.core.extract.selection import Selection
+from glia_workers.core.project import settings
+from glia_workers.core.project.paths import Project
+from glia_workers.tasks.jobs.kind import JobContext, JobKind
+from glia_workers.tasks.queue.job import Job, Priority
+
+
+class _Payload(TypedDict):
+    path: str
+    force: bool
+
+
+def file_job(path: str, size: int, priority: Priority, *, force: bool = False) -> Job:
+    return FILE.job(path, _Payload(path=path, force=force), priority, size)
+
+
+def selection_of(project: Project) -> Selection:
+    """Read which files are to be indexed, afresh, so that changed settings need no restart."""
+    try:
+        now = settings.load(project)
+    except InputError as error:
+        raise UnavailableError(f"indexing waits: {error}") from error
+    return Selection(project.root, project.home, now.exclude, now.max_file_bytes)
+
+
+def _run(context: JobContext, jobs: Sequence[Job]) -> None:
+    from glia_workers.core.mutations import files  # tree-sitter, which a learn does not need
+
+    mutations = [
+        files.Refresh(job.payload["path"], job.stamp, job.payload["force"]) for job in jobs
+    ]
+    files.apply(context.stores.index, selection_of(context.stores.project), mutations)
+
+
+FILE: JobKind[_Payload] = JobKind("file", _run)

@@ -1,0 +1,19 @@
+"""The table of job kinds. A job of a kind that is not listed waits for a release that knows it."""
+
+from typing import Any
+
+from glia_workers.tasks.jobs.amend import AMEND
+from glia_workers.tasks.jobs.distill import DISTILL
+from glia_workers.tasks.jobs.embed import EMBED
+from glia_workers.tasks.jobs.file import FILE
+from glia_workers.tasks.jobs.kind import JobKind
+from glia_workers.tasks.jobs.learn import LEARN
+from glia_workers.tasks.jobs.merge import MERGE
+from glia_workers.tasks.jobs.think import THINK
+from glia_workers.tasks.jobs.use import USE
+
+KINDS: tuple[JobKind[Any], ...] = (LEARN, AMEND, MERGE, USE, FILE, THINK, EMBED, DISTILL)
+
+# Names, by which a process says what it is willing to run.
+FACT_KINDS = tuple(kind.name for kind in KINDS if kind.changes_a_fact)
+QUICK_KINDS = tuple(kind.name for kind in KINDS if not kind.needs_model)

@@ -1,0 +1,34 @@
+"""The `learn` job: create, update or confirm one fact."""
+
+from dataclasses import asdict
+from typing import Any, TypedDict
+
+from glia_workers.core.model.fact import Draft
+from glia_workers.core.mutations.learn import Learn, target
+from glia_workers.tasks.jobs.kind import JobKind, fact_kind
+from glia_workers.tasks.queue.job import Job, Priority
+
+
+class _Payload(TypedDict):
+    fact: dict[str, Any]  # the fields of a `Draft` that were given
+    scope: str
+    imported: bool
+    if_revision: int | None
+
+
+def learn_job(
+    draft: Draft, scope: str, *, imported: bool = False, if_revision: int | None = None
+) -> Job:
+    fact = {name: value for name, value in asdict(draft).items() if value is not None}
+    payload = _Payload(fact=fact, scope=scope, imported=imported, if_revision=if_revision)
+    priority = Priority.IMPORT if imported else Priority.LEARN
+    return LEARN.job(f"{scope}:{target(draft)}", payload, priority, len(draft.content))
+
+
+def _mutation(job: Job) -> Learn:
+    given: _Payload = job.payload
+    draft = Draft(**given["fact"])
+    return Learn(job.uuid, job.stamp, draft, given["imported"], given["if_revision"])
+
+
+LEARN: JobKind[_Payload] = fact_kind("learn", _mutation)

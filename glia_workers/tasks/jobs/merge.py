@@ -1,0 +1,28 @@
+"""The `merge` job: take in one line of the brain file."""
+
+from typing import TypedDict
+
+from glia_workers.core.model.lineage import Line, Record
+from glia_workers.core.mutations.merge import Merge
+from glia_workers.tasks.jobs.kind import JobKind, fact_kind
+from glia_workers.tasks.queue.job import Job, Priority
+
+
+class _Payload(TypedDict):
+    id: str
+    scope: str
+    fact: Record | None  # None for a deletion
+    ancestors: list[str]
+
+
+def merge_job(line: Line) -> Job:
+    payload = _Payload(id=line.id, scope="project", fact=line.record, ancestors=[*line.ancestors])
+    return MERGE.job(f"project:{line.id}", payload, Priority.IMPORT, len(str(line.record)))
+
+
+def _mutation(job: Job) -> Merge:
+    given: _Payload = job.payload
+    return Merge(job.uuid, job.stamp, Line(given["id"], given["fact"], tuple(given["ancestors"])))
+
+
+MERGE: JobKind[_Payload] = fact_kind("merge", _mutation)
