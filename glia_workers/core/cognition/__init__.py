@@ -1,1 +1,1 @@
-"""How a memory learns from use, notices contradictions and ages. Pure functions, all of it."""
+"""Pure functions by which a memory learns from use, notices contradictions and ages."""

@@ -3,19 +3,19 @@
 import math
 from collections.abc import Iterable
 
-_DECAY = 0.5
+_DECAY = 0.5  # the exponent by which a use fades with age
 
 
 def base_level(ticks: Iterable[int], now: int) -> float:
-    """0 for one use just now, and -∞ for none."""
+    """Return B for uses at these ticks. It is 0 for one use just now, and -∞ for none."""
     total = sum((max(now - tick, 0) + 1) ** -_DECAY for tick in ticks)
     return math.log(total) if total else -math.inf
 
 
 def prior(ticks: Iterable[int], now: int) -> float:
-    """ACT-R's probability of retrieval, a logistic of B: 0 for no use, and always below 1.
+    """Return ACT-R's probability of retrieval, a logistic function of B.
 
-    Its threshold is one use some fifty ticks ago.
+    It is 0 for no use, one half for a single use some fifty ticks ago, and always below 1.
     """
     odds = math.exp(base_level(ticks, now) + 2)
     return odds / (1 + odds)

@@ -9,17 +9,19 @@ from numpy.typing import ArrayLike
 
 from glia_workers.core.cognition.usage import Usage
 
-_PER_USE, _PER_TRUST = 0.25, 1.0  # precision; someone who vouches says more than someone who reads
+# The precision that a use and a point of trust add. Vouching for a fact says more than reading it.
+_PER_USE, _PER_TRUST = 0.25, 1.0
 
 
 def variance(usage: Usage) -> float:
+    """Return a fact's variance, which starts at 1 and shrinks with use and trust."""
     return 1 / (1 + max(_PER_USE * usage.uses + _PER_TRUST * usage.trust, 0))
 
 
 def fisher_rao(
     mean: ArrayLike, var: ArrayLike, other_mean: ArrayLike, other_var: ArrayLike
 ) -> float:
-    """The geodesic distance between diagonal Gaussians.
+    """Return the geodesic distance between diagonal Gaussians.
 
     Each dimension is a hyperbolic half-plane in (μ/√2, σ), and their distances add in squares:
     dᵢ = √2 · arcosh(1 + ((μ₁-μ₂)²/2 + (σ₁-σ₂)²) / (2σ₁σ₂)).
@@ -30,5 +32,8 @@ def fisher_rao(
 
 
 def confidence(usage: Usage) -> float:
-    """From 0 to below 1. Every dimension moves alike, so one stands for all."""
+    """Return a fact's confidence, from 0 to below 1.
+
+    Every dimension moves alike, so the distance is measured in one.
+    """
     return float(np.tanh(fisher_rao(0, 1, 0, variance(usage)) / 2))

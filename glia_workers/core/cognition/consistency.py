@@ -1,4 +1,4 @@
-"""Whether claims can all hold.
+"""Finding the sets of claims that cannot all hold.
 
 Quantities are the vertices of a graph, with one more, the ground, whose value is 0. A claim
 "u is a × v + b" is an edge, and a stated value is an edge to the ground. With ℚ on every cell and
@@ -20,15 +20,20 @@ from typing import NamedTuple
 from glia_workers.core.cognition.claims.claim import RELATION, TRUTH, Claim, clash, names_agree
 
 RIVALS = 64  # a claim is compared with at most this many of the newest about the same thing
-_ZERO = (Fraction(0), Fraction(0))
+_ZERO = (Fraction(0), Fraction(0))  # under both readings of a unit; see `claims.quantities`
+_IsSettled = Callable[[frozenset[str]], bool]
 
 
 class Said(NamedTuple):
+    """A claim, with the id of the fact that makes it."""
+
     fact: str
     claim: Claim
 
 
 class Clash(NamedTuple):
+    """The ids of facts that cannot all be true, and the kind of their disagreement."""
+
     facts: frozenset[str]
     kind: str  # negation, value or chain
 
@@ -43,17 +48,19 @@ class _Potential(NamedTuple):
     path: frozenset[Said]  # the edges up to the root
 
 
-def clashes(
-    said: Sequence[Said], is_settled: Callable[[frozenset[str]], bool] = lambda _: False
-) -> list[Clash]:
-    """`said` is newest first. No fact is blamed for disagreeing with itself."""
+def clashes(said: Sequence[Said], is_settled: _IsSettled = lambda _: False) -> list[Clash]:
+    """Return the clashes among claims, which must be given newest first.
+
+    A set of facts that `is_settled` accepts is left out, and no fact is blamed for disagreeing with
+    itself.
+    """
     by_key: dict[str, list[Said]] = defaultdict(list)
     for each in said:
         for key in each.claim.keys:
             by_key[key].append(each)
     found: dict[frozenset[str], str] = {}
     for about in by_key.values():
-        for facts, kind in _direct(about, is_settled):
+        for facts, kind in _direct_clashes(about, is_settled):
             found.setdefault(facts, kind)
     for component in _components(by_key):
         for edges in _cycles(component):
@@ -63,16 +70,16 @@ def clashes(
     return [Clash(*pair) for pair in found.items()]
 
 
-def _direct(about: Sequence[Said], is_settled: Callable[[frozenset[str]], bool]) -> Iterator[Clash]:
-    """Each claim against the newest that it clashes with."""
+def _direct_clashes(about: Sequence[Said], is_settled: _IsSettled) -> Iterator[Clash]:
+    """Pair each claim about one key with the newest claim that contradicts it."""
     sorts: dict[str, list[Said]] = defaultdict(list)
     for each in about:
         sorts[each.claim.sort].append(each)
     sorts.pop(RELATION, None)
     for sort, alike in sorts.items():
-        if len({each.claim[2:4] for each in alike}) == 1:
+        if len({(each.claim.sign, each.claim.value) for each in alike}) == 1:
             continue
-        # A fact that gives several values is a list, or a story.
+        # A fact that gives several values lists them or tells how they changed, so it is skipped.
         values: dict[str, set[object]] = defaultdict(set)
         for each in alike:
             values[each.fact].add(each.claim.value if each.claim.sign == "=" else None)
@@ -86,7 +93,7 @@ def _direct(about: Sequence[Said], is_settled: Callable[[frozenset[str]], bool])
 
 
 def _components(by_key: dict[str, list[Said]]) -> Iterator[list[Said]]:
-    """The claims of each set of keys that relations join."""
+    """Yield the claims of each set of keys that relations join."""
     seen: set[str] = set()
     for start, about in by_key.items():
         if start in seen or not any(each.claim.other for each in about):
@@ -101,6 +108,7 @@ def _components(by_key: dict[str, list[Said]]) -> Iterator[list[Said]]:
 
 
 def _cycles(component: Sequence[Said]) -> Iterator[frozenset[Said]]:
+    """Yield each cycle of claims in a component that cannot all hold."""
     relations = [each for each in component if each.claim.other]
     stated = [e for e in component if not e.claim.other and e.claim.sign == "="]
     offset_sorts = (e.claim.value[3] for e in relations if e.claim.sign == "=")
@@ -123,11 +131,15 @@ def _cycles(component: Sequence[Said]) -> Iterator[frozenset[Said]]:
                 one, other = forest.get(edge.claim.key), forest.get(edge.claim.other)
                 if one and other and _has_residue(edge.claim, one, other, sort):
                     yield (one.path ^ other.path) | {edge}
-    yield from _circular([each for each in relations if each.claim.sign == ">"])
+    yield from _circular_orders([each for each in relations if each.claim.sign == ">"])
 
 
 def _forest(edges: Sequence[Said], grounds: Iterable[Said]) -> dict[str, _Potential]:
-    """Breadth first from the ground, so that cycles are short; then from whatever is left."""
+    """Give each key its value along a spanning forest of the edges.
+
+    The search is breadth first from the ground, so that cycles are short, and then from each key
+    that it has not reached.
+    """
     touching: dict[str, list[Said]] = defaultdict(list)
     for edge in edges:
         for key in edge.claim.keys:
@@ -157,6 +169,10 @@ def _forest(edges: Sequence[Said], grounds: Iterable[Said]) -> dict[str, _Potent
 
 
 def _across(claim: Claim, known: _Potential, is_forward: bool) -> _Potential:
+    """Return the value at the far end of a relation, given the value at the `known` end.
+
+    Forward is from the claim's `other` to its `key`.
+    """
     ratio, *offsets = map(Fraction, claim.value[:3])
     if not is_forward:
         ratio, offsets = 1 / ratio, [-offset / ratio for offset in offsets]
@@ -165,6 +181,7 @@ def _across(claim: Claim, known: _Potential, is_forward: bool) -> _Potential:
 
 
 def _has_residue(claim: Claim, one: _Potential, other: _Potential, sort: str) -> bool:
+    """Return whether a relation contradicts the values that the forest gives its two ends."""
     if one.root != other.root:
         return False
     if one.name or other.name:
@@ -174,7 +191,8 @@ def _has_residue(claim: Claim, one: _Potential, other: _Potential, sort: str) ->
     if claim.sign == "=":
         other = _across(claim, other, True)
     pairs = list(zip(one.shift, other.shift, strict=True))
-    if one.scale != other.scale:  # only a root of 0 would do, and nobody says "twice" of nothing
+    if one.scale != other.scale:
+        # With no shifts, only a root of 0 would fit, and nobody says "twice" of a zero.
         return claim.sign == "=" and one.shift == other.shift == _ZERO
     if claim.sign in (">", ">="):
         is_measured = claim.value[0] in ("", "old", "weigh") or not sort
@@ -182,8 +200,11 @@ def _has_residue(claim: Claim, one: _Potential, other: _Potential, sort: str) ->
     return all((a == b) == (claim.sign == "!=") for a, b in pairs)
 
 
-def _circular(orders: Sequence[Said]) -> Iterator[frozenset[Said]]:
-    """Depth first: A before B, B before C, and C before A."""
+def _circular_orders(orders: Sequence[Said]) -> Iterator[frozenset[Said]]:
+    """Yield each circle of orderings, such as A before B, B before C, and C before A.
+
+    The search is depth first, along one axis of comparison at a time.
+    """
     below: dict[tuple[str, str], list[Said]] = defaultdict(list)
     for each in orders:
         below[each.claim.value[0], each.claim.key].append(each)

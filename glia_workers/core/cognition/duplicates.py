@@ -10,17 +10,18 @@ import numpy as np
 
 from glia_workers.core.hdm.encoding import DIMENSION, Vector
 
-_ALIKE = 0.85  # resonance
-_BAND = 16
-_AT_ONCE = 4096
+_ALIKE = 0.85  # the least cosine between two duplicates
+_BAND = 16  # signs in a band
+_AT_ONCE = 4096  # vectors or pairs handled in one step, which bounds the memory used
 _WORD = re.compile(r"n't|\w+?(?=n't)|\w+|[=!<>&|+*]+")
+# Words that change the meaning even if all else is equal: operators, numbers, negations, order.
 _DECISIVE = re.compile(
     r"\W+|.*\d.*|not|no|nor|none|neither|never|cannot|without|before|after|from|to|n't"
 )
 
 
 def pairs(vectors: Vector) -> dict[tuple[int, int], float]:
-    """Rows that resonate, with how much."""
+    """Return the cosine of each pair of rows that are nearly the same, keyed by their numbers."""
     count = len(vectors)
     signs = np.concatenate(
         [np.packbits(vectors[at : at + _AT_ONCE] > 0, axis=1) for at in range(0, count, _AT_ONCE)]
@@ -43,10 +44,11 @@ def pairs(vectors: Vector) -> dict[tuple[int, int], float]:
 
 
 def may_merge(one: str, other: str) -> bool:
-    """A vector hardly notices a number, a "not" or an order, which can be all that matters."""
+    """Return whether two texts have their shared and decisive words in the same order.
+
+    A vector hardly notices a number, a "not" or the order of words, which can be all that matters.
+    """
     first, second = (_WORD.findall(text.lower().replace("’", "'")) for text in (one, other))
     kept = set(first) & set(second) - {"the", "a", "an"}
-    mine, theirs = (
-        [w for w in ws if w in kept or _DECISIVE.fullmatch(w)] for ws in (first, second)
-    )
-    return mine == theirs
+    kept.update(filter(_DECISIVE.fullmatch, first + second))
+    return [word for word in first if word in kept] == [word for word in second if word in kept]

@@ -19,18 +19,20 @@ from numpy.typing import NDArray
 from glia_workers.core.cognition.activation import base_level
 
 TIERS = ("active", "warm", "cold", "archived")  # their positions are stored
-_EDGES = (1.1, 2.0, 3.6)  # in hyperbolic distance
-_DIMENSION = 32  # the more there are, the less the noise moves a fact between tiers
-_STEPS = 32
-_STIFFNESS = 16.0
-_PER_TRUST, _MOST_TRUST = 0.3, 4
-_OLDEST = 10**6  # ticks; further out, a float cannot tell a point from the rim
-_BATCH = 2048
+_EDGES = (1.1, 2.0, 3.6)  # the borders between tiers, in hyperbolic distance from the centre
+_DIMENSION = 32  # of the ball; the more there are, the less noise moves a fact between tiers
+_STEPS = 32  # in the simulation of one path
+_STIFFNESS = 16.0  # k for a fact with no trust and one use just now
+_PER_TRUST, _MOST_TRUST = 0.3, 4  # what a point of trust adds to ln k, and how many points count
+_OLDEST = 10**6  # the greatest age in ticks; further out, a float cannot tell a point from the rim
+_BATCH = 2048  # facts simulated together
 
 Points = NDArray[np.float64]
 
 
 class Life(NamedTuple):
+    """The parts of a fact's history that decide its tier."""
+
     id: str
     ticks: Sequence[int]  # when it was learned, and its latest uses
     trust: int = 0
@@ -38,16 +40,19 @@ class Life(NamedTuple):
 
 
 def tiers(lives: Sequence[Life], now: int) -> list[int]:
+    """Return each fact's tier, as a position in `TIERS`. A pinned fact is always active."""
     found = np.searchsorted(_EDGES, distances(lives, now)).tolist()
     return [0 if life.pinned else tier for life, tier in zip(lives, found, strict=True)]
 
 
 def distances(lives: Sequence[Life], now: int) -> Points:
+    """Return each fact's hyperbolic distance from the centre at the tick `now`."""
     batches = (lives[start : start + _BATCH] for start in range(0, len(lives), _BATCH))
-    return np.concatenate([np.zeros(0), *(_settled(batch, now) for batch in batches)])
+    return np.concatenate([np.zeros(0), *(_simulate(batch, now) for batch in batches)])
 
 
-def _settled(lives: Sequence[Life], now: int) -> Points:
+def _simulate(lives: Sequence[Life], now: int) -> Points:
+    """Run each fact's path from its last use until `now`, and return how far out it ends."""
     activation = np.array([base_level(life.ticks, now) for life in lives])
     trust = np.clip([life.trust for life in lives], -_MOST_TRUST, _MOST_TRUST)
     stiffness = _STIFFNESS * np.exp(activation + _PER_TRUST * trust)
@@ -70,11 +75,12 @@ def _settled(lives: Sequence[Life], now: int) -> Points:
 
 
 def _moebius_sum(x: Points, y: Points) -> Points:
-    """The point that is to x as y is to the centre."""
+    """Return x ⊕ y, the ball's addition: the point that is to x as y is to the centre."""
     xy, xx, yy = _dot(x, y), _dot(x, x), _dot(y, y)
     return ((1 + 2 * xy + yy) * x + (1 - xx) * y) / (1 + 2 * xy + xx * yy)
 
 
 def _dot(x: Points, y: Points) -> Points:
+    """Return the dot product of each pair of rows, as a column."""
     products: Points = np.einsum("ij,ij->i", x, y)[:, None]
     return products

@@ -21,11 +21,14 @@ from numpy.typing import NDArray
 from glia_workers.core.hdm.encoding import DIMENSION
 from glia_workers.core.hdm.memo import clearable
 
-_BINS = DIMENSION // 2 + 1
-_KEY_SPREAD = 2  # rounding then adds 2% of noise, and a full region still fits 16 bits
+_BINS = DIMENSION // 2 + 1  # frequencies in the spectrum of a real vector
+# The standard deviation of a key's components. At 2, rounding adds 2% of noise, and a full region
+# still fits 16 bits.
+_KEY_SPREAD = 2
 _KEY_NORM = _KEY_SPREAD * np.sqrt(DIMENSION)
-_PHASES = _KEY_NORM * np.exp(2j * np.pi * np.arange(256) / 256)
-_TARGETS_KEPT = 8192  # a kilobyte each; code calls the same few names over and over
+_PHASES = _KEY_NORM * np.exp(2j * np.pi * np.arange(256) / 256)  # one for each value of a byte
+# How many target keys are cached, at a kilobyte each. Code calls the same few names over and over.
+_TARGETS_KEPT = 8192
 _recent_targets: dict[tuple[str, str], bytes] = clearable({})
 
 Sum = NDArray[np.int32]
@@ -33,7 +36,7 @@ Spectra = NDArray[np.complex128]
 
 
 class Relationship(NamedTuple):
-    """`source` calls, imports, inherits or contains `target`. Both ends are names."""
+    """A directed link between two names: `source` calls, imports, inherits or contains `target`."""
 
     source: str
     kind: str
@@ -41,7 +44,7 @@ class Relationship(NamedTuple):
 
 
 def bind(groups: Sequence[Sequence[Relationship]]) -> Sum:
-    """For each group of relationships, the sum of their contributions."""
+    """Return one row for each group of relationships: the sum of their contributions."""
     # Convolution is linear, so a source's targets are added up first and transformed once.
     runs = [
         (number, source, list(run))
@@ -54,8 +57,9 @@ def bind(groups: Sequence[Sequence[Relationship]]) -> Sum:
         targets = _target_keys([(r.kind, r.target) for run in members for r in run])
         run_of = np.repeat(np.arange(len(runs)), [len(run) for run in members])
         products = source_spectra(sources)
-        products *= np.fft.rfft(_sums(targets.astype(np.float32), run_of).astype(np.float64))
-        sums = _sums(products.view(np.float64), np.array(numbers)).view(np.complex128)
+        target_sums = _sum_by_group(targets.astype(np.float32), run_of)
+        products *= np.fft.rfft(target_sums.astype(np.float64))
+        sums = _sum_by_group(products.view(np.float64), np.array(numbers)).view(np.complex128)
         totals[: len(sums)] = np.rint(np.fft.irfft(sums))
     return totals
 
@@ -74,23 +78,24 @@ def unbind(bound: Sum, known: Spectra, candidates: Spectra) -> NDArray[np.float6
 
 
 def source_spectra(names: Sequence[str]) -> Spectra:
+    """Return the spectrum of each name's key, for use as the source of a relationship."""
     return np.fft.rfft(_keys(names))
 
 
 def target_spectra(targets: Sequence[tuple[str, str]]) -> Spectra:
-    """The keys of (kind, name) pairs."""
+    """Return the spectrum of each (kind, name) pair's key, for use as a target."""
     return np.fft.rfft(_target_keys(targets).astype(np.float64))
 
 
-def _sums(rows: NDArray[Any], group_of: NDArray[np.intp]) -> NDArray[Any]:
-    """Each group's rows added up, as one matrix product."""
-    sums: NDArray[Any] = (np.arange(group_of[-1] + 1)[:, None] == group_of).astype(
-        rows.dtype
-    ) @ rows
+def _sum_by_group(rows: NDArray[Any], group_of: NDArray[np.intp]) -> NDArray[Any]:
+    """Add up the rows of each group, in one matrix product. `group_of` must be ascending."""
+    membership = np.arange(group_of[-1] + 1)[:, None] == group_of
+    sums: NDArray[Any] = membership.astype(rows.dtype) @ rows
     return sums
 
 
 def _target_keys(targets: Sequence[tuple[str, str]]) -> NDArray[np.int8]:
+    """Return the key of each (kind, name) pair: the name's key, permuted for the kind."""
     known = {target: _recent_targets.get(target, b"") for target in targets}
     if new := [target for target, key in known.items() if not key]:
         if len(_recent_targets) > _TARGETS_KEPT:
@@ -102,6 +107,7 @@ def _target_keys(targets: Sequence[tuple[str, str]]) -> NDArray[np.int8]:
 
 
 def _keys(names: Sequence[str]) -> NDArray[np.float64]:
+    """Return each name's key: a vector of small integers whose phases come from the name's hash."""
     hashes = b"".join(hashlib.shake_128(b"key " + name.encode()).digest(_BINS) for name in names)
     spectra = _PHASES[np.frombuffer(hashes, np.uint8).reshape(len(names), _BINS)]
     # A real vector has no phase at these two frequencies. Leaving them out keeps keys unbiased.
@@ -112,5 +118,6 @@ def _keys(names: Sequence[str]) -> NDArray[np.float64]:
 
 @cache
 def _permutation(kind: str) -> NDArray[np.intp]:
+    """Return the fixed shuffle of dimensions that marks a target with a kind of relationship."""
     noise = hashlib.shake_128(b"kind " + kind.encode()).digest(4 * DIMENSION)
     return np.argsort(np.frombuffer(noise, "<u4"), kind="stable")

@@ -10,28 +10,34 @@ _caches: list[dict[Any, Any]] = []
 
 
 def memo(most: int) -> Callable[[Callable[[str], Value]], Callable[[str], Value]]:
-    """Like `lru_cache`, but a hit is a bare lookup, and a full cache simply starts again."""
+    """Return a decorator that caches up to `most` results of a function of one string.
+
+    Unlike with `lru_cache`, a hit is a bare dict lookup, and a full cache is simply emptied.
+    """
 
     def decorate(function: Callable[[str], Value]) -> Callable[[str], Value]:
-        class Known(dict[str, Value]):
+        class Cache(dict[str, Value]):
             def __missing__(self, key: str) -> Value:
                 if len(self) >= most:
                     self.clear()
                 self[key] = value = function(key)
                 return value
 
-        return clearable(Known()).__getitem__
+        return clearable(Cache()).__getitem__
 
     return decorate
 
 
 def clearable(cache: dict[Key, Value]) -> dict[Key, Value]:
-    """Let `clear_caches` empty this, from any thread."""
+    """Register a cache so that `clear_caches` empties it, from any thread, and return it."""
     _caches.append(cache)
     return cache
 
 
 def clear_caches() -> None:
-    """They pay off within a burst of work. Over hours they only fill with words seen once."""
+    """Empty every registered cache.
+
+    The caches pay off within a burst of work, but over hours they only fill with words seen once.
+    """
     for cache in _caches:
         cache.clear()

@@ -15,20 +15,24 @@ from glia_workers.core.errors import DamagedError
 from glia_workers.core.hdm.binding import Relationship, Sum, bind
 from glia_workers.core.hdm.encoding import DIMENSION, Vector
 
-MAX_GLYPHS = 32  # a commit reads every member of a region that it touches
-MAX_RELATIONSHIPS = 24  # unbinding gets noisier with each one, and is unreliable beyond this
+MAX_GLYPHS = 32  # in a region; a commit reads every member of each region that it touches
+MAX_RELATIONSHIPS = 24  # in a region; each adds noise, and beyond this unbinding is unreliable
 UNIT_MAGNITUDE = 32  # magnitudes are fixed-point: this is 1.0
 MAX_MAGNITUDE = 4 * UNIT_MAGNITUDE
 _BIND_BATCH = 6  # regions bound together; more would outgrow the processor's cache
 
 
 class Member(NamedTuple):
+    """A glyph as a region holds it: its vector, and its weight in the region's sum."""
+
     vector: Vector
     magnitude: int = UNIT_MAGNITUDE
 
 
 @dataclass(slots=True, eq=False)
 class Region:
+    """A bounded set of glyphs and relationships, with the sum of their vectors in `total`."""
+
     row: int | None = None  # None until it is stored
     total: Sum = field(default_factory=lambda: np.zeros(DIMENSION, np.int32))
     glyph_count: int = 0
@@ -39,12 +43,9 @@ class Region:
     def is_empty(self) -> bool:
         return not self.members and not self.relationships
 
-    def glyph_part(self) -> Sum:
-        return _weighted_sum(self.members.values())
-
     def bound_part(self) -> Sum:
-        """What is left for unbinding. Glyphs left in the sum would drown the relationships."""
-        return self.total - self.glyph_part()
+        """Return `total` without the glyphs, which would drown the relationships in unbinding."""
+        return self.total - _weighted_sum(self.members.values())
 
 
 def rearrange(
@@ -57,7 +58,7 @@ def rearrange(
 ) -> list[Region]:
     """Subtract and add glyphs and relationships in place, opening new regions where needed.
 
-    Returns the regions that changed, validated. An emptied one is returned too, and is all zeros.
+    Return the regions that changed, validated. An emptied one is returned too, and is all zeros.
     """
     pool = list(regions)
     changed: dict[Region, None] = {}
@@ -85,14 +86,14 @@ def rearrange(
             region.relationships = region.relationships + placed
             linked[region] = placed
 
-    whole = {}
+    fully_bound = {}  # regions whose relationships are all new, so validation need not bind again
     for sign, groups in ((-1, unlinked), (1, linked)):
         for region, contribution in zip(groups, _bind_all(list(groups.values())), strict=True):
             region.total = region.total + sign * contribution
             changed[region] = None
             if groups[region] == region.relationships and sign > 0:
-                whole[region] = contribution
-    validate(list(changed), whole)
+                fully_bound[region] = contribution
+    validate(list(changed), fully_bound)
     return list(changed)
 
 
@@ -109,6 +110,7 @@ def validate(regions: Sequence[Region], bound: Mapping[Region, Sum] | None = Non
 
 
 def _fault(region: Region, contributions: Sum) -> str | None:
+    """Say how a region breaks its invariant or its limits, or return None if it is sound."""
     members = region.members.values()
     vectors: list[Sum | Vector] = [region.total, *(member.vector for member in members)]
     if any(v.shape != (DIMENSION,) for v in vectors):
@@ -127,21 +129,23 @@ def _fault(region: Region, contributions: Sum) -> str | None:
 
 
 def _weighted_sum(members: Collection[Member]) -> Sum:
+    """Return Σ magnitude × vector over the members."""
     if not members:
         return np.zeros(DIMENSION, np.int32)
     vectors, magnitudes = zip(*members, strict=True)
-    # Exact: a full region's sum is far below the 2²⁴ that these floats count to.
+    # This is exact: float32 holds every integer up to 2²⁴, far above a full region's sum.
     total = np.array(magnitudes, np.float32) @ np.array(vectors).astype(np.float32)
     return total.astype(np.int32)
 
 
 def _bind_all(groups: Sequence[Sequence[Relationship]]) -> Iterator[Sum]:
+    """Yield the summed contributions of each group, binding a few groups at a time."""
     for start in range(0, len(groups), _BIND_BATCH):
         yield from bind(groups[start : start + _BIND_BATCH])
 
 
 def _first_fit(pool: list[Region], remaining: Collection[object]) -> Iterator[Region]:
-    """Regions in order, then new ones, for as long as something remains to be placed."""
+    """Yield the pool's regions in order, then new ones, until the caller empties `remaining`."""
     position = 0
     while remaining:
         if position == len(pool):
@@ -154,6 +158,7 @@ T = TypeVar("T")
 
 
 def _take(items: list[T], room: int) -> list[T]:
+    """Remove up to `room` items from the front of the list, and return them."""
     taken = items[: max(room, 0)]
     del items[: len(taken)]
     return taken

@@ -7,6 +7,7 @@ Stem = Callable[[str], str]
 
 
 def of(language: str) -> Stem:
+    """Return a language's stemmer: the compiled one if it is installed, else the Python one."""
     try:
         from Stemmer import Stemmer
     except ImportError:
@@ -16,6 +17,7 @@ def of(language: str) -> Stem:
 
 
 def in_python(language: str) -> Stem:
+    """Return a language's pure-Python stemmer, in a form that threads can share."""
     module = import_module(f"snowballstemmer.{language}_stemmer")
     stemmer = getattr(module, f"{language.title()}Stemmer")
-    return lambda word: stemmer().stemWord(word)  # one keeps state, so threads cannot share it
+    return lambda word: stemmer().stemWord(word)  # an instance keeps state, so make one per call

@@ -13,10 +13,13 @@ from glia_workers.core.hdm import stemming
 from glia_workers.core.hdm.english import BASE_FORMS, STOP_WORDS
 from glia_workers.core.hdm.memo import memo
 
-# Anything beyond ASCII is taken here and sorted out per word, where the result is cached.
+# Every character beyond ASCII counts as part of a word. `word_terms`, which is cached, splits it.
 _WORD = re.compile(r"[cCfF](?:\+\+|#)(?!\w)|[^\x00-/:-@\[-^`{-\x7f]+")
+# C#, F# and C++, the only ASCII words that hold punctuation other than the underscore.
 _LANGUAGES = (re.compile(r"#(?<=[cCfF]#)"), re.compile(r"\+\+(?<=[cCfF]..)"))
+# A table for `str.translate` that turns ASCII punctuation into spaces.
 _SEPARATORS = "".join(c if c.isalnum() or c == "_" else " " for c in map(chr, range(128)))
+# One part of an identifier: `URLs`, `HTTP`, `Server` or `2`.
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 # Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana and Han. Hangul has spaces but
 # glues particles to its words, so it is searched the same way.
@@ -38,33 +41,34 @@ _ENGLISH, _RUSSIAN = stemming.of("english"), stemming.of("russian")
 
 
 def words(text: str) -> list[str]:
-    """The words and identifiers of a text, as written."""
+    """Return the words and identifiers of a text, as written."""
     if text.isascii() and not any(language.search(text) for language in _LANGUAGES):
-        return text.translate(_SEPARATORS).split()  # the same, without a pattern
+        return text.translate(_SEPARATORS).split()  # what `_WORD` finds, but faster
     return _WORD.findall(text)
 
 
 def terms(text: str) -> list[str]:
-    """The search terms of a text, in order and with repeats."""
+    """Return the search terms of a text, in order and with repeats."""
     return list(chain.from_iterable(map(word_terms, words(text))))
 
 
 @memo(1 << 15)
 def word_terms(word: str) -> tuple[str, ...]:
-    """The terms of one word: `QuerySets` gives `queri`, `set` and the whole, `queryset`."""
+    """Return the terms of one word: `QuerySets` gives `queri`, `set` and the whole, `queryset`."""
     if word.isascii():
         return _identifier_terms(word)
     return tuple(_unicode_terms(word))
 
 
 def fold(text: str) -> str:
-    """One spelling for `Müller`, `muller` and the decomposed form."""
+    """Remove case and accents, so that `Müller`, its decomposed form and `muller` are equal."""
     if text.isascii():
         return text.lower()
     return _strip_accents(text.casefold()).translate(_STROKED)
 
 
 def is_unspaced(letter: str) -> bool:
+    """Return whether a letter belongs to a script whose words cannot be split at spaces."""
     point = ord(letter)
     return point >= _UNSPACED[0][0] and any(low <= point <= high for low, high in _UNSPACED)
 
@@ -74,6 +78,7 @@ def _strip_accents(text: str) -> str:
 
 
 def _identifier_terms(word: str) -> tuple[str, ...]:
+    """Return the stem of each part of an ASCII word and, if it has several, of the whole."""
     if word[-1] in "+#":
         return (word.lower(),)
     parts = _PART.findall(word[:_LONGEST_TERM])
@@ -89,6 +94,7 @@ def _stem(written: str) -> str:
 
 
 def _unicode_terms(word: str) -> Iterator[str]:
+    """Yield the terms of a non-ASCII word. Unspaced scripts give each letter and each pair."""
     for script, letters in groupby(unicodedata.normalize("NFKC", word), _script):
         run = "".join(letters)
         if script == "unspaced":
@@ -100,12 +106,17 @@ def _unicode_terms(word: str) -> Iterator[str]:
 
 @lru_cache(maxsize=1 << 14)
 def _script(letter: str) -> str | None:
+    """Return "spaced" or "unspaced" for a letter, or None for a character that separates words."""
     if letter != "_" and unicodedata.category(letter)[0] not in "LMN":
         return None
     return "unspaced" if is_unspaced(letter) else "spaced"
 
 
 def _spaced_terms(run: str) -> Iterator[str]:
+    """Yield the terms of a run of letters in a spaced script.
+
+    A run that folds to ASCII is treated as an identifier. Of the others, only Russian is stemmed.
+    """
     plain = _strip_accents(run)
     if not plain.isascii() and fold(run).isascii():
         plain = fold(run)

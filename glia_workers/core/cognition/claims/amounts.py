@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from glia_workers.core.cognition.claims import lexicon as lex
 from glia_workers.core.cognition.claims import quantities
 from glia_workers.core.cognition.claims.claim import Claim
-from glia_workers.core.cognition.claims.clauses import MANY_VALUED, Clause, base, key, stems
+from glia_workers.core.cognition.claims.clauses import MANY_VALUED, Clause, Words, base, key, stems
 from glia_workers.core.cognition.claims.names import is_a_name
 from glia_workers.core.cognition.claims.quantities import Quantity
 
@@ -14,6 +14,7 @@ _BOUNDS = {
     "<=": ("at most", "up to", "under", "below", "within", "less than", "fewer than"),
     ">=": ("at least", "over", "above", "more than", "longer than", "greater than"),
 }
+# Next to one of these words, an amount is not the one exact value.
 _ESTIMATES = {"about", "around", "between", "or", "and", "~", "only", "extra", "more", "first"}
 # "The size limit is 5 MB" says no more than "the limit is 5 MB".
 _NAMES_OF_SORTS = {
@@ -24,33 +25,32 @@ _NAMES_OF_SORTS = {
     "#": {"count", "number"},
 }
 _VERSION = re.compile(r"v?([0-9]{1,9}(?:\.[0-9]{1,9})*)(?:\.x)?")
+# Subjects that may run on several versions at once.
 _SEVERAL_VERSIONS = stems(["tests", "CI", "matrix", "suite"])
 _ONWARDS = {"newer", "later", "higher", "above"}
-_NO_LABELS = lex.PREPOSITIONS | lex.ADVERBS | {"version"}
+_NO_LABELS = lex.PREPOSITIONS | lex.ADVERBS | {"version"}  # these name no product
+# After one of these words, a number is not a version.
+_OTHER_LABELS = (lex.NUMBERED - {"version"}) | lex.MONTHS.keys()
 _BEFORE_A_VALUE = {"", "be", "to", "at", "on", "of", "most", "least", "than", "under", "over"}
 
 
 def amounts(clause: Clause) -> Iterator[Claim]:
+    """Yield the claims of a clause that states one amount or version.
+
+    The same amount may be claimed under several keys, one for each way to word its attribute.
+    """
     rest = clause.rest
     found = list(quantities.found_in(rest))
     if version := _version(clause):
         yield version
         return
-    # Of several, the others must be settings, as in "30 seconds for 2 replicas".
+    # Any amount after the first must only narrow it, as in "30 seconds for 2 replicas".
     if not found or any(rest[q.start - 1] not in ("for", "on", "in") for q in found[1:]):
         return
     amount, before, after = found[0], rest[: found[0].start], rest[found[0].end :]
     if _ESTIMATES.intersection([*before[-1:], *after[:1]]) or not _is_a_value(clause, amount):
         return
-    sign, phrase = next(
-        (
-            (sign, phrase.split())
-            for sign, phrases in _BOUNDS.items()
-            for phrase in phrases
-            if before[-len(phrase.split()) :] == phrase.split()
-        ),
-        ("=", []),
-    )
+    sign, phrase = _bound(before)
     before = before[: len(before) - len(phrase)]
     before = before[:-1] if before[-1:] == ["after"] else before
     words = [*clause.subject, clause.verb, *before, *after]
@@ -75,13 +75,23 @@ def amounts(clause: Clause) -> Iterator[Claim]:
             yield Claim(key(named, clause.setting), amount.sort, relation, amount.value)
 
 
+def _bound(before: Words) -> tuple[str, Words]:
+    """Return the sign and the words of a bound such as "at most" that ends `before`, else "="."""
+    for sign, phrases in _BOUNDS.items():
+        for phrase in map(str.split, phrases):
+            if before[-len(phrase) :] == phrase:
+                return sign, phrase
+    return "=", []
+
+
 def _is_a_person(clause: Clause) -> bool:
+    """Return whether the subject could be a person's name, so that "Ann is 30" gives an age."""
     name, *others = clause.subject or [""]
     return not others and name.istitle() and name.lower() not in lex.ATTRIBUTES | lex.NUMBERED
 
 
 def _version(clause: Clause) -> Claim | None:
-    """`Postgres 15`, `version 2`, `4.2.1`."""
+    """Return the claim of a clause that gives a version: `Postgres 15`, `version 2`, `4.2.1`."""
     rest, words = clause.rest, clause.words
     if stems(clause.subject) & _SEVERAL_VERSIONS and "on" in rest:
         return None  # they may well run on several
@@ -90,21 +100,19 @@ def _version(clause: Clause) -> Claim | None:
         found = _VERSION.fullmatch(word)
         after = rest[at + 1 :]
         is_least = after[:1] == ["or"] and bool(_ONWARDS.intersection(after[1:2]))
-        after = after[2 * is_least :]
+        after = after[2:] if is_least else after
         if not found or (after and after[0] not in lex.PREPOSITIONS | lex.ADVERBS):
             continue
         label = rest[at - 1] if at else ""
-        is_labelled = bool(label) and label.lower() not in _NO_LABELS
         before = {base(word).replace("running", "run") for word in (clause.verb, *rest[:at])}
-        has_one = before & lex.HAVING_A_VERSION or (clause.verb in lex.BE and at == 1)
-        if (
-            label.lower() in (lex.NUMBERED - {"version"}) | lex.MONTHS.keys()
-            or stems(before) & MANY_VALUED
-        ):
+        has_one = bool(before & lex.HAVING_A_VERSION) or (clause.verb in lex.BE and at == 1)
+        if label.lower() in _OTHER_LABELS or stems(before) & MANY_VALUED:
             return None
-        if (is_labelled and has_one and (is_a_name(label) or "." in word or is_said)) or (
-            not is_labelled and (is_said or word.count(".") == 2 or word[0] == "v")
-        ):
+        if label and label.lower() not in _NO_LABELS:
+            is_version = has_one and (is_a_name(label) or "." in word or is_said)
+        else:
+            is_version = is_said or word.count(".") == 2 or word[0] == "v"
+        if is_version:
             named = [*clause.subject, clause.verb, *rest[:at], *after, "version"]
             kept = [word for word in named if base(word) not in lex.HAVING_A_VERSION]
             parts = tuple(found[1].split("."))
@@ -113,7 +121,10 @@ def _version(clause: Clause) -> Claim | None:
 
 
 def _is_a_value(clause: Clause, amount: Quantity) -> bool:
-    """And not a label, as in "ticket 12", or one of many, as in "returns 404"."""
+    """Return whether an amount is the attribute's one value.
+
+    It is not if it is a label, as in "ticket 12", or one of many, as in "returns 404".
+    """
     rest = clause.rest
     label, after = "".join(rest[: amount.start][-1:]), rest[amount.end :]
     said = stems([clause.verb, *rest[: amount.start]])

@@ -4,13 +4,14 @@ from fractions import Fraction
 from typing import NamedTuple
 
 TRUTH, RELATION = "truth", "relation"
-_PREFIXED = ("path", "version", "date")  # `4` agrees with `4.2`
+_PREFIXED = ("path", "version", "date")  # sorts in which a prefix agrees: `4` with `4.2`
+# Pairs of signs that two claims of the truth sort cannot have together.
 _CONTRARY = {("yes", "no"), ("yes", "never"), ("sometimes", "never")}
 _CONTRARY |= {("all", "one does not"), ("none", "one does")}
 
 
 class Claim(NamedTuple):
-    """What is said of a `key`: the sorted stems of a subject and its attribute.
+    """One statement about a `key`, which is the sorted stems of a subject and its attribute.
 
     | sort            | sign              | value                                        |
     |-----------------|-------------------|----------------------------------------------|
@@ -27,9 +28,9 @@ class Claim(NamedTuple):
     sort: str
     sign: str
     value: tuple[str, ...] = ()
-    other: str = ""
-    # Its verb, then each word with its role. Keys have no order, and
-    # "A calls B" is not "B calls A".
+    other: str = ""  # the second key of a relation
+    # The verb, then each word with its role. A key has no word order, so only this tells
+    # "A calls B" from "B calls A".
     voice: tuple[str, ...] = ()
 
     @property
@@ -46,7 +47,7 @@ class Claim(NamedTuple):
 
 
 def clash(one: Claim, other: Claim) -> bool:
-    """For claims of one key and one sort."""
+    """Return whether two claims with the same key and sort contradict each other."""
     if one.voice[:1] == other.voice[:1] and _are_swapped(one.voice[1:], other.voice[1:]):
         return False
     if one.sort == TRUTH:
@@ -65,7 +66,7 @@ def clash(one: Claim, other: Claim) -> bool:
 
 
 def names_agree(sort: str, one: tuple[str, ...], other: tuple[str, ...]) -> bool:
-    """Whether they are the same, or one is only more precise."""
+    """Return whether two named values are the same, or one is only more precise than the other."""
     short, long = sorted((one, other), key=len)
     if sort in _PREFIXED:
         return long[: len(short)] == short or (sort == "path" and long[-len(short) :] == short)
@@ -73,9 +74,8 @@ def names_agree(sort: str, one: tuple[str, ...], other: tuple[str, ...]) -> bool
 
 
 def _are_swapped(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
-    """Whether two words have changed roles with each other."""
-    left, arrived = (
-        [role.split(" ", 1) for role in set(a) - set(b)] for a, b in ((one, other), (other, one))
-    )
+    """Return whether two words have exchanged roles between one voice and the other."""
+    left = [role.split(" ", 1) for role in set(one) - set(other)]
+    arrived = [role.split(" ", 1) for role in set(other) - set(one)]
     moves = {(old, new) for old, word in left for new, same in arrived if word == same}
     return any((new, old) in moves for old, new in moves)

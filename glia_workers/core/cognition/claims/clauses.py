@@ -1,7 +1,7 @@
 """The main clause of each sentence that asserts something of the present."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from glia_workers.core.cognition.claims import lexicon as lex
@@ -10,20 +10,24 @@ from glia_workers.core.hdm.memo import memo
 
 Words = list[str]
 
+# How much of a fact is read, and how many words a clause may have.
 _MOST_CHARACTERS, _MOST_SENTENCES, _MOST_WORDS = 4000, 8, 30
 _WORD = re.compile(
     r"(?:[$€£~]|\.{0,2}/|\.(?=[a-z])|--?(?=\w))?\w+(?:(?:[-./:@+]+|,(?=\d{3}))\w+)*[%/+#]*|,|[=!<>&|*^]+"
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n")
+# A trailing reason or aside, which is cut off.
 _REASON = re.compile(
     r",? (?:because|since|so that|due to|as of|thanks to|in order to|to (?:avoid|match|keep|save|"
     r"prevent|make|reduce|be))\b.*|, (?:so|which|not|as|to|but|and (?:it|that|we|the|nothing)|"
     r"rather|instead|given|per|after|according)\b.*| (?:instead of|rather than) .*| [—–-]+ .*|—.*"
 )
+# An aside that limits the sentence ("but only in tests"), so that it claims nothing.
 _NARROWING = re.compile(
     r"^\W*(?:but )?(?:not |just )?(?:in|on|for|when|if)\b|^\W*but\b.*\bonly|\bonly$"
 )
 _SWITCHED = {"on": "enabled", "off": "disabled"}
+# Applied in order, these turn the many ways to say a thing into the one that the rules know.
 _REWRITES = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
@@ -91,13 +95,17 @@ _REWRITES = [
         (r"\bwas born\b", "is born"),
     )
 ]
+# Phrases about the past, the future or a possibility, with which a sentence claims nothing.
 _UNSURE = re.compile(
     r"\b(?:used to|going to|plan(?:s|ning)? to|next (?:year|month|week)|may\b(?! \d))"
 )
+# A verb in the past tense.
 _PAST = re.compile(r"\w{2,}[^e]ed|went|took|wrote|ran|got|made|saw|came|gave|grew|broke|lost|won")
 
 
 class Clause(NamedTuple):
+    """The main clause of a sentence, split at its verb."""
+
     subject: Words  # empty for an imperative
     verb: str  # the first finite verb, in lower case
     rest: Words
@@ -110,6 +118,7 @@ class Clause(NamedTuple):
 
 
 def sentences(text: str) -> Iterator[str]:
+    """Yield a text's first few statements, without code blocks, questions or very long ones."""
     prose = re.sub(r"```.*?(?:```|\Z)", "\n", text[:_MOST_CHARACTERS], flags=re.DOTALL)
     found = filter(None, map(str.strip, _SENTENCE_END.split(prose.replace("’", "'"))))
     for sentence, _ in zip(found, range(_MOST_SENTENCES), strict=False):
@@ -120,10 +129,12 @@ def sentences(text: str) -> Iterator[str]:
 
 
 def split(text: str) -> Words:
+    """Split a text into words, commas and operators. Paths, numbers and versions stay whole."""
     return _WORD.findall(text)
 
 
 def main_clause(sentence: str) -> Clause | None:
+    """Return a sentence's main clause, or None unless it plainly asserts a present fact."""
     label, colon, said = sentence.partition(": ")
     lead = split(label) if colon and label.lower() not in ("note", "reminder", "important") else []
     sentence = said if colon else sentence
@@ -140,7 +151,8 @@ def main_clause(sentence: str) -> Clause | None:
     if _UNSURE.search(sentence):
         return None
     opener = lowered[0]
-    words[0] = opener if opener in ("a", "go") else words[0]
+    if opener in ("a", "go"):  # capitalised only because it comes first, so not a name
+        words[0] = opener
     if "," in words and (opener in lex.PREPOSITIONS | lex.CONDITIONS or words[1] == ","):
         at = words.index(",")
         lead, words = lead + words[:at], words[at + 1 :]
@@ -157,10 +169,8 @@ def main_clause(sentence: str) -> Clause | None:
         elif word in lex.CONDITIONS or (word == "," and after in ("in", "on", "for", "at", "if")):
             lead, rest = lead + rest[at:], rest[:at]
         elif word == ",":
-            rest, is_whole = (
-                rest[:at],
-                not {"and", "or", ","}.intersection(rest[at + 1 :]) and len(rest) > at + 2,
-            )
+            is_whole = not {"and", "or", ","}.intersection(rest[at + 1 :]) and len(rest) > at + 2
+            rest = rest[:at]
         else:
             continue
         break
@@ -168,49 +178,57 @@ def main_clause(sentence: str) -> Clause | None:
 
 
 def stems(words: Iterable[str]) -> set[str]:
-    """The words that say which thing is meant."""
+    """Return the stems of those words that say which thing is meant."""
     return {stem for word in words for stem in _stems(word)}
 
 
-def key(words: Iterable[str], setting: Iterable[str] = ()) -> str:
-    """In a condition, "not" is part of what is meant."""
-    narrowing = [word for word in setting if word != ","]
-    denied = ["~"] * any(word.lower() in lex.NEGATIONS for word in narrowing)
-    return " ".join(sorted(stems([*words, *narrowing]).union(denied)))
+def key(words: Iterable[str], setting: Sequence[str] = ()) -> str:
+    """Return the key of a claim: the sorted stems of its words and of its setting.
+
+    A negation in the setting is part of what is meant, so it adds the stem `~`.
+    """
+    found = stems([*words, *setting])
+    if any(word.lower() in lex.NEGATIONS for word in setting):
+        found.add("~")
+    return " ".join(sorted(found))
 
 
 def base(verb: str) -> str:
-    """A verb without its -s."""
+    """Return a known verb without its -s, and any other word as it is."""
     forms = (verb, verb[:-1], verb[:-2], verb[:-3] + "y") if verb.endswith("s") else (verb,)
     return next((form for form in forms if form in lex.VERBS), verb)
 
 
 @memo(1 << 14)
 def _stems(word: str) -> tuple[str, ...]:
+    """Return the stems that one word adds to a key. Paths, numbers and identifiers stay whole."""
     lowered = word.lower()
-    if word == "," or lowered in lex.PERSONAL or (lowered in lex.LIGHT and not _is_a_name(word)):
-        return ("@me",) if lowered in lex.PERSONAL else ()
+    if lowered in lex.PERSONAL:
+        return ("@me",)
+    if word == "," or (lowered in lex.LIGHT and not _is_a_name(word)):
+        return ()
     if word.startswith("@") or re.search(r"[/.:\d=!<>&|*^]", word):
         return (lowered,)
     if re.search("[a-z][A-Z]|_", word) and not word.isupper():  # getUser is not getUsers
         return (word,)
-    parts = (
-        re.findall(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+", word)
-        if "+" not in word
-        else [word]
-    )
-    parts = [lowered] if lowered in lex.SYNONYMS or word.endswith("#") else parts
+    if lowered in lex.SYNONYMS or word.endswith("#"):
+        parts = [lowered]
+    elif "+" in word:
+        parts = [word]
+    else:
+        parts = re.findall(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+", word)
     parts = [part[:-1] if re.fullmatch("[A-Z]{2,}s", part) else part for part in parts]
     named = (lex.SYNONYMS.get(part.lower(), part.lower()) for part in parts)
     return tuple("".join(tokens.word_terms(part)[-1:]) or part for part in named)
 
 
 def _is_a_name(word: str) -> bool:
-    """Plan A, the IT team, Go."""
+    """Return whether a common word is written as a name, as in "Plan A", "the IT team" or "Go"."""
     return word in ("A", "Go") or (word.isupper() and len(word) > 1 and word.lower() != "not")
 
 
 def _find_verb(words: Words) -> int | None:
+    """Return the position of the main verb, or None if no present-tense verb is found."""
     lowered = [word.lower() for word in words]
     end = next((at for at, word in enumerate(lowered) if at and word in lex.CONDITIONS), len(words))
     if len(words) < 2 or lowered[0] in ("do", "always", "never"):
@@ -238,7 +256,7 @@ def _find_verb(words: Words) -> int | None:
 
 
 def _agrees(words: Words, at: int) -> bool:
-    """Whether this word could be a present-tense verb of what comes before it."""
+    """Return whether the word at `at` could be a present-tense verb of the words before it."""
     word, skipped = words[at], lex.ADVERBS | lex.NEGATIONS
     before = next((w.lower() for w in reversed(words[:at]) if w not in skipped | {"only"}), "the")
     closed = lex.DETERMINERS | lex.PREPOSITIONS
@@ -247,14 +265,13 @@ def _agrees(words: Words, at: int) -> bool:
     if word.endswith("s") and not word.endswith(("ss", "us", "is")):
         return True
     is_plural = any(w.endswith("s") or w == "and" for w in words[:at])
-    return (
-        is_plural
-        and not word.endswith(("ed", "ing", "ly"))
-        and (before.endswith("s") or word in ("run", "use", "live", "require", "expire", "have"))
-    )
+    if not is_plural or word.endswith(("ed", "ing", "ly")):
+        return False
+    return before.endswith("s") or word in ("run", "use", "live", "require", "expire", "have")
 
 
 def _starts_a_phrase(words: Words) -> bool:
+    """Return whether a list of at most one word holds a determiner, preposition, name or number."""
     word = "".join(words)
     return word in lex.DETERMINERS | lex.PREPOSITIONS or (bool(word) and not word.islower())
 

@@ -11,35 +11,44 @@ from glia_workers.core.cognition.claims.names import named, names
 from glia_workers.core.cognition.claims.truths import has_denial, truths, voice_of
 from glia_workers.core.model.fact import Fact
 
-RULES = 1  # raise it with any change here, and `think` reads every fact again
+# The version of the rules. Raise it when they give other claims, and `think` rereads every fact.
+RULES = 1
 
 _ASSIGNMENT = re.compile(r"(?:export )?([A-Za-z_][\w.-]*) ?= ?([^\s=]+(?: \w+)?)")
 _STATED = re.compile(r"(.+?)\s*(!?=)\s*(.+)", re.DOTALL)
 
 
 def claims(fact: Fact) -> list[Claim]:
-    """An episode tells of a moment, so only claims that were given with it count."""
+    """Return a fact's claims, without repeats.
+
+    A working fact has none. An episode tells of a moment, so it has only those given with it.
+    """
     if fact.layer == "working":
         return []
     found = [claim for text in fact.claims for claim in _safely(stated, text)]
     texts = list(clauses.sentences(fact.content)) if fact.layer != "episodic" else []
     topic = stems(clauses.split(texts[0])) if texts else set()
     for claim in (claim for text in texts for claim in _safely(read, text)):
-        # Further on, "the timeout" means that of whatever the fact began with.
+        # In a later sentence, "the timeout" means that of whatever the fact began with. A key so
+        # short is ambiguous unless it shares a word with the first sentence.
         meant = set(claim.key.split())
-        found += [claim] if len(meant) > 2 or meant & topic or len(texts) == 1 else []
+        if len(meant) > 2 or meant & topic or len(texts) == 1:
+            found.append(claim)
 
-    def placed(name: str) -> str:
-        """What is true of some code, or of one speaker, says nothing of others."""
+    def scoped(name: str) -> str:
+        """Tie a key to the fact's code and to its speaker, as it says nothing of others."""
         name = name.replace("@me", f"@me:{fact.author or ''}")
         return f"{name} @{fact.about}" if name and fact.about else name
 
-    kept = (c._replace(key=placed(c.key), other=placed(c.other)) for c in found if c.key)
+    kept = (c._replace(key=scoped(c.key), other=scoped(c.other)) for c in found if c.key)
     return list(dict.fromkeys(kept))
 
 
 def _safely(rules: Callable[[str], Iterator[Claim]], text: str) -> list[Claim]:
-    """A sentence that trips the rules claims nothing. It must never cost its fact."""
+    """Return the claims that rules find in a text, or none if the rules fail on it.
+
+    A strange sentence must never keep its fact from being stored.
+    """
     try:
         return list(rules(text))
     except (LookupError, ValueError, ArithmeticError, RecursionError):
@@ -47,20 +56,23 @@ def _safely(rules: Callable[[str], Iterator[Claim]], text: str) -> list[Claim]:
 
 
 def read(sentence: str) -> Iterator[Claim]:
+    """Yield the claims that one sentence makes."""
     if _ASSIGNMENT.fullmatch(sentence):
         yield from stated(sentence)
     elif clause := clauses.main_clause(sentence):
-        relation = relations.of(clause)
-        yield from filter(None, [relation])
+        if relation := relations.of(clause):
+            yield relation
         yield from truths(clause)
         if not relation and not has_denial(clause):
-            measured = list(amounts(clause))
-            yield from (c._replace(voice=voice_of(clause)) for c in measured)
-            yield from () if measured else names(clause)
+            measured = [claim._replace(voice=voice_of(clause)) for claim in amounts(clause)]
+            yield from measured or names(clause)
 
 
 def stated(text: str) -> Iterator[Claim]:
-    """`SUBJECT = VALUE` or `SUBJECT != VALUE`. Whatever the value, the subject has only one."""
+    """Yield the claims of `SUBJECT = VALUE` or `SUBJECT != VALUE`.
+
+    The subject is taken to have only one value, whatever kind of value it is.
+    """
     found = _STATED.fullmatch(text)
     if not found:
         return
@@ -68,7 +80,7 @@ def stated(text: str) -> Iterator[Claim]:
     value = clauses.split(re.sub(r"(?<=\d) ?\* ?", " times the ", found[3]))
     if not value:
         return
-    clause = Clause(subject, "is", ["not"] * is_denied + value, [], True)
+    clause = Clause(subject, "is", ["not", *value] if is_denied else value, [], True)
     if [word.lower() for word in value] in (["true"], ["false"]):
         clause = clause._replace(rest=[word.lower() for word in clause.rest])
     elif relation := relations.of(clause):
@@ -76,11 +88,9 @@ def stated(text: str) -> Iterator[Claim]:
     elif len(value) == 1 and re.fullmatch(r"[A-Z]+(_[A-Z]+)+", value[0]) and not is_denied:
         yield Claim(key(subject), RELATION, "=", ("1", "0", "0", ""), key(value))
     elif not is_denied:
-        measured = list(amounts(clause))
-        yield from measured
-        if not measured and not any(
-            q.end - q.start == len(value) for q in quantities.found_in(value)
-        ):
+        if measured := list(amounts(clause)):
+            yield from measured
+        elif not any(q.end - q.start == len(value) for q in quantities.found_in(value)):
             sort, parts = named(value) or ("name", tuple(sorted(stems(value))))
             yield Claim(key(subject), sort, "=", parts)
     yield from truths(clause)

@@ -1,4 +1,4 @@
-"""The English that the rules know."""
+"""The English word lists that the rules for claims use."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -6,7 +6,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _groups(text: str) -> dict[str, str]:
-    """Each word of a group, with the group's first."""
+    """Map each word to the first word of its group. Semicolons separate the groups."""
     return {word: words[0] for words in map(str.split, text.split(";")) for word in words}
 
 
@@ -35,7 +35,8 @@ DOUBTS = _words(
 # As a subject, these could be anything.
 VAGUE = _words("it this that they these those he she you here what which who one everything")
 PERSONAL = _words("i my me")
-# They say little of which thing is meant, so two sentences that differ only in them are compared.
+# Words left out of keys. They say little of which thing is meant, so two sentences that differ
+# only in them are compared.
 LIGHT = (
     AUXILIARIES
     | DETERMINERS
@@ -51,6 +52,7 @@ LIGHT = (
         "large big high total ship ships direct pay pays paying much happen happens occur occurs"
     )
 )
+# Each word, with the one that stands for it in a key.
 SYNONYMS = _groups(
     "retain retained retains retention keep keeps kept store stores stored; expire expires expiry "
     "expiration valid lasts lifetime ttl; due deadline; child children kid kids; name named "
@@ -65,7 +67,7 @@ SYNONYMS = _groups(
     "compiles compiled; end ends finish finishes; allergy allergic allergies; enable enabled "
     "enables"
 )
-# The second and later words deny the first.
+# Each word, with the word that it denies: "disabled" gives "enabled".
 OPPOSITES = {
     word: first
     for word, first in _groups(
@@ -90,6 +92,7 @@ OPPOSITES = {
 }
 AFFIRMING = _words("on true active activated")  # as a whole predicate, each means "enabled"
 
+# Verbs that are known in their base form, which helps to find the verb of a sentence.
 VERBS = _words(
     "use run live listen require need support accept reject include exclude allow return own "
     "belong depend default expire take start end finish weigh cost hold keep store retry send "
@@ -105,6 +108,7 @@ MANY_VALUED = _words(
     "support accept include handle test expose emit contain work compatible available offer "
     "provide allow speak visit mention see cover affect fix drop add read write open known"
 )
+# After these verbs, a name and a number are a version, as in "runs Postgres 15".
 HAVING_A_VERSION = _words(
     "run use pinned require need ship target on built has have build compile compiled"
 )
@@ -113,10 +117,11 @@ NUMBERED = _words(
     "port floor room level code status uid gid gate version pin gpio channel slot bus seat "
     "platform priority tier vlan address offset index"
 )
+# Alternatives for regular expressions: verbs that give a new value, and a new place.
 CHANGES = "switched|changed|raised|lowered|increased|decreased|reduced|bumped|updated|cut|extended"
 MOVES = "moved|relocated|migrated"
 
-PLACE = "@place"
+PLACE = "@place"  # the attribute that says where something is
 # A verb and its preposition that name an attribute with one value. "" leaves it to the subject.
 ONE_VALUED = {
     (verb, preposition): attribute
@@ -180,20 +185,10 @@ ADJECTIVES = _words(
     "unique strict simple easy hard cheap busy full free high low huge tiny same here away out "
     "secure sensitive clean dirty live open public private lowercase uppercase optional legacy"
 )
-ADJECTIVE_ENDINGS: tuple[str, ...] = (
-    "ed",
-    "ing",
-    "ble",
-    "ive",
-    "al",
-    "ous",
-    "ful",
-    "less",
-    "ic",
-    "ent",
-    "ant",
+ADJECTIVE_ENDINGS = tuple(
+    _words("ed ing ble ive al ous ful less ic ent ant ly ary")
+    | _words("-only -safe -free -sensitive -specific")
 )
-ADJECTIVE_ENDINGS += ("ly", "ary", "-only", "-safe", "-free", "-sensitive", "-specific")
 # The words of one class exclude each other, and say nothing about those of another.
 CLASSES = {
     word: name
@@ -224,7 +219,7 @@ CLASSES = {
     }.items()
     for word in words.split()
 }
-# Wherever one of these stands in a predicate, it is the value.
+# A word of one of these classes is the value, wherever it stands in a predicate.
 RIVALS = _words("indent order case installer zone") | {
     "line end",
     "byte order",
@@ -236,7 +231,7 @@ MONTHS = _groups(
     "1 january jan; 2 february feb; 3 march mar; 4 april apr; 5 may; 6 june jun; 7 july jul; 8 "
     "august aug; 9 september sep sept; 10 october oct; 11 november nov; 12 december dec"
 )
-# Each with its axis, and whether the subject is then the greater.
+# Each comparative, with its axis and whether it makes the subject the greater.
 COMPARATIVES = {
     word: (axis, words is more)
     for axis, more, less in (

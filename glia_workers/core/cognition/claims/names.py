@@ -8,10 +8,12 @@ from glia_workers.core.cognition.claims import quantities
 from glia_workers.core.cognition.claims.claim import Claim
 from glia_workers.core.cognition.claims.clauses import MANY_VALUED, Clause, Words, base, key, stems
 
+# After these words, "on Monday" or "every Monday" says when something happens.
 _SCHEDULING = {"is", "are", "hold", "held", "run", "happen", "due", "scheduled", "start", "go"}
 
 
 def names(clause: Clause) -> Iterator[Claim]:
+    """Yield at most one claim, from the likeliest reading of a clause that names a value."""
     if not clause.is_whole or {"and", "or", "also", "can"}.intersection(clause.rest):
         return
     for words, value in _readings(clause):
@@ -21,7 +23,10 @@ def names(clause: Clause) -> Iterator[Claim]:
 
 
 def named(value: Words) -> tuple[str, tuple[str, ...]] | None:
-    """A value's sort and parts. Only values of one sort are compared."""
+    """Return a value's sort and its parts, or None if it is too vague or long to compare.
+
+    Only values of one sort are compared.
+    """
     words = [word for word in value if word.lower() not in lex.DETERMINERS | lex.ADVERBS]
     lowered = [word.lower() for word in words]
     if not 0 < len(words) <= 4 or lex.VAGUE.intersection(lowered):
@@ -40,19 +45,20 @@ def named(value: Words) -> tuple[str, tuple[str, ...]] | None:
     if group and len(words) == 1:
         return group, tuple(stems(["utc" if last == "gmt" else last])) or (last,)
     parts = tuple(part for word in lowered for part in sorted(stems([word]) or [word]))
-    return ("name" if all(map(is_a_name, words[:1])) or len(words) == 1 else "phrase"), parts
+    return ("name" if is_a_name(words[0]) or len(words) == 1 else "phrase"), parts
 
 
 def _readings(clause: Clause) -> Iterator[tuple[Words, Words]]:
-    """The words of an attribute and those of its value, the likeliest reading first."""
+    """Yield the ways to split a clause into an attribute and its value, the likeliest first."""
     subject, verb = clause.subject, clause.verb
     said = [word for word in (verb, *clause.rest) if word not in lex.ADVERBS]
     while len(said) > 1 and said[0] in lex.AUXILIARIES and said[1] in (*lex.BE, "been"):
         del said[0]
-    is_copula = said[:1] != [] and said[0] in (*lex.BE, "been")
-    if len(said) <= is_copula:
+    is_copula = bool(said) and said[0] in (*lex.BE, "been")
+    predicate = said[1:] if is_copula else said
+    if not predicate:
         return
-    head, *tail = said[is_copula:]
+    head, *tail = predicate
     if (head, "-") in lex.ONE_VALUED and is_copula:
         value, after = _phrase(tail)
         yield [*subject, "name", *after], value
@@ -71,24 +77,22 @@ def _readings(clause: Clause) -> Iterator[tuple[Words, Words]]:
         value, after = _phrase(tail)
         if after[:1] == ["as"] or (after[:1] == ["for"] and len(value) == 1):
             yield [*subject, *after], value
-    everything = [head, *tail]
-    rivals = [word for word in everything if lex.CLASSES.get(word.lower()) in lex.RIVALS]
+    rivals = [word for word in predicate if lex.CLASSES.get(word.lower()) in lex.RIVALS]
     if len(rivals) == 1 and not stems([head]) & MANY_VALUED and not any(quantities.found_in(tail)):
-        yield [*subject, *(word for word in everything if word not in rivals)], rivals
-    if tail[-2:-1] in (["on"], ["every"]) and _SCHEDULING.intersection(
-        [base(head), head if not is_copula or len(tail) > 1 else verb]
-    ):
-        yield from _weekday([*subject, *everything[:-1]], tail[-1:])
+        yield [*subject, *(word for word in predicate if word not in rivals)], rivals
+    is_scheduled = _SCHEDULING & {base(head), head if not is_copula or len(tail) > 1 else verb}
+    if is_scheduled and tail[-2:-1] in (["on"], ["every"]):
+        yield from _weekday([*subject, *predicate[:-1]], tail[-1:])
     if is_copula and head.endswith("ed") and tail[:1] == ["in"] and not stems([head]) & MANY_VALUED:
         value, after = _phrase(tail[1:])
         if (found := named(value)) and found[0].startswith("unit"):
             yield [*subject, "unit", *after], value
     if is_copula:
-        yield from _equated(subject, everything)
+        yield from _equated(subject, predicate)
 
 
 def _equated(subject: Words, said: Words) -> Iterator[tuple[Words, Words]]:
-    """What follows "is"."""
+    """Yield the readings of "SUBJECT is SAID", each as an attribute and its value."""
     if not subject:
         return
     if said[0] in ("in", "at", "on", "under"):
@@ -108,12 +112,8 @@ def _equated(subject: Words, said: Words) -> Iterator[tuple[Words, Words]]:
     value = value[1:] if is_a_model and value[0] in ("a", "an") else value  # an STM32
     if not value or value[0] in ("a", "an"):
         return
-    if (
-        value[0] == "the"
-        and len(subject) <= 2
-        and all(map(is_a_name, subject))
-        and subject[0] not in ("The", "Our")
-    ):
+    is_proper_noun = all(map(is_a_name, subject)) and subject[0] not in ("The", "Our")
+    if value[0] == "the" and len(subject) <= 2 and is_proper_noun:
         yield said, subject  # Ann is the lead
         return
     last = value[-1].lower()
@@ -136,18 +136,19 @@ def _equated(subject: Words, said: Words) -> Iterator[tuple[Words, Words]]:
 
 
 def _weekday(words: Words, value: Words) -> Iterator[tuple[Words, Words]]:
+    """Yield the reading only if its value is a day of the week."""
     if (found := named(value)) and found[0] == "weekday":
         yield words, value
 
 
 def _phrase(words: Words) -> tuple[Words, Words]:
-    """A noun phrase, and what follows it."""
+    """Split words into the noun phrase that they start with, and what follows it."""
     ends = lex.PREPOSITIONS | {"default"}
     end = next((at for at, word in enumerate(words) if at and word in ends), len(words))
     return words[:end], words[end:]
 
 
 def is_a_name(word: str) -> bool:
-    return quantities.number(word) is None and (
-        not word.islower() or bool(re.search(r"[\d/._@]", word))
-    )
+    """Return whether a word looks like a name: no number, and not a plain lower-case word."""
+    is_plain = word.islower() and not re.search(r"[\d/._@]", word)
+    return quantities.number(word) is None and not is_plain

@@ -14,7 +14,8 @@ from glia_workers.core.cognition.claims.clauses import Words
 
 Readings = tuple[Fraction, Fraction]
 
-_DAY = 86_400
+_DAY = 86_400  # seconds
+# Each unit's name, with its sort and its size under both readings.
 _UNITS: dict[str, tuple[str, Readings]] = {
     name: (sort, (Fraction(sizes[0]), Fraction(sizes[-1])))
     for sort, table in {
@@ -83,6 +84,8 @@ _CLOCK = re.compile(r"(\d\d?)(?::(\d\d))?(am|pm)?")
 
 
 class Quantity(NamedTuple):
+    """An amount, a time of day or a date, and where it stands in a list of words."""
+
     start: int
     end: int  # past its last word
     sort: str  # "#" alone for a bare number
@@ -90,14 +93,16 @@ class Quantity(NamedTuple):
 
 
 def found_in(words: Words) -> Iterator[Quantity]:
+    """Yield the quantities in a list of words, from left to right."""
     lowered, at = [word.lower() for word in words], 0
     while at < len(words):
-        found = _date(words, at) or _clock(lowered, at) or _amount(lowered, at)
+        if found := _date(words, at) or _clock(lowered, at) or _amount(lowered, at):
+            yield found
         at = found.end if found else at + 1
-        yield from filter(None, [found])
 
 
 def number(word: str) -> Fraction | None:
+    """Return the value of a bare number in words, digits or hexadecimal, or else None."""
     if all(part in _NUMBERS for part in word.split("-")):
         return Fraction(sum(_NUMBERS[part] for part in word.split("-")))
     if re.fullmatch("0x[0-9a-f]{1,16}", word.lower()):
@@ -107,68 +112,77 @@ def number(word: str) -> Fraction | None:
 
 
 def unit(word: str) -> tuple[str, Readings] | None:
+    """Return the sort and the size of a unit, singular or plural, or None for any other word."""
     return _UNITS.get(word) or (_UNITS.get(word.removesuffix("s")) if len(word) > 2 else None)
 
 
 def _amount(words: Words, start: int) -> Quantity | None:
+    """Read the amount or the period that begins at `start`, with its unit, if there is one."""
     word, at = words[start], start + 1
     after = [*words[at : at + 2], "", ""]
     if word in _PERIODS and after[0] in ("", *lex.PREPOSITIONS):
-        return _made(start, at, "period", _UNITS[_PERIODS[word]][1])
+        return _numeric(start, at, "period", _UNITS[_PERIODS[word]][1])
     if word == "every":
         inner = _amount(words, at) if after[0] else None
         if inner and inner.sort == "#time":
             return Quantity(start, inner.end, "#period", inner.value)
         named = unit(after[0])
-        return _made(start, at + 1, "period", named[1]) if named and named[0] == "time" else None
-    glued, amount = "", number(word)
+        return _numeric(start, at + 1, "period", named[1]) if named and named[0] == "time" else None
+    unit_name, amount = "", number(word)
     if word == "half" and after[0] in ("a", "an") and unit(after[1]):
         amount, at = Fraction(1, 2), at + 1
     elif (word, after[0]) == ("a", "quarter") or (word, after[0]) == ("half", "of"):
-        amount, glued, at = Fraction(25 if word == "a" else 50), "%", at + 1
+        amount, unit_name, at = Fraction(25 if word == "a" else 50), "%", at + 1
     elif word in ("a", "an") and len(after[0]) > 2 and unit(after[0]):
         amount = Fraction(1) if after[0] != "second" or not after[1] else None
     elif word in _TIMES:
-        amount, glued = Fraction(_TIMES[word]), "times"
+        amount, unit_name = Fraction(_TIMES[word]), "times"
     elif amount is None and (found := _AMOUNT.fullmatch(word)):
-        amount, glued = Fraction(found[2].replace(",", "")), found[1] or found[3]
+        amount, unit_name = Fraction(found[2].replace(",", "")), found[1] or found[3]
         if found[3] in _SCALES:
-            amount, glued = amount * _SCALES[found[3]], found[1]
+            amount, unit_name = amount * _SCALES[found[3]], found[1]
     if amount is None:
         return None
     if at < len(words) and words[at] in _SCALES:
         amount, at = amount * _SCALES[words[at]], at + 1
-    if not glued and at < len(words) and (unit(words[at]) or words[at] == "times"):
-        glued, at = words[at], at + 1
-    if glued not in ("", "times") and not unit(glued):
+    if not unit_name and at < len(words) and (unit(words[at]) or words[at] == "times"):
+        unit_name, at = words[at], at + 1
+    if unit_name not in ("", "times") and not unit(unit_name):
         return None
-    sort, sizes = unit(glued) or ("", (Fraction(1), Fraction(1)))
+    sort, sizes = unit(unit_name) or ("", (Fraction(1), Fraction(1)))
     readings = (amount * sizes[0], amount * sizes[1])
     more = _amount(words, at) if sort == "time" and "".join(words[at:])[:1].isdigit() else None
     if more and more.sort == "#time":  # 1 hour 30 minutes
         extra = tuple(map(Fraction, more.value))
         readings, at = (readings[0] + extra[0], readings[1] + extra[1]), more.end
-    return _per_time(words, start, at, sort, readings, glued == "times")
+    return _per_time(words, start, at, sort, readings, unit_name == "times")
 
 
 def _per_time(
     words: Words, start: int, end: int, sort: str, readings: Readings, is_times: bool
 ) -> Quantity:
-    """Only seconds and minutes are converted: one limit an hour and another a day can both hold."""
+    """Finish an amount, making it a rate or a period if words like "per minute" follow.
+
+    Only rates per minute or less are converted to seconds, because one limit an hour and another a
+    day can both hold.
+    """
     for at in range(end, min(end + 2, len(words) - 1)):
         named = unit(words[at + 1]) if words[at] in ("per", "a", "an") else None
         if named and named[0] == "time":
             if is_times and readings[0]:
                 spans = (named[1][0] / readings[0], named[1][1] / readings[1])
-                return _made(start, at + 2, "period", spans)
+                return _numeric(start, at + 2, "period", spans)
             if named[1][0] <= 60:
                 rates = (readings[0] / named[1][0], readings[1] / named[1][1])
-                return _made(start, at + 2, f"{sort or ''.join(words[end:at])} rate", rates)
-            return _made(start, at + 2, f"{sort or ''.join(words[end:at])}/{named[1][0]}", readings)
-    return _made(start, end, "times" if is_times else sort, readings)
+                return _numeric(start, at + 2, f"{sort or ''.join(words[end:at])} rate", rates)
+            return _numeric(
+                start, at + 2, f"{sort or ''.join(words[end:at])}/{named[1][0]}", readings
+            )
+    return _numeric(start, end, "times" if is_times else sort, readings)
 
 
 def _clock(words: Words, start: int) -> Quantity | None:
+    """Read the time of day that begins at `start`, in minutes after midnight, if there is one."""
     word, end = {"noon": "12:00", "midnight": "0:00"}.get(words[start], words[start]), start + 1
     if words[end : end + 1] in (["am"], ["pm"]):
         word, end = word + words[end], end + 1
@@ -177,14 +191,15 @@ def _clock(words: Words, start: int) -> Quantity | None:
         return None
     minutes = int(found[1]) * 60 + int(found[2] or 0)
     if found[3]:
-        minutes = minutes % 720 + 720 * (found[3] == "pm")
-    is_plain = not found[3] and len(found[1]) == 1  # 3:30 may be in the afternoon
-    readings = (Fraction(minutes), Fraction(minutes + 720 * is_plain))
+        minutes = minutes % 720 + (720 if found[3] == "pm" else 0)
+    is_ambiguous = not found[3] and len(found[1]) == 1  # 3:30 may be in the afternoon
+    readings = (Fraction(minutes), Fraction(minutes + 720 if is_ambiguous else minutes))
     zone = "".join(w for w in words[end : end + 1] if lex.CLASSES.get(w) == "zone")
-    return _made(start, end + bool(zone), f"clock {zone}", readings)
+    return _numeric(start, end + 1 if zone else end, f"clock {zone}", readings)
 
 
 def _date(words: Words, start: int) -> Quantity | None:
+    """Read the date that begins at `start`, as month, day and year, if there is one."""
     if iso := re.fullmatch(r"(\d{4})-0?(\d+)-0?(\d+)", words[start]):
         return Quantity(start, start + 1, "date", (iso[2], iso[3], iso[1]))
     month = day = year = ""
@@ -206,5 +221,6 @@ def _date(words: Words, start: int) -> Quantity | None:
     return Quantity(start, end, "date", tuple(filter(None, parts))) if month else None
 
 
-def _made(start: int, end: int, sort: str, readings: Readings) -> Quantity:
+def _numeric(start: int, end: int, sort: str, readings: Readings) -> Quantity:
+    """Build a quantity that is compared as a number, which the `#` before its sort marks."""
     return Quantity(start, end, f"#{sort}".strip(), tuple(map(str, readings)))

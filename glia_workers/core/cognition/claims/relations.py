@@ -11,6 +11,7 @@ from glia_workers.core.cognition.claims.clauses import Clause, Words, key
 _RATIOS = {"twice": "2", "double": "2", "triple": "3", "thrice": "3", "quadruple": "4"}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 _SAME = re.compile(r"(not )?(?:(?:the )?same as|equals? to|identical to|whoever is|whatever) (.+)")
+_BOTH_SAME = re.compile(r"(?:\w+ )?(?:the same|(different)|equal)(.*)")  # after "A and B are"
 _DIFFERENT = re.compile(r"different (?:from|to|than) (.+)")
 _SAME_IN = re.compile(r"(not )?(?:\w+ ){0,2}?the same (.+?) as (.+)")
 _AS_MANY = re.compile(r"as (?:many|much) (.+?) as (.+)|as (\w+) as (.+)")
@@ -19,28 +20,29 @@ _FILLERS = lex.ADVERBS | {"be", "set", "to"}
 
 
 def of(clause: Clause) -> Claim | None:
+    """Return the relation that a clause states between its subject and something else, if any."""
     rest = list(clause.rest)
     while rest and rest[0] in _FILLERS:
         del rest[0]
     text, subject = " ".join(rest), clause.subject
 
     def tie(sign: str, value: tuple[str, ...], other: str, shared: str = "") -> Claim | None:
-        one, two = (
-            key([*side, *shared.split()], clause.setting) for side in (subject, other.split())
-        )
+        """Relate the subject to `other`, with the `shared` words in both keys.
+
+        Return None unless they are two different things, and `other` is not a plain amount.
+        """
+        one = key([*subject, *shared.split()], clause.setting)
+        two = key([*other.split(), *shared.split()], clause.setting)
         is_a_value = any(q.start == 0 for q in quantities.found_in(other.split()))
-        return (
-            Claim(one, RELATION, sign, value, two)
-            if one and two and one != two and not is_a_value
-            else None
-        )
+        if not one or not two or one == two or is_a_value:
+            return None
+        return Claim(one, RELATION, sign, value, two)
 
     def same(is_denied: object, other: str, shared: str = "") -> Claim | None:
-        return tie("!=", (), other, shared) if is_denied else tie("=", _affine(1), other, shared)
+        """Claim that the subject equals `other` or, if that is denied, differs from it."""
+        return tie("!=", (), other, shared) if is_denied else tie("=", _scaled_by(1), other, shared)
 
-    if "and" in subject and (
-        found := re.fullmatch(r"(?:\w+ )?(?:the same|(different)|equal)(.*)", text)
-    ):
+    if "and" in subject and (found := _BOTH_SAME.fullmatch(text)):
         at = subject.index("and")
         subject, other = subject[:at], " ".join(subject[at + 1 :])
         return same(found[1], other, found[2])
@@ -54,14 +56,14 @@ def of(clause: Clause) -> Claim | None:
     if found := re.fullmatch(r"at (most|least) (the .+)", text):
         return _ordered(tie(">=", ("",), found[2]), found[1] == "least")
     said = [clause.verb, *rest]
-    for at in range(1 + (clause.verb in lex.AUXILIARIES)):
+    for at in (0, 1) if clause.verb in lex.AUXILIARIES else (0,):
         if said[at : at + 1] in (["equals"], ["equal"], ["matches"], ["match"], ["mirrors"]):
             return same(False, " ".join(said[at + 1 :]))
     if lex.NEGATIONS.intersection(rest):
         return None
     verb = "" if clause.verb in lex.AUXILIARIES else clause.verb
     if (scaled := _ratio(rest)) and scaled[1]:
-        ratio, other = _affine(scaled[0]), " ".join(scaled[1])
+        ratio, other = _scaled_by(scaled[0]), " ".join(scaled[1])
         if found := _AS_MANY.fullmatch(other):
             return tie("=", ratio, found[2] or found[4], f"{verb} {found[1] or found[3]}")
         if found := re.fullmatch(r"the (\w+(?: \w+)?) of (.+)", other):
@@ -73,21 +75,18 @@ def of(clause: Clause) -> Claim | None:
     if (found := _THAN.fullmatch(text)) and (compared := _comparison(found)):
         axis, is_greater, before, shared = compared
         shared = f"{verb} {shared} {axis if axis in ('old', 'weigh') else ''}"
+        if not before:
+            return _ordered(tie(">", (axis,), found[4], shared), is_greater)
         amount = next(quantities.found_in(before), None)
-        if (
-            amount
-            and (amount.start, amount.end) == (0, len(before))
-            and amount.sort not in ("#share", "date")
-        ):
-            if amount.sort == "#times":
-                return (
-                    tie("=", _affine(amount.value[0]), found[4], shared)
-                    if is_greater and amount.value[0] != "0"
-                    else None
-                )
-            offsets = (str(Fraction(v) * (1 if is_greater else -1)) for v in amount.value)
-            return tie("=", ("1", *offsets, amount.sort), found[4], shared)
-        return None if before else _ordered(tie(">", (axis,), found[4], shared), is_greater)
+        if not amount or amount.start > 0 or amount.end != len(before):
+            return None
+        if amount.sort == "#times":  # three times larger than
+            is_ratio = is_greater and amount.value[0] != "0"
+            return tie("=", _scaled_by(amount.value[0]), found[4], shared) if is_ratio else None
+        if amount.sort in ("#share", "date"):
+            return None
+        offsets = (str(Fraction(v) * (1 if is_greater else -1)) for v in amount.value)
+        return tie("=", ("1", *offsets, amount.sort), found[4], shared)
     at = next((at for at, word in enumerate(rest[:2]) if word in ("before", "after")), -1)
     if at >= 0 and clause.verb not in lex.BE and not any(quantities.found_in(rest)):
         return _ordered(tie(">", ("@time",), " ".join(rest[at + 1 :])), rest[at] == "after")
@@ -95,7 +94,7 @@ def of(clause: Clause) -> Claim | None:
 
 
 def _ratio(words: Words) -> tuple[Fraction, Words] | None:
-    """The factor that these words start with, and the words after it."""
+    """Return the factor that the words start with and the words after it, or None."""
     first, second = [*words, "", ""][:2]
     count = Fraction(1) if first == "a" else quantities.number(first.rstrip("x%"))
     if count and count < 0:
@@ -109,17 +108,18 @@ def _ratio(words: Words) -> tuple[Fraction, Words] | None:
     if count and first.endswith("%") and words[1:3] == ["of", "the"]:
         return count / 100, words[2:]
     if count and (first.endswith("x") or second == "times") and first != "a":
-        after = words[1 + (second == "times") :]
-        return (
-            (count, after)
-            if after[:1] in (["the"], ["as"], ["that"]) or "_" in "".join(after)
-            else None
-        )
+        after = words[2:] if second == "times" else words[1:]
+        if after[:1] in (["the"], ["as"], ["that"]) or "_" in "".join(after):
+            return count, after
     return None
 
 
 def _comparison(found: re.Match[str]) -> tuple[str, bool, Words, str] | None:
-    """Its axis, its direction, the words before it, and what is counted, as in "more cores"."""
+    """Take apart a match of `_THAN`, or return None if it has no comparative.
+
+    The parts are the axis, whether the subject is the greater, the words before the comparative,
+    and what is counted, as in "more cores".
+    """
     before = found[1].split()
     if found[3] in lex.COMPARATIVES:
         return *lex.COMPARATIVES[found[3]], [*before, found[2]], ""
@@ -129,8 +129,10 @@ def _comparison(found: re.Match[str]) -> tuple[str, bool, Words, str] | None:
 
 
 def _ordered(claim: Claim | None, is_greater: bool) -> Claim | None:
+    """Return an ordering with the greater side as its key, swapping the sides if need be."""
     return claim if is_greater or not claim else claim._replace(key=claim.other, other=claim.key)
 
 
-def _affine(ratio: Fraction | int | str) -> tuple[str, ...]:
+def _scaled_by(ratio: Fraction | int | str) -> tuple[str, ...]:
+    """Return the value of the relation "key = ratio × other", which has no offset and no sort."""
     return str(ratio), "0", "0", ""

@@ -9,13 +9,14 @@ from glia_workers.core.cognition.claims.claim import TRUTH, Claim
 from glia_workers.core.cognition.claims.clauses import Clause, Words, key, stems
 from glia_workers.core.cognition.claims.names import named
 
+# A word with a negative prefix, such as "unsafe" or "invisible". The groups capture the rest.
 _DENYING = re.compile(
     r"(?:un|non-?)(\w{4,}.*)|(?:in|im|ir)(\w{3,}(?:ble|ive|ent|ant|ure|ate|id|ct))"
 )
 
 
 def truths(clause: Clause) -> Iterator[Claim]:
-    """The whole clause, as so or not so."""
+    """Yield the claims that a whole clause is so, or is not so."""
     said = [clause.verb, *clause.rest]
     denials = [word.lower() for word in (*clause.subject, *said) if word.lower() in lex.NEGATIONS]
     is_scoped = {"only", "or", "and", "all", "every", "always"}.intersection(said)
@@ -27,19 +28,23 @@ def truths(clause: Clause) -> Iterator[Claim]:
         return
     is_so = bool(denials) == is_flipped
     sign = "yes" if is_so else "never" if denials == ["never"] else "no"
-    if clause.verb == "can" and "be" in clause.rest and not denials:  # which is not to say it is
-        yield from [Claim(key(words, clause.setting), TRUTH, "sometimes")] * is_so
+    if clause.verb == "can" and "be" in clause.rest and not denials:
+        if is_so:  # "can be" does not say that it is
+            yield Claim(key(words, clause.setting), TRUTH, "sometimes")
         return
     yield Claim(key(words, clause.setting), TRUTH, sign, voice=voice)
     ends = [at for at, word in enumerate(said) if word in ("on", "in", "at", "for", "every")]
     if is_so and ends and stems(said[: ends[-1]]):
         broader = key([*clause.subject, *said[: ends[-1]]], clause.setting)
         yield Claim(broader, TRUTH, "sometimes", voice=voice)
-    yield from _of_kinds(clause, said, is_so)
+    yield from _about_groups(clause, said, is_so)
 
 
-def _of_kinds(clause: Clause, said: Words, is_so: bool) -> Iterator[Claim]:
-    """As in "all jobs retry" against "this job does not", or "only Ann can" against "Bob can"."""
+def _about_groups(clause: Clause, said: Words, is_so: bool) -> Iterator[Claim]:
+    """Yield claims about a whole group, or about one member of it.
+
+    They set "all jobs retry" against "this job does not", and "only Ann can" against "Bob can".
+    """
     subject, opener = clause.subject, "".join(clause.subject[:1]).lower()
     if not stems(said) or not stems(subject):
         return
@@ -56,21 +61,24 @@ def _of_kinds(clause: Clause, said: Words, is_so: bool) -> Iterator[Claim]:
         if found := named(said[-1:]):
             yield Claim(key([*subject, *where], clause.setting), f"only {found[0]}", sign, found[1])
     if is_so and (opener == "only" or clause.verb == "can"):
-        who = subject[opener == "only" :]
+        who = subject[1:] if opener == "only" else subject
         if len(who) == 1 and who[0].istitle() and not who[0].endswith("s"):
             sign = "=" if opener == "only" else "among"
             yield Claim(key(said, clause.setting), "person", sign, (who[0].lower(),))
 
 
 def _affirmed(said: Words) -> tuple[Words, bool]:
-    """With a word like "disabled" turned into its opposite, unless it only picks something out."""
+    """Turn a word like "disabled" into its opposite, and say whether the meaning was flipped.
+
+    A word that only picks something out, as in "lists disabled users", is left alone.
+    """
     skipped = lex.AUXILIARIES | lex.ADVERBS | lex.NEGATIONS | {"set", "to"}
     first = next((at for at, word in enumerate(said) if word not in skipped), 0)
     is_copula = any(word in lex.BE for word in said[:first])
     last = len(said) - 1
     is_closing = said[last].endswith(("ly", "abled"))
     is_after_participle = is_copula and last == first + 1 and said[first].endswith("ed")
-    for at in (first, *([last] if is_closing or is_after_participle else [])):
+    for at in (first, last) if is_closing or is_after_participle else (first,):
         word, after = said[at].lower(), said[at + 1 : at + 2]
         opposite = lex.OPPOSITES.get(word)
         if is_copula and at == first and (found := _DENYING.fullmatch(word)) and word != "under":
@@ -87,7 +95,10 @@ def has_denial(clause: Clause) -> bool:
 
 
 def _is_denied_late(clause: Clause) -> bool:
-    """In "runs with no timeout", it is not the running that is denied."""
+    """Return whether a negation follows a preposition.
+
+    In "runs with no timeout", it is not the running that is denied.
+    """
     return any(
         word in lex.NEGATIONS and lex.PREPOSITIONS.intersection(clause.rest[:at])
         for at, word in enumerate(clause.rest)
@@ -95,6 +106,7 @@ def _is_denied_late(clause: Clause) -> bool:
 
 
 def voice_of(clause: Clause) -> tuple[str, ...]:
+    """Return a clause's verb and each stem with its role, or nothing if order cannot matter."""
     said = [w for w in (clause.verb, *clause.rest) if w not in lex.ADVERBS | lex.NEGATIONS]
     while len(said) > 1 and said[0] in ("do", "does", "can", "must", "should"):
         del said[0]
@@ -106,5 +118,5 @@ def voice_of(clause: Clause) -> tuple[str, ...]:
         role = word if word in lex.PREPOSITIONS else role
         roles |= {f"{role} {stem}" for stem in stems([word])}
     # With one role, or "is" and no preposition, no order could mean something else.
-    is_plain = len({role.split()[0] for role in roles}) < 2 + (verb == "be")
+    is_plain = len({role.split()[0] for role in roles}) < (3 if verb == "be" else 2)
     return () if is_plain else (verb, *sorted(roles))
