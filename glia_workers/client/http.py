@@ -15,6 +15,7 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """Return a socket that listens on this address, or raise a GliaError that suggests --port."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, port), family=family)
@@ -23,6 +24,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def configured(application: ASGIApp, **options: Any) -> uvicorn.Config:
+    """Return the uvicorn configuration that all our servers share, with `options` added."""
     return uvicorn.Config(
         application,
         log_level="warning",
@@ -33,7 +35,8 @@ def configured(application: ASGIApp, **options: Any) -> uvicorn.Config:
 
 
 def run(config: uvicorn.Config, listener: socket.socket) -> None:
-    # uvicorn raises the signal again once it has stopped, and the caller has yet to tidy up.
+    """Serve on the socket until Ctrl-C or SIGTERM."""
+    # uvicorn raises the signal again once it has stopped. Exit normally, so the caller can tidy up.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     # Otherwise the body of a reply waits for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

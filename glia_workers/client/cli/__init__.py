@@ -13,22 +13,35 @@ import click
 from glia_workers.client.cli.output import plain
 from glia_workers.core.errors import GliaError
 
-# Each is `module.command`. Only the module of the one that is run is imported.
+# The headings of `glia --help`, each with its commands in the order shown.
 _SECTIONS = {
-    "Everyday": "recall.recall recall.context models.ask facts.learn operations.scan "
-    "recall.list_ operations.status dashboard.dashboard",
-    "Coding agents": "setup.setup agents.mcp agents.token agents.session_start",
-    "Managing facts": "amend.show amend.history amend.confirm amend.forget amend.undo amend.pin "
-    "amend.relabel amend.link amend.outcome amend.end_session",
-    "Improving it": "feedback.feedback feedback.conflicts feedback.think models.embeddings",
-    "Sharing facts": "share.snapshot share.hook share.export facts.import_ share.team",
-    "Keeping the index current": "processes.up processes.down processes.watch processes.worker",
-    "Looking inside": "operations.jobs operations.stats recall.changes operations.config",
-    "Looking after it": "operations.init maintenance.backup maintenance.restore "
-    "maintenance.doctor maintenance.compact setup.completion setup.uninstall",
+    "Everyday": "recall context ask learn scan list status dashboard",
+    "Coding agents": "setup mcp token session-start",
+    "Managing facts": "show history confirm forget undo pin relabel link outcome end-session",
+    "Improving it": "feedback conflicts think embeddings",
+    "Sharing facts": "snapshot hook export import team",
+    "Keeping the index current": "up down watch worker",
+    "Looking inside": "jobs stats changes config",
+    "Looking after it": "init backup restore doctor compact completion uninstall",
 }
-# What people try first, and whose spelling does not lead to the right one.
-_MEANT = {
+# The modules in `commands/`, each with its commands. Running a command imports only its module.
+_MODULES = {
+    "agents": "mcp token session-start",
+    "amend": "show history forget undo confirm pin relabel link outcome end-session",
+    "dashboard": "dashboard",
+    "facts": "learn import",
+    "feedback": "feedback conflicts think",
+    "maintenance": "backup restore doctor compact",
+    "models": "ask embeddings",
+    "operations": "init scan status jobs stats config",
+    "processes": "up down watch worker",
+    "recall": "recall context list changes",
+    "setup": "setup uninstall completion",
+    "share": "export snapshot hook team",
+}
+_MODULE_OF = {name: module for module, names in _MODULES.items() for name in names.split()}
+# Names that people try first, with the command to suggest. Spelling would not lead click to these.
+_SUGGESTIONS = {
     **dict.fromkeys(("search", "find", "query"), "recall"),
     **dict.fromkeys(("remember", "add"), "learn"),
     **dict.fromkeys(("delete", "remove", "rm"), "forget"),
@@ -43,40 +56,39 @@ _MEANT = {
 }
 
 
-def _name(home: str) -> str:
-    return home.split(".")[1].rstrip("_").replace("_", "-")
-
-
-_HOMES = {_name(home): home for homes in _SECTIONS.values() for home in homes.split()}
-
-
-def _command(home: str) -> click.Command:
-    module, name = home.split(".")
-    command: click.Command = getattr(import_module(f"{__name__}.commands.{module}"), name)
-    return command
+def _load(name: str) -> click.Command:
+    """Import the module of the command with this name, and return the command."""
+    members = vars(import_module(f"{__name__}.commands.{_MODULE_OF[name]}")).values()
+    return next(each for each in members if isinstance(each, click.Command) and each.name == name)
 
 
 class _Glia(click.Group):
+    """The group of all commands, which imports each only when it is needed."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(_HOMES)
+        return sorted(_MODULE_OF)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if home := _HOMES.get("snapshot" if cmd_name == "commit" else cmd_name):
-            return _command(home)
-        if cmd_name in _MEANT and not ctx.resilient_parsing:
-            ctx.fail(f"No such command {cmd_name!r}. Try `glia {_MEANT[cmd_name]}`.")
+        name = "snapshot" if cmd_name == "commit" else cmd_name
+        if name in _MODULE_OF:
+            return _load(name)
+        if cmd_name in _SUGGESTIONS and not ctx.resilient_parsing:
+            ctx.fail(f"No such command {cmd_name!r}. Try `glia {_SUGGESTIONS[cmd_name]}`.")
         # click suggests the nearest of these.
-        self.commands = {name: _command(home) for name, home in _HOMES.items()}
+        self.commands = {known: _load(known) for known in _MODULE_OF}
         return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, homes in _SECTIONS.items():
-            commands = map(_command, homes.split())
+        for title, names in _SECTIONS.items():
+            commands = map(_load, names.split())
             with formatter.section(title):
                 formatter.write_dl([(f"{c.name:13}", c.get_short_help_str(66)) for c in commands])
 
     def invoke(self, ctx: click.Context) -> object:
-        """The command boundary: what a user or their machine can cause is one line, and exit 1."""
+        """Run a command.
+
+        Any error that a user or their machine can cause is one line and exit 1.
+        """
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
@@ -109,9 +121,10 @@ def cli(folder: Path | None) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Prepare the process for a short run, and run the command in `arguments` or `sys.argv`."""
     # Our matrices are small: BLAS threads would only cost start-up time and idle CPU.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports make objects that last. Looking through them, then and at exit, finds no garbage.
+    # The objects that imports make are never garbage, so collect rarely, and not at all at exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):

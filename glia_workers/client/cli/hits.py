@@ -7,11 +7,12 @@ from glia_workers.client.cli import output
 from glia_workers.core.recall.results import Hit
 from glia_workers.core.recall.views.excerpt import best_window
 
-_LINES = 8  # of each hit
-_WIDTH = 400  # of each line of code
+_LINES = 8  # lines shown of each hit, without --full
+_WIDTH = 400  # characters shown of each line of code, without --full
 
 
 def show(hits: Sequence[Hit], query: str, *, full: bool) -> None:
+    """Print each hit under a heading: whole if `full`, else the lines that best match the query."""
     draw = _draw_in_colour if sys.stdout.isatty() else _draw_plainly
     for hit in hits:
         lines = output.plain(hit.content).split("\n")
@@ -25,24 +26,22 @@ def show(hits: Sequence[Hit], query: str, *, full: bool) -> None:
 
 
 def _heading(hit: Hit) -> tuple[str, str]:
+    """Return the two parts of a hit's heading: its title, and its details with the score."""
     if hit.lines:
         title, details = f"{hit.source}:{hit.lines[0]}-{hit.lines[1]}", [hit.symbol]
     else:
         title = f"fact {hit.id}"
-        unusual = [
-            value for value in (hit.scope, hit.layer) if value not in ("project", "semantic")
-        ]
+        unusual = [name for name in (hit.scope, hit.layer) if name not in ("project", "semantic")]
         details = [*unusual, *(f"#{tag}" for tag in hit.tags), hit.author, hit.at, hit.source]
     parts = " ".join(f"{part:+.2f} {name}" for name, part in (hit.explain or {}).items())
     score = f"({hit.score:.2f} = {parts.lstrip('+')})" if parts else f"({hit.score:.2f})"
     via = f"← {hit.via.relation} {hit.via.id}" if hit.via else None
-    about = "  ".join(
-        output.line(text, 300) for text in (*details, *hit.remarks, score, via) if text
-    )
-    return output.line(title, 1000), about
+    labels = filter(None, [*details, *hit.remarks, score, via])
+    return output.line(title, 1000), "  ".join(output.line(label, 300) for label in labels)
 
 
 def _draw_plainly(hit: Hit, lines: Sequence[str], first: int | None, footer: str) -> None:
+    """Print a hit as plain text. `first` is the number of its first line, or None for a fact."""
     output.say("  ".join(_heading(hit)))
     for offset, line in enumerate(lines):
         output.say((f"{first + offset:>6} {line}" if first else f"    {line}").rstrip())
@@ -50,6 +49,7 @@ def _draw_plainly(hit: Hit, lines: Sequence[str], first: int | None, footer: str
 
 
 def _draw_in_colour(hit: Hit, lines: Sequence[str], first: int | None, footer: str) -> None:
+    """Print a hit with rich. `first` is the number of its first line, or None for a fact."""
     from rich.console import Console
     from rich.padding import Padding
     from rich.syntax import Syntax
@@ -58,9 +58,8 @@ def _draw_in_colour(hit: Hit, lines: Sequence[str], first: int | None, footer: s
     # Everything is a Text or a Syntax, never a string, which rich would read as markup.
     console, text = Console(), "\n".join(lines)
     title, about = _heading(hit)
-    console.print(
-        Text.assemble((title, "bold cyan" if first else "bold green"), "  ", (about, "dim"))
-    )
+    style = "bold cyan" if first else "bold green"
+    console.print(Text.assemble((title, style), "  ", (about, "dim")))
     body: Syntax | Text = Text(text)
     if first:
         lexer = Syntax.guess_lexer(hit.source or "")

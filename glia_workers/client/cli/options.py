@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -21,13 +22,9 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 workers = click.option(
     "--workers", type=click.IntRange(1, 64), metavar="N", help="How many processes do the work."
 )
-to_global = click.option(
-    "--global",
-    "scope",
-    flag_value="global",
-    default=None,
-    help="Keep it for every project, not only this one.",
-)
+_global = partial(click.option, "--global", "scope", flag_value="global", default=None)
+to_global = _global(help="Keep it for every project, not only this one.")
+of_global = _global(help="The global facts instead.")
 from_backup = click.option(
     "--backup", metavar="FILE|latest", help="Read the facts of this backup instead."
 )
@@ -45,12 +42,10 @@ if_revision = click.option(
     metavar="N",
     help="Only if the fact is still at this revision.",
 )
-of_global = click.option(
-    "--global", "scope", flag_value="global", default=None, help="The global facts instead."
-)
 
 
 def tags(help: str, otherwise: str | None = None) -> Callable[[Command], Command]:
+    """Return a `--tags` option, whose value is all the tags joined by commas, or `otherwise`."""
     return click.option(
         "--tags",
         "--tag",
@@ -62,7 +57,7 @@ def tags(help: str, otherwise: str | None = None) -> Callable[[Command], Command
 
 
 def _from_here(_context: object, _option: object, path: str | None) -> str | None:
-    """A name that is in the current folder means that one, as it does for git."""
+    """Resolve `--path` from the current folder if it exists there, as git does, else keep it."""
     typed = path and typed_path(project().root, path)
     return str(typed) if typed and os.path.lexists(typed) else path
 
@@ -90,19 +85,20 @@ _FILTERS = (
 
 
 def filters(command: Command) -> Command:
+    """Add the options that filter facts and code to a command."""
     for option in reversed(_FILTERS):
         command = option(command)
     return command
 
 
 def folder() -> Path | None:
-    """What `-C` named."""
+    """Return the folder that `-C` named, if any."""
     named: Path | None = click.get_current_context().find_root().params["folder"]
     return named
 
 
 def project() -> Project:
-    """The one that the command acts on. Looking for it can start git, so that is done once."""
+    """Return the project that the command acts on. Finding it can start git, so it is cached."""
     run = click.get_current_context().find_root()
     found: Project = run.obj or Project.find(folder())
     run.obj = found
@@ -110,12 +106,13 @@ def project() -> Project:
 
 
 def typed_path(root: Path, path: Path | str) -> Path:
-    """A path as the user meant it: from where they are, if that is in the project."""
+    """Resolve a path from the user's folder if that is in the project, and else from the root."""
     here = (folder() or Path()).resolve()
     return (here if here.is_relative_to(root) else root) / path
 
 
 def confirm(question: str) -> None:
+    """Ask a yes-or-no question, and end the command with an error unless the answer is yes."""
     try:
         click.confirm(question, abort=True, err=True)
     except click.Abort:
@@ -124,7 +121,7 @@ def confirm(question: str) -> None:
 
 
 def opened(backup: str | None = None, scope: str | None = None, *, exact: bool = False) -> "Memory":
-    """The project's memory, closed when the command ends."""
+    """Open the project's memory until the command ends, without printing its notes."""
     from glia_workers.client.memory import Memory
 
     found = Project.find(folder(), exact=True) if exact else project()
@@ -138,8 +135,7 @@ def memory(
     writing: bool = True,
     exact: bool = False,
 ) -> "Memory":
-    """The same, once the user has been told what they should know about it."""
+    """Open the project's memory until the command ends, and print its notes for the user."""
     found = opened(backup, scope, exact=exact)
-    for note in found.notes(writing=writing):
-        output.note(f"Note: {note}")
+    output.notes(found.notes(writing=writing))
     return found

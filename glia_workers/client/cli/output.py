@@ -1,11 +1,10 @@
-"""Results go to stdout and everything else to stderr. Stored text never controls the terminal."""
+"""Printing: results to stdout, all else to stderr. Stored text never controls the terminal."""
 
 import dataclasses
 import json
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 import click
 
@@ -21,28 +20,48 @@ _ESCAPES = {code: chr(code).encode("unicode_escape").decode() for code in _UNSAF
 
 
 def plain(text: str) -> str:
+    """Escape the characters that could control a terminal. Tabs and newlines stay."""
     return text.translate(_ESCAPES)
 
 
 def line(text: str, width: int = 100) -> str:
-    """Text on one line, shortened if need be."""
+    """Return a text on one line, escaped, and shortened to `width` if need be."""
     flat = plain(" ".join(text[: 4 * width].split()))
     return flat if len(flat) <= width else flat[: width - 1] + "…"
 
 
 def say(text: str = "") -> None:
+    """Print a result on stdout."""
     click.echo(plain(text))
 
 
 def note(text: str) -> None:
+    """Print a remark on stderr."""
     click.echo(plain(text), err=True)
 
 
+def notes(texts: Iterable[str]) -> None:
+    """Print each of a result's notes on stderr, after "Note:"."""
+    for text in texts:
+        note(f"Note: {text}")
+
+
 def dump(value: object) -> None:
-    click.echo(json.dumps(value, default=_fields, indent=2 if sys.stdout.isatty() else None))
+    """Print a value as JSON, indented on a terminal. A dataclass becomes an object."""
+    indent = 2 if sys.stdout.isatty() else None
+    click.echo(json.dumps(value, default=dataclasses.asdict, indent=indent))
 
 
-def table(rows: Sequence[Sequence[object]]) -> None:
+def result(value: object, text: str, as_json: bool) -> None:
+    """Print `value` as JSON if that was asked for, and otherwise `text`."""
+    if as_json:
+        dump(value)
+    else:
+        say(text)
+
+
+def table(rows: Iterable[Sequence[object]]) -> None:
+    """Print rows on stdout in aligned columns."""
     cells = [[plain(str(cell)) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
@@ -50,15 +69,22 @@ def table(rows: Sequence[Sequence[object]]) -> None:
 
 
 def count(number: int, noun: str) -> str:
+    """Return a number with its noun, such as "1 fact" or "1,200 facts"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def nonzero(counts: Mapping[str, int]) -> list[str]:
+    """Return a phrase such as "3 added" for each count that is not 0."""
+    return [f"{number:,} {name}" for name, number in counts.items() if number]
+
+
 def size(number: int) -> str:
+    """Return a number of bytes in kB or MB."""
     return f"{number / 1e6:,.1f} MB" if number >= 1e6 else f"{number / 1e3:,.0f} kB"
 
 
 def when(moment: str) -> str:
-    """A time of ours, in the user's zone."""
+    """Return a stored ISO time in the user's time zone, to the second."""
     from datetime import datetime
 
     return datetime.fromisoformat(moment).astimezone().strftime("%Y-%m-%d %H:%M:%S")
@@ -66,7 +92,10 @@ def when(moment: str) -> str:
 
 @contextmanager
 def progress(title: str) -> Iterator[Callable[[int, int], None] | None]:
-    """A bar on a terminal, and nothing in a pipe or a log."""
+    """Show a progress bar on a terminal, and yield the function that updates it.
+
+    In a pipe or a log, show nothing and yield None.
+    """
     if not sys.stderr.isatty():
         yield None
         return
@@ -77,7 +106,3 @@ def progress(title: str) -> Iterator[Callable[[int, int], None] | None]:
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(title, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
-
-
-def _fields(value: Any) -> dict[str, object]:
-    return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}

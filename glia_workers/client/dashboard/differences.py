@@ -11,15 +11,16 @@ from glia_workers.core.model.fact import Fact
 from glia_workers.core.recall.views.drift import Drift
 from glia_workers.core.store.facts.records import Event
 
-_MOST_COMPARED = 2000  # words or lines: comparing is quadratic at worst
-_MOST_LINES = 60  # of code
-_CONTEXT = 3
+_MOST_COMPARED = 2000  # words or lines compared in detail, which is quadratic at worst
+_MOST_LINES = 60  # lines of code shown
+_CONTEXT = 3  # unchanged lines shown on each side of a change
 _ENDS = 200  # characters kept at each end of a long stretch
+# Fields that a fact's history does not list among the changed ones.
 _UNSHOWN = ("id", "content", "anchors", "settled", "branch", "commit")
 
 
 def words(old: str, new: str) -> Line:
-    """Both texts as one, with pieces that are `removed` and `added`."""
+    """Merge two texts into one line, in which the words that differ are `removed` or `added`."""
     before, after = (re.findall(r"\w+|\s+|.", text, re.DOTALL) for text in (old, new))
     pieces = []
     for tag, a, b, c, d in _changes(before, after):
@@ -29,7 +30,7 @@ def words(old: str, new: str) -> Line:
 
 
 def side_by_side(facts: Sequence[Fact]) -> list[Line]:
-    """Each text. Of a pair, with what only it says as a `match`."""
+    """Return each fact's text. If there are two, mark what only one says as a `match`."""
     if len(facts) != 2:
         return [[_shortened(fact.content, "")] for fact in facts]
     both = words(facts[0].content, facts[1].content)
@@ -40,18 +41,22 @@ def side_by_side(facts: Sequence[Fact]) -> list[Line]:
 
 
 def history(events: Sequence[Event], offset: int, size: int) -> list[dict[str, object]]:
-    """A page of events, newest first, each with what it changed."""
+    """Return a page of a fact's events, newest first, each with what it changed."""
     pairs: list[tuple[Fact | None, Event]] = []
     last = None
     for event in events:
         pairs.append((last, event))
-        if event.fact and event.event != "superseded":  # which lost, and so changed nothing
+        if event.fact and event.event != "superseded":  # a late write, which changed nothing
             last = event.fact
-    return [_step(*pair) for pair in pairs[::-1][offset : offset + size]]
+    return [_describe_event(*pair) for pair in pairs[::-1][offset : offset + size]]
 
 
 def code(drift: Drift) -> dict[str, object]:
-    """Each row is a line's number, its kind of change and its text. Long stretches are a gap."""
+    """Return how the code that a fact is about has changed, as the page shows it.
+
+    Each row is a line's number, its kind of change and its text. A long unchanged stretch is one
+    row, a gap.
+    """
     rows = list(islice(_rows(drift), _MOST_LINES + 1))
     return {
         "path": drift.path,
@@ -64,10 +69,12 @@ def code(drift: Drift) -> dict[str, object]:
 
 
 def _shortened(text: str, kind: str) -> highlight.Piece:
+    """Return a piece of text, with its middle left out if it is long."""
     return (text if len(text) <= 3 * _ENDS else f"{text[:_ENDS]} … {text[-_ENDS:]}"), kind
 
 
-def _step(old: Fact | None, event: Event) -> dict[str, object]:
+def _describe_event(old: Fact | None, event: Event) -> dict[str, object]:
+    """Describe an event, with how its text and fields differ from the `old` state of the fact."""
     step: dict[str, object] = {"event": event.event, "revision": event.revision, "at": event.at}
     if new := event.fact:
         before, after = old.record() if old else {"layer": new.layer}, new.record()
@@ -81,6 +88,7 @@ def _step(old: Fact | None, event: Event) -> dict[str, object]:
 
 
 def _rows(drift: Drift) -> Iterator[tuple[int | None, str, Line]]:
+    """Yield the rows of `code`. If the earlier code is unknown, they are the present lines."""
     before, after = (text.split("\n") if text else [] for text in (drift.before, drift.now))
     old, new = (highlight.lines(text or "", drift.path) for text in (drift.before, drift.now))
     if drift.before is None:
@@ -89,8 +97,8 @@ def _rows(drift: Drift) -> Iterator[tuple[int | None, str, Line]]:
     for tag, a, b, c, d in _changes(before, after):
         if tag != "equal":
             yield from ((None, "removed", line) for line in old[a:b])
-        near_start = c + _CONTEXT * (a > 0 or c > 0)
-        near_end = d - _CONTEXT * (b < len(before) or d < len(after))
+        near_start = c + _CONTEXT if a > 0 or c > 0 else c
+        near_end = d - _CONTEXT if b < len(before) or d < len(after) else d
         for n in range(c, d):
             if tag != "equal" or not near_start <= n < near_end or near_end - near_start < 3:
                 yield drift.first_line + n, "" if tag == "equal" else "added", new[n]
@@ -99,11 +107,13 @@ def _rows(drift: Drift) -> Iterator[tuple[int | None, str, Line]]:
 
 
 def _changes(old: Sequence[str], new: Sequence[str]) -> Sequence[tuple[str, int, int, int, int]]:
-    """Like `get_opcodes`. What lies between a common start and end is compared only if short."""
-    start = next((n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), None)
-    start = min(len(old), len(new)) if start is None else start
-    ends = zip(reversed(old[start:]), reversed(new[start:]), strict=False)
-    end = next((n for n, (a, b) in enumerate(ends) if a != b), min(len(old), len(new)) - start)
+    """Return the edits from `old` to `new`, in the form of `SequenceMatcher.get_opcodes`.
+
+    What lies between their common start and end is compared only if it is short, and is otherwise
+    one replacement.
+    """
+    start = _common_start(old, new)
+    end = _common_start(old[start:][::-1], new[start:][::-1])
     a, b = len(old) - end, len(new) - end
     middle: Sequence[tuple[str, int, int, int, int]] = [("replace", 0, a - start, 0, b - start)]
     if max(a, b) - start <= _MOST_COMPARED:
@@ -111,3 +121,9 @@ def _changes(old: Sequence[str], new: Sequence[str]) -> Sequence[tuple[str, int,
         middle = matcher.get_opcodes()
     shifted = [(tag, start + i, start + j, start + k, start + m) for tag, i, j, k, m in middle]
     return [("equal", 0, start, 0, start), *shifted, ("equal", a, len(old), b, len(new))]
+
+
+def _common_start(old: Sequence[str], new: Sequence[str]) -> int:
+    """Return how many items at the start of two sequences are the same."""
+    shorter = min(len(old), len(new))
+    return next((n for n in range(shorter) if old[n] != new[n]), shorter)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 
 from glia_workers.client.dashboard.views import Json
 from glia_workers.client.memory import Memory
@@ -12,12 +13,17 @@ from glia_workers.tasks.queue.ledger import JobReport
 
 
 class Edits:
-    """A page may be out of date, so whatever could undo another's work names a revision."""
+    """The changes that the page can make.
+
+    Each public method is the route `POST /api/NAME`. A page may be out of date, so a change that
+    could undo another's work names a revision.
+    """
 
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
 
     def add(self, content: str, tags: str, layer: str, scope: str) -> Learned:
+        """Learn a new fact. `tags` are separated by commas."""
         return self._memory.learn(content, tags=tags.split(","), layer=layer, scope=scope)
 
     def save(
@@ -29,55 +35,60 @@ class Edits:
         tags: str | None = None,
         layer: str | None = None,
     ) -> Json:
-        """Only what was changed is given."""
+        """Save an edit to a fact that is still at `revision`. Only changed fields are given."""
         listed = None if tags is None else tags.split(",")
+        write = self._memory.relabel if content is None else partial(self._memory.learn, content)
         with _unless_changed("Someone changed this fact while you were editing it."):
-            if content is None:
-                done = self._memory.relabel(
-                    id, tags=listed, layer=layer, scope=scope, if_revision=revision
-                )
-            else:
-                done = self._memory.learn(
-                    content, id=id, tags=listed, layer=layer, scope=scope, if_revision=revision
-                )
-        return self._told(done, scope)
+            done = write(id=id, tags=listed, layer=layer, scope=scope, if_revision=revision)
+        return self._with_can_undo(done, scope)
 
     def pin(self, id: str, scope: str, pinned: bool) -> Json:
-        return self._told(self._memory.pin(id, pinned, scope=scope), scope)
+        return self._with_can_undo(self._memory.pin(id, pinned, scope=scope), scope)
 
     def confirm(self, id: str, scope: str) -> Json:
-        return self._told(self._memory.confirm(id, scope=scope), scope)
+        return self._with_can_undo(self._memory.confirm(id, scope=scope), scope)
 
     def forget(self, id: str, scope: str) -> Json:
+        """Forget a fact, and return the result with the revision that `undo` must name."""
         self._memory.forget(id, scope=scope)
         last = self._memory.history(id, scope=scope)[-1]
-        return self._told(Learned(id, last.event, last.revision if last.ends_it else None), scope)
+        return self._with_can_undo(
+            Learned(id, last.event, last.revision if last.ends_it else None), scope
+        )
 
     def undo(self, id: str, scope: str, revision: int) -> list[str]:
+        """Take back a fact's last change, if the fact is still at `revision`."""
         with _unless_changed("This fact has changed since, so nothing was undone."):
             return self._memory.undo(id, scope=scope, if_revision=revision)
 
     def supersede(self, id: str, scope: str, by: str) -> Json:
-        return self._told(self._memory.supersede(id, by=by, scope=scope), scope)
+        """Resolve a conflict by marking the fact `id` as superseded by the fact `by`."""
+        return self._with_can_undo(self._memory.supersede(id, by=by, scope=scope), scope)
 
     def both_hold(self, id: str, scope: str, others: list[str]) -> Json:
-        return self._told(self._memory.both_hold(id, *others, scope=scope), scope)
+        """Resolve a conflict by recording that the fact and the `others` are all true."""
+        return self._with_can_undo(self._memory.both_hold(id, *others, scope=scope), scope)
 
     def retry(self, id: str | None = None) -> list[JobReport]:
-        """One failed job, or all. Returns those that failed again."""
+        """Retry one failed job, or all of them, and return those that failed again."""
         return self._memory.retry_jobs() if id is None else self._memory.retry_jobs(id)
 
     def back_up(self) -> str:
+        """Back up the project's facts, and return the backup's path."""
         return self._memory.backup().path
 
-    def _told(self, done: Learned, scope: str) -> Json:
-        """If it changed nothing, an undo would take back the change before it."""
+    def _with_can_undo(self, done: Learned, scope: str) -> Json:
+        """Return a write's result, with whether the page may offer to undo it.
+
+        It may not if the write changed nothing, as an undo would take back the change before it.
+        """
         own = [e for e in self._memory.history(done.id, scope=scope) if e.revision == done.revision]
         return asdict(done) | {"can_undo": any(event.fact or event.ends_it for event in own)}
 
 
 @contextmanager
 def _unless_changed(message: str) -> Iterator[None]:
+    """Replace the message of a ConflictError with one that suits the page."""
     try:
         yield
     except ConflictError:

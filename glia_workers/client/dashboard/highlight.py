@@ -16,8 +16,9 @@ from glia_workers.core.recall.views.excerpt import best_window
 Piece = tuple[str, str]
 Line = list[Piece]
 
-_LINES, _WIDTH = 8, 1000  # of an excerpt
-_MOST_LEXED = 50_000  # characters; a whole generated file is not worth colouring
+_LINES, _WIDTH = 8, 1000  # the most lines in an excerpt, and the most characters in each
+_MOST_LEXED = 50_000  # the most characters to colour; a whole generated file is not worth it
+# The CSS class for each family of tokens. The first family that matches wins.
 _CLASSES = (
     (Token.Comment, "comment"),
     (Token.Literal.String.Doc, "comment"),
@@ -36,47 +37,54 @@ _WORD = re.compile(r"\w+")
 
 
 def lines(text: str, path: str | None, query: str = "") -> list[Line]:
-    """Code is coloured by its path. The words of the query are marked."""
+    """Return a text's lines, with the query's words marked, and coloured if it has a path."""
     return _marked(_coloured(text, path), query)
 
 
 def excerpt(text: str, path: str | None, query: str) -> tuple[int, list[Line], int]:
-    """The lines that match best: how many come before, they, and how many are left out."""
+    """Return the lines that best match a query, coloured and marked.
+
+    The result is how many lines come before them, the lines, and how many are left out in all.
+    """
     every = text.split("\n")
     start = best_window(every, query, _LINES)
-    upto = [
-        line if len(line) <= _WIDTH else f"{line[:_WIDTH]}…" for line in every[: start + _LINES]
-    ]
+    needed = every[: start + _LINES]  # the lines before the excerpt decide how it is coloured
+    upto = [line if len(line) <= _WIDTH else f"{line[:_WIDTH]}…" for line in needed]
     shown = _marked(_coloured("\n".join(upto), path)[start:], query)
     return start, shown, len(every) - len(shown)
 
 
 def _coloured(text: str, path: str | None) -> list[Line]:
+    """Split a text into lines of coloured pieces, joining neighbours of the same class."""
     found: list[Line] = [[]]
     for piece, kind in _lexed(text, path):
         for number, part in enumerate(piece.split("\n")):
-            found += [[]] if number else []
+            if number:
+                found.append([])
             if found[-1] and found[-1][-1][1] == kind:
                 part = found[-1].pop()[0] + part
-            found[-1] += [(part, kind)] if part else []
+            if part:
+                found[-1].append((part, kind))
     return found[: text.count("\n") + 1]
 
 
 def _lexed(text: str, path: str | None) -> list[Piece]:
+    """Split code into pieces with their classes. Other text, or very long code, is one piece."""
     if path and len(text) <= _MOST_LEXED:
         lexed = _lexer(path.rpartition("/")[2]).get_tokens_unprocessed(f"{text}\n")
-        pieces = [(piece, _class(kind)) for _, kind, piece in lexed]
+        pieces = [(piece, _css_class(kind)) for _, kind, piece in lexed]
         if "".join(piece for piece, _ in pieces) == f"{text}\n":  # some lexers drop or add text
             return pieces
     return [(text, "")]
 
 
 @lru_cache(maxsize=256)
-def _class(kind: tuple[str, ...]) -> str:
+def _css_class(kind: tuple[str, ...]) -> str:
     return next((name for family, name in _CLASSES if kind[: len(family)] == family), "")
 
 
 def _lexer(name: str) -> Lexer:
+    """Return the lexer for a file's name. Files with one suffix share an entry in the cache."""
     stem, _, suffix = name.rpartition(".")
     return _lexer_of(f"a.{suffix}" if stem else name)
 
@@ -91,6 +99,7 @@ def _lexer_of(name: str) -> Lexer:
 
 
 def _marked(found: list[Line], query: str) -> list[Line]:
+    """Add the class `match` to the words that match a query, whose last word may be unfinished."""
     if not query.strip():
         return found
     terms, last = parse(query).terms.keys(), tokens.fold("".join(_WORD.findall(query)[-1:]))
@@ -105,11 +114,13 @@ def _marked(found: list[Line], query: str) -> list[Line]:
 
 
 def _split(piece: Piece, matches: Callable[[str], bool]) -> Iterator[Piece]:
+    """Split a piece so that each matching word is a piece of its own."""
     text, kind = piece
     done = 0
     for word in _WORD.finditer(text):
         if matches(word[0]):
-            yield from [(text[done : word.start()], kind)] if word.start() > done else []
+            if word.start() > done:
+                yield text[done : word.start()], kind
             yield word[0], f"{kind} match"
             done = word.end()
     if done < len(text):

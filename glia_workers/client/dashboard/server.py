@@ -1,4 +1,4 @@
-"""Who may ask, and how questions and answers travel."""
+"""The dashboard's HTTP server: it checks who is asking, and routes to `Views` and `Edits`."""
 
 import dataclasses
 import inspect
@@ -22,7 +22,7 @@ from glia_workers.core.errors import ConflictError, GliaError, InputError, Unava
 from glia_workers.core.project.paths import Project
 
 PORT = 8765
-_REQUEST_BYTES = 8 * 2**20  # the longest fact, escaped
+_REQUEST_BYTES = 8 * 2**20  # the largest request body: room for the longest fact, escaped
 _TYPES = {"css": "text/css", "html": "text/html", "js": "text/javascript", "svg": "image/svg+xml"}
 _STATUSES = ((InputError, 400), (ConflictError, 409), (UnavailableError, 503), (Exception, 500))
 _HEADERS = {
@@ -33,12 +33,17 @@ _HEADERS = {
     "Cache-Control": "no-store",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
-    "Referrer-Policy": "strict-origin",  # no token; with none at all, Origin could be `null`
+    # This keeps the token out of Referer. With no referrer at all, Origin could be `null`.
+    "Referrer-Policy": "strict-origin",
     "X-Content-Type-Options": "nosniff",
 }
 
 
 def serve(project: Project, port: int | None, announce: Callable[[str], None]) -> None:
+    """Serve the dashboard on this machine until stopped, and pass its address to `announce`.
+
+    With no `port`, use the default one, or any free port if that is taken.
+    """
     try:
         listener = listen(LOOPBACK[0], PORT if port is None else port)
     except GliaError:
@@ -53,11 +58,14 @@ def serve(project: Project, port: int | None, announce: Callable[[str], None]) -
 
 
 class _Dashboard:
-    """`GET /api/NAME` calls a method of `Views`, and `POST /api/NAME` one of `Edits`."""
+    """The ASGI application of the dashboard.
+
+    `GET /api/NAME` calls a method of `Views`, and `POST /api/NAME` one of `Edits`.
+    """
 
     def __init__(self, views: Views, edits: Edits, token: str) -> None:
         self._token = token
-        self._calls = {"GET": _methods(views), "POST": _methods(edits)}
+        self._calls = {"GET": _routes(views), "POST": _routes(edits)}
         self._assets = {
             f"/assets/{file.name}": (file.read_bytes(), _TYPES[suffix])
             for file in files(__package__).joinpath("assets").iterdir()
@@ -73,6 +81,7 @@ class _Dashboard:
         await response(scope, receive, send)
 
     async def _respond(self, request: Request) -> Response:
+        """Check a request's host, origin and token, and answer it."""
         # Another site can point its own name at this machine, or post to it. Any port will do,
         # since a tunnel may have changed it.
         host, path = request.headers.get("host", ""), request.scope["path"]
@@ -80,9 +89,9 @@ class _Dashboard:
             return _refusal(403, "Open the dashboard as 127.0.0.1 or localhost.")
         if request.headers.get("origin", f"http://{host}") != f"http://{host}":
             return _refusal(403, "Only the dashboard's own page may ask.")
-        if path in self._assets and request.method == "GET":  # they are the same for everyone
+        if path in self._assets and request.method == "GET":  # assets are public: no token
             return self._asset(path)
-        # Not a cookie: that would be sent to every other port of this machine as well.
+        # The token is not in a cookie, which would be sent to every other port of this machine too.
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
         given = request.query_params.get("token", "") if path == "/" else bearer
         if not secrets.compare_digest(given.encode(errors="replace"), self._token.encode()):
@@ -98,12 +107,14 @@ class _Dashboard:
         return Response(data, media_type=kind)
 
 
-def _methods(of: object) -> dict[str, Callable[..., object]]:
+def _routes(of: object) -> dict[str, Callable[..., object]]:
+    """Map `/api/NAME` to each public method of an object, wrapped to validate its arguments."""
     found = inspect.getmembers(of, inspect.ismethod)
     return {f"/api/{name}": pydantic.validate_call(m) for name, m in found if name[0] != "_"}
 
 
 async def _answer(call: Callable[..., object], request: Request) -> Response:
+    """Call a route with the request's arguments, and return its result as JSON or its error."""
     try:
         given = await _body(request) if request.method == "POST" else dict(request.query_params)
         result = await run_in_threadpool(lambda: call(**given))
@@ -116,6 +127,10 @@ async def _answer(call: Callable[..., object], request: Request) -> Response:
 
 
 async def _body(request: Request) -> dict[str, Any]:
+    """Return the JSON object in a request's body.
+
+    Raise InputError if it is too large or not one.
+    """
     data = bytearray()
     async for piece in request.stream():
         data += piece

@@ -24,22 +24,25 @@ Json = dict[str, object]
 Value = TypeVar("Value")
 Offset = Annotated[int, Field(ge=0, le=10**9)]
 
-_HITS, _FACTS, _REVIEWS, _ROWS = 10, 25, 10, 12  # on a page
-_DEEPEST = 100  # hits
-_TAGS = 200
-_KEPT_SECONDS = 600
+_HITS, _FACTS, _REVIEWS, _ROWS = 10, 25, 10, 12  # how many of each a page holds
+_DEEPEST = 100  # the most hits that paging reaches
+_TAGS = 200  # the most tags that the census lists
+_KEPT_SECONDS = 600  # the longest that a cached result is used
 _PREVIEW = 600  # characters of a fact in a list
 
 
 class Views:
+    """The questions that the page can ask. Each public method is the route `GET /api/NAME`."""
+
     def __init__(self, memory: Browser, background: Browser) -> None:
-        """What reads a whole store uses `background`, so that typing never waits for it."""
+        """Use `background` for whatever reads a whole store, so that typing never waits for it."""
         self._memory = memory
         self._background = background
-        self._kept: dict[str, tuple[object, Any]] = {}
-        self._working_out = threading.Lock()
+        self._cache: dict[str, tuple[object, Any]] = {}
+        self._cache_lock = threading.Lock()
 
     def project(self) -> Json:
+        """Return the project's name and path, and the notes about its memory."""
         root = self._memory.root
         return {"name": root.name, "path": str(root), "notes": self._memory.notes()}
 
@@ -53,6 +56,7 @@ class Views:
         tags: str = "",
         path: str | None = None,
     ) -> Json:
+        """Return a page of hits for the query `q`, whose last word may be unfinished."""
         end = min(offset + _HITS, _DEEPEST)
         found = self._memory.recall(
             q,
@@ -66,7 +70,7 @@ class Views:
             path=path,
         )
         hits = [_excerpt(hit, q) for hit in found.hits[offset:end]]
-        more = len(found.hits) > end < _DEEPEST
+        more = len(found.hits) > end and end < _DEEPEST
         return {"hits": hits, "more": more, "size": _HITS, "notes": found.notes}
 
     def facts(
@@ -78,6 +82,7 @@ class Views:
         tier: str | None = None,
         tags: str = "",
     ) -> Json:
+        """Return a page of facts, newest first. `show` may be "pinned" or "forgotten"."""
         if show == "forgotten":
             page = self._memory.forgotten(offset=offset, limit=_FACTS)
         else:
@@ -93,12 +98,13 @@ class Views:
         return {"facts": list(map(_preview, page.facts)), "total": page.total, "size": _FACTS}
 
     def census(self) -> object:
+        """Return how many facts there are by scope, layer, tier, tag and day."""
         counted = self._cached("census", "fact", self._background.census)
         # Pairs, because JavaScript would move a tag such as "404" to the front of an object.
         return asdict(counted) | {"tags": list(islice(counted.tags.items(), _TAGS))}
 
     def fact(self, id: str, scope: str | None = None, offset: Offset = 0) -> Json:
-        """Live or forgotten, with a page of its history."""
+        """Return one fact, live or forgotten, with its code and a page of its history."""
         events = self._memory.history(id, scope=scope)
         if is_gone := next(e for e in reversed(events) if e.event != "superseded").ends_it:
             fact = next((event.fact for event in reversed(events) if event.fact), None)
@@ -118,13 +124,16 @@ class Views:
         }
 
     def chunk(self, id: str, q: str = "") -> Json:
+        """Return one hit whole, coloured, with the words of the query `q` marked."""
         hit = self._memory.fetch(id)
         return asdict(hit) | {"painted": highlight.lines(hit.content, _path(hit), q)}
 
     def to_review(self) -> int:
+        """Return how many conflicts and stale facts wait for a decision."""
         return len(self._conflicts()) + len(self._stale())
 
     def stale(self, offset: Offset = 0) -> Json:
+        """Return a page of stale facts, each with the change to its code."""
         found = self._stale()
         items = [
             {"fact": _preview(fact), "code": _code_of(fact, self._background)}
@@ -133,6 +142,7 @@ class Views:
         return {"items": items, "total": len(found), "size": _REVIEWS}
 
     def conflicts(self, offset: Offset = 0) -> Json:
+        """Return a page of conflicts, with the words that differ marked."""
         found = self._conflicts()
         items = [
             asdict(replace(each, facts=list(map(_preview, each.facts))))
@@ -142,6 +152,7 @@ class Views:
         return {"items": items, "total": len(found), "size": _REVIEWS}
 
     def map(self, id: str, scope: str | None = None) -> Json:
+        """Return a fact or a chunk, and the hits that are related to it."""
         around = self._memory.associations(id, scope=scope)
         return {
             "centre": _excerpt(self._memory.fetch(id, scope=scope), ""),
@@ -149,16 +160,19 @@ class Views:
         }
 
     def status(self) -> Json:
+        """Return what `glia status` reports, and some of the failed jobs."""
         failed = self._memory.jobs(state="failed", limit=_ROWS)
         shortened = [replace(job, content=job.content and job.content[:_PREVIEW]) for job in failed]
         return asdict(self._memory.status()) | {"failed": shortened}
 
     def storage(self) -> Json:
+        """Return the counts and sizes of the stores, and the backups, newest first."""
         backups = [b for scope in SCOPES for b in self._background.backups(scope=scope)]
         backups.sort(key=lambda backup: backup.created_at, reverse=True)
         return {"stats": self._background.stats(), "backups": backups}
 
     def skipped(self, offset: Offset = 0, reason: str | None = None) -> Json:
+        """Return a page of the files left out of the index, and how many each reason covers."""
         files = self._memory.skipped()
         chosen = [pair for pair in files.items() if reason in (None, pair[1])]
         return {
@@ -172,35 +186,42 @@ class Views:
         return self._cached("conflicts", "fact", self._background.conflicts)
 
     def _stale(self) -> list[Fact]:
-        return self._cached(
-            "stale", None, lambda: self._background.page(limit=10**9, stale=True).facts
-        )
+        page = self._cached("stale", None, lambda: self._background.page(limit=10**9, stale=True))
+        return page.facts
 
-    def _cached(self, name: str, kind: str | None, work_out: Callable[[], Value]) -> Value:
-        """Until what it is made from changes, or for long enough that a fact may have expired."""
-        with self._working_out:
+    def _cached(self, name: str, kind: str | None, compute: Callable[[], Value]) -> Value:
+        """Return a cached result, or compute it if the facts or code have changed.
+
+        With `kind` "fact", only the facts count. A result also lapses after `_KEPT_SECONDS`,
+        because a fact may have expired.
+        """
+        with self._cache_lock:
             key = self._memory.revisions(kind=kind), time.monotonic() // _KEPT_SECONDS
-            if self._kept.get(name, (None,))[0] != key:
-                self._kept[name] = key, work_out()
-            value: Value = self._kept[name][1]
+            if self._cache.get(name, (None,))[0] != key:
+                self._cache[name] = key, compute()
+            value: Value = self._cache[name][1]
             return value
 
 
 def _code_of(fact: Fact, memory: Browser) -> Json | None:
+    """Return the code that a project's fact is about, with its changes, or None if it has none."""
     drift = memory.drift(fact.id) if fact.about and fact.scope == "project" else None
     return differences.code(drift) if drift else None
 
 
 def _preview(fact: Fact) -> Fact:
+    """Return a fact with its text shortened for a list."""
     text = fact.content
     return fact if len(text) <= _PREVIEW else replace(fact, content=f"{text[:_PREVIEW]}…")
 
 
 def _excerpt(hit: Hit, query: str) -> Json:
+    """Return a hit for a list: its text shortened, and its best lines coloured."""
     start, painted, left_out = highlight.excerpt(hit.content, _path(hit), query)
     shown = {"painted": painted, "start": start, "left_out": left_out}
     return asdict(replace(hit, content=hit.content[:_PREVIEW])) | shown
 
 
 def _path(hit: Hit) -> str | None:
+    """Return the path of a hit of code, or None for a fact."""
     return hit.source if hit.lines else None

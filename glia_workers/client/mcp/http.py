@@ -1,4 +1,4 @@
-"""Many agents, over streamable HTTP."""
+"""Serving MCP to many agents, over streamable HTTP."""
 
 import hashlib
 import socket
@@ -25,7 +25,7 @@ from glia_workers.client.mcp.workspace import Agent, Workspace
 from glia_workers.core.errors import GliaError
 from glia_workers.core.project.paths import Project
 
-_REQUEST_BYTES = 4 * 2**20
+_REQUEST_BYTES = 4 * 2**20  # the largest request body
 _SESSION_HEADER = "mcp-session-id"
 
 
@@ -37,6 +37,10 @@ def serve(
     tls: tuple[Path, Path] | None,
     announce: Callable[[str], None],
 ) -> None:
+    """Serve a project until stopped, and pass the server's URL to `announce`.
+
+    `names` are further host names that clients may use, and `tls` is a certificate and its key.
+    """
     with listen(host, port) as listener, closing(Workspace(project, named=True)) as workspace:
         config = configured(
             _application(workspace, _own_names(host, names)),
@@ -47,20 +51,23 @@ def serve(
             config.load()
         except OSError as error:
             raise GliaError(f"cannot use the certificate and its key: {error}") from None
-        announce(f"http{'s' * bool(tls)}://{_bracketed(host)}:{listener.getsockname()[1]}/mcp")
+        scheme = "https" if tls else "http"
+        announce(f"{scheme}://{_bracketed(host)}:{listener.getsockname()[1]}/mcp")
         run(config, listener)
 
 
 def _application(workspace: Workspace, names: Sequence[str]) -> ASGIApp:
+    """Build the ASGI application, which answers only to these host names and to a valid token."""
+
     async def identify(request: server.Request) -> Agent:
         name, client = _token(request).client_id, server.client_name(request)
         assert request.request
         # The stateless protocol has no connection, so a token and a client's name stand for one.
         is_stateful = request.protocol_version in HANDSHAKE_PROTOCOL_VERSIONS
         connection = request.request.headers[_SESSION_HEADER] if is_stateful else f"{name} {client}"
-        author = (
-            client if tokens.is_from_environment(name) else "/".join(filter(None, [name, client]))
-        )
+        author = client
+        if not tokens.is_from_environment(name):
+            author = "/".join(filter(None, [name, client]))
         return Agent(workspace, _session(connection), author, _may_write(request), is_remote=True)
 
     built = server.build(identify, _may_write)
@@ -73,41 +80,44 @@ def _application(workspace: Workspace, names: Sequence[str]) -> ASGIApp:
         session_idle_timeout=24 * 3600,  # as long as a working fact lasts
         transport_security=TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins),
     )
-    return _guarded(inner, workspace)
+    return _require_token(inner, workspace)
 
 
-def _guarded(inner: ASGIApp, workspace: Workspace) -> ASGIApp:
-    """Nothing passes without a token. A session that is closed loses its working facts."""
+def _require_token(inner: ASGIApp, workspace: Workspace) -> ASGIApp:
+    """Wrap an application so that every request needs a token.
+
+    The wrapper also clears a session's working facts when the client closes the session.
+    """
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            return await inner(scope, receive, send)
+            await inner(scope, receive, send)
+            return
         headers = Headers(scope=scope)
         scheme, _, secret = headers.get("authorization", "").partition(" ")
         token = tokens.find(workspace.project, secret.strip())
         if token is None or scheme.lower() != "bearer":
-            refusal = PlainTextResponse(
-                "A bearer token is needed; see `glia token`.", 401, {"WWW-Authenticate": "Bearer"}
-            )
-            return await refusal(scope, receive, send)
+            message = "A bearer token is needed; see `glia token`."
+            refusal = PlainTextResponse(message, 401, {"WWW-Authenticate": "Bearer"})
+            await refusal(scope, receive, send)
+            return
         scopes = [] if token.read_only else ["write"]
+        access = AccessToken(token="", client_id=token.name, scopes=scopes)
         # The SDK lets only this user go on with a session that it opened.
-        scope["user"] = AuthenticatedUser(
-            AccessToken(token="", client_id=token.name, scopes=scopes)
-        )
+        scope["user"] = AuthenticatedUser(access)
 
         async def sending(message: Message) -> None:
             if scope["method"] == "DELETE" and message.get("status") == 200:
                 await anyio.to_thread.run_sync(workspace.end, _session(headers[_SESSION_HEADER]))
             await send(message)
 
-        return await inner(scope, receive, sending)
+        await inner(scope, receive, sending)
 
     return application
 
 
 def _prefer_sessions(built: Server[Any]) -> None:
-    """A client that asks is offered the versions with a handshake, which tell agents apart."""
+    """Offer only the protocol versions with a handshake, whose sessions tell agents apart."""
 
     async def discover(*_: object) -> types.DiscoverResult:
         return types.DiscoverResult(
@@ -120,6 +130,10 @@ def _prefer_sessions(built: Server[Any]) -> None:
 
 
 def _own_names(host: str, given: Sequence[str]) -> list[str]:
+    """Return the host names that clients may use.
+
+    A server that listens on every address also answers to the machine's name and addresses.
+    """
     names = [*LOOPBACK, *given]
     if host not in ("0.0.0.0", "::"):
         return [*names, host]
@@ -129,6 +143,7 @@ def _own_names(host: str, given: Sequence[str]) -> list[str]:
 
 
 def _token(request: server.Request) -> AccessToken:
+    """Return the token that `_require_token` attached to a request."""
     assert request.request
     token: AccessToken = request.request.user.access_token
     return token
@@ -139,8 +154,10 @@ def _may_write(request: server.Request) -> bool:
 
 
 def _session(connection: str) -> str:
+    """Return the id of the session that stands for a connection."""
     return f"mcp-{hashlib.sha256(connection.encode(errors='replace')).hexdigest()[:10]}"
 
 
 def _bracketed(host: str) -> str:
+    """Put an IPv6 address in brackets, as a URL needs. Return any other host as it is."""
     return f"[{host}]" if host.count(":") > 1 else host

@@ -1,4 +1,4 @@
-"""Replies for a model: short, the same in text and as data, and honest about what was cut."""
+"""Replies for a model. They are short, say the same in text and as data, and mark what was cut."""
 
 import json
 import textwrap
@@ -10,26 +10,30 @@ from glia_workers.core.recall.results import Hit
 from glia_workers.core.recall.views.context import estimate_tokens
 from glia_workers.core.recall.views.excerpt import best_window
 
-TOKENS_PER_HIT = 125
-_PAGE_TOKENS = 4000
-_LEAST_CONTENT = 20  # tokens; a hit with a long path still shows a line
-_TOKENS_PER_LINE = 14
-_MOST_LABELS = 5
+TOKENS_PER_HIT = 125  # a recall's budget for each hit that was asked for
+_PAGE_TOKENS = 4000  # the most content in one reply of `glia_show`
+_LEAST_CONTENT = 20  # the fewest tokens of content, so a hit with a long path still shows a line
+_TOKENS_PER_LINE = 14  # a typical line, for working out how many lines fit
+_MOST_LABELS = 5  # tags shown of each hit
 _CUT = "Hits marked cut are excerpts; glia_show(id) has the rest."
-_USUAL = {"scope": "project", "layer": "semantic"}
+_USUAL = {"scope": "project", "layer": "semantic"}  # values too common to be worth showing
 
 
 class Reply(NamedTuple):
+    """A tool's answer, as text for the model and as structured data."""
+
     text: str
     data: dict[str, Any]
 
     def relating(self, tags: Sequence[str]) -> "Reply":
+        """Return the reply with a list of related tags added."""
         if not tags:
             return self
         tags = [" ".join(tag.split())[:40] for tag in tags]
         return Reply(f"{self.text}\nRelated: {', '.join(tags)}", {**self.data, "related": tags})
 
     def noting(self, notes: Sequence[str]) -> "Reply":
+        """Return the reply with notes added."""
         if not notes:
             return self
         text = "\n".join(filter(None, [self.text, *(f"Note: {note}" for note in notes)]))
@@ -37,29 +41,37 @@ class Reply(NamedTuple):
 
 
 def of_hits(hits: Sequence[Hit], query: str, budget: int) -> Reply:
-    """Facts are served first and shortest first, so that what one leaves goes to the others."""
+    """Return a reply that fits as many hits as it can into `budget` tokens.
+
+    Facts get their room before code, and short hits before long, so that what one leaves goes to
+    the others.
+    """
     hits = [replace(hit, tags=hit.tags[:_MOST_LABELS]) for hit in hits]
+    # What each hit costs before any of its content.
     frames = [estimate_tokens(json.dumps(_data(replace(hit, content=""), True))) for hit in hits]
     shown = len(hits)
     while shown > 1 and sum(frames[:shown]) + shown * _LEAST_CONTENT > budget:
         shown -= 1
-    left, rooms = budget - sum(frames[:shown]), {}
+    left, excerpts = budget - sum(frames[:shown]), {}
     order = sorted(range(shown), key=lambda n: (hits[n].kind == "code", len(hits[n].content)))
     for place, n in enumerate(order):
         waiting = shown - place - 1
         share = left // (waiting + 1)
         most = share if hits[n].lines else min(3 * share, left - waiting * _LEAST_CONTENT)
-        rooms[n] = _excerpt(hits[n], query, max(most, _LEAST_CONTENT))
-        left -= estimate_tokens(rooms[n][0])
-    entries = [(replace(hits[n], content=rooms[n][0]), rooms[n][1]) for n in range(shown)]
+        content, is_cut = _excerpt(hits[n], query, max(most, _LEAST_CONTENT))
+        excerpts[n] = replace(hits[n], content=content), is_cut
+        left -= estimate_tokens(content)
+    entries = [excerpts[n] for n in range(shown)]
     text = "\n".join(_text(*entry) for entry in entries) or "Nothing matches."
-    notes = [_CUT] * any(cut for _, cut in entries)
-    notes += [f"{len(hits) - shown} more did not fit; raise top_k."] * (shown < len(hits))
+    notes = [_CUT] if any(cut for _, cut in entries) else []
+    if shown < len(hits):
+        notes.append(f"{len(hits) - shown} more did not fit; raise top_k.")
     return Reply(text, {"hits": [_data(*entry) for entry in entries]}).noting(notes)
 
 
 def of_page(hit: Hit, offset: int) -> Reply:
-    page = _start(hit.content[offset:], _PAGE_TOKENS)
+    """Return one page of a hit's content from the character `offset`, and say where more starts."""
+    page = _fitting_start(hit.content[offset:], _PAGE_TOKENS)
     end, part = offset + len(page), replace(hit, content=page)
     data = {key: value for key, value in _data(part, False).items() if key != "score"}
     if end >= len(hit.content):
@@ -69,8 +81,9 @@ def of_page(hit: Hit, offset: int) -> Reply:
 
 
 def _excerpt(hit: Hit, query: str, room: int) -> tuple[str, bool]:
+    """Return the best part of a hit's content that fits in `room` tokens, and whether it is cut."""
     text = textwrap.dedent(hit.content) if hit.lines else hit.content
-    if _start(text, room) == text:
+    if _fitting_start(text, room) == text:
         return text, False
     lines = [line for line in text.split("\n") if line.strip()]
     if hit.lines:
@@ -79,14 +92,16 @@ def _excerpt(hit: Hit, query: str, room: int) -> tuple[str, bool]:
         lines = [part for line in lines for part in textwrap.wrap(line[:100_000], 70)]
     start = best_window(lines, query, max(room // _TOKENS_PER_LINE, 1))
     joined = ("\n" if hit.lines else " ").join(lines[start : start + room])
-    part = _start(joined, room - 2)
+    part = _fitting_start(joined, room - 2)
     if hit.lines and part != joined and "\n" in part:
         part = part[: part.rindex("\n") + 1]
-    return "…" * (start > 0) + part + "…" * (part != joined), True
+    before = "…" if start > 0 else ""
+    after = "…" if part != joined else ""
+    return before + part + after, True
 
 
-def _start(text: str, room: int) -> str:
-    """As much of a text as fits."""
+def _fitting_start(text: str, room: int) -> str:
+    """Return as much of the start of a text as fits in `room` tokens."""
     text = text[: room * 8]
     while (cost := estimate_tokens(text)) > room:
         text = text[: min(len(text) * room // cost, len(text) - 1)]
@@ -94,20 +109,24 @@ def _start(text: str, room: int) -> str:
 
 
 def _data(hit: Hit, cut: bool) -> dict[str, Any]:
-    """The keys of `recall --json`, without those that have nothing to say."""
+    """Return a hit with the keys of `recall --json`, except those that are empty or usual."""
     fields = asdict(replace(hit, score=round(hit.score, 2), session=None, symbol=None))
     said = {key: value for key, value in fields.items() if value and value != _USUAL.get(key)}
     return {**said, "content": hit.content} | ({"cut": True} if cut else {})
 
 
 def _text(hit: Hit, cut: bool) -> str:
+    """Return a hit as text: a heading with its id and labels, and then its content."""
     if hit.lines:
         labels = [f"lines {hit.lines[0]}-{hit.lines[1]}"]
     else:
         unusual = [value for value in (hit.scope, hit.layer) if value not in _USUAL.values()]
         given = (f"revision {hit.revision}", *unusual, hit.author, hit.at, hit.source)
         labels = [*filter(None, given), *(f"#{tag}" for tag in hit.tags), *hit.remarks]
-    labels += [f"{hit.via.relation} {hit.via.id}"] if hit.via else []
-    heading = " ".join(f"[{hit.id}] {'; '.join(labels + ['cut'] * cut)}".split())
+    if hit.via:
+        labels.append(f"{hit.via.relation} {hit.via.id}")
+    if cut:
+        labels.append("cut")
+    heading = " ".join(f"[{hit.id}] {'; '.join(labels)}".split())
     # Indented, so that no line of stored text can pass for another hit or for a note.
     return f"{heading}\n{textwrap.indent(hit.content, ' ')}"

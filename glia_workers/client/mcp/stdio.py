@@ -1,4 +1,4 @@
-"""One agent, on stdin and stdout."""
+"""Serving MCP to one agent, on stdin and stdout."""
 
 import os
 import secrets
@@ -20,14 +20,18 @@ from glia_workers.client.mcp.workspace import Agent, Workspace
 from glia_workers.core.errors import GliaError, ProjectError
 from glia_workers.core.project.paths import Project
 
-_ROOTS_SECONDS = 5
+_ROOTS_SECONDS = 5  # how long to wait for a client to list its open folders
 
 
 def serve(folder: Path | None, around: str | None) -> None:
+    """Serve until the client leaves or a signal comes.
+
+    The project is `folder` if that is given, and is otherwise looked for from `around`.
+    """
     connection = _Connection(folder, around)
 
     def leave(*_: object) -> None:
-        # The SDK's reader cannot be cancelled while it waits for a line.
+        # Exit at once, because the SDK's reader cannot be cancelled while it waits for a line.
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         connection.close()
         os._exit(0)
@@ -49,15 +53,13 @@ def serve(folder: Path | None, around: str | None) -> None:
 
 
 class _Connection:
+    """The session of the one agent, and the workspace that is chosen for it."""
+
     def __init__(self, folder: Path | None, around: str | None) -> None:
         self._session = f"mcp-{secrets.token_hex(4)}"
-        # An editor with no folder open leaves its variable as it is, or empty.
-        named = str(folder or os.environ.get("GLIA_WORKSPACE") or "")
-        self._folder = None if "${" in named else named or None
+        self._folder = _if_expanded(str(folder or os.environ.get("GLIA_WORKSPACE") or ""))
         # Claude Code does not promise to start a server in the project.
-        self._around = (None if "${" in (around or "") else around) or os.getenv(
-            "CLAUDE_PROJECT_DIR"
-        )
+        self._around = _if_expanded(around) or os.getenv("CLAUDE_PROJECT_DIR")
         self._workspace: Workspace | None = None
         self._has_asked = False
         self._choosing = anyio.Lock()
@@ -66,6 +68,10 @@ class _Connection:
             self._workspace = self._open()
 
     async def identify(self, request: server.Request) -> Agent:
+        """Return the agent behind a request, opening its workspace if need be.
+
+        If the project is uncertain, first ask the client, once, which folder it has open.
+        """
         async with self._choosing:
             if not self._has_asked and not (self._workspace and self._workspace.is_certain):
                 self._has_asked = True
@@ -88,10 +94,22 @@ class _Connection:
             raise ProjectError(f"{error}. The user can set it in this server's entry") from None
 
 
+def _if_expanded(path: str | None) -> str | None:
+    """Return a path, or None if it is empty or holds an unexpanded `${variable}`.
+
+    An editor with no folder open passes one or the other.
+    """
+    return path if path and "${" not in path else None
+
+
 async def _first_root(request: server.Request) -> str | None:
-    """The folder that the client has open, if it can say."""
-    able = request.session.client_capabilities
-    if not (able and able.roots) or request.protocol_version not in HANDSHAKE_PROTOCOL_VERSIONS:
+    """Return the first folder that the client has open, or None if it cannot say.
+
+    The home folder and the root of a file system do not count.
+    """
+    capabilities = request.session.client_capabilities
+    has_roots = capabilities and capabilities.roots
+    if not has_roots or request.protocol_version not in HANDSHAKE_PROTOCOL_VERSIONS:
         return None
     with anyio.move_on_after(_ROOTS_SECONDS), suppress(MCPError), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # roots are deprecated, and some editors have no other way

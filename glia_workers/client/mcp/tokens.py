@@ -13,18 +13,21 @@ from glia_workers.core.errors import InputError
 from glia_workers.core.project.paths import Project
 from glia_workers.core.system import files
 
+# The variables that may hold a token, each with whether that token is read-only.
 _FROM_ENVIRONMENT = {"GLIA_MCP_TOKEN": False, "GLIA_MCP_READ_TOKEN": True}
-_SHORTEST = 16
+_SHORTEST = 16  # the fewest characters in a token from the environment
 
 
 @dataclass(frozen=True, slots=True)
 class Token:
+    """A token's name and rights, without its secret."""
+
     name: str
     read_only: bool
 
 
 def add(project: Project, name: str, *, read_only: bool) -> str:
-    """Returns the secret, which cannot be shown again."""
+    """Create a token and return its secret, which cannot be shown again."""
     if not re.fullmatch(r"\w[\w.@-]{0,63}", name):
         raise InputError("a token's name has up to 64 letters, digits, dots and dashes")
     if is_from_environment(name):
@@ -42,22 +45,31 @@ def add(project: Project, name: str, *, read_only: bool) -> str:
 
 
 def remove(project: Project, name: str) -> None:
+    """Delete a stored token. One from the environment cannot be removed."""
     if name not in {token.name for token in listed(project)} - _FROM_ENVIRONMENT.keys():
         raise InputError(f"there is no stored token {name!r}; `glia token list` shows them")
     (_folder(project) / f"{name}.json").unlink()
 
 
 def listed(project: Project) -> list[Token]:
+    """Return all tokens, both stored and from the environment."""
     return [token for _, token in _known(project)]
 
 
 def find(project: Project, secret: str) -> Token | None:
-    """Read afresh, so that a removed token stops working at once."""
+    """Return the token with this secret, if any.
+
+    The tokens are read afresh each time, so that a removed one stops working at once.
+    """
     given = _hash(secret)
     return next((t for known, t in _known(project) if hmac.compare_digest(known, given)), None)
 
 
 def _known(project: Project) -> list[tuple[str, Token]]:
+    """Return each token with the hash of its secret.
+
+    Read-only tokens come first, so that a secret that is given both ways can only read.
+    """
     found = []
     for name, read_only in _FROM_ENVIRONMENT.items():
         if secret := os.environ.get(name, "").strip():

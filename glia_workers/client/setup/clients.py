@@ -15,25 +15,31 @@ from typing import Any
 from glia_workers.client.setup.edits import NAME, Hook, JsonServer, Part, TomlServer
 
 CLIENTS = ("claude-code", "codex", "cursor", "vscode", "gemini", "windsurf", "zed")
-_HOOK_SECONDS = 15
+_HOOK_SECONDS = 15  # how long a client lets the start-up hook run
 
 
 @dataclass(frozen=True, slots=True)
 class Client:
+    """A coding agent, with the parts that `setup` adds to its configuration."""
+
     title: str
     servers: list[Part]
     hook: Hook | None = None
     rules: str = "AGENTS.md"  # the file that it prefers to AGENTS.md, if a project has it
-    advice: str | None = None
+    advice: str | None = None  # shown to the user after set-up
 
 
 def command(*arguments: str) -> list[str]:
-    """By this interpreter, as an editor has not the shell's PATH. `-P` keeps the project's own
-    modules from standing in for ours."""
+    """Return the command line that runs glia with this interpreter.
+
+    An editor does not have the shell's PATH. `-P` keeps the project's own modules from standing in
+    for ours.
+    """
     return [sys.executable, "-P", "-m", "glia_workers", *arguments]
 
 
 def shell_line(*arguments: str) -> str:
+    """Return `command` quoted for a shell, preceded (except on Windows) by GLIA_HOME if set."""
     if os.name == "nt":
         return subprocess.list2cmdline(command(*arguments))
     settings = [f"{name}={shlex.quote(value)}" for name, value in _environment().items()]
@@ -41,11 +47,14 @@ def shell_line(*arguments: str) -> str:
 
 
 def entry(*options: str) -> dict[str, Any]:
+    """Return the entry in a client's list of servers that starts `glia mcp` with these options."""
     program, *arguments = command("mcp", *options)
-    return {"command": program, "args": arguments} | ({"env": e} if (e := _environment()) else {})
+    server = {"command": program, "args": arguments}
+    return {**server, "env": _environment()} if _environment() else server
 
 
 def described(name: str) -> Client:
+    """Return the client with this name from `CLIENTS`, with its paths on this machine."""
     home, typed = Path.home(), {"type": "stdio"}
     line = shell_line("session-start", name)
     run: dict[str, Any] = {"type": "command", "command": line, "timeout": _HOOK_SECONDS}
@@ -83,16 +92,14 @@ def described(name: str) -> Client:
         case "windsurf":
             paths = [home / ".codeium" / "windsurf", _dot_config() / "devin"]
             paths = [path for path in paths if path.is_dir()] or paths[:1]
-            return Client(
-                "Windsurf",
-                [JsonServer(p / "mcp_config.json", "mcpServers", entry()) for p in paths],
-            )
+            files = [path / "mcp_config.json" for path in paths]
+            return Client("Windsurf", [JsonServer(file, "mcpServers", entry()) for file in files])
     folder = _application_folder("Zed") if os.name == "nt" else _dot_config() / "zed"
     return Client("Zed", [JsonServer(folder / "settings.json", "context_servers", entry())])
 
 
-def injection(name: str, text: str) -> dict[str, object]:
-    """What a client's start-up hook prints to put text before the model."""
+def hook_output(name: str, text: str) -> dict[str, object]:
+    """Return the JSON that a client's start-up hook must print to put text before the model."""
     if name == "cursor":
         return {"additional_context": text}
     said = {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}}
@@ -100,11 +107,13 @@ def injection(name: str, text: str) -> dict[str, object]:
 
 
 def _environment() -> dict[str, str]:
+    """Return the variables that a client must pass on for glia to use the same home folder."""
     home = _folder("GLIA_HOME")
     return {"GLIA_HOME": str(home)} if home else {}
 
 
 def _folder(variable: str) -> Path | None:
+    """Return the absolute folder that an environment variable names, or None if it is not set."""
     named = os.environ.get(variable)
     return Path(named).expanduser().absolute() if named else None
 
@@ -114,6 +123,7 @@ def _dot_config() -> Path:
 
 
 def _application_folder(name: str) -> Path:
+    """Return the folder in which this operating system keeps an application's settings."""
     from platformdirs import user_config_path
 
     return user_config_path(name, appauthor=False, roaming=True)

@@ -1,4 +1,4 @@
-"""What we put into a file that is not ours. Each part can be added, again, and taken out."""
+"""The parts that we put into other programs' files. Each can be added repeatedly, and removed."""
 
 import codecs
 import re
@@ -16,12 +16,17 @@ from glia_workers.core.system import files
 NAME, _PACKAGE = "glia", "glia_workers"
 _OUR_HOOK = re.compile(r"-m glia_workers session-start ")
 _BEGIN, _END = "<!-- glia:begin -->", "<!-- glia:end -->"
+# The encoding that each byte order mark stands for. The empty mark comes last and always matches.
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le"}
 _MARKS |= {codecs.BOM_UTF16_BE: "utf-16-be", b"": "utf-8"}
 
 
 class Part(Protocol):
-    """`add` and `remove` raise ValueError for a text that they do not understand."""
+    """Something that glia keeps in another program's file.
+
+    `add` and `remove` take the file's text and return the new text. They raise ValueError for a
+    text that they do not understand.
+    """
 
     @property
     def path(self) -> Path: ...
@@ -30,15 +35,21 @@ class Part(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class JsonServer:
+class _Server:
+    """Our MCP server's `entry`, and the `table` of servers in the file where it belongs."""
+
     path: Path
     table: str
     entry: dict[str, Any]
 
+
+class JsonServer(_Server):
+    """Our MCP server's entry in a JSON file."""
+
     def add(self, text: str) -> str:
-        """Key by key, so that what the user has added to our entry stays."""
+        """Set our entry key by key, so that what the user has added to it stays."""
         _require_ours(ours := jsonc.get(text, (self.table, NAME)))
-        for keys, value in _leaves(self.entry, ours):
+        for keys, value in _values_to_set(self.entry, ours):
             if jsonc.get(text, (self.table, NAME, *keys)) != value:
                 text = jsonc.put(text, (self.table, NAME, *keys), value)
         return text
@@ -48,25 +59,23 @@ class JsonServer:
         return jsonc.delete(text, (self.table, NAME)) if _is_ours(entry) else text
 
 
-@dataclass(frozen=True, slots=True)
-class TomlServer:
-    path: Path
-    table: str
-    entry: dict[str, Any]
+class TomlServer(_Server):
+    """Our MCP server's entry in a TOML file."""
 
     def add(self, text: str) -> str:
+        """Append our entry, or update it key by key so that what the user has added stays."""
         import tomlkit
 
         document = tomlkit.parse(text)
         servers = document.get(self.table, {})
         _require_ours(ours := servers.get(NAME) if isinstance(servers, MutableMapping) else None)
         if ours is None:
-            # The parser would put it between another table and the comments about that one.
+            # Append it as text: tomlkit would put it between another table and that one's comments.
             appended = _appended(text, tomlkit.dumps({self.table: {NAME: self.entry}}))
             with suppress(ValueError):  # unless the servers are an inline table
                 tomllib.loads(appended)
                 return appended
-        for keys, value in _leaves(self.entry, ours):
+        for keys, value in _values_to_set(self.entry, ours):
             table: Any = document
             for key in (self.table, NAME, *keys[:-1]):
                 if key not in table:
@@ -85,7 +94,7 @@ class TomlServer:
         if not isinstance(servers, MutableMapping) or not _is_ours(servers.get(NAME)):
             return text
         del servers[NAME]
-        # By lines where that means the same: the parser would take the next table's comments too.
+        # Cut its lines if that gives the same data: tomlkit would take the next table's comments.
         section = rf"(?m)(^\n)?^\[{self.table}\.{NAME}[.\]].*\n?(?:\s*^[^#\[\s].*\n?)*"
         cut, rest = re.sub(section, "", text), tomlkit.dumps(document)
         with suppress(ValueError):
@@ -96,12 +105,15 @@ class TomlServer:
 
 @dataclass(frozen=True, slots=True)
 class Hook:
+    """Our start-up hook, in the list for `event` in a client's JSON file of hooks."""
+
     path: Path
     event: str
     entry: dict[str, Any]
-    is_versioned: bool = False
+    is_versioned: bool = False  # whether the file needs `"version": 1`
 
     def add(self, text: str) -> str:
+        """Add our hook, in place of any other form of it."""
         keys = ("hooks", self.event)
         if self.entry in self._listed(text):
             return text
@@ -111,6 +123,7 @@ class Hook:
         return jsonc.put(text, (*keys, len(self._listed(text))), self.entry)
 
     def remove(self, text: str) -> str:
+        """Remove our hooks and keep the user's. If only the version is left, remove it too."""
         before = text
         for place, group in reversed(list(enumerate(self._listed(text)))):
             keys = ("hooks", self.event, place)
@@ -126,12 +139,15 @@ class Hook:
         return text
 
     def _listed(self, text: str) -> list[Any]:
+        """Return the hooks, or groups of hooks, that the file lists for our event."""
         found = jsonc.get(text, ("hooks", self.event))
         return found if isinstance(found, list) else []
 
 
 @dataclass(frozen=True, slots=True)
 class Block:
+    """Our text in a Markdown file, between two marker comments."""
+
     path: Path
     body: str
 
@@ -149,16 +165,20 @@ class Block:
         return (before[:-1] if before.endswith("\n\n") else before) + text[span[1] :]
 
     def _span(self, text: str) -> tuple[int, int] | None:
+        """Return where our block starts and ends, markers included, or None if there is none."""
         if _BEGIN not in text and _END not in text:
             return None
         if (text.count(_BEGIN), text.count(_END)) != (1, 1) or text.find(_END) < text.find(_BEGIN):
             raise ValueError(f"it must have one {_BEGIN} followed by one {_END}")
         end = text.index(_END) + len(_END)
-        return text.index(_BEGIN), end + text.startswith("\n", end)
+        return text.index(_BEGIN), end + 1 if text.startswith("\n", end) else end
 
 
 def apply(adding: Iterable[Part], removing: Iterable[Part] = ()) -> list[Path]:
-    """Change no file unless all can be read. Returns those that changed."""
+    """Remove and add parts, and return the files that changed.
+
+    No file is changed unless all of them can be read and understood.
+    """
     files: dict[Path, _File] = {}
     for part, is_added in (*((p, False) for p in removing), *((p, True) for p in adding)):
         file = files.get(part.path.resolve()) or _File(part.path)
@@ -171,7 +191,10 @@ def apply(adding: Iterable[Part], removing: Iterable[Part] = ()) -> list[Path]:
 
 
 class _File:
-    """Saved in the encoding and with the line ends that it had, and through any link to it."""
+    """A text file being edited.
+
+    It is saved in the encoding and with the line ends that it had, and through any link to it.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -186,6 +209,10 @@ class _File:
         self.text = self._read = text.replace("\r\n", "\n") if self._is_crlf else text
 
     def save(self) -> bool:
+        """Write the text if it has changed, and return whether it has.
+
+        A file that is left empty is deleted, unless it is a link.
+        """
         if self.text == self._read:
             return False
         text = self.text.replace("\n", "\r\n") if self._is_crlf else self.text
@@ -200,37 +227,42 @@ class _File:
         return True
 
 
-def _leaves(entry: dict[str, Any], old: Any) -> list[tuple[tuple[str, ...], object]]:
-    """What to set. If the old entry gives glia other arguments, those stay."""
+def _values_to_set(entry: dict[str, Any], old: Any) -> list[tuple[tuple[str, ...], object]]:
+    """Return each value of our entry with the keys that lead to it.
+
+    If the `old` entry gives glia other arguments, those stay.
+    """
     theirs = list(old.get("args", ())) if isinstance(old, Mapping) else []
     theirs = theirs[theirs.index(_PACKAGE) + 1 :] if _PACKAGE in theirs else theirs
     if "mcp" in theirs and theirs != ["mcp"]:
         entry = {**entry, "args": entry["args"][: entry["args"].index(_PACKAGE) + 1] + theirs}
-    return [
-        leaf
-        for key, value in entry.items()
-        for leaf in (
-            [((key, inner), each) for inner, each in value.items()]
-            if isinstance(value, dict)
-            else [((key,), value)]
-        )
-    ]
+    values: list[tuple[tuple[str, ...], object]] = []
+    for key, value in entry.items():
+        if isinstance(value, dict):
+            values += [((key, inner), each) for inner, each in value.items()]
+        else:
+            values.append(((key,), value))
+    return values
 
 
 def _is_ours(entry: object) -> bool:
-    """The original GLIA's server has the same name."""
-    is_by_hand = (
-        isinstance(entry, Mapping)
-        and Path(str(entry.get("command"))).stem == NAME
-        and "mcp" in str(entry.get("args"))
-    )
-    return is_by_hand or _PACKAGE in str(entry)
+    """Return whether a server's entry starts this package, or `glia mcp` as a user would write it.
+
+    The entry's name does not tell, because the original GLIA's server has the same one.
+    """
+    if _PACKAGE in str(entry):
+        return True
+    if not isinstance(entry, Mapping):
+        return False
+    return Path(str(entry.get("command"))).stem == NAME and "mcp" in str(entry.get("args"))
 
 
 def _require_ours(entry: object) -> None:
+    """Raise ValueError if another program's server has our name."""
     if entry and not _is_ours(entry):
         raise ValueError(f"it has another server called {NAME}; rename or remove that one first")
 
 
 def _appended(text: str, addition: str) -> str:
-    return text + ("\n" if text.endswith("\n") else "\n\n") * bool(text) + addition
+    """Return the text with an addition at its end, after a blank line unless the text is empty."""
+    return text.removesuffix("\n") + "\n\n" + addition if text else addition

@@ -11,22 +11,24 @@ from typing import Any
 
 Keys = Sequence[str | int]
 
-_BLANK = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
+_BLANK = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)  # white space and comments
 _SCALAR = re.compile(r'"(?:[^"\\\n]++|\\.)*+"|[-+.\w]+')
 
 
 @dataclass(slots=True)
 class _Node:
+    """A parsed JSON value, with its positions in the text."""
+
     start: int
     end: int = 0
     value: Any = None
     children: dict[str | int, "_Node"] = field(default_factory=dict)
-    member: int = 0  # where its key starts, or else it does
-    comma: int | None = None  # the one that follows it
+    member: int = 0  # where its key starts or, in a list, where the value does
+    comma: int | None = None  # where the comma after it is, if it has one
 
 
 def get(text: str, keys: Keys) -> Any:
-    """The value at these keys, or None."""
+    """Return the value at these keys, or None if there is none."""
     found = _descend(text, keys)
     return found[-1].value if len(found) > len(keys) else None
 
@@ -34,7 +36,8 @@ def get(text: str, keys: Keys) -> Any:
 def put(text: str, keys: Keys, value: object) -> str:
     """Set a value, making the objects on the way to it. An index past a list's end appends."""
     if _skip(text, 0) == len(text):
-        text += "\n" * bool(text.strip() and not text.endswith("\n")) + "{}\n"
+        needs_new_line = text.strip() and not text.endswith("\n")  # after a comment
+        text += "\n{}\n" if needs_new_line else "{}\n"
     found = _descend(text, keys)
     node, missing = found[-1], keys[len(found) - 1 :]
     if not missing or node.value is None:
@@ -46,12 +49,13 @@ def put(text: str, keys: Keys, value: object) -> str:
     label = "" if is_list else f"{json.dumps(missing[0])}: "
     last = max(node.children.values(), key=lambda child: child.start, default=None)
     outer = _indent(text, node.start)
-    inner = _indent(text, last.member) if last else outer + _unit(text)
+    inner = _indent(text, last.member) if last else outer + _indent_step(text)
     member = label + _dump(text, _nested(missing[1:], value), inner)
     at = len(text[: node.end - 1].rstrip())
     added = f"\n{inner}{member}"
     if last is None:
-        return text[:at] + added + f"\n{outer}" * ("\n" not in text[at : node.end]) + text[at:]
+        line_break = "" if "\n" in text[at : node.end] else f"\n{outer}"
+        return text[:at] + added + line_break + text[at:]
     if last.comma is not None:
         return f"{text[:at]}{added},{text[at:]}"
     return f"{text[: last.end]},{text[last.end : at]}{added}{text[at:]}"
@@ -69,6 +73,10 @@ def delete(text: str, keys: Keys) -> str:
 
 
 def _without(text: str, parent: _Node, node: _Node, *, inside: bool = False) -> str:
+    """Return the text without a node and its comma.
+
+    With `inside`, return only what is then left between the parent's brackets.
+    """
     start = len(text[: node.member].rstrip())
     before, after = text[:start], text[node.end :]
     if node.comma is not None:
@@ -84,7 +92,7 @@ def _without(text: str, parent: _Node, node: _Node, *, inside: bool = False) -> 
 
 
 def _descend(text: str, keys: Keys) -> list[_Node]:
-    """The root, and then the value at each key for as long as there is one."""
+    """Parse the text, and return the root and then the node at each key, as far as they exist."""
     if (start := _skip(text, 0)) == len(text):
         return []
     try:
@@ -101,6 +109,7 @@ def _descend(text: str, keys: Keys) -> list[_Node]:
 
 
 def _parse(text: str, start: int) -> _Node:
+    """Parse the value that begins at `start`."""
     closer = {"{": "}", "[": "]"}.get(text[start : start + 1])
     if closer is None:
         token = _SCALAR.match(text, start)
@@ -133,30 +142,38 @@ def _parse(text: str, start: int) -> _Node:
 
 
 def _skip(text: str, at: int) -> int:
+    """Return the first position from `at` on that is neither white space nor in a comment."""
     blank = _BLANK.match(text, at)
     return blank.end() if blank else at
 
 
 def _fault(text: str, at: int, expected: str) -> ValueError:
+    """Return the error that says what was expected at a position, and on which line."""
     line = text.count("\n", 0, at) + 1
     return ValueError(f"{expected} was expected on line {line}")
 
 
 def _nested(keys: Keys, value: object) -> object:
+    """Wrap a value in an object or a list for each key, with the first key outermost."""
     for key in reversed(keys):
         value = [value] if isinstance(key, int) else {key: value}
     return value
 
 
 def _dump(text: str, value: object, indent: str) -> str:
-    return json.dumps(value, indent=_unit(text), ensure_ascii=False).replace("\n", "\n" + indent)
+    """Return a value as JSON in the text's style, for a line that is indented by `indent`."""
+    return json.dumps(value, indent=_indent_step(text), ensure_ascii=False).replace(
+        "\n", "\n" + indent
+    )
 
 
-def _unit(text: str) -> str:
+def _indent_step(text: str) -> str:
+    """Return the text's step of indentation: that of its first indented key, or two spaces."""
     first = re.search(r'^([ \t]+)"', text, re.MULTILINE)
     return first[1] if first else "  "
 
 
 def _indent(text: str, at: int) -> str:
+    """Return the indentation of the line that holds a position."""
     line = text[text.rfind("\n", 0, at) + 1 : at]
     return line[: len(line) - len(line.lstrip())]

@@ -24,21 +24,25 @@ This project has a memory that all agents share: the `glia_*` tools, or the `gli
 
 
 def block(project: Project, preferred: str = FILES[0]) -> Block:
-    """In AGENTS.md, unless the client would not read that."""
+    """Return the protocol block for a client: in AGENTS.md, unless it would not read that file.
+
+    `preferred` is the client's own file of rules, which gets the block in that case.
+    """
     own = project.root / preferred
     hiding = (preferred, ".claude/CLAUDE.md", "CLAUDE.local.md") if preferred == "CLAUDE.md" else ()
     is_needed = preferred == "GEMINI.md" or any((project.root / name).is_file() for name in hiding)
     if is_needed and not (own.is_file() and b"@AGENTS.md" in own.read_bytes()):
-        return _in(project, own)
-    return _in(project, project.root / FILES[0])
+        return _block_at(project, own)
+    return _block_at(project, project.root / FILES[0])
 
 
 def blocks(project: Project) -> list[Block]:
-    """Every place where one may be."""
+    """Return a block for every file of the project that may hold one."""
     paths = (project.root / name for name in FILES)
     return [Block(path, TEXT) for path in paths if path.resolve().is_relative_to(project.root)]
 
 
-def _in(project: Project, path: Path) -> Block:
+def _block_at(project: Project, path: Path) -> Block:
+    """Return the block for a file, and raise an error if the file is outside the project."""
     project.relative(path)  # a link in a repository must not lead us to write elsewhere
     return Block(path, TEXT)

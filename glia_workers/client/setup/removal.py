@@ -27,16 +27,22 @@ _Step = Callable[[], list[Path] | list[str]]  # returns the files that it change
 
 @dataclass(frozen=True, slots=True)
 class Uninstalled:
+    """The result of `uninstall`: the paths changed and deleted, and what could not be done."""
+
     changed: list[str] = field(default_factory=list)
     deleted: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
 
 def uninstall(here: Project | None) -> Uninstalled:
-    """One file that cannot be changed does not keep the rest from being cleaned."""
+    """Take glia out of every client, every registered project, and the project `here`.
+
+    A file that cannot be changed is reported, and does not keep the rest from being cleaned.
+    """
     done, home = Uninstalled(), home_folder()
 
     def attempt(step: _Step) -> None:
+        """Run a step, and record the files that it changed or the problem that it met."""
         try:
             done.changed.extend(str(path) for path in step() if str(path) not in done.changed)
         except GliaError as error:
@@ -49,20 +55,19 @@ def uninstall(here: Project | None) -> Uninstalled:
     for root in dict.fromkeys([*registry.roots(home), *([here.root] if here else [])]):
         before = len(done.problems)
         if root.is_dir():
-            attempt(partial(_clean, root, attempt))
+            attempt(partial(_clean_project, root, attempt))
         if len(done.problems) == before:
             registry.clear(home, root)
     return done
 
 
 def _fact_files(project: Project) -> list[Path]:
-    """The project's memory, the global facts and the automatic backups of both."""
-    states = _states(project)
+    """Return the paths of the project's memory, the global facts, and their automatic backups."""
     # The original GLIA keeps its own files in the same folder.
     ours = (*(f"{name}*" for name in DATABASE_NAMES), "glia.log*", "merged-snapshot", "backup.lock")
     found = [
         path
-        for state in sorted(states)
+        for state in sorted(_state_folders(project))
         for pattern in (*ours, "run", "inbox", "tokens", FOLDERS)
         for path in state.glob(pattern)
     ]
@@ -71,24 +76,36 @@ def _fact_files(project: Project) -> list[Path]:
 
 
 def delete_facts(project: Project) -> list[str]:
+    """Delete the project's memory, the global facts and their backups, and return the paths.
+
+    Raise ProjectError, and delete nothing, while a process is using the project.
+    """
     if any(presence.running(checkout) for checkout in (project, *project.siblings())):
         raise ProjectError("the facts were kept, as an agent or a worker is using them; close it")
     paths = _fact_files(project)
     for path in paths:
         with files.reporting(f"delete {path}"):
-            shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
-    for state in _states(project):
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink(missing_ok=True)
+    for state in _state_folders(project):
         if state.is_dir() and [path.name for path in state.iterdir()] in ([], [".gitignore"]):
             shutil.rmtree(state)
     return [str(path) for path in paths]
 
 
-def _states(project: Project) -> set[Path]:
+def _state_folders(project: Project) -> set[Path]:
+    """Return the state folders of the project and of all its checkouts."""
     checkouts = (project, *project.siblings())
     return {project.owner / STATE_FOLDER, *(checkout.state for checkout in checkouts)}
 
 
-def _clean(root: Path, attempt: Callable[[_Step], None]) -> list[str]:
+def _clean_project(root: Path, attempt: Callable[[_Step], None]) -> list[str]:
+    """Remove a project's protocol blocks and git hooks, and stop its processes.
+
+    Return the git hooks that changed. Each block is removed through `attempt`, which records it.
+    """
     project = Project.find(root, exact=True)
     for block in protocol.blocks(project):
         attempt(partial(edits.apply, [], [block]))
@@ -99,7 +116,10 @@ def _clean(root: Path, attempt: Callable[[_Step], None]) -> list[str]:
 
 
 def _mentions_us(path: Path) -> bool:
-    """A client that was never set up may have a broken file, which is none of our business."""
+    """Return whether a file mentions glia, in UTF-8 or UTF-16.
+
+    Other files are not parsed, because a client that was never set up may have a broken one.
+    """
     try:
         return b"glia" in path.read_bytes().replace(b"\0", b"")
     except OSError:

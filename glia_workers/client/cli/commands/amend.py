@@ -1,18 +1,17 @@
-"""Commands about facts that exist."""
+"""Commands that show, change or forget a fact that exists."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict
+from typing import Any
 
 import click
 
-from glia_workers.client.cli import options, output
+from glia_workers.client.cli import options, output, reports
 from glia_workers.client.cli.output import count
-from glia_workers.core.model.fact import LAYERS
+from glia_workers.core.model.fact import LAYERS, Fact
 
-if TYPE_CHECKING:
-    from glia_workers.core.store.facts.records import Learned
-
-_MANY = 5
+_MANY = 5  # `forget` asks first if there are more facts than this
+_UNLISTED = ("content", "anchors", "stale", "settled")  # fields left out of `show`'s table
 
 
 @click.command()
@@ -29,28 +28,25 @@ def show(id: str, scope: str | None, backup: str | None, as_json: bool) -> None:
       glia show src/auth.py:issue_token
     """
     memory = options.memory(backup, scope, writing=False)
-    if (hit := memory.fetch(id, scope=scope)).lines:
+    hit = memory.fetch(id, scope=scope)
+    if as_json:
+        output.dump(hit if hit.lines else memory.show(id, scope=scope))
+    elif hit.lines:
         from glia_workers.client.cli import hits
 
-        output.dump(hit) if as_json else hits.show([hit], "", full=True)
-        return
-    fact = memory.show(id, scope=scope)
-    if as_json:
-        output.dump(fact)
-        return
+        hits.show([hit], "", full=True)
+    else:
+        _show_fact(memory.show(id, scope=scope))
+
+
+def _show_fact(fact: Fact) -> None:
+    """Print a fact's text, and then a table of the fields that are set."""
     output.say(f"{fact.content}\n")
-    values = {
-        name: getattr(fact, name)
-        for name in fact.__slots__
-        if name not in ("content", "anchors", "stale", "settled")
-    }
-    values["confidence"] = f"{fact.confidence} (from 0 to 1; it grows with use)"
+    values = asdict(fact) | {"confidence": f"{fact.confidence} (from 0 to 1; it grows with use)"}
     output.table(
-        [
-            (name.replace("_", " "), ", ".join(value) if isinstance(value, list) else value)
-            for name, value in values.items()
-            if value
-        ]
+        (name.replace("_", " "), ", ".join(value) if isinstance(value, list) else value)
+        for name, value in values.items()
+        if value and name not in _UNLISTED
     )
 
 
@@ -70,17 +66,11 @@ def history(id: str, scope: str | None, backup: str | None, as_json: bool) -> No
     if as_json:
         output.dump(events)
         return
-    output.table(
-        [
-            (
-                output.when(e.at),
-                f"r{e.revision}",
-                e.event,
-                output.line(e.fact.content) if e.fact else "",
-            )
-            for e in events
-        ]
-    )
+    rows = []
+    for event in events:
+        text = output.line(event.fact.content) if event.fact else ""
+        rows.append((output.when(event.at), f"r{event.revision}", event.event, text))
+    output.table(rows)
 
 
 @click.command()
@@ -123,10 +113,8 @@ def forget(
             )
             output.say("\n".join(f"  {path}" for path in done.may_remain_in))
     else:
-        output.say(
-            f"Forgot {count(len(done.ids), 'fact')}."
-            + " `glia undo` takes that back." * bool(done.ids)
-        )
+        hint = " `glia undo` takes that back." if done.ids else ""
+        output.say(f"Forgot {count(len(done.ids), 'fact')}.{hint}")
 
 
 @click.command()
@@ -156,7 +144,7 @@ def confirm(id: str, scope: str | None, as_json: bool) -> None:
       glia list --stale
       glia confirm expiry
     """
-    report(options.memory().confirm(id, scope=scope), as_json)
+    reports.learned(options.memory().confirm(id, scope=scope), as_json)
 
 
 @click.command()
@@ -171,7 +159,7 @@ def pin(id: str, remove: bool, scope: str | None, as_json: bool) -> None:
     Example:
       glia pin expiry
     """
-    report(options.memory().pin(id, not remove, scope=scope), as_json)
+    reports.learned(options.memory().pin(id, not remove, scope=scope), as_json)
 
 
 @click.command()
@@ -190,7 +178,7 @@ def relabel(id: str, as_json: bool, **how: Any) -> None:
     """
     if how["tags"] is None and how["layer"] is None:
         raise click.UsageError("give --tags or --layer")
-    report(options.memory().relabel(id, **how), as_json)
+    reports.learned(options.memory().relabel(id, **how), as_json)
 
 
 @click.command()
@@ -206,7 +194,7 @@ def link(id: str, to: str, remove: bool, scope: str | None, as_json: bool) -> No
     Example:
       glia link expiry signing
     """
-    report(options.memory().link(id, to, remove=remove, scope=scope), as_json)
+    reports.learned(options.memory().link(id, to, remove=remove, scope=scope), as_json)
 
 
 @click.command()
@@ -221,7 +209,7 @@ def outcome(id: str, result: str, scope: str | None, as_json: bool) -> None:
     Example:
       glia outcome release success
     """
-    report(options.memory().outcome(id, worked=result == "success", scope=scope), as_json)
+    reports.learned(options.memory().outcome(id, worked=result == "success", scope=scope), as_json)
 
 
 @click.command("end-session")
@@ -237,17 +225,7 @@ def end_session(session: str, as_json: bool) -> None:
     _report_ids("cleared", options.memory().end_session(session), as_json)
 
 
-def report(done: "Learned", as_json: bool) -> None:
-    if as_json:
-        output.dump(done)
-    else:
-        output.say(f"{done.status} {done.id}")
-    for note in done.notes:
-        output.note(f"Note: {note}")
-
-
 def _report_ids(status: str, ids: Sequence[str], as_json: bool) -> None:
-    if as_json:
-        output.dump({"ids": ids})
-    else:
-        output.say(f"{status} {ids[0] if len(ids) == 1 else count(len(ids), 'fact')}")
+    """Print what happened to some facts: the id if there is one, else how many there are."""
+    which = ids[0] if len(ids) == 1 else count(len(ids), "fact")
+    output.result({"ids": ids}, f"{status} {which}", as_json)

@@ -1,16 +1,16 @@
-"""Commands that change facts."""
+"""Commands that add facts: `learn` and `import`."""
 
 import os
 import shlex
 import sys
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import click
 
-from glia_workers.client.cli import options, output
-from glia_workers.client.cli.commands.amend import report
+from glia_workers.client.cli import options, output, reports
 from glia_workers.core.errors import InputError
 from glia_workers.core.exchange import fact_file
 from glia_workers.core.model.fact import LAYERS, split_anchor
@@ -75,16 +75,15 @@ def learn(
         fields["source"] = fields["source"] or str(file)
     assert text is not None
     if text == "-":
-        text = fact_file.text_of(fact_file.read_stream(sys.stdin.buffer, "stdin"), "stdin").strip(
-            "\n"
-        )
+        data = fact_file.read_stream(sys.stdin.buffer, "stdin")
+        text = fact_file.text_of(data, "stdin").strip("\n")
     memory = options.memory()
     if fields["about"]:
         path, symbol = split_anchor(fields["about"])
         if (typed := options.typed_path(memory.root, path)).is_file():  # else it starts at the root
             fields["about"] = f"{typed}:{symbol}"
     learned = memory.learn(text, scope=scope or "project", wait=not no_wait, **fields)
-    report(learned, as_json)
+    reports.learned(learned, as_json)
     if learned.status == "updated" and not as_json and sys.stderr.isatty():
         output.note(f"`glia undo {shlex.quote(learned.id)}` brings back what it was.")
     if learned.conflicts:
@@ -95,6 +94,7 @@ def learn(
 
 
 def _read(file: Path) -> bytes:
+    """Read a file to learn, and refuse one whose name says that it holds credentials."""
     from glia_workers.core.text.redaction import is_secret_file
 
     if is_secret_file(file.name):
@@ -121,10 +121,7 @@ def import_(file: str, scope: str | None, no_wait: bool, as_json: bool) -> None:
         done = options.memory().import_facts(
             source, scope=scope or "project", wait=not no_wait, progress=progress
         )
-    if as_json:
-        output.dump(done)
-    else:
-        counts = [f"{n:,} {name}" for name in done.__slots__ if (n := getattr(done, name))]
-        output.say(", ".join(counts) or "The file has no facts.")
+    summary = ", ".join(output.nonzero(asdict(done)))
+    output.result(done, summary or "The file has no facts.", as_json)
     if done.failed:
         raise click.ClickException("some facts could not be applied; `glia jobs` has their text")

@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING
 
 import click
 
-from glia_workers.client.cli import options, output
-from glia_workers.client.cli.commands.amend import report
-from glia_workers.client.cli.commands.share import report_merge
+from glia_workers.client.cli import options, output, reports
 from glia_workers.client.cli.output import count
 
 if TYPE_CHECKING:
+    from glia_workers.core.recall.annotate.conflicts import Conflict
     from glia_workers.tasks.upkeep.think import Thought
 
+# The heading for each kind of conflict.
 _KINDS = {
     "negation": "One denies the other",
     "value": "They give different values",
     "chain": "Together they do not add up",
     "merge": "Both sides of a merge changed it",
 }
-_SHOWN = 10
+_SHOWN = 10  # the most duplicates, and the most problems, that `think` prints
 
 
 @click.command()
@@ -43,8 +43,9 @@ def feedback(
     done = options.memory().feedback(ids, verdict, query=query, scope=scope)
     if as_json:
         output.dump(done)
-    for each in [] if as_json else done:
-        report(each, as_json=False)
+    else:
+        for each in done:
+            reports.learned(each, as_json=False)
 
 
 @click.command()
@@ -80,24 +81,28 @@ def conflicts(
     if action == "supersede":
         done = memory.supersede(ids[0], by=by, scope=scope)
         if as_json or done.status != "outdated":
-            return report(done, as_json)
-        successor = memory.show(done.id, scope=scope).superseded_by
-        return output.say(f"{done.id} is superseded by {successor}")
-    if action == "both-hold":
-        return report(memory.both_hold(*ids, scope=scope), as_json)
-    found = memory.conflicts(scope=scope)
-    if as_json:
-        return output.dump(found)
+            reports.learned(done, as_json)
+        else:
+            successor = memory.show(done.id, scope=scope).superseded_by
+            output.say(f"{done.id} is superseded by {successor}")
+    elif action == "both-hold":
+        reports.learned(memory.both_hold(*ids, scope=scope), as_json)
+    elif as_json:
+        output.dump(memory.conflicts(scope=scope))
+    else:
+        _show_conflicts(memory.conflicts(scope=scope))
+
+
+def _show_conflicts(found: Sequence["Conflict"]) -> None:
     for conflict in found:
-        output.say(f"{_KINDS[conflict.kind]}{' (global)' * (conflict.scope == 'global')}:")
+        where = " (global)" if conflict.scope == "global" else ""
+        output.say(f"{_KINDS[conflict.kind]}{where}:")
         output.table(
-            [
-                ("", f.id, (f.at or f.updated_at)[:10], output.line(f.content, 160))
-                for f in conflict.facts
-            ]
+            ("", fact.id, (fact.at or fact.updated_at)[:10], output.line(fact.content, 160))
+            for fact in conflict.facts
         )
     hint = ", newest first. Resolve with `glia conflicts supersede ID` or `both-hold ID ID`"
-    return output.note(count(len(found), "conflict") + hint * bool(found))
+    output.note(count(len(found), "conflict") + (hint if found else ""))
 
 
 @click.command()
@@ -114,23 +119,24 @@ def think(as_json: bool) -> None:
     """
     with output.progress("Thinking") as progress:
         done = options.memory().think(progress=progress)
-    output.dump(done) if as_json else _show(done)
+    if as_json:
+        output.dump(done)
+    else:
+        _show_thought(done)
     if done.problems:
         raise click.ClickException(output.plain("\n".join(done.problems[:_SHOWN])))
 
 
-def _show(done: "Thought") -> None:
-    report_merge(done.merged)
+def _show_thought(done: "Thought") -> None:
+    reports.merged(done.merged)
     output.say(f"Facts: {', '.join(f'{n:,} {tier}' for tier, n in done.tiers.items())}.")
     if done.conflicts:
         output.say(f"{count(done.conflicts, 'conflict')}; see `glia conflicts`.")
     for pair in done.duplicates[:_SHOWN]:
         output.say("Nearly the same:")
-        output.table(
-            [("", id, output.line(text)) for id, text in zip(pair.ids, pair.contents, strict=True)]
-        )
-        output.say(
-            f"  To merge: glia conflicts supersede {shlex.join([pair.ids[1], '--by', pair.ids[0]])}"
-        )
+        facts = zip(pair.ids, pair.contents, strict=True)
+        output.table(("", id, output.line(text)) for id, text in facts)
+        arguments = shlex.join([pair.ids[1], "--by", pair.ids[0]])
+        output.say(f"  To merge: glia conflicts supersede {arguments}")
     if len(done.duplicates) > _SHOWN:
         output.note("--json lists more.")

@@ -1,4 +1,4 @@
-"""Commands that keep the memory safe and sound."""
+"""Commands that back up, restore, check and compact the memory."""
 
 from contextlib import suppress
 
@@ -29,25 +29,19 @@ def backup(dest: str | None, listing: bool, scope: str | None, as_json: bool) ->
     if listing and dest:
         raise click.UsageError("--list takes no destination")
     memory, scope = options.memory(), scope or "project"
-    found = memory.backups(scope=scope) if listing else [memory.backup(dest, scope=scope)]
-    if as_json:
-        output.dump(found if listing else found[0])
-    elif not listing:
-        output.say(f"Saved {count(found[0].facts, 'fact')} to {found[0].path}")
-    elif not found:
-        output.note("There are no backups yet.")
+    if not listing:
+        saved = memory.backup(dest, scope=scope)
+        output.result(saved, f"Saved {count(saved.facts, 'fact')} to {saved.path}", as_json)
+    elif as_json:
+        output.dump(memory.backups(scope=scope))
+    elif found := memory.backups(scope=scope):
+        rows = []
+        for each in found:
+            size = output.size(each.bytes) if each.intact else "DAMAGED"
+            rows.append((output.when(each.created_at), count(each.facts, "fact"), size, each.path))
+        output.table(rows)
     else:
-        output.table(
-            [
-                (
-                    output.when(b.created_at),
-                    count(b.facts, "fact"),
-                    output.size(b.bytes) if b.intact else "DAMAGED",
-                    b.path,
-                )
-                for b in found
-            ]
-        )
+        output.note("There are no backups yet.")
 
 
 @click.command()
@@ -110,7 +104,9 @@ def doctor(deep: bool, repair: bool, backup: str | None, as_json: bool) -> None:
     else:
         rows = [("repaired", "", done) for done in health.repaired]
         rows += [(finding.level, finding.check, finding.detail) for finding in health.findings]
-        output.table(rows + [("", "digest", health.digest or "")] * bool(health.digest))
+        if health.digest:
+            rows.append(("", "digest", health.digest))
+        output.table(rows)
     if not health.ok:
         raise SystemExit(1)
 
@@ -125,7 +121,5 @@ def compact(as_json: bool) -> None:
       glia compact
     """
     done = options.memory().compact()
-    if as_json:
-        output.dump(done)
-    else:
-        output.say(f"Was {output.size(done.bytes_before)}, is {output.size(done.bytes_after)}.")
+    summary = f"Was {output.size(done.bytes_before)}, is {output.size(done.bytes_after)}."
+    output.result(done, summary, as_json)

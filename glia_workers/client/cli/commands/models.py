@@ -1,13 +1,10 @@
 """Commands that use the optional models."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from glia_workers.client.cli import options, output
-
-if TYPE_CHECKING:
-    from glia_workers.tasks.jobs.embed import Embeddings
+from glia_workers.client.cli import options, output, reports
 
 
 @click.command()
@@ -26,9 +23,8 @@ def ask(question: tuple[str, ...], backup: str | None, as_json: bool, **filters:
       glia ask "in what unit do tokens expire?"
     """
     found = options.opened(backup, filters["scope"]).ask(" ".join(question), **filters)
-    for note in found.notes:
-        output.note(f"Note: {note}")
-    output.dump(found) if as_json else output.say(found.answer)
+    output.notes(found.notes)
+    output.result(found, found.answer, as_json)
     if found.ids and not (as_json or found.model or found.notes):
         output.note("These are quotations, as no LLM is configured.")
 
@@ -57,12 +53,6 @@ def embeddings(action: str, as_json: bool, **how: Any) -> None:
       glia embeddings on && glia think
     """
     now = options.memory(writing=action != "status").embeddings(action, **how)
-    output.dump(now) if as_json else output.say(f"Embeddings: {described(now)}")
+    output.result(now, f"Embeddings: {reports.describe_embeddings(now)}", as_json)
     if action == "on" and now.embedded < now.total:
         output.note("Workers embed in the background; `glia think` does it now.")
-
-
-def described(now: "Embeddings") -> str:
-    if now.problem or not now.on:
-        return now.problem or "off"
-    return f"{now.model}, {now.embedded:,} of {now.total:,} embedded"

@@ -1,17 +1,17 @@
 """Commands that set a project up, index it, and report on it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from glia_workers.client.cli import options, output
-from glia_workers.client.cli.commands.models import described
-from glia_workers.client.cli.commands.share import report_merge
+from glia_workers.client.cli import options, output, reports
 from glia_workers.client.cli.output import count
 
 if TYPE_CHECKING:
+    from glia_workers.tasks.admin.status import Status
     from glia_workers.tasks.queue.ledger import JobReport
 
 
@@ -29,7 +29,7 @@ def init(as_json: bool) -> None:
     if as_json:
         output.dump({"project": str(memory.root), "merged": merged})
     else:
-        report_merge(merged)
+        reports.merged(merged)
         output.say(f"The memory of {memory.root} is ready. `glia scan` indexes its files.")
 
 
@@ -59,24 +59,22 @@ def scan(paths: Sequence[Path], as_json: bool, **how: Any) -> None:
         if how["dry_run"]:
             rows = [(event, path) for event, files in events.items() for path in files]
             output.table(rows + [("skipped", f"{p}: {why}") for p, why in done.skipped.items()])
-        parts = [f"{len(files):,} {event}" for event, files in events.items() if files]
+        parts = output.nonzero({event: len(files) for event, files in events.items()})
         parts.append(f"{done.unchanged:,} unchanged")
         if done.skipped:
-            parts.append(
-                f"{len(done.skipped):,} skipped" + " (--dry-run says why)" * (not how["dry_run"])
-            )
+            hint = "" if how["dry_run"] else " (--dry-run says why)"
+            parts.append(f"{len(done.skipped):,} skipped{hint}")
         verb = "Would index" if how["dry_run"] else f"Indexed in {done.seconds:.1f} s"
         output.say(f"{verb}: {', '.join(parts)}.")
-        report_merge(done.merged)
+        reports.merged(done.merged)
     for problem in done.inbox.values():
         output.note(f"Left in the inbox: {problem}")
     if done.unmerged:
         raise click.ClickException(output.plain(done.unmerged))
     if done.failed:
         first = output.plain(f"{done.failed[0].about}: {done.failed[0].error}")
-        raise click.ClickException(
-            f"{count(len(done.failed), 'job')} failed ({first}); see `glia jobs`"
-        )
+        failed = count(len(done.failed), "job")
+        raise click.ClickException(f"{failed} failed ({first}); see `glia jobs`")
 
 
 @click.command()
@@ -91,39 +89,39 @@ def status(as_json: bool) -> None:
     now = options.memory(writing=False).status()
     if as_json:
         output.dump(now)
-        return
-    running = [
-        f"{p.role} {p.pid}"
-        + (f" (silent for {p.silent_seconds:.0f} s)" if p.silent_seconds > 10 else "")
-        for p in now.processes
-    ]
-    backlog = [f"{n:,} {state}" for state in now.jobs.__slots__ if (n := getattr(now.jobs, state))]
-    if now.jobs.unfinished and all(p.role != "worker" for p in now.processes):
-        backlog.append("no worker: run `glia up`, or `glia scan` and `glia think`")
+    else:
+        output.table(_status_rows(now))
+
+
+def _status_rows(now: "Status") -> Iterator[tuple[str, object]]:
+    """Yield the label and the text of each line of `glia status`."""
+    yield "Project", now.project
     code = f"{count(now.chunks, 'chunk')} of {count(now.files, 'file')}"
-    rows = [
-        ("Project", now.project),
-        ("Memory", f"{count(now.facts, 'fact')}; {code}"),
-        *(
-            [("Team", f"{now.team.project or 'this project'} on {now.team.server}")]
-            if now.team
-            else []
-        ),
-        ("Running", ", ".join(running) or "nothing; `glia up --detach` keeps the index current"),
-        ("Jobs", ", ".join(backlog) or "none waiting"),
-        *(
-            (job.state.title(), f"{job.about}: {job.error} (see `glia jobs`)")
-            for job in now.troubled
-        ),
-        *([("Embeddings", described(now.embeddings))] if now.embeddings.on else []),
-        *([("LLM", now.llm)] if now.llm else []),
-        *(("Sent out", what) for what in now.leaves_machine or ["nothing"]),
-        *(("Problem", problem) for problem in now.problems),
-        *(("Inbox", problem) for problem in now.inbox.values()),
-    ]
+    yield "Memory", f"{count(now.facts, 'fact')}; {code}"
+    if now.team:
+        yield "Team", f"{now.team.project or 'this project'} on {now.team.server}"
+    running = []
+    for process in now.processes:
+        seconds = process.silent_seconds
+        silence = f" (silent for {seconds:.0f} s)" if seconds > 10 else ""
+        running.append(f"{process.role} {process.pid}{silence}")
+    yield "Running", ", ".join(running) or "nothing; `glia up --detach` keeps the index current"
+    backlog = output.nonzero(asdict(now.jobs))
+    if now.jobs.unfinished and all(process.role != "worker" for process in now.processes):
+        backlog.append("no worker: run `glia up`, or `glia scan` and `glia think`")
+    yield "Jobs", ", ".join(backlog) or "none waiting"
+    for job in now.troubled:
+        yield job.state.title(), f"{job.about}: {job.error} (see `glia jobs`)"
+    if now.embeddings.on:
+        yield "Embeddings", reports.describe_embeddings(now.embeddings)
+    if now.llm:
+        yield "LLM", now.llm
+    yield from (("Sent out", what) for what in now.leaves_machine or ["nothing"])
+    yield from (("Problem", problem) for problem in now.problems)
+    yield from (("Inbox", problem) for problem in now.inbox.values())
     if now.log_tail:
-        rows += [("Log", now.log), *(("", line) for line in now.log_tail)]
-    output.table(rows)
+        yield "Log", now.log
+        yield from (("", line) for line in now.log_tail)
 
 
 @click.command()
@@ -153,13 +151,13 @@ def jobs(action: str | None, ids: Sequence[str], failed: bool, every: bool, as_j
     else:
         shown = listed if every or action else listed[:50]
         _show_jobs(shown)
-        summary = {
-            None: count(len(listed), "job")
-            + " (--all lists them all)" * (len(shown) < len(listed)),
-            "drop": f"Dropped {count(len(listed), 'job')}.",
-            "retry": f"{count(len(listed), 'job')} still not done.",
+        total = count(len(listed), "job")
+        summaries = {
+            None: f"{total} (--all lists them all)" if len(shown) < len(listed) else total,
+            "drop": f"Dropped {total}.",
+            "retry": f"{total} still not done.",
         }
-        output.note(summary[action])
+        output.note(summaries[action])
     if action == "retry" and listed:
         raise SystemExit(1)
 
@@ -167,9 +165,8 @@ def jobs(action: str | None, ids: Sequence[str], failed: bool, every: bool, as_j
 def _show_jobs(listed: Sequence["JobReport"]) -> None:
     for job in listed:
         tries = f"  ({count(job.attempts, 'attempt')})" if job.error else ""
-        output.say(
-            f"{job.id[:8]}  {job.state:8}  {job.kind:7}  {output.line(job.about, 300)}{tries}"
-        )
+        about = output.line(job.about, 300)
+        output.say(f"{job.id[:8]}  {job.state:8}  {job.kind:7}  {about}{tries}")
         if job.error:
             output.say(f"          error: {job.error}")
         if job.content:

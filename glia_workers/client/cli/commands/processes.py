@@ -26,6 +26,7 @@ def up(workers: int | None, detach: bool, attached: bool, as_json: bool) -> None
     if as_json:
         output.dump({"processes": processes})
     elif detach:
+        # Two of the processes are the supervisor and the watcher.
         output.say(f"Watching {memory.root} with {output.count(len(processes) - 2, 'worker')}.")
         output.note("`glia status` shows progress, and `glia down` stops it.")
 
@@ -43,10 +44,8 @@ def down(as_json: bool) -> None:
 
     running = presence.running(options.project())
     stopped = options.memory().down()
-    if as_json:
-        output.dump({"stopped": stopped})
-    else:
-        output.say("Stopped." if stopped else "`glia up` was not running.")
+    summary = "Stopped." if stopped else "`glia up` was not running."
+    output.result({"stopped": stopped}, summary, as_json)
     if any(process.role == "supervisor" and process.attached for process in running):
         output.note("A connected agent starts it again, for as long as it stays.")
 

@@ -6,6 +6,7 @@ import click
 
 from glia_workers.client.cli import options, output
 from glia_workers.core import limits
+from glia_workers.core.model.fact import Fact
 
 
 @click.command()
@@ -38,8 +39,7 @@ def recall(
     if not memory.exists:
         raise click.ClickException(output.plain("\n".join(memory.notes())))
     found = memory.recall(" ".join(query), **how)
-    for note in found.notes:
-        output.note(f"Note: {note}")
+    output.notes(found.notes)
     if as_json:
         output.dump(found)
     elif found.hits:
@@ -74,8 +74,7 @@ def context(query: tuple[str, ...], backup: str | None, as_json: bool, **how: An
       glia context "how are sessions signed" --budget 1500
     """
     found = options.opened(backup, how["scope"]).context(" ".join(query), **how)
-    for note in found.notes:
-        output.note(f"Note: {note}")
+    output.notes(found.notes)
     if as_json:
         output.dump(found)
     elif found.text:
@@ -100,16 +99,25 @@ def list_(backup: str | None, as_json: bool, **filters: Any) -> None:
     if as_json:
         output.dump(facts)
         return
-    rows = []
-    for fact in facts:
-        labels = ["(global)"] * (fact.scope == "global") + [f"#{tag}" for tag in fact.tags]
-        labels += [f"[STALE: {fact.stale_reason}]"] * fact.stale
-        labels += [f"[CONFLICTS with {', '.join(fact.conflicts)}]"] * bool(fact.conflicts)
-        labels += [f"[SUPERSEDED by {fact.superseded_by}]"] * bool(fact.superseded_by)
-        rows.append((output.line(fact.id, 1000), " ".join([output.line(fact.content), *labels])))
-    output.table(rows)
+    output.table((output.line(fact.id, 1000), _summary(fact)) for fact in facts)
     is_unwatched = filters["stale"] and not backup and memory.behind() is None
-    output.note(output.count(len(facts), "fact") + ", as of the last scan" * is_unwatched)
+    caveat = ", as of the last scan" if is_unwatched else ""
+    output.note(output.count(len(facts), "fact") + caveat)
+
+
+def _summary(fact: Fact) -> str:
+    """Return a fact on one line: the start of its text, its tags, and any warnings."""
+    parts = [output.line(fact.content)]
+    if fact.scope == "global":
+        parts.append("(global)")
+    parts += [f"#{tag}" for tag in fact.tags]
+    if fact.stale:
+        parts.append(f"[STALE: {fact.stale_reason}]")
+    if fact.conflicts:
+        parts.append(f"[CONFLICTS with {', '.join(fact.conflicts)}]")
+    if fact.superseded_by:
+        parts.append(f"[SUPERSEDED by {fact.superseded_by}]")
+    return " ".join(parts)
 
 
 @click.command()
@@ -129,8 +137,6 @@ def changes(limit: int, as_json: bool) -> None:
         output.dump(changed)
         return
     output.table(
-        [
-            (output.when(c.at), c.event, f"+{c.chunks_added} -{c.chunks_removed} chunks", c.path)
-            for c in changed
-        ]
+        (output.when(c.at), c.event, f"+{c.chunks_added} -{c.chunks_removed} chunks", c.path)
+        for c in changed
     )

@@ -16,6 +16,8 @@ _ALIASES = {"claude": "claude-code", "code": "vscode", "vs-code": "vscode", "gem
 
 
 class _Client(click.Choice[str]):
+    """A choice of client that ignores case and accepts the names in `_ALIASES`."""
+
     def normalize_choice(self, choice: object, ctx: click.Context | None) -> str:
         name = str(choice).lower()
         return _ALIASES.get(name, name)
@@ -56,7 +58,8 @@ def setup(
     if client == "generic" and not with_protocol:
         if remove:
             raise click.UsageError("`generic` installs nothing but the --protocol")
-        return _print_generic(as_json)
+        _print_generic(as_json)
+        return
     target = clients.described(client) if client != "generic" else clients.Client("The agent", [])
     hooks = [target.hook] if target.hook else []
     parts: list[edits.Part] = [*target.servers, *([] if no_hook else hooks)]
@@ -66,12 +69,14 @@ def setup(
     if project:
         parts += protocol.blocks(project) if remove else [protocol.block(project, target.rules)]
     if only_print:
-        return _print_parts(parts, as_json)
+        _print_parts(parts, as_json)
+        return
     if project and not remove:
         registry.note(project)
-    changed = edits.apply([], parts) if remove else edits.apply(parts, hooks * no_hook)
+    changed = edits.apply([], parts) if remove else edits.apply(parts, hooks if no_hook else [])
     if as_json:
-        return output.dump({"client": client, "changed": list(map(str, changed))})
+        output.dump({"client": client, "changed": list(map(str, changed))})
+        return
     for path in changed:
         output.say(f"{'Removed from' if remove else 'Updated'} {path}")
     if not changed:
@@ -84,7 +89,6 @@ def setup(
         output.note("Other agents may read a protocol block, so only --protocol removes it.")
     elif with_protocol is None:
         output.note("--protocol adds a few lines to AGENTS.md on when to recall and what to learn.")
-    return None
 
 
 @click.command()
@@ -106,9 +110,12 @@ def uninstall(delete_facts: bool, yes: bool, as_json: bool) -> None:
     """
     from glia_workers.client.setup import removal
 
-    project = None
-    with suppress(*([] if delete_facts else [ProjectError])):
+    try:
         project = options.project()
+    except ProjectError:
+        if delete_facts:
+            raise
+        project = None
     if project and delete_facts and not yes:
         options.confirm(
             f"Delete for good the facts of {project.root}, the global facts, and their backups?"
@@ -151,7 +158,11 @@ def completion(shell: str) -> None:
 
 
 def _offer_protocol(rules: str) -> bool | None:
-    """None if there is nobody to ask, or no project to put it in."""
+    """Ask whether to add the protocol block, and return the answer.
+
+    Return False if the block is there already, and None if there is nobody to ask or no project to
+    put it in.
+    """
     with suppress(ProjectError):
         project = options.project()
         block = protocol.block(project, rules)
@@ -164,6 +175,7 @@ def _offer_protocol(rules: str) -> bool | None:
 
 
 def _print_parts(parts: list[edits.Part], as_json: bool) -> None:
+    """Print what the parts would add to each file, as if the files were empty."""
     texts: dict[str, str] = {}
     for part in parts:
         texts[str(part.path)] = part.add(texts.get(str(part.path), ""))
@@ -176,6 +188,7 @@ def _print_parts(parts: list[edits.Part], as_json: bool) -> None:
 
 
 def _print_generic(as_json: bool) -> None:
+    """Print what is needed to set up any other client by hand."""
     servers, start = {edits.NAME: clients.entry()}, clients.shell_line("context")
     if as_json:
         output.dump({"mcpServers": servers, "context": start, "protocol": protocol.TEXT})

@@ -1,16 +1,12 @@
-"""Commands that take facts out of the memory: to a file, or to teammates through git."""
+"""Commands that share facts: through a file, through git, or through the team's server."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from glia_workers.client.cli import options, output
+from glia_workers.client.cli import options, output, reports
 from glia_workers.client.cli.output import count
 from glia_workers.core.exchange import fact_file
-
-if TYPE_CHECKING:
-    from glia_workers.tasks.facts.brain_sync import Merged
 
 
 @click.command()
@@ -29,16 +25,16 @@ def export(file: str, scope: str | None, backup: str | None, as_json: bool) -> N
 
     records = options.memory(backup, scope, writing=False).export(scope=scope or "project")
     data = "".join(map(fact_file.line, records)).encode()
-    if file == "-":
-        output.dump(records) if as_json else click.echo(data, nl=False)
-        return
-    path = Path(file).resolve()
-    with files.reporting(f"write {file}"):
-        files.write_text_file(path, data, through=path.parent)
-    if as_json:
-        output.dump({"path": str(path), "facts": len(records)})
+    if file != "-":
+        path = Path(file).resolve()
+        with files.reporting(f"write {file}"):
+            files.write_text_file(path, data, through=path.parent)
+        summary = f"Wrote {count(len(records), 'fact')} to {file}"
+        output.result({"path": str(path), "facts": len(records)}, summary, as_json)
+    elif as_json:
+        output.dump(records)
     else:
-        output.say(f"Wrote {count(len(records), 'fact')} to {file}")
+        click.echo(data, nl=False)
 
 
 @click.command()
@@ -56,10 +52,9 @@ def snapshot(as_json: bool) -> None:
     if as_json:
         output.dump(done)
         return
-    report_merge(done.merged)
-    output.say(
-        f"{done.path} {'now has' if done.changed else 'already has'} {count(done.facts, 'fact')}."
-    )
+    reports.merged(done.merged)
+    verb = "now has" if done.changed else "already has"
+    output.say(f"{done.path} {verb} {count(done.facts, 'fact')}.")
 
 
 @click.command()
@@ -82,21 +77,8 @@ def hook(action: str, commits: bool, as_json: bool) -> None:
     if as_json:
         output.dump({"hooks": paths})
     elif action != "run":
-        output.say(
-            f"{'Installed' if action == 'install' else 'Removed'} {count(len(paths), 'hook')}."
-        )
-
-
-def report_merge(merged: "Merged | None") -> None:
-    if merged is None:
-        return
-    counts = {"new": merged.created, "changed": merged.updated, "deleted": merged.forgotten}
-    if told := [f"{number:,} {what}" for what, number in counts.items() if number]:
-        output.say(f"Merged from brain.ndjson: {', '.join(told)}.")
-    for id in merged.disagreed:
-        output.say(
-            f"{id} was changed on both sides, and no text was dropped; see `glia show {id}`."
-        )
+        verb = "Installed" if action == "install" else "Removed"
+        output.say(f"{verb} {count(len(paths), 'hook')}.")
 
 
 @click.command()
