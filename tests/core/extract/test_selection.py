@@ -70,7 +70,7 @@ def test_odd_files_are_skipped_with_a_reason_and_stop_nothing(root, tmp_path, in
     write(
         root,
         {
-            "a.png": b"\x89PNG\0\0\0" * 9,
+            "a.png": b"\x89PNG\r\n\x1a\n\0\0\0" * 9,
             "huge.js": "x" * 20_000_000,
             "locked.txt": "x",
             ".env": "A=1",
