@@ -1,1 +1,1 @@
-"""Optional: a sentence-embedding model, so that recall knows what words mean."""
+"""An optional sentence-embedding model, which lets recall match by meaning."""

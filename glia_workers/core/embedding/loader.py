@@ -1,4 +1,4 @@
-"""From a model's name or folder to its files, its pooling and its prefixes."""
+"""Finding a model's files, pooling and prefixes from its name or folder."""
 
 import json
 import os
@@ -8,14 +8,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from glia_workers.core.embedding.model import POOLINGS, Model, checksum, signature
+from glia_workers.core.embedding.model import POOLINGS, Model, checksum, file_stats
 from glia_workers.core.errors import InputError, ModelError, needing_extra
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
 _WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
-_MOST_TOKENS = 256
+_MOST_TOKENS = 256  # a longer text is cut, even if the model could read more
 _SEARCHING = "Represent this sentence for searching relevant passages: "
-# ONNX copies of a model often leave out the files that say how to use it.
+# ONNX copies of a model often leave out the files that say how to use it. So these patterns of a
+# model's name give its usual pooling, query prefix and passage prefix.
 _FAMILIES = {
     r"\be5\b": ("mean", "query: ", "passage: "),
     r"bge-(small|base|large)-en|mxbai-embed|arctic-embed-(xs|s|m|l)$": ("cls", _SEARCHING, ""),
@@ -33,7 +34,10 @@ def choose(
     query_prefix: str | None = None,
     passage_prefix: str | None = None,
 ) -> Model:
-    """Downloads the model unless it is a folder. What is not given is read from its files."""
+    """Describe a model, downloading it first unless `name` is a folder.
+
+    Options that are not given are read from the model's files, or else guessed from its name.
+    """
     if pooling not in (None, *POOLINGS):
         raise InputError(f"there is no pooling {pooling!r}; choose from {', '.join(POOLINGS)}")
     folder = Path(name).expanduser()
@@ -41,7 +45,7 @@ def choose(
         name = str(folder.resolve())
     elif not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name):
         raise InputError(f"{name} is neither a folder nor a model's OWNER/NAME")
-    find: Finder = partial(_in_folder, name) if folder.is_dir() else _on_hub(name)
+    find: Finder = partial(_find_in_folder, name) if folder.is_dir() else _hub_finder(name)
     tried = (weights,) if weights else _WEIGHTS
     onnx = next(filter(None, map(find, tried)), None)
     tokenizer = onnx and find("tokenizer.json")
@@ -50,38 +54,39 @@ def choose(
     if onnx.stat().st_size < 2**22:  # the graph of a large model keeps its weights beside it
         find(f"{next(each for each in tried if find(each))}_data")
 
-    family = next(
-        (how for known, how in _FAMILIES.items() if re.search(known, Path(name).name)), None
-    )
-    usual = family or ("mean", "", "")
-    modes = _settings(find("1_Pooling/config.json"))
+    families = (how for known, how in _FAMILIES.items() if re.search(known, Path(name).name))
+    usual_pooling, usual_query, usual_passage = next(families, ("mean", "", ""))
+    modes = _read_json(find("1_Pooling/config.json"))
     keys = ("mean_tokens", "cls_token", "lasttoken")
     stated = (p for p, key in zip(POOLINGS, keys, strict=True) if modes.get(f"pooling_mode_{key}"))
-    prompts = _settings(find("config_sentence_transformers.json")).get("prompts") or {}
+    prompts = _read_json(find("config_sentence_transformers.json")).get("prompts") or {}
     if query_prefix is None:
-        query_prefix = prompts.get("query") or usual[1]
+        query_prefix = prompts.get("query") or usual_query
     if passage_prefix is None:
-        passage_prefix = prompts.get("passage") or prompts.get("document") or usual[2]
-    longest = _settings(find("sentence_bert_config.json")).get("max_seq_length") or _MOST_TOKENS
+        passage_prefix = prompts.get("passage") or prompts.get("document") or usual_passage
+    longest = _read_json(find("sentence_bert_config.json")).get("max_seq_length") or _MOST_TOKENS
     return Model(
         name,
         str(onnx),
         str(tokenizer),
         checksum([onnx, tokenizer]),
-        signature([onnx, tokenizer]),
-        pooling or next(stated, usual[0]),
+        file_stats([onnx, tokenizer]),
+        pooling or next(stated, usual_pooling),
         query_prefix,
         passage_prefix,
         min(longest, _MOST_TOKENS),
     )
 
 
-def _in_folder(folder: str, file: str) -> Path | None:
+def _find_in_folder(folder: str, file: str) -> Path | None:
     return Path(folder, file) if Path(folder, file).is_file() else None
 
 
-def _on_hub(name: str) -> Finder:
-    """Without the network, what was downloaded before will do."""
+def _hub_finder(name: str) -> Finder:
+    """Return a function that downloads one of a model's files from Hugging Face.
+
+    If the hub cannot be reached, the function finds the files that were downloaded before.
+    """
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     with needing_extra("embeddings"):
         from huggingface_hub import hf_hub_download, list_repo_files, try_to_load_from_cache
@@ -109,7 +114,8 @@ def _on_hub(name: str) -> Finder:
     return downloaded
 
 
-def _settings(path: Path | None) -> dict[str, Any]:
+def _read_json(path: Path | None) -> dict[str, Any]:
+    """Return the object in a JSON file, or an empty one if there is no file."""
     try:
         return dict(json.loads(path.read_bytes())) if path else {}
     except (ValueError, TypeError) as error:

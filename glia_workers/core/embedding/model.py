@@ -22,11 +22,11 @@ Floats = NDArray[np.float32]
 
 @dataclass(frozen=True, slots=True)
 class Model:
-    """All that decides a vector. It is recorded with them."""
+    """An embedding model's files and options, which are stored with the vectors that it made."""
 
     name: str
-    weights: str  # paths
-    tokenizer: str
+    weights: str  # a path
+    tokenizer: str  # a path
     checksum: str  # of both files
     signature: str  # their sizes and times, so that they need not be read to be checked
     pooling: str
@@ -36,11 +36,13 @@ class Model:
 
     @property
     def identity(self) -> str:
+        """A hash of everything that decides a passage's vector."""
         deciding = [self.checksum, self.pooling, self.passage_prefix, self.most_tokens]
         return hashlib.sha256(json.dumps(deciding).encode()).hexdigest()[:16]
 
 
 def checksum(paths: Sequence[Path]) -> str:
+    """Hash the contents of files."""
     whole = hashlib.sha256()
     for path in paths:
         with path.open("rb") as file:
@@ -48,21 +50,20 @@ def checksum(paths: Sequence[Path]) -> str:
     return whole.hexdigest()
 
 
-def signature(paths: Sequence[Path]) -> str:
+def file_stats(paths: Sequence[Path]) -> str:
+    """Return the sizes and modification times of files, as one text."""
     return " ".join(f"{found.st_size}:{found.st_mtime_ns}" for found in map(Path.stat, paths))
 
 
 def fault(model: Model) -> str | None:
-    """Why it cannot be used, as far as can be told without loading it."""
-    paths, remedy = (
-        [Path(model.weights), Path(model.tokenizer)],
-        "run `glia embeddings on --model …`",
-    )
+    """Return why a model cannot be used, or None if nothing is wrong short of loading it."""
+    paths = [Path(model.weights), Path(model.tokenizer)]
+    remedy = "run `glia embeddings on --model …`"
     try:
         with needing_extra("embeddings"):
             if not find_spec("onnxruntime"):
                 raise ImportError(name="onnxruntime")
-        if signature(paths) != model.signature and checksum(paths) != model.checksum:
+        if file_stats(paths) != model.signature and checksum(paths) != model.checksum:
             return f"the files of the model {model.name} have changed; {remedy}"
     except ModelError as error:
         return str(error)
@@ -72,7 +73,7 @@ def fault(model: Model) -> str | None:
 
 
 class Embedder:
-    """Safe to share between threads."""
+    """A loaded model that turns text into unit vectors. It is safe to share between threads."""
 
     def __init__(self, model: Model) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -97,15 +98,19 @@ class Embedder:
         self._output = "sentence_embedding" if "sentence_embedding" in outputs else outputs[0]
 
     def query(self, text: str) -> Floats:
+        """Return the vector of a query."""
         return self._embed(self.model.query_prefix + text, self.model.most_tokens)
 
     def passage(self, text: str, most_tokens: int) -> Floats:
-        return self._embed(
-            self.model.passage_prefix + text, min(most_tokens, self.model.most_tokens)
-        )
+        """Return the vector of a fact or a chunk, from at most its first `most_tokens` tokens."""
+        most = min(most_tokens, self.model.most_tokens)
+        return self._embed(self.model.passage_prefix + text, most)
 
     def _embed(self, text: str, most: int) -> Floats:
-        """One text at a time: with quantised weights, a batch would change each of its vectors."""
+        """Return the vector of one text, cut to `most` tokens.
+
+        Texts are never batched: with quantised weights, a batch would change each of its vectors.
+        """
         text = text[: most * _CHARACTERS_PER_TOKEN].encode(errors="replace").decode()
         try:
             encoded = self._tokenizer.encode(text, padding=None, truncation=self._truncation(most))
@@ -116,14 +121,14 @@ class Embedder:
             states = self._session.run([self._output], given)[0][0].astype(np.float32)
         except Exception as error:
             raise ModelError(f"the model {self.model.name} failed: {error}") from error
-        if states.ndim == 2:
-            states = {"mean": states.mean(0), "cls": states[0], "last": states[-1]}[
-                self.model.pooling
-            ]
+        if states.ndim == 2:  # one vector for each token
+            pooled = {"mean": states.mean(0), "cls": states[0], "last": states[-1]}
+            states = pooled[self.model.pooling]
         unit: Floats = np.nan_to_num(states / max(np.linalg.norm(states), 1e-9))
         return unit
 
 
 @lru_cache(maxsize=2)
 def loaded(model: Model) -> Embedder:
+    """Return a model's embedder, loading it only the first time."""
     return Embedder(model)

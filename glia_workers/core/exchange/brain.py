@@ -1,4 +1,4 @@
-"""`brain.ndjson`: the project's facts as a file that git can diff and merge."""
+"""The brain file, `brain.ndjson`: the project's facts in a form that git can diff and merge."""
 
 import hashlib
 import json
@@ -18,7 +18,10 @@ from glia_workers.core.system import file_stat
 
 
 def render(lines: Iterable[Line]) -> bytes:
-    """Sorted by id, with nothing in it that depends on the machine or on use."""
+    """Return the brain file's bytes, sorted by id.
+
+    Nothing in them depends on the machine or on how the facts were used.
+    """
     rows = []
     for line in sorted(lines, key=lambda line: line.id):
         record = line.record or {"deleted": True}
@@ -29,7 +32,7 @@ def render(lines: Iterable[Line]) -> bytes:
 
 
 def read(project: Project) -> bytes | None:
-    """None if there is no snapshot."""
+    """Return the brain file's bytes, or None if there is no such file."""
     path = project.brain_file
     if not os.path.lexists(path):
         return None
@@ -39,16 +42,19 @@ def read(project: Project) -> bytes | None:
 
 
 def parse(data: bytes, name: str) -> list[Line]:
-    """The lines that no other line descends from. A union merge leaves repeated ids behind."""
-    lines = [line for line in fact_file.read(data, name, _line) if line]
-    # By id too: a line that was copied to make a new fact names the original as its ancestor.
-    superseded = {(line.id, version) for line in lines for version in line.ancestors}
-    latest = {v: line for line in lines if (line.id, v := line.version) not in superseded}
+    """Return the lines that no other line descends from.
+
+    An id can occur more than once, because git's union merge keeps the lines of both sides.
+    """
+    lines = [line for line in fact_file.read(data, name, _parse_line) if line]
+    # The id must match too: a line copied to make a new fact names the original as its ancestor.
+    outdated = {(line.id, version) for line in lines for version in line.ancestors}
+    latest = {line.version: line for line in lines if (line.id, line.version) not in outdated}
     return list(latest.values())
 
 
 def problem(project: Project) -> str | None:
-    """Why the snapshot cannot be merged, if it cannot."""
+    """Return why the brain file cannot be merged, or None if it can."""
     try:
         parse(read(project) or b"", project.brain_file.name)
     except InputError as error:
@@ -57,7 +63,7 @@ def problem(project: Project) -> str | None:
 
 
 def is_merged(project: Project, epoch: str) -> bool:
-    """Whether the snapshot, as it is now, is already in the store of this epoch."""
+    """Return whether the brain file's present contents are in the store of this epoch."""
     if not os.path.lexists(project.brain_file):
         return True
     with suppress(OSError, ValueError, InputError):
@@ -69,13 +75,17 @@ def is_merged(project: Project, epoch: str) -> bool:
 
 
 def note_merged(project: Project, epoch: str, stat: str, data: bytes) -> None:
+    """Record that these bytes of the brain file are in the store of this epoch."""
     with suppress(OSError):  # merging again is harmless
         project.merged_brain_note.touch(mode=0o600)
         project.merged_brain_note.write_text(json.dumps([epoch, stat, _digest(data)]))
 
 
 def stat_of(project: Project) -> str:
-    """Take it before reading the file."""
+    """Return the brain file's file stat, or "" if it is missing.
+
+    Call this before reading the file, so that a change during the read is noticed later.
+    """
     try:
         return file_stat.of(project.brain_file.lstat())
     except OSError:
@@ -86,8 +96,9 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _line(fields: dict[str, object]) -> Line | None:
-    if "glia_format" in fields:  # by this key a later release marks what we would mangle
+def _parse_line(fields: dict[str, object]) -> Line | None:
+    """Convert one object of the brain file. Return None for a fact that is never shared."""
+    if "glia_format" in fields:  # a later release marks with this key a line that we would damage
         raise InputError("a newer release wrote it; upgrade glia-workers")
     stated, ancestors = fields.get("version"), fields.get("ancestors") or []
     if not isinstance(ancestors, list) or not all(isinstance(a, str) for a in ancestors):

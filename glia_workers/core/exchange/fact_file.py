@@ -14,11 +14,13 @@ from glia_workers.core.text.decoding import decode
 
 Item = TypeVar("Item")
 
-_GAP = re.compile(r"[\s,\ufeff\x1a]*")
-_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
+# Spaces, commas, byte order marks and DOS's end-of-file mark may stand between values.
+_VALUE_START = re.compile(r"[^\s,\ufeff\x1a]")
+_CONFLICT_MARKERS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
 
 
 def read_bytes(path: Path) -> bytes:
+    """Read a file, or raise InputError if it is unreadable or over the import limit."""
     try:
         with path.open("rb") as file:
             return read_stream(file, str(path))
@@ -27,6 +29,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_stream(stream: BinaryIO, name: str) -> bytes:
+    """Read a stream to its end, or raise InputError once it is over the import limit."""
     blocks, size = [], 0
     while block := stream.read(2**20):
         blocks.append(block)
@@ -36,6 +39,7 @@ def read_stream(stream: BinaryIO, name: str) -> bytes:
 
 
 def text_of(data: bytes, name: str) -> str:
+    """Decode a file's bytes, or raise InputError if they are binary."""
     text = decode(data)
     if text is None:
         raise InputError(f"{name} is not a text file")
@@ -43,13 +47,13 @@ def text_of(data: bytes, name: str) -> str:
 
 
 def parse(data: bytes, name: str) -> list[Draft]:
-    """Every fact in the file. A snapshot's deletions say nothing to an import."""
+    """Return every fact in a file. The deletions in a brain file are skipped."""
     facts = read(data, name, lambda row: None if row.get("deleted") is True else draft(row))
     return [fact for fact in facts if fact]
 
 
 def read(data: bytes, name: str, convert: Callable[[dict[str, object]], Item]) -> list[Item]:
-    """Every object in the file, converted, or an InputError that names the first bad line."""
+    """Convert every object in a file, or raise an InputError that names the first bad line."""
     text = text_of(data, name)
     items = []
     for position, value in _values(text, name):
@@ -58,43 +62,42 @@ def read(data: bytes, name: str, convert: Callable[[dict[str, object]], Item]) -
                 raise InputError('expected an object like {"content": "…"}')
             items.append(convert(value))
         except InputError as error:
-            raise _at_line(name, text, position, str(error)) from None
+            raise _error_at(name, text, position, str(error)) from None
     return items
 
 
 def line(row: Mapping[str, object]) -> str:
+    """Return a row as one line of NDJSON."""
     text = json.dumps(row, ensure_ascii=False, separators=(",", ":"))
-    # Some readers end a line at these, and terminals obey others.
+    # Escape the characters that some readers take for line ends, and terminals for commands.
     return re.sub("[\x7f-\x9f\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
 
 
 def _values(text: str, name: str) -> Iterator[tuple[int, object]]:
+    """Yield each JSON value in a text with its position. An outer array yields its items."""
     decoder = json.JSONDecoder(parse_constant=lambda _: None)
     position, in_array = 0, False
-    while (position := _after_gap(text, position)) < len(text):
+    while found := _VALUE_START.search(text, position):
+        position = found.start()
         if text[position] == ("]" if in_array else "["):
             position, in_array = position + 1, not in_array
             continue
-        if text.startswith(_MARKERS, position):
-            raise _at_line(name, text, position, "a git conflict marker; resolve the merge first")
+        if text.startswith(_CONFLICT_MARKERS, position):
+            raise _error_at(name, text, position, "a git conflict marker; resolve the merge first")
         try:
             value, end = decoder.raw_decode(text, position)
         except json.JSONDecodeError as error:
-            raise _at_line(name, text, position, f"not valid JSON ({error.msg})") from None
+            raise _error_at(name, text, position, f"not valid JSON ({error.msg})") from None
         except (RecursionError, ValueError):
             reason = f"a number is too long, or nesting is deeper than {limits.JSON_DEPTH} levels"
-            raise _at_line(name, text, position, reason) from None
+            raise _error_at(name, text, position, reason) from None
         yield position, value
         position = end
     if in_array:
-        raise _at_line(name, text, position, "the array is never closed; is the file cut short?")
+        raise _error_at(name, text, len(text), "the array is never closed; is the file cut short?")
 
 
-def _after_gap(text: str, position: int) -> int:
-    gap = _GAP.match(text, position)
-    return gap.end() if gap else position
-
-
-def _at_line(name: str, text: str, position: int, reason: str) -> InputError:
+def _error_at(name: str, text: str, position: int, reason: str) -> InputError:
+    """Return an error that names the line of a position in the text."""
     line = text.count("\n", 0, position) + 1
     return InputError(f"{name}, line {line}: {reason}")

@@ -1,4 +1,7 @@
-"""Cutting a file into chunks. Every line that says anything is in exactly one."""
+"""Cutting a file into chunks.
+
+Every line that has words is in one, unless it only closes a block.
+"""
 
 import hashlib
 import re
@@ -11,13 +14,16 @@ from glia_workers.core.model.chunk import Chunk
 
 DEFINITION_CHARACTERS = 6000  # about 150 lines; a longer definition is cut into parts
 PASSAGE_CHARACTERS = 1500  # prose and loose code are packed, by paragraph, up to this
-_SYMBOL_CHARACTERS = 200
+_SYMBOL_CHARACTERS = 200  # a longer symbol is cut
 _MEANINGFUL = re.compile(r"\w")
-_CLOSERS = re.compile(r"(?:[\s\W]|end\b|endif\b)*+")
+_CLOSERS = re.compile(r"(?:[\s\W]|end\b|endif\b)*+")  # text that only closes blocks
 
 
 class Span(NamedTuple):
-    """Lines `first` to `last`, counted from 0. A span inside another takes its lines from it."""
+    """A named range of lines, `first` to `last`, counted from 0.
+
+    Where spans nest, the shared lines belong to the inner one.
+    """
 
     symbol: str
     first: int
@@ -25,8 +31,11 @@ class Span(NamedTuple):
 
 
 def cut(lines: Sequence[str], spans: Sequence[Span], limit: int) -> list[Chunk]:
-    """Chunks for the spans, outer ones first, and for the lines that no span has."""
-    owners = [-1] * len(lines)
+    """Return chunks for the spans and for the lines between them, in the order of the file.
+
+    An outer span must come before those inside it. A span over `limit` characters is split.
+    """
+    owners = [-1] * len(lines)  # the number of each line's span, or -1
     for number, span in enumerate(spans):
         last = min(span.last, len(lines) - 1)
         owners[span.first : last + 1] = [number] * (last + 1 - span.first)
@@ -36,9 +45,8 @@ def cut(lines: Sequence[str], spans: Sequence[Span], limit: int) -> list[Chunk]:
     for owner, run in groupby(owners):
         end = start + len(list(run))
         symbol = " ".join(spans[owner].symbol.split())[:_SYMBOL_CHARACTERS] if owner >= 0 else ""
-        for first, last, text in _pieces(
-            lines, start, end, limit if symbol else PASSAGE_CHARACTERS
-        ):
+        most = limit if symbol else PASSAGE_CHARACTERS
+        for first, last, text in _pieces(lines, start, end, most):
             if not _MEANINGFUL.search(text) or _CLOSERS.fullmatch(text):
                 continue
             name = symbol.replace("~", "-") or "@" + hashlib.sha256(text.encode()).hexdigest()[:8]
@@ -52,7 +60,10 @@ def cut(lines: Sequence[str], spans: Sequence[Span], limit: int) -> list[Chunk]:
 def _pieces(
     lines: Sequence[str], start: int, end: int, limit: int
 ) -> Iterator[tuple[int, int, str]]:
-    """Runs of at most `limit` characters, ending at a blank line where there is one."""
+    """Yield the first line, last line and text of pieces of at most `limit` characters.
+
+    A piece ends at a blank line where there is one.
+    """
     while start < end:
         if not lines[start].strip():
             start += 1
@@ -76,6 +87,7 @@ def _pieces(
 
 
 def _wrap(line: str, limit: int) -> Iterator[str]:
+    """Split one long line into parts of at most `limit` characters, at a space or punctuation."""
     start = 0
     while start < len(line):
         end = start + limit

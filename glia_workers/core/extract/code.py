@@ -1,4 +1,4 @@
-"""Definitions and the names that they mention, by tree-sitter."""
+"""Finding the definitions in source code, and the names that they mention, with tree-sitter."""
 
 import importlib
 import re
@@ -12,7 +12,7 @@ from glia_workers.core.extract.chunks import DEFINITION_CHARACTERS, Span
 from glia_workers.core.extract.languages import BY_SUFFIX, Language
 
 _MAX_NESTING = 16  # deeper definitions stay in the chunk of the one around them
-_MAX_TREE_DEPTH = 200  # queries slow down quadratically below this, and people do not go there
+_MAX_TREE_DEPTH = 200  # deeper, queries slow down quadratically; people write no such code
 # Grammars stumble on macros and on new syntax, and recover. Only a file that is mostly errors has
 # failed to parse.
 _TOLERATED_ERRORS = 0.5
@@ -34,6 +34,7 @@ _EXPORT_MACRO = re.compile(
     rb"\b(class|struct)( +[A-Z][A-Z0-9_]+)(?= +(?!final\b)\w+\s*(?:[:{]|final\b))"
 )
 _NAME_FIELDS = ("name", "declarator", "left", "key", "property", "type")
+# The names given to definitions that have none of their own.
 _UNNAMED = {
     "export_statement": "default",
     "operator_declaration": "operator",
@@ -47,18 +48,22 @@ _SEPARATOR = re.compile(r"::|[.\\/]")
 
 
 class Mention(NamedTuple):
+    """A name that a line calls, imports, inherits from or contains."""
+
     line: int  # counted from 0
     kind: str
     name: str
 
 
 class Outline(NamedTuple):
+    """The definitions and mentions in one file."""
+
     spans: list[Span]
     mentions: list[Mention]
 
 
-class _Open(NamedTuple):
-    """A definition that the ones being read may be inside of."""
+class _Enclosing(NamedTuple):
+    """A definition that may contain the ones that are read next."""
 
     end_byte: int
     span: Span
@@ -67,7 +72,7 @@ class _Open(NamedTuple):
 
 
 def outline(language: Language, text: str, lines: list[str]) -> Outline | None:
-    """None if the text does not parse."""
+    """Parse a file and return its outline, or None if it is mostly syntax errors."""
     grammar, query = load(language)
     source = text.encode()
     if language.grammar == "cpp":
@@ -83,7 +88,7 @@ def outline(language: Language, text: str, lines: list[str]) -> Outline | None:
     for capture, kind in _KINDS.items():
         for node in captures.get(capture, ()):
             written = _text(node, source)
-            name = _module(written) if kind == "imports" else _last_name(written)
+            name = _module_path(written) if kind == "imports" else _last_name(written)
             if name:
                 mentions.append(Mention(node.start_point[0], kind, name))
     return Outline(spans, sorted(mentions))
@@ -91,6 +96,7 @@ def outline(language: Language, text: str, lines: list[str]) -> Outline | None:
 
 @cache
 def load(language: Language) -> tuple[tree_sitter.Language, tree_sitter.Query]:
+    """Return a language's grammar and compiled query."""
     module, _, function = language.grammar.partition(" ")
     wheel = importlib.import_module(f"tree_sitter_{module}")
     grammar = tree_sitter.Language(getattr(wheel, function or "language")())
@@ -98,7 +104,7 @@ def load(language: Language) -> tuple[tree_sitter.Language, tree_sitter.Query]:
 
 
 def _error_bytes(root: Node) -> int:
-    """How much of the text is in no well-formed construct."""
+    """Count the bytes that are in no well-formed construct."""
     total, nodes = 0, [root]
     while nodes:
         node = nodes.pop()
@@ -113,34 +119,35 @@ def _error_bytes(root: Node) -> int:
 def _definitions(
     root: Node, nodes: list[tuple[Node, str]], source: bytes, lines: list[str]
 ) -> tuple[list[Span], list[Mention]]:
+    """Return a span for each definition, and a `contains` mention for each member of another."""
     spans: list[Span] = []
     mentions = []
-    around: list[_Open] = []
-    taken = -1  # the last line of the previous definition
-    after_overload = False  # a signature alone, which shares the chunk of its implementation
+    around: list[_Enclosing] = []
+    previous_last = -1  # the last line of the previous definition
+    after_overload = False  # an overload's signature shares the chunk of its implementation
     for node, kind in sorted(nodes, key=lambda pair: (pair[0].start_byte, -pair[0].end_byte)):
         while around and around[-1].end_byte <= node.start_byte:
-            taken = max(taken, around.pop().span.last)
+            previous_last = max(previous_last, around.pop().span.last)
         parent = around[-1] if around else None
         if (parent and not parent.has_members) or len(around) >= _MAX_NESTING:
             continue
         whole = _with_wrappers(node)
         line, name = whole.start_point[0], _name(node, source)
-        floor = max(taken, parent.line if parent else -1)
+        floor = max(previous_last, parent.line if parent else -1)
         if not name or line <= floor:  # chunks are whole lines, so it stays with its neighbour
             continue
-        last = whole.end_point[0] - (whole.end_point[1] == 0)
+        end_line, end_column = whole.end_point
+        last = end_line if end_column else end_line - 1
         symbol = f"{parent.span.symbol}.{name}" if parent else name
         span = Span(symbol, _with_preamble(root, lines, line, floor), max(last, line))
         if after_overload and spans[-1].symbol == symbol:
             span = span._replace(first=spans.pop().first)
         decorators = lines[line : node.start_point[0]]
         after_overload = node.type == "function_signature" or any(map(_OVERLOAD.match, decorators))
-        # A function too long for one chunk is often a module in disguise.
+        # A function too long for one chunk often serves as a module, so its members get chunks.
         is_long = node.end_byte - node.start_byte > DEFINITION_CHARACTERS
-        around.append(
-            _Open(node.end_byte, span, node.start_point[0], kind != "function" or is_long)
-        )
+        has_members = kind != "function" or is_long
+        around.append(_Enclosing(node.end_byte, span, node.start_point[0], has_members))
         spans.append(span)
         if parent:
             mentions.append(Mention(parent.line, "contains", name.rsplit(".", 1)[-1]))
@@ -148,17 +155,20 @@ def _definitions(
 
 
 def _with_wrappers(node: Node) -> Node:
+    """Return the outermost node that only wraps a definition, such as an `export` statement."""
     while (parent := node.parent) is not None and parent.type in _WRAPPERS:
-        if node.type in {
-            near.type for near in (node.prev_named_sibling, node.next_named_sibling) if near
-        }:
+        siblings = (node.prev_named_sibling, node.next_named_sibling)
+        if any(sibling and sibling.type == node.type for sibling in siblings):
             break  # one of a group, like Go's `type (…)`
         node = parent
     return node
 
 
 def _with_preamble(root: Node, lines: list[str], line: int, floor: int) -> int:
-    """The first line of the comments and annotations directly above a definition."""
+    """Return the first line of the comments and annotations directly above a definition.
+
+    The result is always after the line `floor`.
+    """
     while line - 1 > floor and (above := lines[line - 1].rstrip().encode()):
         node = root.descendant_for_point_range((line - 1, len(above) - 1), (line - 1, len(above)))
         found = None
@@ -173,6 +183,7 @@ def _with_preamble(root: Node, lines: list[str], line: int, floor: int) -> int:
 
 
 def _name(node: Node, source: bytes) -> str:
+    """Return a definition's name, with dots between its parts, or "" if it has none."""
     if node.type in _UNNAMED:
         return _UNNAMED[node.type]
     named = node
@@ -198,20 +209,21 @@ def _name(node: Node, source: bytes) -> str:
 
 
 def _text(node: Node, source: bytes) -> str:
-    return source[node.start_byte : min(node.end_byte, node.start_byte + 200)].decode(
-        errors="ignore"
-    )
+    """Return a node's text, up to 200 bytes of it."""
+    end = min(node.end_byte, node.start_byte + 200)
+    return source[node.start_byte : end].decode(errors="ignore")
 
 
 def _last_name(written: str) -> str:
+    """Return the last identifier of a name like `a.b<T>`, or "" if it ends in none."""
     if written.isidentifier():
         return written
     name = _SEPARATOR.split(_ARGUMENTS.sub("", written))[-1].strip("*&#?! \n\t")
     return name if name.isidentifier() else ""
 
 
-def _module(written: str) -> str:
-    """`./a/b.js`, `a.b` and `a::b` all give `a/b`."""
+def _module_path(written: str) -> str:
+    """Return an import's target as a path: `"./a/b.js"`, `a.b` and `a::b` all give `a/b`."""
     name = written.strip("'\"`<>")
     stem, dot, suffix = name.rpartition(".")
     if name != written and dot + suffix in BY_SUFFIX:

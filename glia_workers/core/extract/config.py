@@ -11,11 +11,11 @@ from glia_workers.core.extract.chunks import PASSAGE_CHARACTERS, Span
 _SECTION = re.compile(r"\[\[?([^\[\]=,]+)\]\]?\s*([#;].*)?")
 _KEY = re.compile(r"""(\s*)("[^"]+"|'[^']+'|[\w$@][\w$@./<>-]*)\s*:(\s|$|(?<=":))""")
 _COMMENT = re.compile(r"\s*(#|;|//)")
-_MAX_DEPTH = 4
+_MAX_DEPTH = 4  # keys nested deeper stay in the chunk of the key around them
 
 
 def sections(lines: list[str]) -> list[Span]:
-    """TOML and INI."""
+    """Return a span for each section of a TOML or INI file."""
     starts = [
         (_with_comments(lines, number, 0), match[1])
         for number, line in enumerate(lines)
@@ -26,14 +26,13 @@ def sections(lines: list[str]) -> list[Span]:
 
 
 def keys(lines: list[str]) -> list[Span]:
-    """YAML and JSON. A key too long for one chunk is cut by its own keys."""
+    """Return spans for the keys of a YAML or JSON file. A long value is cut by its own keys."""
     return _keys(lines, 0, len(lines), ())
 
 
 def _keys(lines: list[str], start: int, end: int, parents: tuple[str, ...]) -> list[Span]:
-    found = [
-        (number, match) for number in range(start, end) if (match := _KEY.match(lines[number]))
-    ]
+    """Return spans for the least indented keys from line `start` up to `end`."""
+    found = [(at, match) for at in range(start, end) if (match := _KEY.match(lines[at]))]
     indent = min((len(match[1]) for _, match in found), default=0)
     level = [(number, match[2].strip("'\"")) for number, match in found if len(match[1]) == indent]
     firsts = [_with_comments(lines, number, start) for number, _ in level]
@@ -50,6 +49,7 @@ def _keys(lines: list[str], start: int, end: int, parents: tuple[str, ...]) -> l
 
 
 def _with_comments(lines: list[str], line: int, floor: int) -> int:
+    """Return the first line of the comments directly above a line, going no higher than `floor`."""
     while line > floor and _COMMENT.match(lines[line - 1]):
         line -= 1
     return line

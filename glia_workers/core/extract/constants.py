@@ -1,4 +1,4 @@
-"""Where a constant or a variable is given its value. Lexical, so that a reader needs no parser."""
+"""Finding where a constant or a variable is set. It uses no parser, so that recall can call it."""
 
 import re
 from collections.abc import Sequence
@@ -15,10 +15,12 @@ _CONDITIONAL = re.compile(r"\s*#\s*(?:if|el|endif)")  # of the C preprocessor
 
 
 class _Line(NamedTuple):
+    """One line of a file, with the chunk that holds it."""
+
     chunk: Chunk
     number: int
     text: str
-    code: str  # without comments, and without what its strings say
+    code: str  # the text without comments, and with its strings emptied
 
     @property
     def indent(self) -> int:
@@ -26,7 +28,7 @@ class _Line(NamedTuple):
 
 
 def declarations(path: str, symbol: str, chunks: Sequence[Chunk]) -> list[Chunk]:
-    """The statements that set `NAME` outside any definition, or `Owner.NAME` in that one."""
+    """Return the statements that set `NAME` outside any definition, or `Owner.NAME` in `Owner`."""
     owner, _, name = symbol.rpartition(".")
     if not name or not any(chunk.symbol == owner and name in chunk.content for chunk in chunks):
         return []
@@ -36,12 +38,12 @@ def declarations(path: str, symbol: str, chunks: Sequence[Chunk]) -> list[Chunk]
     )
     lines = _lines(path, chunks)
     starts = [n for n, x in enumerate(lines) if x.chunk.symbol == owner and sets.match(x.code)]
-    least = min((lines[n].indent for n in starts), default=0)  # one further in may be an argument
+    least = min((lines[n].indent for n in starts), default=0)  # a deeper one may be an argument
     return [_statement(symbol, lines[n:]) for n in starts if lines[n].indent == least]
 
 
 def _lines(path: str, chunks: Sequence[Chunk]) -> list[_Line]:
-    """Of every chunk, since a value may hold definitions, which are chunks of their own."""
+    """Return the lines of all chunks, since a value may hold definitions with their own chunks."""
     written = [
         (chunk, number, text)
         for chunk in chunks
@@ -52,7 +54,10 @@ def _lines(path: str, chunks: Sequence[Chunk]) -> list[_Line]:
 
 
 def _statement(symbol: str, lines: Sequence[_Line]) -> Chunk:
-    """By indentation: brackets cannot be counted, as chunks leave out a lone closing one."""
+    """Return the statement that starts at the first of these lines, as a chunk.
+
+    Indentation shows its end. Brackets cannot be counted, as chunks leave out a lone closing one.
+    """
     first = last = lines[0]
     count = 1
     for at, line in enumerate(lines[1:], 2):

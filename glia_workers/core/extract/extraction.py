@@ -1,4 +1,4 @@
-"""A file's text to its chunks and relationships. The result depends on that one file alone."""
+"""Turning a file's text into chunks and relationships. The result depends on that file alone."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -6,12 +6,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from glia_workers.core.extract import code, config, prose, roles
-from glia_workers.core.extract.chunks import (
-    DEFINITION_CHARACTERS,
-    PASSAGE_CHARACTERS,
-    Span,
-    cut,
-)
+from glia_workers.core.extract.chunks import DEFINITION_CHARACTERS, PASSAGE_CHARACTERS, Span, cut
 from glia_workers.core.extract.languages import BY_SUFFIX
 from glia_workers.core.hdm.binding import Relationship
 from glia_workers.core.model.chunk import Chunk
@@ -28,12 +23,15 @@ _OUTLINERS: dict[str, Callable[[list[str]], list[Span]]] = {
 
 
 class Extraction(NamedTuple):
+    """Everything that is indexed of one file."""
+
     role: Role
     chunks: list[Chunk]
     relationships: list[Relationship]  # each source is a chunk's id
 
 
 def extract(path: str, text: str) -> Extraction:
+    """Redact a file's text and cut it into chunks, in the way that its suffix calls for."""
     text = redact(text)
     lines = text.split("\n")
     role, suffix = roles.role(path, text), PurePosixPath(path).suffix.lower()
@@ -45,6 +43,7 @@ def extract(path: str, text: str) -> Extraction:
 
 
 def _relationships(chunks: Sequence[Chunk], mentions: Sequence[code.Mention]) -> list[Relationship]:
+    """Return the distinct relationships from each chunk to the names that its lines mention."""
     firsts = [chunk.lines[0] for chunk in chunks]
     found = {
         Relationship(chunks[position - 1].id, kind, name): None

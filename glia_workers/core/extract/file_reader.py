@@ -1,4 +1,4 @@
-"""Reading one file, or saying why not."""
+"""Reading one file for the index, or giving the reason to skip it."""
 
 import hashlib
 import os
@@ -14,26 +14,28 @@ from glia_workers.core.text.redaction import is_secret_file
 # The file may have turned into a link or a pipe since it was examined.
 _FLAGS = os.O_RDONLY | sum(getattr(os, f, 0) for f in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 _DATABASES = (".db", ".db-wal", ".db-shm", ".sqlite", ".sqlite3", ".sqlite-shm", ".sqlite3-shm")
-_MINIFIED_LINE = 5000  # the mean line length of code that no person reads
+_MINIFIED_LINE = 5000  # code whose mean line is longer than this counts as minified
 _MINIFIABLE = (".js", ".mjs", ".cjs", ".css", ".map", ".svg")
 
 
 class Content(NamedTuple):
-    stat: str
+    """The result of reading a file: its text and hash, or the reason that it was skipped."""
+
+    stat: str  # the file stat, or empty if the next scan must read the file again
     hash: str = ""
     text: str | None = None
-    skipped: str | None = None
+    skipped: str | None = None  # why the file is not indexed
 
 
 def read(selection: Selection, path: str) -> Content | None:
-    """None if there is no file there. An error of the disk itself is raised."""
+    """Read a file, or return None if there is none at the path. Disk errors are raised."""
     full = selection.root / path
     try:
         status = full.lstat()
         if stat.S_ISDIR(status.st_mode):
             return None
-        file_stat = "" if _is_racy(status) else selection.stat_of(status)
-        if reason := _refusal(selection, full, status):
+        file_stat = "" if _was_just_written(status) else selection.stat_of(status)
+        if reason := _reason_to_skip(selection, full, status):
             return Content(file_stat, skipped=reason)
         with os.fdopen(os.open(full, _FLAGS), "rb") as file:
             data = file.read(selection.max_bytes + 1) or b""
@@ -51,7 +53,8 @@ def read(selection: Selection, path: str) -> Content | None:
     return Content(file_stat, f"{RECIPE}-{hashlib.sha256(data).hexdigest()[:32]}", text)
 
 
-def _refusal(selection: Selection, full: Path, status: os.stat_result) -> str | None:
+def _reason_to_skip(selection: Selection, full: Path, status: os.stat_result) -> str | None:
+    """Return why a file must not be opened, or None if it may be."""
     if stat.S_ISLNK(status.st_mode):
         if Path(os.path.realpath(full)).is_relative_to(selection.root):
             return "a symbolic link; its target is indexed under its own name"
@@ -69,8 +72,12 @@ def _too_large(selection: Selection) -> str:
     return f"larger than max_file_bytes ({selection.max_bytes:,})"
 
 
-def _is_racy(status: os.stat_result) -> bool:
-    """Whether another write could still come within the same tick of the file system's clock."""
+def _was_just_written(status: os.stat_result) -> bool:
+    """Return whether another write could still come in the same tick of the file system's clock.
+
+    Such a write could leave the file stat unchanged, so the stat cannot be trusted yet.
+    """
     changed = max(status.st_mtime_ns, status.st_ctime_ns)
+    # A round time suggests a coarse clock, like FAT's of 2 s. Otherwise 20 ms is enough.
     tick = 2 * 10**9 if changed % 10**7 == 0 else 2 * 10**7
     return abs(time.time_ns() - changed) < tick

@@ -15,53 +15,60 @@ _HASH_COMMENTS = {".py", ".pyi", ".pyw", ".rb", ".rake", ".gemspec", ".toml", *_
 _INDENTED = {".py", ".pyi", ".pyw", ".yaml", ".yml"}
 _STRING = r"""\"\"\".*?\"\"\"|'''.*?'''|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'"""
 _REST = r"\n[ \t]*|\w+|\S"
-# Each takes what it is to skip outside its group, which then is empty.
-_HASHED = re.compile(rf"#[^\n]*|\\\n|({_STRING}|{_REST})", re.DOTALL)
-_SPACED = re.compile(rf"(?<!\S)#[^\n]*|\\\n|({_STRING}|{_REST})", re.DOTALL)
-_SLASHED = re.compile(rf"//[^\n]*|/\*.*?\*/|({_STRING}|`[^`]*+`|{_REST})", re.DOTALL)
+# The lexers. Group 1 is a token. It is empty for a comment or a line continuation.
+_HASH_LEXER = re.compile(rf"#[^\n]*|\\\n|({_STRING}|{_REST})", re.DOTALL)
+_SPACED_HASH_LEXER = re.compile(rf"(?<!\S)#[^\n]*|\\\n|({_STRING}|{_REST})", re.DOTALL)
+_SLASH_LEXER = re.compile(rf"//[^\n]*|/\*.*?\*/|({_STRING}|`[^`]*+`|{_REST})", re.DOTALL)
 # Formatters put parentheses around a whole expression when they wrap it.
 _BEFORE_A_WHOLE = {"=", ">", "assert", "elif", "if", "import", "in", "return", "while", "yield"}
 _AFTER_A_WHOLE = {"\n", ":", ";", "}"}
 
 
 def tokens(path: str, text: str) -> list[str]:
+    """Return the tokens of code, without its comments and whatever a formatter may change."""
     suffix = PurePosixPath(path).suffix.lower()
     if not (lexer := _lexer(suffix)):
         return re.findall(r"\w+|\S", text)
     found = [token for token in lexer.findall(f"\n{text}\n") if token]
     if suffix.startswith(".py"):
         _mark_single_tuples(found)
-    found = _without_layout(_without_wrapping(found), indented=suffix in _INDENTED)
+    found = _without_layout(_mark_wrapping(found), indented=suffix in _INDENTED)
     while found and found[-1] in ("}", "end", "\t<"):  # chunks leave out a last line like this
         found.pop()
     return found
 
 
 def digest(found: list[str]) -> str:
+    """Hash tokens into a fingerprint."""
     return hashlib.sha256("\0".join(found).encode()).hexdigest()[:12]
 
 
 def without_words(path: str, text: str) -> str:
-    """The same lines, with no comments and empty strings. A string's later lines are indented."""
+    """Return the same lines with comments removed and strings emptied.
+
+    The later lines of a string are indented deeply, so that they read as part of its statement.
+    """
 
     def blanked(found: re.Match[str]) -> str:
         breaks = found[0].count("\n")
         if found[1] is None:
             return found[0] if found[0] == "\\\n" else "\n" * breaks
-        return "''" + f"\n{' ' * 200}''" * breaks if found[0][0] in "'\"`" else found[0]
+        is_string = found[0][0] in "'\"`"
+        return "''" + f"\n{' ' * 200}''" * breaks if is_string else found[0]
 
     lexer = _lexer(PurePosixPath(path).suffix.lower())
     return lexer.sub(blanked, text) if lexer else text
 
 
 def _lexer(suffix: str) -> re.Pattern[str] | None:
+    """Return the lexer for a file suffix, or None if its comment syntax is unknown."""
     if suffix in _HASH_COMMENTS:
-        return _SPACED if suffix in _SPACED_HASH else _HASHED
-    return _SLASHED if suffix in BY_SUFFIX else None
+        return _SPACED_HASH_LEXER if suffix in _SPACED_HASH else _HASH_LEXER
+    return _SLASH_LEXER if suffix in BY_SUFFIX else None
 
 
 def _mark_single_tuples(found: list[str]) -> None:
-    """The comma of `(1,)` and of `m[1,]` is no formatter's doing."""
+    """Change the comma of `(1,)` and `m[1,]` to `,)`, so that it is not dropped as layout."""
     opened: list[tuple[bool, list[int]]] = []  # whether a comma would make a tuple, and the commas
     before = "="
     for at, token in enumerate(found):
@@ -71,13 +78,14 @@ def _mark_single_tuples(found: list[str]) -> None:
         elif token == "," and opened:
             opened[-1][1].append(at)
         elif token in (")", "]", "}") and opened:
-            matters, commas = opened.pop()
-            if matters and before == "," and len(commas) == 1:
+            makes_tuple, commas = opened.pop()
+            if makes_tuple and before == "," and len(commas) == 1:
                 found[commas[0]] = ",)"
         before = before if token[0] == "\n" else token
 
 
-def _without_wrapping(found: list[str]) -> list[str]:
+def _mark_wrapping(found: list[str]) -> list[str]:
+    """Prefix a tab to the parentheses that a formatter may add, for `_without_layout` to drop."""
     opened: list[int] = []
     dropped = set()
     for at, token in enumerate(found):
@@ -93,7 +101,10 @@ def _without_wrapping(found: list[str]) -> list[str]:
 
 
 def _without_layout(found: list[str], *, indented: bool) -> list[str]:
-    """Line ends, trailing commas, semicolons and kinds of quote go. Meaningful indents stay."""
+    """Drop line ends, trailing commas, semicolons and marked parentheses, and unify quotes.
+
+    With `indented`, a change of indentation has meaning and is kept as a mark.
+    """
     kept: list[str] = []
     levels: list[int] = []
     depth = 0
@@ -104,7 +115,7 @@ def _without_layout(found: list[str], *, indented: bool) -> list[str]:
             kept.pop()
         if token[0] == "\n":
             if indented and depth <= 0 and following[0] != "\n":
-                kept += _steps(levels, len(token.expandtabs()))
+                kept += _indent_marks(levels, len(token.expandtabs()))
         elif len(token) > 1 and token[0] in "'\"":
             is_block = token[:3] in ('"""', "'''") and len(token) >= 6
             inner = " ".join(token[3:-3].split()) if is_block else token[1:-1]
@@ -114,8 +125,11 @@ def _without_layout(found: list[str], *, indented: bool) -> list[str]:
     return kept
 
 
-def _steps(levels: list[int], width: int) -> list[str]:
-    """Marks for going in and out, which do not depend on how wide an indent is."""
+def _indent_marks(levels: list[int], width: int) -> list[str]:
+    """Return the marks for a line's change of indentation, and update the open `levels`.
+
+    The marks do not depend on how wide an indent is.
+    """
     steps = []
     while len(levels) > 1 and width < levels[-1]:
         levels.pop()

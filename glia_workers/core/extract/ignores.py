@@ -11,7 +11,7 @@ from glia_workers.core.text.decoding import decode
 
 
 def compile_patterns(lines: Iterable[str]) -> GitIgnoreSpec:
-    """Lines that are not valid patterns match nothing, as in git."""
+    """Compile gitignore patterns. A line that is not valid matches nothing, as in git."""
     valid = []
     for line in lines:
         with suppress(ValueError):
@@ -21,7 +21,7 @@ def compile_patterns(lines: Iterable[str]) -> GitIgnoreSpec:
 
 
 class IgnoreFiles:
-    """The files of one name throughout a tree. The nearest one with an opinion decides."""
+    """The ignore files of one name throughout a tree. The nearest with a matching rule decides."""
 
     def __init__(self, root: Path, name: str) -> None:
         self._root = root
@@ -29,15 +29,18 @@ class IgnoreFiles:
         self._specs: dict[str, list[tuple[str, GitIgnoreSpec]]] = {}
 
     def ignores(self, path: str) -> bool | None:
-        """None if no rule names the path. A folder's path ends in a slash."""
-        for folder, spec in self._governing(path.rstrip("/").rpartition("/")[0]):
+        """Return whether a path is ignored, or None if no rule matches it.
+
+        A folder's path must end in a slash.
+        """
+        for folder, spec in self._specs_for(path.rstrip("/").rpartition("/")[0]):
             verdict = spec.check_file(path[len(folder) :].lstrip("/")).include
             if verdict is not None:
                 return verdict
         return None
 
-    def _governing(self, folder: str) -> list[tuple[str, GitIgnoreSpec]]:
-        """The files in a folder and above it, nearest first."""
+    def _specs_for(self, folder: str) -> list[tuple[str, GitIgnoreSpec]]:
+        """Return the rules of the ignore files in a folder and above it, nearest first."""
         unseen = [folder]
         while unseen[-1] and unseen[-1] not in self._specs:
             unseen.append(unseen[-1].rpartition("/")[0])
@@ -49,6 +52,7 @@ class IgnoreFiles:
         return above
 
     def _read(self, folder: str) -> list[tuple[str, GitIgnoreSpec]]:
+        """Return the rules of a folder's ignore file as a list of one, or an empty list."""
         file = f"{self._root}/{folder}/{self._name}"
         with suppress(OSError):
             if os.path.lexists(file) and Path(file).is_file():

@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 
 class Language(NamedTuple):
+    """A programming language: its tree-sitter grammar, its file suffixes and its query."""
+
     grammar: str  # the wheel's module after `tree_sitter_`, then its function if not `language`
     suffixes: str
     query: str

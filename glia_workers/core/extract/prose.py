@@ -15,6 +15,7 @@ _ADORNMENT = re.compile(r"""([-=~^"'`#*+_.:])\1{2,}\s*""")
 
 
 def markdown(lines: list[str]) -> list[Span]:
+    """Return a span for each section of a Markdown file."""
     tokens = _markdown_parser().parse("\n".join(_without_front_matter(lines)))
     headings = [
         (token.map[0], tokens[position + 1].content)
@@ -25,6 +26,7 @@ def markdown(lines: list[str]) -> list[Span]:
 
 
 def restructured(lines: list[str]) -> list[Span]:
+    """Return a span for each section of a reStructuredText file."""
     headings = []
     for number, title in enumerate(lines[:-1]):
         under = lines[number + 1].rstrip()
@@ -39,6 +41,7 @@ def restructured(lines: list[str]) -> list[Span]:
 
 
 def gherkin(lines: list[str]) -> list[Span]:
+    """Return a span for each part of a feature, or none if the file does not parse."""
     from gherkin.errors import ParserError
     from gherkin.parser import Parser
 
@@ -46,17 +49,15 @@ def gherkin(lines: list[str]) -> list[Span]:
         feature: Any = Parser().parse("\n".join(lines) + "\n").get("feature")
     except ParserError:
         return []
-    headings = [
-        (
-            min(part["location"]["line"] for part in (node, *node.get("tags", ()))) - 1,
-            node["name"] or node["keyword"],
-        )
-        for node in (_scenarios(feature) if feature else ())
-    ]
+    headings = []
+    for node in _scenarios(feature) if feature else ():
+        line = min(part["location"]["line"] for part in (node, *node.get("tags", ())))
+        headings.append((line - 1, node["name"] or node["keyword"]))
     return _sections(headings, lines, join_empty=False)
 
 
 def _scenarios(node: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Yield a Gherkin node and every rule, background and scenario inside it."""
     yield node
     for child in node.get("children", ()):
         for inner in child.values():
@@ -66,21 +67,24 @@ def _scenarios(node: dict[str, Any]) -> Iterator[dict[str, Any]]:
 def _sections(
     headings: Sequence[tuple[int, str]], lines: list[str], *, join_empty: bool = True
 ) -> list[Span]:
-    """Each heading runs to the next. One with no text of its own opens the section below it."""
+    """Return a span from each heading to the next.
+
+    With `join_empty`, a heading with no text of its own becomes part of the section below it.
+    """
     spans = []
     ends = [line for line, _ in headings[1:]] + [len(lines)]
     opened = None
     for (line, title), end in zip(headings, ends, strict=False):
         first = line if opened is None else opened
-        said = sum(bool(re.search(r"\w", text)) for text in lines[line:end])
-        opened = first if join_empty and said <= 1 and end < len(lines) else None
+        lines_with_words = sum(bool(re.search(r"\w", text)) for text in lines[line:end])
+        opened = first if join_empty and lines_with_words <= 1 and end < len(lines) else None
         if opened is None:
             spans.append(Span(re.sub(r"\]\(.*?\)|\]\[.*?\]|[`*\[\]]", "", title), first, end - 1))
     return spans
 
 
 def _without_front_matter(lines: list[str]) -> list[str]:
-    """Its closing `---` would make a heading of the line above."""
+    """Blank out YAML front matter, whose closing `---` would make a heading of the line above."""
     fences = (number for number, line in enumerate(lines) if line.rstrip() == "---")
     if lines[0].rstrip() == "---" and (end := next(islice(fences, 1, None), 0)):
         return [""] * (end + 1) + lines[end + 1 :]

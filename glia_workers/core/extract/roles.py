@@ -1,4 +1,4 @@
-"""What a file is for, by the conventions that most ecosystems share."""
+"""Telling what a file is for, by the conventions that most ecosystems share."""
 
 import re
 from pathlib import PurePosixPath
@@ -58,8 +58,10 @@ _GENERATED = re.compile(
 
 
 def role(path: str, text: str) -> Role:
+    """Return a file's role, from its path or from a notice that says that it was generated."""
     if PurePosixPath(path).suffix in BY_SUFFIX and _GENERATED.search(text[:500]):
         return Role.GENERATED
-    if found := next((role for role, pattern in _BY_PATH if pattern.search(path)), None):
-        return found
+    for found, pattern in _BY_PATH:
+        if pattern.search(path):
+            return found
     return Role.DOCS if path.endswith(".txt") else Role.SOURCE

@@ -1,9 +1,9 @@
-"""Which paths belong in the index. Paths are relative to the root, with forward slashes."""
+"""Choosing the files that belong in the index. Paths are from the root, with forward slashes."""
 
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,19 +14,23 @@ from glia_workers.core.system import file_stat, git
 RECIPE = 1  # raise it when the same bytes would give other chunks, so that scans read them again
 IGNORE_FILES = (".gitignore", ".gliaignore")
 # Our own databases must never be opened as files: closing one would drop this process's locks.
-_NEVER = {STATE_FOLDER, ".git", ".hg", ".svn", ".jj"}
+_STATE_FOLDERS = {STATE_FOLDER, ".git", ".hg", ".svn", ".jj"}
 _DEFAULT_FOLDERS = {"node_modules", "__pycache__", ".venv", ".tox", ".nox", ".gradle", ".terraform"}
 _DEFAULT_FOLDERS |= {".mypy_cache", ".pytest_cache", ".ruff_cache"}
-_LITTER = re.compile(r"\.DS_Store|.*\.sw[px]|.*~|\.#.*", re.DOTALL)
-_PATHS_PER_QUESTION = 100  # keeps git's command line short enough for every system
+_EDITOR_FILES = re.compile(r"\.DS_Store|.*\.sw[px]|.*~|\.#.*", re.DOTALL)
+_PATHS_PER_COMMAND = 100  # keeps git's command line short enough for every system
 
 
 class Found(NamedTuple):
+    """A file to index, or a file or folder that is left out."""
+
     path: str  # a folder's ends in a slash
-    excluded: str | None  # the reason
+    excluded: str | None  # why it is left out, or None if it is wanted
 
 
 class Selection:
+    """The files of a project that are wanted in the index, by its ignore rules and settings."""
+
     def __init__(self, root: Path, home: Path, exclude: Sequence[str], max_bytes: int) -> None:
         self.root = root
         self.max_bytes = max_bytes
@@ -34,14 +38,14 @@ class Selection:
         self.exclude = compile_patterns(exclude)
 
     def walk(self, under: str = "") -> Iterator[Found]:
-        """Every file at or below a path that is wanted, and every file or folder left out."""
-        rules = _Rules(self, [under] if under else None)
+        """Yield every wanted file at or below a path, and every file or folder left out."""
+        rules = _Rules(self, [under] if under else [])
         top = self.root / under
         is_folder = top.is_dir() and not top.is_symlink()
         if not os.path.lexists(top):
             return
-        if under and ((reason := rules.judge_from_root(under, is_folder)) or not is_folder):
-            yield Found(under + "/" * is_folder, reason)
+        if under and ((reason := rules.reason_from_root(under, is_folder)) or not is_folder):
+            yield Found(_shown(under, is_folder), reason)
             return
         folders = [under]
         while folders:
@@ -55,37 +59,40 @@ class Selection:
             for entry in entries:
                 path = f"{folder}/{entry.name}" if folder else entry.name
                 is_folder = entry.is_dir(follow_symlinks=False)
-                reason = rules.judge(path, is_folder)
+                reason = rules.reason(path, is_folder)
                 if is_folder and not reason:
                     folders.append(path)
-                elif entry.name not in _NEVER:
-                    yield Found(path + "/" * is_folder, reason)
+                elif entry.name not in _STATE_FOLDERS:
+                    yield Found(_shown(path, is_folder), reason)
 
     def among(self, paths: Sequence[str]) -> set[str]:
-        """Those of these files that `walk` would want."""
+        """Return those of these files that `walk` would want."""
         rules = _Rules(self, paths)
-        return {path for path in paths if not rules.judge_from_root(path, is_folder=False)}
+        return {path for path in paths if not rules.reason_from_root(path, is_folder=False)}
 
     def top_folders(self) -> list[str]:
-        """The root's folders that may come to hold wanted files, empty ones included."""
+        """Return the root's folders that may come to hold wanted files, empty ones included."""
         rules = _Rules(self, [])
         with os.scandir(self.root) as listing:
             names = [entry.name for entry in listing if entry.is_dir(follow_symlinks=False)]
-        return sorted(name for name in names if not rules.judge_top_folder(name))
+        return sorted(name for name in names if not rules.excludes_top_folder(name))
 
     def is_hopeless(self, path: str) -> bool:
-        """A quick no, without the disk or git, for the noise that a watcher hears."""
-        return not _NEVER.isdisjoint(path.split("/"))
+        """Return whether a path is in a state folder like `.git`, and so is never wanted.
+
+        This asks neither the disk nor git, so that the watcher can drop such events quickly.
+        """
+        return not _STATE_FOLDERS.isdisjoint(path.split("/"))
 
     def stat(self, path: str) -> str | None:
-        """Changes whenever the file may have. None if it is gone."""
+        """Return a text that changes whenever the file may have changed, or None if it is gone."""
         try:
             return self.stat_of(os.lstat(f"{self.root}/{path}"))
         except OSError:
             return None
 
     def size(self, path: str) -> int:
-        """How many bytes indexing the file would read."""
+        """Return how many bytes indexing the file would read."""
         try:
             size = os.lstat(f"{self.root}/{path}").st_size
         except OSError:
@@ -93,64 +100,71 @@ class Selection:
         return size if size <= self.max_bytes else 0
 
     def stat_of(self, status: os.stat_result) -> str:
+        """Return the file stat, followed by `RECIPE` and whether the file is too large."""
         return f"{file_stat.of(status)} {RECIPE:x} {status.st_size > self.max_bytes:x}"
 
 
 class _Rules:
-    """The ignore rules as they stand during one question. Git is the authority where it can be."""
+    """The ignore rules, cached for one call of `Selection`.
 
-    def __init__(self, selection: Selection, about: Sequence[str] | None) -> None:
+    Git decides wherever it can. Git is asked only about the paths in `about`, or about all paths if
+    that is empty.
+    """
+
+    def __init__(self, selection: Selection, about: Sequence[str]) -> None:
         self._selection = selection
         self._root = selection.root
         self._about = about
         self._ours = IgnoreFiles(self._root, ".gliaignore")
         self._gitignore = IgnoreFiles(self._root, ".gitignore")
-        self._listings: dict[str, Callable[[str], bool] | None] = {}
+        self._listings: dict[str, set[str] | None] = {}
         self._repositories = {"": ""}
         self._folders: dict[str, str | None] = {"": None}
 
-    def judge_from_root(self, path: str, is_folder: bool) -> str | None:
+    def reason_from_root(self, path: str, is_folder: bool) -> str | None:
+        """Return why a path or a folder above it is left out, or None if it is wanted."""
         parts = path.split("/")
         for depth in range(1, len(parts)):
             folder = "/".join(parts[:depth])
             if folder not in self._folders:
                 is_link = (self._root / folder).is_symlink()
-                self._folders[folder] = "behind a link" if is_link else self.judge(folder, True)
+                self._folders[folder] = "behind a link" if is_link else self.reason(folder, True)
             if reason := self._folders[folder]:
                 return reason
-        return self.judge(path, is_folder)
+        return self.reason(path, is_folder)
 
-    def judge(self, path: str, is_folder: bool) -> str | None:
-        """Why a path is left out, given that its folder is not."""
+    def reason(self, path: str, is_folder: bool) -> str | None:
+        """Return why a path in a wanted folder is left out, or None if it is wanted."""
         if reason := self._by_our_rules(path, is_folder):
             return reason
         repository = self._repository(path.rpartition("/")[0])
         listed = self._listing(repository)
         if listed is None:
-            ignored = self._gitignore.ignores(path + "/" * is_folder)
+            ignored = self._gitignore.ignores(_shown(path, is_folder))
             return "ignored by .gitignore" if ignored else None
-        if listed(path[len(repository) :].lstrip("/")):
+        if _composed(path[len(repository) :].lstrip("/")) in listed:
             return None
         if is_folder:
             return "empty, or ignored by git"
         # Git never lists pipes and sockets. They pass, to be skipped with the true reason.
         full = self._root / path
-        is_special = os.path.lexists(full) and not (
-            full.is_symlink() or full.is_file() or full.is_dir()
-        )
-        return None if is_special else "ignored by git"
+        is_ordinary = full.is_symlink() or full.is_file() or full.is_dir()
+        return "ignored by git" if is_ordinary or not os.path.lexists(full) else None
 
-    def judge_top_folder(self, name: str) -> bool:
+    def excludes_top_folder(self, name: str) -> bool:
+        """Return whether a folder of the root is left out. Being empty does not count."""
         if self._by_our_rules(name, True):
             return True
         if not self._uses_git(""):
             return bool(self._gitignore.ignores(f"{name}/"))
-        # This says yes only to a folder that is ignored and has no tracked file.
+        # `check-ignore` succeeds only for a folder that is ignored and has no tracked file.
         return git.run(self._root, "check-ignore", "--", f"./{name}") is not None
 
     def _by_our_rules(self, path: str, is_folder: bool) -> str | None:
-        selection, shown = self._selection, path + "/" * is_folder
-        if path.rpartition("/")[2] in _NEVER:
+        """Return why a path is left out whatever git says, or None."""
+        selection, shown = self._selection, _shown(path, is_folder)
+        name = path.rpartition("/")[2]
+        if name in _STATE_FOLDERS:
             return "a state folder"
         if not path.isascii() and any("\ud800" <= letter <= "\udfff" for letter in path):
             return "its name is not valid UTF-8"
@@ -162,10 +176,7 @@ class _Rules:
         if verdict is None and self._is_excluded_by_default(shown):
             return "ignored by default"
         if is_folder:
-            if (
-                selection.home.name == path.rpartition("/")[2]
-                and self._root / path == selection.home
-            ):
+            if name == selection.home.name and self._root / path == selection.home:
                 return "a state folder"
             if self._repository(path) == path and git.link_kind(self._root / path) == "worktree":
                 return "another worktree, which has its own index"
@@ -174,14 +185,14 @@ class _Rules:
     def _is_excluded_by_default(self, shown: str) -> bool:
         # Only the last part is judged, so that `!node_modules/` brings back what is inside.
         name = shown.rstrip("/").rpartition("/")[2]
-        if _LITTER.fullmatch(name) or shown == "brain.ndjson":
+        if _EDITOR_FILES.fullmatch(name) or shown == "brain.ndjson":
             return True
         return shown.endswith("/") and (
             name in _DEFAULT_FOLDERS or os.path.lexists(f"{self._root}/{shown}pyvenv.cfg")
         )
 
     def _repository(self, folder: str) -> str:
-        """The nearest nested repository or submodule around a folder, else the root."""
+        """Return the nearest nested repository or submodule around a folder, or "" for the root."""
         if folder not in self._repositories:
             is_top = os.path.lexists(f"{self._root}/{folder}/.git")
             parent = folder.rpartition("/")[0]
@@ -189,6 +200,7 @@ class _Rules:
         return self._repositories[folder]
 
     def _uses_git(self, repository: str) -> bool:
+        """Return whether git's rules apply to the root or to a nested repository."""
         folder = self._root / repository
         if os.path.lexists(folder / ".git"):
             return True
@@ -196,33 +208,33 @@ class _Rules:
         inside = any(os.path.lexists(parent / ".git") for parent in folder.parents)
         return inside and git.run(folder, "check-ignore", ".") is None
 
-    def _listing(self, repository: str) -> Callable[[str], bool] | None:
+    def _listing(self, repository: str) -> set[str] | None:
+        """Return the files that git does not ignore and their folders, or None without git."""
         if repository not in self._listings:
             paths = self._ask_git(repository) if self._uses_git(repository) else None
-            listed = None if paths is None else _with_folders(paths)
-            self._listings[repository] = (
-                None if listed is None else lambda path: _composed(path) in listed
-            )
+            self._listings[repository] = None if paths is None else _with_folders(paths)
         return self._listings[repository]
 
     def _ask_git(self, repository: str) -> list[str] | None:
-        questions: list[list[str]] = [[]]
-        if self._about is not None:
-            about = sorted({self._within(repository, path) for path in self._about} - {""})
-            step = _PATHS_PER_QUESTION
-            if about:
-                questions = [about[start : start + step] for start in range(0, len(about), step)]
+        """Return the tracked and the unignored files of a repository, or None if git fails."""
+        about = sorted({self._within(repository, path) for path in self._about} - {""})
+        step = _PATHS_PER_COMMAND
+        # A command with no paths lists the whole repository.
+        batches = [about[start : start + step] for start in range(0, len(about), step)] or [[]]
         paths = []
-        for question in questions:
+        for batch in batches:
             command = ("--literal-pathspecs", "ls-files", "-zco", "--exclude-standard", "--")
-            answer = git.run(self._root / repository, *command, *question)
+            answer = git.run(self._root / repository, *command, *batch)
             if answer is None:
                 return None
             paths += answer.split("\0")
         return paths
 
     def _within(self, repository: str, path: str) -> str:
-        """What to ask a repository about a path: itself, or the nested repository that has it."""
+        """Return the path to ask a repository about: `path`, or the nested repository around it.
+
+        The result is "." if `path` contains the repository, and "" if the two are unrelated.
+        """
         if repository and not path.startswith(f"{repository}/"):
             return "." if f"{repository}/".startswith(f"{path}/") else ""
         while (inner := self._repository(path.rpartition("/")[0])) != repository:
@@ -230,7 +242,13 @@ class _Rules:
         return path[len(repository) :].lstrip("/")
 
 
+def _shown(path: str, is_folder: bool) -> str:
+    """Return a path as results and ignore rules spell it, with a slash after a folder."""
+    return f"{path}/" if is_folder else path
+
+
 def _with_folders(paths: Iterable[str]) -> set[str]:
+    """Return the paths and all the folders above them, with accents composed."""
     listed: set[str] = set()
     for entry in paths:
         path = _composed(entry.rstrip("/"))
@@ -241,5 +259,5 @@ def _with_folders(paths: Iterable[str]) -> set[str]:
 
 
 def _composed(path: str) -> str:
-    """Git composes accented names on macOS, where the file system may not."""
+    """Return a path with accents composed, as git has them on macOS but the disk may not."""
     return path if path.isascii() else unicodedata.normalize("NFC", path)

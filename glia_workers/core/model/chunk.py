@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 
 class Chunk(NamedTuple):
-    id: str  # unique in its file; edits elsewhere in it change only the ~2 of a namesake
+    """One definition or passage of a file, with its symbol and its first and last line."""
+
+    # Unique in its file. Edits elsewhere can change only the suffix (`~2`) of a repeated name.
+    id: str
     symbol: str
     lines: tuple[int, int]  # counted from 1
     content: str

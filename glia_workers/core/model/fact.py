@@ -26,22 +26,25 @@ class Draft:
     anchors: list[str] | None = None  # that code's fingerprint each time the fact was confirmed
     expires: str | None = None
     pinned: bool | None = None
-    outcome: str | None = None  # of an episode
-    successes: int | None = None  # of a procedure
+    outcome: str | None = None  # how an episode ended
+    successes: int | None = None  # how often a procedure worked
     failures: int | None = None
     branch: str | None = None
     commit: str | None = None
     local: bool | None = None  # never exported or shared
     variant_of: str | None = None  # the id of the fact that this one disagreed with in a merge
-    claims: list[str] | None = None  # SUBJECT = VALUE, beside those that its text makes
+    claims: list[str] | None = None  # each SUBJECT = VALUE, in addition to the claims of its text
     superseded_by: str | None = None
-    settled: list[str] | None = None  # hashes of the groups of texts that were said to all hold
-    distilled_from: str | None = None  # the id of the raw text that a model read it in
+    settled: list[str] | None = None  # keys of the conflicts in which all sides were declared true
+    distilled_from: str | None = None  # the id of the raw text that a model drew this fact from
     extra: dict[str, Any] | None = None  # keys of other tools, kept as they came
 
     @property
     def likeness(self) -> str:
-        """Equal for two facts that say the same thing in the same place."""
+        """A hash that is equal for facts with the same text, layer and `about`.
+
+        Working and episodic facts must also have the same session and time.
+        """
         layer = self.layer or LAYERS[0]
         occasion = [self.session, self.at] if layer in ("working", "episodic") else []
         text = unicodedata.normalize("NFC", self.content.replace("\r\n", "\n")).strip()
@@ -49,20 +52,25 @@ class Draft:
         return hashlib.sha256(said.encode()).hexdigest()[:32]
 
     def over(self, fact: "Fact") -> "Fact":
-        """The fact, with the fields that are given here."""
-        given = {name: getattr(self, name) for name in self.__slots__}
-        # An empty text clears a field.
-        changes: dict[str, Any] = {
-            k: None if v == "" else v for k, v in given.items() if v is not None
-        }
+        """Return a copy of the fact with this draft's given fields.
+
+        An empty text clears a field.
+        """
+        changes: dict[str, Any] = {}
+        for name in self.__slots__:
+            if (value := getattr(self, name)) is not None:
+                changes[name] = None if value == "" else value
         return replace(fact, **changes)
 
     def as_fact(self, id: str = "") -> "Fact":
+        """Return a new fact with this draft's fields. `id` is used if the draft has none."""
         return self.over(Fact(id, ""))
 
 
 @dataclass(frozen=True, slots=True)
 class Fact:
+    """A stored fact: the fields of a `Draft`, then those that are counted or derived for it."""
+
     id: str
     content: str
     tags: list[str] = field(default_factory=list)
@@ -102,15 +110,17 @@ class Fact:
 
     @property
     def is_shared(self) -> bool:
+        """Whether the fact belongs in the brain file, which working and local facts do not."""
         return self.layer != "working" and not self.local
 
     def record(self) -> dict[str, Any]:
-        """The knowledge alone, without what one store has counted or timed."""
+        """Return the non-empty fields that a writer can give, without the derived ones."""
         return {name: value for name in Draft.__slots__ if (value := getattr(self, name))}
 
 
 def split_anchor(about: str) -> tuple[str, str]:
-    """`PATH:SYMBOL` as its two parts. The symbol of a whole file is empty."""
-    drive = len(about) > 2 and about[1] == ":" and about[2] in "/\\"
-    path, _, symbol = about[2 * drive :].partition(":")
-    return about[: 2 * drive] + path, symbol.lstrip(":")
+    """Split `PATH:SYMBOL` into its two parts. The symbol of a whole file is empty."""
+    has_drive = len(about) > 2 and about[1] == ":" and about[2] in "/\\"
+    drive = about[:2] if has_drive else ""  # the colon of `C:\` starts no symbol
+    path, _, symbol = about.removeprefix(drive).partition(":")
+    return drive + path, symbol.lstrip(":")

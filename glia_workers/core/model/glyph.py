@@ -9,7 +9,7 @@ from glia_workers.core.hdm.regions import UNIT_MAGNITUDE
 
 
 class Field(StrEnum):
-    """Where a term was found. The value is its prefix in the search index."""
+    """The part of a glyph in which a term was found. The value is its prefix in the index."""
 
     BODY = ""
     NAME = "^"  # a chunk's symbol or heading; a fact's id, tags and source
@@ -20,7 +20,7 @@ class Field(StrEnum):
 
 
 class Role(IntEnum):
-    """What a file is for. The values are stored."""
+    """The purpose of a file, such as source, test or documentation. The values are stored."""
 
     SOURCE = 0
     TEST = 1
@@ -36,24 +36,26 @@ class Role(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """What the search index knows of a glyph, so that ranking reads no text."""
+    """A glyph's data in the search index, which lets ranking work without reading any text."""
 
     terms: dict[str, int]  # prefixed by field
     length: int
     role: int  # a chunk's Role, or the position of a fact's layer in LAYERS
-    session: int = 0  # a hash; 0 for none
+    session: int = 0  # a hash of the session's name; 0 for none
     order: int = 0  # a fact's first stamp
     at: int = 0  # seconds since 1970
-    expires: int = 0  # likewise; 0 for never
+    expires: int = 0  # seconds since 1970; 0 for never
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Glyph:
+    """A fact or a chunk, with the vector and the index entry by which it is found."""
+
     id: str  # unique within its file or fact
     content: str
     vector: Vector
     entry: Entry
     symbol: str = ""
     lines: tuple[int, int] = (0, 0)
-    links: tuple[Relationship, ...] = ()  # a fact's; those of chunks are kept by file
+    links: tuple[Relationship, ...] = ()  # only for a fact; a chunk's are stored with its file
     magnitude: int = UNIT_MAGNITUDE

@@ -1,4 +1,4 @@
-"""From a fact or a chunk to its glyph. `doctor --deep` derives them again to check the stores."""
+"""Building the glyph of a fact or a chunk. `doctor --deep` rebuilds them to check the stores."""
 
 import hashlib
 import re
@@ -13,25 +13,27 @@ from glia_workers.core.model.fact import LAYERS, Fact, split_anchor
 from glia_workers.core.model.glyph import Entry, Field, Glyph
 from glia_workers.core.text import times
 
-PINNED = f"{Field.LABEL}!"
+PINNED = f"{Field.LABEL}!"  # the term of a pinned fact
 ASKS = f"{Field.LABEL}?"  # the term of a fact with a question in it
 
 
 def fact_glyph(fact: Fact, first_stamp: int) -> Glyph:
+    """Build a fact's glyph. `first_stamp` orders the fact, and dates it if it has no `at`."""
     body = Counter(tokens.terms(f"{fact.content} {fact.outcome or ''}"))
     terms = dict(body)
     chosen_id = "" if _is_generated(fact.id) else fact.id
-    _add(
-        terms,
-        Field.NAME,
-        tokens.terms(" ".join([chosen_id, fact.source or "", fact.about or "", *fact.tags])),
-    )
+    names = [chosen_id, fact.source or "", fact.about or "", *fact.tags]
+    _add(terms, Field.NAME, tokens.terms(" ".join(names)))
     marks = [*label_terms(fact.tags, fact.author), link_term(fact.id, Field.DEFINES)]
     marks += map(link_term, fact.links)
-    marks += [PINNED] if fact.pinned else []
-    marks += [anchor_term(*split_anchor(fact.about))] if fact.about else []
-    marks += map(speaker_term, [fact.author, fact.author.split()[0]] if fact.author else [])
-    marks += [ASKS] if re.search("[?？](?![\\w=])", fact.content) else []
+    if fact.pinned:
+        marks.append(PINNED)
+    if fact.about:
+        marks.append(anchor_term(*split_anchor(fact.about)))
+    if fact.author:
+        marks += [speaker_term(fact.author), speaker_term(fact.author.split()[0])]
+    if re.search("[?？](?![\\w=])", fact.content):
+        marks.append(ASKS)
     terms.update(dict.fromkeys(marks, 1))
     entry = Entry(
         terms,
@@ -49,6 +51,7 @@ def fact_glyph(fact: Fact, first_stamp: int) -> Glyph:
 def chunk_glyphs(
     path: str, role: int, chunks: Sequence[Chunk], relationships: Sequence[Relationship]
 ) -> list[Glyph]:
+    """Build a glyph for each chunk of one file."""
     mentions: dict[str, set[str]] = {}
     for source, _, target in relationships:
         mentions.setdefault(source, set()).add(exact_name(target))
@@ -69,42 +72,47 @@ def chunk_glyphs(
 
 @memo(1 << 14)
 def exact_name(name: str) -> str:
-    """A definition's name, or the last part of a module's, as a term."""
+    """Return a definition's name, or the last part of a module's path, as one term."""
     return "_".join(tokens.fold(name.rsplit("/", 1)[-1]).split())
 
 
 def label_terms(tags: Iterable[str], author: str | None) -> list[str]:
-    """The terms that filters look up. Hashed, so that any text is one term."""
+    """Return the terms that tag and author filters look up. Hashing makes any text one term."""
     labels = [f"tag {tag}" for tag in tags] + ([f"author {author}"] if author else [])
     return [Field.LABEL + _hash(label.casefold()).hex() for label in labels]
 
 
 def speaker_term(name: str) -> str:
-    """The term of the facts whose author has this name, or this first name."""
+    """Return the term of the facts whose author has this name, or this first name."""
     return Field.LABEL + _hash(f"speaker {tokens.fold(name)}").hex()
 
 
 def anchor_term(path: str, symbol: str) -> str:
-    """The term of the facts about a file or, wherever it has moved, a definition."""
+    """Return the term of the facts about a file or a definition.
+
+    A definition's term leaves out the path, so that it holds when the definition moves.
+    """
     name = symbol.rsplit(".", 1)[-1]
     return Field.LABEL + _hash(f"name {name}" if name else f"file {path}").hex()
 
 
 def link_term(id: str, field: Field = Field.MENTIONS) -> str:
-    """The term of the facts that link to an id or, with DEFINES, of the one that has it."""
+    """Return the term of the facts that link to an id or, with DEFINES, of the fact that has it."""
     return field + _hash(id).hex()
 
 
 def session_key(session: str | None) -> int:
+    """Return a session's name hashed to a 64-bit integer, or 0 for no session."""
     return int.from_bytes(_hash(session), signed=True) if session else 0
 
 
 def generated_id(likeness: str, attempt: int = 0) -> str:
+    """Derive an id for a fact that was given none. Raise `attempt` if the id is taken."""
     return "f-" + _hash(f"{likeness} {attempt}")[:6].hex()
 
 
 def _is_generated(id: str) -> bool:
-    return len(id) == 14 and id.startswith("f-") and set(id[2:]) <= set("0123456789abcdef")
+    return bool(re.fullmatch("f-[0-9a-f]{12}", id))
 
 
 def _hash(text: str) -> bytes:
@@ -112,6 +120,7 @@ def _hash(text: str) -> bytes:
 
 
 def _add(terms: dict[str, int], field: Field, found: Iterable[str]) -> None:
+    """Add terms to `terms` with the field's prefix, each counted once."""
     prefix = field.value
     for term in found:
         terms[prefix + term] = 1

@@ -19,7 +19,10 @@ _REFERENCES = ("variant_of", "superseded_by", "distilled_from")
 
 
 def draft(given: Mapping[str, object], *, is_merged: bool = False) -> Draft:
-    """Raises InputError, naming the field at fault."""
+    """Check and redact a fact's fields, or raise an InputError that names the field at fault.
+
+    With `is_merged`, the fact comes from the brain file, and its lists may be over the limit.
+    """
     fields = {key: value for key, value in given.items() if key not in _DERIVED}
     content = fields.pop("content", None)
     if not isinstance(content, str) or not content.strip():
@@ -33,8 +36,9 @@ def draft(given: Mapping[str, object], *, is_merged: bool = False) -> Draft:
     known |= {name: _labels(name, fields.pop(name, None)) for name in lists}
     known["claims"] = _claims(fields.pop("claims", None))
     # Confirming adds anchors without end, and a merge unites the tags and links of both sides.
-    for name in () if is_merged else ("tags", "links", "claims"):
-        limits.require_within("the fact", len(known[name] or ()), limits.LABELS, name)
+    if not is_merged:
+        for name in ("tags", "links", "claims"):
+            limits.require_within("the fact", len(known[name] or ()), limits.LABELS, name)
     known |= {name: _moment(name, fields.pop(name, None)) for name in ("at", "expires")}
     known |= {name: _typed(name, fields.pop(name, None), bool) for name in ("pinned", "local")}
     known |= {name: _typed(name, fields.pop(name, None), int) for name in ("successes", "failures")}
@@ -54,9 +58,9 @@ def draft(given: Mapping[str, object], *, is_merged: bool = False) -> Draft:
 
 
 def _clean(what: str, text: str) -> str:
-    from glia_workers.core.text.redaction import (
-        redact,  # readers import this module, and never redact
-    )
+    """Refuse text that is not valid Unicode, and redact the rest."""
+    # Readers import this module and never redact, so they are spared compiling the patterns.
+    from glia_workers.core.text.redaction import redact
 
     if not text.isascii() and re.search("[\ud800-\udfff]", text):
         raise InputError(f"{what} is not valid Unicode; check the encoding that it came in")
@@ -64,6 +68,7 @@ def _clean(what: str, text: str) -> str:
 
 
 def _label(name: str, value: object) -> str | None:
+    """Return a short field as trimmed and redacted text, or None if it is empty."""
     if value is None:
         return None
     if isinstance(value, bool) or not isinstance(value, str | int | float):
@@ -74,6 +79,7 @@ def _label(name: str, value: object) -> str | None:
 
 
 def _labels(name: str, value: object) -> list[str] | None:
+    """Return the distinct labels in a list, or in a text separated by commas or semicolons."""
     if value is None:
         return None
     items = re.split("[,;]", value) if isinstance(value, str) else _list(name, value)
@@ -81,17 +87,19 @@ def _labels(name: str, value: object) -> list[str] | None:
 
 
 def _claims(value: object) -> list[str] | None:
-    """Each is text, or has a `subject`, a `value`, and perhaps an `attribute` and `negated`."""
+    """Return claims as texts of the form `SUBJECT = VALUE` or `SUBJECT != VALUE`.
+
+    Each may be given as text, or as a mapping with a `subject`, a `value`, and perhaps an
+    `attribute`, a `unit` and `negated`.
+    """
     if value is None:
         return None
     texts = []
     for item in [value] if isinstance(value, str | Mapping) else _list("claims", value):
         if isinstance(item, Mapping):
             subject = " ".join(str(item[key]) for key in ("subject", "attribute") if item.get(key))
-            said = " ".join(
-                str(item[key]) for key in ("value", "unit") if item.get(key) is not None
-            )
-            item = f"{subject} {'!=' if item.get('negated') else '='} {said}"
+            parts = [str(item[key]) for key in ("value", "unit") if item.get(key) is not None]
+            item = f"{subject} {'!=' if item.get('negated') else '='} {' '.join(parts)}"
         if not re.fullmatch(r"[^=]*\w[^=]*=.*\w.*", text := _label("claims", item) or ""):
             raise InputError(f"the claim {text!r} must read SUBJECT = VALUE, or SUBJECT != VALUE")
         texts.append(text)
@@ -99,12 +107,14 @@ def _claims(value: object) -> list[str] | None:
 
 
 def _list(name: str, value: object) -> list[object]:
+    """Return an iterable as a list, and None as an empty one. Refuse text and mappings."""
     if isinstance(value, Mapping | str) or not isinstance(value, Iterable | None):
         raise InputError(f'"{name}" must be a list')
     return list(value or ())
 
 
 def _moment(name: str, value: object) -> str | None:
+    """Return a date or a time in ISO 8601, or None if none is given."""
     if value is None or value == "":
         return None
     if not isinstance(value, str | int | float | date):
@@ -113,16 +123,17 @@ def _moment(name: str, value: object) -> str | None:
 
 
 def _typed(name: str, value: object, kind: type) -> object:
+    """Check that a value is None or of `kind`, which is bool or int, and return it."""
     if kind is int and (whole := re.fullmatch(r"\s*([0-9]{1,15})(\.0*)?\s*", str(value))):
         return int(whole[1])  # spreadsheets write 3 as 3.0, or as "3"
     if value is not None and (kind is int or type(value) is not kind):
-        raise InputError(
-            f'"{name}" must be {"true or false" if kind is bool else "a whole number"}'
-        )
+        expected = "true or false" if kind is bool else "a whole number"
+        raise InputError(f'"{name}" must be {expected}')
     return value
 
 
 def _redacted(value: object, depth: int, key: str = "") -> Any:
+    """Return JSON data with every key and text redacted. `key` is the one that holds `value`."""
     limits.require_within("the fact", depth, limits.JSON_DEPTH, "levels of nesting")
     if isinstance(value, dict):
         return {_clean("a key", k): _redacted(v, depth + 1, k) for k, v in value.items()}

@@ -1,4 +1,4 @@
-"""Our lines in git's hooks: after a commit, a merge or a checkout. They never fail one."""
+"""Our lines in git's hooks that run after a commit, a merge or a checkout. They never fail git."""
 
 import os
 import re
@@ -12,15 +12,19 @@ from glia_workers.core.project.paths import Project
 from glia_workers.core.system import files, git
 
 _NAMES = ("post-commit", "post-merge", "post-checkout")
-_END = b"# <<< glia\n"
+_END_MARKER = b"# <<< glia\n"
 _SHELL = re.compile(rb"#![^\n]*\b(ba|da|z|k)?sh\b[^\n]*\n")
 _SHEBANG = b"#!/bin/sh\n"
-_MOVED = ".before-glia"
+_MOVED = ".before-glia"  # the suffix of a hook that was moved aside
 _CALLS_MOVED = _SHEBANG + f'if [ -x "$0{_MOVED}" ]; then exec "$0{_MOVED}" "$@"; fi\n'.encode()
 
 
 def install(project: Project, *, commits: bool) -> list[str]:
-    """Our lines go first in a shell script. Any other hook is moved aside, and run after them."""
+    """Add our lines to the hooks and return their paths.
+
+    `commits` also learns each commit. Our lines go first in a shell script. Any other hook is moved
+    aside, and run after them.
+    """
     remove(project)
     registry.note(project)
     paths, folder = _paths(project), _folder(project)
@@ -28,22 +32,25 @@ def install(project: Project, *, commits: bool) -> list[str]:
         paths[0].parent.mkdir(parents=True, exist_ok=True)
         for path in paths:
             words = [sys.executable, "-P", "-m", "glia_workers", "-C", folder, "hook", "run"]
-            words += ["--commits"] * (commits and path.name == "post-commit")
+            if commits and path.name == "post-commit":
+                words.append("--commits")
             ours = f"{shlex.join(words)} </dev/null >/dev/null 2>&1 || true\n"
             script = path.read_bytes() if path.is_file() else _SHEBANG
-            is_dormant = os.name == "posix" and path.is_file() and not path.stat().st_mode & 0o111
-            if path.is_symlink() or is_dormant or not _SHELL.match(script):
+            is_disabled = os.name == "posix" and path.is_file() and not path.stat().st_mode & 0o111
+            if path.is_symlink() or is_disabled or not _SHELL.match(script):
                 path.rename(f"{path}{_MOVED}")
                 script = _CALLS_MOVED
             first, rest = script.split(b"\n", 1)
-            path.write_bytes(b"%s\n%s%s%s%s" % (first, _start(folder), ours.encode(), _END, rest))
+            block = _start_marker(folder) + ours.encode() + _END_MARKER
+            path.write_bytes(first + b"\n" + block + rest)
             path.chmod(path.stat().st_mode | 0o111)
     return [str(path) for path in paths]
 
 
 def remove(project: Project) -> list[str]:
-    """Leave each hook as it was before."""
-    removed, block = [], re.compile(re.escape(_start(_folder(project))) + b".*?" + _END, re.DOTALL)
+    """Take our lines out, leaving each hook as it was before. Return the paths that changed."""
+    block = re.compile(re.escape(_start_marker(_folder(project))) + b".*?" + _END_MARKER, re.DOTALL)
+    removed = []
     for path in _paths(project):
         with files.reporting(f"change {path}"):
             if not path.is_file() or not block.search(script := path.read_bytes()):
@@ -60,6 +67,7 @@ def remove(project: Project) -> list[str]:
 
 
 def _paths(project: Project) -> list[Path]:
+    """Return the paths of the three hooks, wherever git is set to keep them."""
     folder = git.run(project.root, "rev-parse", "--git-path", "hooks")
     if folder is None:
         raise ProjectError(f"{project.root} is not in a git repository, so it has no hooks")
@@ -67,10 +75,10 @@ def _paths(project: Project) -> list[Path]:
 
 
 def _folder(project: Project) -> str:
-    """From the top of the repository, where hooks run."""
+    """Return the project's folder relative to the top of the repository, where hooks run."""
     return "./" + (git.run(project.root, "rev-parse", "--show-prefix") or "").strip("\n")
 
 
-def _start(folder: str) -> bytes:
-    """One repository can hold several projects."""
+def _start_marker(folder: str) -> bytes:
+    """Return the line that opens our block. It names the folder, as projects can share hooks."""
     return f"# >>> glia {folder!a}\n".encode()

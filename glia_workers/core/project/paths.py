@@ -17,9 +17,11 @@ SCOPES = ("project", "global")
 
 @dataclass(frozen=True, slots=True)
 class Project:
+    """A project's root folder, and the paths of everything that is stored for it."""
+
     root: Path
-    home: Path
-    owner: Path  # whose state folder has the facts; the same for all worktrees of a repository
+    home: Path  # the user's own folder, with the global store, backups and config.toml
+    owner: Path  # the checkout that holds the facts, which all worktrees of a repository share
     team: Team | None = None  # set if the facts live on a server
 
     @classmethod
@@ -40,33 +42,41 @@ class Project:
         home = home_folder()
         project = cls(root, home, git.owner(root), Team.configured(home))
         for folder in {root, project.owner}:
-            _refuse_planted_state(folder)
+            _refuse_untrusted_state(folder)
         return project
 
     @property
     def state(self) -> Path:
+        """The state folder, `.glia`."""
         return self.root / STATE_FOLDER
 
     @property
     def index(self) -> Path:
+        """The database of this checkout's code index."""
         return self.state / "index.db"
 
     @property
     def queue(self) -> Path:
-        """Team mode has its own, or a worker without the setting would apply its facts here."""
-        return self.state / self._mode / "queue.db"
+        """The database of the job queue.
+
+        Team mode has its own, or a worker without that setting would apply the team's facts here.
+        """
+        return self.state / self._mode_folder / "queue.db"
 
     @property
     def vectors(self) -> Path:
+        """The database of the embedding model's vectors, which all worktrees share."""
         return self.owner / STATE_FOLDER / "vectors.db"
 
     @property
     def inbox(self) -> Path:
+        """The folder from which dropped files are learned as facts."""
         return self.state / "inbox"
 
     @property
     def run(self) -> Path:
-        return self.state / self._mode / "run"
+        """The folder for the locks and status files of running processes."""
+        return self.state / self._mode_folder / "run"
 
     @property
     def log(self) -> Path:
@@ -78,59 +88,63 @@ class Project:
 
     @property
     def merged_brain_note(self) -> Path:
-        """Says which state of the snapshot has been merged."""
+        """The file that records which state of the brain file has been merged."""
         return self.state / "merged-snapshot"
 
     def siblings(self) -> list["Project"]:
-        """The repository's other worktrees."""
+        """Return the projects of the repository's other worktrees."""
         others = [root for root in git.checkouts(self.owner) if root != self.root]
         return [replace(self, root=root) for root in others]
 
     def store(self, scope: str) -> Path:
-        folder = self.home if scope == "global" else self.owner / STATE_FOLDER / self._mode
+        """Return the path of a scope's fact store."""
+        folder = self.home if scope == "global" else self.owner / STATE_FOLDER / self._mode_folder
         return folder / "store.db"
 
     def backups(self, scope: str) -> Path:
+        """Return the folder of a scope's backups. It is in the home folder, outside the project."""
         if scope == "global":
             return self.home / "backups" / "global"
         name = re.sub(r"[^A-Za-z0-9]+", "-", self.owner.name).strip("-")[:40]
         place = hashlib.sha256(os.fsencode(self.owner)).hexdigest()[:12]
-        return self.home / "backups" / f"{name or 'project'}-{place}" / self._mode
+        return self.home / "backups" / f"{name or 'project'}-{place}" / self._mode_folder
 
     @property
-    def _mode(self) -> str:
+    def _mode_folder(self) -> str:
+        """The subfolder that keeps team mode's files apart, or "" outside team mode."""
         return self.team.folder if self.team else ""
 
     def make_folders(self) -> None:
         """Create the state folder, private and invisible to git. Safe to repeat."""
         states = (self.state, self.owner / STATE_FOLDER)
+        mode_folders = [state / self._mode_folder for state in states]
         try:
-            for folder in (
-                *states,
-                *(state / self._mode for state in states),
-                self.inbox,
-                self.run,
-            ):
+            for folder in (*states, *mode_folders, self.inbox, self.run):
                 folder.mkdir(mode=0o700, exist_ok=True)
             for ignore in (state / ".gitignore" for state in states):
                 if not ignore.exists() or not ignore.stat().st_size:
                     ignore.touch(mode=0o600)
                     ignore.write_text("*\n")
         except OSError as error:
-            raise ProjectError(
-                f"cannot write to {error.filename or self.state}: {error.strerror}"
-            ) from error
+            path = error.filename or self.state
+            raise ProjectError(f"cannot write to {path}: {error.strerror}") from error
 
     def relative(self, path: str | os.PathLike[str]) -> str:
-        """The one name of a path in this project. A relative path starts at the root."""
+        """Return a path relative to the root, with links resolved and forward slashes.
+
+        A relative path starts at the root. A path outside the project raises ProjectError.
+        """
         resolved = (self.root / path).resolve()
         if not resolved.is_relative_to(self.root):
             raise ProjectError(f"{path} is outside the project {self.root}")
         return "/".join(resolved.relative_to(self.root).parts)
 
 
-def _refuse_planted_state(root: Path) -> None:
-    """A state folder that came with the repository could hold jobs, or lead anywhere."""
+def _refuse_untrusted_state(root: Path) -> None:
+    """Raise ProjectError if the state folder is tracked by git, or is or holds a symbolic link.
+
+    A state folder that came with the repository could hold jobs, or lead anywhere.
+    """
     state = root / STATE_FOLDER
     if not os.path.lexists(state):
         return
@@ -149,17 +163,19 @@ def _refuse_planted_state(root: Path) -> None:
 
 
 def scope_flag(scope: str) -> str:
-    """For a message that says what to run."""
+    """Return the flag that selects a scope, for a message that says what to run."""
     return " --global" if scope == "global" else ""
 
 
 def require_scope(scope: str) -> str:
+    """Return the scope, or raise InputError if there is no such scope."""
     if scope not in SCOPES:
         raise InputError(f"there is no scope {scope!r}; choose from {', '.join(SCOPES)}")
     return scope
 
 
 def home_folder() -> Path:
+    """Return GLIA_HOME, or else our folder in the user's data folder."""
     if named := os.environ.get("GLIA_HOME"):
         return Path(named).expanduser().resolve()
     from platformdirs import user_data_path
@@ -168,26 +184,32 @@ def home_folder() -> Path:
 
 
 def _named_root(named: Path, exact: bool) -> Path:
+    """Return a named folder or, unless `exact`, the project around it if that has a memory."""
     folder = named.expanduser().resolve()
     if not folder.is_dir():
         raise ProjectError(f"the project {named} is not a folder")
-    around = None if exact else _marked_ancestor(folder)
+    around = None if exact else _enclosing_project(folder)
     return around if around and (around / STATE_FOLDER).exists() else folder
 
 
 def _implied_root(around: str | None) -> Path:
+    """Return the root of the project around a folder, which is the current one by default."""
     try:
         here = Path(around or Path.cwd()).resolve(strict=True)
     except FileNotFoundError:
         raise ProjectError(f"{around or 'the current folder'} no longer exists") from None
-    if _is_too_wide(here):
+    if _is_home_or_root(here):
         raise ProjectError(f"{here} is not a project; change to one, or name it with `glia -C DIR`")
-    return _marked_ancestor(here) or here
+    return _enclosing_project(here) or here
 
 
-def _marked_ancestor(start: Path) -> Path | None:
+def _enclosing_project(start: Path) -> Path | None:
+    """Return the nearest folder at or above `start` that has a state folder or is a checkout.
+
+    A submodule does not count as a checkout, and the search stops below the user's home.
+    """
     for folder in (start, *start.parents):
-        if _is_too_wide(folder):
+        if _is_home_or_root(folder):
             break
         if os.path.lexists(folder / STATE_FOLDER):
             return folder
@@ -196,5 +218,5 @@ def _marked_ancestor(start: Path) -> Path | None:
     return None
 
 
-def _is_too_wide(folder: Path) -> bool:
+def _is_home_or_root(folder: Path) -> bool:
     return folder == folder.parent or folder == Path.home().resolve()

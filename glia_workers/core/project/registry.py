@@ -1,4 +1,4 @@
-"""The projects in which glia has put something of its own, so that all of it can be taken out."""
+"""The list of projects in which glia has installed something, so that all of it can be removed."""
 
 import hashlib
 import os
@@ -9,6 +9,7 @@ from glia_workers.core.system import files
 
 
 def note(project: Project) -> None:
+    """Add a project to the list."""
     path = _marker(project.home, project.root)
     with files.reporting(f"write {path}"):
         files.make_private_folder(path.parent)
@@ -16,12 +17,15 @@ def note(project: Project) -> None:
 
 
 def roots(home: Path) -> list[Path]:
+    """Return the root folders of the listed projects."""
     return sorted(Path(os.fsdecode(path.read_bytes())) for path in (home / "projects").glob("*"))
 
 
 def clear(home: Path, root: Path) -> None:
+    """Take a project off the list."""
     _marker(home, root).unlink(missing_ok=True)
 
 
 def _marker(home: Path, root: Path) -> Path:
+    """Return the path of the file that stands for a project in the list."""
     return home / "projects" / hashlib.sha256(os.fsencode(root)).hexdigest()[:16]

@@ -27,6 +27,8 @@ _LOCATIONS = {"home", "workspace", "project"}  # read by `Project`, from the env
 
 
 class Settings(BaseSettings):
+    """Every setting, with its default and its allowed range."""
+
     model_config = SettingsConfigDict(
         env_prefix=_PREFIX, env_ignore_empty=True, frozen=True, allow_inf_nan=False
     )
@@ -50,6 +52,7 @@ class Settings(BaseSettings):
     @field_validator("exclude", mode="before")
     @classmethod
     def _split(cls, value: object) -> object:
+        """Accept a comma-separated text for a list."""
         if isinstance(value, str):
             return [part.strip() for part in value.split(",") if part.strip()]
         return value
@@ -57,6 +60,8 @@ class Settings(BaseSettings):
 
 @dataclass(frozen=True, slots=True)
 class Setting:
+    """One setting's value, and the file or other origin that gave it."""
+
     name: str
     value: object
     origin: str
@@ -64,41 +69,43 @@ class Setting:
 
 @dataclass(frozen=True, slots=True)
 class Configuration:
+    """The settings in effect, and those that were given but ignored."""
+
     settings: list[Setting]
     ignored: list[str]  # what a file tried to set, and why it had no effect
 
 
 def load(project: Project, **flags: object) -> Settings:
+    """Return the settings from all origins. A flag that is None counts as not given."""
     return _resolve(project, flags)[0]
 
 
 def load_trusted(project: Project) -> Settings:
-    """Without the project's files, so that a typo in them cannot stop a fact being learned."""
+    """Return the settings without reading the project's files.
+
+    A typo in those files must not stop a fact from being learned.
+    """
     return _resolve(project, {}, with_project=False)[0]
 
 
 def describe(project: Project) -> Configuration:
+    """Return every setting with its origin, and with secrets masked."""
     settings, origins, ignored = _resolve(project, {})
     home_origin = "environment" if os.environ.get("GLIA_HOME") else "default"
-    values = [
-        Setting(
-            name,
-            str(value) if isinstance(value, SecretStr) else value,
-            origins.get(name, "default"),
-        )
-        for name, value in settings
-    ]
-    return Configuration([Setting("home", str(project.home), home_origin), *values], ignored)
+    values = [Setting("home", str(project.home), home_origin)]
+    for name, value in settings:
+        shown = str(value) if isinstance(value, SecretStr) else value
+        values.append(Setting(name, shown, origins.get(name, "default")))
+    return Configuration(values, ignored)
 
 
 def _resolve(
     project: Project, flags: Mapping[str, object], *, with_project: bool = True
 ) -> tuple[Settings, dict[str, str], list[str]]:
-    user, shared, dotenv = (
-        project.home / "config.toml",
-        project.root / "glia.toml",
-        project.root / ".env",
-    )
+    """Return the settings, the origin of each that was given, and a note on each ignored one."""
+    user = project.home / "config.toml"
+    shared = project.root / "glia.toml"
+    dotenv = project.root / ".env"
     own = _dotenv(dotenv, _PREFIX) if with_project else {}
     sources: list[tuple[str, Mapping[str, object], bool]] = [
         (str(user), config_file.toml(user), True),
@@ -112,16 +119,15 @@ def _resolve(
     ignored = []
     for origin, source, trusted in sources:
         for name, value in source.items():
+            is_model = origin == str(dotenv) and name == "model"  # a user's own .env may set it
             if name in _LOCATIONS:
                 ignored.append(f"{name} in {origin}: only the environment may set this")
             elif name not in Settings.model_fields:
                 ignored.append(f"{name} in {origin}: there is no such setting")
-            elif (origin, name) == (str(dotenv), "model") and _is_untracked(project):
+            elif trusted or name in _PROJECT_MAY_SET or (is_model and _owns_dotenv(project)):
                 values[name], origins[name] = value, origin
-            elif not trusted and name not in _PROJECT_MAY_SET:
-                ignored.append(f"{name} in {origin}: a project's files may not set this")
             else:
-                values[name], origins[name] = value, origin
+                ignored.append(f"{name} in {origin}: a project's files may not set this")
     try:
         return Settings.model_validate(values), origins, ignored
     except ValidationError as error:
@@ -131,19 +137,23 @@ def _resolve(
 
 
 def gemini_key(project: Project) -> str | None:
+    """Return GEMINI_API_KEY from the environment, or else from the user's own `.env`."""
     found = os.environ.get("GEMINI_API_KEY")
-    if not found and (own := _dotenv(project.root / ".env", "GEMINI_")) and _is_untracked(project):
+    if not found and (own := _dotenv(project.root / ".env", "GEMINI_")) and _owns_dotenv(project):
         return str(own.get("api_key") or "") or None
     return found
 
 
-def _is_untracked(project: Project) -> bool:
-    """Then the `.env` is the user's own, and did not come with the repository."""
+def _owns_dotenv(project: Project) -> bool:
+    """Return whether the `.env` is the user's own: untracked, so not from the repository."""
     return not git.tracks(project.root, ".env")
 
 
 def _dotenv(path: Path, prefix: str) -> dict[str, object]:
-    """Only our own lines are parsed: the rest of a `.env` belongs to other programs."""
+    """Return the variables of a `.env` that have a prefix, in lower case and without it.
+
+    Only those lines are parsed, because the rest of the file belongs to other programs.
+    """
     try:
         lines = config_file.text(path).split("\n")
     except OSError:

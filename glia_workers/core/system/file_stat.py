@@ -1,17 +1,21 @@
-"""Telling without reading a file whether it may have changed."""
+"""File stats, which tell whether a file may have changed without reading it."""
 
 import os
 
 
 def of(status: os.stat_result) -> str:
+    """Return the file stat: a text made of the file's size, times and inode."""
     # ctime and inode catch an edit or a move that keeps the size and the mtime.
     return f"{status.st_size:x} {status.st_mtime_ns:x} {status.st_ctime_ns:x} {status.st_ino:x}"
 
 
 def has_moved_on(path: str, stat: str) -> bool:
-    """From a stored stat, which starts with the above, or is empty if it cannot tell."""
+    """Return whether a file is gone or differs from its stored stat.
+
+    A stored stat starts with the result of `of`. An empty one cannot tell, and counts as unchanged.
+    """
     try:
-        now = of(os.lstat(path))
+        current = of(os.lstat(path))
     except OSError:
         return True
-    return bool(stat) and not stat.startswith(f"{now} ")
+    return bool(stat) and not stat.startswith(f"{current} ")

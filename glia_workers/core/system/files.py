@@ -10,13 +10,13 @@ from pathlib import Path
 from glia_workers.core.errors import BusyError, UnavailableError
 
 _SCRATCH = ".glia-scratch-"
-_ABANDONED_SECONDS = 3600
+_ABANDONED_SECONDS = 3600  # an older scratch file was left by a process that was killed
 
 
 @contextmanager
 def scratch(folder: Path) -> Iterator[Path]:
-    """An empty private file, removed afterwards unless it was published."""
-    for left in folder.glob(f"{_SCRATCH}*"):  # by a process that was killed
+    """Yield the path of an empty private file, and remove it afterwards unless it was published."""
+    for left in folder.glob(f"{_SCRATCH}*"):
         with suppress(OSError):
             if time.time() - left.stat().st_mtime > _ABANDONED_SECONDS:
                 left.unlink()
@@ -30,23 +30,30 @@ def scratch(folder: Path) -> Iterator[Path]:
 
 
 def make_private_folder(folder: Path) -> None:
-    """Unlike `mkdir(parents=True)`, this gives the parents that it makes the same mode."""
+    """Create a folder and its missing parents, all readable only by their owner.
+
+    `mkdir(parents=True)` would give the parents the default mode.
+    """
     for missing in reversed([path for path in (folder, *folder.parents) if not path.exists()]):
         missing.mkdir(mode=0o700, exist_ok=True)
 
 
 def write_text_file(destination: Path, data: bytes, through: Path) -> None:
-    """Replace one of the user's own files whole, by way of a folder on the same file system."""
+    """Replace one of the user's own files atomically, keeping its mode.
+
+    The draft is written in the folder `through`, which must be on the same file system.
+    """
     if destination.exists() and not destination.is_file():  # a pipe, or /dev/null
         destination.write_bytes(data)
         return
     with scratch(through) as draft:
-        if destination.exists():  # it may be private, as the draft is until it is written
+        if destination.exists():
+            # The file may be private, so the draft stays private until it takes the file's mode.
             draft.write_bytes(data)
             draft.chmod(destination.stat().st_mode)
         else:
             draft.unlink()
-            draft.write_bytes(data)  # with the user's usual mode
+            draft.write_bytes(data)  # created again, so that it gets the user's usual mode
         publish(draft, destination)
 
 
@@ -54,7 +61,7 @@ def publish(source: Path, destination: Path) -> None:
     """Sync a closed file, rename it into place and sync its folder."""
     with source.open("rb+") as file:
         os.fsync(file.fileno())
-        if sys.platform == "darwin":  # where that stops at the disk's cache
+        if sys.platform == "darwin":  # there, fsync stops at the disk's cache
             import fcntl
 
             with suppress(OSError):
@@ -70,7 +77,10 @@ def publish(source: Path, destination: Path) -> None:
 
 @contextmanager
 def exclusive(path: Path, patience: float) -> Iterator[None]:
-    """A lock that the system releases when its holder dies."""
+    """Hold a lock between processes, or raise BusyError after `patience` seconds of waiting.
+
+    The system releases the lock when its holder dies.
+    """
     from filelock import FileLock, Timeout  # slow to import, and readers never lock
 
     if not path.parent.is_dir():  # filelock would bring a deleted state folder back
@@ -85,7 +95,7 @@ def exclusive(path: Path, patience: float) -> Iterator[None]:
 
 @contextmanager
 def reporting(action: str) -> Iterator[None]:
-    """Turn the system's refusal into an error that says what was being done."""
+    """Turn an OSError into an UnavailableError that says which action failed."""
     try:
         yield
     except OSError as error:

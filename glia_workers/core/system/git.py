@@ -9,16 +9,18 @@ from glia_workers.core.errors import UnavailableError
 
 # Set inside git's own hooks, where they would point our questions at another repository.
 _INHERITED = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"}
-_PLAIN_INDEXES = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")  # version 4 shortens its paths
+# The headers of the index versions that spell paths in full. Version 4 shortens them.
+_PLAIN_INDEXES = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")
 
 
 def run(folder: Path, *arguments: str) -> str | None:
-    """What git prints, or None if it says no or is not installed."""
+    """Run git and return its output as text, or None if it fails or is not installed."""
     printed = output(folder, *arguments)
     return None if printed is None else os.fsdecode(printed)
 
 
 def output(folder: Path, *arguments: str) -> bytes | None:
+    """Run git and return its output as bytes, or None if it fails or is not installed."""
     import subprocess  # a recall seldom needs it
 
     # A repository is untrusted, and `core.fsmonitor` would let it name a command to run.
@@ -39,8 +41,8 @@ def output(folder: Path, *arguments: str) -> bytes | None:
 
 
 def tracks(folder: Path, name: str) -> bool:
-    """Whether git tracks anything at or below a name, which must be in lower case."""
-    # Every command asks this, and an ordinary index can say no without a process being started.
+    """Return whether git tracks anything at or below a name, which must be in lower case."""
+    # Every command asks this, and searching an ordinary index saves starting a process.
     index = folder / ".git" / "index"
     with suppress(OSError):
         data = index.read_bytes() if index.is_file() else b""
@@ -51,28 +53,31 @@ def tracks(folder: Path, name: str) -> bool:
 
 
 def head(folder: Path) -> dict[str, str]:
-    """The `branch` and `commit` that are checked out, as far as there are any."""
+    """Return the `branch` and `commit` that are checked out, leaving out any that is missing."""
     tops = (top for top in (folder, *folder.parents) if os.path.lexists(top / ".git"))
     if (top := next(tops, None)) is None:
         return {}
-    if found := _loose_head(top / ".git"):
+    if found := _head_from_files(top / ".git"):
         return found
-    commit, _, branch = (
-        run(folder, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD") or ""
-    ).partition("\n")
-    branch = branch if commit else run(folder, "symbolic-ref", "-q", "HEAD") or ""
+    printed = run(folder, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD") or ""
+    commit, _, branch = printed.partition("\n")
+    if not commit:  # a branch that has no commit yet
+        branch = run(folder, "symbolic-ref", "-q", "HEAD") or ""
     name = branch.strip().removeprefix("refs/heads/") if branch.startswith("refs/") else ""
     return {key: value for key, value in (("branch", name), ("commit", commit)) if value}
 
 
-def _loose_head(private: Path) -> dict[str, str] | None:
-    """The usual case, from git's files, so that a learn starts no process."""
+def _head_from_files(git_dir: Path) -> dict[str, str] | None:
+    """Read the branch and commit from git's files, so that learning a fact starts no process.
+
+    Return None in unusual cases, such as a detached head or packed refs.
+    """
     with suppress(OSError, ValueError):
-        common = private
-        if private.is_file():
-            private = _pointed_at(private)
-            common = _pointed_at(private / "commondir")
-        if branch := re.fullmatch(r"ref: refs/heads/(.+)\n", _start_of(private / "HEAD")):
+        common = git_dir
+        if git_dir.is_file():
+            git_dir = _target_of(git_dir)
+            common = _target_of(git_dir / "commondir")
+        if branch := re.fullmatch(r"ref: refs/heads/(.+)\n", _start_of(git_dir / "HEAD")):
             commit = _start_of(common / "refs" / "heads" / branch[1]).strip()
             if ".." not in branch[1] and re.fullmatch("[0-9a-f]{40,64}", commit):
                 return {"branch": branch[1], "commit": commit}
@@ -80,6 +85,7 @@ def _loose_head(private: Path) -> dict[str, str] | None:
 
 
 def _start_of(file: Path) -> str:
+    """Return the first 1,000 bytes of a regular file as text, or "" for anything else."""
     if not file.is_file():  # a pipe would never end
         return ""
     with file.open("rb") as opened:
@@ -87,42 +93,42 @@ def _start_of(file: Path) -> str:
 
 
 def owner(folder: Path) -> Path:
-    """For a linked worktree, its main checkout or bare repository. Otherwise the folder itself."""
+    """Return a linked worktree's main checkout or bare repository, or else the folder itself."""
     with suppress(OSError, ValueError):
         if (folder / ".git").is_file():
-            private = _pointed_at(folder / ".git")
-            if not (private / "commondir").exists():  # a bare repository kept inside the folder
-                return (
-                    private if private.parent == folder and (private / "HEAD").exists() else folder
-                )
+            git_dir = _target_of(folder / ".git")
+            if not (git_dir / "commondir").exists():
+                holds_bare_repository = git_dir.parent == folder and (git_dir / "HEAD").exists()
+                return git_dir if holds_bare_repository else folder
             # The repository must point back, or any folder could claim another's facts.
-            if _pointed_at(private / "gitdir").parent == folder:
-                common = _pointed_at(private / "commondir")
+            if _target_of(git_dir / "gitdir").parent == folder:
+                common = _target_of(git_dir / "commondir")
                 return common.parent if common.name == ".git" else common
     return folder
 
 
 def checkouts(owner: Path) -> list[Path]:
-    """An owner and its linked worktrees."""
+    """Return an owner's folder and those of its linked worktrees."""
     common = owner / ".git" if (owner / ".git").is_dir() else owner
     found = [owner]
     for pointer in sorted(common.glob("worktrees/*/gitdir")):
         with suppress(OSError, ValueError):
-            found.append(_pointed_at(pointer).parent)
+            found.append(_target_of(pointer).parent)
     return found
 
 
-def _pointed_at(file: Path) -> Path:
+def _target_of(file: Path) -> Path:
+    """Return the path that one of git's pointer files (`.git`, `gitdir`, `commondir`) names."""
     return (file.parent / os.fsdecode(file.read_bytes()).removeprefix("gitdir:").strip()).resolve()
 
 
 def link_kind(folder: Path) -> str | None:
-    """`worktree` or `submodule` if the folder's `.git` is a file that points elsewhere."""
+    """Return `worktree` or `submodule` if the folder's `.git` is a file that links to one."""
     pointer = folder / ".git"
     try:
         if not pointer.is_file():
             return None
-        target = _pointed_at(pointer)
+        target = _target_of(pointer)
         if (target / "commondir").exists():
             return "worktree"
     except (OSError, ValueError):

@@ -54,6 +54,7 @@ _SECRETS = ("pass(?:word|wd|phrase)", "pwd", "secret", "token", "credentials?")
 _KINDS_OF_KEY = "(?:api|access|account|private|secret|signing|auth)[ _-]?"
 _NAME_STARTS = [re.compile(name.encode()) for name in _SECRETS]
 _KEY, _KEY_KIND = re.compile(b"key"), re.compile(f"{_KINDS_OF_KEY}$".encode())
+# A secret's name, perhaps a type, and a separator (group 1), then a quoted (3) or bare (4) value.
 _ASSIGNED = re.compile(
     f"((?i:{'|'.join(_SECRETS)}|{_KINDS_OF_KEY}key)"
     r"""(?:_BASE|_base)?
@@ -64,23 +65,24 @@ _ASSIGNED = re.compile(
         (?:[brf]?(["'`])([^\s"'`]{6,500})\2 | ([^\s"'`,;<]{6,500}+))""",
     re.VERBOSE,
 )
+# Values that are not secrets: a template's placeholder, an identifier or path, and code.
 _PLACEHOLDER = re.compile(r"[$%<{\[].*|.*(\.\.\.|\*\*\*|xxx|\{[\w.]*\}|://).*", re.IGNORECASE)
 _NAMES = re.compile(r"[-_./:]*(?:(?>[A-Z]?[a-z]++|[A-Z]++)\d{0,3}+[-_./:]*+)++")
 _EXPRESSION = re.compile(r"[-*&!]*[\w.:>?!-]*[(\[].*|/.*\\.*|[A-Za-z_]\w*(\.[A-Za-z_]\w*)+\W*")
 
 
 def is_secret_file(path: str) -> bool:
-    """Whether a file exists to hold keys, and so is never read."""
+    """Return whether a file's name shows that it holds keys. Such a file is never read."""
     return bool(_SECRET_FILE.fullmatch(PurePosixPath(path).name))
 
 
 def redact(text: str) -> str:
-    """Replace credentials with a mark. Lines keep their numbers."""
+    """Replace credentials with `MARK`. Every line keeps its number."""
     text = _PRIVATE_KEY.sub(lambda key: MARK + "\n" * key[0].count("\n"), text)
     for token in _TOKENS:
         text = token.sub(MARK, text)
     text = _URL_PASSWORD.sub(lambda m: m[0] if _is_placeholder(m[2]) else m[1] + MARK, text)
-    text = _AUTHORIZATION.sub(lambda m: m[0] if _is_wordy(m[2]) else m[1] + MARK, text)
+    text = _AUTHORIZATION.sub(lambda m: m[0] if _looks_like_words(m[2]) else m[1] + MARK, text)
     pieces, done = [], 0
     for start in _secret_names(text):
         if start >= done and (found := _ASSIGNED.match(text, start)):
@@ -90,11 +92,14 @@ def redact(text: str) -> str:
 
 
 def _secret_names(text: str) -> list[int]:
-    """Where `_ASSIGNED` could match. `re` finds a literal far sooner than it tries every letter."""
-    small = text.encode("ascii", "replace").lower()
-    starts = [found.start() for name in _NAME_STARTS for found in name.finditer(small)]
-    for key in _KEY.finditer(small):
-        if kind := _KEY_KIND.search(small, max(key.start() - 8, 0), key.start()):
+    """Return the positions at which `_ASSIGNED` could match.
+
+    Searching for literals is far faster than trying that pattern at every letter.
+    """
+    lowered = text.encode("ascii", "replace").lower()
+    starts = [found.start() for name in _NAME_STARTS for found in name.finditer(lowered)]
+    for key in _KEY.finditer(lowered):
+        if kind := _KEY_KIND.search(lowered, max(key.start() - 8, 0), key.start()):
             starts.append(kind.start())
     return sorted(starts)
 
@@ -104,6 +109,7 @@ def _is_placeholder(value: str) -> bool:
 
 
 def _redact_assignment(match: re.Match[str]) -> str:
+    """Return a match of `_ASSIGNED`, with its value replaced if that looks like a secret."""
     name, quoted, bare = match[1], match[3], match[4]
     value = quoted or bare.rstrip(".:)]}")
     if _is_placeholder(value) or not value.isascii() or (bare and _EXPRESSION.fullmatch(bare)):
@@ -115,11 +121,14 @@ def _redact_assignment(match: re.Match[str]) -> str:
         is_word = not has_digit and _NAMES.fullmatch(value)
         secret = not is_label and bool(quoted or not is_word)
     else:
-        secret = len(value) >= 12 and not _is_wordy(value) and not value.isdigit()
+        secret = len(value) >= 12 and not _looks_like_words(value) and not value.isdigit()
     return name + match[0][len(name) :].replace(value, MARK, 1) if secret else match[0]
 
 
-def _is_wordy(value: str) -> bool:
-    """Names are made of words. A random string changes between cases and digits all the time."""
+def _looks_like_words(value: str) -> bool:
+    """Return whether a value reads like a name and not like a random string.
+
+    A random string keeps changing between cases and digits, so its pieces are short.
+    """
     pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", value)
     return bool(_NAMES.fullmatch(value)) and sum(map(len, pieces)) >= 3.2 * len(pieces)

@@ -1,4 +1,4 @@
-"""Dates as people write them, to ISO 8601. A time with no zone counts as UTC."""
+"""Converting dates as people write them. A time with no zone counts as UTC unless noted."""
 
 import re
 import warnings
@@ -12,29 +12,31 @@ _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks
 
 
 def iso(value: Moment) -> str:
-    """Normalise a date or a time, keeping its zone. A date stays a date."""
+    """Return a date or a time in ISO 8601, keeping its zone. A date stays a date."""
     if isinstance(value, date):
         return value.isoformat()
     text = str(value).strip()
     try:
         if re.fullmatch(r"\d{9,13}(\.\d+)?", text):
             number = float(text)
-            return datetime.fromtimestamp(
-                number / 1000 if number > 1e11 else number, UTC
-            ).isoformat()
+            since_1970 = number / 1000 if number > 1e11 else number  # a large one is milliseconds
+            return datetime.fromtimestamp(since_1970, UTC).isoformat()
         return (date if len(text) <= 10 else datetime).fromisoformat(text).isoformat()
     except (ValueError, OverflowError):
-        return _spelled(text)
+        return _parse_free_form(text)
 
 
 def seconds(moment: str) -> int:
-    """Seconds since 1970 of a value that `iso` returned."""
+    """Return the seconds since 1970 of a value that `iso` returned."""
     parsed = datetime.fromisoformat(moment)
     return int((parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)).timestamp())
 
 
 def bound(value: Moment, *, end: bool) -> int:
-    """A filter's limit in seconds: a date, which is included whole, a time, or an age like `7d`."""
+    """Return a filter's limit, in seconds since 1970, from a date, a time or an age like `7d`.
+
+    With `end`, a date means its last second, so that the whole day is included.
+    """
     if span := _span(value):
         return int((datetime.now(UTC) - span).timestamp())
     moment = iso(value)
@@ -42,35 +44,41 @@ def bound(value: Moment, *, end: bool) -> int:
 
 
 def deadline(value: Moment) -> str:
-    """A date or a time, or a span like `7d` from now."""
+    """Return an expiry in ISO 8601, from a date, a time or a span from now like `7d`."""
     span = _span(value)
     return (datetime.now(UTC) + span).isoformat(timespec="seconds") if span else iso(value)
 
 
 def stamp_at(value: Moment) -> int:
-    """The last stamp of a moment in the store's past. With no zone it is local, as it is shown."""
+    """Return the last stamp within a date or a time, or the stamp at an age like `7d`.
+
+    A value with no zone is in the machine's zone, because times are shown in that zone.
+    """
     if span := _span(value):
         return int((datetime.now(UTC) - span).timestamp() * 1e6)
     moment = iso(value)
-    rest = 86_400 * 10**6 if "T" not in moment else 1 if "." in moment else 10**6
+    precision = 1 if "." in moment else 10**6
+    duration = precision if "T" in moment else 86_400 * 10**6  # in microseconds
     try:
-        return round(datetime.fromisoformat(moment).timestamp() * 1e6) + rest - 1
+        return round(datetime.fromisoformat(moment).timestamp() * 1e6) + duration - 1
     except (ValueError, OverflowError):
         raise InputError(f"the date {moment} is out of range") from None
 
 
 def from_stamp(stamp: int, *, exact: bool = False) -> str:
-    """The time of a stamp, which counts microseconds."""
+    """Return a stamp (microseconds since 1970) in ISO 8601, to the second unless `exact`."""
     moment = datetime.fromtimestamp(stamp // 10**6, UTC).replace(microsecond=stamp % 10**6)
     return moment.isoformat(timespec="microseconds" if exact else "seconds")
 
 
 def _span(value: Moment) -> timedelta | None:
+    """Parse a span like `7d`. Return None for any other value."""
     span = re.fullmatch(r"(\d{1,4})([smhdw])", value) if isinstance(value, str) else None
     return timedelta(**{_UNITS[span[2]]: int(span[1])}) if span else None
 
 
-def _spelled(text: str) -> str:
+def _parse_free_form(text: str) -> str:
+    """Convert a date like `31 March 2024` to ISO 8601. Refuse a partial or ambiguous one."""
     from dateutil import parser  # slow to import, and ISO dates do not need it
 
     year_first = bool(re.match(r"\d{4}\D", text))
@@ -86,7 +94,6 @@ def _spelled(text: str) -> str:
     if first.date() != second.date():
         raise InputError(f"the date {text!r} needs a year, a month and a day, like 2024-03-31")
     if first != swapped:
-        raise InputError(
-            f"the date {text!r} is ambiguous; write {first.date()} or {swapped.date()}"
-        )
+        choices = f"{first.date()} or {swapped.date()}"
+        raise InputError(f"the date {text!r} is ambiguous; write {choices}")
     return first.isoformat() if first.hour == second.hour else first.date().isoformat()

@@ -1,4 +1,4 @@
-"""The learned facts in a `memory.db` of the original GLIA. The file itself is never changed."""
+"""Reading the facts in a `memory.db` of the original GLIA. The file itself is never changed."""
 
 import re
 import shutil
@@ -11,11 +11,15 @@ from glia_workers.core.errors import InputError
 from glia_workers.core.store.sqlite.rows import fetch
 from glia_workers.core.system import files
 
+_ROWS = "SELECT id, source, content FROM glyphs ORDER BY created_at"
 _SCANNED = re.compile(r"_[0-9a-f]{10}:")  # in the id of a row that came from a file
 
 
 def learned(path: Path) -> list[dict[str, object]]:
-    """GLIA stores a fact once for each of its words, so rows are grouped by source and content."""
+    """Return the facts that were learned, without the rows that came from scanned files.
+
+    GLIA stores a fact once for each of its words, so rows are grouped by source and content.
+    """
     from tempfile import TemporaryDirectory
 
     # Even a read-only open would create side files beside it, so a copy is opened instead.
@@ -25,9 +29,7 @@ def learned(path: Path) -> list[dict[str, object]]:
                 shutil.copyfile(f"{path}{suffix}", f"{folder}/memory.db{suffix}")
         try:
             with closing(apsw.Connection(f"{folder}/memory.db")) as connection:
-                rows = fetch(
-                    connection, "SELECT id, source, content FROM glyphs ORDER BY created_at"
-                )
+                rows = fetch(connection, _ROWS)
         except apsw.Error as error:
             raise InputError(f"{path} is a database, but not GLIA's memory.db ({error})") from error
     facts = {
