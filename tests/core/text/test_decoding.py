@@ -95,3 +95,22 @@ def test_recall_does_not_import_the_detector(root, home, memory):
     printed = subprocess.check_output([sys.executable, "-c", script, root], text=True)
     assert "a.py" in printed
     assert printed.endswith("loaded: False\n")
+
+
+@pytest.mark.parametrize(
+    ("comment", "encoding"),
+    [
+        ("Проверьте имя пользователя и пароль", "cp1251"),
+        ("ユーザーの名前とパスワードを確認する", "cp932"),
+        ("检查用户的名称和密码是否正确", "gb18030"),
+        ("size in µm, by José", "cp1252"),
+    ],
+)
+def test_one_comment_among_much_code_is_enough_to_tell_the_encoding(comment, encoding):
+    code = "def total(order):\n    return sum(line.price for line in order.lines)\n\n" * 30
+    text = f"{code}# {comment}\n{code}"
+    assert decode(text.encode(encoding)) == text
+
+
+def test_a_small_binary_file_is_not_taken_for_utf_16():
+    assert decode(b"".join(n.to_bytes(4, "little") for n in range(1, 200, 3))) is None
