@@ -148,11 +148,26 @@ def test_stored_text_cannot_control_the_terminal(root, memory):
     assert "\x1b[1;36m" in coloured
 
 
+def first_cells(heading):
+    """Return the code spans in the first column of the table under a heading of the reference."""
+    section = REFERENCE.split(f"# {heading}\n")[1].split("\n#")[0]
+    cells = re.findall(r"^\| (.*?) \|", section, re.M)
+    return re.findall(r"`(.*?)`", " ".join(cells))
+
+
+def documented_flags(name):
+    """Return the flags in a command's own usage, with the filters if it refers to them."""
+    usages = [usage for usage in first_cells("Commands") if usage.split()[0] == name]
+    assert usages, f"the reference has no row for {name}"
+    if any("FILTERS" in usage for usage in usages):
+        usages += first_cells("Filters")
+    return set(re.findall(r"(?<![\w-])--?\w[\w-]*", " ".join(usages)))
+
+
 @pytest.mark.parametrize("name", cli.list_commands(None))
 def test_every_command_has_an_example_and_every_flag_is_in_the_reference(root, name):
     assert "Example:" in run(root, name, "--help").stdout
-    assert f"`{name}" in REFERENCE
     command = cli.get_command(None, name)
     assert command.name == name
-    flags = [flag for option in command.params for flag in option.opts if "--" in flag]
-    assert [flag for flag in flags if flag not in REFERENCE] == []
+    spellings = [word for given in command.params for word in (*given.opts, *given.secondary_opts)]
+    assert {word for word in spellings if word.startswith("-")} - documented_flags(name) == set()
