@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from glia_workers import Memory
 from glia_workers.core.project.paths import Project
 from glia_workers.core.store.search import postings
+from glia_workers.core.store.sqlite.database import Database
 from glia_workers.core.stores import Stores
 from glia_workers.tasks.pipeline.pipeline import Pipeline
 from tests.support import GLIA
@@ -25,6 +27,29 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# As `glia` does. By default Python looks for garbage so often that imports take a quarter longer.
+RARE_COLLECTIONS = "import gc; gc.set_threshold(50_000)\n"
+gc.set_threshold(50_000)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    """Start the tests that are marked `long` first, so that none is left running alone at the end.
+
+    xdist gives each of its processes an equal run of the list, so they go at the heads of those.
+    """
+    processes = getattr(config, "workerinput", {}).get("workercount", 1)
+    long = [item for item in items if item.get_closest_marker("long")]
+    rest = [item for item in items if item not in long]
+    ordered = []
+    for number in range(processes):
+        share = (len(items) - len(ordered)) // (processes - number)
+        first = long[number::processes]
+        room = max(share - len(first), 0)
+        ordered += first + rest[:room]
+        del rest[:room]
+    items[:] = ordered + rest
 
 
 @pytest.fixture(autouse=True)
@@ -42,6 +67,8 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("GLIA_HOME", str(tmp_path / "Zoë's #2 home 100%"))
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # as `glia` does, for the tests' own scripts
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    # Otherwise each of the hundreds of processes that tests start would compile the package again.
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
     return Path(os.environ["GLIA_HOME"])
 
 
@@ -78,13 +105,23 @@ def small_segments(monkeypatch):
 
 
 @pytest.fixture
+def short_lock_waits(monkeypatch):
+    """Make this process give up on a locked database quickly."""
+    monkeypatch.setitem(Database.write.__wrapped__.__kwdefaults__, "patience", 0.2)
+
+
+@pytest.fixture
 def start(root):
-    """Start a glia command or a Python script, and end it with the test."""
+    """Start a glia command or a Python script, and end it with the test.
+
+    Give `process_group=0` to one that will be frozen. In pytest's own group it would be woken, and
+    pytest sent SIGHUP, if the shell that started pytest exited meanwhile.
+    """
     started = []
 
     def begin(*arguments, script=None, **options):
-        program = [sys.executable, "-c", script, root] if script else [*GLIA, "-C", root]
-        started.append(subprocess.Popen([*program, *map(str, arguments)], **options))
+        program = [sys.executable, "-c", RARE_COLLECTIONS + script] if script else [*GLIA, "-C"]
+        started.append(subprocess.Popen([*program, root, *map(str, arguments)], **options))
         return started[-1]
 
     yield begin

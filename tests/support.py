@@ -69,7 +69,7 @@ def until(condition, seconds=55):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.02)
+        time.sleep(0.05)  # most conditions cost a few milliseconds, which others could use
     return value
 
 

@@ -17,6 +17,7 @@ def harness(*arguments, module="benchmarks.faults"):
     return json.loads(done.stdout)
 
 
+@pytest.mark.long
 def test_nothing_is_lost_or_doubled_under_every_fault():
     report = harness("--kills", "20")
     assert report["ok"], json.dumps(report, indent=1)
@@ -25,11 +26,12 @@ def test_nothing_is_lost_or_doubled_under_every_fault():
 
 
 def test_the_harness_reports_loss_when_leases_are_switched_off():
-    report = harness("--kills", "12", "--no-leases")
+    report = harness("--kills", "2", "--no-leases", "--only-step", "prepared")
     assert report["lost"]
     assert not report["ok"]
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("with_postgres")
 def test_a_team_loses_and_doubles_nothing_through_a_crash_and_cut_connections():
     report = harness("--rounds", "1", "--light", module="benchmarks.faults.team")

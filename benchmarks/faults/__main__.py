@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks.faults.injector import STEPS, Injector, environment
 from benchmarks.faults.oracle import audit, crashes, in_sqlite
-from benchmarks.faults.stage import Stage, until
+from benchmarks.faults.stage import USERS, Stage, until
 from glia_workers import Memory
 
 KILLS_PER_ROUND = 100  # each round also has every other fault once
@@ -57,10 +57,15 @@ def run(options: argparse.Namespace, scratch: Path, disk: Path) -> dict[str, obj
     started, traps = time.monotonic(), scratch / "traps"
     traps.mkdir()
     extra = environment(traps, leases=not options.no_leases)
-    with closing(Stage(disk, scratch, options.seed, extra)) as stage:
+    users, workers = (("writer",), 1) if options.only_step else (USERS, 2)
+    with closing(Stage(disk, scratch, options.seed, extra, users, workers)) as stage:
         injector = Injector(stage, traps, options.seed, options.small_disk and disk)
         until(stage.is_up, 60)
-        inject(injector, options.kills, options.no_leases)
+        if options.only_step:
+            while injector.kills.total() < options.kills:
+                injector.kill_at("worker", options.only_step)
+        else:
+            inject(injector, options.kills, options.no_leases)
         stage.stop_users()
         if not until(lambda: not stage.memory.status().jobs.unfinished, 60):
             injector.problems.append("the queue did not drain")
@@ -89,6 +94,9 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--no-leases", action="store_true", help="kills only, and leases off")
+    parser.add_argument(
+        "--only-step", choices=STEPS, help="one writer, one worker, and only kills at this step"
+    )
     parser.add_argument("--small-disk", type=Path, help="a file system of at most 1 GB to fill")
     options = parser.parse_args()
     if options.small_disk and shutil.disk_usage(options.small_disk).total > 2**30:

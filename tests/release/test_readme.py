@@ -15,6 +15,7 @@ def test_the_examples_run(root, memory):
     repository(root, {"auth.py": "def issue_token(session):\n    return session.key\n"})
     environment = {
         **os.environ,
+        "GLIA_WORKERS": "1",
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]),
     }
     programs = {"sh": ["sh", "-ec"], "python": [sys.executable, "-c"]}

@@ -4,6 +4,7 @@ The product has no hooks for this. A trap is armed by creating `<role>-<step>` i
 signal number in it. The first process to reach that step removes the file and signals itself.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -62,4 +63,5 @@ def install() -> None:
 
 
 if ROLE:
+    gc.set_threshold(50_000)  # as `glia` does before its imports, which ours come ahead of
     install()

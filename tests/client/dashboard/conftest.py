@@ -25,9 +25,9 @@ def url(root, memory, start):
     return server.stdout.readline().strip()
 
 
-@pytest.fixture
-def page(url):
-    """Of the system's own Chromium. An error in the page fails the test."""
+@pytest.fixture(scope="module")
+def chromium(tmp_path_factory):
+    """The system's own Chromium. Playwright's event loop must end before other modules' tests."""
     names = ("chromium", "chromium-browser", "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
@@ -35,9 +35,17 @@ def page(url):
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=30_000)
-    errors, asked = [], []
+    user = str(tmp_path_factory.mktemp("user"))
+    environment = {**os.environ, "HOME": user, "XDG_CONFIG_HOME": user}
     with sync_playwright() as playwright:
-        opened = playwright.chromium.launch(executable_path=program).new_page()
+        yield playwright.chromium.launch(executable_path=program, env=environment)
+
+
+@pytest.fixture
+def page(chromium, url):
+    """A page that shares no cookies or storage with any other. An error in it fails the test."""
+    errors, asked = [], []
+    with chromium.new_page() as opened:
         opened.on("pageerror", lambda error: errors.append(error))
         opened.on("request", lambda request: asked.append(request.url))
         yield opened

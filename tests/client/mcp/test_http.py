@@ -17,7 +17,8 @@ pytestmark = pytest.mark.anyio
 
 
 @pytest.fixture
-def served(start):
+def served(start, monkeypatch):
+    monkeypatch.setenv("GLIA_WORKERS", "1")
     server = start("mcp", "--http", "--port", 0, stderr=subprocess.PIPE, text=True)
     token, url = (server.stderr.readline().split()[-1] for _ in range(2))
     assert re.fullmatch(r"http://127\.0\.0\.1:\d+/mcp", url)

@@ -12,7 +12,7 @@ from mcp_types import ListRootsResult, Root
 from glia_workers.core.recall.views.context import estimate_tokens
 from glia_workers.tasks.process import presence
 from tests.client.mcp.agents import agent, call, eventually, recalled, refusal
-from tests.support import git, glia, is_alive, modules, repository, sources, until, write
+from tests.support import git, is_alive, modules, repository, run, sources, until, write
 
 AUTH = "def issue_token(session):\n    return session.key\n"
 
@@ -44,7 +44,7 @@ async def test_four_agents_write_at_once_share_one_watcher_and_leave_no_process(
             assert await recalled(client, "plan") == [f"A plan of {name}."]
     await eventually(lambda: not any(is_alive(process.pid) for process in running))
     assert presence.running(project) == []
-    assert "40 facts" in glia(root, "status").stdout
+    assert "40 facts" in run(root, "status").stdout
 
 
 @pytest.mark.anyio

@@ -130,7 +130,7 @@ def test_uninstall_cleans_every_client_and_project_and_keeps_the_facts(root, tmp
 
 
 def test_uninstall_deletes_facts_only_when_told_and_spares_the_originals_store(root, home):
-    glia(root, "learn", "Gone.")
+    run(root, "learn", "Gone.")
     write(root, {".glia/memory.db": "theirs"})
     run(root, "uninstall", "--delete-facts", code=1, input="n\n")
     assert "Gone." in run(root, "list").stdout

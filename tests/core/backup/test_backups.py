@@ -81,7 +81,7 @@ def test_a_backup_is_read_with_the_live_store_gone_and_leaves_nothing_behind(
     delete_database(root / ".glia/store.db")
     assert report(root, "recall", "walrus", "--backup", "latest")["hits"][0]["id"] == "w"
     assert report(root, "list", "--backup", Path(path).name)[0]["id"] == "w"
-    assert "1 fact " in glia(root, "backup", "--list").stdout
+    assert "1 fact " in run(root, "backup", "--list").stdout
 
     (tmp_path / "tmp").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "tmp"))
@@ -95,8 +95,8 @@ def test_a_backup_is_read_with_the_live_store_gone_and_leaves_nothing_behind(
 
 def test_after_git_clean_every_command_names_the_backup_until_it_is_restored(root, memory):
     repository(root, {"a.py": "x = 1"})
-    glia(root, "learn", "First.")
-    glia(root, "learn", "Second.")
+    run(root, "learn", "First.")
+    run(root, "learn", "Second.")
     git(root, "clean", "-xfdq")
     path = memory.backups()[0].path
     advice = f"glia restore {shlex.quote(path)}"
@@ -114,12 +114,12 @@ def test_after_git_clean_every_command_names_the_backup_until_it_is_restored(roo
 def test_a_second_clean_does_not_hide_the_first_loss_nor_a_damaged_backup_a_sound_one(root, memory):
     repository(root, {"a.py": "x = 1"})
     for text in ("First.", "Second.", "Third."):
-        glia(root, "learn", text)
+        run(root, "learn", text)
         if text != "Second.":
             git(root, "clean", "-xfdq")
     cut, second, first = memory.backups()
     os.truncate(cut.path, cut.bytes - 100)
-    assert "DAMAGED" in glia(root, "backup", "--list").stdout
+    assert "DAMAGED" in run(root, "backup", "--list").stdout
     notes = memory.notes()
     assert shlex.quote(second.path) in notes[0]
     assert shlex.quote(first.path) in notes[1]
@@ -128,9 +128,9 @@ def test_a_second_clean_does_not_hide_the_first_loss_nor_a_damaged_backup_a_soun
 
 
 def test_lost_global_facts_are_named_too(root, home, memory):
-    glia(root, "learn", "--global", "Everywhere.")
+    run(root, "learn", "--global", "Everywhere.")
     delete_database(home / "store.db")
-    assert "--global`" in glia(root, "learn", "--global", "Afterwards.").stderr
+    assert "--global`" in run(root, "learn", "--global", "Afterwards.").stderr
     assert (
         report(root, "list", "--backup", "latest", "--scope", "global")[0]["content"]
         == "Everywhere."
@@ -165,7 +165,7 @@ def test_a_backup_that_cannot_be_written_fails_no_learn_and_is_reported(root, ho
     write(home, {"backups": "a file where the folder should be"})
     done = glia(root, "learn", "Still learned.")
     assert (done.stdout.split()[0], "automatic backup failed" in done.stderr) == ("created", True)
-    assert "run `glia backup`" in glia(root, "doctor").stdout
+    assert "run `glia backup`" in run(root, "doctor").stdout
 
 
 def test_a_damaged_store_is_not_backed_up_over_the_good_backups(root, memory):

@@ -8,7 +8,7 @@ import zstandard
 from glia_workers import GliaError, Memory
 from glia_workers.core.backup import archive
 from glia_workers.core.backup.shelf import Shelf
-from tests.support import delete_database, digest, glia, ids, report, sql, until
+from tests.support import delete_database, digest, glia, ids, report, run, sql, until
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def test_workers_and_long_lived_readers_serve_the_restored_state(root, memory, s
 
 
 def test_no_commit_can_fall_between_keeping_the_store_and_replacing_it(
-    root, memory, saved, monkeypatch
+    root, memory, saved, monkeypatch, short_lock_waits
 ):
     take, said = Shelf.take, []
 
@@ -127,7 +127,7 @@ def test_a_store_of_a_newer_format_is_refused_unharmed(root, memory, saved):
 
 def test_restore_asks_first_and_keeps_scopes_apart(root, memory, saved):
     assert "--yes" in glia(root, "restore", saved, code=1, input="").stderr
-    assert "leave out --global" in glia(root, "restore", saved, "--global", "-y", code=1).stderr
+    assert "leave out --global" in run(root, "restore", saved, "--global", "-y", code=1).stderr
     assert len(memory.list()) == 2
     glia(root, "restore", saved, input="y\n")
     assert len(memory.list()) == 1

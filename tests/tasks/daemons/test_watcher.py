@@ -6,7 +6,7 @@ from watchdog.events import EventsLostEvent
 
 from glia_workers.tasks.daemons.file_events import EVERYTHING, Events
 from glia_workers.tasks.jobs.file import selection_of
-from tests.support import delete_database, git, glia, repository, sources, until, write
+from tests.support import delete_database, git, repository, run, sources, until, write
 
 NO_WATCHES = f"""
 import sys
@@ -118,7 +118,7 @@ def test_a_typo_in_the_settings_pauses_indexing_and_nothing_else(root, watched):
     processes = {process.pid for process in watched.status().processes}
     write(root, {"glia.toml": "exclude = [", "src/b.txt": "walrus"})
     until(lambda: "indexing waits" in (root / ".glia/glia.log").read_text())
-    assert glia(root, "learn", "Still accepted.").stdout.startswith("created")
+    assert run(root, "learn", "Still accepted.").stdout.startswith("created")
     assert "glia.toml" in watched.status().problems[0]
     (root / "glia.toml").unlink()
     shows(watched, "walrus", ["src/b.txt"])

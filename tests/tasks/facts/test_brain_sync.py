@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from glia_workers import GliaError, Memory
 from glia_workers.core.model import lineage
 from glia_workers.core.model.lineage import Line
-from tests.support import digest, git, glia, ids, report, repository, sources, until, write
+from tests.support import digest, git, ids, report, repository, run, sources, until, write
 
 
 def known(memory):
@@ -60,7 +60,7 @@ def test_a_snapshot_shows_only_knowledge_and_is_never_indexed(root, memory):
     memory.learn("Private.", layer="working", session="s")
     memory.learn("Everywhere.", scope="global")
     memory.forget(memory.learn("Never shared.").id)
-    glia(root, "commit")
+    run(root, "commit")
     lines = [json.loads(line) for line in (root / "brain.ndjson").read_text().splitlines()]
     assert [line["id"] for line in lines] == ["a", "z"]
     assert list(lines[0]) == ["id", "content", "branch", "commit", "layer", "tags", "version"]
@@ -210,7 +210,7 @@ def test_conflict_markers_are_reported_by_line_and_nothing_is_merged_or_overwrit
     ann, _ = team
     text = '{"content": "Fine."}\n<<<<<<< HEAD\n'
     write(ann.root, {"brain.ndjson": text, "new.txt": "walrus"})
-    assert "brain.ndjson, line 2" in glia(ann.root, "scan", code=1).stderr
+    assert "brain.ndjson, line 2" in run(ann.root, "scan", code=1).stderr
     assert "conflict marker" in ann.status().problems[0]
     with pytest.raises(GliaError, match="line 2"):
         ann.snapshot()
@@ -235,7 +235,7 @@ def test_hooks_run_beside_existing_ones_never_fail_git_and_leave_no_trace(team):
     for name in theirs:
         (hooks / name).chmod(0o755)
     for _ in range(2):
-        glia(bob.root, "hook", "install", "--commits")
+        run(bob.root, "hook", "install", "--commits")
     ann.learn("Pushed.", id="c")
     push(ann)
     git(bob.root, "pull", "-q")

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from glia_workers.tasks.facts.inbox import Inbox
-from tests.support import glia, write
+from tests.support import run, write
 
 
 def drop(project, files):
@@ -25,7 +25,7 @@ def test_a_scan_learns_what_was_dropped_and_keeps_and_shows_what_is_bad(root, pr
         ("A line.", None),
     }
     assert sorted(path.name for path in project.inbox.iterdir()) == ["bad.ndjson", "upload.part"]
-    assert "bad.ndjson, line 2" in glia(root, "status").stdout
+    assert "bad.ndjson, line 2" in run(root, "status").stdout
 
 
 def test_a_crash_between_queueing_and_removing_learns_the_file_once(project, pipeline, memory):

@@ -1,5 +1,7 @@
 import os
 import shutil
+from functools import cache
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -7,11 +9,15 @@ from glia_workers import Memory
 from glia_workers.core.extract import file_reader
 from tests.support import delete_database, digest, modules, sources, sql, until, write
 
+MANY_FILES = modules(260)  # more than one batch of jobs, and more than one segment of the index
 
-def clean_digest(root, tmp_path, workers=1):
-    copy = shutil.copytree(root, tmp_path / "copy", ignore=shutil.ignore_patterns(".glia"))
-    with Memory.open(copy) as memory:
-        memory.scan(workers=workers)
+
+@cache
+def clean_digest():
+    """Return the digest of those files after an undisturbed scan by one worker."""
+    with TemporaryDirectory() as folder, Memory.open(folder) as memory:
+        write(memory.root, MANY_FILES)
+        memory.scan(workers=1)
         return digest(memory)
 
 
@@ -105,20 +111,18 @@ def test_a_file_that_fails_keeps_its_previous_state_and_is_tried_at_the_next_sca
     assert (memory.scan().changed, memory.jobs()) == (["bad.txt"], [])
 
 
-def test_one_worker_and_four_give_the_same_digest(root, tmp_path, memory):
-    write(root, modules(300))
+def test_one_worker_and_four_give_the_same_digest(root, memory):
+    write(root, MANY_FILES)
     memory.scan(workers=4)
     before = digest(memory)
-    assert before == clean_digest(root, tmp_path, workers=1)
+    assert before == clean_digest()
     memory.learn("The digest covers facts too.")
     assert digest(memory) != before
 
 
 @pytest.mark.parametrize("lost", ["index.db", "queue.db", None])
-def test_a_killed_scan_and_a_lost_state_file_end_like_a_clean_scan(
-    root, tmp_path, memory, start, lost
-):
-    write(root, modules(260))
+def test_a_killed_scan_and_a_lost_state_file_end_like_a_clean_scan(root, memory, start, lost):
+    write(root, MANY_FILES)
     memory.init()
     scan = start("scan", "--workers", 1)
     until(lambda: memory.status().jobs.running)
@@ -127,4 +131,4 @@ def test_a_killed_scan_and_a_lost_state_file_end_like_a_clean_scan(
     if lost:
         delete_database(root / ".glia" / lost)
     memory.scan()
-    assert digest(memory) == clean_digest(root, tmp_path)
+    assert digest(memory) == clean_digest()

@@ -23,15 +23,16 @@ with Memory.open(sys.argv[1]) as memory:
         memory.recall("task order")
         before, seen = seen, len(memory.recall("writer", kind="fact", limit=50).hits)
         assert seen >= before
-        time.sleep(0.02)
+        time.sleep(0.1)
     assert memory.recall("writer").hits
 """
 # A real worker that kills itself just before the named step.
 DOOMED = """
 import os, signal, sys
 from glia_workers import Memory
-from glia_workers.core.store import facts, base
-from glia_workers.tasks.ledger import Ledger
+from glia_workers.core.store import base
+from glia_workers.core.store.facts import store as facts
+from glia_workers.tasks.queue.ledger import Ledger
 steps = {"commit": (base.Store, "commit"), "mid-commit": (facts, "place"), "ack": (Ledger, "ack")}
 setattr(*steps[sys.argv[2]], lambda *_: os.kill(os.getpid(), signal.SIGKILL))
 Memory.open(sys.argv[1]).worker()
@@ -39,13 +40,14 @@ Memory.open(sys.argv[1]).worker()
 
 FROZEN_WITH_THE_LOCK = """
 import os, signal, sys
-from glia_workers.core.project import Project
+from glia_workers.core.project.paths import Project
 from glia_workers.core.stores import Stores
 with Stores(Project.find(sys.argv[1])).facts["project"].writing():
     os.kill(os.getpid(), signal.SIGSTOP)
 """
 
 
+@pytest.mark.long
 def test_eight_writers_beside_readers_and_a_scan_lose_nothing(root, tmp_path, memory, start):
     write(root, modules(150))
     busy = [start("scan"), *(start(n, script=WRITER) for n in range(8))]
@@ -84,7 +86,7 @@ def test_the_job_of_a_killed_worker_takes_effect_once(root, memory, start, monke
 
 def test_learn_and_recall_work_beside_a_frozen_worker(memory, start):
     memory.learn("The files exist, so the worker is not frozen while it makes them.")
-    worker = start("worker")
+    worker = start("worker", process_group=0)
     until(lambda: memory.status().processes)
     worker.send_signal(signal.SIGSTOP)
     assert memory.learn("No daemon is needed.", id="k").status == "created"
@@ -93,7 +95,7 @@ def test_learn_and_recall_work_beside_a_frozen_worker(memory, start):
 
 def test_a_learn_beside_a_frozen_holder_of_the_lock_ends_within_ten_seconds(memory, start):
     memory.learn("Walruses migrate.", id="k")
-    frozen = start(script=FROZEN_WITH_THE_LOCK)
+    frozen = start(script=FROZEN_WITH_THE_LOCK, process_group=0)
     until(lambda: psutil.Process(frozen.pid).status() == psutil.STATUS_STOPPED)
     with ThreadPoolExecutor() as pool:
         assert pool.submit(memory.learn, "Later.").result(timeout=10).status == "queued"

@@ -117,7 +117,7 @@ def test_a_job_of_an_unknown_kind_waits(pipeline, memory):
     assert "newer" in job.error
 
 
-def test_a_locked_queue_means_not_accepted(root, memory):
+def test_a_locked_queue_means_not_accepted(root, memory, short_lock_waits):
     memory.learn("first")
     with write_lock(root / ".glia/queue.db"), pytest.raises(GliaError, match="not accepted"):
         memory.learn("second")

@@ -2,7 +2,7 @@ import pytest
 
 from glia_workers.core.hdm.regions import Region
 from glia_workers.core.recall.results import Via
-from tests.support import digest, glia, ids, modules, write
+from tests.support import digest, ids, modules, run, write
 
 FILES = {
     "pay.py": "def refund(order):\n    audit(order)\n    return len(order)\n",
@@ -34,7 +34,7 @@ def test_callees_callers_importers_and_heirs_are_reached_and_say_how(root, shop)
         ("app.py", "imports", "undo.py#undo"),
     }
     assert reached(shop, "narwhal") == {("child.py#Child", "inherits", "base.py#Base")}
-    assert "← called by pay.py#refund" in glia(root, "recall", "refund", "--explore").stdout
+    assert "← called by pay.py#refund" in run(root, "recall", "refund", "--explore").stdout
 
 
 def test_associations_come_from_the_regions_sums_and_not_from_a_table(shop, monkeypatch):

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.ranking import needles, peers, scores, sets, unbinding
 from glia_workers import Memory
-from tests.support import glia, ids, modules, sources, write
+from tests.support import glia, ids, modules, run, sources, write
 
 # Model-labelled: the queries, and the files that answer them. The corpus is the project as it was
 # when they were written, so that only a change to ranking can move the score.
@@ -210,7 +210,7 @@ def test_the_parts_of_an_explanation_add_up_to_the_score(root, shop, talk):
         "date",
         "resonance",
     }
-    assert "code text" in glia(root, "recall", "charge", "--explain").stdout
+    assert "code text" in run(root, "recall", "charge", "--explain").stdout
 
 
 def test_the_order_is_the_same_in_any_process_at_any_limit_however_the_index_was_built(

@@ -2,7 +2,7 @@ import pytest
 
 from glia_workers import GliaError
 from glia_workers.core.recall.views.context import estimate_tokens
-from tests.support import glia, modules, run, write
+from tests.support import modules, run, write
 
 LONG = "def order_report():\n" + "".join(f"    line_{n} = order({n})\n" for n in range(150))
 
@@ -41,7 +41,7 @@ def test_code_comes_with_its_lines_and_is_cut_at_a_line(shop):
 
 
 def test_with_no_query_it_is_the_project_and_every_layer(root, shop):
-    text = glia(root, "context", "--session", "s").stdout
+    text = run(root, "context", "--session", "s").stdout
     headings = [line for line in text.split("\n") if line.startswith("## ")]
     assert headings == [
         f"## {h}" for h in ("Project", "This session", "Procedures", "Facts", "Episodes", "Code")
