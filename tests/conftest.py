@@ -1,4 +1,3 @@
-import gc
 import os
 import subprocess
 import sys
@@ -28,9 +27,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# As `glia` does. By default Python looks for garbage so often that imports take a quarter longer.
+# For scripts, as `glia` does: Python looks for garbage so often that imports take a quarter longer.
 RARE_COLLECTIONS = "import gc; gc.set_threshold(50_000)\n"
-gc.set_threshold(50_000)
 
 
 @pytest.hookimpl(trylast=True)

@@ -5,7 +5,7 @@ import pytest
 
 from glia_workers import GliaError
 from glia_workers.tasks.admin import doctor
-from tests.support import digest, modules, report, run, sql, write
+from tests.support import digest, glia, modules, report, run, sql, write
 
 HARMS = [
     "UPDATE regions SET total = zeroblob(2048) WHERE row = 1",
@@ -100,6 +100,13 @@ def test_one_altered_byte_in_any_copy_of_a_fact_is_found_and_never_believed(
         store.write_bytes(b"".join(p + joint for p, joint in zip(pieces, joints, strict=True)))
 
     assert_found_and_repaired(filled, alter)
+
+
+@pytest.mark.xfail(strict=True, reason="a half-read cursor keeps the reader on the damaged store")
+def test_the_command_succeeds_when_its_repair_did(root, filled):
+    """In a process of its own, since `glia` collects garbage more rarely than Python does."""
+    sql(root / ".glia/store.db", "UPDATE glyphs SET content = 'other' WHERE row = 2")
+    glia(root, "doctor", "--repair")
 
 
 def test_damage_to_the_global_store_does_not_advise_restoring_the_project(home, filled):

@@ -23,7 +23,7 @@ with Memory.open(sys.argv[1]) as memory:
         memory.recall("task order")
         before, seen = seen, len(memory.recall("writer", kind="fact", limit=50).hits)
         assert seen >= before
-        time.sleep(0.1)
+        time.sleep(0.02)
     assert memory.recall("writer").hits
 """
 # A real worker that kills itself just before the named step.
