@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 from glia_workers.core.backup import archive
@@ -21,10 +22,14 @@ from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.facts.store import FactStore
 from glia_workers.core.system import files
 
-_COMPARED = 10
+_COMPARED_EVENTS = (
+    10  # how many of a hidden store's latest events are looked for in the visible one
+)
 
 
 class Stores:
+    """One project's code index, embeddings, and a fact store and backup shelf for each scope."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
         self.index = Index(project.index)
@@ -36,17 +41,19 @@ class Stores:
             )
             for scope, shelf in self.shelves.items()
         }
-        self._hidden: tuple[object, Path | None] = (None, None)  # as of which activity, and where
+        # The file stats at the last look for a store with hidden facts, and the one that it found.
+        self._hidden: tuple[object, Path | None] = (None, None)
         if project.team:
             from glia_workers.core.team import store
 
             self.facts["project"] = store.TeamStore(project, self.shelves["project"])
 
     def existing_facts(self) -> list[FactStore]:
+        """Return the fact stores that have been created."""
         return [store for store in self.facts.values() if store.exists()]
 
     def keep_alive(self, beat: Callable[[], object]) -> None:
-        """A first copy from the server can take longer than a process may stay silent."""
+        """Have `beat` called during downloads, which can outlast the silence allowed a process."""
         self.facts["project"].heartbeat = beat
 
     def is_offline(self) -> bool:
@@ -62,16 +69,21 @@ class Stores:
                 raise type(error)(f"nothing was changed: {error}") from error
 
     def activity(self) -> list[tuple[int, int]]:
-        """Changes whenever any of the stores is written to. It opens none of them."""
-        return _activity(*map(self.project.store, SCOPES), self.index.path, self.vectors.path)
+        """Return a value that changes whenever any store is written to, without opening one."""
+        return _file_stats(*map(self.project.store, SCOPES), self.index.path, self.vectors.path)
 
     def locate(self, id: str, scope: str | None, *, live: bool = True) -> Version:
-        """A fact in the project or else globally, preferring a live one to a forgotten one."""
+        """Find a fact in one scope, or else in the project and then globally.
+
+        A live fact is preferred. Raise InputError if there is none, or if it was forgotten and
+        `live` is set.
+        """
         found: list[Version] = []
         for store in self.existing_facts():
             if scope is None or require_scope(scope) == store.scope:
                 with store.read() as snapshot:
-                    found += filter(None, [snapshot.version(id.encode(errors="replace").decode())])
+                    if version := snapshot.version(id.encode(errors="replace").decode()):
+                        found.append(version)
         best = max(found, key=lambda version: version.live, default=None)
         if best is None:
             raise InputError(f"there is no fact {id!r}; `glia list` shows their ids")
@@ -80,7 +92,7 @@ class Stores:
         return best
 
     def writable_facts(self, scope: str) -> FactStore:
-        """A scope's store, created if it is missing."""
+        """Return a scope's fact store, and create it if it is missing."""
         store = self.facts[scope]
         if not store.exists():
             if lost := self._unnoted_loss(scope):
@@ -93,11 +105,12 @@ class Stores:
         return store
 
     def lost(self, scope: str) -> list[Backup]:
-        """The last backup of each store that was deleted and not restored, newest first."""
-        found = [*filter(None, [self._unnoted_loss(scope)]), *self.shelves[scope].lost()]
-        return list(dict.fromkeys(found))
+        """Return the last backup of each store that was deleted and not restored, newest first."""
+        unnoted, noted = self._unnoted_loss(scope), self.shelves[scope].lost()
+        return list(dict.fromkeys([unnoted, *noted])) if unnoted else noted
 
     def lost_notes(self) -> list[str]:
+        """Return a note for the user on each lost store, which says how to restore it."""
         notes = []
         for scope, shelf in self.shelves.items():
             for lost in self.lost(scope):
@@ -107,21 +120,21 @@ class Stores:
                 if self.facts[scope].is_shared:
                     what = "the server lacks changes that this machine had seen"
                 notes.append(
-                    f"{what}, but a backup of {lost.created_at[:10]} has "
-                    f"{lost.facts:,}; "
+                    f"{what}, but a backup of {lost.created_at[:10]} has {lost.facts:,}; "
                     f"run `glia restore {shlex.quote(lost.path)}{scope_flag(scope)}`{afresh}"
                 )
         return notes
 
     def hidden_notes(self) -> list[str]:
-        """Team mode and its absence each hide the other's facts, which must not go unsaid."""
+        """Return a note for the user if facts are hidden because team mode is on, or is off."""
         state, mine = self.project.owner / STATE_FOLDER, self.facts["project"]
         paths = [state / "store.db"] if mine.is_shared else state.glob(f"{FOLDERS}/store.db")
         others = [path for path in paths if path.exists()]
         if not others:
             return []
-        if self._hidden[0] != (now := _activity(mine.path, *others)):
-            self._hidden = now, next((path for path in others if _has_news(path, mine)), None)
+        if self._hidden[0] != (now := _file_stats(mine.path, *others)):
+            hidden = (path for path in others if _has_unseen_facts(path, mine))
+            self._hidden = now, next(hidden, None)
         if not (path := self._hidden[1]):
             return []
         if mine.is_shared:
@@ -130,7 +143,7 @@ class Stores:
         return [f"GLIA_DATABASE_URL is not set, so the team's facts are hidden; {advice}"]
 
     def find_backup(self, name: str | os.PathLike[str], scope: str) -> Path:
-        """A backup's path, from a path, the name of one on a shelf, or `latest`."""
+        """Return a backup's path, given a path, the name of one on a shelf, or `latest`."""
         if name != "latest":
             path = Path(name).expanduser()
             places = (path, *(shelf.folder / path for shelf in self.shelves.values()))
@@ -143,6 +156,7 @@ class Stores:
         return Path(found.path)
 
     def _unnoted_loss(self, scope: str) -> Backup | None:
+        """Return the last backup of a store that is missing, if that backup has any facts."""
         if self.facts[scope].exists() or self.facts[scope].is_shared:  # a replica is no loss
             return None
         latest = self.shelves[scope].latest(intact=True)
@@ -156,27 +170,33 @@ class Stores:
             store.close()
 
 
-def _activity(*databases: Path) -> list[tuple[int, int]]:
+def _file_stats(*databases: Path) -> list[tuple[int, int]]:
+    """Return the time of last change and the size of each database and WAL that exists."""
     found = []
-    for path in (Path(f"{database}{suffix}") for database in databases for suffix in ("", "-wal")):
+    for database, suffix in product(databases, ("", "-wal")):
         with suppress(OSError):
-            found.append(((stat := path.stat()).st_mtime_ns, stat.st_size))
+            stat = Path(f"{database}{suffix}").stat()
+            found.append((stat.st_mtime_ns, stat.st_size))
     return found
 
 
-def _has_news(path: Path, mine: FactStore) -> bool:
-    """Judged by its latest facts, which may have come over by a move or by an import."""
+def _has_unseen_facts(path: Path, mine: FactStore) -> bool:
+    """Return whether the store at a path has recent facts that `mine` has never had.
+
+    They are compared by text, because they may have come over by a move or by an import.
+    """
     with suppress(GliaError):
         with closing(FactStore(path)) as other, other.read() as snapshot:
-            latest = snapshot.latest(_COMPARED)
+            latest = snapshot.latest(_COMPARED_EVENTS)
         if not latest or not mine.exists():
             return bool(latest)
         with mine.held() as snapshot:
-            return not all(_has_had(snapshot, fact) for fact in latest)
+            return not all(_has_seen(snapshot, fact) for fact in latest)
     return False
 
 
-def _has_had(snapshot: FactSnapshot, fact: Fact) -> bool:
+def _has_seen(snapshot: FactSnapshot, fact: Fact) -> bool:
+    """Return whether a store has had this fact's text, under its id or under another."""
     said = (event.fact.content for event in snapshot.history(fact.id) if event.fact)
     return fact.content in said or bool(snapshot.alike(Draft(**fact.record()).likeness))
 
@@ -189,13 +209,14 @@ class BackupStores(Stores):
 
         path = Stores(project).find_backup(name, scope or "project")
         self._folder = TemporaryDirectory(prefix="glia-backup-")
-        private = Project(root := Path(self._folder.name), root, root)
+        root = Path(self._folder.name)
+        private = Project(root, root, root)
         super().__init__(private)
         try:
-            with files.reporting(f"unpack {path} in {private.root}"):
+            with files.reporting(f"unpack {path} in {root}"):
                 private.make_folders()
-                self.backup = archive.unpack(path, private.root / "unpacked")
-                (private.root / "unpacked").rename(private.store(self.backup.scope))
+                self.backup = archive.unpack(path, root / "unpacked")
+                (root / "unpacked").rename(private.store(self.backup.scope))
         except BaseException:
             self.close()
             raise

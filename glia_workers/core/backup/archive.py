@@ -11,7 +11,6 @@ that the file is whole.
 import hashlib
 import json
 import struct
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import datetime
@@ -22,16 +21,18 @@ from glia_workers.core.errors import FormatError, InputError
 from glia_workers.core.project.paths import DATABASE_NAMES
 from glia_workers.core.store import schema
 
-_VERSION = 1
+_VERSION = 1  # of this file format
 _FRAME = struct.Struct("<II")  # a skippable frame's magic number and size
-_MAGIC = 0x184D2A5A
-_TRAILER = _FRAME.size + 32
-_LONGEST_HEADER = 2**16
-_BLOCK = 2**20
+_MAGIC = 0x184D2A5A  # one of the numbers that mark a skippable frame
+_TRAILER = _FRAME.size + 32  # bytes in the last frame
+_LONGEST_HEADER = 2**16  # bytes
+_BLOCK = 2**20  # bytes that are hashed at a time
 
 
 @dataclass(frozen=True, slots=True)
 class Backup:
+    """A description of one backup file."""
+
     path: str
     created_at: str
     reason: str  # manual, automatic, before-restore or before-migration
@@ -41,10 +42,11 @@ class Backup:
     epoch: str
     revision: int
     bytes: int = 0
-    intact: bool = True  # only a listing checks
+    intact: bool = True  # only a listing checks this
 
 
 def write(database: Path, about: Backup, destination: Path) -> None:
+    """Pack a database file into a backup, with `about` as its header."""
     import zstandard
 
     fields = {k: v for k, v in asdict(about).items() if k not in ("path", "bytes", "intact")}
@@ -58,13 +60,13 @@ def write(database: Path, about: Backup, destination: Path) -> None:
 
 
 def describe(path: Path) -> Backup:
-    """What the header says. The rest of the file is not checked."""
+    """Return what a backup's header says. The rest of the file is not checked."""
     with _open(path) as file:
         return _header(file, path)
 
 
 def unpack(path: Path, destination: Path) -> Backup:
-    """Verify every byte, then write the database out."""
+    """Verify every byte of a backup, write its database out, and return its description."""
     import zstandard
 
     with _open(path) as file:
@@ -84,18 +86,20 @@ def unpack(path: Path, destination: Path) -> Backup:
 
 
 def is_intact(about: Backup) -> bool:
-    """Whether the file's bytes are those that were written."""
+    """Return whether a backup's bytes are those that were written."""
     with suppress(InputError, OSError), _open(Path(about.path)) as file:
         return _is_whole(file, about)
     return False
 
 
 def _is_whole(file: BinaryIO, about: Backup) -> bool:
+    """Return whether the file ends with the hash of all that comes before."""
     digest = _hash(file, max(about.bytes - _TRAILER, 0))
     return file.read() == _FRAME.pack(_MAGIC, len(digest)) + digest
 
 
 def refusal(path: Path, reason: str) -> InputError:
+    """Return the error that says why a file cannot be used as a backup."""
     return InputError(f"{path} is not a usable backup: {reason}; see `glia backup --list`")
 
 
@@ -104,6 +108,7 @@ def _too_new(path: Path) -> FormatError:
 
 
 def _open(path: Path) -> BinaryIO:
+    """Open a file that may be a backup, or raise InputError."""
     if not path.is_file():
         raise refusal(path, "there is no such file")
     if path.name in DATABASE_NAMES:  # opening one would drop our locks on it
@@ -115,6 +120,7 @@ def _open(path: Path) -> BinaryIO:
 
 
 def _header(file: BinaryIO, path: Path) -> Backup:
+    """Read and check the header, and leave the file positioned after it."""
     start = file.read(_FRAME.size)
     if not start:
         raise refusal(path, "it is empty")
@@ -135,15 +141,10 @@ def _header(file: BinaryIO, path: Path) -> Backup:
 
 
 def _hash(file: BinaryIO, length: int) -> bytes:
-    """Of the file's first bytes. It is left positioned after them."""
+    """Hash a file's first `length` bytes, and leave it positioned after them."""
     hasher = hashlib.sha256()
-    for block in _blocks(file, length):
-        hasher.update(block)
-    return hasher.digest()
-
-
-def _blocks(file: BinaryIO, length: int) -> Iterator[bytes]:
     file.seek(0)
     while length and (block := file.read(min(length, _BLOCK))):
         length -= len(block)
-        yield block
+        hasher.update(block)
+    return hasher.digest()

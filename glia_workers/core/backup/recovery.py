@@ -12,20 +12,26 @@ from glia_workers.core.store import checks
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.facts.store import FactStore
 
-Check = Callable[[FactSnapshot, FactSnapshot], None]
+Check = Callable[[FactSnapshot, FactSnapshot], None]  # is given the present facts and the backup's
 
 
 @dataclass(frozen=True, slots=True)
 class Restored:
+    """The result of a restore."""
+
     backup: Backup
     replaced: str | None  # where the previous store was kept, if it had anything
 
 
 def restore(store: FactStore, shelf: Shelf, path: Path, check: Check | None = None) -> Restored:
-    """`check` sees the present facts and the backup's once no one can write, and may raise."""
+    """Replace a store's facts with those of a backup, and keep a copy of what it held.
+
+    `check` runs once nobody else can write, and may raise an error to stop the restore.
+    """
     kept: list[str] = []
 
     def keep_what_is_there() -> None:
+        """Run `check`, and back the store up unless it is empty."""
         try:
             with store.held() as snapshot:
                 if not snapshot.count("history"):

@@ -20,23 +20,28 @@ MANUAL, AUTOMATIC = "manual", "automatic"
 BEFORE_RESTORE, BEFORE_MIGRATION = "before-restore", "before-migration"
 # Of the automatic backups, the newest in each of the last so many groups is kept. The last rule
 # means that a fresh, nearly empty store cannot push out the backups of one that was lost.
-_KEPT: tuple[tuple[int, Callable[[Backup], str]], ...] = (
+_RETENTION: tuple[tuple[int, Callable[[Backup], str]], ...] = (
     (5, lambda backup: backup.path),
     (24, lambda backup: backup.created_at[:13]),  # hours
     (30, lambda backup: backup.created_at[:10]),  # days
     (10, lambda backup: backup.epoch),
 )
-_KEPT_BEFORE_A_CHANGE = 10
+_KEPT_BEFORE_A_CHANGE = 10  # backups that were taken before a restore or a migration
 
 
 class Shelf:
+    """The folder that holds the backups of one fact store."""
+
     def __init__(self, folder: Path, scope: str) -> None:
         self.folder = folder
         self.scope = scope
-        self._verdicts: dict[tuple[str, str], bool] = {}
+        self._intact: dict[tuple[str, str], bool] = {}  # by path and file stat
 
     def listed(self) -> list[Backup]:
-        """Newest first. A file whose header cannot be read is not listed, and never deleted."""
+        """Return the backups, newest first.
+
+        A file whose header cannot be read is not listed, and so is never deleted.
+        """
         backups = []
         with suppress(OSError):
             for path in self.folder.glob(f"*{_SUFFIX}"):
@@ -45,11 +50,15 @@ class Shelf:
         return sorted(backups, key=lambda backup: backup.created_at, reverse=True)
 
     def latest(self, *, intact: bool = False) -> Backup | None:
-        """What a restore replaced does not count, or restoring twice would undo the first."""
+        """Return the newest backup, or the newest that is `intact`.
+
+        One taken before a restore does not count, or restoring twice would undo the first.
+        """
         backups = (backup for backup in self.listed() if backup.reason != BEFORE_RESTORE)
         return next((b for b in backups if not intact or self._is_intact(b)), None)
 
     def lost_marker(self, backup: Backup) -> Path:
+        """Return the path of the file that marks this backup's store as lost."""
         return self.folder / f"lost-{backup.epoch}"
 
     def note_lost(self, backup: Backup) -> None:
@@ -58,22 +67,24 @@ class Shelf:
             self.lost_marker(backup).touch(mode=0o600)
 
     def lost(self) -> list[Backup]:
-        """The newest intact backup of each store that was noted as lost."""
+        """Return the newest intact backup of each store that was noted as lost."""
+        if not any(self.folder.glob("lost-*")):
+            return []
         newest: dict[str, Backup] = {}
-        for backup in self.listed() if any(self.folder.glob("lost-*")) else ():
-            if (
-                backup.epoch not in newest
-                and self.lost_marker(backup).exists()
-                and self._is_intact(backup)
-            ):
+        for backup in self.listed():
+            is_wanted = backup.epoch not in newest and self.lost_marker(backup).exists()
+            if is_wanted and self._is_intact(backup):
                 newest[backup.epoch] = backup
         return list(newest.values())
 
     def take(self, copy: Copier, reason: str, destination: str | None = None) -> Backup:
-        """Back up to this shelf, or to a folder or a new file of the user's choice."""
+        """Back up to this shelf, or to a folder or a new file of the user's choice.
+
+        Unless the backup is manual, the shelf's expendable backups are then deleted.
+        """
         now = datetime.now(UTC)
         name = f"{now:%Y%m%dT%H%M%SZ}-{reason}-{os.urandom(3).hex()}{_SUFFIX}"
-        path = self.folder / name if destination is None else _chosen(destination, name)
+        path = self.folder / name if destination is None else _chosen_path(destination, name)
         with files.reporting(f"write a backup in {path.parent}"):
             files.make_private_folder(path.parent)
             with files.scratch(path.parent) as database, files.scratch(path.parent) as packed:
@@ -90,7 +101,7 @@ class Shelf:
         return about
 
     def keep_damaged(self, copy: Copier) -> Path:
-        """A store that is no backup, as it is, in case someone wants to dig in it."""
+        """Keep a plain copy of a damaged store for someone to examine, and return its path."""
         path = self.folder / f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}-damaged.db"
         with files.reporting(f"write to {self.folder}"):
             files.make_private_folder(self.folder)
@@ -100,27 +111,33 @@ class Shelf:
         return path
 
     def _is_intact(self, backup: Backup) -> bool:
-        """Read once while it is unchanged, since every recall asks after a store was deleted."""
+        """Return whether a backup is intact, reading it only once while it is unchanged.
+
+        Every recall asks this after a store was deleted.
+        """
         try:
             key = backup.path, file_stat.of(Path(backup.path).stat())
         except OSError:
             return False
-        if key not in self._verdicts:
-            self._verdicts[key] = archive.is_intact(backup)
-        return self._verdicts[key]
+        if key not in self._intact:
+            self._intact[key] = archive.is_intact(backup)
+        return self._intact[key]
 
 
 def expendable(newest_first: Sequence[Backup]) -> list[Backup]:
-    """Groups are counted, not aged, so a project left alone keeps all that it had."""
+    """Return the backups that no rule of retention keeps. Manual ones are always kept.
+
+    The rules count groups and ignore age, so a project that is left alone keeps all that it had.
+    """
     automatic = [backup for backup in newest_first if backup.reason == AUTOMATIC]
     kept: set[Backup] = set()
-    for count, group in _KEPT:
+    for count, group in _RETENTION:
         newest: dict[str, Backup] = {}
         for backup in automatic:
             newest.setdefault(group(backup), backup)
         kept.update(list(newest.values())[:count])
-    guards = [b for b in newest_first if b.reason in (BEFORE_RESTORE, BEFORE_MIGRATION)]
-    return [backup for backup in automatic if backup not in kept] + guards[_KEPT_BEFORE_A_CHANGE:]
+    before_changes = [b for b in newest_first if b.reason in (BEFORE_RESTORE, BEFORE_MIGRATION)]
+    return [b for b in automatic if b not in kept] + before_changes[_KEPT_BEFORE_A_CHANGE:]
 
 
 def _summarise(copy: Path) -> tuple[int, int, str, int]:
@@ -137,7 +154,8 @@ def _summarise(copy: Path) -> tuple[int, int, str, int]:
         return facts, connection.pragma("user_version"), epoch, revision
 
 
-def _chosen(destination: str, name: str) -> Path:
+def _chosen_path(destination: str, name: str) -> Path:
+    """Return the path for a backup that the user sent to a folder or a new file."""
     path = Path(destination).expanduser().absolute()
     if path.is_dir() or destination.endswith(("/", os.sep)):
         return path / name

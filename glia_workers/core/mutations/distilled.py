@@ -1,4 +1,4 @@
-"""Learning what a model read in a text."""
+"""Learning a fact that a language model drew from a text."""
 
 from dataclasses import dataclass
 
@@ -9,8 +9,12 @@ from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 @dataclass(frozen=True, slots=True)
 class Distilled(Learn):
+    """The mutation that learns a fact from a model.
+
+    A model only adds: it changes no fact, and brings back none that was forgotten.
+    """
+
     def prepare(self, snapshot: FactSnapshot) -> FactChange:
-        """A model only adds: it changes no fact, and brings back none that was forgotten."""
-        for known in snapshot.alike(self.draft.likeness):
-            return self.leave(snapshot, known.fact.id, known, "unchanged")
+        if alike := snapshot.alike(self.draft.likeness):
+            return self.leave(snapshot, alike[0].fact.id, alike[0], "unchanged")
         return Learn.prepare(self, snapshot)

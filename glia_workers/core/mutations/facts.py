@@ -14,26 +14,31 @@ from glia_workers.core.store.facts.records import FactChange, Learned, Version
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.facts.store import FactStore
 
-_VOUCHING = ("confirmed", "succeeded")
+_CONFIRMING = ("confirmed", "succeeded")  # the statuses that count as a use of the fact
 
 
 @dataclass(frozen=True, slots=True)
 class Mutation(ABC):
+    """A deterministic change to one fact, with the id and the stamp of the job that asks for it."""
+
     job: str
     stamp: int
 
     @abstractmethod
     def prepare(self, snapshot: FactSnapshot) -> FactChange:
-        """The change, or, under another job id, one that must be committed before it."""
+        """Return the change to commit.
+
+        It may instead return one that must be committed first, under another job id. It is then
+        asked again.
+        """
 
     def leave(
         self, snapshot: FactSnapshot, id: str, old: Version | None, status: str
     ) -> FactChange:
-        """The fact stays as it is, and only the outcome is recorded."""
+        """Return a change that leaves the fact as it is, and records only the outcome."""
         outcome = Learned(id, status, old.fact.revision if old else None)
-        return FactChange(
-            self.job, self.stamp, Basis(snapshot.epoch, old.writes if old else 0), outcome
-        )
+        basis = Basis(snapshot.epoch, old.writes if old else 0)
+        return FactChange(self.job, self.stamp, basis, outcome)
 
     def advance(
         self,
@@ -44,43 +49,48 @@ class Mutation(ABC):
         *,
         live: bool = True,
     ) -> FactChange:
-        """The fact's next revision."""
+        """Return a change that makes `fact` the next revision, with `status` as its event."""
         fact = replace(fact, revision=old.fact.revision + 1 if old else 1)
         tick = snapshot.cognition.tick
         new = Version(fact, self.stamp, self.stamp, writes=1, live=live, tick=tick)
-        is_retold = not (old and old.live and old.fact.content == fact.content)
+        has_new_text = not (old and old.live and old.fact.content == fact.content)
         if old:
             first, last = min(self.stamp, old.first_stamp), max(self.stamp, old.stamp)
             new = old._replace(
                 fact=fact, first_stamp=first, stamp=last, writes=old.writes + 1, live=live
             )
-            new = new._replace(tick=tick) if is_retold else new
+            if has_new_text:
+                new = new._replace(tick=tick)
             if old.published and new.line.record != old.line.record:
                 new = new._replace(ancestors=old.line.followed_by(None).ancestors, published=False)
-        is_news = old is None or not old.live or old.fact.record() != fact.record()
+        has_new_record = old is None or not old.live or old.fact.record() != fact.record()
         return replace(
             self.leave(snapshot, fact.id, old, status),
             outcome=Learned(fact.id, status, fact.revision),
             version=new,
             glyph=fact_glyph(fact, new.first_stamp) if live else None,
             event=status,
-            recorded=fact if live and is_news else None,
+            recorded=fact if live and has_new_record else None,
             claims=extraction.claims(fact) if live else (),
-            use=_use(old.fact if old else None, fact, status),
-            revives=is_retold or fact.pinned or not live,
-            is_activity=status in _VOUCHING,
+            use=_implied_use(old.fact if old else None, fact, status),
+            revives=has_new_text or fact.pinned or not live,
+            is_activity=status in _CONFIRMING,
         )
 
 
-def _use(old: Fact | None, new: Fact, status: str) -> Use | None:
-    """An id that is given quite another text starts afresh."""
-    if status in _VOUCHING:
+def _implied_use(old: Fact | None, new: Fact, status: str) -> Use | None:
+    """Return what a write does to a fact's usage, if anything.
+
+    A confirmation counts as a use. A new text resets the usage if under a third of the shorter
+    text's terms are in the other.
+    """
+    if status in _CONFIRMING:
         return Use("confirmed", (new.id,))
     if old is None or old.content == new.content:
         return None
     before, after = (set(tokens.terms(fact.content)) - tokens.STOP_TERMS for fact in (old, new))
-    is_other = 3 * len(before & after) < min(len(before), len(after))
-    return Use(RESET, (new.id,)) if is_other else None
+    is_unrelated = 3 * len(before & after) < min(len(before), len(after))
+    return Use(RESET, (new.id,)) if is_unrelated else None
 
 
 def apply(store: FactStore, mutations: Sequence[Mutation]) -> None:

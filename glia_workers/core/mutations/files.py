@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from glia_workers.core.errors import BusyError
 from glia_workers.core.extract import file_reader
 from glia_workers.core.extract.extraction import extract
+from glia_workers.core.extract.file_reader import Content
 from glia_workers.core.extract.selection import Selection
 from glia_workers.core.hdm.regions import Region
 from glia_workers.core.model.glyph_builder import chunk_glyphs
@@ -13,11 +14,13 @@ from glia_workers.core.store import glyphs
 from glia_workers.core.store.base import Basis
 from glia_workers.core.store.code_index.store import File, FileChange, FileState, Index
 
-_ROUNDS = 5  # a file that is still changing after this many has another job coming
+_ROUNDS = 5  # tries; a file that is still changing after these has another job coming
 
 
 @dataclass(frozen=True, slots=True)
 class Refresh:
+    """The mutation that makes the index match the disk for one path."""
+
     path: str
     stamp: int
     force: bool = False  # extract it again even if its bytes are the same
@@ -26,6 +29,7 @@ class Refresh:
 def apply(index: Index, selection: Selection, mutations: Sequence[Refresh]) -> None:
     """Bring these paths up to date, whether they are new, changed, ignored or gone."""
     index.create()
+    # Of several mutations of one path, a forced one sorts last and so is the one that is kept.
     waiting = {mutation.path: mutation for mutation in sorted(mutations, key=lambda m: m.force)}
     for _ in range(_ROUNDS):
         # The order matters. Revisions are read before the disk, so whoever saw the disk last
@@ -41,7 +45,8 @@ def apply(index: Index, selection: Selection, mutations: Sequence[Refresh]) -> N
                 with index.writer.guard():
                     changes.append(prepare(index, mutation, snapshot.epoch, before[path], content))
         stale = {change.path for change in index.commit(changes)}
-        # An edit undone while we worked looks unchanged to the job that it caused.
+        # Look again at a file that changed meanwhile. If the change undid an edit that we just
+        # indexed, its own job may have compared it with the old index and found nothing to do.
         waiting = {
             path: mutation
             for path, mutation in waiting.items()
@@ -54,34 +59,28 @@ def apply(index: Index, selection: Selection, mutations: Sequence[Refresh]) -> N
 
 
 def prepare(
-    index: Index,
-    mutation: Refresh,
-    epoch: str,
-    old: File | None,
-    content: file_reader.Content | None,
+    index: Index, mutation: Refresh, epoch: str, old: File | None, content: Content | None
 ) -> FileChange:
+    """Build the change that takes a file from `old` to `content`. No content removes it."""
     basis = Basis(epoch, old.revision if old else 0)
-    return FileChange(
-        mutation.path, basis, *_outcome(index, mutation, old, content), mutation.stamp
-    )
-
-
-def _outcome(
-    index: Index, mutation: Refresh, old: File | None, content: file_reader.Content | None
-) -> tuple[FileState | None, glyphs.Edit]:
     if content is None or content.text is None:
         state = FileState(content.stat, skipped=content.skipped) if content else None
-        return state, glyphs.plan(*_stored(index, old), [], [])
-    if old and old.state.hash == content.hash and not mutation.force:
-        return old.state._replace(stat=content.stat), glyphs.Edit()
-    role, chunks, relationships = extract(mutation.path, content.text)
-    new = chunk_glyphs(mutation.path, role, chunks, relationships)
-    edit = glyphs.plan(*_stored(index, old), new, relationships)
-    return FileState(content.stat, content.hash, role), edit
+        edit = glyphs.plan(*_stored(index, old), [], [])
+    elif old and old.state.hash == content.hash and not mutation.force:
+        state, edit = old.state._replace(stat=content.stat), glyphs.Edit()
+    else:
+        role, chunks, relationships = extract(mutation.path, content.text)
+        new = chunk_glyphs(mutation.path, role, chunks, relationships)
+        state = FileState(content.stat, content.hash, role)
+        edit = glyphs.plan(*_stored(index, old), new, relationships)
+    return FileChange(mutation.path, basis, state, edit, mutation.stamp)
 
 
 def _stored(index: Index, file: File | None) -> tuple[dict[str, glyphs.Placed], list[Region]]:
-    """Read only if they will change. If they have moved on, the commit will be rejected anyway."""
+    """Return a file's stored glyphs and regions, which are read only when they will change.
+
+    If the file has been written since, return none: the commit will be rejected anyway.
+    """
     if file is None:
         return {}, []
     with index.read() as snapshot:

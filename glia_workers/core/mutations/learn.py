@@ -11,12 +11,14 @@ from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 
 def target(draft: Draft) -> str:
-    """The id that a draft will have, unless a fact already says the same."""
+    """Return the id that a draft will have, unless a fact already says the same."""
     return draft.id or generated_id(draft.likeness)
 
 
 @dataclass(frozen=True, slots=True)
 class Learn(Mutation):
+    """The mutation that creates a fact from a draft, or updates or confirms one that exists."""
+
     draft: Draft
     # An imported line is the whole fact, and importing it again is no confirmation.
     imported: bool = False
@@ -28,33 +30,33 @@ class Learn(Mutation):
         return replace(change, is_activity=bool(change.version) and not self.imported)
 
     def _change(self, snapshot: FactSnapshot) -> FactChange:
+        """Decide what the draft does to the store, and prepare that."""
         draft = self.draft
-        id, old = self._resolve(snapshot)
-        held = old if old and old.is_live_at(self.stamp) else None
-        if self.if_revision not in (None, held.fact.revision if held else 0):
+        id, old = self._find_fact(snapshot)
+        live = old if old and old.is_live_at(self.stamp) else None
+        if self.if_revision not in (None, live.fact.revision if live else 0):
             return self.leave(snapshot, id, old, "conflict")
-        fact = self._merged(held.fact) if held else draft.as_fact(id)
+        fact = self._merged(live.fact) if live else draft.as_fact(id)
         differs = not (old and old.live) or fact.record() != old.fact.record()
         # Across queues, or after a retry, the later stamp wins.
-        if old and differs and self.stamp < old.stamp and (draft.id or not held):
+        if old and differs and self.stamp < old.stamp and (draft.id or not live):
             change = self.leave(snapshot, id, old, LATE)
             return replace(change, event=LATE, recorded=fact)
         if self.imported and not differs:
             return self.leave(snapshot, id, old, "unchanged")
-        if held is None:
+        if live is None:
             return self.advance(snapshot, old, fact, "created")
-        says_more = (
-            replace(fact, anchors=held.fact.anchors, expires=held.fact.expires).record()
-            != held.fact.record()
-        )
+        comparable = replace(fact, anchors=live.fact.anchors, expires=live.fact.expires)
+        says_more = comparable.record() != live.fact.record()
         confirms = not self.imported and not (draft.id and says_more)
-        confirmations = (
-            held.fact.confirmations + confirms if fact.content == held.fact.content else 0
-        )
+        confirmations = live.fact.confirmations + (1 if confirms else 0)
+        if fact.content != live.fact.content:
+            confirmations = 0
         fact = replace(fact, confirmations=confirmations)
         return self.advance(snapshot, old, fact, "confirmed" if confirms else "updated")
 
-    def _resolve(self, snapshot: FactSnapshot) -> tuple[str, Version | None]:
+    def _find_fact(self, snapshot: FactSnapshot) -> tuple[str, Version | None]:
+        """Return the id that the draft is for, and the fact that has that id, if any."""
         draft = self.draft
         if draft.id:
             return draft.id, snapshot.version(draft.id)
@@ -68,6 +70,7 @@ class Learn(Mutation):
         return id, snapshot.version(id)
 
     def _merged(self, old: Fact) -> Fact:
+        """Return a live fact as the draft leaves it."""
         draft = self.draft
         if draft.id and self.imported:
             return draft.as_fact(old.id)
@@ -88,5 +91,6 @@ class Learn(Mutation):
                 branch=old.branch,
                 commit=old.commit,
             )
-        fact = fact if self.imported else replace(fact, superseded_by=None)  # it holds after all
+        if not self.imported:  # to say it again is to say that it holds after all
+            fact = replace(fact, superseded_by=None)
         return replace(fact, anchors=sorted({*old.anchors, *(draft.anchors or ())}))

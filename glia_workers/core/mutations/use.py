@@ -10,15 +10,22 @@ from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 @dataclass(frozen=True, slots=True)
 class Reinforce(Mutation):
+    """The mutation that records one use of some memories.
+
+    It is no new revision of any fact, so that a reader's `if_revision` still holds.
+    """
+
     use: Use
 
     def prepare(self, snapshot: FactSnapshot) -> FactChange:
-        """No revision of a fact, so that a reader's `if_revision` still holds."""
         first = self.use.ids[0]
         change = self.leave(snapshot, first, snapshot.version(first), self.use.signal)
 
-        def still_there(ids: tuple[str, ...]) -> tuple[str, ...]:
+        def not_forgotten(ids: tuple[str, ...]) -> tuple[str, ...]:
+            """Drop the ids of facts that are not live. Unknown ids stay: they may be chunks."""
             return tuple(id for id in ids if not (found := snapshot.version(id)) or found.live)
 
-        use = replace(self.use, ids=still_there(self.use.ids), beside=still_there(self.use.beside))
+        use = replace(
+            self.use, ids=not_forgotten(self.use.ids), beside=not_forgotten(self.use.beside)
+        )
         return replace(change, use=use, is_activity=use.signal != RESET)

@@ -21,22 +21,27 @@ from glia_workers.core.hdm.regions import Region
 from glia_workers.core.model.glyph import Glyph
 from glia_workers.core.store import glyphs
 from glia_workers.core.store.search import postings
-from glia_workers.core.store.search.corpus import Corpus, Parts
+from glia_workers.core.store.search.corpus import Corpus, Reusable
 from glia_workers.core.store.sqlite.database import Database, OutdatedError
-from glia_workers.core.store.sqlite.migrations import Schema
-from glia_workers.core.store.sqlite.rows import fetch, select
+from glia_workers.core.store.sqlite.migrations import Schema, Step
+from glia_workers.core.store.sqlite.rows import IN_LIST, column, fetch, select
 
 
 class Basis(NamedTuple):
-    """What a change was prepared from: one file's or fact's revision, 0 if it did not exist."""
+    """The state that a change was prepared from: a store's epoch, and a file's or fact's revision.
+
+    The revision is 0 if the file or fact did not exist.
+    """
 
     epoch: str
     revision: int
 
 
 class Stored(NamedTuple):
+    """A glyph as it is read from its row."""
+
     row: int
-    owner: int
+    owner: int  # the row of its file or fact
     id: str
     symbol: str
     first_line: int
@@ -46,12 +51,12 @@ class Stored(NamedTuple):
 
 
 class Cache:
-    """What a store's snapshots share."""
+    """The search index that a store's snapshots share, with the store's `guard` for errors."""
 
     def __init__(self, database: Database) -> None:
         self.guard = database.guard
         self.version = Basis("", 0)
-        self.parts = Parts()
+        self.reusable = Reusable()
         self.corpus: Corpus | None = None
 
 
@@ -63,7 +68,7 @@ class Snapshot(ABC):
     def __init__(self, connection: apsw.Connection, cache: Cache) -> None:
         self.connection = connection
         self.cache = cache
-        self.guard = cache.guard  # for readers of several stores, so that the right one is blamed
+        self.guard = cache.guard  # lets a reader of several stores name the one that is damaged
         meta = fetch(connection, "SELECT epoch, revision, stamp, encoder FROM meta")
         if len(meta) != 1:
             raise DamagedError("its revision is missing")
@@ -78,32 +83,35 @@ class Snapshot(ABC):
 
     @property
     def corpus(self) -> Corpus:
+        """The search index at this revision, which is read only if the cache has another."""
         cache, version = self.cache, Basis(self.epoch, self.revision)
         if cache.corpus is None or cache.version != version:
             if cache.version.epoch != self.epoch:
-                cache.parts = Parts()
+                cache.reusable = Reusable()
             with self.guard():
                 try:
-                    cache.corpus, cache.version = Corpus(self.connection, cache.parts), version
+                    cache.corpus, cache.version = Corpus(self.connection, cache.reusable), version
                 except (ValueError, TypeError, LookupError) as error:
                     raise DamagedError(f"its search index cannot be read: {error}") from error
         cache.corpus.connection = self.connection
         return cache.corpus
 
     def glyphs(self, rows: Iterable[int]) -> list[Stored]:
-        """The glyphs with these rows, in the same order."""
+        """Return the glyphs with these rows, in the same order."""
         wanted = list(rows)
-        source = "glyphs WHERE row IN (SELECT value FROM json_each(?))"
+        source = f"glyphs WHERE row {IN_LIST}"
         by_row = {g.row: g for g in select(self.connection, Stored, source, json.dumps(wanted))}
         if len(by_row) < len(set(wanted)):
             raise DamagedError("its search index names a glyph that is not there")
         return [by_row[row] for row in wanted]
 
     def owners(self, glyph_rows: Sequence[int]) -> set[int]:
-        query = "SELECT owner FROM glyphs WHERE row IN (SELECT value FROM json_each(?))"
-        return {owner for (owner,) in self.connection.execute(query, (json.dumps(glyph_rows),))}
+        """Return the rows of the files or facts that these glyphs belong to."""
+        query = f"SELECT owner FROM glyphs WHERE row {IN_LIST}"
+        return set(column(self.connection, query, json.dumps(glyph_rows)))
 
     def regions(self, owner: int) -> list[Region]:
+        """Return the regions that one file or fact owns."""
         return glyphs.owned_regions(self.connection, owner)
 
     def relationships(self, owner: int) -> list[Relationship]:
@@ -111,14 +119,14 @@ class Snapshot(ABC):
         return [each for region in self.regions(owner) for each in region.relationships]
 
     def regions_naming(self, owner: int, name: str) -> list[Region]:
-        """Those of an owner's regions that may have this name at either end of a relationship."""
+        """Return an owner's regions that may have this name at either end of a relationship."""
         query = "SELECT row FROM regions WHERE owner = ? AND instr(relationships, ?)"
-        found = fetch(self.connection, query, (owner, json.dumps(name, ensure_ascii=False)[1:]))
-        return glyphs.read_regions(self.connection, [row for (row,) in found])
+        ending = json.dumps(name, ensure_ascii=False)[1:]  # so a longer name may match too
+        return glyphs.read_regions(self.connection, column(self.connection, query, owner, ending))
 
     @abstractmethod
     def places(self, owners: Sequence[int]) -> dict[int, str]:
-        """Where glyphs are from: their file's path, or their fact's scope."""
+        """Return where each owner's glyphs are from: a file's path, or a fact's scope."""
 
     @abstractmethod
     def texts_to_embed(self, stored: Sequence[Stored]) -> list[str]:
@@ -142,6 +150,7 @@ class Snapshot(ABC):
         return int(self.connection.execute(f"SELECT count(*) FROM {table}").get)
 
     def free_bytes(self) -> int:
+        """Return the size of the file's unused pages, which compacting would give back."""
         query = "SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size"
         return int(self.connection.execute(query).get)
 
@@ -155,14 +164,17 @@ Change = TypeVar("Change")
 
 
 class Store(ABC, Generic[View, Change]):
-    """Safe to share between threads. Nothing is opened or created until it is needed."""
+    """A database of glyphs, which is read in snapshots and changed by commits.
+
+    Threads may share it. Nothing is opened or created until it is needed.
+    """
 
     title: str  # what `doctor` calls it
 
-    def __init__(self, path: Path, schema: Schema) -> None:
+    def __init__(self, path: Path, schema: Schema, before_migration: Step | None = None) -> None:
         self.path = path
         self.reader = Database(path, schema, writable=False)
-        self.writer = Database(path, schema, writable=True, before_migration=self._before_migration)
+        self.writer = Database(path, schema, writable=True, before_migration=before_migration)
         self._cache = Cache(self.reader)
 
     def exists(self) -> bool:
@@ -175,6 +187,7 @@ class Store(ABC, Generic[View, Change]):
 
     @contextmanager
     def read(self) -> Iterator[View]:
+        """Yield a snapshot, after migrating the file if it has an older format."""
         with ExitStack() as stack:
             try:
                 connection = stack.enter_context(self.reader.read())
@@ -193,7 +206,7 @@ class Store(ABC, Generic[View, Change]):
 
     @contextmanager
     def writing(self) -> Iterator[View]:
-        """A snapshot under the write lock. What is written through it becomes one revision."""
+        """Yield a snapshot under the write lock. All that is written to it is one revision."""
         with self.writer.write() as connection:
             before = connection.total_changes()
             yield self._view(connection, Cache(self.writer))
@@ -207,10 +220,9 @@ class Store(ABC, Generic[View, Change]):
         self.writer.close()
 
     @abstractmethod
-    def _before_migration(self, connection: apsw.Connection) -> None: ...
+    def _view(self, connection: apsw.Connection, cache: Cache) -> View:
+        """Wrap a connection that is in a transaction in this store's kind of snapshot."""
 
     @abstractmethod
-    def _view(self, connection: apsw.Connection, cache: Cache) -> View: ...
-
-    @abstractmethod
-    def _apply(self, snapshot: View, changes: Sequence[Change]) -> list[Change]: ...
+    def _apply(self, snapshot: View, changes: Sequence[Change]) -> list[Change]:
+        """Write the changes whose basis still holds, and return the others."""

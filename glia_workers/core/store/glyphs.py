@@ -15,7 +15,7 @@ from glia_workers.core.hdm.binding import Relationship, Sum
 from glia_workers.core.hdm.regions import Member, Region, rearrange
 from glia_workers.core.model.glyph import Glyph
 from glia_workers.core.store.search import postings
-from glia_workers.core.store.sqlite.rows import fetch
+from glia_workers.core.store.sqlite.rows import IN_LIST, column, fetch
 
 SHARED = 0  # the owner of regions that hold facts
 
@@ -32,9 +32,9 @@ class Placed(NamedTuple):
 class Edit:
     """The rows that differ between what is stored and what should be."""
 
-    removed: list[int] = field(default_factory=list)
+    removed: list[int] = field(default_factory=list)  # glyph rows
     added: list[Glyph] = field(default_factory=list)
-    moved: dict[int, tuple[int, int]] = field(default_factory=dict)  # to other lines
+    moved: dict[int, tuple[int, int]] = field(default_factory=dict)  # new lines, by glyph row
     regions: list[Region] = field(default_factory=list)
 
 
@@ -44,14 +44,14 @@ def plan(
     glyphs: Sequence[Glyph],
     relationships: Sequence[Relationship] | None = None,
 ) -> Edit:
-    """Replace `stored` with `glyphs`, and, if given, the regions' relationships with these."""
+    """Return the edit that replaces the `stored` glyphs with `glyphs` in these regions.
+
+    If `relationships` is given, it replaces those that the regions have.
+    """
     if strays := stored.keys() - {name for region in regions for name in region.members}:
         raise DamagedError(f"{min(strays)} is in no region")
-    kept = {
-        glyph.id: glyph
-        for glyph in glyphs
-        if glyph.id in stored and stored[glyph.id].fingerprint == fingerprint(glyph)
-    }
+    known = [glyph for glyph in glyphs if glyph.id in stored]
+    kept = {g.id: g for g in known if stored[g.id].fingerprint == fingerprint(g)}
     added = [glyph for glyph in glyphs if glyph.id not in kept]
     dropped = {name: placed.row for name, placed in stored.items() if name not in kept}
     bound = {r for region in regions for r in region.relationships}
@@ -62,20 +62,20 @@ def plan(
         unlink=() if relationships is None else bound.difference(relationships),
         link=[r for r in relationships or () if r not in bound],
     )
-    moved = {
-        stored[n].row: glyph.lines for n, glyph in kept.items() if stored[n].lines != glyph.lines
-    }
+    moved = {stored[id].row: g.lines for id, g in kept.items() if stored[id].lines != g.lines}
     return Edit(list(dropped.values()), added, moved, changed)
 
 
 def write(connection: apsw.Connection, edit: Edit, file: int, facts: Mapping[str, int]) -> None:
-    """Write the glyphs of one file, or, with `file` SHARED, those of the given facts."""
+    """Write an edit to the glyphs and regions of one file, or of facts.
+
+    For facts, `file` is `SHARED` and `facts` gives the row of each id. For regions that hold only
+    relationships, `file` is their owner.
+    """
     connection.executemany("DELETE FROM glyphs WHERE row = ?", [(row,) for row in edit.removed])
     postings.remove(connection, edit.removed)
-    connection.executemany(
-        "UPDATE glyphs SET first_line = ?, last_line = ? WHERE row = ?",
-        [(*lines, row) for row, lines in edit.moved.items()],
-    )
+    moves = [(*lines, row) for row, lines in edit.moved.items()]
+    connection.executemany("UPDATE glyphs SET first_line = ?, last_line = ? WHERE row = ?", moves)
     homes = {}
     for region in edit.regions:
         row = _write_region(connection, region, file)
@@ -106,33 +106,30 @@ def reweigh(connection: apsw.Connection, row: int, magnitude: int) -> None:
 
 
 def read_placed(connection: apsw.Connection, owners: Iterable[int]) -> dict[str, Placed]:
-    rows = connection.execute(
-        "SELECT id, row, fingerprint, first_line, last_line FROM glyphs"
-        " WHERE owner IN (SELECT value FROM json_each(?))",
-        (json.dumps(list(owners)),),
-    )
+    """Return the stored glyphs of these files or facts, by id."""
+    query = f"SELECT id, row, fingerprint, first_line, last_line FROM glyphs WHERE owner {IN_LIST}"
+    rows = connection.execute(query, (json.dumps(list(owners)),))
     return {name: Placed(row, mark, (first, last)) for name, row, mark, first, last in rows}
 
 
 def owned_regions(connection: apsw.Connection, owner: int) -> list[Region]:
-    rows = fetch(connection, "SELECT row FROM regions WHERE owner = ?", (owner,))
-    return read_regions(connection, [row for (row,) in rows]) if rows else []
+    """Return the regions that have this owner."""
+    rows = column(connection, "SELECT row FROM regions WHERE owner = ?", owner)
+    return read_regions(connection, rows) if rows else []
 
 
 def read_regions(connection: apsw.Connection, rows: Iterable[int]) -> list[Region]:
-    found = fetch(
-        connection,
-        "SELECT row, total, glyph_count, relationships FROM regions"
-        " WHERE row IN (SELECT value FROM json_each(?)) ORDER BY row",
-        (json.dumps(list(rows)),),
-    )
+    """Return the regions with these rows, with their glyphs, in order of row."""
+    query = f"SELECT row, total, glyph_count, relationships FROM regions WHERE row {IN_LIST}"
+    found = fetch(connection, f"{query} ORDER BY row", (json.dumps(list(rows)),))
     regions = []
     for row, total, count, triples in found:
         query = "SELECT id, vector, magnitude FROM glyphs WHERE region = ?"
         members = fetch(connection, query, (row,))
         try:
             vectors = encoding.unpack([vector for _, vector, _ in members])
-            named = {m[0]: Member(v, m[2]) for m, v in zip(members, vectors, strict=True)}
+            pairs = zip(members, vectors, strict=True)
+            named = {id: Member(vector, magnitude) for (id, _, magnitude), vector in pairs}
             relationships = [Relationship(*triple) for triple in json.loads(triples)]
             regions.append(Region(row, _unpack_total(total), count, named, relationships))
         except (ValueError, TypeError) as error:
@@ -141,7 +138,7 @@ def read_regions(connection: apsw.Connection, rows: Iterable[int]) -> list[Regio
 
 
 def fingerprint(glyph: Glyph) -> bytes:
-    """Covers everything stored of a glyph but its lines, which shift with every edit above it."""
+    """Hash all that is stored of a glyph but its lines, which shift with every edit above it."""
     entry = glyph.entry
     traits = f"{entry.role} {entry.session} {entry.order} {entry.at} {entry.expires}"
     traits += f" {sum(entry.terms.values())}"
@@ -150,6 +147,7 @@ def fingerprint(glyph: Glyph) -> bytes:
 
 
 def _write_region(connection: apsw.Connection, region: Region, owner: int) -> int:
+    """Store a region and return its row. An empty one is deleted, and gives 0."""
     if region.is_empty:
         connection.execute("DELETE FROM regions WHERE row = ?", (region.row,))
         return 0
@@ -162,7 +160,7 @@ def _write_region(connection: apsw.Connection, region: Region, owner: int) -> in
 
 
 def _pack_total(total: Sum) -> bytes:
-    """Sixteen bits a component whenever that is exact, which is nearly always."""
+    """Pack a region's sum in 16 bits a component if they fit, as they nearly always do, or 32."""
     return total.astype("<i2" if np.abs(total).max() < 2**15 else "<i4").tobytes()
 
 

@@ -1,7 +1,8 @@
 """The tables of both stores.
 
-A released migration is never edited: a change of format appends another. So does a new key in any
-JSON here, even if it needs no SQL: that makes an older process stop, and not report damage.
+A released migration is never edited: a change of format appends another. A new key in any JSON here
+needs a migration too, even one with no SQL, so that an older process stops and does not report
+damage.
 """
 
 from glia_workers.core.store.sqlite.migrations import Schema

@@ -15,14 +15,21 @@ from glia_workers.core.errors import BusyError, GliaError, UnreachableError
 from glia_workers.core.project.team_settings import Team
 
 Rows = list[Any]
+Values = Mapping[str, object]  # a script's parameters, by name
 
-PATIENCE = 6.0  # for an answer: longer than the wait for a lock, and short enough for a learn
+# How long to wait for an answer: longer than the wait for a lock, and short enough for a learn.
+WAIT_SECONDS = 6.0
+_IDLE = psycopg.pq.TransactionStatus.IDLE  # a connection that is in no transaction
 _DEFAULTS = {"connect_timeout": "3", "fallback_application_name": "glia", "keepalives_idle": "30"}
-_RESPITE = 3  # times as long as a failure took, before anyone has to wait for the next
+# After a failure, calls fail at once for this many times as long as that failure took.
+_BACKOFF_FACTOR = 3
 
 
 class Link:
-    """Not for two threads at once."""
+    """A connection to the team's server, which is opened when needed and again after a fault.
+
+    Only one thread may use it at a time. `on_connecting` is called for each new connection.
+    """
 
     def __init__(self, team: Team, on_connecting: Callable[[], None]) -> None:
         self._team = team
@@ -30,10 +37,10 @@ class Link:
         self._connection: psycopg.Connection[Any] | None = None
         self._pid = 0
         self.in_transaction = False
-        self._failure = ("", 0.0)  # why, and until when that stands for another try
+        self._failure = ("", 0.0)  # the last failure's message, and when to try again
 
     def run(
-        self, script: str, values: Mapping[str, object] | None = None, patience: float = PATIENCE
+        self, script: str, values: Values | None = None, patience: float = WAIT_SECONDS
     ) -> Rows:
         """Send statements in one round trip, and return the rows of the last that has any."""
         if self._pid != os.getpid():  # after a fork the socket is the parent's
@@ -55,17 +62,17 @@ class Link:
             raise self._translate(error, time.monotonic() - started) from None
 
     @contextmanager
-    def transaction(self, begin: str, values: Mapping[str, object]) -> Iterator[Rows]:
-        """The caller commits. Whatever goes wrong ends the connection, and so undoes it all."""
+    def transaction(self, begin: str, values: Values) -> Iterator[Rows]:
+        """Run a script that begins a transaction, and yield its rows. The caller commits.
+
+        Without a commit it is rolled back. Any error closes the connection, which rolls it back
+        too.
+        """
         try:
             rows = self.run(begin, values)
             self.in_transaction = True
             yield rows
-            connection = self._connection
-            if (
-                connection
-                and connection.info.transaction_status != psycopg.pq.TransactionStatus.IDLE
-            ):
+            if self._connection and self._connection.info.transaction_status != _IDLE:
                 self.run("ROLLBACK")
         except BaseException:
             self.close()
@@ -92,32 +99,35 @@ class Link:
         return self._connection
 
     def _translate(self, error: Exception, took: float) -> GliaError:
+        """Return our own error for the driver's, and back off if the server is out of reach."""
         server, said = self._team.server, self._team.scrubbed(str(error))
         if isinstance(error, psycopg.errors.LockNotAvailable):
             return BusyError(f"another machine holds the project's write lock on {server}")
         if isinstance(error, psycopg.DataError):
             return GliaError(f"{server} cannot store this: {said}")
         cause = said.rpartition(" failed: ")[2]  # what comes before only repeats the address
-        self._failure = f"{server} cannot be used ({cause})", time.monotonic() + _RESPITE * took
-        return UnreachableError(self._failure[0])
+        message = f"{server} cannot be used ({cause})"
+        self._failure = message, time.monotonic() + _BACKOFF_FACTOR * took
+        return UnreachableError(message)
 
 
 def _exchange(
-    connection: psycopg.Connection[Any],
-    script: str,
-    values: Mapping[str, object] | None,
-    patience: float,
+    connection: psycopg.Connection[Any], script: str, values: Values | None, patience: float
 ) -> Rows:
-    """The driver would wait for ever on a server that has stopped without closing the socket."""
-    is_late = threading.Event()
+    """Run a script and return its last rows. Raise TimeoutError after `patience` seconds.
+
+    The driver would wait for ever on a server that has stopped without closing the socket, so a
+    timer shuts the socket down.
+    """
+    timed_out = threading.Event()
 
     def hang_up() -> None:
-        is_late.set()
+        timed_out.set()
         with (
             suppress(OSError, psycopg.Error),
-            socket.fromfd(connection.fileno(), socket.AF_INET, socket.SOCK_STREAM) as twin,
+            socket.fromfd(connection.fileno(), socket.AF_INET, socket.SOCK_STREAM) as duplicate,
         ):
-            twin.shutdown(socket.SHUT_RDWR)
+            duplicate.shutdown(socket.SHUT_RDWR)
 
     timer = threading.Timer(patience, hang_up)
     timer.daemon = True
@@ -130,7 +140,7 @@ def _exchange(
             if not cursor.nextset():
                 return rows
     except psycopg.OperationalError:
-        if is_late.is_set():
+        if timed_out.is_set():
             raise TimeoutError(f"no answer within {patience:.0f} s") from None
         raise
     finally:

@@ -1,22 +1,19 @@
-"""Between a fact store's tables and the server's rows, in both directions."""
+"""Turning a fact store's tables into the server's rows, and those rows back into tables."""
 
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import apsw
 
-from glia_workers.core.cognition.claims import extraction
 from glia_workers.core.cognition.usage import Usage
-from glia_workers.core.model.glyph_builder import fact_glyph
-from glia_workers.core.store.facts import claims, usage
-from glia_workers.core.store.facts.records import unsealed
+from glia_workers.core.store.facts import usage, writes
+from glia_workers.core.store.facts.records import decode_record
 from glia_workers.core.store.facts.snapshot import FactSnapshot
-from glia_workers.core.store.facts.writes import place
 from glia_workers.core.store.search import postings
-from glia_workers.core.store.sqlite.rows import fetch
+from glia_workers.core.store.sqlite.rows import column, fetch
 from glia_workers.core.team.rows import EVENT, FACT, JOB, KINDS, TIER, USAGE, Commit, Counters, Row
 
 _FACT = "id revision confirmations first_stamp stamp writes live ancestors published tick likeness"
@@ -28,20 +25,23 @@ _SOURCES = {
     USAGE: ("usage", "id", ["id", "record"]),
     TIER: ("tiers JOIN facts ON facts.row = fact", "id", ["id", "tier"]),
 }
-# For each table, its kind, a changed row's key, and the fact that it is about.
+_TIER_ID = "(SELECT id FROM facts WHERE row = {}.fact)"
+# For each table: its kind, and SQL for a changed row's key and for the fact that it is about.
+# A trigger puts `new` or `old` in place of `{}`.
 _WATCHED = {
     "facts": (FACT, "{}.id", "{}.id"),
     "history": (EVENT, "{}.job", "{}.fact"),
     "applied": (JOB, "{}.job", "{}.fact"),
     "usage": (USAGE, "{}.id", "{}.id"),
-    "tiers": (TIER, *["(SELECT id FROM facts WHERE row = {}.fact)"] * 2),
+    "tiers": (TIER, _TIER_ID, _TIER_ID),
 }
-_KEPT = ("meta", "activity", "upstream", "sqlite_sequence")
-_PAGE_ROWS, _PAGE_CHARACTERS = 2000, 4 * 2**20
-_DERIVED_AT_ONCE = 512
+_NEVER_CLEARED = ("meta", "activity", "upstream", "sqlite_sequence")
+_PAGE_ROWS, _PAGE_CHARACTERS = 2000, 4 * 2**20  # a page to send ends at either limit
+_DERIVED_AT_ONCE = 512  # facts
 
 
 def upstream(connection: apsw.Connection) -> Commit:
+    """Return the server's commit that this replica is a copy of."""
     return Commit(*connection.execute("SELECT revision, mark FROM upstream").get)
 
 
@@ -74,21 +74,22 @@ def watch(connection: apsw.Connection) -> None:
 
 
 def changed(connection: apsw.Connection) -> list[Row]:
-    """Since `watch`."""
+    """Return the server's rows for all that was written or deleted since `watch` was called."""
     rows = []
     for kind, key, fact in dict.fromkeys(fetch(connection, "SELECT kind, key, fact FROM touched")):
         source, name, fields = _SOURCES[kind]
         query = f"SELECT {', '.join(fields)} FROM {source} WHERE {name} = ?"
-        found = fetch(
-            connection,
-            *((f"{query} AND fact = ?", (key, fact)) if kind == EVENT else (query, (key,))),
-        )
+        if kind == EVENT:
+            found = fetch(connection, f"{query} AND fact = ?", (key, fact))
+        else:
+            found = fetch(connection, query, (key,))
         gone = {"job": key, "fact": fact} if kind == EVENT else {name: key}
         rows.append(_row(kind, dict(zip(fields, found[0], strict=True)) if found else gone))
     return rows
 
 
 def everything(connection: apsw.Connection) -> Iterator[Row]:
+    """Yield the whole store as the server's rows."""
     for kind in KINDS:
         source, _, fields = _SOURCES[kind]
         order = {FACT: "ORDER BY stamp", EVENT: "ORDER BY row"}.get(kind, "")
@@ -97,6 +98,7 @@ def everything(connection: apsw.Connection) -> Iterator[Row]:
 
 
 def paged(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """Group rows into pages that are small enough for one round trip."""
     page: list[Row] = []
     size = 0
     for row in rows:
@@ -104,95 +106,91 @@ def paged(rows: Iterable[Row]) -> Iterator[list[Row]]:
         if (size := size + len(row.value)) > _PAGE_CHARACTERS or len(page) == _PAGE_ROWS:
             yield page
             page, size = [], 0
-    yield from [page] if page else []
+    if page:
+        yield page
 
 
 def checksum(rows: Iterable[Row]) -> int:
-    """Of what exists, in any order."""
+    """Return a checksum of rows that does not depend on their order, and ignores deletions."""
     live = (row for row in rows if len(json.loads(row.value)) == len(_SOURCES[row.kind][2]))
     return sum(int.from_bytes(hashlib.sha256(row.value.encode()).digest()) for row in live)
 
 
 def clear(connection: apsw.Connection) -> None:
-    for (table,) in fetch(connection, "SELECT name FROM main.sqlite_schema WHERE type = 'table'"):
-        if table not in _KEPT:
+    """Empty the replica and give it a new epoch."""
+    for table in column(connection, "SELECT name FROM main.sqlite_schema WHERE type = 'table'"):
+        if table not in _NEVER_CLEARED:
             connection.execute(f"DELETE FROM {table}")
     connection.execute("UPDATE meta SET epoch = lower(hex(randomblob(8)))")
 
 
 class Arrivals:
-    """Rows from the server. They are stored at once, and what follows from them later, because a
-    writer should not do that while the whole team waits for its lock.
+    """Rows from the server on their way into a replica.
+
+    `store` writes them at once. `derive` is a separate step, so that a writer can put it off until
+    the team is not waiting for its lock.
     """
 
-    def __init__(self, snapshot: FactSnapshot, alive: Callable[[], object]) -> None:
-        self._alive = alive
+    def __init__(self, snapshot: FactSnapshot, heartbeat: Callable[[], object]) -> None:
+        self._heartbeat = heartbeat
         self._snapshot, self._connection = snapshot, snapshot.connection
-        self._facts: dict[str, None] = {}
+        self._fact_ids: dict[str, None] = {}  # a set that keeps the order of arrival
         self._is_purged = False
 
     def store(self, pages: Iterable[Sequence[Row]]) -> None:
-        """Raises ValueError, KeyError or TypeError if a row is not what a writer sent."""
+        """Write rows to their tables.
+
+        Raise ValueError, KeyError or TypeError if a row is not what a writer sent.
+        """
         tiers = []
-        for kind, _, text in (row for page in pages for row in page):
-            self._alive()
+        for kind, _, text in chain.from_iterable(pages):
+            self._heartbeat()
             value = json.loads(text)
             if kind in (FACT, EVENT) and value.get("record"):
-                unsealed(value["record"])
+                decode_record(value["record"])
             if kind == TIER:  # its fact may have changed since, and so come after it
                 tiers.append((value["id"], value.get("tier")))
             elif kind == USAGE:
-                self._use(value["id"], value.get("record"))
+                self._store_usage(value["id"], value.get("record"))
             elif kind == EVENT and "event" not in value:
                 query = "DELETE FROM history WHERE fact = :fact AND job = :job"
                 self._connection.execute(query, value)
                 self._is_purged = True
             else:
                 self._insert(kind, value)
-        self._connection.executemany(
-            "DELETE FROM tiers WHERE fact = (SELECT row FROM facts WHERE id = ?)",
-            [(id,) for id, _ in tiers],
-        )
-        self._connection.executemany(
-            "INSERT INTO tiers SELECT row, ?2 FROM facts WHERE id = ?1 AND ?2", tiers
-        )
+        usage.make_active(self._connection, [id for id, _ in tiers])
+        query = "INSERT INTO tiers SELECT row, ?2 FROM facts WHERE id = ?1 AND ?2"
+        self._connection.executemany(query, tiers)
 
     def derive(self) -> None:
-        """Glyphs, regions, postings and claims, by the code that a local store uses."""
-        connection, ids = self._connection, iter(self._facts)
+        """Build the glyphs, regions, postings and claims of the facts that were stored."""
+        connection, ids = self._connection, iter(self._fact_ids)
         while batch := list(islice(ids, _DERIVED_AT_ONCE)):
-            rows = {
-                id: connection.execute("SELECT row FROM facts WHERE id = ?", (id,)).get
-                for id in batch
-            }
-            versions = self._snapshot.versions(rows.values())
-            new = []
-            for row, version in ((row, versions[row]) for row in rows.values()):
-                claims.write(
-                    connection, row, extraction.claims(version.fact) if version.live else ()
-                )
-                new += [fact_glyph(version.fact, version.first_stamp)] if version.live else []
-            place(connection, rows, new)
+            query = "SELECT row FROM facts WHERE id = ?"
+            rows = [connection.execute(query, (id,)).get for id in batch]
+            versions = self._snapshot.versions(rows)
+            writes.derive(connection, {row: versions[row] for row in rows})
             postings.seal(connection)
-            self._alive()
+            self._heartbeat()
         if self._is_purged:
             postings.scrub(connection)
 
     def _insert(self, kind: str, value: dict[str, Any]) -> None:
+        """Insert an event or a job, or insert or update a fact."""
         table, _, fields = _SOURCES[kind]
         query = f"INSERT INTO {table} ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))})"
         if kind == FACT:
-            self._facts[value["id"]] = None
-            query += (
-                f" ON CONFLICT DO UPDATE SET {', '.join(f'{f} = excluded.{f}' for f in fields)}"
-            )
+            self._fact_ids[value["id"]] = None
+            updates = ", ".join(f"{field} = excluded.{field}" for field in fields)
+            query += f" ON CONFLICT DO UPDATE SET {updates}"
         self._connection.execute(query, [value[field] for field in fields])
 
-    def _use(self, id: str, record: str | None) -> None:
+    def _store_usage(self, id: str, record: str | None) -> None:
         old = usage.read(self._connection, [id]).get(id, Usage())
-        usage.write(self._connection, id, old, usage.parsed(id, record) if record else Usage())
+        usage.write(self._connection, id, old, usage.parse(id, record) if record else Usage())
 
 
 def _row(kind: str, value: dict[str, Any]) -> Row:
+    """Build the server's row from a table row's fields."""
     key = hashlib.sha256(value[_SOURCES[kind][1]].encode()).hexdigest()[:32]
     return Row(kind, key, json.dumps(value, ensure_ascii=False, separators=(",", ":")))

@@ -6,19 +6,26 @@ FACT, EVENT, JOB, USAGE, TIER = KINDS = ("fact", "event", "job", "usage", "tier"
 
 
 class Row(NamedTuple):
+    """One fact, event, applied job, usage record or tier, as the server keeps it."""
+
     kind: str
     key: str  # a hash of a fact's id or a job's, which may be too long for an index
     value: str  # a JSON object; a deletion has only what names the row
 
 
 class Commit(NamedTuple):
-    """A revision number alone would pass for the same on a server that has been wound back."""
+    """One commit on the server.
+
+    It has a random mark because a server that is restored to an earlier state reuses revisions.
+    """
 
     revision: int = 0
     mark: str = ""  # random
 
 
 class Counters(NamedTuple):
+    """A fact store's latest job stamp, its tick, and the tick at which tiers were last set."""
+
     stamp: int = 0
     tick: int = 0
     thought: int = 0

@@ -6,14 +6,16 @@ before it. A sequence would not give that: a lower number can commit later.
 """
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from glia_workers.core.errors import FormatError, RefusedError
 from glia_workers.core.project.team_settings import Team, named
-from glia_workers.core.store.sqlite.database import PATIENCE
+from glia_workers.core.store.sqlite.database import LOCK_SECONDS
 from glia_workers.core.team import link
 from glia_workers.core.team.rows import Commit, Counters, Row, State
+
+Pages = Iterator[list[Row]]
 
 # A released migration is never edited: a change of format appends another.
 _MIGRATIONS = (
@@ -50,10 +52,10 @@ _MIGRATIONS = (
     """,
 )
 PAGE = 2000  # rows in one round trip
-_LONG = 600  # seconds, for replacing everything
-_HOLDING_SECONDS = 15  # then the server ends a silent writer, so that it cannot hold up the team
-_SETTING_UP = "SELECT pg_advisory_xact_lock(%(lock)s)"
-_LOCK = int.from_bytes(b"GLIA")
+_LONG_SECONDS = 600  # the time allowed for a large step, such as replacing everything
+# After this long the server ends a silent writer, so that it cannot hold up the team.
+_HOLDING_SECONDS = 15
+_SETUP_LOCK = int.from_bytes(b"GLIA")  # the advisory lock for creating tables and projects
 _STATE = """
 SELECT (SELECT version FROM glia_format), revision, replaced, stamp, tick, thought,
     (SELECT mark FROM glia_commits c WHERE c.project = p.id AND c.revision = p.revision),
@@ -81,57 +83,62 @@ COMMIT
 
 
 class Server:
-    """Not for two threads at once."""
+    """One project on the team's server. Only one thread may use it at a time."""
 
     def __init__(self, team: Team, aliases: Sequence[str], new_name: Callable[[], str]) -> None:
         self._team, self._aliases, self._new_name = team, list(aliases), new_name
-        self._link = link.Link(team, self._forget)
+        self._link = link.Link(team, self._forget_project)
         self._project: int | None = None
-        self._is_known = False  # by this connection: a server may come back with other contents
+        self._is_discovered = False  # on this connection: a server may come back changed
         self._has_tables = False
         self.name = team.name
         self.may_write = True
 
     def state(self, ours: Commit) -> State:
-        if not self._is_known or self._project is None:
-            self._look()
+        """Return the project's state, as a replica at the commit `ours` sees it."""
+        if not self._is_discovered or self._project is None:
+            self._discover()
         if self._project is not None:
-            state = self._state(ours)
-            if self._is_known and state:
+            state = self._read_state(ours)
+            if self._is_discovered and state:
                 return state
-            self._look()  # the connection was new, or the project has been deleted
-        found = self._state(ours) if self._project is not None else None
+            self._discover()  # the connection was new, or the project has been deleted
+        found = self._read_state(ours) if self._project is not None else None
         return found or State(has_ours=ours == Commit())
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
+        """Make all reads inside the block see the server at one commit."""
         with self._link.transaction("BEGIN ISOLATION LEVEL REPEATABLE READ", {}):
             yield
 
     @contextmanager
     def locked(self, *, for_long: bool = False) -> Iterator[None]:
         """Hold the project's write lock. Nothing is changed unless `commit` is called."""
-        holding = _LONG if for_long else _HOLDING_SECONDS
+        holding = _LONG_SECONDS if for_long else _HOLDING_SECONDS
         begin = f"""BEGIN ISOLATION LEVEL READ COMMITTED;
-        SET LOCAL lock_timeout = {PATIENCE * 1000:.0f};
+        SET LOCAL lock_timeout = {LOCK_SECONDS * 1000:.0f};
         SET LOCAL idle_in_transaction_session_timeout = '{holding}s';
         SELECT set_config('synchronous_commit', 'on', true)
             WHERE current_setting('synchronous_commit') = 'off';
         SELECT id FROM glia_projects WHERE id = %(project)s FOR UPDATE"""
         while True:
-            if not self._is_known or self._project is None:
-                self._look()
+            if not self._is_discovered or self._project is None:
+                self._discover()
             self.require_writable()
             if self._project is None:
-                self._join()
+                self._register()
             with self._link.transaction(begin, {"project": self._project}) as found:
-                if found and self._is_known:
+                if found and self._is_discovered:
                     yield
                     return
-            self._is_known = False
+            self._is_discovered = False
 
-    def rows(self, after: int) -> Iterator[list[Row]]:
-        """What changed after a revision, in the order of commits. Call it within a transaction."""
+    def rows(self, after: int) -> Pages:
+        """Yield the rows that changed after a revision, in the order of commits.
+
+        Call it within a transaction.
+        """
         query = f"""SELECT revision, position, kind, key, value FROM glia_rows
         WHERE project = %(project)s AND (revision, position) > (%(revision)s, %(position)s)
         ORDER BY revision, position LIMIT {PAGE}"""
@@ -143,22 +150,23 @@ class Server:
                 return
             last |= {"revision": found[-1][0], "position": found[-1][1]}
 
-    def commit(self, head: Commit, pages: Iterator[list[Row]], counters: Counters) -> Commit:
-        """The commit after `head`."""
+    def commit(self, head: Commit, pages: Pages, counters: Counters) -> Commit:
+        """Send rows, commit them as the revision after `head`, and return that commit."""
         new = Commit(head.revision + 1, os.urandom(8).hex())
         values = {"project": self._project, **new._asdict(), **counters._asdict()}
-        self._send(values, pages, _COMMIT, link.PATIENCE)
+        self._send(values, pages, _COMMIT, link.WAIT_SECONDS)
         return new
 
-    def replace_rows(self, head: Commit, pages: Iterator[list[Row]]) -> None:
-        """Put these in place of all others. Only we see them until `commit`."""
+    def replace_rows(self, head: Commit, pages: Pages) -> None:
+        """Put these rows in place of all others. Nobody else sees them until `commit`."""
         values = {"project": self._project, "revision": head.revision + 1}
-        self._link.run(_CLEAR, values, _LONG)
-        self._send(values, pages, "", _LONG)
+        self._link.run(_CLEAR, values, _LONG_SECONDS)
+        self._send(values, pages, "", _LONG_SECONDS)
 
     def require_writable(self) -> None:
+        """Raise RefusedError if this role cannot write on the server."""
         if not self.may_write:
-            self._look()  # a standby may have been promoted, or the role granted more
+            self._discover()  # a standby may have been promoted, or the role granted more
         if not self.may_write:
             what = "only read" if self._has_tables else "not create glia's tables"
             raise RefusedError(f"this role may {what} on {self._team.server}")
@@ -166,29 +174,32 @@ class Server:
     def close(self) -> None:
         self._link.close()
 
-    def _send(
-        self, values: Mapping[str, object], pages: Iterator[list[Row]], then: str, patience: float
-    ) -> None:
-        """The last page, which usually is the first, shares its round trip with `then`."""
+    def _send(self, values: link.Values, pages: Pages, then: str, patience: float) -> None:
+        """Send pages of rows, and then run the script `then`.
+
+        The last page, which is usually the only one, shares its round trip with that script.
+        """
         sent, page = 0, next(pages, [])
         for following in pages:
-            self._link.run(_ADD, {**values, **_columns(page, sent)}, _LONG)
+            self._link.run(_ADD, {**values, **_columns(page, sent)}, _LONG_SECONDS)
             sent, page = sent + len(page), following
         self._link.run(_ADD + then, {**values, **_columns(page, sent)}, patience)
 
-    def _forget(self) -> None:
-        self._is_known = False
+    def _forget_project(self) -> None:
+        """Note that the connection is new, so that the project is looked up again."""
+        self._is_discovered = False
 
-    def _state(self, ours: Commit) -> State | None:
-        for version, revision, replaced, *counters, mark, known in self._link.run(
-            _STATE, {"project": self._project, "ours": ours.revision}
-        ):
-            self._require_known(version)
-            head = Commit(revision, mark or "")
-            return State(head, Counters(*counters), (known or "") == ours.mark, replaced)
-        return None
+    def _read_state(self, ours: Commit) -> State | None:
+        """Return the project's state, or None if its row is gone."""
+        found = self._link.run(_STATE, {"project": self._project, "ours": ours.revision})
+        if not found:
+            return None
+        version, revision, replaced, *counters, head_mark, our_mark = found[0]
+        self._require_known_format(version)
+        head = Commit(revision, head_mark or "")
+        return State(head, Counters(*counters), (our_mark or "") == ours.mark, replaced)
 
-    def _look(self) -> None:
+    def _discover(self) -> None:
         """Find the project, and what this role may do. A project is created only by a write."""
         ((self._has_tables, self.may_write),) = self._link.run(
             """SELECT rows IS NOT NULL, current_setting('transaction_read_only') = 'off'
@@ -196,18 +207,18 @@ class Server:
                     has_schema_privilege(current_schema(), 'CREATE'), false)
             FROM to_regclass('glia_rows') AS rows"""
         )
-        self._project, self._is_known = None, True
+        self._project, self._is_discovered = None, True
         if not self._has_tables:
             return
         ((version,),) = self._link.run("SELECT version FROM glia_format")
-        self._require_known(version)
-        known = self._find()
-        lacks = known < len(self._aliases) or version < len(_MIGRATIONS)
-        if self._project and lacks and self.may_write and not self._link.in_transaction:
-            self._join()
+        self._require_known_format(version)
+        known = self._find_project()
+        is_behind = known < len(self._aliases) or version < len(_MIGRATIONS)
+        if self._project and is_behind and self.may_write and not self._link.in_transaction:
+            self._register()
 
-    def _find(self) -> int:
-        """Returns how many of the aliases the server has."""
+    def _find_project(self) -> int:
+        """Look the project up by its aliases, and return how many of them the server has."""
         found = self._link.run(
             """SELECT id, name FROM glia_aliases JOIN glia_projects ON id = project
             WHERE alias = ANY (%(aliases)s) ORDER BY array_position(%(aliases)s::text[], alias)""",
@@ -217,12 +228,11 @@ class Server:
             self._project, self.name = found[0]
         return len(found)
 
-    def _join(self) -> None:
+    def _register(self) -> None:
         """Create whatever is missing: the tables, the project, and its aliases."""
         run = self._link.run
-        with self._link.transaction(
-            f"BEGIN ISOLATION LEVEL READ COMMITTED; {_SETTING_UP}", {"lock": _LOCK}
-        ):
+        begin = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(%(lock)s)"
+        with self._link.transaction(begin, {"lock": _SETUP_LOCK}):
             # Not `to_regclass`, whose cache can still deny a table made while we waited.
             if not self._has_tables and not run(
                 "SELECT 1 FROM pg_tables"
@@ -230,11 +240,11 @@ class Server:
             ):
                 run("CREATE TABLE glia_format AS SELECT 0 AS version")
             ((version,),) = run("SELECT version FROM glia_format")
-            self._require_known(version)
+            self._require_known_format(version)
             for number, script in enumerate(_MIGRATIONS[version:], version + 1):
-                run(f"{script}; UPDATE glia_format SET version = {number}", None, _LONG)
+                run(f"{script}; UPDATE glia_format SET version = {number}", None, _LONG_SECONDS)
             self._project = None
-            self._find()
+            self._find_project()
             if self._project is None:
                 query = "INSERT INTO glia_projects (name) VALUES (%(name)s) RETURNING id, name"
                 ((self._project, self.name),) = run(query, {"name": self._new_name()})
@@ -243,9 +253,9 @@ class Server:
                 ON CONFLICT DO NOTHING; COMMIT""",
                 {"aliases": [*self._aliases, named(str(self.name))], "project": self._project},
             )
-        self._has_tables = self._is_known = True
+        self._has_tables = self._is_discovered = True
 
-    def _require_known(self, version: int) -> None:
+    def _require_known_format(self, version: int) -> None:
         if version > len(_MIGRATIONS):
             raise FormatError(
                 f"{self._team.server} has format {version} and this glia knows format "
@@ -254,5 +264,6 @@ class Server:
 
 
 def _columns(page: Sequence[Row], sent: int) -> dict[str, object]:
+    """Return the values that `_ADD` needs for a page. `sent` counts the rows sent before it."""
     kinds, keys, values = ([row[column] for row in page] for column in range(3))
     return {"kinds": kinds, "keys": keys, "values": values, "sent": sent}

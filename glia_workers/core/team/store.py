@@ -1,7 +1,7 @@
 """The fact store of team mode. The server decides what is committed, and a replica is read.
 
 A commit takes the project's lock on the server, brings the replica up to date, applies the changes
-to it exactly as a local store would, sends the rows that changed, and commits on the server and
+to it exactly as a `FactStore` would, sends the rows that changed, and commits on the server and
 then here. If the server's answer is lost, the replica rolls back. When the job comes again, its
 record has arrived from the server if the commit happened, so it takes effect once either way.
 """
@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from glia_workers.core.team.server import Server
 
 _RETRY_SECONDS = 1.0  # between attempts to reach a server that has failed
-_TURN_SECONDS = 7  # how long a thread waits for another to be done with the server
+_THREAD_WAIT_SECONDS = 7  # how long a thread waits for another to be done with the server
 
 
 class TeamStore(FactStore):
@@ -50,14 +50,14 @@ class TeamStore(FactStore):
 
     def __init__(self, project: Project, shelf: Shelf) -> None:
         assert project.team
-        backs_up = partial(shelf.take, reason=BEFORE_MIGRATION)
-        super().__init__(project.store("project"), "project", backs_up)
+        back_up = partial(shelf.take, reason=BEFORE_MIGRATION)
+        super().__init__(project.store("project"), "project", back_up)
         remedy = "run `glia doctor --repair` to copy it from the server again"
         self.reader.schema = self.writer.schema = replace(self.reader.schema, remedy=remedy)
         self.team, self._project, self._shelf = project.team, project, shelf
-        self._known_as: list[str] = []
+        self._known_aliases: list[str] = []
         self._server: Server | None = None
-        self._turn = threading.RLock()
+        self._server_lock = threading.RLock()
         self._has_asked = False
         self._next_try = 0.0
 
@@ -71,7 +71,10 @@ class TeamStore(FactStore):
 
     @contextmanager
     def read(self) -> Iterator[FactSnapshot]:
-        """As the server has it or, if `fault` says why not, as it was last seen."""
+        """Yield a snapshot that is up to date with the server.
+
+        If the server cannot be used, it shows what was last fetched, and `fault` says why.
+        """
         self.refresh()
         with self.held() as snapshot:
             yield snapshot
@@ -86,10 +89,10 @@ class TeamStore(FactStore):
     def refresh(self) -> None:
         with self.held() as snapshot:
             ours = replica.upstream(snapshot.connection)
-        with suppress(UnavailableError, _BadRowError), self._asking() as server:
+        with suppress(UnavailableError, _BadRowError), self._use_server() as server:
             if server.state(ours).head != ours:
                 with super().writing() as snapshot, server.snapshot():
-                    self._catch_up(server, snapshot)[0].derive()
+                    self._catch_up_and_derive(server, snapshot)
 
     def require_current(self) -> None:
         self.refresh()
@@ -102,7 +105,7 @@ class TeamStore(FactStore):
         if isinstance(self.fault, RefusedError):
             raise self.fault
         if self._server and not self.fault and not self._server.may_write:
-            with self._turn, suppress(BusyError, UnreachableError):
+            with self._server_lock, suppress(BusyError, UnreachableError):
                 self._server.require_writable()
 
     def is_reachable(self, *, ask_now: bool = False) -> bool:
@@ -137,8 +140,9 @@ class TeamStore(FactStore):
 
     @contextmanager
     def writing(self) -> Iterator[FactSnapshot]:
+        """Yield a snapshot under the server's lock, and commit its changes there and then here."""
         self.create()
-        with self._asking() as server, server.locked(), super().writing() as snapshot:
+        with self._use_server() as server, server.locked(), super().writing() as snapshot:
             connection = snapshot.connection
             arrivals, state = self._catch_up(server, snapshot)
             replica.watch(connection)
@@ -151,11 +155,14 @@ class TeamStore(FactStore):
             arrivals.derive()
 
     def replace_with(self, incoming: FactStore, when_locked: Callable[[], None]) -> None:
-        """For the whole team. It is committed only if what comes back has the same digest."""
+        """Replace the whole team's facts with another store's.
+
+        They are read back from the server first, and committed only if their digest is the same.
+        """
         self.refresh()
-        with self._asking() as server, server.locked(for_long=True), incoming.read() as source:
+        with self._use_server() as server, server.locked(for_long=True), incoming.read() as source:
             with suppress(_BadRowError), super().writing() as snapshot:
-                self._catch_up(server, snapshot)[0].derive()
+                self._catch_up_and_derive(server, snapshot)
             when_locked()
             state, counters = server.state(Commit()), replica.counters(source.connection)
             counters = counters._replace(stamp=max(counters.stamp, state.counters.stamp))
@@ -175,42 +182,44 @@ class TeamStore(FactStore):
 
     def verify(self) -> None:
         self.require_current()
-        with self._asking() as server, super().writing() as snapshot, server.snapshot():
-            self._catch_up(server, snapshot)[0].derive()
+        with self._use_server() as server, super().writing() as snapshot, server.snapshot():
+            self._catch_up_and_derive(server, snapshot)
             theirs = replica.checksum(row for page in server.rows(0) for row in page)
             is_same = theirs == replica.checksum(replica.everything(snapshot.connection))
         if not is_same:
             raise self.reader.damaged("it differs from the server")
 
     def close(self) -> None:
-        with self._turn:
+        with self._server_lock:
             if self._server:
                 self._server.close()
         super().close()
 
     def _aliases(self) -> list[str]:
+        """Return the names by which the server may know this project."""
         cache = self.path.with_name("first-commit")
-        self._known_as = self._known_as or self.team.aliases(self._project.root, cache)
-        return self._known_as
+        self._known_aliases = self._known_aliases or self.team.aliases(self._project.root, cache)
+        return self._known_aliases
 
     @contextmanager
-    def _asking(self) -> Iterator[Server]:
-        """This thread's turn with the server. How it ends is remembered as `fault`."""
+    def _use_server(self) -> Iterator[Server]:
+        """Yield the server for this thread alone, and set or clear `fault` by how that ends."""
         self._has_asked = True
-        if not self._turn.acquire(timeout=_TURN_SECONDS):
+        if not self._server_lock.acquire(timeout=_THREAD_WAIT_SECONDS):
             self.fault = UnreachableError(f"{self.team.server} is slow to answer")
             raise self.fault
         try:
-            self._server = self._server or self._meet()
+            self._server = self._server or self._new_server()
             yield self._server
             self.fault = None
         except (UnavailableError, _BadRowError) as error:
             self.fault = error
             raise
         finally:
-            self._turn.release()
+            self._server_lock.release()
 
-    def _meet(self) -> Server:
+    def _new_server(self) -> Server:
+        """Build the `Server`, or raise RefusedError if the driver or a project name is missing."""
         try:
             with needing_extra("postgres"):
                 from glia_workers.core.team.server import Server
@@ -223,7 +232,15 @@ class TeamStore(FactStore):
             )
         return Server(self.team, aliases, partial(self.team.new_name, self._project.owner, aliases))
 
+    def _catch_up_and_derive(self, server: Server, snapshot: FactSnapshot) -> None:
+        arrivals, _ = self._catch_up(server, snapshot)
+        arrivals.derive()
+
     def _catch_up(self, server: Server, snapshot: FactSnapshot) -> tuple[Arrivals, State]:
+        """Store the rows that the replica lacks, and return them with the server's state.
+
+        The caller must call `derive` on them before it commits.
+        """
         connection, arrivals = snapshot.connection, Arrivals(snapshot, self.heartbeat)
         ours = replica.upstream(connection)
         state = server.state(ours)
@@ -231,7 +248,8 @@ class TeamStore(FactStore):
             return arrivals, state
         if not state.has_ours:
             self._keep_what_the_server_lost()
-        if is_afresh := not state.has_ours or ours.revision < state.replaced:
+        is_afresh = not state.has_ours or ours.revision < state.replaced
+        if is_afresh:
             replica.clear(connection)
         self._receive(server, arrivals, 0 if is_afresh else ours.revision)
         replica.set_counters(connection, state.counters)
@@ -239,6 +257,7 @@ class TeamStore(FactStore):
         return arrivals, state
 
     def _receive(self, server: Server, arrivals: Arrivals, after: int) -> None:
+        """Store the server's rows that changed after a revision."""
         try:
             arrivals.store(server.rows(after))
         except (ValueError, KeyError, TypeError, AttributeError, DamagedError) as error:
@@ -247,7 +266,10 @@ class TeamStore(FactStore):
             ) from error
 
     def _keep_what_the_server_lost(self) -> None:
-        """It was wound back or emptied, or is another server. This may be the only copy left."""
+        """Back up the replica, which may be the only copy left of some facts.
+
+        The server was restored to an earlier state or emptied, or it is another server.
+        """
         with closing(FactStore(self.path)) as committed:
             kept = self._shelf.take(committed.copy_to, AUTOMATIC)
         if kept.facts:

@@ -16,21 +16,25 @@ from glia_workers.core.model.glyph_builder import chunk_glyphs
 from glia_workers.core.store import glyphs, schema
 from glia_workers.core.store.base import Basis, Cache, Snapshot, Store, Stored
 from glia_workers.core.store.sqlite import copy
-from glia_workers.core.store.sqlite.rows import fetch, put, select
+from glia_workers.core.store.sqlite.rows import IN_LIST, fetch, put, select
 from glia_workers.core.system import files
 from glia_workers.core.text import times
 
-_CHANGES_KEPT = 1000
+_CHANGES_KEPT = 1000  # how many of the latest changes to files are listed
 
 
 class FileState(NamedTuple):
-    stat: str
+    """What the index knows of a file's bytes when it last read them."""
+
+    stat: str  # the file stat; empty if the next scan must read the file again
     hash: str = ""
     role: int = 0
-    skipped: str | None = None
+    skipped: str | None = None  # why it is not indexed
 
 
 class File(NamedTuple):
+    """A file in the index."""
+
     row: int
     path: str
     revision: int
@@ -39,6 +43,8 @@ class File(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class FileChange:
+    """A prepared write to one file, which is committed only if its basis still holds."""
+
     path: str
     basis: Basis
     state: FileState | None  # None removes the file
@@ -48,6 +54,8 @@ class FileChange:
 
 @dataclass(frozen=True, slots=True)
 class ChangedFile:
+    """One entry in the index's list of recent changes."""
+
     path: str
     event: str  # added, changed or removed
     at: str
@@ -76,30 +84,33 @@ class IndexSnapshot(Snapshot):
         return next(iter(self._files("path = ?", path)), None)
 
     def places(self, owners: Sequence[int]) -> dict[int, str]:
-        query = "SELECT row, path FROM files WHERE row IN (SELECT value FROM json_each(?))"
+        query = f"SELECT row, path FROM files WHERE row {IN_LIST}"
         paths = dict(fetch(self.connection, query, (json.dumps(owners),)))
         if len(paths) < len(set(owners)):
             raise DamagedError("a chunk belongs to no file")
         return paths
 
     def files(self, under: str = "") -> list[File]:
-        """The files at or below a path, by path."""
+        """Return the files at or below a path, in order of path."""
         if not under:
             return self._files("true")
         # "0" is the character after "/".
         return self._files("path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')", under)
 
     def chunks(self, file: int) -> list[Chunk]:
-        """In the order of the file."""
+        """Return the chunks of the file with this row, in the file's order."""
         query = "SELECT id, symbol, first_line, last_line, content FROM glyphs WHERE owner = ?"
         rows = fetch(self.connection, f"{query} ORDER BY first_line, length(id), id", (file,))
         return [Chunk(id, symbol, (first, last), text) for id, symbol, first, last, text in rows]
 
     def chunk_row(self, id: str) -> tuple[int | None, int | None]:
-        """The rows of the file and the glyph that `PATH#NAME` means. Both parts may hold a `#`."""
+        """Return the rows of the file and the glyph that `PATH#NAME` means.
+
+        Either is None if it is not found. Both the path and the name may hold a `#`.
+        """
         found = None
-        for at in (at for at, letter in enumerate(id) if letter == "#"):
-            if file := self.file(id[:at]):
+        for at, letter in enumerate(id):
+            if letter == "#" and (file := self.file(id[:at])):
                 query = "SELECT row FROM glyphs WHERE owner = ? AND id = ?"
                 if row := self.connection.execute(query, (file.row, id[at + 1 :])).get:
                     return file.row, row
@@ -107,12 +118,15 @@ class IndexSnapshot(Snapshot):
         return found, None
 
     def skipped(self) -> dict[str, str]:
+        """Return why each skipped file was not indexed, by path."""
         return {file.path: str(file.state.skipped) for file in self._files("skipped IS NOT NULL")}
 
     def placed(self, file: int) -> dict[str, glyphs.Placed]:
+        """Return the stored glyphs of the file with this row, by id."""
         return glyphs.read_placed(self.connection, [file])
 
     def changes(self, limit: int) -> list[ChangedFile]:
+        """Return the latest changes to files, newest first."""
         query = "SELECT path, event, stamp, added, removed FROM changes ORDER BY row DESC LIMIT ?"
         return [
             ChangedFile(path, event, times.from_stamp(stamp), added, removed)
@@ -151,7 +165,7 @@ class Index(Store[IndexSnapshot, FileChange]):
 
     @contextmanager
     def read_if(self, needed: bool) -> Iterator[IndexSnapshot | None]:
-        """None if there is no index, or if it is not `needed` and cannot be read."""
+        """Yield a snapshot, or None if the index is missing, or is damaged and not `needed`."""
         with ExitStack() as stack:
             try:
                 snapshot = stack.enter_context(self.read()) if self.exists() else None
@@ -173,9 +187,6 @@ class Index(Store[IndexSnapshot, FileChange]):
                 )
             copy.overwrite(self.writer, path, lambda: None)
 
-    def _before_migration(self, connection: apsw.Connection) -> None:
-        """Nothing to keep: a scan rebuilds it all."""
-
     def _view(self, connection: apsw.Connection, cache: Cache) -> IndexSnapshot:
         return IndexSnapshot(connection, cache)
 
@@ -187,13 +198,13 @@ class Index(Store[IndexSnapshot, FileChange]):
                 _write(snapshot, change, old)
             else:
                 stale.append(change)
-        snapshot.connection.execute(
-            "DELETE FROM changes WHERE row <= (SELECT max(row) FROM changes) - ?", (_CHANGES_KEPT,)
-        )
+        query = "DELETE FROM changes WHERE row <= (SELECT max(row) FROM changes) - ?"
+        snapshot.connection.execute(query, (_CHANGES_KEPT,))
         return stale
 
 
 def _write(snapshot: IndexSnapshot, change: FileChange, old: File | None) -> None:
+    """Write one file's row and glyphs, and list the change if any chunk was affected."""
     connection, edit = snapshot.connection, change.edit
     row = old.row if old else None
     if change.state is None:
@@ -205,9 +216,8 @@ def _write(snapshot: IndexSnapshot, change: FileChange, old: File | None) -> Non
     if row is not None:
         glyphs.write(connection, edit, row, {})
     if edit.added or edit.removed or edit.moved:
-        gone = change.state is None or change.state.skipped
-        event = "removed" if gone else "changed" if old else "added"
-        connection.execute(
-            "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?)",
-            (change.path, event, change.stamp, len(edit.added), len(edit.removed)),
-        )
+        event = "changed" if old else "added"
+        if change.state is None or change.state.skipped:
+            event = "removed"
+        values = (change.path, event, change.stamp, len(edit.added), len(edit.removed))
+        connection.execute("INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?)", values)

@@ -9,8 +9,8 @@ import numpy as np
 from glia_workers.core.embedding.model import Embedder, Floats
 from glia_workers.core.store.base import Snapshot
 
-# Some models place all texts close together. The mean of these says where, before a store can.
-_VARIED = (
+# Some models place all texts close together. The mean of these shows where, even for a new store.
+_UNRELATED_TEXTS = (
     "The train to the coast leaves at nine.|She planted tomatoes behind the shed.|Interest rates "
     "rose again in spring.|Whisk the eggs before adding flour.|The orchestra tuned in silence.|"
     "Glaciers carve valleys over centuries.|He lost the match in extra time.|Take two pills after "
@@ -24,16 +24,19 @@ _VARIED = (
 
 
 class Passage(NamedTuple):
+    """The text that is embedded for one glyph, and how many of its tokens the model reads."""
+
     glyph: int
     text: str
     most_tokens: int
 
     @property
     def hash(self) -> bytes:
+        """The key under which this passage's vector is kept."""
         return hashlib.sha256(f"{self.most_tokens} {self.text}".encode()).digest()[:16]
 
     def embedded(self, embedder: Embedder) -> bytes:
-        """One byte a dimension. Only its direction matters."""
+        """Return the passage's vector, scaled to one byte a dimension: only direction matters."""
         vector = embedder.passage(self.text, self.most_tokens)
         return np.rint(vector * 127 / max(np.abs(vector).max(), 1e-9)).astype(np.int8).tobytes()
 
@@ -46,5 +49,6 @@ def passages(snapshot: Snapshot, rows: Sequence[int]) -> list[Passage]:
 
 
 def centre(embedder: Embedder) -> Floats:
-    mean: Floats = np.mean([embedder.passage(text, 256) for text in _VARIED.split("|")], 0)
+    """Estimate the point around which a model places all texts."""
+    mean: Floats = np.mean([embedder.passage(text, 256) for text in _UNRELATED_TEXTS.split("|")], 0)
     return mean

@@ -1,8 +1,8 @@
-"""Embeddings, beside the stores and not in them: they are derived, large, and of one model.
+"""The database of embeddings. It is apart from the stores: derived, large, and of one model.
 
 A vector is kept by the hash of its text, so that a rebuilt index, a restored store or another
-worktree costs nothing. A glyph is tied to one by its store's epoch and its own row, which together
-are never reused.
+worktree costs nothing. A *tie* gives a glyph its vector. It names the glyph by its store's epoch
+and its own row, which together are never reused.
 """
 
 import json
@@ -20,7 +20,7 @@ from glia_workers.core.embedding.model import Floats, Model
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.store.sqlite.database import Database, check_pages
 from glia_workers.core.store.sqlite.migrations import Schema
-from glia_workers.core.store.sqlite.rows import fetch
+from glia_workers.core.store.sqlite.rows import column, fetch
 
 SCHEMA = Schema(
     name="store of embeddings",
@@ -46,12 +46,14 @@ SCHEMA = Schema(
     page_size=16384,
     precious=False,
 )
-_AT_ONCE = 8192
+_LOADED_AT_ONCE = 8192  # vectors that one query reads
 Rows = NDArray[np.int64]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Setup:
+    """The embedding model that a project uses, its `passages.centre`, and whether it is on."""
+
     model: Model
     centre: Floats
     is_on: bool
@@ -61,33 +63,35 @@ class Loaded(NamedTuple):
     """One store's vectors, as far as a reader has read them."""
 
     identity: tuple[str, str]  # of the model's vectors in this file, and the store's epoch
-    last: int
+    last: int  # the newest row of `ties` that has been read
     glyphs: Rows
     matrix: NDArray[np.int8]
 
 
 class Vectors:
+    """The database of one project's embeddings."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.reader = Database(path, SCHEMA, writable=False)
         self.writer = Database(path, SCHEMA, writable=True)
 
     def setup(self) -> Setup | None:
+        """Return the recorded setup, or None if embeddings were never turned on."""
         if not self.path.exists():
             return None
         with self.reader.read() as connection:
-            for record, centre, is_on in fetch(
-                connection, "SELECT record, centre, is_on FROM model"
-            ):
-                try:
-                    model = Model(**json.loads(record))
-                    return Setup(model, np.frombuffer(centre, "<f4"), bool(is_on))
-                except (ValueError, TypeError) as error:
-                    raise DamagedError("its model cannot be read") from error
-        return None
+            found = fetch(connection, "SELECT record, centre, is_on FROM model")
+            if not found:
+                return None
+            record, centre, is_on = found[0]
+            try:
+                return Setup(Model(**json.loads(record)), np.frombuffer(centre, "<f4"), bool(is_on))
+            except (ValueError, TypeError) as error:
+                raise DamagedError("its model cannot be read") from error
 
     def switch(self, setup: Setup) -> None:
-        """Another model's vectors go in the same transaction that records the new one."""
+        """Record a setup. If its model is another, delete all vectors in the same transaction."""
         with self.writer.write(patience=30) as connection:
             if not _is_current(connection, setup.model):
                 connection.execute("DELETE FROM ties; DELETE FROM vectors")
@@ -96,11 +100,13 @@ class Vectors:
             connection.execute("INSERT INTO model VALUES (?, ?, ?)", (*values, setup.is_on))
 
     def tied(self, epoch: str) -> Rows:
+        """Return the rows of the glyphs that have a vector, in the store with this epoch."""
         with self.reader.read() as connection:
             query = "SELECT json_group_array(glyph) FROM ties WHERE epoch = ?"
             return np.array(json.loads(connection.execute(query, (epoch,)).get), np.int64)
 
     def cached(self, model: Model, hashes: Iterable[bytes]) -> dict[bytes, bytes]:
+        """Return this model's stored vectors for these hashes of texts, as far as there are any."""
         with self.reader.read() as connection:
             if not _is_current(connection, model):
                 return {}
@@ -108,7 +114,7 @@ class Vectors:
             return dict(pair for hash in hashes for pair in fetch(connection, query, (hash,)))
 
     def load(self, setup: Setup, epoch: str, known: Loaded | None) -> Loaded:
-        """Reads only what `known` lacks."""
+        """Return the vectors of the store with this epoch, reading only what `known` lacks."""
         with self.reader.read() as connection:
             # A file that was deleted and made again counts its rows afresh.
             identity = (f"{setup.model.identity} {self.path.stat().st_ino}", epoch)
@@ -122,7 +128,7 @@ class Vectors:
             while rows := fetch(
                 connection,
                 "SELECT t.row, glyph, data FROM ties t JOIN vectors v ON v.row = vector"
-                f" WHERE epoch = ? AND t.row > ? ORDER BY t.row LIMIT {_AT_ONCE}",
+                f" WHERE epoch = ? AND t.row > ? ORDER BY t.row LIMIT {_LOADED_AT_ONCE}",
                 (epoch, last),
             ):
                 data = np.frombuffer(b"".join(row[2] for row in rows), np.int8)
@@ -141,20 +147,19 @@ class Vectors:
         """Tie glyphs to vectors, unless the model was changed while they were being made."""
         with self.writer.write() as connection:
             if _is_current(connection, model):
-                connection.executemany(
-                    "INSERT OR IGNORE INTO vectors VALUES (NULL, ?, ?)", data.items()
-                )
+                query = "INSERT OR IGNORE INTO vectors VALUES (NULL, ?, ?)"
+                connection.executemany(query, data.items())
                 connection.executemany(
                     "INSERT OR IGNORE INTO ties SELECT NULL, ?, ?, row FROM vectors WHERE hash = ?",
                     [(epoch, *pair) for pair in hashes.items()],
                 )
 
     def untie(self, store: Path, epoch: str, gone: Sequence[int]) -> None:
-        """Those glyphs, and all of any store that has been deleted or replaced."""
+        """Untie the glyphs that are `gone`, and all those of any deleted or replaced store."""
         with self.writer.write() as connection:
             query = "INSERT OR REPLACE INTO stores VALUES (?, ?)"
             connection.execute(query, (os.fsencode(store), epoch))
-            for (path,) in fetch(connection, "SELECT path FROM stores"):
+            for path in column(connection, "SELECT path FROM stores"):
                 if not Path(os.fsdecode(path)).exists():
                     connection.execute("DELETE FROM stores WHERE path = ?", (path,))
             connection.execute("DELETE FROM ties WHERE epoch NOT IN (SELECT epoch FROM stores)")
@@ -162,7 +167,7 @@ class Vectors:
             connection.executemany(query, [(epoch, glyph) for glyph in gone])
 
     def prune(self, spare: int) -> None:
-        """Of the vectors that no glyph has, keep only the newest."""
+        """Delete the vectors that no glyph has, except for the newest `spare` of them."""
         with self.writer.write(patience=30) as connection:
             connection.execute(
                 "DELETE FROM vectors WHERE row IN (SELECT row FROM vectors"
@@ -171,6 +176,7 @@ class Vectors:
             )
 
     def verify(self) -> None:
+        """Raise DamagedError if SQLite finds a fault in the file."""
         with self.reader.read() as connection:
             check_pages(connection)
 

@@ -12,48 +12,48 @@ from glia_workers.core.cognition.consistency import RIVALS, Said
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.store.sqlite.rows import fetch
 
-_MOST_KEYS = 512  # how far one fact's component is followed
+_MOST_KEYS = 512  # how many subjects `around` follows from one fact
 _SELECT = "SELECT c.stamp, id, c.row, claim FROM claims c JOIN facts f ON f.row = c.fact"
 
 
 def write(connection: apsw.Connection, fact: int, claims: Sequence[Claim]) -> None:
+    """Replace the claims of the fact with this row. Each is stored once for each of its keys."""
     connection.execute("DELETE FROM claims WHERE fact = ?", (fact,))
     rows = [
         (_hash(key), fact, json.dumps(claim, ensure_ascii=False, separators=(",", ":")))
         for claim in claims
         for key in claim.keys
     ]
-    connection.executemany(
-        "INSERT INTO claims SELECT NULL, ?1, row, stamp, ?3 FROM facts WHERE row = ?2", rows
-    )
+    query = "INSERT INTO claims SELECT NULL, ?1, row, stamp, ?3 FROM facts WHERE row = ?2"
+    connection.executemany(query, rows)
 
 
 def around(connection: apsw.Connection, id: str) -> list[Said]:
-    """Newest first: a fact's claims and those that they are connected to, if there are any."""
-    own = fetch(
-        connection,
-        f"{_SELECT} WHERE id = ? AND EXISTS ("
-        "SELECT 1 FROM claims o WHERE o.key = c.key AND o.fact != c.fact)",
-        (id,),
-    )
+    """Return the claims that are connected to a fact by shared keys, newest first.
+
+    The fact's own are among them, unless no other fact speaks of the same thing.
+    """
+    has_rival = "SELECT 1 FROM claims o WHERE o.key = c.key AND o.fact != c.fact"
+    own = fetch(connection, f"{_SELECT} WHERE id = ? AND EXISTS ({has_rival})", (id,))
     rows = set(own)
-    keys = list(dict.fromkeys(key for each in _said(own) for key in each.claim.keys))
-    for key in keys:
+    keys = list(dict.fromkeys(key for each in _parse(own) for key in each.claim.keys))
+    for key in keys:  # the list grows as the loop finds more
         query = f"{_SELECT} WHERE key = ? ORDER BY c.stamp DESC, c.row DESC LIMIT {RIVALS}"
         found = fetch(connection, query, (_hash(key),))
         rows.update(found)
-        joined = (k for each in _said(found) for k in each.claim.keys if k not in keys)
-        keys += list(dict.fromkeys(joined))[: max(_MOST_KEYS - len(keys), 0)]
-    return _said(rows)
+        further = (k for each in _parse(found) for k in each.claim.keys if k not in keys)
+        keys += list(dict.fromkeys(further))[: max(_MOST_KEYS - len(keys), 0)]
+    return _parse(rows)
 
 
 def shared(connection: apsw.Connection) -> list[Said]:
-    """Newest first: every claim about something that another fact speaks of too."""
+    """Return every claim about something that another fact speaks of too, newest first."""
     several = "SELECT key FROM claims GROUP BY key HAVING min(fact) < max(fact)"
-    return _said(fetch(connection, f"{_SELECT} WHERE key IN ({several})"))
+    return _parse(fetch(connection, f"{_SELECT} WHERE key IN ({several})"))
 
 
-def _said(rows: Iterable[Any]) -> list[Said]:
+def _parse(rows: Iterable[Any]) -> list[Said]:
+    """Turn rows of `_SELECT` into claims, newest first and without repeats."""
     found = []
     for _, id, _, text in sorted(rows, reverse=True):
         try:

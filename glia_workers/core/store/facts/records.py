@@ -21,7 +21,7 @@ LATE = "superseded"  # the status and the event of a write that lost to a newer 
 
 @dataclass(frozen=True, slots=True)
 class Learned:
-    """What a write did to a fact, or `queued` if it has only been accepted so far."""
+    """The result of a write to a fact. Its status is `queued` if it has only been accepted."""
 
     id: str
     status: str
@@ -63,24 +63,28 @@ class Version(NamedTuple):
     fact: Fact
     first_stamp: int
     stamp: int
-    writes: int = 1
-    live: bool = True
-    ancestors: tuple[str, ...] = ()
-    published: bool = False
-    tick: int = 0
+    writes: int = 1  # counts revisions and bookkeeping; a change names it as its basis
+    live: bool = True  # False once it is forgotten, cleared or purged
+    ancestors: tuple[str, ...] = ()  # see `lineage`
+    published: bool = False  # whether this version has been in the brain file
+    tick: int = 0  # when its text was learned
 
     def is_live_at(self, stamp: int) -> bool:
+        """Return whether the fact is live, and has not expired by this stamp."""
         expires = self.fact.expires
         return self.live and not (expires and times.seconds(expires) <= stamp // 10**6)
 
     @property
     def line(self) -> Line:
+        """This version as a line of the brain file."""
         record = lineage.shared(self.fact.record()) if self.live else None
         return Line(self.fact.id, record, self.ancestors)
 
 
 @dataclass(frozen=True, slots=True)
 class Event:
+    """One entry in a fact's history."""
+
     event: str
     revision: int
     at: str
@@ -89,36 +93,41 @@ class Event:
 
     @property
     def ends_it(self) -> bool:
+        """Whether the fact was not live after this event."""
         return self.event in ENDINGS
 
 
 @dataclass(frozen=True, slots=True)
 class FactChange:
+    """A prepared write to one fact, which is committed only if its basis still holds."""
+
     job: str
     stamp: int
     basis: Basis
     outcome: Learned
     version: Version | None = None  # None leaves the fact as it is
     glyph: Glyph | None = None  # None leaves a live fact's glyph as it is
-    event: str | None = None  # for the history,
-    recorded: Fact | None = None  # with the fact, if it says anything new
+    event: str | None = None  # what to add to the history, if anything
+    recorded: Fact | None = None  # the fact to keep with that event, if it says anything new
     claims: Sequence[Claim] | None = None  # None leaves them as they are
     use: Use | None = None
-    revives: bool = False  # makes the fact active
-    is_activity: bool = False  # whether it is a tick of the store's time
+    revives: bool = False  # whether it moves the fact to the active tier
+    is_activity: bool = False  # whether it advances the store's tick
 
 
 def record_text(fact: Fact) -> str:
+    """Return a fact's record as JSON, in the one form that is hashed and stored."""
     return json.dumps(fact.record(), ensure_ascii=False, separators=(",", ":"), sort_keys=True)
 
 
-def sealed(fact: Fact) -> str:
-    """A record as it is stored. SQLite has no checksums, so a changed digit would pass unseen."""
+def encode_record(fact: Fact) -> str:
+    """Return a fact's record with a checksum. SQLite has none, so damage would pass unseen."""
     text = record_text(fact)
     return f'{text[:-1]},"crc":"{zlib.crc32(text.encode()):08x}"}}'
 
 
-def unsealed(stored: str) -> Any:
+def decode_record(stored: str) -> Any:
+    """Parse a stored record. Raise ValueError if its checksum is wrong."""
     text = stored[: -len(',"crc":"00000000"}')] + "}"
     if f"{zlib.crc32(text.encode()):08x}" != stored[-10:-2]:
         raise ValueError("its checksum is wrong")

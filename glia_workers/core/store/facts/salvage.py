@@ -10,66 +10,64 @@ from glia_workers.core.cognition.claims import extraction
 from glia_workers.core.cognition.usage import Usage
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.model.fact import Fact
-from glia_workers.core.model.glyph_builder import fact_glyph
 from glia_workers.core.store.facts import usage
-from glia_workers.core.store.facts.records import ENDINGS, Version, sealed, unsealed
+from glia_workers.core.store.facts.records import ENDINGS, Version, decode_record, encode_record
 from glia_workers.core.store.facts.snapshot import FactSnapshot
-from glia_workers.core.store.facts.writes import place, write_version
-from glia_workers.core.store.sqlite.rows import fetch
+from glia_workers.core.store.facts.writes import derive, write_version
+from glia_workers.core.store.sqlite.rows import column
 
-_BATCH = 512
+_BATCH = 512  # how many facts are held in memory at once
 
 
 def salvage(damaged: apsw.Connection, snapshot: FactSnapshot) -> None:
     """Copy every fact into an empty store's open write. Raise if any fact cannot be read."""
     connection = snapshot.connection
     for table in ("history", "applied", "facts"):
-        _copy(damaged, connection, table)
+        _copy_table(damaged, connection, table)
     connection.execute("UPDATE meta SET stamp = (SELECT coalesce(max(stamp), 0) FROM history)")
-    query = "SELECT id FROM facts UNION SELECT fact FROM history"
-    ids = (id for (id,) in fetch(connection, query))
+    ids = iter(column(connection, "SELECT id FROM facts UNION SELECT fact FROM history"))
     while batch := list(islice(ids, _BATCH)):
-        versions = [_recovered(snapshot, id) for id in batch]
-        owners = {v.fact.id: write_version(connection, v) for v in versions}
-        live = [fact_glyph(v.fact, v.first_stamp) for v in versions if v.live]
-        place(connection, owners, live)
-        made = {owners[v.fact.id]: extraction.claims(v.fact) for v in versions if v.live}
-        snapshot.cognition.set_claims(made, extraction.RULES)
+        versions = [_recover(snapshot, id) for id in batch]
+        derive(connection, {write_version(connection, v): v for v in versions})
+        connection.execute("UPDATE activity SET rules = ?", (extraction.RULES,))
     _copy_usage(damaged, connection)
 
 
 def _copy_usage(damaged: apsw.Connection, new: apsw.Connection) -> None:
-    """As much as can be read: usage is worth keeping, and not worth refusing a repair for."""
-    rows, tick = [], new.execute("SELECT coalesce(max(tick), 0) FROM facts").get
-    with suppress(apsw.Error, UnicodeError):
-        for row in damaged.execute("SELECT id, record FROM usage NOT INDEXED"):
-            rows.append(row)
-    for id, text in dict(rows).items():
+    """Copy as much usage as can be read. It is worth keeping, but not worth failing a repair."""
+    tick = new.execute("SELECT coalesce(max(tick), 0) FROM facts").get
+    records: dict[str, str] = {}
+    with suppress(apsw.Error, UnicodeError):  # the rows that were read before a fault are kept
+        records.update(damaged.execute("SELECT id, record FROM usage NOT INDEXED"))
+    for id, text in records.items():
         with suppress(DamagedError, TypeError, AttributeError), new:
-            found = usage.parsed(id, text)
+            found = usage.parse(id, text)
             usage.write(new, id, Usage(), found)
             tick = max(tick, *found.ticks, 0)
     new.execute("UPDATE activity SET tick = ?", (tick,))
 
 
-def _copy(damaged: apsw.Connection, new: apsw.Connection, table: str) -> None:
-    """Text is read as bytes, so that one garbled row hides no other, and no index is trusted."""
-    columns = [name for (name,) in fetch(new, "SELECT name FROM pragma_table_info(?)", (table,))]
+def _copy_table(damaged: apsw.Connection, new: apsw.Connection, table: str) -> None:
+    """Copy a table without trusting its indexes, and mark each record that fails its checksum.
+
+    Text is read as bytes, so that one garbled row hides no other.
+    """
+    columns = column(new, "SELECT name FROM pragma_table_info(?)", table)
     read = ", ".join(f"iif(typeof({c}) = 'text', CAST({c} AS BLOB), {c})" for c in columns)
     for values in damaged.execute(f"SELECT {read} FROM {table} NOT INDEXED"):
         decoded = (v.decode(errors="replace") if isinstance(v, bytes) else v for v in values)
         row = dict(zip(columns, decoded, strict=True))
         try:
             if row.get("record") is not None:
-                unsealed(row["record"])
+                decode_record(row["record"])
         except (ValueError, TypeError):
-            # For a fact without its record, `_recovered` turns to the history.
+            # For a fact without its record, `_recover` turns to the history.
             row |= {"record": ""} if table == "facts" else {"event": "damaged", "record": None}
         new.execute(f"INSERT INTO {table} VALUES (:{', :'.join(columns)})", row)
 
 
-def _recovered(snapshot: FactSnapshot, id: str) -> Version:
-    """A fact from its own row or, if that is lost, from its history."""
+def _recover(snapshot: FactSnapshot, id: str) -> Version:
+    """Return a fact from its own row or, if that is lost, rebuild it from its history."""
     with suppress(DamagedError):
         if (version := snapshot.version(id)) and version.fact.id == id:
             return version
@@ -86,7 +84,7 @@ def _recovered(snapshot: FactSnapshot, id: str) -> Version:
                 ORDER BY row DESC
             ), ?3)
         FROM events GROUP BY fact""",
-        (id, json.dumps(ENDINGS), sealed(Fact(id, ""))),
+        (id, json.dumps(ENDINGS), encode_record(Fact(id, ""))),
     )
     version = snapshot.version(id)
     if version is None or version.fact.id != id:

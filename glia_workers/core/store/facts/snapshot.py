@@ -17,13 +17,13 @@ from glia_workers.core.store.facts.records import (
     FactRow,
     Learned,
     Version,
+    decode_record,
     record_text,
-    unsealed,
 )
-from glia_workers.core.store.sqlite.rows import fetch, select
+from glia_workers.core.store.sqlite.rows import IN_LIST, column, fetch, select
 from glia_workers.core.text import times
 
-_SAYINGS = ("created", "updated", "confirmed")
+_STATING_EVENTS = ("created", "updated", "confirmed")  # in which someone says that a fact holds
 
 
 class FactSnapshot(Snapshot):
@@ -33,46 +33,47 @@ class FactSnapshot(Snapshot):
     scope = "project"
 
     def version(self, id: str) -> Version | None:
-        """Live or not."""
+        """Return the fact with this id, whether it is live or not."""
         return next(iter(self._versions("id = ?", id).values()), None)
 
     def alike(self, likeness: str) -> list[Version]:
-        """The facts that say or said the same thing, oldest first."""
-        return sorted(
-            self._versions("likeness = ?", likeness).values(), key=lambda v: v.first_stamp
-        )
+        """Return the facts, live or not, that have this `Draft.likeness`, oldest first."""
+        versions = self._versions("likeness = ?", likeness).values()
+        return sorted(versions, key=lambda version: version.first_stamp)
 
     def versions(self, rows: Iterable[int]) -> dict[int, Version]:
-        return self._versions("row IN (SELECT value FROM json_each(?))", json.dumps(list(rows)))
+        """Return the facts with these rows, by row."""
+        return self._versions(f"row {IN_LIST}", json.dumps(list(rows)))
 
     def every_version(self, *, live: bool = True) -> Iterator[tuple[int, Version]]:
-        """Every live fact, or every fact, with its row, by id, without holding them all."""
+        """Yield each live fact, or each fact, with its row, in order of id and one at a time."""
         for row in select(self.connection, FactRow, "facts WHERE live >= ? ORDER BY id", live):
             yield row.row, self._version(row)
 
     def written_after(self, stamp: int) -> list[Version]:
+        """Return the facts, live or not, that were last written after this stamp."""
         return list(self._versions("stamp > ?", stamp).values())
 
     def history(self, id: str) -> list[Event]:
+        """Return a fact's events, oldest first."""
         query = "SELECT event, revision, stamp, record FROM history WHERE fact = ? ORDER BY row"
-        return [
-            Event(
-                event,
-                revision,
-                times.from_stamp(stamp, exact=True),
-                stamp,
-                text and self._fact(id, text, revision, 0, stamp, stamp),
-            )
-            for event, revision, stamp, text in fetch(self.connection, query, (id,))
-        ]
+        events = []
+        for event, revision, stamp, text in fetch(self.connection, query, (id,)):
+            fact = text and self._fact(id, text, revision, 0, stamp, stamp)
+            events.append(Event(event, revision, times.from_stamp(stamp, exact=True), stamp, fact))
+        return events
 
     def last_said(self, id: str) -> int | None:
+        """Return the stamp at which a fact was last created, updated or confirmed."""
         query = "SELECT max(stamp) FROM history WHERE fact = ? AND event IN (?, ?, ?)"
-        stamp: int | None = self.connection.execute(query, (id, *_SAYINGS)).get
+        stamp: int | None = self.connection.execute(query, (id, *_STATING_EVENTS)).get
         return stamp
 
     def forgotten(self) -> list[tuple[int, str, str]]:
-        """The stamp, batch and id of each fact that a `forget` here took and is still gone."""
+        """Return the stamp, batch and id of each fact that is gone because of a `forget`.
+
+        Only the jobs of a `forget` name a batch, so a deletion that came by a merge is left out.
+        """
         rows = fetch(
             self.connection,
             "SELECT h.stamp, job, id FROM facts f JOIN history h ON h.fact = f.id"
@@ -82,10 +83,12 @@ class FactSnapshot(Snapshot):
         return [(stamp, job.split("/")[0], id) for stamp, job, id in rows]
 
     def working(self) -> list[Version]:
+        """Return the live working facts, even those that have expired."""
         marked = self._versions("""live AND instr(record, '"layer":"working"')""").values()
         return [version for version in marked if version.fact.layer == "working"]
 
     def distilled_from(self, ids: Sequence[str]) -> list[Fact]:
+        """Return the live facts that a model drew from any of these facts."""
         condition = """live AND instr(record, '"distilled_from":')"""
         found = (version.fact for version in self._versions(condition).values())
         return [fact for fact in found if fact.distilled_from in ids]
@@ -95,6 +98,7 @@ class FactSnapshot(Snapshot):
 
     @cached_property
     def cognition(self) -> Cognition:
+        """The store's usage, claims and tiers."""
         return Cognition(self.connection)
 
     @cached_property
@@ -110,22 +114,23 @@ class FactSnapshot(Snapshot):
         return dict.fromkeys(owners, self.scope)
 
     def by_glyph(self, field: str) -> dict[int, Any]:
-        """One field of every live fact that has it, by the row of the fact's glyph."""
+        """Return one field of every live fact that has it, by the row of the fact's glyph."""
         value = field if field in ("confirmations", "stamp") else f"record ->> '{field}'"
         query = f"SELECT g.row, {value} FROM facts f JOIN glyphs g ON g.owner = f.row"
         return dict(fetch(self.connection, f"{query} WHERE {value} != 0"))
 
     def outcome(self, job: str) -> Learned | None:
+        """Return how a job ended, or None if it has not been applied."""
         query = "SELECT fact, status, revision FROM applied WHERE job = ?"
         found = fetch(self.connection, query, (job,))
         return Learned(*found[0]) if found else None
 
-    def jobs(self) -> Iterator[str]:
-        """Those that have changed a fact."""
-        return (job for (job,) in fetch(self.connection, "SELECT job FROM history"))
+    def jobs(self) -> list[str]:
+        """Return the ids of the jobs that are in any fact's history."""
+        return column(self.connection, "SELECT job FROM history")
 
     def latest(self, most: int) -> list[Fact]:
-        """The facts of the last so many events, as far as they are live and could be shared."""
+        """Return the live, shareable facts that the last `most` events were about."""
         recent = "live AND id IN (SELECT fact FROM history ORDER BY row DESC LIMIT ?)"
         return [v.fact for v in self._versions(recent, most).values() if v.fact.is_shared]
 
@@ -148,6 +153,7 @@ class FactSnapshot(Snapshot):
         self.cognition.check()
 
     def _versions(self, condition: str, *values: object) -> dict[int, Version]:
+        """Return the facts that meet an SQL condition, by row."""
         rows = list(select(self.connection, FactRow, f"facts WHERE {condition}", *values))
         return {row.row: self._version(row) for row in rows}
 
@@ -160,9 +166,10 @@ class FactSnapshot(Snapshot):
     def _fact(
         self, id: str, text: str, revision: int, confirmations: int, first: int, stamp: int
     ) -> Fact:
+        """Build a fact from its stored record and its row's fields, or raise DamagedError."""
         try:
             return Fact(
-                **{"content": "", **unsealed(text)},
+                **{"content": "", **decode_record(text)},
                 revision=revision,
                 confirmations=confirmations,
                 learned_at=times.from_stamp(first),

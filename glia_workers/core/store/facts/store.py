@@ -1,4 +1,4 @@
-"""The fact store: small, precious, and with its history."""
+"""The fact store, which holds one scope's facts and their history. It cannot be rebuilt."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -15,10 +15,7 @@ from glia_workers.core.project.paths import scope_flag
 from glia_workers.core.store import schema
 from glia_workers.core.store.base import Cache, Store
 from glia_workers.core.store.facts import writes
-from glia_workers.core.store.facts.records import (
-    FactChange,
-    Membership,
-)
+from glia_workers.core.store.facts.records import FactChange, Membership
 from glia_workers.core.store.facts.salvage import salvage
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.sqlite import copy
@@ -39,9 +36,9 @@ class FactStore(Store[FactSnapshot, FactChange]):
     fault: GliaError | None = None  # why this machine's copy may be behind the server
 
     def __init__(self, path: Path, scope: str = "project", back_up: Keeper | None = None) -> None:
-        """`back_up` is called before a migration."""
+        """Set up the store at a path. `back_up` is called before any migration."""
         remedy = schema.FACTS.remedy.replace("latest", "latest" + scope_flag(scope))
-        super().__init__(path, replace(schema.FACTS, remedy=remedy))
+        super().__init__(path, replace(schema.FACTS, remedy=remedy), self._before_migration)
         self.scope, self.title = scope, f"{scope} facts"
         self._back_up = back_up
         self.heartbeat: Callable[[], object] = lambda: None  # called all through a long download
@@ -84,6 +81,7 @@ class FactStore(Store[FactSnapshot, FactChange]):
         with self.scratch_store() as new:
 
             def fill() -> None:
+                """Salvage the facts into the new store, once nobody else can write to the old."""
                 with self.reader.read() as damaged, new.writing() as snapshot:
                     salvage(damaged, snapshot)
                 kept.append(keep_damaged(self.copy_to))
@@ -119,30 +117,31 @@ class FactStore(Store[FactSnapshot, FactChange]):
         return 0
 
     def epoch(self) -> str:
-        """Empty if the store cannot be read."""
+        """Return the epoch of this machine's copy, or an empty text if it cannot be read."""
         with suppress(DamagedError, UnavailableError), self.held() as snapshot:
             return snapshot.epoch
         return ""
 
     def peek(self, id: str) -> Fact | None:
-        """A live fact, if there is one and the store can be read."""
+        """Return a live fact, or None if there is none or the store cannot be read."""
         with suppress(DamagedError, UnavailableError), self.read() as snapshot:
             version = snapshot.version(id)
             return version.fact if version and version.is_live_at(time.time_ns() // 1000) else None
         return None
 
     def copy_to(self, path: Path) -> None:
+        """Write a consistent copy of the store to an empty file."""
         with self.reader.connected() as connection:
             copy.copy_out(connection, path)
 
     def replace_with(self, incoming: "FactStore", when_locked: Callable[[], None]) -> Path | None:
         """Take on another store's contents, in one commit.
 
-        `when_locked` runs once nobody else can write, and finds in `held` all that will go.
-        Returns where this store was set aside, if it was too damaged for that.
+        `when_locked` runs once nobody else can write, so `held` shows it all that will be replaced.
+        If this store is too damaged to overwrite, it is set aside and its new path is returned.
         """
         stamp = self.latest_stamp()
-        with incoming.writing() as snapshot:  # the revisions that readers know mean nothing there
+        with incoming.writing() as snapshot:  # a new epoch makes readers drop their caches
             changes = "epoch = lower(hex(randomblob(8))), stamp = max(stamp, ?)"
             snapshot.connection.execute(f"UPDATE meta SET {changes}", (stamp,))
         incoming.close()

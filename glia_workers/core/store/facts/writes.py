@@ -6,24 +6,21 @@ from dataclasses import replace
 
 import apsw
 
+from glia_workers.core.cognition.claims import extraction
 from glia_workers.core.cognition.usage import RESET, Use
 from glia_workers.core.hdm import tokens
 from glia_workers.core.hdm.regions import MAX_GLYPHS
 from glia_workers.core.model.fact import Draft
 from glia_workers.core.model.glyph import Glyph
+from glia_workers.core.model.glyph_builder import fact_glyph
 from glia_workers.core.store import glyphs
 from glia_workers.core.store.base import Basis
 from glia_workers.core.store.facts import claims, usage
 from glia_workers.core.store.facts.cognition import Cognition
-from glia_workers.core.store.facts.records import (
-    FactChange,
-    FactRow,
-    Version,
-    sealed,
-)
+from glia_workers.core.store.facts.records import FactChange, FactRow, Version, encode_record
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.search import postings
-from glia_workers.core.store.sqlite.rows import fetch, put
+from glia_workers.core.store.sqlite.rows import IN_LIST, column, put
 
 _REFILLED_REGIONS = 8  # how many partly empty regions one commit reads to find room
 
@@ -44,28 +41,38 @@ def apply(snapshot: FactSnapshot, changes: Sequence[FactChange]) -> list[FactCha
             continue
         if change.event == "purged":
             query = "SELECT record FROM history WHERE fact = ? AND record NOT NULL"
-            said = " ".join(text for (text,) in fetch(connection, query, (id,)))
+            said = " ".join(column(connection, query, id))
             usage.erase_cues(connection, set(tokens.terms(said.replace("\\n", " "))))
             connection.execute("DELETE FROM history WHERE fact = ?", (id,))
             purged = True
-        _record(connection, change)
+        _record_outcome(connection, change)
         if change.version:
             row = write_version(connection, change.version)
             if change.glyph or not change.version.live:
                 rows[id] = row
-                new += filter(None, [change.glyph])
+            if change.glyph:
+                new.append(change.glyph)
             if change.claims is not None:
                 claims.write(connection, row, change.claims)
             if change.revives:
-                connection.execute("DELETE FROM tiers WHERE fact = ?", (row,))
+                usage.make_active(connection, [id])
         if change.is_activity:
             connection.execute("UPDATE activity SET tick = tick + 1")
-        if use := Use(RESET, (id,)) if change.event == "purged" else change.use:
+        use = Use(RESET, (id,)) if change.event == "purged" else change.use
+        if use:
             usage.record(connection, use, Cognition(connection).tick)
     place(connection, rows, new)
     if purged:
         postings.scrub(connection)
     return stale
+
+
+def derive(connection: apsw.Connection, versions: Mapping[int, Version]) -> None:
+    """Write the claims and glyphs of facts that were copied in, given their versions by row."""
+    for row, version in versions.items():
+        claims.write(connection, row, extraction.claims(version.fact) if version.live else ())
+    new = [fact_glyph(v.fact, v.first_stamp) for v in versions.values() if v.live]
+    place(connection, {version.fact.id: row for row, version in versions.items()}, new)
 
 
 def place(connection: apsw.Connection, rows: Mapping[str, int], new: Sequence[Glyph]) -> None:
@@ -75,18 +82,14 @@ def place(connection: apsw.Connection, rows: Mapping[str, int], new: Sequence[Gl
     """
     if not rows:
         return
-    found = connection.execute(
-        "SELECT region FROM glyphs WHERE owner IN (SELECT value FROM json_each(?))"
+    query = (  # the regions that they are in, and the fullest of those that have room
+        f"SELECT region FROM glyphs WHERE owner {IN_LIST}"
         " UNION SELECT * FROM (SELECT row FROM regions WHERE owner = ? AND glyph_count < ?"
-        " ORDER BY glyph_count DESC LIMIT ?)",
-        (
-            json.dumps(list(rows.values())),
-            glyphs.SHARED,
-            MAX_GLYPHS,
-            min(len(new), _REFILLED_REGIONS),
-        ),
+        " ORDER BY glyph_count DESC LIMIT ?)"
     )
-    regions = glyphs.read_regions(connection, [row for (row,) in found])
+    owners, most = json.dumps(list(rows.values())), min(len(new), _REFILLED_REGIONS)
+    found = column(connection, query, owners, glyphs.SHARED, MAX_GLYPHS, most)
+    regions = glyphs.read_regions(connection, found)
     used = usage.read(connection, rows)
     new = [replace(g, magnitude=used[g.id].magnitude) if g.id in used else g for g in new]
     edit = glyphs.plan(glyphs.read_placed(connection, rows.values()), regions, new)
@@ -104,18 +107,17 @@ def write_version(connection: apsw.Connection, version: Version) -> int:
     counts = (fact.revision, fact.confirmations, version.first_stamp, version.stamp, version.writes)
     state = (version.live, " ".join(version.ancestors), version.published, version.tick)
     likeness = Draft(**fact.record()).likeness if fact.content else ""
-    return put(connection, "facts", FactRow(row, fact.id, *counts, *state, likeness, sealed(fact)))
+    new = FactRow(row, fact.id, *counts, *state, likeness, encode_record(fact))
+    return put(connection, "facts", new)
 
 
-def _record(connection: apsw.Connection, change: FactChange) -> None:
+def _record_outcome(connection: apsw.Connection, change: FactChange) -> None:
+    """Record that a job is done and how it ended, and add its event to the history."""
     id, status, revision = change.outcome.id, change.outcome.status, change.outcome.revision
-    connection.execute(
-        "INSERT INTO applied VALUES (?, ?, ?, ?)", (change.job, id, status, revision)
-    )
+    query = "INSERT INTO applied VALUES (?, ?, ?, ?)"
+    connection.execute(query, (change.job, id, status, revision))
     connection.execute("UPDATE meta SET stamp = max(stamp, ?)", (change.stamp,))
     if change.event:
-        text = sealed(change.recorded) if change.recorded else None
-        connection.execute(
-            "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-            (id, revision, change.event, change.stamp, change.job, text),
-        )
+        text = encode_record(change.recorded) if change.recorded else None
+        query = "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+        connection.execute(query, (id, revision, change.event, change.stamp, change.job, text))

@@ -12,88 +12,99 @@ from numpy.typing import NDArray
 
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.store.search.segments import TRAITS, Positions, Sealed, key_of
-from glia_workers.core.store.sqlite.rows import fetch
+from glia_workers.core.store.sqlite.rows import IN_LIST, fetch
 
 
 class Postings(NamedTuple):
+    """The positions of the glyphs that hold one term, and how often each holds it."""
+
     positions: Positions
     counts: NDArray[np.float64]
 
 
-_NOWHERE = Postings(np.empty(0, np.intp), np.empty(0))
+_NO_POSTINGS = Postings(np.empty(0, np.intp), np.empty(0))
 
 
 class Groups(NamedTuple):
     """The files of an index, or the sessions of a fact store, numbered from 0."""
 
-    of: Positions  # each glyph's
-    keys: NDArray[np.int64]
-    relative_length: NDArray[np.float64]
-    alive: int
+    of: Positions  # the number of each glyph's group
+    keys: NDArray[np.int64]  # each group's value in `Corpus.group`
+    relative_length: NDArray[np.float64]  # each group's length, as a multiple of the mean
+    alive: int  # how many groups have a live glyph
 
 
 @dataclass(slots=True)
-class Parts:
-    """What stays valid from one revision to the next, within an epoch."""
+class Reusable:
+    """The parts of a corpus that stay valid from one revision to the next, within an epoch."""
 
     sealed: Sealed | None = None
+    # The traits, counts and keys of each pending glyph, by its row.
     pending: dict[int, tuple[bytes, bytes, bytes]] = field(default_factory=dict)
 
 
 class Corpus:
-    """The search index at one revision. Building the next reads only what is new."""
+    """The search index at one revision, as arrays with one item for each glyph.
 
-    def __init__(self, connection: apsw.Connection, parts: Parts) -> None:
+    The glyphs of the sealed segments come first, and then the pending ones. Building the next
+    revision's corpus reads only what is new.
+    """
+
+    def __init__(self, connection: apsw.Connection, reusable: Reusable) -> None:
         self.connection = connection  # set again by each snapshot that reuses this revision
         liveness = fetch(connection, "SELECT segment, bits FROM liveness ORDER BY segment")
         rows = [segment for segment, _ in liveness]
-        if parts.sealed is None or parts.sealed.rows != rows:
-            parts.sealed = Sealed(connection, rows, parts.sealed)
-        _refresh_pending(connection, parts)
-        self._sealed = parts.sealed
-        traits, counts, keys = ([row[n] for row in parts.pending.values()] for n in range(3))
-        self._tail_traits = np.frombuffer(b"".join(traits), TRAITS)
-        self._tail_keys = np.frombuffer(b"".join(keys), "<u8")
-        self._tail_hints = self._tail_keys.astype(np.uint16)  # a quarter as much to go through
-        self._tail_counts = np.frombuffer(b"".join(counts), np.uint8)
-        self._tail_ends = np.cumsum(list(map(len, counts)))
-        self._tail_start = len(self._sealed.traits["glyph"])
+        if reusable.sealed is None or reusable.sealed.rows != rows:
+            reusable.sealed = Sealed(connection, rows, reusable.sealed)
+        _refresh_pending(connection, reusable)
+        self._sealed = reusable.sealed
+        pending = reusable.pending.values()
+        traits, counts, keys = ([row[n] for row in pending] for n in range(3))
+        self._pending_traits = np.frombuffer(b"".join(traits), TRAITS)
+        self._pending_keys = np.frombuffer(b"".join(keys), "<u8")
+        self._pending_low_bits = self._pending_keys.astype(np.uint16)  # quicker to scan than keys
+        self._pending_counts = np.frombuffer(b"".join(counts), np.uint8)
+        self._pending_ends = np.cumsum(list(map(len, counts)))
+        self._pending_start = len(self._sealed.traits["glyph"])
 
         self.glyph: NDArray[np.int64] = self._column("glyph")
         self.group: NDArray[np.int64] = self._column("group")
         self.role: NDArray[np.uint8] = self._column("role")
         self.alive = np.ones(len(self.glyph), bool)
         bits = np.frombuffer(b"".join(bits for _, bits in liveness), np.uint8)
-        self.alive[: self._tail_start] = np.unpackbits(bits)
+        self.alive[: self._pending_start] = np.unpackbits(bits)
         self.length: NDArray[np.int32] = self._column("length") * self.alive
         self.size = int(np.count_nonzero(self.alive))
         self.mean_length = max(int(self.length.sum(dtype=np.int64)) / max(self.size, 1), 1.0)
 
     @cached_property
     def order(self) -> NDArray[np.int64]:
+        """Each fact's first stamp."""
         return self._column("order")
 
     @cached_property
     def at(self) -> NDArray[np.int64]:
+        """The time that each fact is about, or was first learned, in seconds since 1970."""
         return self._column("at")
 
     @cached_property
     def expires(self) -> NDArray[np.int64]:
+        """When each fact expires, in seconds since 1970, or 0 for never."""
         return self._column("expires")
 
     def postings(self, term: str) -> Postings:
-        """The live glyphs that hold a term, in ascending order, and how often each does."""
+        """Return the live glyphs that hold a term, in ascending order, and how often each does."""
         try:
             key = key_of(term)
-            sealed = self._sealed.postings(self.connection, key) if self._tail_start else None
-            recent = self._recent(key)
+            sealed = self._sealed.postings(self.connection, key) if self._pending_start else None
+            recent = self._pending_postings(key)
             if sealed and recent:
                 positions = np.concatenate([sealed[0], recent[0]])
                 counts = np.concatenate([sealed[1], recent[1]])
             elif found := sealed or recent:
                 positions, counts = found
             else:
-                return _NOWHERE
+                return _NO_POSTINGS
             if not (live := self.alive[positions]).all():
                 positions, counts = positions[live], counts[live]
         except (ValueError, TypeError, IndexError, AttributeError) as error:
@@ -101,13 +112,13 @@ class Corpus:
         return Postings(positions, counts.astype(np.float64))
 
     def vocabulary(self, prefix: str) -> set[str]:
-        """The terms that start with this. Some may belong only to removed glyphs."""
-        recent = re.findall(f" ({re.escape(prefix)}[^ ]*)", self._tail_terms)
+        """Return the terms that start with a prefix. Some may belong only to removed glyphs."""
+        recent = re.findall(f" ({re.escape(prefix)}[^ ]*)", self._pending_terms)
         return self._sealed.vocabulary(self.connection, prefix).union(recent)
 
     @cached_property
     def groups(self) -> Groups:
-        """A glyph with no group is one by itself."""
+        """The glyphs' files or sessions. A glyph that has neither is a group by itself."""
         keys = self.group if self.group.all() else np.where(self.group, self.group, -self.glyph)
         # Neighbours nearly always share a group, so only the first of each run need be sorted.
         starts = np.append(0, np.flatnonzero(keys[1:] != keys[:-1]) + 1)[: len(keys)]
@@ -122,42 +133,45 @@ class Corpus:
 
     @cached_property
     def adjacent(self) -> tuple[Positions, Positions]:
-        """The glyph before each and the glyph after each in its session, in the order of stamps.
+        """The positions of the glyphs before and after each glyph in its session, by stamp.
 
-        One position past the end means none, and leads to itself.
+        The position one past the end means that there is none, and is its own neighbour.
         """
-        nowhere = len(self.alive)
-        before, after = np.full((2, nowhere + 1), nowhere)
+        end = len(self.alive)
+        before, after = np.full((2, end + 1), end)
         grouped = np.flatnonzero(self.alive & (self.group != 0))
-        line = grouped[np.lexsort((self.order[grouped], self.groups.of[grouped]))]
-        joined = self.group[line[1:]] == self.group[line[:-1]]
-        before[line[1:][joined]], after[line[:-1][joined]] = line[:-1][joined], line[1:][joined]
+        ordered = grouped[np.lexsort((self.order[grouped], self.groups.of[grouped]))]
+        joined = self.group[ordered[1:]] == self.group[ordered[:-1]]
+        earlier, later = ordered[:-1][joined], ordered[1:][joined]
+        before[later], after[earlier] = earlier, later
         return before, after
 
     @cached_property
-    def _tail_terms(self) -> str:
+    def _pending_terms(self) -> str:
+        """The terms of all pending glyphs, each with a space before it."""
         query = "SELECT group_concat(terms, ' ') FROM pending"
         return f" {self.connection.execute(query).get or ''}"
 
     def _column(self, name: str) -> NDArray[Any]:
-        return np.concatenate([self._sealed.traits[name], self._tail_traits[name]])
+        """Return one of the `TRAITS` for every glyph."""
+        return np.concatenate([self._sealed.traits[name], self._pending_traits[name]])
 
-    def _recent(self, key: np.uint64) -> tuple[Positions, NDArray[np.uint8]] | None:
-        (found,) = (self._tail_hints == int(key) & 0xFFFF).nonzero()
-        if not len(found) or not len(found := found[self._tail_keys[found] == key]):
+    def _pending_postings(self, key: np.uint64) -> tuple[Positions, NDArray[np.uint8]] | None:
+        """Return the positions and counts of a term among the pending glyphs, if any has it."""
+        (found,) = (self._pending_low_bits == int(key) & 0xFFFF).nonzero()
+        if len(found):
+            found = found[self._pending_keys[found] == key]
+        if not len(found):
             return None
-        positions = self._tail_ends.searchsorted(found, side="right") + self._tail_start
-        return positions, self._tail_counts[found]
+        positions = self._pending_ends.searchsorted(found, side="right") + self._pending_start
+        return positions, self._pending_counts[found]
 
 
-def _refresh_pending(connection: apsw.Connection, parts: Parts) -> None:
+def _refresh_pending(connection: apsw.Connection, reusable: Reusable) -> None:
+    """Bring the cached pending rows up to date, reading only those that are new."""
     glyphs = json.loads(connection.execute("SELECT json_group_array(glyph) FROM pending").get)
-    known = parts.pending
-    found = fetch(
-        connection,
-        "SELECT glyph, traits, counts, keys FROM pending"
-        " WHERE glyph IN (SELECT value FROM json_each(?))",
-        (json.dumps([glyph for glyph in glyphs if glyph not in known]),),
-    )
-    known |= {row[0]: row[1:] for row in found}
-    parts.pending = {glyph: known[glyph] for glyph in sorted(glyphs)}
+    known = reusable.pending
+    new = json.dumps([glyph for glyph in glyphs if glyph not in known])
+    query = f"SELECT glyph, traits, counts, keys FROM pending WHERE glyph {IN_LIST}"
+    known |= {row[0]: row[1:] for row in fetch(connection, query, (new,))}
+    reusable.pending = {glyph: known[glyph] for glyph in sorted(glyphs)}

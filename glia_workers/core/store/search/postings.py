@@ -18,32 +18,28 @@ from glia_workers.core.errors import DamagedError
 from glia_workers.core.model.glyph import Entry
 from glia_workers.core.store.search import segments
 from glia_workers.core.store.search.segments import POSTING, TRAITS
-from glia_workers.core.store.sqlite.rows import fetch, select
+from glia_workers.core.store.sqlite.rows import column, fetch, select
 
-SEGMENT_SIZE = 2048  # a one-shot reader parses all pending rows, so they must stay few
+SEGMENT_SIZE = 2048  # glyphs; a one-shot reader parses all pending rows, so they must stay few
 
 
 class Pending(NamedTuple):
+    """One glyph's row in `pending`, where its terms wait until they go into a segment."""
+
     glyph: int
-    traits: bytes
-    counts: bytes
-    keys: bytes
+    traits: bytes  # one `TRAITS` record
+    counts: bytes  # one byte for each term
+    keys: bytes  # the hash of each term
     terms: str  # separated by spaces
 
 
 def pending_row(glyph: int, file: int, entry: Entry) -> Pending:
-    traits = (
-        glyph,
-        file or entry.session,
-        entry.order,
-        entry.at,
-        entry.expires,
-        entry.length,
-        entry.role,
-    )
+    """Build a glyph's pending row. `file` is the row of its file, or 0 for a fact."""
+    group = file or entry.session
+    traits = (glyph, group, entry.order, entry.at, entry.expires, entry.length, entry.role)
     try:
         counts = bytes(entry.terms.values())
-    except ValueError:
+    except ValueError:  # a count does not fit in a byte, which is rare
         counts = bytes(min(count, 255) for count in entry.terms.values())
     keys, terms = segments.keys_of(entry.terms), " ".join(entry.terms)
     return Pending(glyph, np.array(traits, TRAITS).tobytes(), counts, keys, terms)
@@ -58,6 +54,7 @@ def add(connection: apsw.Connection, rows: Iterable[Pending]) -> None:
 
 
 def remove(connection: apsw.Connection, glyphs: Iterable[int]) -> None:
+    """Take glyphs out of the index, and dissolve each segment that is then over half dead."""
     dead: dict[int, list[int]] = {}
     for glyph in glyphs:
         connection.execute("DELETE FROM pending WHERE glyph = ?", (glyph,))
@@ -65,7 +62,7 @@ def remove(connection: apsw.Connection, glyphs: Iterable[int]) -> None:
         for segment, slot in fetch(connection, query, (glyph,)):
             dead.setdefault(segment, []).append(slot)
     for segment, slots in dead.items():
-        alive = _alive(connection, segment)
+        alive = _live_slots(connection, segment)
         alive[slots] = False
         bits = np.packbits(alive).tobytes()
         connection.execute("UPDATE liveness SET bits = ? WHERE segment = ?", (bits, segment))
@@ -75,8 +72,8 @@ def remove(connection: apsw.Connection, glyphs: Iterable[int]) -> None:
 
 def scrub(connection: apsw.Connection) -> None:
     """Dissolve every segment that still holds the terms of a removed glyph."""
-    for (segment,) in fetch(connection, "SELECT segment FROM liveness"):
-        if not _alive(connection, segment).all():
+    for segment in column(connection, "SELECT segment FROM liveness"):
+        if not _live_slots(connection, segment).all():
             _dissolve(connection, segment)
 
 
@@ -98,7 +95,7 @@ def seal(connection: apsw.Connection) -> None:
 
 
 def live_rows(connection: apsw.Connection, segment: int) -> list[Pending]:
-    """A segment's live glyphs, turned back into the rows that it was made from."""
+    """Return a segment's live glyphs as the pending rows that it was made from."""
     try:
         traits, (vocabulary, hashed, sizes, entries) = segments.read(connection, segment)
         order = np.argsort(entries["slot"], kind="stable")
@@ -116,11 +113,12 @@ def live_rows(connection: apsw.Connection, segment: int) -> list[Pending]:
             keys[edges[slot] : edges[slot + 1]].tobytes(),
             " ".join(terms[edges[slot] : edges[slot + 1]]),
         )
-        for slot in np.flatnonzero(_alive(connection, segment))
+        for slot in np.flatnonzero(_live_slots(connection, segment))
     ]
 
 
 def _dissolve(connection: apsw.Connection, segment: int) -> None:
+    """Delete a segment, and make its live glyphs pending again."""
     rows = live_rows(connection, segment)
     add(connection, rows)
     connection.executemany("DELETE FROM slots WHERE glyph = ?", [(row.glyph,) for row in rows])
@@ -128,6 +126,7 @@ def _dissolve(connection: apsw.Connection, segment: int) -> None:
     segments.delete(connection, segment)
 
 
-def _alive(connection: apsw.Connection, segment: int) -> NDArray[np.bool_]:
+def _live_slots(connection: apsw.Connection, segment: int) -> NDArray[np.bool_]:
+    """Return, for each slot of a segment, whether its glyph is still there."""
     bits = connection.execute("SELECT bits FROM liveness WHERE segment = ?", (segment,)).get
     return np.unpackbits(np.frombuffer(bits, np.uint8)).astype(bool)

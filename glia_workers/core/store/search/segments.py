@@ -18,9 +18,9 @@ from numpy.typing import NDArray
 
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.hdm.memo import memo
-from glia_workers.core.store.sqlite.rows import fetch
+from glia_workers.core.store.sqlite.rows import IN_LIST, column
 
-# `group` is a chunk's file, or a fact's session.
+# What ranking knows of a glyph without its text. `group` is a chunk's file, or a fact's session.
 TRAITS = np.dtype(
     [
         ("glyph", "<i8"),
@@ -33,17 +33,19 @@ TRAITS = np.dtype(
     ]
 )
 _COLUMNS = TRAITS.names or ()
+# One term in one glyph: the glyph's number within its segment, and how often it has the term.
 POSTING = np.dtype([("slot", "<u2"), ("count", "u1")])
-_BLOCK = 1024  # postings; few enough to fit any page
-_KEY_BITS = 48  # a reader puts a segment's number above them, to search all segments at once
-_LAST_KEY = (1 << _KEY_BITS) - 1  # no term's; it ends each segment's keys
-_BLOCK_BITS = 24  # a block's row is its number, below its segment's row
+_BLOCK = 1024  # postings in a block; few enough to fit in any database page
+# The width of a key. A reader puts a segment's number above it, to search all segments at once.
+_KEY_BITS = 48
+_LAST_KEY = (1 << _KEY_BITS) - 1  # ends each segment's keys; no term has it
+_BLOCK_BITS = 24  # a block's row holds its number in these low bits, and its segment's row above
 
 Positions = NDArray[np.intp]
 
 
 class Inverted(NamedTuple):
-    """Postings by term."""
+    """A segment's postings, grouped by term. `sizes` says how many `entries` each term has."""
 
     terms: list[str]
     keys: NDArray[np.uint64]
@@ -55,40 +57,39 @@ def write(
     connection: apsw.Connection, traits: bytes, terms: Iterable[str], entries: NDArray[np.void]
 ) -> int:
     """Store a segment, given each posting with its term, and return its row."""
-    # Numbered as they come, since a string for every posting would take tens of megabytes.
+    # Terms are numbered as they come, since a string for each posting would take tens of megabytes.
     number: dict[str, int] = defaultdict(count().__next__)
     numbers = np.fromiter(map(number.__getitem__, terms), np.int32)
     if len(numbers) != len(entries):
         raise DamagedError("the terms and the counts in its search index differ in number")
     vocabulary = sorted(number)
-    keys, order = _by_key(vocabulary)
+    keys, order = _sort_by_key(vocabulary)
     by_key = np.fromiter(map(number.__getitem__, vocabulary), np.intp)[order]
     ranks = np.argsort(by_key).astype(np.int32)[numbers]
     starts = np.cumsum(np.bincount(ranks + 1, minlength=1)).astype("<u4")
     connection.execute(
         "INSERT INTO segments VALUES (NULL, ?, ?, ?, ?)",
-        (traits, _ended(keys), starts.tobytes(), " ".join(vocabulary)),
+        (traits, _with_last_key(keys), starts.tobytes(), " ".join(vocabulary)),
     )
     segment = connection.last_insert_rowid()
     ordered = entries[np.argsort(ranks, kind="stable")]
     blocks = [ordered[at : at + _BLOCK].tobytes() for at in range(0, len(ordered), _BLOCK)]
-    connection.executemany(
-        "INSERT INTO blocks VALUES (?, ?)", enumerate(blocks, segment << _BLOCK_BITS)
-    )
+    first_block = segment << _BLOCK_BITS
+    connection.executemany("INSERT INTO blocks VALUES (?, ?)", enumerate(blocks, first_block))
     return segment
 
 
 def read(connection: apsw.Connection, segment: int) -> tuple[NDArray[np.void], Inverted]:
-    """A whole segment, with its traits. Raises ValueError if its parts disagree."""
+    """Return a whole segment's traits and postings. Raise ValueError if its parts disagree."""
     traits, stored, starts, text = connection.execute(
         "SELECT traits, keys, starts, terms FROM segments WHERE row = ?", (segment,)
     ).get
     vocabulary = text.split(" ") if text else []
-    keys, order = _by_key(vocabulary)
+    keys, order = _sort_by_key(vocabulary)
     query = f"SELECT data FROM blocks WHERE {_blocks_of(segment)} ORDER BY row"
-    entries = np.frombuffer(b"".join(data for (data,) in fetch(connection, query)), POSTING)
+    entries = np.frombuffer(b"".join(column(connection, query)), POSTING)
     edges = np.frombuffer(starts, "<u4").astype(np.int64)
-    if stored != _ended(keys) or (edges[0], edges[-1]) != (0, len(entries)):
+    if stored != _with_last_key(keys) or (edges[0], edges[-1]) != (0, len(entries)):
         raise ValueError(f"segment {segment} does not match its terms")
     terms = [vocabulary[at] for at in order.tolist()]
     return np.frombuffer(traits, TRAITS), Inverted(terms, keys, np.diff(edges), entries)
@@ -99,8 +100,8 @@ def delete(connection: apsw.Connection, segment: int) -> None:
     connection.execute("DELETE FROM segments WHERE row = ?", (segment,))
 
 
-class _Head(NamedTuple):
-    """What a reader keeps of one segment."""
+class _Arrays(NamedTuple):
+    """The arrays that a reader keeps of one segment: all but its postings and terms."""
 
     traits: Mapping[str, NDArray[Any]]
     keys: NDArray[np.uint64]
@@ -108,10 +109,11 @@ class _Head(NamedTuple):
 
 
 class Sealed:
-    """A store's segments as one. Those that an `earlier` one has read are not read again.
+    """All of a store's segments, searched as one.
 
-    Fresh memory is the main cost of a first query, so nothing is copied twice, and the system backs
-    the arrays only where they are written.
+    Segments that an `earlier` instance has read are not read again. Fresh memory is the main cost
+    of a first query, so nothing is copied twice, and the system backs the arrays only where they
+    are written.
     """
 
     def __init__(
@@ -128,30 +130,33 @@ class Sealed:
         self._numbers = np.arange(len(rows), dtype=np.uint64) << np.uint64(_KEY_BITS)
         known = {row: at for at, row in enumerate(earlier.rows)} if earlier else {}
         for at, row in enumerate(rows):
-            old = earlier._head(known[row]) if earlier and row in known else _head(connection, row)
-            new = self._head(at)
-            for name, column in old.traits.items():
-                if column.any():
-                    new.traits[name][:] = column
+            if earlier and row in known:
+                old = earlier._slice(known[row])
+            else:
+                old = _read_arrays(connection, row)
+            new = self._slice(at)
+            for name, values in old.traits.items():
+                if values.any():
+                    new.traits[name][:] = values
             np.bitwise_and(old.keys, np.uint64(_LAST_KEY), out=new.keys)
             new.keys[:] |= self._numbers[at]
             new.starts[:] = old.starts
         totals = self._starts[self._first_key[1:] - 1].tolist()
         self._first_block = _edges([-(-total // _BLOCK) for total in totals])
-        self._loaded = np.empty((self._first_block[-1], _BLOCK), POSTING)  # in order of arrival
-        self._place = np.full(self._first_block[-1], -1)  # of each block among those
+        self._loaded = np.empty((self._first_block[-1], _BLOCK), POSTING)  # in the order read
+        self._place = np.full(self._first_block[-1], -1)  # each block's index there, or -1
         self._terms: dict[int, bytes] = {}
 
     def postings(
         self, connection: apsw.Connection, key: np.uint64
     ) -> tuple[Positions, NDArray[np.uint8]] | None:
-        """The positions that hold a term, removed glyphs included, and how often each does."""
+        """Return the positions that hold a term, even removed ones, and how often each does."""
         wanted = self._numbers | key
         found = self._keys.searchsorted(wanted)
-        (having,) = (self._keys[found] == wanted).nonzero()
-        if not len(having):
+        (matched,) = (self._keys[found] == wanted).nonzero()
+        if not len(matched):
             return None
-        found, base = found[having], self._first_block[having] * _BLOCK
+        found, base = found[matched], self._first_block[matched] * _BLOCK
         starts, ends = base + self._starts[found], base + self._starts[found + 1]
         sizes = ends - starts
         ahead = sizes.cumsum()
@@ -162,10 +167,11 @@ class Sealed:
             places = self._place[blocks]
         entries += (places - blocks) * _BLOCK
         loaded = self._loaded.reshape(-1)
-        positions = self._first_slot[having].repeat(sizes) + loaded["slot"][entries]
+        positions = self._first_slot[matched].repeat(sizes) + loaded["slot"][entries]
         return positions, loaded["count"][entries]
 
     def vocabulary(self, connection: apsw.Connection, prefix: str) -> set[str]:
+        """Return the terms in any segment that start with a prefix."""
         found: set[str] = set()
         for row in self.rows:
             if row not in self._terms:
@@ -178,61 +184,65 @@ class Sealed:
         return found
 
     def _load(self, connection: apsw.Connection, blocks: Positions) -> None:
+        """Read these blocks, which are numbered across all segments, into `_loaded`."""
         segments = self._first_block.searchsorted(blocks, side="right") - 1
         rows = (np.array(self.rows)[segments] << _BLOCK_BITS) + blocks - self._first_block[segments]
-        query = "SELECT data FROM blocks WHERE row IN (SELECT value FROM json_each(?)) ORDER BY row"
-        found = fetch(connection, query, (json.dumps(rows.tolist()),))
-        data = b"".join(data.ljust(_BLOCK * POSTING.itemsize) for (data,) in found)
+        query = f"SELECT data FROM blocks WHERE row {IN_LIST} ORDER BY row"
+        found = column(connection, query, json.dumps(rows.tolist()))
+        data = b"".join(block.ljust(_BLOCK * POSTING.itemsize) for block in found)
         first = int(self._place.max()) + 1
         room = self._loaded[first : first + len(blocks)].view(np.uint8)
         room[:] = np.frombuffer(data, np.uint8).reshape(room.shape)
         self._place[blocks] = np.arange(first, first + len(blocks))
 
-    def _head(self, at: int) -> _Head:
+    def _slice(self, at: int) -> _Arrays:
+        """Return views of the joined arrays that cover the segment at this index."""
         slots, keys = slice(*self._first_slot[at : at + 2]), slice(*self._first_key[at : at + 2])
-        traits = {name: column[slots] for name, column in self.traits.items()}
-        return _Head(traits, self._keys[keys], self._starts[keys])
+        traits = {name: values[slots] for name, values in self.traits.items()}
+        return _Arrays(traits, self._keys[keys], self._starts[keys])
 
 
-def _head(connection: apsw.Connection, row: int) -> _Head:
+def _read_arrays(connection: apsw.Connection, row: int) -> _Arrays:
     query = "SELECT traits, keys, starts FROM segments WHERE row = ?"
     traits, keys, starts = connection.execute(query, (row,)).get
-    columns = np.frombuffer(traits, TRAITS)
-    return _Head(
-        {name: columns[name] for name in _COLUMNS},
-        np.frombuffer(keys, "<u8"),
-        np.frombuffer(starts, "<u4"),
-    )
+    records = np.frombuffer(traits, TRAITS)
+    by_name = {name: records[name] for name in _COLUMNS}
+    return _Arrays(by_name, np.frombuffer(keys, "<u8"), np.frombuffer(starts, "<u4"))
 
 
 def keys_of(terms: Iterable[str]) -> bytes:
+    """Return the keys of these terms, eight bytes each."""
     return b"".join(map(_key, terms))
 
 
 def key_of(term: str) -> np.uint64:
+    """Return a term's key as a number."""
     return np.uint64(int.from_bytes(_key(term), "little"))
 
 
 @memo(1 << 15)
 def _key(term: str) -> bytes:
+    """Hash a term to a key below `_LAST_KEY`."""
     digest = hashlib.blake2s(term.encode(errors="surrogatepass"), digest_size=8).digest()
     return (int.from_bytes(digest) % _LAST_KEY).to_bytes(8, "little")
 
 
-def _by_key(terms: Sequence[str]) -> tuple[NDArray[np.uint64], Positions]:
-    """Their keys in ascending order, and which term each is."""
+def _sort_by_key(terms: Sequence[str]) -> tuple[NDArray[np.uint64], Positions]:
+    """Return the terms' keys in ascending order, and the index of the term that has each."""
     keys = np.frombuffer(keys_of(terms), "<u8")
     order = np.argsort(keys, kind="stable")
     return keys[order], order
 
 
-def _ended(keys: NDArray[np.uint64]) -> bytes:
+def _with_last_key(keys: NDArray[np.uint64]) -> bytes:
     return keys.tobytes() + _LAST_KEY.to_bytes(8, "little")
 
 
 def _blocks_of(segment: int) -> str:
+    """Return the SQL condition that selects a segment's blocks."""
     return f"row >= {segment << _BLOCK_BITS:d} AND row < {segment + 1 << _BLOCK_BITS:d}"
 
 
 def _edges(sizes: Sequence[int]) -> Positions:
+    """Return where each part starts if parts of these sizes are joined, and where the last ends."""
     return np.cumsum([0, *sizes], dtype=np.intp)

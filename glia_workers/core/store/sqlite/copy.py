@@ -1,4 +1,4 @@
-"""Whole databases, copied and replaced through SQLite so that other processes can carry on."""
+"""Copying and replacing whole databases through SQLite, so that other processes can carry on."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -8,14 +8,14 @@ from pathlib import Path
 import apsw
 
 from glia_workers.core.errors import UnavailableError
-from glia_workers.core.store.sqlite.database import Database, install, vacated
+from glia_workers.core.store.sqlite.database import Database, install, replacement_lock
 from glia_workers.core.system import files
 
-_PATIENCE = 30  # someone is waiting for a restore, and would rather wait than try again
+_WAIT_SECONDS = 30  # for the write lock: whoever restores would rather wait than try again
 
 
 def copy_out(source: apsw.Connection, destination: Path) -> None:
-    """One snapshot, page by page. Writers are not held up."""
+    """Copy one snapshot of a database to a file, page by page, without holding up its writers."""
     try:
         with closing(apsw.Connection(str(destination))) as copy:
             copy.pragma("synchronous", 0)
@@ -31,7 +31,7 @@ def overwrite(live: Database, source: Path, when_locked: Callable[[], None]) -> 
     Renaming a file over it instead would leave them using the old one. `when_locked` runs once no
     other commit can happen, and before anything changes; it may still write to `source`.
     """
-    with live.connected(_PATIENCE) as connection, closing(apsw.Connection(str(source))) as new:
+    with live.connected(_WAIT_SECONDS) as connection, closing(apsw.Connection(str(source))) as new:
         live.require_current_format(connection)
         connection.pragma("synchronous", "full")
         with connection.backup("main", new, "main") as backup:
@@ -41,11 +41,14 @@ def overwrite(live: Database, source: Path, when_locked: Callable[[], None]) -> 
 
 
 def set_aside(live: Database, replacement: Path | None = None) -> Path:
-    """Rename a database that cannot be used, and return its new name. Nothing is deleted."""
+    """Rename a database that cannot be used, and return its new path. Nothing is deleted.
+
+    The file `replacement`, if given, is moved into its place.
+    """
     path = live.path
     kept = path.with_name(f"{path.name}.damaged-{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}")
     live.close()
-    with files.reporting(f"replace {path}"), vacated(path):
+    with files.reporting(f"replace {path}"), replacement_lock(path):
         for suffix in ("", "-wal"):
             if (old := Path(f"{path}{suffix}")).exists():
                 old.rename(f"{kept}{suffix}")

@@ -1,12 +1,12 @@
-"""One SQLite file: the only place that opens it, begins, commits and rolls back."""
+"""Access to one SQLite file. Only this module opens one, or begins and ends its transactions."""
 
 import os
 import random
 import threading
 import time
 import weakref
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
 import apsw
@@ -18,15 +18,15 @@ from glia_workers.core.errors import (
     StatementError,
     UnavailableError,
 )
-from glia_workers.core.store.sqlite.migrations import Schema
+from glia_workers.core.store.sqlite.migrations import Schema, Step
 from glia_workers.core.store.sqlite.rows import fetch
 from glia_workers.core.system import files
 
 # How long to wait for a lock. A learn waits for the queue and then for the store, and must have
 # given its answer within ten seconds.
-PATIENCE = 3.5
-_CACHE_KB = 4_000
-_WAL_LIMIT = 8 * 2**20  # a WAL that grew past this is cut back when it is next reset
+LOCK_SECONDS = 3.5
+_CACHE_KB = 4_000  # the size of each connection's page cache
+_WAL_LIMIT = 8 * 2**20  # bytes; a WAL that grew past this is cut back when it is next reset
 
 
 class Database:
@@ -37,12 +37,7 @@ class Database:
     """
 
     def __init__(
-        self,
-        path: Path,
-        schema: Schema,
-        *,
-        writable: bool,
-        before_migration: Callable[[apsw.Connection], object] | None = None,
+        self, path: Path, schema: Schema, *, writable: bool, before_migration: Step | None = None
     ) -> None:
         self.path = path
         self.schema = schema
@@ -52,11 +47,11 @@ class Database:
         self._connection: apsw.Connection | None = None
         self._identity: tuple[int, int] | None = None
         self._deadline = 0.0
-        _OPEN.add(self)
+        _DATABASES.add(self)
 
     @contextmanager
     def read(self) -> Iterator[apsw.Connection]:
-        """One consistent snapshot. It neither waits for a writer nor holds one up."""
+        """Yield the connection in one snapshot, which neither waits for a writer nor delays one."""
         with self._lock, self.connected() as connection:
             if connection.in_transaction:
                 yield connection
@@ -67,8 +62,13 @@ class Database:
                 yield connection
 
     @contextmanager
-    def write(self, *, patience: float = PATIENCE, sync: bool = True) -> Iterator[apsw.Connection]:
-        """One transaction. Unless `sync` is off, a precious commit survives a power cut."""
+    def write(
+        self, *, patience: float = LOCK_SECONDS, sync: bool = True
+    ) -> Iterator[apsw.Connection]:
+        """Yield the connection in one write transaction, after at most `patience` seconds.
+
+        If the schema is `precious`, the commit survives a power cut, unless `sync` is off.
+        """
         with self.connected(patience) as connection:
             full = sync and self.schema.precious
             connection.execute(f"PRAGMA synchronous={'FULL' if full else 'NORMAL'}")
@@ -81,8 +81,8 @@ class Database:
                 raise UnavailableError(f"{self.path} was removed during a write; try again")
 
     @contextmanager
-    def connected(self, patience: float = PATIENCE) -> Iterator[apsw.Connection]:
-        """The connection outside any transaction, with SQLite's errors translated."""
+    def connected(self, patience: float = LOCK_SECONDS) -> Iterator[apsw.Connection]:
+        """Yield the connection without starting a transaction, and translate SQLite's errors."""
         deadline = time.monotonic() + patience
         if not self._lock.acquire(timeout=patience):
             raise self._translate(apsw.BusyError())
@@ -95,29 +95,34 @@ class Database:
 
     @contextmanager
     def guard(self) -> Iterator[None]:
-        """Give a fault this file's path and remedy, if the code that found it knew neither."""
+        """Turn a fault inside the block into an error with this file's path and remedy.
+
+        An error that already names a file passes unchanged.
+        """
         try:
             yield
         except apsw.Error as error:
             raise self._translate(error) from error
-        except StatementError as error:  # an inner guard's file is sound, but this one may not be
+        except StatementError as error:
+            # An inner guard found its own file sound, but the statement may have run on this one.
             if self._has_its_tables():
                 raise
             raise self.damaged(error.__cause__) from error
         except UnicodeDecodeError as error:
             raise self.damaged("some stored text is garbled") from error
         except DamagedError as error:
-            if error.detail != str(error):
+            if error.detail != str(error):  # it already names a file
                 raise
             raise self.damaged(error) from error
 
     def compact(self) -> bool:
-        """Rewrite the file without what was deleted. False if a reader holds on to the WAL."""
+        """Rewrite the file without deleted data. Return False if a reader keeps the WAL in use."""
         with self.connected(patience=30) as connection:
             self.require_current_format(connection)
             connection.execute("VACUUM")
-            self._deadline = time.monotonic() + PATIENCE
-            return not fetch(connection, "PRAGMA wal_checkpoint(TRUNCATE)")[0][0]
+            self._deadline = time.monotonic() + LOCK_SECONDS
+            ((was_blocked, *_),) = fetch(connection, "PRAGMA wal_checkpoint(TRUNCATE)")
+            return not was_blocked
 
     def close(self) -> None:
         with self._lock:
@@ -126,6 +131,7 @@ class Database:
                 self._connection = None
 
     def _connect(self) -> apsw.Connection:
+        """Return the open connection, or a new one if the file at the path has been replaced."""
         if self._connection is not None and (
             self._connection.in_transaction
             or (self._identity is not None and self._identity == _identity(self.path))
@@ -148,6 +154,7 @@ class Database:
         return self._connection
 
     def _open(self, name: str) -> apsw.Connection:
+        """Open and configure a connection, and migrate the file if it is writable."""
         mode = apsw.SQLITE_OPEN_READWRITE if self._writable else apsw.SQLITE_OPEN_READONLY
         connection = apsw.Connection(name, flags=mode | apsw.SQLITE_OPEN_URI)
         try:
@@ -169,7 +176,8 @@ class Database:
         return connection
 
     def _wait_for_lock(self, tries: int) -> bool:
-        # Jitter and a low ceiling: with long sleeps, whoever has waited longest is served last.
+        """Sleep briefly for SQLite's busy handler, and return whether to try again."""
+        # Sleeps are random and short. With long ones, whoever has waited longest is served last.
         time.sleep(random.uniform(0, min(0.0005 * 2 ** min(tries, 8), 0.008)))
         return time.monotonic() < self._deadline
 
@@ -180,7 +188,10 @@ class Database:
             self.schema.migrate(connection)
 
     def require_current_format(self, connection: apsw.Connection) -> None:
-        # Checked in every transaction: a newer release may migrate the file while we run.
+        """Raise FormatError unless the file has this release's format.
+
+        Every transaction checks this, because a newer release may migrate the file while we run.
+        """
         found, known = connection.execute("PRAGMA user_version").get, len(self.schema.migrations)
         if found > known:
             raise FormatError(
@@ -191,6 +202,7 @@ class Database:
             raise OutdatedError(f"{self.path} has an older format; run `glia init` to upgrade it")
 
     def damaged(self, detail: object) -> DamagedError:
+        """Return an error that says that this file is damaged, and what to run."""
         return DamagedError(f"{self.path} is damaged ({detail}); {self.schema.remedy}", str(detail))
 
     def _translate(self, error: apsw.Error) -> BaseException:
@@ -224,32 +236,34 @@ class Database:
 
 
 class OutdatedError(FormatError):
-    """A read-only connection met a file that a writable one would migrate."""
+    """A file has an older format, and a read-only connection cannot migrate it."""
 
 
 def check_pages(connection: apsw.Connection, *, quick: bool = False) -> None:
-    """SQLite's own check of its trees and, unless `quick`, of its indexes against them."""
+    """Run SQLite's own check of a file's trees, and raise DamagedError if it fails.
+
+    Unless `quick` is set, it also compares the indexes with their tables.
+    """
     verdict = connection.execute(f"PRAGMA {'quick' if quick else 'integrity'}_check(1)").get
     if verdict != "ok":
         raise DamagedError(" ".join(verdict.split()))
 
 
 def size_of(path: Path, suffix: str = "") -> int:
+    """Return the size of a database, or of its side file with this suffix, or 0 if missing."""
     try:
         return Path(f"{path}{suffix}").stat().st_size
     except FileNotFoundError:
         return 0
 
 
-@contextmanager
-def vacated(path: Path) -> Iterator[None]:
-    """Hold the right to put a new file at a database's path."""
-    with files.exclusive(path.with_name(f"{path.name}.lock"), PATIENCE):
-        yield
+def replacement_lock(path: Path) -> AbstractContextManager[object]:
+    """Return the lock that must be held to put a new file at a database's path."""
+    return files.exclusive(path.with_name(f"{path.name}.lock"), LOCK_SECONDS)
 
 
 def install(source: Path, path: Path) -> None:
-    """Move a closed database to a path with no file. Call it inside `vacated`."""
+    """Move a closed database to a path with no file. The caller holds `replacement_lock`."""
     # Side files of a deleted database may still be in use. Sharing them would corrupt the new one.
     for suffix in ("-wal", "-shm"):
         Path(f"{path}{suffix}").unlink(missing_ok=True)
@@ -257,24 +271,22 @@ def install(source: Path, path: Path) -> None:
 
 
 def _create(path: Path, schema: Schema) -> None:
-    """Build the file aside, so that what stands at `path` is always complete."""
-    with files.reporting(f"create {path}"), vacated(path):
+    """Create a database under a temporary name, so that a file at `path` is always complete."""
+    with files.reporting(f"create {path}"), replacement_lock(path):
         if path.exists():
             return
         with files.scratch(path.parent) as draft:
-            connection = apsw.Connection(str(draft))
-            try:
+            with closing(apsw.Connection(str(draft))) as connection:
                 connection.pragma("synchronous", 0)
                 connection.pragma("page_size", schema.page_size)
                 connection.pragma("application_id", schema.application_id)
                 schema.migrate(connection)
                 connection.pragma("journal_mode", "wal")
-            finally:
-                connection.close()
             install(draft, path)
 
 
 def _identity(path: Path) -> tuple[int, int] | None:
+    """Return a file's device and inode, which tell whether it was replaced, or None if missing."""
     try:
         status = path.stat()
     except OSError:
@@ -284,28 +296,27 @@ def _identity(path: Path) -> tuple[int, int] | None:
 
 # A forked child inherits SQLite's belief that it holds file locks, but not the locks, and would
 # then lose commits. So every connection is closed across a fork, and reopens when next used.
-_OPEN: "weakref.WeakSet[Database]" = weakref.WeakSet()
-_HELD: list[Database] = []
+_DATABASES: "weakref.WeakSet[Database]" = weakref.WeakSet()
+_LOCKED_FOR_FORK: list[Database] = []
 
 
-def _before_fork() -> None:
+def _close_all() -> None:
+    """Lock and close every database. If one is in use, release them all and start again."""
     while True:
-        for database in list(_OPEN):
+        for database in list(_DATABASES):
             if not database._lock.acquire(timeout=0.05):
-                _after_fork()  # its thread may be waiting for one that we hold
+                _unlock_all()  # the thread that has it may be waiting for a lock that we hold
                 break
-            _HELD.append(database)
+            _LOCKED_FOR_FORK.append(database)
             database.close()
         else:
             return
 
 
-def _after_fork() -> None:
-    while _HELD:
-        _HELD.pop()._lock.release()
+def _unlock_all() -> None:
+    while _LOCKED_FOR_FORK:
+        _LOCKED_FOR_FORK.pop()._lock.release()
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(
-        before=_before_fork, after_in_parent=_after_fork, after_in_child=_after_fork
-    )
+    os.register_at_fork(before=_close_all, after_in_parent=_unlock_all, after_in_child=_unlock_all)

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 import apsw
 
-# An SQL script, or a function for a step that SQL cannot take, such as deriving terms again.
-Migration = str | Callable[[apsw.Connection], None]
+Step = Callable[[apsw.Connection], None]  # a function that is run on an open database
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +15,8 @@ class Schema:
 
     name: str
     application_id: int
-    migrations: tuple[Migration, ...]
+    # Each is an SQL script, or a function for what SQL cannot do, such as deriving terms again.
+    migrations: tuple[str | Step, ...]
     remedy: str  # what to run when the file is damaged
     page_size: int = 4096
     precious: bool = True  # commits are synced and deleted text is overwritten

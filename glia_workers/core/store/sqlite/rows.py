@@ -6,11 +6,18 @@ from typing import Any, NamedTuple, TypeVar
 import apsw
 
 Row = TypeVar("Row", bound=NamedTuple)
+# An SQL test against a list, which is bound as one JSON array and so may have any length.
+IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 
 def fetch(connection: apsw.Connection, query: str, values: Any = ()) -> list[Any]:
     """Return every row of a query. A cursor that is left half read would stop checkpoints."""
     return connection.execute(query, values).fetchall()
+
+
+def column(connection: apsw.Connection, query: str, *values: Any) -> list[Any]:
+    """Return the values of a query that selects one column."""
+    return [value for (value,) in connection.execute(query, values)]
 
 
 def select(
