@@ -30,7 +30,7 @@ from glia_workers.core.recall.rank.embeddings import Meaning
 from glia_workers.core.recall.rank.ranker import Ranker
 from glia_workers.core.recall.reader import Reader, open_reader
 from glia_workers.core.recall.results import Hit, Recall, fact_hit
-from glia_workers.core.recall.search import search
+from glia_workers.core.recall.search import Options, search
 from glia_workers.core.recall.views import context, listing
 from glia_workers.core.store.facts.records import Learned
 from glia_workers.core.stores import BackupStores, Stores
@@ -45,7 +45,16 @@ _VERDICTS = ("helpful", "unhelpful", "fetched", "reset")
 
 
 class Memory:
-    """A project's memory. Safe to share between threads; always sees other processes' commits."""
+    """A project's memory: its facts, the user's global facts, and the index of its code.
+
+    Get one with `Memory.open`, and use it in a `with` or call `close`. It is safe to share between
+    threads, and always sees what other processes have committed.
+
+    A method that takes an id and `scope=None` looks in the project and then among the global facts.
+    The `filters` are `kind`, `tags`, `layer`, `path`, `author`, `since`, `until`, `scope`,
+    `session`, `branch`, `commit`, `pinned`, `tier` and `as_of`. A `progress` function is called
+    with how much is done and the total. Every deliberate error is a `GliaError`.
+    """
 
     def __init__(
         self, project: Project, backup: PathLike | None = None, scope: str | None = None
@@ -56,14 +65,14 @@ class Memory:
         self._stores = Stores(project) if backup is None else BackupStores(project, backup, scope)
         self._meaning = Meaning(self._stores.vectors)
         self._ranker = Ranker()
-        self._loaded: Pipeline | None = None
-        self._loading = threading.Lock()
+        self._open_pipeline: Pipeline | None = None
+        self._pipeline_lock = threading.Lock()
 
     @classmethod
     def open(
         cls, path: PathLike | None = None, *, backup: PathLike | None = None, scope: str = "project"
     ) -> Self:
-        """The project at `path`, else at GLIA_WORKSPACE, else around the current folder.
+        """Open the project at `path`, else at GLIA_WORKSPACE, else around the current folder.
 
         Nothing is created until the first write. With `backup`, a file or the "latest" of `scope`,
         the facts of that backup are read instead, and nothing can be written.
@@ -71,8 +80,9 @@ class Memory:
         return cls(Project.find(path), backup, require_scope(scope))
 
     def close(self) -> None:
-        if self._loaded:
-            self._loaded.close()
+        """Close the stores and the queue. Processes that `up` started keep running."""
+        if self._open_pipeline:
+            self._open_pipeline.close()
         self._stores.close()
 
     def __enter__(self) -> Self:
@@ -83,6 +93,7 @@ class Memory:
 
     @property
     def root(self) -> Path:
+        """The project's folder."""
         return self._project.root
 
     @property
@@ -96,13 +107,17 @@ class Memory:
         return self._project.team is not None
 
     def has_store(self, scope: str = "project") -> bool:
+        """Return whether the fact store of this scope, "project" or "global", has been created."""
         return self._stores.facts[require_scope(scope)].exists()
 
     def notes(self, *, writing: bool = False) -> builtins.list[str]:
-        """What anyone who is about to use this memory should be told first."""
+        """Return what a user should be told first, such as that facts are missing.
+
+        With `writing`, advice to scan is left out.
+        """
         if isinstance(self._stores, BackupStores):
             return []
-        return self._shown(notices(self._stores, writing=writing))
+        return self._for_caller(notices(self._stores, writing=writing))
 
     # Reading. Unless a recall adapts, nothing here writes or waits.
 
@@ -117,21 +132,16 @@ class Memory:
         unfinished: bool = False,
         **filters: Unpack[FilterKeywords],
     ) -> Recall:
-        """The facts and code that best match a query. With `adapt`, the first count as used.
+        """Return the facts and code that best match a query, at most `limit` of them.
 
-        With `unfinished`, the query is still being typed, so its last word may be only a start.
+        `explore` adds what the best hits are related to, such as callers and linked facts.
+        `explain` gives each hit the parts of its score. `adapt` records the first hits as used,
+        which is a write. `unfinished` says that the query is still being typed, so its last word
+        may be only a start.
         """
+        options = Options(limit=limit, explore=explore, explain=explain, unfinished=unfinished)
         with self._read(filters) as reader:
-            found = search(
-                query,
-                reader,
-                self._ranker,
-                self._meaning,
-                limit=limit,
-                explore=explore,
-                explain=explain,
-                unfinished=unfinished,
-            )
+            found = search(query, reader, self._ranker, self._meaning, options)
             outdated = changed_files.notes(found.hits, reader.code, self.root)
         notes = [*self.notes(), *found.notes, *outdated]
         if adapt and found.hits:
@@ -142,12 +152,15 @@ class Memory:
                 feedback.reinforce(self._pipeline, "recalled", first, query, wait=False)
             except GliaError as error:  # the answer is good all the same
                 notes.append(Note(f"this use was not recorded: {error}"))
-        return replace(found, notes=self._shown(notes))
+        return replace(found, notes=self._for_caller(notes))
 
     def context(
         self, query: str | None = None, *, budget: int = 2000, **filters: Unpack[FilterKeywords]
     ) -> results.Context:
-        """Text for a prompt within `budget` tokens: about a query, or for starting work."""
+        """Return text for a prompt, within `budget` tokens.
+
+        It holds the best hits for a query or, with no query, what to know when starting work.
+        """
         if query and query.strip():
             found = self.recall(query, limit=context.hits_for(budget), **filters)
             return replace(context.for_query(found.hits, budget), notes=found.notes)
@@ -158,7 +171,7 @@ class Memory:
     def list(
         self, *, stale: bool = False, **filters: Unpack[FilterKeywords]
     ) -> builtins.list[Fact]:
-        """The live facts, oldest first; with `stale`, only those whose code has changed."""
+        """Return the live facts, oldest first; with `stale`, only those whose code has changed."""
         with self._read(filters) as reader:
             for conflicts in reader.annotator.conflicts.values():
                 conflicts.all()  # at once, and not fact by fact
@@ -166,13 +179,16 @@ class Memory:
             return [fact for fact in facts if fact.stale or not stale]
 
     def show(self, id: str, *, scope: str | None = None) -> Fact:
-        """One fact, whole: the project's, or else the global one."""
+        """Return one fact in full. Raises InputError if it is unknown or forgotten."""
         fact = self._stores.locate(id, scope).fact
         with self._read({"scope": fact.scope}) as reader:
             return reader.annotator.fact(fact)
 
     def fetch(self, id: str, *, scope: str | None = None) -> Hit:
-        """What a hit's id names, whole. Code can also be named `PATH:SYMBOL` or `PATH:LINE`."""
+        """Return the fact or the chunk of code with this id, as a hit.
+
+        Code can also be named `PATH:SYMBOL` or `PATH:LINE`. Raises InputError if there is neither.
+        """
         if "#" in id and (found := self._chunk(id)):
             return found
         try:
@@ -183,23 +199,26 @@ class Memory:
             raise
 
     def conflicts(self, *, scope: str | None = None) -> builtins.list[results.Conflict]:
-        """The groups of facts that cannot all hold, newest first."""
+        """Return the groups of facts that cannot all hold, newest first within each scope."""
         with self._read({"kind": "fact", "scope": scope}) as reader:
             return [found for each in reader.annotator.conflicts.values() for found in each.all()]
 
     def history(self, id: str, *, scope: str | None = None) -> builtins.list[results.Event]:
-        """Everything that happened to a fact, oldest first, even if it is now forgotten."""
+        """Return everything that happened to a fact, oldest first, even if it is forgotten."""
         found = self._stores.locate(id, scope, live=False)
         with self._stores.facts[found.fact.scope].read() as snapshot:
             return snapshot.history(id)
 
     def export(self, *, scope: str = "project") -> builtins.list[dict[str, object]]:
-        """A scope's facts as `import_facts` takes them, oldest first. Expired ones are included."""
+        """Return a scope's facts as `import_facts` takes them, oldest first.
+
+        Expired facts are included. Working and local facts are not.
+        """
         with self._read({"scope": scope}) as reader:
             return listing.records(reader.facts)
 
     def changes(self, *, limit: int = 20) -> builtins.list[results.ChangedFile]:
-        """The files that were indexed most recently, newest first."""
+        """Return the files that were indexed most recently, newest first."""
         with self._read({"kind": "code"}) as reader:
             return reader.code.changes(limit) if reader.code else []
 
@@ -228,10 +247,13 @@ class Memory:
         scope: str = "project",
         wait: bool = True,
     ) -> Learned:
-        """Remember a fact. Returns once it is applied, or, without `wait`, durably queued.
+        """Remember a fact. Return once it is applied or, without `wait`, durably queued.
 
-        Learning an id again updates the fields that are given and keeps the rest. With `distill`,
-        a job then asks the configured LLM for the separate facts in it.
+        Learning an id again updates the fields that are given and keeps the rest. With
+        `if_revision`, that raises ConflictError unless the fact is still at that revision.
+
+        `about` ties the fact to `PATH` or `PATH:SYMBOL`, so that it is marked stale when that code
+        changes. With `distill`, a job then asks the configured LLM for the separate facts in it.
         """
         from glia_workers.tasks.facts import learn, provenance
         from glia_workers.tasks.upkeep import model_jobs
@@ -241,17 +263,14 @@ class Memory:
         given |= {"pinned": pinned, "outcome": outcome, "steps": steps, "claims": claims}
         if if_revision is not None and (id is None or not wait):
             raise InputError("a revision needs an id, and someone waiting to hear of a conflict")
-        fact = provenance.with_provenance(
-            self._pipeline, draft(given), require_scope(scope), about, expires
-        )
+        pipeline, fact = self._pipeline, draft(given)
+        fact = provenance.with_provenance(pipeline, fact, require_scope(scope), about, expires)
         if distill and fact.layer == "working":
             raise InputError("a working fact is private to its session, so it cannot be distilled")
-        done = learn.learn(
-            self._pipeline, fact, scope, wait=wait or distill, if_revision=if_revision
-        )
+        done = learn.learn(pipeline, fact, scope, wait=wait or distill, if_revision=if_revision)
         if not distill:
             return done
-        notes = model_jobs.queue_distilling(self._pipeline, scope, done.id, fact.content)
+        notes = model_jobs.queue_distilling(pipeline, scope, done.id, fact.content)
         return replace(done, notes=[*done.notes, *notes])
 
     def import_facts(
@@ -286,7 +305,11 @@ class Memory:
     def undo(
         self, *ids: str, scope: str | None = None, if_revision: int | None = None
     ) -> builtins.list[str]:
-        """Take back the last change to these facts or, with none named, the last `forget`."""
+        """Take back the last change to these facts or, with none named, the last `forget`.
+
+        Return the ids of the facts that changed. `if_revision` needs exactly one id, and raises
+        ConflictError unless that fact is still at that revision.
+        """
         from glia_workers.tasks.facts import amend
 
         targets = [amend.locate(self._pipeline, id, scope, live=False) for id in ids]
@@ -305,14 +328,14 @@ class Memory:
         return undone
 
     def confirm(self, id: str, *, scope: str | None = None) -> Learned:
-        """Say that a fact still holds, for its code as that is now."""
+        """Record that a fact still holds, for its code as it is now, so that it is not stale."""
         from glia_workers.tasks.facts import anchors
 
         fact = self._find(id, scope)
         return self._amend(fact, actions.Confirm(**anchors.vouch(self._pipeline, fact)))
 
     def pin(self, id: str, pinned: bool = True, *, scope: str | None = None) -> Learned:
-        """A pinned fact comes first in the context for starting work."""
+        """Pin or unpin a fact. Pinned facts come first in the context for starting work."""
         return self._amend(self._find(id, scope), actions.Pin() if pinned else actions.Unpin())
 
     def relabel(
@@ -324,17 +347,16 @@ class Memory:
         scope: str | None = None,
         if_revision: int | None = None,
     ) -> Learned:
-        """Change only these. Unlike learning it again, this does not say that the fact holds."""
+        """Change a fact's tags or layer. Unlike learning it again, this does not confirm it."""
         checked = draft({"content": id, "tags": tags, "layer": layer})
         fact = self._find(id, scope)
         if layer and fact.layer == "working":
             raise InputError(f"{id!r} is a working fact; learn it again to make it last")
-        return self._amend(
-            fact, actions.Relabel(checked.tags, checked.layer, if_revision=if_revision)
-        )
+        action = actions.Relabel(checked.tags, checked.layer, if_revision=if_revision)
+        return self._amend(fact, action)
 
     def link(self, id: str, to: str, *, remove: bool = False, scope: str | None = None) -> Learned:
-        """Exploring follows a link in both directions."""
+        """Link a fact to another, or `remove` the link. Exploring follows it in both directions."""
         fact = self._find(id, scope)
         if not remove:
             self._find(to, None)
@@ -361,7 +383,11 @@ class Memory:
         return brain_sync.write(self._pipeline)
 
     def hook(self, action: str = "install", *, commits: bool = False) -> builtins.list[str]:
-        """Install or remove the git hooks, and return their paths; or `run` as they do."""
+        """Carry out an action on the git hooks: "install", "remove" or "run".
+
+        The first two return the hooks' paths. "run" does what a hook does, and returns an empty
+        list. With `commits`, the hooks also learn commit messages.
+        """
         from glia_workers.core.project import git_hooks
         from glia_workers.tasks.facts import git_hook
 
@@ -388,9 +414,11 @@ class Memory:
         scope: str | None = None,
         wait: bool = True,
     ) -> builtins.list[Learned]:
-        """Judge facts or chunks as hits for a query. They are bound to each other, and to `beside`.
+        """Record a verdict on facts or chunks as hits for a query, so that later recalls adapt.
 
-        "fetched" is a use with no judgement, and "reset" takes back all that use has done to them.
+        The verdict is "helpful", "unhelpful", "fetched" (a use with no judgement) or "reset" (take
+        back all that use has done to them). Hits that are used together, those in `beside`
+        included, are associated with each other.
         """
         from glia_workers.tasks.facts import feedback
 
@@ -407,19 +435,19 @@ class Memory:
         return conflicts.supersede(self._pipeline, id, by, scope)
 
     def both_hold(self, *ids: str, scope: str | None = None) -> Learned:
-        """Dismiss a conflict, until one of its facts is reworded."""
+        """Dismiss the conflict between these facts, until one of them is reworded."""
         from glia_workers.tasks.facts import conflicts
 
         return conflicts.settle(self._pipeline, ids, scope)
 
     def think(self, *, progress: Progress | None = None) -> results.Thought:
-        """Finish queued facts, merge the snapshot, place facts in tiers, and find duplicates."""
+        """Finish queued facts, merge `brain.ndjson`, place facts in tiers, and find duplicates."""
         from glia_workers.tasks.upkeep import think
 
         return think.think(self._pipeline, progress)
 
     def ask(self, question: str, **filters: Unpack[FilterKeywords]) -> results.Answer:
-        """An answer that cites its hits: by the configured LLM, or else quoted from them."""
+        """Answer a question and cite the hits used: by the configured LLM, or else by quoting."""
         from glia_workers.tasks.llm import ask
 
         found = self.recall(question, explain=True, **filters)
@@ -436,7 +464,10 @@ class Memory:
         query_prefix: str | None = None,
         passage_prefix: str | None = None,
     ) -> results.Embeddings:
-        """Turn semantic recall "on" or "off". Workers, or `think`, then do the embedding."""
+        """Turn semantic recall "on" or "off", or only ask for its "status", and return its state.
+
+        `model` and its options go only with "on". Workers, or `think`, then do the embedding.
+        """
         from glia_workers.tasks.jobs import embed
         from glia_workers.tasks.upkeep import model_jobs
 
@@ -457,7 +488,7 @@ class Memory:
     # Indexing, processes, reports and repair.
 
     def init(self) -> results.Merged | None:
-        """Create the memory, or bring it to the current format. Merges `brain.ndjson`."""
+        """Create the memory or bring it to the current format, and merge `brain.ndjson`."""
         from glia_workers.tasks.facts import brain_sync
 
         self._pipeline.initialise(migrate=True)
@@ -471,14 +502,16 @@ class Memory:
         workers: int | None = None,
         progress: Progress | None = None,
     ) -> results.Scanned:
-        """Make the index match the disk, in the whole project or at these paths."""
+        """Make the index match the disk, in the whole project or at these paths.
+
+        `force` indexes unchanged files again, and `dry_run` only reports what would change.
+        """
         from glia_workers.tasks.index import scan, survey
 
         under = [self._project.relative(path) for path in paths] or [""]
         for name in under:
-            if not os.path.lexists(self.root / name) and not survey.states(
-                self._stores.index, [name]
-            ):
+            is_on_disk = os.path.lexists(self.root / name)
+            if not is_on_disk and not survey.states(self._stores.index, [name]):
                 raise InputError(f"there is no {name} in {self.root}")
         if dry_run:
             return scan.rehearse(self._live, under, force=force)
@@ -487,7 +520,10 @@ class Memory:
     def up(
         self, *, workers: int | None = None, detach: bool = True, attached: bool = False
     ) -> builtins.list[results.Process]:
-        """Start a watcher and workers in the background, or run them until told to stop."""
+        """Start a watcher and workers in the background, and return their processes.
+
+        Without `detach`, run them until told to stop. With `attached`, run them until stdin closes.
+        """
         from glia_workers.core.project import settings
         from glia_workers.tasks.daemons import supervisor
 
@@ -498,41 +534,43 @@ class Memory:
         return []
 
     def kept_current(self) -> AbstractContextManager[None]:
-        """Within this block a watcher and workers run, shared with any others who ask for them."""
+        """Return a context in which a watcher and workers run, shared with others who ask."""
         from glia_workers.tasks.daemons import autostart
 
         return autostart.kept_running(self._live.project)
 
     def behind(self) -> int | None:
-        """How many files are waiting to be indexed. None if no watcher has counted them yet."""
+        """Return how many files wait to be indexed, or None if no watcher has counted them yet."""
         from glia_workers.tasks.admin import status
 
         return status.behind(self._project)
 
     def down(self) -> bool:
-        """Stop what `up` started. Returns whether it was running."""
+        """Stop what `up` started, and return whether it was running."""
         from glia_workers.tasks.daemons import supervisor
 
         return supervisor.shut_down(self._project)
 
     def watch(self, *, attached: bool = False) -> None:
-        """Be the watcher until told to stop, or, if `attached`, until stdin closes."""
+        """Run the watcher in this process until told to stop or, if `attached`, stdin closes."""
         from glia_workers.tasks.daemons import watcher
 
         watcher.watch(self._pipeline, attached=attached)
 
     def worker(self, *, attached: bool = False) -> None:
-        """Be a worker until told to stop, or, if `attached`, until stdin closes."""
+        """Run a worker in this process until told to stop or, if `attached`, stdin closes."""
         from glia_workers.tasks.daemons import worker
 
         worker.work(self._pipeline, attached=attached)
 
     def status(self) -> results.Status:
+        """Report what is stored, which processes run, and which jobs wait or have failed."""
         from glia_workers.tasks.admin import status
 
         return status.status(self._stores)
 
     def stats(self) -> results.Stats:
+        """Count the facts, files, chunks and relationships, and the bytes of each database."""
         from glia_workers.tasks.admin import status
 
         return status.stats(self._stores)
@@ -540,13 +578,13 @@ class Memory:
     def jobs(
         self, *, state: str | None = None, limit: int = -1
     ) -> builtins.list[results.JobReport]:
-        """The jobs that are not done, failed ones first."""
+        """Return the jobs that are not done, failed ones first, or only those in one `state`."""
         from glia_workers.tasks.admin import status
 
         return status.jobs(self._project, state, limit)
 
     def retry_jobs(self, *ids: str) -> builtins.list[results.JobReport]:
-        """Run these failed jobs again, or all of them. Returns those that are still not done."""
+        """Run these failed jobs again, or all of them, and return those that are still not done."""
         from glia_workers.tasks.admin import failed_jobs
 
         return failed_jobs.retry(self._pipeline, ids)
@@ -558,7 +596,7 @@ class Memory:
         return failed_jobs.drop(self._pipeline, ids)
 
     def config(self) -> results.Configuration:
-        """Each setting's value and where it came from."""
+        """Return each setting's value and where it came from."""
         from glia_workers.core.project import settings
 
         return settings.describe(self._project)
@@ -571,12 +609,12 @@ class Memory:
         return maintenance.back_up(self._live, require_scope(scope), named)
 
     def backups(self, *, scope: str = "project") -> builtins.list[results.Backup]:
-        """Newest first, each with its checksum verified."""
+        """Return a scope's backups, newest first, each with its checksum verified."""
         listed = self._live.shelves[require_scope(scope)].listed()
         return [replace(backup, intact=archive.is_intact(backup)) for backup in listed]
 
     def find_backup(self, file: PathLike, *, scope: str = "project") -> results.Backup:
-        """What a backup file, or "latest", says of itself."""
+        """Describe a backup, given its file or "latest", without restoring it."""
         return archive.describe(self._live.find_backup(file, require_scope(scope)))
 
     def restore(self, file: PathLike, *, scope: str = "project") -> results.Restored:
@@ -592,7 +630,7 @@ class Memory:
         return team_transfer.move(self._pipeline, to_server=True, overwrite=replace)
 
     def pull_facts(self, *, replace: bool = False) -> results.Moved:
-        """Move the facts on the team's server back to `.glia/`, likewise."""
+        """Move the facts on the team's server to `.glia/`. Only with `replace` can any be lost."""
         from glia_workers.tasks.admin import team_transfer
 
         return team_transfer.move(self._pipeline, to_server=False, overwrite=replace)
@@ -615,35 +653,40 @@ class Memory:
 
     @property
     def _live(self) -> Stores:
+        """The live stores. Raises InputError if this memory is a backup."""
         if isinstance(self._stores, BackupStores):
             raise InputError("a backup can only be read; `glia restore` makes it the live memory")
         return self._stores
 
     @property
     def _pipeline(self) -> Pipeline:
+        """The write path, which is imported and opened on first use."""
         from glia_workers.tasks.pipeline.pipeline import Pipeline
 
-        with self._loading:
-            self._loaded = self._loaded or Pipeline(self._live)
-            return self._loaded
+        with self._pipeline_lock:
+            self._open_pipeline = self._open_pipeline or Pipeline(self._live)
+            return self._open_pipeline
 
     def _read(self, filters: FilterKeywords) -> AbstractContextManager[Reader]:
         return open_reader(self._project, self._stores, filters)
 
     def _chunk(self, name: str) -> Hit | None:
+        """Return the chunk with this id or at this place, if there is one."""
         with self._read({"kind": "code"}) as reader:
             return listing.chunk(reader.code, name) if reader.code else None
 
     def _find(self, id: str, scope: str | None) -> Fact:
+        """Return a fact that is about to be changed, even if learning it is still queued."""
         from glia_workers.tasks.facts import amend
 
         return amend.find(self._pipeline, id, scope)
 
     def _amend(self, fact: Fact, action: actions.Action) -> Learned:
+        """Apply an action to a fact, and wait for the result."""
         from glia_workers.tasks.facts import amend
 
         return amend.amend(self._pipeline, (fact.scope, fact.id), action)
 
-    def _shown(self, notes: Iterable[str]) -> builtins.list[str]:
+    def _for_caller(self, notes: Iterable[str]) -> builtins.list[str]:
         """Turn notes into the plain strings that programs are given."""
         return [str(note) for note in notes]

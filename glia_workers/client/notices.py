@@ -17,10 +17,10 @@ def notices(stores: Stores, *, writing: bool) -> list[Note]:
                 missing = "The project's facts are missing, as this machine has no copy of them"
         if waiting := status.undelivered(project):
             missing += f", without the changes that wait in its queue ({waiting:,})"
-        said = [f"{fault}. {missing}"]
+        texts = [f"{fault}. {missing}"]
     else:
-        said = stores.hidden_notes()
-    notes = [Note(text, NoteCode.FACTS_MISSING) for text in said + stores.lost_notes()]
+        texts = stores.hidden_notes()
+    notes = [Note(text, NoteCode.FACTS_MISSING) for text in texts + stores.lost_notes()]
     if writing:
         return notes
     file = project.brain_file

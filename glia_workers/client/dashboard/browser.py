@@ -12,6 +12,8 @@ from glia_workers.core.recall.views.paging import Census, Page
 
 
 class Browser(Memory):
+    """A memory with the further ways of reading that the dashboard needs."""
+
     def page(
         self,
         *,
@@ -20,41 +22,41 @@ class Browser(Memory):
         stale: bool = False,
         **filters: Unpack[FilterKeywords],
     ) -> Page:
-        """Some of the facts that `list` gives, newest first, without reading the others."""
+        """Return one page of the facts that `list` gives, newest first, reading only those."""
         wanted = paging.window(offset, limit)
         with self._read(filters) as reader:
             return paging.live(reader, wanted, stale=stale)
 
     def forgotten(self, *, offset: int = 0, limit: int = 25) -> Page:
-        """The facts that `undo` can bring back, last forgotten first."""
+        """Return one page of the facts that `undo` can bring back, last forgotten first."""
         with self._read({"kind": "fact"}) as reader:
             return paging.forgotten(reader.facts, paging.window(offset, limit))
 
     def census(self) -> Census:
-        """How many facts there are by scope, layer, tier, tag and day."""
+        """Count the facts by scope, layer, tier, tag and day."""
         with self._read({"kind": "fact"}) as reader:
             return paging.census(reader.facts, reader.filters)
 
     def associations(self, id: str, *, scope: str | None = None) -> list[Hit]:
-        """What a fact or a chunk is related to. Each hit's `via` says how."""
+        """Return what a fact or a chunk is related to. Each hit's `via` says how."""
         centre = self.fetch(id, scope=scope)
         with self._read({}) as reader:
             return neighbours(centre, reader)
 
     def drift(self, id: str) -> Drift | None:
-        """The code that a fact is about, if any: as it is now, and as it was if it has changed."""
+        """Return the code that a fact is about, if any: as it is, and as it was if it changed."""
         fact = self.show(id, scope="project")
         with self._read({"kind": "code"}) as reader:
             anchors = reader.annotator.anchors
             return drift(fact, anchors, self.root) if anchors and fact.about else None
 
     def revisions(self, *, kind: str | None = None) -> tuple[object, ...]:
-        """A key for caching: it changes with the facts or the code, or with only one `kind`."""
+        """Return a cache key that changes with the facts and the code, or with only one `kind`."""
         with self._read({"kind": kind}) as reader:
             stores = [*reader.facts, *([reader.code] if reader.code and kind != "fact" else [])]
             return tuple((store.epoch, store.revision) for store in stores)
 
     def skipped(self) -> dict[str, str]:
-        """Why each file that no rule ignores is left out all the same."""
+        """Return why each file that no rule ignores was left out of the index, by its path."""
         with self._read({"kind": "code"}) as reader:
             return reader.code.skipped() if reader.code else {}

@@ -1,4 +1,4 @@
-"""The tools. Every word of their docstrings and fields is sent to the model on every turn."""
+"""The MCP tools. Each tool's docstring and fields are sent to the model on every turn."""
 
 import time
 from abc import abstractmethod
@@ -16,7 +16,8 @@ from glia_workers.core.limits import SMALLEST_BUDGET
 from glia_workers.core.model.note import Note, NoteCode
 from glia_workers.core.recall.results import Hit
 
-_SCAN_SECONDS = 25  # clients give up on a call after a minute or so; the workers carry on
+# How long a scan runs before it is left to the workers. Clients give up after a minute or so.
+_SCAN_SECONDS = 25
 
 Layer = Literal["semantic", "episodic", "procedural", "working"]
 Scope = Literal["project", "global"]
@@ -24,12 +25,15 @@ Labels = Annotated[list[str], BeforeValidator(lambda v: v.split(",") if isinstan
 
 
 class Tool(BaseModel):
+    """One call of a tool. Its fields are the arguments, and the class's name names the tool."""
+
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
     writes: ClassVar[bool] = False
     destroys: ClassVar[bool] = False
 
     @abstractmethod
-    def run(self, agent: Agent) -> Reply: ...
+    def run(self, agent: Agent) -> Reply:
+        """Carry out this call for an agent."""
 
 
 class Recall(Tool):
@@ -50,20 +54,14 @@ class Recall(Tool):
 
     def run(self, agent: Agent) -> Reply:
         if self.path:
-            agent.workspace.project.relative(self.path)
+            agent.workspace.project.relative(self.path)  # raises if it is outside the project
         notes = agent.workspace.index_notes() if self.kind != "fact" else []
-        how = self.model_dump(exclude={"query", "top_k", "scope"})
-        how["adapt"] &= agent.may_write
-        found = agent.memory.recall(
-            self.query,
-            limit=self.top_k,
-            scope=agent.scope(self.scope),
-            session=agent.session,
-            **how,
-        )
+        options = self.model_dump(exclude={"query", "top_k"})
+        options.update(scope=agent.scope(self.scope), adapt=self.adapt and agent.may_write)
+        found = agent.memory.recall(self.query, limit=self.top_k, session=agent.session, **options)
         reply = replies.of_hits(found.hits, self.query, replies.TOKENS_PER_HIT * max(self.top_k, 5))
-        agent.workspace.asked(agent.session, self.query, found.hits)
-        return reply.relating(found.related).noting(_told(notes, found.notes))
+        agent.workspace.record_recall(agent.session, self.query, found.hits)
+        return reply.relating(found.related).noting(_joined_notes(notes, found.notes))
 
 
 class Context(Tool):
@@ -78,7 +76,7 @@ class Context(Tool):
             self.query, budget=self.budget, scope=agent.scope(None), session=agent.session
         )
         reply = Reply(found.text or "Nothing is known.", {"text": found.text})
-        return reply.noting(_told(notes, found.notes))
+        return reply.noting(_joined_notes(notes, found.notes))
 
 
 class Learn(Tool):
@@ -113,51 +111,55 @@ class Learn(Tool):
         done = agent.memory.learn(**given)
         revision = f", revision {done.revision}" if done.revision else ""
         reply = Reply(f"{done.status} {done.id}{revision}", asdict(done))
-        rivals = [agent.memory.fetch(id, scope=scope) for id in done.conflicts[:3]]
-        notes = [
-            f"Conflicts with [{hit.id}] {' '.join(hit.content.split())[:200]}" for hit in rivals
-        ]
-        notes += ["Resolve with glia_feedback: outdated or both_hold."] * bool(rivals)
-        return reply.noting([*done.notes, *notes, *agent.memory.notes(writing=True)])
+        notes = list(done.notes)
+        for id in done.conflicts[:3]:
+            rival = agent.memory.fetch(id, scope=scope)
+            notes.append(f"Conflicts with [{rival.id}] {' '.join(rival.content.split())[:200]}")
+        if done.conflicts:
+            notes.append("Resolve with glia_feedback: outdated or both_hold.")
+        return reply.noting(notes + agent.memory.notes(writing=True))
 
 
-class _Named(Tool):
+class _ToolWithId(Tool):
+    """A tool that acts on one fact or chunk."""
+
     id: str
     scope: Scope | None = None
 
-    def found(self, agent: Agent) -> Hit:
+    def target(self, agent: Agent) -> Hit:
+        """Return the fact or chunk that the call names, or raise InputError."""
         if hit := agent.find(self.id, self.scope):
             return hit
         raise InputError(f"there is no memory {self.id!r}; take an id from glia_recall")
 
 
-class Show(_Named):
+class Show(_ToolWithId):
     """One fact or code hit in full."""
 
     offset: int = Field(0, ge=0)
 
     def run(self, agent: Agent) -> Reply:
-        found = self.found(agent)
+        found = self.target(agent)
         if agent.may_write and not self.offset:
             with suppress(GliaError):  # a sandbox may forbid writing, and reading must go on
                 agent.use(found, "fetched")
         return replies.of_page(found, self.offset)
 
 
-class Forget(_Named):
+class Forget(_ToolWithId):
     """Forget a wrong or outdated fact. The user can undo it."""
 
     writes = destroys = True
 
     def run(self, agent: Agent) -> Reply:
-        found = self.found(agent)
+        found = self.target(agent)
         if found.kind == "code":
             raise InputError("code follows the files; list one in .gliaignore to leave it out")
         done = agent.memory.forget(found.id, scope=found.scope)
         return Reply(f"forgot {found.id}", {"ids": done.ids})
 
 
-class Feedback(_Named):
+class Feedback(_ToolWithId):
     """Judge a hit. confirm: it still holds. In a conflict, outdated: the other replaces it; \
 both_hold. success, failure: of a procedure."""
 
@@ -168,7 +170,7 @@ both_hold. success, failure: of a procedure."""
     query: str | None = Field(None, description="Default: the last recall's")
 
     def run(self, agent: Agent) -> Reply:
-        found, memory = self.found(agent), agent.memory
+        found, memory = self.target(agent), agent.memory
         if self.verdict in ("helpful", "unhelpful"):
             done = agent.use(found, self.verdict, self.query)
         elif found.kind == "code":
@@ -196,12 +198,14 @@ class Scan(Tool):
     def run(self, agent: Agent) -> Reply:
         deadline = time.monotonic() + _SCAN_SECONDS
 
-        def hand_over(done: int, total: int) -> None:
+        def stop_at_deadline(done: int, total: int) -> None:
             if done < total and time.monotonic() > deadline:
                 raise TimeoutError
 
         try:
-            done = agent.memory.scan(self.path, force=self.force, workers=1, progress=hand_over)
+            done = agent.memory.scan(
+                self.path, force=self.force, workers=1, progress=stop_at_deadline
+            )
         except TimeoutError:
             agent.workspace.keep_current()
             reply = Reply("Indexing goes on in the background.", {"finished": False})
@@ -232,7 +236,7 @@ TOOLS: dict[str, type[Tool]] = {
 }
 
 
-def _told(of_index: list[str], of_memory: list[str]) -> list[str]:
+def _joined_notes(of_index: list[str], of_memory: list[str]) -> list[str]:
     """Join a reply's notes. While the watcher is catching up, nobody needs advice to scan."""
     scans = {n for n in of_memory if isinstance(n, Note) and n.code is NoteCode.SCAN_NEEDED}
     return of_index + [note for note in of_memory if not (of_index and note in scans)]

@@ -15,64 +15,71 @@ from glia_workers.core.project.paths import STATE_FOLDER, Project
 from glia_workers.core.recall.results import Hit
 from glia_workers.core.store.facts.records import Learned
 
-# A small project is indexed in this time, and an agent's first question deserves an answer.
+# How long after the watcher starts a call waits for the index. A small project is done by then.
 _SETTLING_SECONDS = 5.0
-_MOST_INQUIRIES = 1000  # a connection over HTTP may never say that it has gone
+_MOST_SESSIONS = 1000  # whose last recall is kept; an HTTP connection may never say it has gone
 
 
-class Inquiry(NamedTuple):
+class LastRecall(NamedTuple):
     """A connection's last recall, which explains what it fetches or judges next."""
 
     query: str
-    found: frozenset[str]
-    used: list[str]
+    found: frozenset[str]  # the ids of its hits
+    used: list[str]  # those that the agent has since fetched or found helpful
 
 
 class _AgentMemory(Memory):
     """A memory whose notes keep their codes, so that a tool can choose among them."""
 
-    def _shown(self, notes: Iterable[str]) -> list[str]:
+    def _for_caller(self, notes: Iterable[str]) -> list[str]:
         return list(notes)
 
 
 class Workspace:
+    """One project's memory, with the state that a server keeps for its connections."""
+
     def __init__(self, project: Project, *, named: bool) -> None:
         self.project = project
         self.memory = _AgentMemory(project)
         self._named = named
         self._stack = ExitStack()
         self._lock = threading.Lock()
-        self._kept_since: float | None = None
+        self._watching_since: float | None = None
         self.sessions: set[str] = set()  # those that have working facts
-        self.inquiries: dict[str, Inquiry] = {}
+        self.last_recalls: dict[str, LastRecall] = {}
         self.keep_current()
 
-    def asked(self, session: str, query: str, hits: Sequence[Hit]) -> None:
+    def record_recall(self, session: str, query: str, hits: Sequence[Hit]) -> None:
+        """Remember a session's last recall, and drop the oldest if too many are kept."""
         with self._lock:
-            self.inquiries.pop(session, None)
-            self.inquiries[session] = Inquiry(query, frozenset(hit.id for hit in hits), [])
-            if len(self.inquiries) > _MOST_INQUIRIES:
-                del self.inquiries[next(iter(self.inquiries))]
+            self.last_recalls.pop(session, None)
+            self.last_recalls[session] = LastRecall(query, frozenset(hit.id for hit in hits), [])
+            if len(self.last_recalls) > _MOST_SESSIONS:
+                del self.last_recalls[next(iter(self.last_recalls))]
 
     @property
     def is_certain(self) -> bool:
-        """A client may start its servers anywhere, and no folder is indexed by accident."""
+        """Whether the folder is surely a project: it was named, or has a memory or a repository.
+
+        A client may start its servers anywhere, and no folder may be indexed by accident.
+        """
         marks = (self.project.root / name for name in (STATE_FOLDER, ".git"))
         return self._named or any(map(os.path.lexists, marks))
 
     def keep_current(self) -> None:
+        """Keep a watcher and workers running until `close`, if the folder is surely a project."""
         with self._lock:
-            if self._kept_since is None and self.is_certain:
-                self._kept_since = time.monotonic()
+            if self._watching_since is None and self.is_certain:
+                self._watching_since = time.monotonic()
                 self._stack.enter_context(self.memory.kept_current())
 
     def index_notes(self) -> list[str]:
-        """Why an answer about code may be incomplete."""
-        if self._kept_since is None:
+        """Say why an answer about code may be incomplete, after a short wait for a new watcher."""
+        if self._watching_since is None:
             return [f"{self.project.root} is no git repository; glia_scan would index it."]
         try:
             while (behind := self.memory.behind()) != 0:
-                if time.monotonic() > self._kept_since + _SETTLING_SECONDS:
+                if time.monotonic() > self._watching_since + _SETTLING_SECONDS:
                     break
                 time.sleep(0.05)
         except GliaError as error:
@@ -82,12 +89,14 @@ class Workspace:
         return [f"The index is catching up: {behind:,} files to go."] if behind else []
 
     def end(self, session: str) -> None:
+        """Clear a session's working facts, if it has any."""
         if session in self.sessions:
             self.sessions.discard(session)
-            with suppress(GliaError):  # they are hidden from everyone, and expire
+            with suppress(GliaError):  # if they stay, nobody sees them, and they expire
                 self.memory.end_session(session)
 
     def close(self) -> None:
+        """End every session, let the watcher and workers go, and close the memory."""
         with self._stack:
             for session in list(self.sessions):
                 self.end(session)
@@ -96,7 +105,7 @@ class Workspace:
 
 @dataclass(frozen=True, slots=True)
 class Agent:
-    """Who is calling a tool."""
+    """The caller of a tool: its connection, its name and what it is allowed to do."""
 
     workspace: Workspace
     session: str
@@ -108,37 +117,40 @@ class Agent:
     def memory(self) -> Memory:
         return self.workspace.memory
 
-    def scope(self, asked: str | None) -> str | None:
-        """A token is for one project, and the global facts are its owner's own."""
-        if self.is_remote and asked == "global":
+    def scope(self, wanted: str | None) -> str | None:
+        """Return the scope to use for the one that the agent wants.
+
+        A remote agent gets only the project: its token is for that, and the global facts are the
+        owner's own.
+        """
+        if self.is_remote and wanted == "global":
             raise InputError("global facts are not served over HTTP")
-        return "project" if self.is_remote else asked
+        return "project" if self.is_remote else wanted
 
     def working_id(self, id: str) -> str:
-        """Two agents may each have a note called "plan"."""
+        """Add the session to a working fact's id, since two agents may each have a "plan"."""
         return f"{id.removesuffix(f'@{self.session}')}@{self.session}"
 
     def use(self, hit: Hit, verdict: str, query: str | None = None) -> Learned:
+        """Record that the agent fetched or judged a hit.
+
+        If its last recall found the hit, the use is tied to that query and to the hits used before.
+        """
         if hit.layer == "working":
             return Learned(hit.id, verdict)  # it will not last long enough to learn from
-        last, beside = self.workspace.inquiries.get(self.session), []
+        last, beside = self.workspace.last_recalls.get(self.session), []
         if last and hit.id in last.found and query in (None, last.query):
             query, beside = last.query, [id for id in last.used if id != hit.id][-3:]
-            last.used.extend([hit.id] * (verdict != "unhelpful"))
-        say = partial(
-            self.memory.feedback,
-            hit.id,
-            verdict,
-            query=query,
-            scope=hit.scope,
-            wait=verdict != "fetched",
-        )
-        with suppress(InputError):  # one of the others has gone since
-            return say(beside=beside)[0]
-        return say()[0]
+            if verdict != "unhelpful":
+                last.used.append(hit.id)
+        wait = verdict != "fetched"
+        send = partial(self.memory.feedback, query=query, scope=hit.scope, wait=wait)
+        with suppress(InputError):  # a hit in `beside` has gone since it was used
+            return send(hit.id, verdict, beside=beside)[0]
+        return send(hit.id, verdict)[0]
 
     def find(self, id: str, scope: str | None = None) -> Hit | None:
-        """A lasting memory before this connection's note of the same name."""
+        """Return the fact or chunk with this id, or else this session's working fact so named."""
         scope = self.scope(scope)
         for name in (id, self.working_id(id)):
             with suppress(InputError):

@@ -29,11 +29,13 @@ class Reader:
 
     @cached_property
     def searchable_facts(self) -> list[SearchableFacts]:
+        """The fact stores that have anything to search."""
         filled = (snapshot for snapshot in self.facts if snapshot.corpus.size)
         return [SearchableFacts(snapshot, self.filters, self.annotator.fact) for snapshot in filled]
 
     @cached_property
     def searchable_code(self) -> SearchableCode | None:
+        """The code index, unless it is empty or the filters exclude code."""
         if self.code and self.filters.wants_code and self.code.corpus.size:
             return SearchableCode(self.code, self.filters.chunks(self.code))
         return None

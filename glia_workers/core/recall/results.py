@@ -8,7 +8,7 @@ from glia_workers.core.store.base import Stored
 
 @dataclass(frozen=True, slots=True)
 class Via:
-    """How a hit was reached from another: it is, say, "called by" the hit with this id."""
+    """How a hit was reached from another: for example, it is "called by" the hit `id`."""
 
     relation: str
     id: str
@@ -16,6 +16,8 @@ class Via:
 
 @dataclass(frozen=True, slots=True)
 class Hit:
+    """A fact or a chunk of code that a recall found. Each kind fills only its own fields."""
+
     id: str
     kind: str  # fact or code
     content: str
@@ -44,9 +46,9 @@ class Hit:
 
     @property
     def remarks(self) -> list[str]:
-        """What a reader must know beside a fact's text."""
+        """The warnings and details to show beside a fact's text."""
         tried = self.successes or self.failures
-        said = [
+        remarks = [
             self.about and f"about {self.about}",
             self.outcome and f"outcome: {self.outcome}",
             f"worked {self.successes}, failed {self.failures}" if tried else None,
@@ -54,11 +56,13 @@ class Hit:
             f"CONFLICTS with {', '.join(self.conflicts)}" if self.conflicts else None,
             self.superseded_by and f"SUPERSEDED by {self.superseded_by}",
         ]
-        return [remark for remark in said if remark]
+        return [remark for remark in remarks if remark]
 
 
 @dataclass(frozen=True, slots=True)
 class Recall:
+    """The answer to a query: its hits, best first, with notes and related tags."""
+
     query: str
     hits: list[Hit]
     notes: list[str] = field(default_factory=list)  # what the asker should know about the answer
@@ -66,10 +70,12 @@ class Recall:
 
 
 def fact_hit(fact: Fact, score: float, via: Via | None = None) -> Hit:
+    """Build a hit from a fact, copying every field that the two have in common."""
     shared = {name: getattr(fact, name) for name in Hit.__slots__ if name in Fact.__slots__}
     return Hit(kind="fact", score=score, via=via, **shared)
 
 
 def code_hit(path: str, chunk: Stored, score: float, via: Via | None = None) -> Hit:
+    """Build a hit from a chunk of the file at `path`."""
     lines, symbol = [chunk.first_line, chunk.last_line], chunk.symbol or None
     return Hit(f"{path}#{chunk.id}", "code", chunk.content, score, path, lines, symbol, via=via)

@@ -1,5 +1,7 @@
 """One recall, from the query's text to its hits."""
 
+from typing import NamedTuple
+
 from glia_workers.core.errors import InputError
 from glia_workers.core.model.note import Note, NoteCode
 from glia_workers.core.recall.query.parser import Query, parse
@@ -8,28 +10,28 @@ from glia_workers.core.recall.rank.embeddings import Meaning
 from glia_workers.core.recall.rank.evidence import Evidence, shares_of, spread
 from glia_workers.core.recall.rank.experience import Experience
 from glia_workers.core.recall.rank.explore import Association, associations
-from glia_workers.core.recall.rank.matcher import rarities
+from glia_workers.core.recall.rank.matcher import holder_count, rarities
 from glia_workers.core.recall.rank.ranker import Ranker
-from glia_workers.core.recall.rank.related_tags import related
+from glia_workers.core.recall.rank.related_tags import related_tags
 from glia_workers.core.recall.rank.searchable import Candidate, Searchable
 from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.results import Recall, Via
 
-_EXPLORED_SHARE = 0.3  # of the results, at most
+_EXPLORED_SHARE = 0.3  # the share of the list that associations may take from direct hits
 
 
-def search(
-    text: str,
-    reader: Reader,
-    ranker: Ranker,
-    meaning: Meaning,
-    *,
-    limit: int,
-    explore: bool,
-    explain: bool,
-    unfinished: bool,
-) -> Recall:
-    """Rank everything that the reader can see against a query. `Memory.recall` has the options."""
+class Options(NamedTuple):
+    """How to search. `Memory.recall` explains each option."""
+
+    limit: int
+    explore: bool
+    explain: bool
+    unfinished: bool
+
+
+def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options: Options) -> Recall:
+    """Rank everything that the reader can see against a query."""
+    limit, explore, explain, unfinished = options
     if limit < 1:
         raise InputError("the limit must be at least 1")
     stores, filters, annotator = reader.searchables, reader.filters, reader.annotator
@@ -71,7 +73,7 @@ def search(
     hits = annotator.with_anchored(hits, filters, limit)
     if ranker.newer and not filters.as_of:
         hits = annotator.newer_first(hits, filters, limit)
-    return Recall(text, hits, notes, related(hits, query, reader.searchable_facts))
+    return Recall(text, hits, notes, related_tags(hits, query, reader.searchable_facts))
 
 
 def _shares(query: Query, stores: list[Searchable]) -> tuple[dict[str, float], dict[str, float]]:
@@ -81,7 +83,7 @@ def _shares(query: Query, stores: list[Searchable]) -> tuple[dict[str, float], d
     """
     # Even a word that is everywhere counts for something of what was asked.
     worth = {term: 1 + rare for term, rare in rarities(stores, query.terms).items()}
-    known = {t: w for t, w in worth.items() if any(len(s.postings(t).positions) for s in stores)}
+    known = {term: weight for term, weight in worth.items() if holder_count(stores, term)}
     shares = shares_of(known or worth)
     return shares_of(worth), {t: share * query.terms[t] for t, share in shares.items()}
 

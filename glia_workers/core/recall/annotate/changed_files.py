@@ -11,14 +11,15 @@ from glia_workers.core.system import file_stat
 
 
 def notes(hits: Iterable[Hit], index: IndexSnapshot | None, root: Path) -> list[str]:
+    """Return a note if any file behind these hits has changed since it was indexed."""
     if index is None:
         return []
     paths = (hit.source if hit.kind == "code" else split_anchor(hit.about or "")[0] for hit in hits)
     with index.guard():
         files = [file for path in dict.fromkeys(paths) if path and (file := index.file(path))]
-    moved = [f.path for f in files if file_stat.has_moved_on(f"{root}/{f.path}", f.state.stat)]
-    if not moved:
+    changed = [f.path for f in files if file_stat.has_moved_on(f"{root}/{f.path}", f.state.stat)]
+    if not changed:
         return []
-    others = f" and {len(moved) - 1} more" if len(moved) > 1 else ""
-    text = f"{moved[0]}{others} may have changed since being indexed; run `glia scan`"
+    others = f" and {len(changed) - 1} more" if len(changed) > 1 else ""
+    text = f"{changed[0]}{others} may have changed since being indexed; run `glia scan`"
     return [Note(text, NoteCode.SCAN_NEEDED)]

@@ -15,6 +15,8 @@ from glia_workers.core.text import times
 
 @dataclass(frozen=True, slots=True)
 class Conflict:
+    """A group of facts that cannot all hold."""
+
     ids: list[str]  # newest first
     kind: str  # negation, value, chain, or merge: both sides of a git merge changed the fact
     scope: str
@@ -22,29 +24,32 @@ class Conflict:
 
 
 class Conflicts:
+    """Finds the conflicts in one snapshot of a fact store, and caches them."""
+
     def __init__(self, store: FactSnapshot) -> None:
         self._store = store
         self._now = time.time_ns() // 1000
         self._versions: dict[str, Version | None] = {}
         self._by_fact: dict[str, list[Conflict]] = {}
-        self._is_whole = False
+        self._has_found_all = False
 
     def of(self, id: str) -> list[Conflict]:
-        if id not in self._by_fact and not self._is_whole:
-            self._by_fact[id] = [found for found in self._found(id) if id in found.ids]
+        """Return the conflicts that a fact is in."""
+        if id not in self._by_fact and not self._has_found_all:
+            self._by_fact[id] = self._find(id)
         return self._by_fact.get(id, [])
 
     def all(self) -> list[Conflict]:
-        """Newest first. Afterwards `of` reads nothing."""
-        found = sorted(self._found(None), key=lambda c: [self.age(id) for id in c.ids])
-        self._by_fact, self._is_whole = {}, True
+        """Return every conflict, newest first. Afterwards `of` reads nothing from the store."""
+        found = sorted(self._find(None), key=lambda c: [self._age(id) for id in c.ids])
+        self._by_fact, self._has_found_all = {}, True
         for conflict in found:
             for id in conflict.ids:
                 self._by_fact.setdefault(id, []).append(conflict)
         return found
 
     def standing(self, id: str) -> Version | None:
-        """A fact that is neither gone nor superseded."""
+        """Return a fact's version, or None if it is gone, expired or superseded."""
         if id not in self._versions:
             found = self._store.version(id)
             stands = found and found.is_live_at(self._now) and not self.successor(found.fact)
@@ -52,20 +57,28 @@ class Conflicts:
         return self._versions[id]
 
     def successor(self, fact: Fact) -> str | None:
-        """Once that is gone, the fact stands again."""
+        """Return the id of the live fact that supersedes this one, if there is one.
+
+        Once its successor is gone, a fact stands again.
+        """
         found = self._store.version(fact.superseded_by) if fact.superseded_by else None
         return found.fact.id if found and found.is_live_at(self._now) else None
 
-    def age(self, id: str) -> tuple[int, int]:
-        """Less for the newer: by its own date, or else by when it was last said or confirmed."""
+    def _age(self, id: str) -> tuple[int, int]:
+        """Return a key that sorts newer facts first.
+
+        It uses the fact's own date, or else the time when it was last said or confirmed.
+        """
         version = self.standing(id)
         assert version
         stamp = self._store.last_said(id) or version.stamp
-        said, at = stamp // 10**6, version.fact.at
-        is_dated = at and not 0 <= said - times.seconds(at) < 86_400  # "today" is not midnight
-        return -(times.seconds(at) if at and is_dated else said), -stamp
+        said = stamp // 10**6
+        dated = times.seconds(version.fact.at) if version.fact.at else said
+        # A fact dated to the day on which it was said is as new as that moment, not as midnight.
+        return -(said if 0 <= said - dated < 86_400 else dated), -stamp
 
-    def _found(self, around: str | None) -> list[Conflict]:
+    def _find(self, around: str | None) -> list[Conflict]:
+        """Find the conflicts of the fact with the id `around`, or all of them for None."""
         store = self._store
         with store.guard():
             said = [each for each in store.cognition.claims(around) if self.standing(each.fact)]
@@ -78,18 +91,19 @@ class Conflicts:
             found = [Clash(ids, "merge") for ids in merges if not self._is_settled(ids)]
             found += (c for c in clashes(said, self._is_settled) if c.facts not in merges)
             wanted = (clash for clash in found if around is None or around in clash.facts)
-            groups = [(sorted(sorted(ids), key=self.age), kind) for ids, kind in wanted]
+            groups = [(sorted(sorted(ids), key=self._age), kind) for ids, kind in wanted]
             return [Conflict(ids, kind, store.scope, self._facts(ids)) for ids, kind in groups]
 
     def _facts(self, ids: Iterable[str]) -> list[Fact]:
         return [version.fact for version in map(self.standing, ids) if version]
 
     def _is_settled(self, ids: frozenset[str]) -> bool:
+        """Return whether someone has said that these facts all hold, in their present words."""
         facts = self._facts(ids)
         return all(fact.settled and conflict_key(facts) in fact.settled for fact in facts)
 
 
 def conflict_key(facts: Iterable[Fact]) -> str:
-    """Of their words, so that "both hold" lapses when either is reworded."""
+    """Hash the words of some facts, so that "both hold" lapses when one is reworded."""
     said = sorted([fact.content, *fact.claims] for fact in facts)
     return hashlib.sha256(json.dumps(said).encode()).hexdigest()[:12]

@@ -1,4 +1,4 @@
-"""What is worked out when a fact is read: if it is stale, what disagrees, how it is used."""
+"""What is worked out when a fact is read: whether it is stale, its conflicts, and its use."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,11 +19,13 @@ from glia_workers.core.recall.results import Hit, Via, fact_hit
 from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 
-_BRINGING = 5  # the first code hits bring their facts,
-_BROUGHT_SHARE = 0.3  # in at most this share of the list
+_LEADING_CODE = 5  # how many code hits are followed by the facts about them
+_ANCHORED_SHARE = 0.3  # the share of the list that those facts may take from other hits
 
 
 class Annotator:
+    """Adds to facts and hits what depends on the checkout, on other facts, or on use."""
+
     def __init__(
         self, stores: Sequence[FactSnapshot], index: IndexSnapshot | None, root: Path
     ) -> None:
@@ -32,9 +34,11 @@ class Annotator:
         self.conflicts = {store.scope: Conflicts(store) for store in stores}
 
     def staleness(self, fact: Fact) -> str | None:
+        """Say how a fact's code has changed. Return None if it has not, or there is no index."""
         return self.anchors.staleness(fact) if self.anchors else None
 
     def fact(self, fact: Fact) -> Fact:
+        """Return a fact with its staleness, conflicts, successor, usage and tier filled in."""
         reason = self.staleness(fact)
         found: dict[str, Any] = {"stale": True, "stale_reason": reason} if reason else {}
         for store in (store for store in self.stores if store.scope == fact.scope):
@@ -51,18 +55,19 @@ class Annotator:
         return replace(fact, **found) if found else fact
 
     def newer_first(self, hits: list[Hit], filters: Filters, limit: int) -> list[Hit]:
-        """What contradicts or supersedes a hit comes just before it, though it matched less."""
+        """Put the fact that contradicts or supersedes a hit just before it, even if unmatched."""
         by_id = {(hit.scope, hit.id): hit for hit in hits}
         placed: dict[tuple[str, str], Hit] = {}
         seen = set()
 
         def place(hit: Hit) -> None:
             seen.add((hit.scope, hit.id))
-            for id, relation in self._newer(hit):
-                if (hit.scope, id) not in seen and len(seen) < 2 * len(hits) + 8:
-                    newer = by_id.get((hit.scope, id)) or self._passing(hit, id, relation, filters)
-                    if newer:
-                        place(replace(newer, score=hit.score, explain=_lifted(newer, hit.score)))
+            id = self._newer_id(hit)
+            # The bound keeps a long chain of successors from being followed to its end.
+            if id and (hit.scope, id) not in seen and len(seen) < 2 * len(hits) + 8:
+                newer = by_id.get((hit.scope, id)) or self._fetch_newer(id, hit, filters)
+                if newer:
+                    place(_lifted(newer, hit.score))
             placed[hit.scope, hit.id] = hit
 
         for hit in hits:
@@ -70,43 +75,44 @@ class Annotator:
                 place(hit)
         return list(placed.values())[:limit]
 
-    def _newer(self, hit: Hit) -> list[tuple[str, str]]:
-        if hit.superseded_by:
-            return [(hit.superseded_by, "supersedes")]
+    def _newer_id(self, hit: Hit) -> str | None:
+        """Return the id of the fact that supersedes a hit, or is newer and contradicts it."""
         groups = self.conflicts[hit.scope].of(hit.id) if hit.conflicts else []
-        return [(group.ids[0], "contradicts") for group in groups if group.ids[0] != hit.id][:1]
+        newest = (group.ids[0] for group in groups if group.ids[0] != hit.id)
+        return hit.superseded_by or next(newest, None)
 
-    def _passing(self, older: Hit, id: str, relation: str, filters: Filters) -> Hit | None:
+    def _fetch_newer(self, id: str, older: Hit, filters: Filters) -> Hit | None:
+        """Build a hit for a newer fact that the query did not find, if it passes the filters."""
         store = next(store for store in self.stores if store.scope == older.scope)
         with store.guard():
             where = store.corpus.postings(link_term(id, Field.DEFINES)).positions
             version = store.version(id) if filters.facts(store)[where].any() else None
-        return version and fact_hit(self.fact(version.fact), older.score, Via(relation, older.id))
+        via = Via("supersedes" if older.superseded_by else "contradicts", older.id)
+        return version and fact_hit(self.fact(version.fact), older.score, via)
 
     def with_anchored(self, hits: list[Hit], filters: Filters, limit: int) -> list[Hit]:
-        """Each of the first code hits is followed by the facts that are about it."""
+        """Insert, after each of the first code hits, the facts that are about it."""
         if not any(store.corpus.size for store in self.stores):
             return hits
         shown = {hit.id for hit in hits}
-        room = max(round(limit * _BROUGHT_SHARE), limit > 1, limit - len(hits))
-        bringing = [hit for hit in hits if hit.kind == "code"][: min(_BRINGING, max(limit - 1, 0))]
-        brought: dict[str, list[Hit]] = {}
-        for hit in bringing:
+        room = max(round(limit * _ANCHORED_SHARE), 1, limit - len(hits))
+        leading = [hit for hit in hits if hit.kind == "code"][: min(_LEADING_CODE, limit - 1)]
+        following: dict[str, list[Hit]] = {}
+        for hit in leading:
             for fact in self.about(hit, filters):
                 if room and fact.id not in shown:
                     shown.add(fact.id)
                     room -= 1
                     found = fact_hit(self.fact(fact), hit.score, Via("about", hit.id))
-                    brought.setdefault(hit.id, []).append(found)
-        return [each for hit in hits for each in (hit, *brought.get(hit.id, ()))][:limit]
+                    following.setdefault(hit.id, []).append(found)
+        return [each for hit in hits for each in (hit, *following.get(hit.id, ()))][:limit]
 
     def about(self, hit: Hit, filters: Filters) -> list[Fact]:
-        """The facts that are tied to a chunk, or to its class or file."""
-        assert hit.lines
+        """Return the facts that are tied to a chunk, or to its class or file."""
+
         assert self.anchors
-        terms = [
-            anchor_term(str(hit.source), name) for name in ("", *(hit.symbol or "").split("."))
-        ]
+        names = ["", *(hit.symbol or "").split(".")]
+        terms = [anchor_term(str(hit.source), name) for name in names]
         facts = []
         for store in self.stores:
             with store.guard():
@@ -115,7 +121,7 @@ class Annotator:
                     rows = store.corpus.glyph[where[filters.facts(store)[where]]].tolist()
                     facts += [v.fact for v in store.versions(store.owners(rows)).values()]
         covering = [
-            (not place.symbol, fact.id, fact)
+            (not place.symbol, fact.id, fact)  # facts about the whole file sort last
             for fact in facts
             if (place := self.anchors.locate(fact)) and place.path == hit.source
             if not place.symbol or f"{hit.symbol}.".startswith(f"{place.symbol}.")
@@ -123,5 +129,7 @@ class Annotator:
         return [fact for *_, fact in sorted(covering, key=lambda row: row[:2])]
 
 
-def _lifted(hit: Hit, score: float) -> dict[str, float] | None:
-    return hit.explain and {**hit.explain, "newer": round(score - hit.score, 4)}
+def _lifted(hit: Hit, score: float) -> Hit:
+    """Give a hit the score of the one that it outdates, and explain the difference as "newer"."""
+    explain = hit.explain and {**hit.explain, "newer": round(score - hit.score, 4)}
+    return replace(hit, score=score, explain=explain)

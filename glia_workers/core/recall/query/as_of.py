@@ -1,4 +1,4 @@
-"""The facts as they were. Those that have changed since go into a small store of their own."""
+"""Reading the facts as they were at an earlier time."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -13,7 +13,10 @@ from glia_workers.core.store.facts.writes import place, write_version
 
 @contextmanager
 def changed_since(now: FactSnapshot, stamp: int) -> Iterator[FactSnapshot]:
-    """What the facts written after `stamp` said then. `Filters` hides their present state."""
+    """Yield a temporary store with the version at `stamp` of each fact written since.
+
+    Facts that have not changed are read from the real store, where `Filters` hides the others.
+    """
     from tempfile import TemporaryDirectory
 
     versions = []

@@ -18,12 +18,12 @@ from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.text import times
 
-KINDS = ("fact", "code")
+_CHOICES = {"kind": ("fact", "code"), "layer": LAYERS, "scope": SCOPES, "tier": TIERS}
 Mask = NDArray[np.bool_]
 
 
 class FilterKeywords(TypedDict, total=False):
-    """The fields of `Filters`, as the keywords of whatever takes them."""
+    """The fields of `Filters`, as keyword arguments of the methods that take filters."""
 
     kind: str | None
     tags: Iterable[str]
@@ -43,6 +43,8 @@ class FilterKeywords(TypedDict, total=False):
 
 @dataclass(frozen=True, slots=True)
 class Filters:
+    """The checked filters of one read. They turn into a mask over each store's glyphs."""
+
     kind: str | None = None
     tags: Iterable[str] = ()  # a fact needs all of them
     layer: str | None = None
@@ -53,19 +55,14 @@ class Filters:
     scope: str | None = None
     session: str | None = None  # shows that session's working facts, and hides nothing
     branch: str | None = None
-    commit: str | None = None  # or its start
+    commit: str | None = None  # a hash, or the start of one
     pinned: bool = False
     tier: str | None = None
     as_of: times.Moment | None = None
-    stamp: int = field(init=False, default=0)  # of `as_of`, or of now
+    stamp: int = field(init=False, default=0)  # the time of `as_of`, or else now, in microseconds
 
     def __post_init__(self) -> None:
-        for name, choices in (
-            ("kind", KINDS),
-            ("layer", LAYERS),
-            ("scope", SCOPES),
-            ("tier", TIERS),
-        ):
+        for name, choices in _CHOICES.items():
             if (value := getattr(self, name)) not in (None, *choices):
                 raise InputError(f"there is no {name} {value!r}; choose from {', '.join(choices)}")
         now = time.time_ns() // 1000
@@ -75,14 +72,16 @@ class Filters:
 
     @property
     def wants_code(self) -> bool:
-        return self.kind != "fact" and self.scope != "global" and not self._is_about_facts
+        """Whether code can pass. A filter that only facts have, such as a tag, excludes it."""
+        return self.kind != "fact" and self.scope != "global" and not self._has_fact_filter
 
     @property
     def narrows_facts(self) -> bool:
-        return self._is_about_facts or bool(self.path)
+        """Whether any filter chooses among the facts of a store."""
+        return self._has_fact_filter or bool(self.path)
 
     @property
-    def _is_about_facts(self) -> bool:
+    def _has_fact_filter(self) -> bool:
         labels = self.tags or self.layer or self.author or self.branch or self.commit or self.pinned
         return bool(labels or self.tier or self.since or self.until or self.as_of)
 
@@ -90,14 +89,14 @@ class Filters:
         return self.kind != "code" and self.scope in (None, scope)
 
     def chunks(self, snapshot: IndexSnapshot) -> Mask:
-        corpus = snapshot.corpus
+        """Mark the chunks that pass the filters."""
         if not self.path:
-            return corpus.alive
-        files = [file.row for file in snapshot.files() if self._covers(file.path)]
-        return corpus.alive & np.isin(corpus.group, files)
+            return snapshot.corpus.alive
+        files = [file.row for file in snapshot.files() if self._matches_path(file.path)]
+        return snapshot.corpus.alive & np.isin(snapshot.corpus.group, files)
 
     def visible(self, snapshot: FactSnapshot) -> Mask:
-        """All but expired facts and other sessions' working ones."""
+        """Mark the facts that are neither expired nor another session's working facts."""
         corpus = snapshot.corpus
         is_open = corpus.role != LAYERS.index("working")
         mask: Mask = corpus.alive & (is_open | (corpus.group == session_key(self.session)))
@@ -105,6 +104,7 @@ class Filters:
         return mask
 
     def facts(self, snapshot: FactSnapshot) -> Mask:
+        """Mark the visible facts that pass the filters."""
         corpus, mask = snapshot.corpus, self.visible(snapshot)
         if self.layer:
             mask &= corpus.role == LAYERS.index(self.layer)
@@ -112,18 +112,20 @@ class Filters:
             mask &= corpus.at >= times.bound(self.since, end=False)
         if self.until:
             mask &= corpus.at <= times.bound(self.until, end=True)
-        for term in label_terms(self.tags, self.author) + [PINNED] * self.pinned:
+        labels = label_terms(self.tags, self.author)
+        for term in [*labels, PINNED] if self.pinned else labels:
             labelled = np.zeros_like(mask)
             labelled[corpus.postings(term).positions] = True
             mask &= labelled
 
         def having(name: str, passes: Callable[[Any], bool]) -> Mask:
+            """Mark the facts that have a field with this name, whose value passes a test."""
             rows = [row for row, value in snapshot.by_glyph(name).items() if passes(value)]
             return np.isin(corpus.glyph, rows)
 
         if self.path:
-            about = having("about", lambda about: self._covers(split_anchor(about)[0]))
-            mask &= about | having("source", self._covers)
+            about = having("about", lambda about: self._matches_path(split_anchor(about)[0]))
+            mask &= about | having("source", self._matches_path)
         if self.branch:
             mask &= having("branch", lambda branch: branch == self.branch)
         if self.commit:
@@ -134,7 +136,8 @@ class Filters:
             mask &= having("stamp", lambda stamp: stamp <= self.stamp)
         return mask
 
-    def _covers(self, path: str) -> bool:
+    def _matches_path(self, path: str) -> bool:
+        """Return whether the path filter names this file or a folder above it."""
         pattern = (self.path or "").removeprefix("./").rstrip("/")
         if pattern in (".", "") or f"{path}/".startswith(f"{pattern}/"):
             return True
@@ -142,6 +145,6 @@ class Filters:
 
 
 def tiers(snapshot: FactSnapshot) -> NDArray[np.int64]:
-    """Each glyph's position in TIERS."""
+    """Return each glyph's tier, as an index into TIERS."""
     placed, glyphs = snapshot.cognition.tiers_by_glyph(), snapshot.corpus.glyph
     return np.array([placed.get(row, 0) for row in glyphs.tolist()], np.int64)

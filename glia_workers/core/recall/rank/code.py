@@ -1,7 +1,7 @@
 """How chunks of code are scored, named and explored from."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -11,8 +11,8 @@ from glia_workers.core.model.glyph import Field
 from glia_workers.core.model.glyph_builder import exact_name
 from glia_workers.core.recall.query.parser import Query
 from glia_workers.core.recall.rank import roles
-from glia_workers.core.recall.rank.evidence import Evidence, Scores, rarity, saturated
-from glia_workers.core.recall.rank.matcher import Matcher, rarities
+from glia_workers.core.recall.rank.evidence import Evidence, Scores, Shares, rarity, saturated
+from glia_workers.core.recall.rank.matcher import SEARCHED_FIELDS, Matcher, rarities
 from glia_workers.core.recall.rank.ranker import Ranker
 from glia_workers.core.recall.rank.searchable import Candidate, Reached, Searchable
 from glia_workers.core.recall.rank.unbinding import HUB, RELATIONS, mentioning, targets
@@ -21,11 +21,12 @@ from glia_workers.core.store.base import Stored
 from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.store.search.segments import Positions
 
-_K1 = 1.2
-_CHUNK_B, _FILE_B = 0.75, 0.5  # a large file is likelier to matter, so it is penalised less
-_NAMES_IN_FILE = 0.2  # the names that a file defines, against its text
-_PATH_ALONE = 15  # a query that is only a path must put that file first, whatever others say
-_MOST_FILES = 1000  # a suffix or a top folder is in too many paths to look at each
+_K1 = 1.2  # BM25: how soon repeating a term stops adding to a score
+# BM25: how much length is penalised. A large file is likelier to matter, so it is penalised less.
+_CHUNK_B, _FILE_B = 0.75, 0.5
+_NAMES_IN_FILE = 0.2  # the weight of the names that a file defines, against 1 for its text
+_PATH_ALONE = 15  # the bonus that puts a file first when the query is only its path
+_MOST_FILES = 1000  # a word in more paths than this, such as a suffix, names no file
 _PACKAGE_FILES = re.compile(r"/(__init__|index|mod)$")
 
 
@@ -41,15 +42,13 @@ class SearchableCode(Searchable):
         compounds = dict.fromkeys(query.compounds if ranker.compound else (), ranker.compound)
         terms = compounds | query.terms
         weights = rarities([self], terms)
-        # Most compounds exist nowhere, so they add to a score and are no part of a full match.
+        # Most compounds exist nowhere, so they add to a score but a full match does not need them.
         whole = sum(weights[term] for term in query.terms)
         shares = {term: min(weight / whole, 1) for term, weight in weights.items()}
-        in_file, in_path = _by_file(self, query, terms)
-        named = _exact_paths(self, query)
+        in_file, in_path = _file_scores(self, query, terms)
+        named = _exact_path_scores(self, query)
         matches = (named > 0)[self.corpus.groups.of] if named.any() else np.zeros_like(self.mask)
-        looked_up = [
-            field + term for term in terms for field in (Field.BODY, Field.NAME, Field.PATH)
-        ]
+        looked_up = [field + term for term in terms for field in SEARCHED_FIELDS]
         for term in (*looked_up, *(Field.DEFINES + name for name in query.symbols)):
             matches[self.postings(term).positions] = True
         among = np.flatnonzero(matches)
@@ -57,14 +56,14 @@ class SearchableCode(Searchable):
         parts = {
             "code text": self.bm25(shares, _K1, _CHUNK_B, among),
             "name": self.holding(shares, Field.NAME, among),
-            "symbol": _symbols(self, query, among),
+            "symbol": _symbol_scores(self, query, among),
             "path": in_path[files],
             "exact path": named[files],
         }
         for name, part in parts.items():
             part *= ranker.weight(name)
         found = Evidence(among, parts)
-        # A good file lifts those of its chunks that match, and makes no hits of the others.
+        # A file's score is added only to those of its chunks that match by themselves.
         found.parts["file"] = ranker.file * in_file[files] * (found.total() > 0)
         by_role = roles.factors(query) ** ranker.role
         found.factors["role"] = lambda where: by_role.take(self.corpus.role[where])
@@ -90,56 +89,54 @@ class SearchableCode(Searchable):
             for kind, name in targets(region, glyph.id):
                 places = _definitions(self, name, glyph.owner)
                 if kind == "imports" and not len(places):
-                    places = _module(self, name, scores[self])
+                    places = _imported_chunks(self, name, scores[self])
                 if len(places) <= HUB:
                     yield Reached(self, places, RELATIONS[kind][0])
         own = exact_name(glyph.symbol.rsplit(".", 1)[-1])
         if own and len(self.postings(Field.DEFINES + own).positions) <= HUB:
             yield from mentioning(self, Field.MENTIONS + own, own, scores[self])
-        module = exact_name(module_name(self.place(glyph.owner)))
+        module = exact_name(_module_name(self.place(glyph.owner)))
         yield from mentioning(self, Field.MENTIONS + module, module, scores[self], only="imports")
 
 
 def _definitions(matcher: Matcher, name: str, file: int) -> Positions:
-    """A definition in the same file hides all others."""
+    """Return the chunks that define a name: those in this file, or else those anywhere."""
     places = matcher.postings(Field.DEFINES + exact_name(name)).positions
-    local = places[matcher.corpus.group[places] == file]
-    return local if len(local) else places
+    in_file = places[matcher.corpus.group[places] == file]
+    return in_file if len(in_file) else places
 
 
-def _module(matcher: Matcher, name: str, scores: Scores) -> Positions:
-    """The best chunk of each file that an import may mean."""
-    corpus, paths = matcher.corpus, module_files(matcher, name)
-    rows = [
-        row for row, path in paths.items() if f"/{module_name(path)}".endswith(f"/{name.lower()}")
-    ]
+def _imported_chunks(matcher: Matcher, name: str, scores: Scores) -> Positions:
+    """Return the best chunk of each file that an import may refer to."""
+    corpus, paths, ending = matcher.corpus, _module_files(matcher, name), f"/{name.lower()}"
+    rows = [row for row, path in paths.items() if f"/{_module_name(path)}".endswith(ending)]
     chunks = [np.flatnonzero(corpus.alive & (corpus.group == row)) for row in rows[: HUB + 1]]
     return np.array([where[scores[where].argmax()] for where in chunks], np.intp)
 
 
-def module_files(matcher: Matcher, module: str) -> dict[int, str]:
-    """The rows and paths of the files that could be `a/b`: those with `b` in their paths."""
+def _module_files(matcher: Matcher, module: str) -> dict[int, str]:
+    """Return, by row, the paths that could be the module `a/b`: those that have `b`."""
     terms = tokens.terms(module.rsplit("/", 1)[-1])
     if not terms:
         return {}
-    held = np.bincount(np.concatenate([matcher.by_group(Field.PATH + term)[0] for term in terms]))
+    held = np.bincount(np.concatenate([matcher.group_postings(Field.PATH + t)[0] for t in terms]))
     rows = matcher.corpus.groups.keys[np.flatnonzero(held == len(terms))].tolist()
     return matcher.places(rows) if len(rows) <= _MOST_FILES else {}
 
 
-def module_name(path: str) -> str:
-    """`a/b.py` and `a/b/__init__.py` are both `a/b`."""
+def _module_name(path: str) -> str:
+    """Return a file's module: `a/b.py` and `a/b/__init__.py` are both `a/b`."""
     folder, _, name = path.lower().rpartition("/")
     return _PACKAGE_FILES.sub("", f"{folder}/{name.split('.')[0] or name}").lstrip("/")
 
 
-def _by_file(matcher: Matcher, query: Query, terms: Mapping[str, float]) -> tuple[Scores, Scores]:
-    """BM25 with each file as one text, and the match of each file's path."""
+def _file_scores(matcher: Matcher, query: Query, terms: Shares) -> tuple[Scores, Scores]:
+    """Return two scores for each file: BM25 of its whole text, and the match of its path."""
     files = matcher.corpus.groups
     text, path, whole = np.zeros(len(files.keys)), np.zeros(len(files.keys)), 0.0
     for term, weight in terms.items():
         for field, worth in ((Field.BODY, 1), (Field.NAME, _NAMES_IN_FILE), (Field.PATH, 1)):
-            having, counts = matcher.by_group(field + term)
+            having, counts = matcher.group_postings(field + term)
             rare = weight * rarity(len(having) or 1, files.alive)
             if field == Field.BODY and term in query.terms:
                 whole += rare
@@ -151,7 +148,8 @@ def _by_file(matcher: Matcher, query: Query, terms: Mapping[str, float]) -> tupl
     return text / whole, path / whole
 
 
-def _symbols(matcher: Matcher, query: Query, among: Positions) -> Scores:
+def _symbol_scores(matcher: Matcher, query: Query, among: Positions) -> Scores:
+    """Score the chunks in `among` that define a symbol that the query names."""
     scores = np.zeros(len(among))
     for name in query.symbols:
         where = matcher.postings(Field.DEFINES + name).positions
@@ -161,31 +159,25 @@ def _symbols(matcher: Matcher, query: Query, among: Positions) -> Scores:
     return scores
 
 
-def _exact_paths(matcher: Matcher, query: Query) -> Scores:
-    """Files that the query names, as `b.py`, `/srv/a/b.py`, `a.b` or `a.b.function`."""
+def _exact_path_scores(matcher: Matcher, query: Query) -> Scores:
+    """Score each file by how much of the query is its path or its module's name."""
     keys = matcher.corpus.groups.keys
     scores = np.zeros(len(keys))
     for written in query.paths:
-        given = "/" + written.lower().replace("\\", "/")
-        parts = re.split(r"[./]+", given)
-        paths = {
-            row: path for part in parts[-3:] for row, path in module_files(matcher, part).items()
-        }
-        wholes = {row: f"/{path.lower()}" for row, path in paths.items()}
-        named = (
-            [row for row, whole in wholes.items() if whole == given]
-            or [
-                row
-                for row, whole in wholes.items()
-                if whole.endswith(given) or given.endswith(whole)
-            ]
-            or [
-                row
-                for row, path in paths.items()
-                if module_name(path).split("/")[-2:] in map(list, pairwise(parts))
-            ]
-        )
-        if named:
+        if named := _files_named(matcher, written):
             share = min(len(set(tokens.words(written))) / len(query.words), 1)
             scores[np.searchsorted(keys, named)] += (1 + _PATH_ALONE * share**2) / len(named) ** 0.5
     return scores
+
+
+def _files_named(matcher: Matcher, written: str) -> list[int]:
+    """Return the rows of the files written as `b.py`, `/srv/a/b.py`, `a.b` or `a.b.function`."""
+    given = "/" + written.lower().replace("\\", "/")
+    parts = re.split(r"[./]+", given)
+    found = (file for part in parts[-3:] for file in _module_files(matcher, part).items())
+    paths = {row: f"/{path.lower()}" for row, path in found}
+    pairs = [list(pair) for pair in pairwise(parts)]
+    exact = [row for row, path in paths.items() if path == given]
+    by_ending = [row for row, path in paths.items() if path.endswith(given) or given.endswith(path)]
+    as_module = (row for row, path in paths.items() if _module_name(path).split("/")[-2:] in pairs)
+    return exact or by_ending or list(as_module)

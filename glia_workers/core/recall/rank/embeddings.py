@@ -22,29 +22,29 @@ from glia_workers.core.store.embeddings import passages
 from glia_workers.core.store.embeddings.vectors import Loaded, Setup, Vectors
 from glia_workers.core.store.search.corpus import Corpus
 
-_ON_THE_SPOT = 16
-_MOST_MISSING = 0.02  # of a kind; these are taken to mean as much as their words match
+_ON_THE_SPOT = 16  # if a store lacks at most this many vectors, the recall makes them
+_MOST_MISSING = 0.02  # the share of a kind that may lack vectors; their words stand in for them
 _PRIOR_TEXTS = 30  # the model's own centre counts as this many of a store's texts
 _NOISE = 0.1  # a centred cosine that unrelated texts reach
-_ALONE = 0.35  # and one at which a text is a hit though it has none of the query's words
-_BLOCK = 4096
+_ALONE = 0.35  # a centred cosine from which a text is a hit with none of the query's words
+_BLOCK = 4096  # vectors that are converted to floats at a time
 
 
 class _Space(NamedTuple):
-    """One store's vectors at one revision, about their mean."""
+    """One store's vectors at one revision, with what is needed to centre them on their mean."""
 
     corpus: Corpus
     stored: Loaded
     positions: NDArray[np.intp]  # for each row of `stored` and then of `spot`; -1 if it is gone
-    spot: NDArray[np.int8]
+    spot: NDArray[np.int8]  # the vectors that were made on the spot
     mean: Floats
     norms: Floats
     distances: Floats  # of each unit vector from the mean
-    missing: NDArray[np.bool_]
+    missing: NDArray[np.bool_]  # the glyphs that have no vector
 
 
 class Meaning:
-    """Keeps the vectors that a process has read. Safe to share between threads."""
+    """Scores glyphs by their embeddings, which it caches. Safe to share between threads."""
 
     def __init__(self, vectors: Vectors) -> None:
         self._vectors = vectors
@@ -53,28 +53,27 @@ class Meaning:
         self._lock = threading.Lock()
 
     def add(self, query: str, evidence: dict[Searchable, Evidence], ranker: Ranker) -> list[str]:
-        """Returns what the asker should know. Whatever goes wrong, keywords still answer."""
+        """Add each glyph's closeness in meaning to its evidence, and return notes for the asker.
+
+        A failure becomes a note, so that keywords still answer.
+        """
         try:
             setup = self._vectors.setup()
             if setup is None or not setup.is_on:
                 return []
             with self._lock:
-                return self._add(setup, query, evidence, ranker)
+                probe = model.loaded(setup.model).query(query)
+                spaces = {store: self._space(setup, store) for store in evidence}
         except GliaError as error:
             return [f"only keywords were matched: {error}"]
-
-    def _add(
-        self, setup: Setup, query: str, evidence: dict[Searchable, Evidence], ranker: Ranker
-    ) -> list[str]:
-        probe, notes = model.loaded(setup.model).query(query), []
-        spaces = {store: self._space(setup, store) for store in evidence}
-        for kind, named in {store.kind: store.plural for store in evidence}.items():
-            own = {s: space for s, space in spaces.items() if s.kind == kind}
+        notes = []
+        for kind, plural in {store.kind: store.plural for store in evidence}.items():
+            own = {store: space for store, space in spaces.items() if store.kind == kind}
             total = sum(space.corpus.size for space in own.values())
             missing = sum(int(space.missing.sum()) for space in own.values())
             if missing > _MOST_MISSING * total:
                 notes.append(
-                    f"{missing:,} of {total:,} {named} are not embedded yet, so only keywords "
+                    f"{missing:,} of {total:,} {plural} are not embedded yet, so only keywords "
                     "found those; `glia think` catches up"
                 )
                 continue
@@ -84,8 +83,9 @@ class Meaning:
         return notes
 
     def _space(self, setup: Setup, store: Searchable) -> _Space:
-        name, snapshot = f"{store.scope} {store.kind}", store.snapshot
-        old, corpus = self._spaces.get(name), snapshot.corpus
+        """Return a store's vectors, matched to its glyphs. They are cached until either changes."""
+        key, snapshot = f"{store.scope} {store.kind}", store.snapshot
+        old, corpus = self._spaces.get(key), snapshot.corpus
         stored = self._vectors.load(setup, snapshot.epoch, old.stored if old else None)
         if old and old.corpus is corpus and old.stored is stored:
             return old
@@ -106,11 +106,11 @@ class Meaning:
         mean = (total / (np.count_nonzero(shares) + _PRIOR_TEXTS)).astype(np.float32)
         along = _by_block(stored, spot, lambda rows: rows @ mean) / norms
         distances = np.sqrt(np.maximum(1 - 2 * along + mean @ mean, 1e-9))
-        space = _Space(corpus, stored, positions, spot, mean, norms, distances, missing)
-        self._spaces[name] = space
-        return space
+        self._spaces[key] = _Space(corpus, stored, positions, spot, mean, norms, distances, missing)
+        return self._spaces[key]
 
     def _embed_now(self, setup: Setup, few: list[passages.Passage]) -> NDArray[np.int8]:
+        """Embed a few passages that have no stored vector, and keep the result in memory only."""
         identity, embedder = setup.model.identity, model.loaded(setup.model)
         if len(self._on_the_spot) > 16 * _ON_THE_SPOT:
             self._on_the_spot.clear()
@@ -122,13 +122,16 @@ class Meaning:
 
 
 def _by_block(stored: Loaded, spot: NDArray[np.int8], of: Callable[[Floats], Floats]) -> Floats:
-    """As floats, all the vectors at once would take four times the memory."""
+    """Apply a function to all vectors, a block at a time, as floats take four times the memory."""
     blocks = [stored.matrix[at : at + _BLOCK] for at in range(0, len(stored.matrix), _BLOCK)]
     return np.concatenate([of(block.astype(np.float32)) for block in (*blocks, spot)])
 
 
 def _cosines(space: _Space, probe: Floats) -> Scores:
-    """Between the query and each glyph, seen from the mean: what all texts share says nothing."""
+    """Return the cosine between the query and each glyph, measured from the mean vector.
+
+    What all texts share says nothing about any of them.
+    """
     aim = probe - space.mean
     aim /= max(float(np.linalg.norm(aim)), 1e-9)
     along = _by_block(space.stored, space.spot, lambda rows: rows @ aim) / space.norms
@@ -139,6 +142,10 @@ def _cosines(space: _Space, probe: Floats) -> Scores:
 
 
 def _blend(evidence: Evidence, cosines: Scores, space: _Space, weight: float) -> None:
+    """Add the cosines to a store's evidence, as the part "meaning".
+
+    A glyph that has no vector gets the cosine that is typical of its keyword score.
+    """
     evidence.include(np.ones(len(cosines), bool))
     words = evidence.total()
     matching = words > 0

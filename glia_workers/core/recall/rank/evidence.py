@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from glia_workers.core.store.search.segments import Positions
 
 Scores = NDArray[np.float64]
+Shares = Mapping[str, float]  # how much each term of a query counts
 
 
 @dataclass(slots=True)
@@ -26,7 +27,7 @@ class Evidence:
     credit: Scores | None = None  # the share of the query that it answers other than by its words
 
     def include(self, wanted: NDArray[np.bool_]) -> None:
-        """Keep scores for these glyphs as well."""
+        """Add the marked glyphs to `among`, with a score of 0."""
         wanted = wanted.copy()
         wanted[self.among] = True
         if len(among := np.flatnonzero(wanted)) > len(self.among):
@@ -35,9 +36,11 @@ class Evidence:
             self.credit = None if self.credit is None else spread(self.credit, old, len(among))
 
     def credit_at_least(self, credit: Scores) -> None:
+        """Raise each glyph's `credit` to this value, if it is lower."""
         self.credit = credit if self.credit is None else np.maximum(self.credit, credit)
 
     def total(self) -> Scores:
+        """Return the score of each glyph in `among`."""
         first, *others = self.parts.values()
         total = first.copy()
         for part in others:
@@ -48,22 +51,26 @@ class Evidence:
 
 
 def spread(scores: Scores, to: Positions, size: int) -> Scores:
-    """Zeros, but for these scores."""
+    """Return an array of `size` zeros, with the scores placed at the positions `to`."""
     wider = np.zeros(size)
     wider[to] = scores
     return wider
 
 
 def saturated(counts: Scores, relative_length: Scores, k1: float, b: float) -> Scores:
-    """BM25's term frequency (Robertson and Zaragoza): 1 for one use in a text of mean length."""
+    """Return BM25's term frequency (Robertson and Zaragoza).
+
+    It is 1 for one use in a text of mean length.
+    """
     return counts * (k1 + 1) / (counts + k1 * (1 - b + b * relative_length))
 
 
 def rarity(holders: int, among: int) -> float:
-    """BM25's inverse document frequency, in the form that is never negative."""
+    """Return BM25's inverse document frequency, in the form that is never negative."""
     return math.log1p((among - holders + 0.5) / (holders + 0.5))
 
 
 def shares_of(weights: Mapping[str, float]) -> dict[str, float]:
+    """Scale weights so that they add up to 1."""
     whole = sum(weights.values()) or 1.0
     return {term: weight / whole for term, weight in weights.items()}

@@ -9,15 +9,16 @@ from glia_workers.core.cognition import activation
 from glia_workers.core.cognition.confidence import confidence
 from glia_workers.core.cognition.usage import FULL_WEIGHT, Usage
 from glia_workers.core.hdm.regions import UNIT_MAGNITUDE
-from glia_workers.core.recall.rank.evidence import Evidence, spread
+from glia_workers.core.recall.rank.evidence import Evidence, Shares, spread
 from glia_workers.core.recall.rank.ranker import Ranker
 from glia_workers.core.recall.rank.searchable import Candidate, Searchable
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 
-_CUED = 40  # memories that the query's words have led to before
-_LEAST_CUED = 0.5  # of the query's rarity
-_UNHELPFUL = 0.8  # what a memory can lose for a query that it did not help with
-_FILE_USES = 20  # from which a file gains all that it can
+# A cue is a term of an earlier query that led to a memory.
+_MOST_CUED = 40  # memories that are read for the query's cues
+_LEAST_COVER = 0.5  # the share of the query's rarity that cues must cover to count
+_UNHELPFUL = 0.8  # the share of its score that a memory can lose for a query it did not help with
+_FILE_USES = 20  # the number of uses from which a file gains all that it can
 
 
 class Experience:
@@ -34,14 +35,14 @@ class Experience:
         return None
 
     def add_cues(
-        self, store: Searchable, evidence: Evidence, shares: Mapping[str, float], ranker: Ranker
+        self, store: Searchable, evidence: Evidence, shares: Shares, ranker: Ranker
     ) -> None:
         """Raise the glyphs that the query's words have led to before, and their files."""
         snapshot = self.usage_of(store)
         if snapshot is None:
             return
         with snapshot.guard():
-            cued = snapshot.cognition.cued(shares, _CUED)
+            cued = snapshot.cognition.cued(shares, _MOST_CUED)
         if not cued:
             return
         places = {id: store.locate(id) for id in cued}
@@ -54,17 +55,18 @@ class Experience:
             covered[among.searchsorted(where)] = _cover(cued[id].cues, shares)
             in_file[files.keys == file] += cued[id].uses
         # Queries that merely share a few words are mostly about something else.
-        same = np.clip((np.abs(covered) - _LEAST_CUED) / (1 - _LEAST_CUED), 0, 1) ** 2
-        same *= ranker.cues
+        strength = np.clip((np.abs(covered) - _LEAST_COVER) / (1 - _LEAST_COVER), 0, 1) ** 2
+        strength *= ranker.cues
         # In proportion to the best match, since facts and code are scored on different scales.
         best = max(float((evidence.total() * store.mask[among]).max(initial=0)), 1.0)
-        evidence.parts["cues"] = best * same * (covered > 0)
+        evidence.parts["cues"] = best * strength * (covered > 0)
         if (covered < 0).any():
-            lost = spread(_UNHELPFUL * same * (covered < 0), among, len(store.mask))
+            lost = spread(_UNHELPFUL * strength * (covered < 0), among, len(store.mask))
             evidence.factors["cues"] = lambda where: 1 - lost[where]
-        habit = 1 + ranker.file_use * np.minimum(np.log1p(in_file) / math.log1p(_FILE_USES), 1)
-        evidence.factors["file use"] = lambda where: habit[files.of[where]]
-        evidence.credit_at_least(same * (covered > 0))
+        file_use = np.minimum(np.log1p(in_file) / math.log1p(_FILE_USES), 1)
+        file_factor = 1 + ranker.file_use * file_use
+        evidence.factors["file use"] = lambda where: file_factor[files.of[where]]
+        evidence.credit_at_least(strength * (covered > 0))
 
     def weigh(self, ranked: Sequence[Candidate], ranker: Ranker) -> None:
         """Apply priors from use. They are bounded and come last, so they reorder only near ties."""
@@ -79,13 +81,16 @@ class Experience:
                         named[id].multiply(name, 1 + ranker.weight(name) * value)
 
 
-def _cover(cues: Mapping[str, int], shares: Mapping[str, float]) -> float:
-    """The share of the query that is known to lead here, from -1 to 1."""
+def _cover(cues: Mapping[str, int], shares: Shares) -> float:
+    """Return the share of the query that has led to a memory, from -1 (unhelpful) to 1."""
     return sum(s * max(min(cues.get(t, 0) / FULL_WEIGHT, 1), -1) for t, s in shares.items())
 
 
 def _priors(usage: Usage, born: int | None, now: int) -> dict[str, float]:
-    """Each is at most 1. Being learned activates a fact too, so the newer wins a tie."""
+    """Return a memory's priors by the names of their signals. Each is at most 1.
+
+    Being learned activates a fact too, so the newer wins a tie.
+    """
     ticks = usage.ticks if born is None else (born, *usage.ticks)
     return {
         "activation": activation.prior(ticks, now),

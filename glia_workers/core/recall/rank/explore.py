@@ -13,8 +13,8 @@ from glia_workers.core.store.facts.usage import TOGETHER
 
 _SEEDS = 4  # how many of the first hits are explored from
 _UNMATCHED = 0.2  # what an association is worth if it has none of the query's words
-_NEW_FILE = 2.0  # the reader will see the rest of a file that is already among the hits
-_USED_WITH = 2.0  # someone has needed both, which a mere call does not show
+_NEW_FILE = 2.0  # the factor for a file that is not among the hits, which the asker would not open
+_USED_WITH = 2.0  # the factor for having been used together, which says more than a call does
 
 
 class Association(NamedTuple):

@@ -1,7 +1,7 @@
 """How facts are scored, named and explored from."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -12,8 +12,15 @@ from glia_workers.core.model.glyph_builder import ASKS, link_term, speaker_term
 from glia_workers.core.recall.query.dates import Period, days_of_year
 from glia_workers.core.recall.query.filters import Filters
 from glia_workers.core.recall.query.parser import Query
-from glia_workers.core.recall.rank.evidence import Evidence, Scores, rarity, saturated, shares_of
-from glia_workers.core.recall.rank.matcher import Matcher, rarities
+from glia_workers.core.recall.rank.evidence import (
+    Evidence,
+    Scores,
+    Shares,
+    rarity,
+    saturated,
+    shares_of,
+)
+from glia_workers.core.recall.rank.matcher import Matcher, holder_count, rarities
 from glia_workers.core.recall.rank.ranker import Ranker
 from glia_workers.core.recall.rank.searchable import Candidate, Reached, Searchable
 from glia_workers.core.recall.rank.unbinding import RELATIONS, mentioning, targets
@@ -22,24 +29,22 @@ from glia_workers.core.store.base import Stored
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.search.segments import Positions
 
-_K1, _B = 1.2, 0.3  # a longer fact usually says more, and is not merely wordier
-_SESSION_B = 0.5
+_K1 = 1.2  # BM25: how soon repeating a term stops adding to a score
+# BM25: how much length is penalised. A longer fact usually says more, and is not merely wordier.
+_B, _SESSION_B = 0.3, 0.5
 # The share of a match that passes to the next two facts of a session, and to the two before.
 _FORWARD, _BACKWARD = (0.6, 0.3), (0.4, 0.15)
-_AFTER_A_QUESTION = 1.75  # the next fact is then probably its answer
-_NAME_AS_A_WORD = 0.3  # an author's name in a text is mostly someone addressing them
-_CUE = 0.6  # how much of a query a named author or date stands for, when weighed against code
-_AUTHOR_ALONE = 0.05  # enough to list an author's facts when nothing else matches
-_REPORTED_WITHIN_DAYS = 7  # things are told some days after they happen
+_AFTER_A_QUESTION = 1.75  # the factor for the fact after a question, which is probably its answer
+_NAME_AS_A_WORD = 0.3  # the weight of an author's name in a text, which mostly just addresses them
+_NAMED_CREDIT = 0.6  # the share of a query that a named author or date answers, against code
+_AUTHOR_ALONE = 0.05  # a score that is enough to list an author's facts when nothing else matches
+_REPORTED_WITHIN_DAYS = 7  # how fast a date's match fades; events are reported days later
 _ASKS_WHEN = re.compile(
     r"\b(when|how long|(what|which) (year|month|week|date|day))\b", re.IGNORECASE
 )
-_TELLS_WHEN = dict.fromkeys(
-    tokens.terms(
-        "yesterday today tonight tomorrow ago last next recently since week weekend month year "
-        "monday tuesday wednesday thursday friday saturday sunday"
-    ),
-    1.0,
+_TELLS_WHEN = tokens.terms(
+    "yesterday today tonight tomorrow ago last next recently since week weekend month year "
+    "monday tuesday wednesday thursday friday saturday sunday"
 )
 
 
@@ -58,17 +63,37 @@ class SearchableFacts(Searchable):
 
     def evidence(self, query: Query, ranker: Ranker, peers: Sequence[Searchable]) -> Evidence:
         # Authors and rarity are counted across all fact stores, so that their scores compare.
-        names = [
-            name
-            for name in (query.names if ranker.author else ())
-            if any(len(peer.postings(speaker_term(name)).positions) for peer in peers)
-        ]
-        in_names = {term for name in names for term in tokens.terms(name)}
+        names = query.names if ranker.author else ()
+        authors = [name for name in names if holder_count(peers, speaker_term(name))]
+        in_names = {term for name in authors for term in tokens.terms(name)}
         terms = {t: w * (_NAME_AS_A_WORD if t in in_names else 1) for t, w in query.terms.items()}
-        return _evidence(self, query, ranker, rarities(peers, terms), names)
+        weights = rarities(peers, terms)
+        shares = shares_of(weights)
+        text, neighbours = _text_and_neighbours(self, shares)
+        found = Evidence(np.arange(len(text)), {"fact text": ranker.fact_text * text})
+        found.parts["label"] = ranker.label * self.holding(shares, Field.NAME)
+        found.parts["neighbours"] = ranker.neighbours * neighbours
+        if authors:
+            is_theirs = self.holds_any(map(speaker_term, authors))
+            found.credit = _NAMED_CREDIT * is_theirs
+            found.parts["author"] = _AUTHOR_ALONE * is_theirs
+            found.factors["author"] = (1 + ranker.author * is_theirs).take
+        if query.periods and ranker.date:
+            within = _period_scores(self, query.periods)
+            # A date counts like one more word: the fewer facts it covers, the more.
+            rare = rarity(max(int(within.sum()), 1), max(self.corpus.size, 1))
+            found.parts["date"] = 2 * ranker.date * within * rare / (rare + sum(weights.values()))
+            credit = _NAMED_CREDIT * within
+            found.credit = credit if found.credit is None else np.minimum(found.credit + credit, 1)
+            found.factors["date"] = (1 + ranker.date * within).take
+        is_match = found.total() > 0
+        found.parts["session"] = ranker.session * _session_scores(self, shares) * is_match
+        if _ASKS_WHEN.search(query.text):
+            found.factors["when"] = (1 + ranker.when * self.holds_any(_TELLS_WHEN)).take
+        return found
 
     def rescore(self, query: Query, ranker: Ranker, best: list[Candidate]) -> dict[str, Scores]:
-        # Terms know no order and no "not", which is all that tells some facts from their opposites.
+        # Matching by terms ignores word order and "not", which alone set some opposites apart.
         asked = tokens.terms(query.text)
         is_same = [
             len(asked) == self.corpus.length[c.position] and asked == tokens.terms(c.glyph.content)
@@ -98,55 +123,22 @@ class SearchableFacts(Searchable):
             yield from mentioning(store, link_term(seed.id), seed.id, store.zeros())
 
 
-def _evidence(
-    matcher: Matcher, query: Query, ranker: Ranker, weights: Mapping[str, float], names: list[str]
-) -> Evidence:
-    """Score one store, given each term's rarity and the authors that the query names."""
-    shares = shares_of(weights)
-    text, neighbours = _text_and_neighbours(matcher, shares)
-    parts = {
-        "fact text": text,
-        "label": matcher.holding(shares, Field.NAME),
-        "neighbours": neighbours,
-    }
-    found = Evidence(
-        np.arange(len(text)), {name: ranker.weight(name) * p for name, p in parts.items()}
-    )
-    if names:
-        is_theirs = np.minimum(matcher.holding(dict.fromkeys(map(speaker_term, names), 1.0)), 1)
-        found.credit = _CUE * is_theirs
-        found.parts["author"] = _AUTHOR_ALONE * is_theirs
-        found.factors["author"] = (1 + ranker.author * is_theirs).take
-    if query.periods and ranker.date:
-        within = _within(matcher, query.periods)
-        # A date counts like one more word: the fewer facts it covers, the more.
-        rare = rarity(max(int(within.sum()), 1), max(matcher.corpus.size, 1))
-        found.parts["date"] = 2 * ranker.date * within * rare / (rare + sum(weights.values()))
-        found.credit = (
-            _CUE * within if found.credit is None else np.minimum(found.credit + _CUE * within, 1)
-        )
-        found.factors["date"] = (1 + ranker.date * within).take
-    found.parts["session"] = ranker.session * _sessions(matcher, shares) * (found.total() > 0)
-    if _ASKS_WHEN.search(query.text):
-        tells = np.minimum(matcher.holding(_TELLS_WHEN), 1)
-        found.factors["when"] = (1 + ranker.when * tells).take
-    return found
-
-
-def _text_and_neighbours(matcher: Matcher, shares: Mapping[str, float]) -> tuple[Scores, Scores]:
-    """BM25, and what a fact gains from words that it lacks and its neighbours have."""
+def _text_and_neighbours(matcher: Matcher, shares: Shares) -> tuple[Scores, Scores]:
+    """Return each fact's BM25, and its gain from terms that its neighbours match better."""
     corpus = matcher.corpus
     before, after = corpus.adjacent
     asks = 1 + (_AFTER_A_QUESTION - 1) * matcher.holding({ASKS: 1.0})
-    text, (neighbours, lent) = matcher.zeros(), np.zeros((2, len(before)))
+    # `neighbours` and `lent` have one more position than there are facts, for "no neighbour".
+    text, neighbours, lent = matcher.zeros(), np.zeros(len(before)), np.zeros(len(before))
     for term, share in shares.items():
         where, counts = matcher.postings(term)
         own = share * saturated(counts, corpus.length[where] / corpus.mean_length, _K1, _B)
         text[where] += own
         passes = [
-            pair
-            for step, (near, far), boost in ((after, _FORWARD, asks[where]), (before, _BACKWARD, 1))
-            for pair in ((step[where], own * near * boost), (step[step[where]], own * far))
+            (after[where], own * _FORWARD[0] * asks[where]),
+            (after[after[where]], own * _FORWARD[1]),
+            (before[where], own * _BACKWARD[0]),
+            (before[before[where]], own * _BACKWARD[1]),
         ]
         for to, passed in passes:
             lent[to] = np.maximum(lent[to], passed)
@@ -157,26 +149,24 @@ def _text_and_neighbours(matcher: Matcher, shares: Mapping[str, float]) -> tuple
     return text, neighbours[:-1]
 
 
-def _sessions(matcher: Matcher, shares: Mapping[str, float]) -> Scores:
-    """BM25 with each session as one text."""
+def _session_scores(matcher: Matcher, shares: Shares) -> Scores:
+    """Return, for each fact, the BM25 of its whole session as one text."""
     sessions = matcher.corpus.groups
     scores = np.zeros(len(sessions.keys))
     for term, share in shares.items():
-        having, counts = matcher.by_group(term)
-        scores[having] += share * saturated(
-            counts, sessions.relative_length[having], _K1, _SESSION_B
-        )
+        having, counts = matcher.group_postings(term)
+        lengths = sessions.relative_length[having]
+        scores[having] += share * saturated(counts, lengths, _K1, _SESSION_B)
     return scores[sessions.of]
 
 
-def _within(matcher: Matcher, periods: Sequence[Period]) -> Scores:
-    """1 inside a period, and fading over the days after it."""
+def _period_scores(matcher: Matcher, periods: Sequence[Period]) -> Scores:
+    """Score each fact's date: 1 inside a period, and fading over the days after it."""
     days = matcher.corpus.at // 86_400
     scores = matcher.zeros()
     for period in periods:
         day = days_of_year(days) if period.yearly else days
         late = np.maximum(day - period.last, 0) / _REPORTED_WITHIN_DAYS
-        scores = np.maximum(
-            scores, (day >= period.first) * (late < 3) * np.exp(-np.minimum(late, 3))
-        )
+        counts = (day >= period.first) & (late < 3)
+        scores = np.maximum(scores, counts * np.exp(-np.minimum(late, 3)))
     return scores * matcher.corpus.alive

@@ -1,14 +1,17 @@
 """Looking a query's terms up in one store's search index."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glia_workers.core.recall.rank.evidence import Scores, rarity, saturated
+from glia_workers.core.model.glyph import Field
+from glia_workers.core.recall.rank.evidence import Scores, Shares, rarity, saturated
 from glia_workers.core.store.base import Snapshot
 from glia_workers.core.store.search.corpus import Postings
 from glia_workers.core.store.search.segments import Positions
+
+SEARCHED_FIELDS = (Field.BODY, Field.NAME, Field.PATH)  # where a query's terms can match
 
 
 class Matcher:
@@ -20,12 +23,13 @@ class Matcher:
         self.snapshot = snapshot
         self.corpus = snapshot.corpus
         self.mask = mask  # the glyphs that pass the filters
-        # What the asker may not see lends nothing to its neighbours, and corrects no typo.
+        # A glyph that the asker may not see must not raise its neighbours or correct a typo.
         self._visible = visible
         self._postings: dict[str, Postings] = {}
         self._places: dict[int, str] = {}
 
     def postings(self, term: str) -> Postings:
+        """Return the visible glyphs that hold a term, and how often each does."""
         if term not in self._postings:
             with self.snapshot.guard():
                 where, counts = self.corpus.postings(term)
@@ -33,8 +37,8 @@ class Matcher:
             self._postings[term] = Postings(where[kept], counts[kept])
         return self._postings[term]
 
-    def by_group(self, term: str) -> tuple[Positions, Scores]:
-        """The files or sessions that have a term, and how often each does."""
+    def group_postings(self, term: str) -> tuple[Positions, Scores]:
+        """Return the files or sessions that hold a term, and how often each does."""
         where, counts = self.postings(term)
         if not len(where):
             return where, counts
@@ -43,50 +47,69 @@ class Matcher:
         return having, totals[having]
 
     def places(self, owners: Collection[int]) -> dict[int, str]:
-        """Each chunk's path, or each fact's scope."""
+        """Return the path of each of these files, or the scope of each of these facts."""
         if missing := [owner for owner in owners if owner not in self._places]:
             with self.snapshot.guard():
                 self._places |= self.snapshot.places(missing)
         return {owner: self._places[owner] for owner in owners}
 
     def place(self, owner: int) -> str:
+        """Return one file's path, or one fact's scope."""
         return self._places.get(owner) or self.places([owner])[owner]
 
+    def passing(self, term: str) -> Positions:
+        """Return the glyphs that hold a term and pass the filters."""
+        where = self.postings(term).positions
+        return where[self.mask[where]]
+
     def zeros(self) -> Scores:
+        """Return a score of 0 for every glyph."""
         return np.zeros(len(self.mask))
 
-    def holding(
-        self, shares: Mapping[str, float], prefix: str = "", among: Positions | None = None
-    ) -> Scores:
-        """The sum of the shares of the terms that each glyph holds. See `Evidence` for `among`."""
+    def holding(self, shares: Shares, prefix: str = "", among: Positions | None = None) -> Scores:
+        """Return the sum of the shares of the terms that each glyph holds.
+
+        `prefix` names the field to look in. With `among`, only those glyphs get a score, and they
+        must include every glyph that matches.
+        """
         where, _, share = self._matches(shares, prefix)
         return self._summed(where, share, among)
 
-    def bm25(self, shares: Mapping[str, float], k1: float, b: float, among: Positions) -> Scores:
+    def holds_any(self, terms: Iterable[str]) -> Scores:
+        """Return 1 for each glyph that holds any of these terms, and 0 for the others."""
+        return np.minimum(self.holding(dict.fromkeys(terms, 1.0)), 1)
+
+    def bm25(self, shares: Shares, k1: float, b: float, among: Positions) -> Scores:
+        """Return the BM25 score of the text of each glyph in `among`."""
         where, counts, share = self._matches(shares)
         relative_length = self.corpus.length[where] / self.corpus.mean_length
         return self._summed(where, share * saturated(counts, relative_length, k1, b), among)
 
-    def _matches(
-        self, shares: Mapping[str, float], prefix: str = ""
-    ) -> tuple[Positions, Scores, Scores]:
-        """The postings of all these terms, each with its term's share."""
+    def _matches(self, shares: Shares, prefix: str = "") -> tuple[Positions, Scores, Scores]:
+        """Return the position, the count and the term's share for every posting of these terms."""
         where, counts = zip(*(self.postings(prefix + term) for term in shares), strict=True)
         share = np.repeat(list(shares.values()), [len(each) for each in where])
         return np.concatenate(where), np.concatenate(counts), share
 
     def _summed(self, where: Positions, values: Scores, among: Positions | None) -> Scores:
-        size = len(self.mask)
+        """Add up the values for each glyph, or for each of those in `among`."""
+        size = len(self.mask if among is None else among)
         if among is not None:
-            place = np.empty(size, np.int32)
-            place[among] = np.arange(size := len(among))
-            where = place[where].astype(np.intp)
+            index_in_among = np.empty(len(self.mask), np.int32)
+            index_in_among[among] = np.arange(size)
+            where = index_in_among[where].astype(np.intp)
         return np.bincount(where, values, size).astype(np.float64, copy=False)
 
 
-def rarities(matchers: Iterable[Matcher], terms: Mapping[str, float]) -> dict[str, float]:
-    """Each term's weight times its rarity across these stores, or as if one glyph had it."""
-    matchers = list(matchers)
+def holder_count(matchers: Sequence[Matcher], term: str) -> int:
+    """Count the visible glyphs that hold a term in any of these stores."""
+    return sum(len(matcher.postings(term).positions) for matcher in matchers)
+
+
+def rarities(matchers: Sequence[Matcher], terms: Shares) -> dict[str, float]:
+    """Return each term's weight times its rarity across these stores.
+
+    A term that is nowhere counts as if one glyph held it.
+    """
     among = max(sum(matcher.corpus.size for matcher in matchers), 1)
-    holders = {t: sum(len(matcher.postings(t).positions) for matcher in matchers) for t in terms}
-    return {t: weight * rarity(max(holders[t], 1), among) for t, weight in terms.items()}
+    return {t: terms[t] * rarity(holder_count(matchers, t) or 1, among) for t in terms}

@@ -17,23 +17,23 @@ class Ranker:
     compound: float = 1.0  # "content type" also finds contentType
     name: float = 1.0  # words of the chunk's symbol or heading
     symbol: float = 2.0  # a definition's exact name, divided by the number of words in the query
-    path: float = 1.25
-    exact_path: float = 0.5
+    path: float = 1.25  # words of the file's path
+    exact_path: float = 0.5  # the query names the file or its module
     file: float = 1.0  # the whole file, since one function seldom has all the words for a change
-    role: float = 1.0
+    role: float = 1.0  # the exponent of the factor for tests, docs and other kinds of file
     # Facts
     fact_text: float = 1.0
     label: float = 0.7  # id, tags and source
     neighbours: float = 1.0  # an answer often has none of the words of the question just before it
-    session: float = 0.35
-    author: float = 0.5
-    date: float = 0.7
+    session: float = 0.35  # the fact's whole session, as one text
+    author: float = 0.5  # the query names the fact's author
+    date: float = 0.7  # the query names the time of the fact
     when: float = 0.5  # a question about time prefers a fact that tells one
     verbatim: float = 1.0  # the query is the fact, word for word
     # Both
     resonance: float = 0.2  # of texts with the same words, prefers the one about nothing else
     spelling: float = 0.8  # a corrected word, against 1 for a word as typed
-    variety: float = 1.0
+    variety: float = 1.0  # the exponent of the discount for repeating a text or a file
     # With `glia embeddings on`; `benchmarks/meaning.py` measures these
     fact_meaning: float = 0.7
     code_meaning: float = 3.0  # the parts of a chunk's score add up to several times a fact's

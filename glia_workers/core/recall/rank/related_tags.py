@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain, product
 
 import numpy as np
 
@@ -11,33 +12,30 @@ from glia_workers.core.model.glyph_builder import label_terms
 from glia_workers.core.recall.query.parser import Query
 from glia_workers.core.recall.rank.facts import SearchableFacts
 from glia_workers.core.recall.results import Hit
-from glia_workers.core.store.search.segments import Positions
 
-_RELATED, _LEADING, _SAMPLED = 5, 3, 100  # tags listed, hits they come from, facts read for a tag
+_MOST_TAGS = 5  # that are suggested
+_SEED_HITS = 3  # the first hits, whose tags the search starts from
+_SAMPLED = 100  # the newest facts with a tag, whose other tags are counted
 
 
-def related(hits: Sequence[Hit], query: Query, stores: Sequence[SearchableFacts]) -> list[str]:
-    """The first hits' tags, and the tags that occur with those, by the cosine of their facts."""
-    seeds = list({tag.casefold(): None for hit in hits[:_LEADING] for tag in hit.tags})[:_RELATED]
+def related_tags(hits: Sequence[Hit], query: Query, stores: Sequence[SearchableFacts]) -> list[str]:
+    """Return the first hits' tags and the tags that occur with them, unless the query has them.
+
+    Two tags are as close as the cosine of the sets of facts that have them.
+    """
+    seeds = dict.fromkeys(tag.casefold() for hit in hits[:_SEED_HITS] for tag in hit.tags)
     strengths: dict[str, float] = defaultdict(float)
     spelled: dict[str, str] = {}
-
-    def holders(store: SearchableFacts, tag: str) -> Positions:
-        where = store.postings(label_terms([tag], None)[0]).positions
-        return where[store.mask[where]]
-
-    for store, seed in ((store, seed) for store in stores for seed in seeds):
-        where = holders(store, seed)
+    for store, seed in product(stores, list(seeds)[:_MOST_TAGS]):
+        where = store.passing(*label_terms([seed], None))
         newest = where[np.argsort(store.corpus.order[where])[-_SAMPLED:]]
+        rows = store.corpus.glyph[newest].tolist()
         with store.snapshot.guard():
-            tags = [
-                t
-                for ts in store.snapshot.cognition.tags(store.corpus.glyph[newest].tolist())
-                for t in ts
-            ]
-        spelled |= {tag.casefold(): tag for tag in sorted(tags)}
-        for tag, count in Counter(sorted(map(str.casefold, tags))).most_common(2 * _RELATED):
+            tags = sorted(chain(*store.snapshot.cognition.tags(rows)))
+        spelled |= {tag.casefold(): tag for tag in tags}
+        for tag, count in Counter(sorted(map(str.casefold, tags))).most_common(2 * _MOST_TAGS):
             together = count * len(where) / len(newest)
-            strengths[tag] += together / math.sqrt(len(where) * max(len(holders(store, tag)), 1))
+            tagged = len(store.passing(*label_terms([tag], None)))
+            strengths[tag] += together / math.sqrt(len(where) * max(tagged, 1))
     new = [tag for tag in sorted(strengths) if not set(tokens.terms(tag)) <= query.terms.keys()]
-    return [spelled[tag] for tag in sorted(new, key=lambda tag: -strengths[tag])[:_RELATED]]
+    return [spelled[tag] for tag in sorted(new, key=lambda tag: -strengths[tag])[:_MOST_TAGS]]

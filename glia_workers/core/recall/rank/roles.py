@@ -9,7 +9,7 @@ from glia_workers.core.recall.query.parser import Query
 from glia_workers.core.recall.rank.evidence import Scores
 
 # Tests, docs and examples repeat the words of the code that they are about, and would bury it.
-_USUALLY = {
+_USUAL_FACTORS = {
     Role.SOURCE: 1.0,
     Role.TEST: 0.6,
     Role.DOCS: 0.75,
@@ -21,9 +21,9 @@ _USUALLY = {
     Role.DECLARATION: 0.65,
     Role.ASSET: 0.6,
 }
-_DOCS_FOR_A_CHANGE = 0.55
-_ASKED_FOR = 1.1
-_ASKS = {
+_DOCS_FOR_A_CHANGE = 0.55  # the factor of docs when the query has code words or describes a change
+_ASKED_FOR = 1.1  # the factor of docs or tests when the query asks for them
+_ASKS_FOR = {
     role: re.compile(pattern, re.IGNORECASE)
     for role, pattern in {
         Role.DOCS: r"^\W*(why|how|what|when|who|should|can|is|are|do|does|explain)\b|\?\s*$"
@@ -53,13 +53,15 @@ _DESCRIBES_A_CHANGE = re.compile(
 
 
 def factors(query: Query) -> Scores:
-    """Indexed by role. What is asked for rises; only docs and tests can rise above the source."""
-    found = dict(_USUALLY)
-    if query.symbols_are_meant or _DESCRIBES_A_CHANGE.search(query.text):
+    """Return the factor for each role of file, indexed by role.
+
+    A role that the query asks for rises, but only docs and tests can rise above source code.
+    """
+    found = dict(_USUAL_FACTORS)
+    if query.has_code_words or _DESCRIBES_A_CHANGE.search(query.text):
         found[Role.DOCS] = _DOCS_FOR_A_CHANGE
-    for role, asks in _ASKS.items():
-        if asks.search(query.text) and not (
-            role == Role.DOCS and _ASKS_FOR_CODE.search(query.text)
-        ):
+    for role, asks in _ASKS_FOR.items():
+        is_overruled = role == Role.DOCS and _ASKS_FOR_CODE.search(query.text)
+        if asks.search(query.text) and not is_overruled:
             found[role] = _ASKED_FOR if role in (Role.DOCS, Role.TEST) else 0.95
     return np.array([found[role] for role in Role])

@@ -17,13 +17,13 @@ from glia_workers.core.store.search.segments import Positions
 
 
 class Searchable(Matcher, ABC):
-    """One store as one query searches it. Ranking asks these questions, and never "which kind?"."""
+    """One store as one query searches it. Ranking uses only this, whatever the kind of hit."""
 
-    kind: ClassVar[str]  # of its hits
+    kind: ClassVar[str]  # the `kind` of its hits
     plural: ClassVar[str]  # what a message calls its glyphs
-    weight: ClassVar[float]  # of its best hit, against another kind's that matches as much
+    weight: ClassVar[float]  # of its best hit, against an equally good hit of another kind
     free_repeats: ClassVar[bool]  # whether the first near-copy of a hit escapes the discount
-    scope = "project"  # of the fact store that records how its hits have been used
+    scope = "project"  # names the fact store that records how its hits have been used
 
     @abstractmethod
     def evidence(self, query: Query, ranker: Ranker, peers: Sequence["Searchable"]) -> Evidence:
@@ -87,6 +87,7 @@ class Candidate:
 
     @property
     def document(self) -> int:
+        """The document, such as a file, that it is part of, or 0 if it has none."""
         return int(self.store.documents(self.position))
 
     def multiply(self, name: str, factor: float) -> None:
@@ -106,5 +107,5 @@ class Reached(NamedTuple):
     """The glyphs at the far end of one relationship."""
 
     store: Searchable
-    positions: Positions  # all that the name may mean
+    positions: Positions  # every glyph that the name may refer to
     relation: str

@@ -4,7 +4,7 @@ The search index says which regions mention a name. Which name is bound to which
 from each region's sum, with the names that occur in that region as the clean-up memory.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -14,9 +14,10 @@ from glia_workers.core.model.glyph_builder import exact_name
 from glia_workers.core.recall.rank.evidence import Scores
 from glia_workers.core.recall.rank.searchable import Reached, Searchable
 
-_BOUND = 0.55  # between the 0 of an unbound pair and the 1 of a bound one; noise is about 0.15
+# The strength from which a pair counts as bound. Bound is 1, unbound is 0, and noise is about 0.15.
+_BOUND = 0.55
 HUB = 12  # a name defined or mentioned in more places than this, like `len`, leads nowhere
-_READ = 6  # of the places that mention a name, how many are unbound
+_MOST_READ = 6  # how many of the glyphs that mention a name are read and unbound
 # How the association relates to the hit that it was reached from, along and against each kind.
 RELATIONS = {
     "calls": ("called by", "calls"),
@@ -28,21 +29,17 @@ RELATIONS = {
 
 
 def targets(region: Region, source: str) -> list[tuple[str, str]]:
-    """The kinds and names that `source` is bound to."""
-    names = sorted({r.target for r in region.relationships})
-    kinds = sorted({r.kind for r in region.relationships})
-    pairs = [(kind, name) for kind in kinds for name in names]
+    """Return the kind and the target of each relationship that starts at `source`."""
+    pairs = _pairs(region, {r.target for r in region.relationships})
     known, candidates = binding.source_spectra([source]), binding.target_spectra(pairs)
     strengths = binding.unbind(region.bound_part(), known, candidates)[0]
     return [pairs[row] for row in np.flatnonzero(strengths > _BOUND)]
 
 
-def sources(region: Region, names: Sequence[str]) -> list[tuple[str, str]]:
-    """The kinds and sources that are bound to any of these names."""
+def _sources(region: Region, names: set[str]) -> list[tuple[str, str]]:
+    """Return the kind and the source of each relationship that ends at one of these names."""
     ids = sorted({r.source for r in region.relationships})
-    pairs = [
-        (kind, name) for kind in sorted({r.kind for r in region.relationships}) for name in names
-    ]
+    pairs = _pairs(region, names)
     known, candidates = binding.target_spectra(pairs), binding.source_spectra(ids)
     strengths = binding.unbind(region.bound_part(), known, candidates)
     return [(pairs[row][0], ids[column]) for row, column in np.argwhere(strengths > _BOUND)]
@@ -51,17 +48,24 @@ def sources(region: Region, names: Sequence[str]) -> list[tuple[str, str]]:
 def mentioning(
     store: Searchable, term: str, name: str, scores: Scores, only: str | None = None
 ) -> Iterator[Reached]:
-    """Yield the best glyphs that hold a term and are bound to this name, by `only` one kind."""
-    places = store.postings(term).positions
-    places = places[store.mask[places]]
+    """Yield the best glyphs that hold a term and are bound to a name.
+
+    With `only`, the name is a file's module, and just that kind of relationship counts.
+    """
+    places = store.passing(term)
     if len(places) > 4 * HUB:
         return
-    for found in store.read(places[np.argsort(-scores[places], kind="stable")[:_READ]]):
+    for found in store.read(places[np.argsort(-scores[places], kind="stable")[:_MOST_READ]]):
         for region in store.snapshot.regions_naming(found.glyph.owner, found.glyph.id):
-            spellings = {
-                r.target for r in region.relationships if name in (r.target, exact_name(r.target))
-            }
-            for kind, id in sources(region, sorted(spellings)) if spellings else ():
+            named = {r.target for r in region.relationships}
+            spellings = {target for target in named if name in (target, exact_name(target))}
+            for kind, id in _sources(region, spellings) if spellings else ():
                 if id == found.glyph.id and only in (None, kind):
-                    relation = RELATIONS[kind][1] + " the file of" * bool(only)
+                    relation = f"{RELATIONS[kind][1]} the file of" if only else RELATIONS[kind][1]
                     yield Reached(store, np.array([found.position]), relation)
+
+
+def _pairs(region: Region, names: set[str]) -> list[tuple[str, str]]:
+    """Pair each kind of relationship in a region with each of these names."""
+    kinds = sorted({r.kind for r in region.relationships})
+    return [(kind, name) for kind in kinds for name in sorted(names)]

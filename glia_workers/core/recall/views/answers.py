@@ -9,14 +9,19 @@ from glia_workers.core.recall.query.parser import parse
 from glia_workers.core.recall.results import Hit
 
 NOTHING = "The memory has nothing on that."
-_SUPPORTING = 0.5  # of the question's words
-_MEANT = 0.8  # of a hit's score: it was found by meaning or by feedback, and not by its words
-_MOST, _LONGEST = 3, 400
-_BREAK = re.compile(r"(?<=\w\w[.!?])\s+|(?<= \w[.!?])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*[-*#|])")
+_SUPPORTING = 0.5  # the share of the question's words that a quoted hit must have
+_MEANT = 0.8  # a hit needs none of them if this share of its score is from meaning or feedback
+_MOST_QUOTES = 3
+_LONGEST = 400  # characters in a quote
+_SENTENCE_BREAK = re.compile(
+    r"(?<=\w\w[.!?])\s+|(?<= \w[.!?])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*[-*#|])"
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
+    """The answer to a question, with the ids of the hits that it cites."""
+
     question: str
     answer: str
     ids: list[str]  # of the hits that it rests on; none if the memory has nothing
@@ -25,25 +30,28 @@ class Answer:
 
 
 def quoted(question: str, hits: Sequence[Hit]) -> Answer:
-    """`hits` must have been explained."""
+    """Answer a question with the best sentence of each hit that supports an answer.
+
+    The hits must come from a recall with `explain`, which tells how each was found.
+    """
     asked, quotes = set(parse(question).terms), []
     for hit in hits:
         labels = " ".join(filter(None, [hit.id, hit.author, hit.source, *hit.tags]))
         named = asked.intersection(tokens.terms(labels))
-        parts = [hit.content] if hit.layer == "procedural" else _BREAK.split(hit.content)
+        parts = [hit.content] if hit.layer == "procedural" else _SENTENCE_BREAK.split(hit.content)
         best = max(parts, key=lambda part: len(asked.intersection(tokens.terms(part)) - named))
         share = len(named | asked.intersection(tokens.terms(best))) / max(len(asked), 1)
         wordless = sum((hit.explain or {}).get(name, 0) for name in ("meaning", "cues"))
         is_meant = wordless >= _MEANT * hit.score or (hit.via and hit.conflicts)
         if (share >= _SUPPORTING or is_meant) and not hit.superseded_by:
             quotes.append((hit, best))
-    quotes = [(hit, text) for hit, text in quotes if hit.score >= quotes[0][0].score / 2][:_MOST]
-    lines = [
-        f"{_shortened(hit, text)} [{'; '.join([hit.id, *hit.remarks])}]" for hit, text in quotes
-    ]
-    return Answer(question, "\n".join(lines) or NOTHING, [hit.id for hit, _ in quotes])
+    kept = [(hit, text) for hit, text in quotes if hit.score >= quotes[0][0].score / 2]
+    lines = [_cited(hit, text) for hit, text in kept[:_MOST_QUOTES]]
+    return Answer(question, "\n".join(lines) or NOTHING, [hit.id for hit, _ in kept[:_MOST_QUOTES]])
 
 
-def _shortened(hit: Hit, text: str) -> str:
+def _cited(hit: Hit, text: str) -> str:
+    """Format a quote on one line, with its hit's id and remarks. A procedure is never cut."""
     flat = " ".join(text.split())
-    return flat if len(flat) <= _LONGEST or hit.layer == "procedural" else f"{flat[:_LONGEST]}…"
+    shown = flat if len(flat) <= _LONGEST or hit.layer == "procedural" else f"{flat[:_LONGEST]}…"
+    return f"{shown} [{'; '.join([hit.id, *hit.remarks])}]"

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice, zip_longest
+from itertools import zip_longest
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from glia_workers.core.recall.rank.code import SearchableCode
 from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.results import Hit
 from glia_workers.core.recall.views.excerpt import comment_lines
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 # Roughly how tokenisers cut text, erring on the high side: short runs of letters and of digits,
 # and every other character or run of indentation by itself.
@@ -30,137 +31,146 @@ _SECTIONS = {
     None: "Code",
 }
 _MOST_OF_A_LAYER = {"working": 50, "procedural": 20, "semantic": 100, "episodic": 8}
-_ONE_CHUNK = 0.4  # of the budget, at most, when others are waiting
-_WEAK = 0.3  # of the best score; a weaker hit is not worth its tokens
+_ONE_CHUNK = 0.4  # the share of the budget that one chunk may take while other hits wait
+_WEAK = 0.3  # a hit below this share of the best score is not worth its tokens
 _SMALLEST_ENTRY = 10  # tokens
-_FOLDERS = 12
-_README_CHUNKS = 4  # in which its first words are looked for
+_FOLDERS = 12  # how many the outline lists
+_README_CHUNKS = 4  # how many of a README's first chunks are searched for prose
 _PROSE = re.compile(r"[>*_`\s]{0,4}\[?\w(?!.*(?:\]: |=\"))")
 _DECORATION = re.compile(r"!\[|<\w|image::")
 
 
 @dataclass(frozen=True, slots=True)
 class Context:
+    """A block of text for a prompt, with its size and what it holds."""
+
     text: str
     tokens: int  # an estimate that errs on the high side
-    ids: list[str]  # of what is in the text
+    ids: list[str]  # of the facts and chunks in the text
     omitted: int  # how many more, at least, did not fit
     notes: list[str] = field(default_factory=list)
 
 
 def estimate_tokens(text: str) -> int:
+    """Estimate how many tokens a model would count in a text, erring on the high side."""
     # Beyond ASCII, a character of n bytes can take n - 1 tokens.
     wide = sum(len(letter.encode(errors="replace")) - 2 for letter in text if letter > "\u07ff")
     return len(_TOKEN.findall(text)) + max(wide, 0)
 
 
 def hits_for(budget: int) -> int:
-    """About as many as could fit."""
+    """Return about how many hits could fit in a budget of tokens."""
     return max(budget // _SMALLEST_ENTRY, 10)
 
 
 def for_query(hits: Sequence[Hit], budget: int) -> Context:
-    return _pack([found for found in hits if found.score >= _WEAK * hits[0].score], budget, "")
+    """Pack a query's hits, leaving out those that are much weaker than the best."""
+    return _pack([hit for hit in hits if hit.score >= _WEAK * hits[0].score], budget, "")
 
 
 def at_start(reader: Reader, budget: int) -> Context:
     """Pack the project's outline, pinned facts, then each layer's warmest and most confirmed."""
-    layers = [_best_of(reader, layer, most) for layer, most in _MOST_OF_A_LAYER.items()]
-    in_turn = [found for turn in zip_longest(*layers) for found in turn if found]
-    hits = sorted(in_turn, key=lambda found: not found.pinned)
+    layers = [_best_of_layer(reader, layer, most) for layer, most in _MOST_OF_A_LAYER.items()]
+    in_turn = [hit for turn in zip_longest(*layers) for hit in turn if hit]
+    hits = sorted(in_turn, key=lambda hit: not hit.pinned)
     unseen = sum(int(store.mask.sum()) for store in reader.searchable_facts) - len(hits)
-    outline = ""
     if code := reader.searchable_code:
-        outline = _outline(code)
-        hits += _readme(code)
-    return _pack(hits, budget, outline, unseen)
+        return _pack([*hits, *_readme(code)], budget, _outline(code), unseen)
+    return _pack(hits, budget, "", unseen)
 
 
-def _best_of(reader: Reader, layer: str, most: int) -> list[Hit]:
-    """Return a layer's pinned facts, and its best others up to `most` in all."""
-    found: list[tuple[tuple[int, ...], Hit]] = []
+def _best_of_layer(reader: Reader, layer: str, most: int) -> list[Hit]:
+    """Return a layer's pinned facts, and its best others up to `most` in all.
+
+    Episodes rank by date alone. Other facts rank by tier, then by confirmations, then by date.
+    """
+    ranked: list[tuple[tuple[int, ...], Hit]] = []
     for searchable in reader.searchable_facts:
         store, corpus, filters = searchable.snapshot, searchable.corpus, reader.filters
         with store.guard():
             tier = tiers(store)
             is_wanted = (tier < TIERS.index("archived")) | bool(filters.tier)
-            successors = store.by_glyph("superseded_by").items()
-            outdated = [
-                row
-                for row, id in successors
-                if (by := store.version(id)) and by.is_live_at(filters.stamp)
-            ]
-            is_wanted &= searchable.mask & ~np.isin(corpus.glyph, outdated)
+            is_wanted &= searchable.mask & ~np.isin(corpus.glyph, _superseded(store, filters.stamp))
             where = np.flatnonzero(is_wanted & (corpus.role == LAYERS.index(layer)))
             confirmed = store.by_glyph("confirmations") if layer != "episodic" else {}
         counts = np.array([confirmed.get(row, 0) for row in corpus.glyph[where].tolist()])
-        pinned = searchable.holding({PINNED: 1.0})[where]
-        warmth = -tier[where] * (layer != "episodic")
-        keys = (corpus.order[where], corpus.at[where], counts, warmth, pinned)
+        pinned = searchable.holds_any([PINNED])[where]
+        warmth = -tier[where] if layer != "episodic" else np.zeros_like(where)
+        keys = (corpus.order[where], corpus.at[where], counts, warmth, pinned)  # the last decides
         best = np.lexsort(keys)[::-1][: most + int(pinned.sum())]
         ranks = zip(*(key[best].tolist() for key in reversed(keys)), strict=True)
-        found += zip(ranks, [c.hit() for c in searchable.read(where[best])], strict=True)
-    found.sort(key=lambda pair: pair[0], reverse=True)
-    return [best for place, (_, best) in enumerate(found) if place < most or best.pinned]
+        ranked += zip(ranks, [c.hit() for c in searchable.read(where[best])], strict=True)
+    ranked.sort(key=lambda pair: pair[0], reverse=True)
+    return [hit for place, (_, hit) in enumerate(ranked) if place < most or hit.pinned]
+
+
+def _superseded(store: FactSnapshot, stamp: int) -> list[int]:
+    """Return the glyph rows of the facts whose successors are live at this time."""
+    successors = {row: store.version(id) for row, id in store.by_glyph("superseded_by").items()}
+    return [row for row, version in successors.items() if version and version.is_live_at(stamp)]
 
 
 def _outline(code: SearchableCode) -> str:
+    """Describe the project by its number of files and its largest folders."""
     rows = set(code.corpus.group[code.mask].tolist())
     paths = [file.path for file in code.snapshot.files() if file.row in rows]
     homes = [path.split("/")[:-1] for path in paths if "/" in path]
     tops = Counter(home[0] for home in homes)
     # A folder that has most of the project says little, so it is opened one level.
-    folders = Counter("/".join(home[: 1 + (2 * tops[home[0]] > len(paths))]) for home in homes)
+    depths = {top: 2 if count > len(paths) / 2 else 1 for top, count in tops.items()}
+    folders = Counter("/".join(home[: depths[home[0]]]) for home in homes)
     listed = ", ".join(f"{name}/ ({count})" for name, count in folders.most_common(_FOLDERS))
     return f"## Project\n{len(paths)} indexed files. {listed}".rstrip()
 
 
-def _readme(code: SearchableCode) -> Iterator[Hit]:
+def _readme(code: SearchableCode) -> list[Hit]:
+    """Return the first prose of the project's README as one hit, or no hit if there is none."""
     for name in ("README.md", "README.rst", "README.txt", "README", "readme.md", "Readme.md"):
         if file := code.snapshot.file(name):
             chunks = code.read(np.flatnonzero(code.mask & (code.corpus.group == file.row)))
             first = sorted(chunks, key=lambda chunk: chunk.glyph.first_line)[:_README_CHUNKS]
-            yield from islice(filter(None, (_undecorated(c.hit()) for c in first)), 1)
-            return
+            return [prose for chunk in first if (prose := _undecorated(chunk.hit()))][:1]
+    return []
 
 
-def _undecorated(found: Hit) -> Hit | None:
-    """From its first prose, if logos or badges come before that. None if it has no prose."""
-    lines = found.content.split("\n")
+def _undecorated(hit: Hit) -> Hit | None:
+    """Cut any logos and badges before a hit's first prose. Return None if it has no prose."""
+    lines = hit.content.split("\n")
     start = next((n for n, line in enumerate(lines) if _PROSE.match(line)), None)
     if start is None:
         return None
     is_decorated = any(_DECORATION.search(line) for line in lines[:start])
-    return _without_first(start, found) if is_decorated else found
+    return _without_first_lines(start, hit) if is_decorated else hit
 
 
-def _without_first(count: int, found: Hit) -> Hit:
-    assert found.lines
-    first, last = found.lines
-    return replace(found, content=found.content.split("\n", count)[-1], lines=[first + count, last])
+def _without_first_lines(count: int, hit: Hit) -> Hit:
+    assert hit.lines
+    first, last = hit.lines
+    return replace(hit, content=hit.content.split("\n", count)[-1], lines=[first + count, last])
 
 
 def _pack(hits: Sequence[Hit], budget: int, preface: str, unseen: int = 0) -> Context:
-    """Take hits in order while they fit. Code may be cut at a line; a fact is whole or absent."""
+    """Take hits in order while they fit. Code may be cut at a line; a fact is whole or absent.
+
+    `unseen` counts the facts that were left out before packing, for the footer.
+    """
     if budget < SMALLEST_BUDGET:
         raise InputError(f"the budget must be at least {SMALLEST_BUDGET} tokens")
     preface = preface if estimate_tokens(preface) <= budget // 4 else ""
     left = budget - estimate_tokens(f"{preface}\n\n{_footer(10**7)}")
     sections: dict[str | None, list[tuple[Hit, str]]] = {layer: [] for layer in _SECTIONS}
-    for found in hits:
+    for hit in hits:
         if left < _SMALLEST_ENTRY:
             break
-        heading = (
-            0 if sections[found.layer] else estimate_tokens(f"## {_SECTIONS[found.layer]}\n\n")
-        )
+        heading = 0 if sections[hit.layer] else estimate_tokens(f"## {_SECTIONS[hit.layer]}\n\n")
         room = left - heading - 1
-        most = room if found is hits[-1] else min(room, max(int(budget * _ONE_CHUNK), 100))
-        entry = _code(found, most) if found.lines else _fact(found)
+        most = room if hit is hits[-1] else min(room, max(int(budget * _ONE_CHUNK), 100))
+        entry = _code_entry(hit, most) if hit.lines else _fact_entry(hit)
         if entry and (cost := estimate_tokens(entry)) <= room:
-            sections[found.layer].append((found, entry))
+            sections[hit.layer].append((hit, entry))
             left -= heading + cost + 1
     sections["episodic"].sort(key=lambda pair: pair[0].at or "")
-    ids = [found.id for section in sections.values() for found, _ in section]
+    ids = [hit.id for section in sections.values() for hit, _ in section]
     omitted = len(hits) - len(ids) + unseen
     blocks = [
         "\n".join([f"## {_SECTIONS[layer]}", *(entry for _, entry in section)])
@@ -175,26 +185,25 @@ def _footer(omitted: int) -> str:
     return f"(At least {omitted} more not shown; use recall.)"
 
 
-def _fact(found: Hit) -> str:
-    scope = "global" if found.scope == "global" else None
-    about = ", ".join(
-        filter(None, [found.id, scope, found.author, (found.at or "")[:10], found.source])
-    )
-    about = "; ".join([about, *found.remarks])
+def _fact_entry(hit: Hit) -> str:
+    """Format a fact as a list item, followed by its origin and remarks."""
+    scope = "global" if hit.scope == "global" else None
+    origin = ", ".join(filter(None, [hit.id, scope, hit.author, (hit.at or "")[:10], hit.source]))
+    about = "; ".join([origin, *hit.remarks])
     # Indented, so that no line of a fact can pass for a heading or for another fact.
-    return f"- {found.content.strip()} [{about}]".replace("\n", "\n  ")
+    return f"- {hit.content.strip()} [{about}]".replace("\n", "\n  ")
 
 
-def _code(found: Hit, room: int) -> str | None:
-    assert found.lines
-    lines, (first, last) = found.content.split("\n"), found.lines
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", found.content))])
+def _code_entry(hit: Hit, room: int) -> str | None:
+    """Format a chunk as a fenced block, cut to `room` tokens. Return None if too little fits."""
+    assert hit.lines
+    lines, (first, last) = hit.content.split("\n"), hit.lines
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", hit.content))])
 
     def entry(count: int) -> str:
-        end, cut = (
-            (last, "") if count == len(lines) else (first + count - 1, f" (cut; ends at {last})")
-        )
-        title = f"{found.source}:{first}-{end} {found.symbol or ''}".rstrip() + cut
+        cut = f" (cut; ends at {last})" if count < len(lines) else ""
+        end = first + count - 1 if cut else last
+        title = f"{hit.source}:{first}-{end} {hit.symbol or ''}".rstrip() + cut
         return "\n".join([" ".join(title.split()), fence, *lines[:count], fence])
 
     if estimate_tokens(whole := entry(len(lines))) <= room:
@@ -202,5 +211,5 @@ def _code(found: Hit, room: int) -> str | None:
     costs = np.cumsum([estimate_tokens(line) + 1 for line in lines[:-1]])
     count = int(np.searchsorted(costs, room - estimate_tokens(entry(0)) - 2, side="right"))
     if (comment := comment_lines(lines)) > count // 2:  # the code itself matters more
-        return _code(_without_first(comment, found), room)
+        return _code_entry(_without_first_lines(comment, hit), room)
     return entry(count) if count >= 3 else None

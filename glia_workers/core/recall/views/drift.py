@@ -14,6 +14,8 @@ from glia_workers.core.text.decoding import decode
 
 @dataclass(frozen=True, slots=True)
 class Drift:
+    """The code that a fact is about, now and before it changed."""
+
     path: str
     first_line: int
     now: str | None  # None if it is gone
@@ -21,6 +23,7 @@ class Drift:
 
 
 def drift(fact: Fact, anchors: Anchors, root: Path) -> Drift:
+    """Return a fact's code as it is now and, if the fact is stale, as git has it."""
     before = _as_committed(fact, root) if fact.stale else None
     if place := anchors.locate(fact):
         return Drift(place.path, place.lines[0], _text(anchors.parts(place)), before)
@@ -28,7 +31,8 @@ def drift(fact: Fact, anchors: Anchors, root: Path) -> Drift:
 
 
 def _as_committed(fact: Fact, root: Path) -> str | None:
-    from glia_workers.core.extract.extraction import extract  # tree-sitter, which recall spares
+    """Return a fact's code at the commit where it was learned, or None if git lacks that code."""
+    from glia_workers.core.extract.extraction import extract  # imports tree-sitter, which is slow
 
     path, symbol = split_anchor(fact.about or "")
     if not re.fullmatch("[0-9a-f]{7,64}", fact.commit or "") or "\0" in path:
@@ -41,7 +45,7 @@ def _as_committed(fact: Fact, root: Path) -> str | None:
 
 
 def _text(parts: Sequence[Chunk]) -> str:
-    """With each line in its place, so that lines can be counted."""
+    """Join chunks, with blank lines for the gaps between them so that line numbers stay right."""
     text, last = [], 0
     for part in parts:
         text += ["\n" * (part.lines[0] - last) if last else "", part.content]

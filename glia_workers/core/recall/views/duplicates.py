@@ -12,11 +12,13 @@ from glia_workers.core.recall.query.filters import Filters
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 _MOST_PROPOSALS = 100
-_AT_ONCE = 4096
+_AT_ONCE = 4096  # glyphs that are read in one query
 
 
 @dataclass(frozen=True, slots=True)
 class Duplicate:
+    """Two facts that say nearly the same thing."""
+
     ids: list[str]  # the one to keep, and the one that it could supersede
     scope: str
     similarity: float
@@ -24,6 +26,11 @@ class Duplicate:
 
 
 def near_duplicates(snapshot: FactSnapshot, conflicts: Conflicts) -> list[Duplicate]:
+    """Return the pairs of semantic or procedural facts that could be merged, closest first.
+
+    A pair is left out if the two conflict, are about different code, or one was distilled from the
+    other.
+    """
     corpus = snapshot.corpus
     is_lasting = np.isin(corpus.role, [LAYERS.index("semantic"), LAYERS.index("procedural")])
     rows = np.sort(corpus.glyph[Filters().facts(snapshot) & is_lasting]).tolist()
@@ -43,10 +50,8 @@ def near_duplicates(snapshot: FactSnapshot, conflicts: Conflicts) -> list[Duplic
         is_its_source = bool({f.id for f in facts} & {f.distilled_from for f in facts})
         if not is_disputed and not is_its_source and facts[0].about == facts[1].about:
             facts.sort(key=lambda fact: (not fact.pinned, -len(fact.content)))
-            contents = [fact.content for fact in facts]
-            found.append(
-                Duplicate([f.id for f in facts], snapshot.scope, round(similarity, 2), contents)
-            )
+            pair_ids, contents = [fact.id for fact in facts], [fact.content for fact in facts]
+            found.append(Duplicate(pair_ids, snapshot.scope, round(similarity, 2), contents))
             if len(found) == _MOST_PROPOSALS:
                 break
     return found

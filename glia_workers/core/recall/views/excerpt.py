@@ -6,7 +6,10 @@ from glia_workers.core.hdm import tokens
 
 
 def best_window(lines: Sequence[str], query: str, size: int) -> int:
-    """Where the most query terms are in view. The signature wins a tie, and then the start."""
+    """Return the start of the `size` lines that show the most terms of a query.
+
+    A tie goes to the signature after a long comment, and then to the earliest start.
+    """
     terms = set(tokens.terms(query)) - tokens.STOP_TERMS
     found = [terms.intersection(tokens.terms(line)) for line in lines]
     last = max(len(lines) - size, 0)
@@ -16,7 +19,7 @@ def best_window(lines: Sequence[str], query: str, size: int) -> int:
 
 
 def comment_lines(lines: Sequence[str]) -> int:
-    """How many lines of a documentation comment come before the code. 0 if there is no code."""
+    """Count the lines of a documentation comment before the code, or 0 if no code follows."""
     if not lines or not lines[0].lstrip().startswith(("/*", "//")):
         return 0
     code = (n for n, line in enumerate(lines) if not line.lstrip().startswith(("/*", "//", "*")))

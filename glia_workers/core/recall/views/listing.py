@@ -11,7 +11,10 @@ from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 
 def facts(snapshots: list[FactSnapshot], filters: Filters) -> list[Fact]:
-    """Oldest first. The facts themselves are the source, so a damaged index cannot hide one."""
+    """Return the live facts that pass the filters, oldest first.
+
+    It reads the facts themselves, so a damaged search index cannot hide one from a plain listing.
+    """
     found = []
     for snapshot in snapshots:
         wanted = None
@@ -19,27 +22,21 @@ def facts(snapshots: list[FactSnapshot], filters: Filters) -> list[Fact]:
             wanted = snapshot.owners(snapshot.corpus.glyph[filters.facts(snapshot)].tolist())
         for row, version in snapshot.every_version():
             is_visible = version.fact.layer != "working" or version.fact.session == filters.session
-            if (
-                is_visible
-                and version.is_live_at(filters.stamp)
-                and (wanted is None or row in wanted)
-            ):
+            is_wanted = wanted is None or row in wanted
+            if is_visible and is_wanted and version.is_live_at(filters.stamp):
                 found.append(version)
     return [version.fact for version in sorted(found, key=lambda version: version.first_stamp)]
 
 
 def records(snapshots: list[FactSnapshot]) -> list[dict[str, object]]:
-    """What an export has. Their order is kept, since it is the order within each session."""
-    versions = [
-        v for snapshot in snapshots for _, v in snapshot.every_version() if v.fact.is_shared
-    ]
-    return [
-        {"id": v.fact.id, **v.fact.record()} for v in sorted(versions, key=lambda v: v.first_stamp)
-    ]
+    """Return the records to export, oldest first, which keeps the order within each session."""
+    versions = [version for snapshot in snapshots for _, version in snapshot.every_version()]
+    versions.sort(key=lambda version: version.first_stamp)
+    return [{"id": v.fact.id, **v.fact.record()} for v in versions if v.fact.is_shared]
 
 
 def chunk(index: IndexSnapshot, name: str) -> Hit | None:
-    """The chunk that a hit's id names, or else a place as it is printed."""
+    """Return the chunk that a hit's id names, or else the one at `PATH:SYMBOL` or `PATH:LINE`."""
     name = name.encode(errors="replace").decode()
     file, row = index.chunk_row(name)
     if row is None and (id := _at_place(index, name)):
@@ -50,7 +47,7 @@ def chunk(index: IndexSnapshot, name: str) -> Hit | None:
 
 
 def _at_place(index: IndexSnapshot, place: str) -> str | None:
-    """The id of the chunk at `PATH:SYMBOL`, `PATH:LINE` or `PATH:FIRST-LAST`."""
+    """Return the id of the chunk at `PATH:SYMBOL`, `PATH:LINE` or `PATH:FIRST-LAST`."""
     path, wanted = split_anchor(place)
     if not wanted or not (file := index.file(path)):
         return None

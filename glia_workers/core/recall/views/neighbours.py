@@ -14,9 +14,9 @@ from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.results import Hit, Via, fact_hit
 from glia_workers.core.recall.views import listing
 
-_NAMESAKES = 3  # a name with more definitions than this says too little about which is meant
-_EACH = 12  # for one relation
-_BY_TAG = 6
+_MOST_NAMESAKES = 3  # a name with more definitions says too little about which is meant
+_MOST_PER_RELATION = 12
+_MOST_BY_TAG = 6
 
 
 def neighbours(centre: Hit, reader: Reader) -> list[Hit]:
@@ -28,14 +28,14 @@ def neighbours(centre: Hit, reader: Reader) -> list[Hit]:
         for seed in home.read(home.locate(centre.id)[0]):
             reached += _disagreeing(centre, home)
             bound = explore.reached(seed, no_scores, Experience(reader.facts))
-            reached += [each for each in bound if len(each.positions) <= _NAMESAKES]
-            reached += _sharing_tags(centre, home, seed.position)
+            reached += [each for each in bound if len(each.positions) <= _MOST_NAMESAKES]
+            reached.append(_sharing_tags(centre, home, seed.position))
     for store, positions, relation in reached:
         visible = store.read(positions[store.mask[positions]])
         found += [each.hit(Via(relation, centre.id)) for each in visible]
     kept, counts = {(centre.scope, centre.id): centre}, Counter[Via | None]()
     for hit in found:
-        if (hit.scope, hit.id) not in kept and counts[hit.via] < _EACH:
+        if (hit.scope, hit.id) not in kept and counts[hit.via] < _MOST_PER_RELATION:
             kept[hit.scope, hit.id] = hit
             counts[hit.via] += 1
     return list(kept.values())[1:]
@@ -56,19 +56,20 @@ def _anchored(centre: Hit, reader: Reader) -> Iterator[Hit]:
 
 
 def _disagreeing(centre: Hit, home: Searchable) -> Iterator[Reached]:
+    """Yield the facts that contradict or supersede a hit."""
     for id in centre.conflicts:
         yield Reached(home, home.locate(id)[0], "contradicts")
     if centre.superseded_by:
         yield Reached(home, home.locate(centre.superseded_by)[0], "supersedes")
 
 
-def _sharing_tags(centre: Hit, home: Searchable, position: int) -> Iterator[Reached]:
-    """Those that share the rarest tags, and of those the newest."""
+def _sharing_tags(centre: Hit, home: Searchable, position: int) -> Reached:
+    """Return the facts that share a hit's rarest tags, preferring the newest."""
     shared = home.zeros()
     for term in label_terms(centre.tags, None):
         where = home.postings(term).positions
         shared[where] += 1 / max(len(where), 1)
     shared[position] = 0
     where = np.flatnonzero(shared)
-    best = np.lexsort((-home.corpus.order[where], -shared[where]))[:_BY_TAG]
-    yield Reached(home, where[best], "shares a tag with")
+    best = np.lexsort((-home.corpus.order[where], -shared[where]))[:_MOST_BY_TAG]
+    return Reached(home, where[best], "shares a tag with")

@@ -14,11 +14,13 @@ from glia_workers.core.recall.query.filters import Filters, tiers
 from glia_workers.core.recall.reader import Reader
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 
-_DAY = 86_400 * 10**6
+_DAY = 86_400 * 10**6  # in microseconds, as stamps are
 
 
 @dataclass(frozen=True, slots=True)
 class Page:
+    """One page of a list of facts."""
+
     facts: list[Fact]
     total: int  # on all pages
 
@@ -35,6 +37,7 @@ class Census:
 
 
 def window(offset: int, limit: int) -> slice:
+    """Return the slice of a list that a page shows, after checking its bounds."""
     if offset < 0 or limit < 1:
         raise InputError("a page needs an offset of 0 or more, and a limit of at least 1")
     return slice(offset, offset + limit)
@@ -43,6 +46,7 @@ def window(offset: int, limit: int) -> slice:
 def live(reader: Reader, wanted: slice, *, stale: bool) -> Page:
     """Return one page of the live facts, or of the stale ones, newest first."""
     stores, filters, annotator = reader.facts, reader.filters, reader.annotator
+    # One column for each fact: its stamp, the number of its store, and the row of its glyph.
     found = [np.zeros((3, 0), np.int64)]
     for number, store in enumerate(stores):
         corpus, mask = store.corpus, filters.facts(store)
@@ -64,16 +68,15 @@ def live(reader: Reader, wanted: slice, *, stale: bool) -> Page:
 
 
 def forgotten(stores: Sequence[FactSnapshot], wanted: slice) -> Page:
-    """Those that `undo` can bring back, last forgotten first."""
-    gone = sorted(
-        ((stamp, number, id) for number, s in enumerate(stores) for stamp, _, id in s.forgotten()),
-        reverse=True,
-    )
+    """Return one page of the facts that `undo` can bring back, last forgotten first."""
+    gone = [(stamp, n, id) for n, store in enumerate(stores) for stamp, _, id in store.forgotten()]
+    gone.sort(reverse=True)
     versions = (stores[number].version(id) for _, number, id in gone[wanted])
     return Page([version.fact for version in versions if version], len(gone))
 
 
 def census(stores: Sequence[FactSnapshot], filters: Filters) -> Census:
+    """Count the facts that pass the filters, by scope, layer, tier, tag and day."""
     scopes: dict[str, int] = {}
     layers, placed, days = (Counter[int]() for _ in range(3))
     tags: Counter[str] = Counter()
