@@ -102,7 +102,6 @@ def test_one_altered_byte_in_any_copy_of_a_fact_is_found_and_never_believed(
     assert_found_and_repaired(filled, alter)
 
 
-@pytest.mark.xfail(strict=True, reason="a half-read cursor keeps the reader on the damaged store")
 def test_the_command_succeeds_when_its_repair_did(root, filled):
     """In a process of its own, since `glia` collects garbage more rarely than Python does."""
     sql(root / ".glia/store.db", "UPDATE glyphs SET content = 'other' WHERE row = 2")

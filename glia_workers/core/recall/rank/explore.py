@@ -44,10 +44,10 @@ def associations(
     taken: list[Association] = []
     seen_files = set()
     for worth, store, position, file, seed, relation in sorted(found, key=lambda row: -row[0]):
-        is_new = (store, position) not in shown and not (file and file in seen_files)
+        is_new = (store, position) not in shown and not (file and (store, file) in seen_files)
         if is_new and len(taken) < count:
             shown.add((store, position))
-            seen_files.add(file)
+            seen_files.add((store, file))
             (candidate,) = store.read(np.array([position]))
             # Below every hit, so that the list stays in order of score.
             candidate.parts = {"association": hits[-1].score * worth / (1 + worth)}

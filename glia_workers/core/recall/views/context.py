@@ -28,7 +28,7 @@ _SECTIONS = {
     "procedural": "Procedures",
     "semantic": "Facts",
     "episodic": "Episodes",
-    None: "Code",
+    "code": "Code",
 }
 _MOST_OF_A_LAYER = {"working": 50, "procedural": 20, "semantic": 100, "episodic": 8}
 _ONE_CHUNK = 0.4  # the share of the budget that one chunk may take while other hits wait
@@ -158,16 +158,17 @@ def _pack(hits: Sequence[Hit], budget: int, preface: str, unseen: int = 0) -> Co
         raise InputError(f"the budget must be at least {SMALLEST_BUDGET} tokens")
     preface = preface if estimate_tokens(preface) <= budget // 4 else ""
     left = budget - estimate_tokens(f"{preface}\n\n{_footer(10**7)}")
-    sections: dict[str | None, list[tuple[Hit, str]]] = {layer: [] for layer in _SECTIONS}
+    sections: dict[str, list[tuple[Hit, str]]] = {layer: [] for layer in _SECTIONS}
     for hit in hits:
         if left < _SMALLEST_ENTRY:
             break
-        heading = 0 if sections[hit.layer] else estimate_tokens(f"## {_SECTIONS[hit.layer]}\n\n")
+        name = hit.layer or hit.kind
+        heading = 0 if sections[name] else estimate_tokens(f"## {_SECTIONS[name]}\n\n")
         room = left - heading - 1
         most = room if hit is hits[-1] else min(room, max(int(budget * _ONE_CHUNK), 100))
         entry = _code_entry(hit, most) if hit.lines else _fact_entry(hit)
         if entry and (cost := estimate_tokens(entry)) <= room:
-            sections[hit.layer].append((hit, entry))
+            sections[name].append((hit, entry))
             left -= heading + cost + 1
     sections["episodic"].sort(key=lambda pair: pair[0].at or "")
     ids = [hit.id for section in sections.values() for hit, _ in section]

@@ -90,6 +90,12 @@ class Database:
             self._deadline = deadline
             with self.guard():
                 yield self._connect()
+        except DamagedError:
+            # The error's traceback can keep a half-read cursor alive, and with it the damaged
+            # snapshot, which this connection would go on reading after a repair.
+            if self._connection and not self._connection.in_transaction:
+                self.close()
+            raise
         finally:
             self._lock.release()
 
