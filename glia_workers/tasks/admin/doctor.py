@@ -22,16 +22,18 @@ from glia_workers.tasks.pipeline.auto_backup import is_due
 from glia_workers.tasks.process import presence
 
 OK, WARNING, ERROR = "ok", "warning", "error"
-_LARGE_BYTES = 64 * 2**20  # of WAL, or of freed space
-_SILENT_SECONDS = 30
-_OLD_BACKUP_SECONDS = 86_400
-# WAL needs shared memory and working locks, which these do not give across machines.
+_LARGE_BYTES = 64 * 2**20  # a WAL or unused space above this size gets a warning
+_SILENT_SECONDS = 30  # a process with no heartbeat for this long gets a warning
+_OLD_BACKUP_SECONDS = 86_400  # a backup this old gets a warning, if facts have changed
+# WAL needs shared memory and working locks, which these file systems do not give across machines.
 _UNSAFE = {"9p", "afpfs", "afs", "ceph", "cifs", "davfs", "drvfs", "glusterfs", "lustre", "nfs"}
 _UNSAFE |= {"nfs4", "rclone", "s3fs", "smb3", "smbfs", "sshfs", "vboxsf", "virtiofs", "webdav"}
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """The result of one health check. Its level is "ok", "warning" or "error"."""
+
     check: str
     level: str
     detail: str
@@ -39,6 +41,8 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Health:
+    """The report of `glia doctor`: every finding, and what was repaired."""
+
     ok: bool  # no finding is an error
     findings: list[Finding]
     digest: str | None  # with `deep`, if the stores are sound
@@ -46,6 +50,7 @@ class Health:
 
 
 def examine(stores: Stores, *, deep: bool) -> Health:
+    """Run every health check. With `deep`, verify all stored data and compute the digest."""
     findings = [_store(store, deep=deep) for store in stores.existing_facts()]
     if stores.index.exists():
         findings.append(_store(stores.index, deep=deep))
@@ -55,16 +60,20 @@ def examine(stores: Stores, *, deep: bool) -> Health:
     digest = _digest(stores) if deep and is_sound else None
     if not isinstance(stores, BackupStores):
         project = stores.project
-        findings += [*_set_up(stores), *_queue(project, deep), _processes(project)]
-        findings += [*_backups(stores), *_logs(project), *_file_systems(project)]
+        findings += [*_project(stores), *_queue(project, deep), _processes(project)]
+        findings += [*_backups(stores), _wal(project), _file_systems(project)]
         findings += _embeddings(stores, deep)
     return Health(all(finding.level != ERROR for finding in findings), findings, digest)
 
 
 def _server(store: FactStore, deep: bool) -> Finding:
+    """Check that the team's server answers, and with `deep` that the replica matches it."""
     role = ""
     try:
-        store.verify() if deep else store.require_current()
+        if deep:
+            store.verify()
+        else:
+            store.require_current()
         store.require_writable()
     except GliaError as error:
         if store.fault or not isinstance(error, RefusedError):
@@ -76,7 +85,7 @@ def _server(store: FactStore, deep: bool) -> Finding:
 
 
 def _embeddings(stores: Stores, deep: bool) -> Iterator[Finding]:
-    """Recall works without them, so nothing here is an error."""
+    """Check the embeddings, if they are on. Recall works without them, so none is an error."""
     try:
         now = embed.state(stores)
         if now.on and deep:
@@ -90,6 +99,7 @@ def _embeddings(stores: Stores, deep: bool) -> Iterator[Finding]:
 
 
 def _store(store: FactStore | Index, *, deep: bool) -> Finding:
+    """Check one store for damage and for unused space."""
     name = store.title
     try:
         with store.read() as snapshot:
@@ -105,7 +115,8 @@ def _store(store: FactStore | Index, *, deep: bool) -> Finding:
     return Finding(name, OK, f"{count:,} {'verified' if deep else 'stored'}")
 
 
-def _set_up(stores: Stores) -> Iterator[Finding]:
+def _project(stores: Stores) -> Iterator[Finding]:
+    """Check for bad project files, lost or hidden facts, and a missing index."""
     for problem in status.problems(stores.project):
         yield Finding("project files", ERROR, problem)
     for note in stores.lost_notes():
@@ -117,6 +128,7 @@ def _set_up(stores: Stores) -> Iterator[Finding]:
 
 
 def _queue(project: Project, deep: bool) -> Iterator[Finding]:
+    """Check for failed or stuck jobs, and for bad files in the inbox."""
     try:
         backlog = status.backlog(project, verify=deep)
         stuck = status.jobs(project, "retrying", 1)
@@ -138,6 +150,7 @@ def _queue(project: Project, deep: bool) -> Iterator[Finding]:
 
 
 def _processes(project: Project) -> Finding:
+    """Check that running processes respond, and that a watcher has a worker."""
     running = presence.running(project)
     roles = {process.role for process in running}
     if silent := [p for p in running if p.silent_seconds > _SILENT_SECONDS]:
@@ -151,6 +164,7 @@ def _processes(project: Project) -> Finding:
 
 
 def _backups(stores: Stores) -> Iterator[Finding]:
+    """Check that each fact store's last backup is intact and recent enough."""
     for store in stores.existing_facts():
         name, last = f"{store.scope} backup", stores.shelves[store.scope].latest()
         again = f"run `glia backup{scope_flag(store.scope)}`"
@@ -162,36 +176,38 @@ def _backups(stores: Stores) -> Iterator[Finding]:
             is_behind = is_due(store, last, _OLD_BACKUP_SECONDS)
         except GliaError:
             is_behind = False  # the store's own finding says what is wrong
-        advice = f", and facts have changed; {again}"
-        yield Finding(name, WARNING, told + advice) if is_behind else Finding(name, OK, told)
+        if is_behind:
+            yield Finding(name, WARNING, f"{told}, and facts have changed; {again}")
+        else:
+            yield Finding(name, OK, told)
 
 
-def _logs(project: Project) -> Iterator[Finding]:
+def _wal(project: Project) -> Finding:
+    """Check that no write-ahead log has grown too large."""
     paths = (project.store("project"), project.store("global"), project.index, project.queue)
     size, path = max((size_of(path, "-wal"), path) for path in paths)
     if size > _LARGE_BYTES:
-        advice = "close any program that has kept it open, then run `glia compact`"
-        yield Finding("WAL", WARNING, f"that of {path} has grown to {size / 1e6:,.0f} MB; {advice}")
-    else:
-        yield Finding("WAL", OK, f"the largest is {size / 1e6:.1f} MB")
+        fix = "close any program that has kept it open, then run `glia compact`"
+        return Finding("WAL", WARNING, f"that of {path} has grown to {size / 1e6:,.0f} MB; {fix}")
+    return Finding("WAL", OK, f"the largest is {size / 1e6:.1f} MB")
 
 
-def _file_systems(project: Project) -> Iterator[Finding]:
+def _file_systems(project: Project) -> Finding:
+    """Check that the databases are on file systems where SQLite's WAL is safe."""
     mounts = {Path(part.mountpoint): part.fstype for part in psutil.disk_partitions(all=True)}
-    kinds: dict[str, None] = {}
+    kinds = []
     for folder, move in ((project.state, "the project"), (project.home, "GLIA_HOME")):
         kind = next((mounts[p] for p in (folder, *folder.parents) if p in mounts), "unknown")
-        kinds[kind] = None
+        kinds.append(kind)
         if kind.lower().removeprefix("fuse.") in _UNSAFE:
+            problem = f"{folder} is on {kind}, where WAL is unsafe"
             advice = f"run `glia backup` and move {move} to a local disk"
-            yield Finding(
-                "file system", WARNING, f"{folder} is on {kind}, where WAL is unsafe; {advice}"
-            )
-            return
-    yield Finding("file system", OK, ", ".join(kinds))
+            return Finding("file system", WARNING, f"{problem}; {advice}")
+    return Finding("file system", OK, ", ".join(dict.fromkeys(kinds)))
 
 
 def _digest(stores: Stores) -> str:
+    """Return the digest of the code index and the project's facts."""
     both: list[Index | FactStore] = [stores.index, stores.facts["project"]]
     with ExitStack() as stack:
         return checks.digest(*(stack.enter_context(s.read()) for s in both if s.exists()))

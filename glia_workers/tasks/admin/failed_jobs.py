@@ -1,4 +1,4 @@
-"""What a person can do with failed jobs."""
+"""Retrying and discarding failed jobs."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from glia_workers.tasks.upkeep import model_jobs
 
 
 def retry(pipeline: Pipeline, ids: Sequence[str]) -> list[JobReport]:
-    """Run failed jobs again. Returns those that are still not done."""
+    """Run failed jobs again, and return those that are still not done."""
     jobs = _choose(pipeline, ids)
     chosen = {job.id for job in jobs}
     if chosen:
@@ -22,14 +22,14 @@ def retry(pipeline: Pipeline, ids: Sequence[str]) -> list[JobReport]:
 
 
 def drop(pipeline: Pipeline, ids: Sequence[str]) -> list[JobReport]:
-    """Discard failed jobs. Returns them, text and all, for a last look."""
+    """Discard failed jobs, and return them so that their text can still be rescued."""
     chosen = _choose(pipeline, ids)
     pipeline.ledger.ack([job.id for job in chosen])
     return chosen
 
 
 def _choose(pipeline: Pipeline, ids: Sequence[str]) -> list[JobReport]:
-    """The failed jobs whose ids start with these, or all of them."""
+    """Return the failed jobs whose ids start with these, or all of them if none is given."""
     pipeline.initialise()
     failed = pipeline.ledger.reports("failed")
     chosen = []

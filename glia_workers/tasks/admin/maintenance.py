@@ -1,4 +1,4 @@
-"""What a person runs to look after a memory: back up, restore, repair and compact."""
+"""Backing up, restoring, repairing and compacting a memory."""
 
 import os
 from collections.abc import Iterator
@@ -21,15 +21,19 @@ from glia_workers.tasks.admin import doctor
 from glia_workers.tasks.index import scan
 from glia_workers.tasks.jobs import embed
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
+from glia_workers.tasks.queue.ledger import Ledger
 
 
 @dataclass(frozen=True, slots=True)
 class Compacted:
+    """The total size of the databases before and after compacting them."""
+
     bytes_before: int
     bytes_after: int
 
 
 def back_up(stores: Stores, scope: str, destination: str | None) -> Backup:
+    """Back up one scope's facts to `destination`, or else beside the automatic backups."""
     store = stores.facts[scope]
     if not store.exists():
         raise ProjectError(f"there are no {scope} facts to back up; `glia learn` adds one")
@@ -41,6 +45,7 @@ def back_up(stores: Stores, scope: str, destination: str | None) -> Backup:
 
 
 def restore(stores: Stores, name: str | os.PathLike[str], scope: str) -> Restored:
+    """Replace one scope's facts with a backup's, and stop reporting that store as lost."""
     path = stores.find_backup(name, scope)
     describe(path)  # so that a mistyped name creates nothing
     if scope == "project":
@@ -58,8 +63,9 @@ def restore(stores: Stores, name: str | os.PathLike[str], scope: str) -> Restore
 
 
 def repair(pipeline: Pipeline, progress: Progress | None) -> doctor.Health:
+    """Rebuild what is damaged, retry failed jobs and scan. Return a deep health check."""
     pipeline.initialise()
-    repaired = list(_mend(pipeline))
+    repaired = list(_repair_databases(pipeline.stores, pipeline.ledger))
     if failed := pipeline.ledger.reports("failed"):
         pipeline.ledger.revive([job.id for job in failed])
         repaired.append(f"ran failed jobs again: {len(failed):,}")
@@ -68,13 +74,10 @@ def repair(pipeline: Pipeline, progress: Progress | None) -> doctor.Health:
 
 
 def compact(pipeline: Pipeline) -> Compacted:
+    """Rewrite every database without its unused space."""
     stores = pipeline.stores
-    every = [
-        stores.index.writer,
-        pipeline.ledger.database,
-        stores.vectors.writer,
-        *(s.writer for s in stores.facts.values()),
-    ]
+    every = [stores.index.writer, pipeline.ledger.database, stores.vectors.writer]
+    every += [store.writer for store in stores.facts.values()]
     databases = [database for database in every if database.path.exists()]
     before = _size(databases)
     if stores.vectors.path.exists():
@@ -84,8 +87,8 @@ def compact(pipeline: Pipeline) -> Compacted:
     return Compacted(before, _size(databases))
 
 
-def _mend(pipeline: Pipeline) -> Iterator[str]:
-    stores = pipeline.stores
+def _repair_databases(stores: Stores, ledger: Ledger) -> Iterator[str]:
+    """Rebuild each damaged store or queue, and yield a sentence on each repair."""
     for store in stores.existing_facts():
         if _is_damaged(store) or _differs_from_server(store):
             yield store.repair(stores.shelves[store.scope].keep_damaged)
@@ -94,11 +97,11 @@ def _mend(pipeline: Pipeline) -> Iterator[str]:
         copy.discard(stores.index.writer)
         yield "rebuilt the code index"
     try:
-        pipeline.ledger.verify()
+        ledger.verify()
     except DamagedError:
-        rescued = pipeline.ledger.readable_facts()
-        kept = copy.set_aside(pipeline.ledger.database)
-        pipeline.ledger.put_back(rescued)
+        rescued = ledger.readable_facts()
+        kept = copy.set_aside(ledger.database)
+        ledger.put_back(rescued)
         yield (
             f"started a new queue with the {len(rescued):,} facts that could be read. Any others "
             f"that were only queued are lost, though their text may still be in {kept}"
@@ -106,6 +109,7 @@ def _mend(pipeline: Pipeline) -> Iterator[str]:
 
 
 def _differs_from_server(store: FactStore) -> bool:
+    """Return whether a replica differs from its server, as far as can be told now."""
     try:
         with suppress(UnavailableError):
             store.verify()
@@ -124,4 +128,5 @@ def _is_damaged(store: FactStore | Index) -> bool:
 
 
 def _size(databases: list[Database]) -> int:
+    """Return the total bytes of these databases and their WALs."""
     return sum(size_of(d.path) + size_of(d.path, "-wal") for d in databases)

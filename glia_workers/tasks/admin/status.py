@@ -20,11 +20,13 @@ from glia_workers.tasks.process import presence
 from glia_workers.tasks.process.presence import Process
 from glia_workers.tasks.queue.ledger import Backlog, JobReport, Ledger
 
-_SHOWN = 5  # jobs in trouble, and lines of the log
+_SHOWN = 5  # how many jobs with errors, and lines of the log, a status includes
 
 
 @dataclass(frozen=True, slots=True)
 class Status:
+    """The report of `glia status`: what is stored, running, queued and going wrong."""
+
     project: str
     facts: int
     files: int
@@ -45,6 +47,8 @@ class Status:
 
 @dataclass(frozen=True, slots=True)
 class Stats:
+    """The number of things that a memory holds, and the sizes of its databases."""
+
     facts: int
     global_facts: int
     files: int
@@ -56,6 +60,7 @@ class Stats:
 
 
 def status(stores: Stores) -> Status:
+    """Gather the project's status."""
     project, counted = stores.project, stats(stores, deep=False)
     tail: list[str] = []
     with suppress(OSError):
@@ -64,12 +69,14 @@ def status(stores: Stores) -> Status:
     try:
         endpoint = configured_endpoint(project)
     except InputError as error:
-        faults += [] if any(str(error) in fault for fault in faults) else [str(error)]
+        if not any(str(error) in fault for fault in faults):
+            faults.append(str(error))
     running = presence.running(project)  # a worker may have been started with other settings
     sends = [*(endpoint.sends if endpoint else ()), *(s for p in running for s in p.sends)]
     if team := stores.facts["project"].membership():
         sends.append(f"the project's facts and their use, to {team.server}")
-        faults += [team.problem] if team.problem else []
+        if team.problem:
+            faults.append(team.problem)
     with _ledger(project) as ledger:
         done = ledger.done() if ledger else 0
     return Status(
@@ -93,6 +100,7 @@ def status(stores: Stores) -> Status:
 
 
 def stats(stores: Stores, *, deep: bool = True) -> Stats:
+    """Count what the stores hold. Without `deep`, relationships are not counted."""
     facts = dict.fromkeys(stores.facts, 0)
     files = skipped = chunks = relationships = regions = 0
     for store in stores.existing_facts():
@@ -107,7 +115,8 @@ def stats(stores: Stores, *, deep: bool = True) -> Stats:
             relationships = index.relationship_count() if deep else 0
     project = stores.project
     paths = {"facts": project.store("project"), "index": project.index, "queue": project.queue}
-    paths |= {"embeddings": project.vectors} if project.vectors.exists() else {}
+    if project.vectors.exists():
+        paths["embeddings"] = project.vectors
     sizes = {name: size_of(path) + size_of(path, "-wal") for name, path in paths.items()}
     return Stats(
         facts["project"], facts["global"], files, skipped, chunks, relationships, regions, sizes
@@ -115,6 +124,7 @@ def stats(stores: Stores, *, deep: bool = True) -> Stats:
 
 
 def problems(project: Project) -> list[str]:
+    """List what is wrong with the project's brain file and settings."""
     found = [brain.problem(project)]
     try:
         settings.load(project)
@@ -124,6 +134,7 @@ def problems(project: Project) -> list[str]:
 
 
 def backlog(project: Project, *, verify: bool = False) -> Backlog:
+    """Count the jobs in each state. With `verify`, check the queue for damage first."""
     with _ledger(project) as ledger:
         if ledger and verify:
             ledger.verify()
@@ -131,6 +142,7 @@ def backlog(project: Project, *, verify: bool = False) -> Backlog:
 
 
 def behind(project: Project) -> int | None:
+    """Return how many files wait to be indexed, or None if no watcher has counted them yet."""
     if not any(p.role == "watcher" and p.ready for p in presence.running(project)):
         return None
     with _ledger(project) as ledger:
@@ -138,22 +150,22 @@ def behind(project: Project) -> int | None:
 
 
 def undelivered(project: Project) -> int:
-    """How many changes wait for the team's server."""
+    """Return how many changes wait for the team's server."""
     with _ledger(project) as ledger:
-        return (
-            ledger.unfinished(FACT_KINDS) - ledger.unfinished(FACT_KINDS, offline=True)
-            if ledger
-            else 0
-        )
+        if ledger is None:
+            return 0
+        return ledger.unfinished(FACT_KINDS) - ledger.unfinished(FACT_KINDS, offline=True)
 
 
 def jobs(project: Project, state: str | None, limit: int) -> list[JobReport]:
+    """Describe the jobs that are not done, or only those in one state."""
     with _ledger(project) as ledger:
         return ledger.reports(state, limit) if ledger else []
 
 
 @contextmanager
 def _ledger(project: Project) -> Iterator[Ledger | None]:
+    """Open the ledger for reading. Yield None if the project has no queue."""
     ledger = Ledger(project.queue, KINDS, writable=False)
     with closing(ledger.database):
         yield ledger if project.queue.exists() else None

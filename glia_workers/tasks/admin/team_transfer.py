@@ -18,6 +18,8 @@ from glia_workers.tasks.pipeline.pipeline import Pipeline
 
 @dataclass(frozen=True, slots=True)
 class Moved:
+    """The result of moving a project's facts to or from the team's server."""
+
     facts: int
     digest: str  # of the facts alone; the same on both sides
     server: str
@@ -26,7 +28,11 @@ class Moved:
 
 
 def move(shared: Pipeline, *, to_server: bool, overwrite: bool) -> Moved:
-    """With history and usage, by way of a verified backup. The side they come from is kept."""
+    """Copy the project's facts to the team's server, or from it to this machine.
+
+    They travel with their history and usage, as a verified backup. The side that they come from
+    keeps them. Only with `overwrite` may the other side lose changes.
+    """
     team = shared.stores.facts["project"]
     if not (member := team.membership()):
         raise InputError("no server is set; set GLIA_DATABASE_URL to postgresql://…")
@@ -34,16 +40,16 @@ def move(shared: Pipeline, *, to_server: bool, overwrite: bool) -> Moved:
     team.require_current()
     with (
         closing(Stores(replace(shared.project, team=None))) as stores,
-        closing(Pipeline(stores)) as local,
+        closing(Pipeline(stores)) as own,
         TemporaryDirectory(prefix="glia-move-") as folder,
     ):
-        source, target = (local, shared) if to_server else (shared, local)
+        source, target = (own, shared) if to_server else (shared, own)
         if to_server and not stores.facts["project"].exists():
             raise InputError(f"{shared.project.root} has no facts of its own to move")
         for side in (source, target):
             side.initialise()
             side.drain(FACT_KINDS)
-        if not to_server:  # the other way, the store compares digests before it commits
+        if not to_server:  # on a push, the store itself compares digests before it commits
             team.verify()
         copy = source.stores.facts["project"].copy_to
         path = Path(source.stores.shelves["project"].take(copy, MANUAL, folder).path)
@@ -61,6 +67,7 @@ def move(shared: Pipeline, *, to_server: bool, overwrite: bool) -> Moved:
 
 
 def _require_no_loss(where: str, present: FactSnapshot, incoming: FactSnapshot) -> None:
+    """Raise InputError if the present store has changes that the incoming one lacks."""
     if lost := sum(incoming.outcome(job) is None for job in present.jobs()):
         raise InputError(
             f"{where} has changes that the other side lacks ({lost:,}), so nothing was moved. "

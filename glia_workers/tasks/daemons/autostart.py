@@ -1,7 +1,8 @@
-"""Seeing to it that a watcher and workers run for as long as any agent is connected.
+"""Keeping a watcher and workers running for as long as any agent is connected.
 
-Every agent's server has a keeper. The one that holds a lock runs a supervisor as its child, so the
-processes end with it however it ends, and the next keeper to get the lock starts them again.
+Every agent's server runs a thread that tries to take one lock. The server that holds it runs a
+supervisor as its child, so the processes end with that server however it ends. The next server to
+get the lock starts them again.
 """
 
 import threading
@@ -15,15 +16,18 @@ from glia_workers.core.system import files
 from glia_workers.tasks.process import presence
 from glia_workers.tasks.process.tending import TendedChild
 
-_TICK_SECONDS = 0.5
-_LONGEST_BACKOFF = 60.0
-_HUNG_SECONDS = 60.0
+_TICK_SECONDS = 0.5  # between tries for the lock, and between looks at the supervisor
+_LONGEST_BACKOFF = 60.0  # seconds before restarting a supervisor that keeps failing
+_HUNG_SECONDS = 60.0  # a supervisor with no heartbeat for this long is killed
 
 
 @contextmanager
 def kept_running(project: Project) -> Iterator[None]:
+    """Keep a watcher and workers running while the block runs."""
     leaving = threading.Event()
-    thread = threading.Thread(target=_keep, args=(project, leaving), name="glia-keep", daemon=True)
+    thread = threading.Thread(
+        target=_run_supervisor, args=(project, leaving), name="glia-keep", daemon=True
+    )
     thread.start()
     try:
         yield
@@ -32,15 +36,15 @@ def kept_running(project: Project) -> Iterator[None]:
         thread.join()
 
 
-def _keep(project: Project, leaving: threading.Event) -> None:
-    """Whenever nobody else does, run a supervisor, until `leaving` is set."""
+def _run_supervisor(project: Project, leaving: threading.Event) -> None:
+    """Run a supervisor whenever nobody else does, until `leaving` is set."""
     supervisor = TendedChild(project, "supervisor", _HUNG_SECONDS, _LONGEST_BACKOFF)
     while not leaving.is_set():
         # Another server has the lock, or a sandbox forbids writing. Recall works either way.
         with suppress(GliaError, OSError):
             project.make_folders()
             with files.exclusive(project.run / "keeper.lock", patience=0):
-                if not _is_looked_after(project):
+                if not _has_daemons(project):
                     supervisor.start(quiet=True)
                     try:
                         while not leaving.wait(_TICK_SECONDS) and not supervisor.reap():
@@ -50,6 +54,7 @@ def _keep(project: Project, leaving: threading.Event) -> None:
         leaving.wait(_TICK_SECONDS + max(supervisor.next_start - time.monotonic(), 0))
 
 
-def _is_looked_after(project: Project) -> bool:
+def _has_daemons(project: Project) -> bool:
+    """Return whether a supervisor is running, or else both a watcher and a worker."""
     roles = {process.role for process in presence.running(project)}
     return "supervisor" in roles or {"watcher", "worker"} <= roles

@@ -17,13 +17,16 @@ from glia_workers.tasks.process.service import serving
 from glia_workers.tasks.process.tending import STARTUP_SECONDS, TendedChild
 from glia_workers.tasks.queue.ledger import Ledger
 
-_TICK_SECONDS = 0.5
-_LONGEST_BACKOFF = 30.0
+_TICK_SECONDS = 0.5  # between looks at the children
+_LONGEST_BACKOFF = 30.0  # seconds before restarting a child that keeps failing
 _log = logging.getLogger(__name__)
 
 
 def supervise(pipeline: Pipeline, workers: int, *, attached: bool = False) -> None:
-    """An `attached` supervisor is an agent's, and gives way to one that the user starts."""
+    """Run a watcher and workers, and restart them as needed, until told to stop.
+
+    An `attached` supervisor belongs to an agent, and gives way to one that the user starts.
+    """
     project = pipeline.project
     pipeline.initialise()
     with ExitStack() as stack:
@@ -61,7 +64,7 @@ def detach(pipeline: Pipeline, workers: int) -> list[Process]:
     while child.poll() is None and time.monotonic() < deadline:
         family = {child.pid, *(process.pid for process in _descendants(child.pid))}
         up = [process for process in presence.running(project) if process.pid in family]
-        if len(up) == workers + 2:
+        if len(up) == workers + 2:  # with the supervisor and the watcher
             return up
         time.sleep(0.05)
     children.stop([child])
@@ -71,7 +74,7 @@ def detach(pipeline: Pipeline, workers: int) -> list[Process]:
 
 
 def shut_down(project: Project) -> bool:
-    """Stop the supervisor and its children. Returns whether it was running."""
+    """Stop the supervisor and its children. Return whether it was running."""
     found = _supervisor(project)
     if found is None:
         return False
@@ -81,7 +84,7 @@ def shut_down(project: Project) -> bool:
         supervisor.terminate()
         for process in family:
             with suppress(psutil.NoSuchProcess):
-                process.resume()
+                process.resume()  # a suspended process cannot act on the signal
     except psutil.NoSuchProcess:
         return True
     except psutil.AccessDenied:
@@ -104,16 +107,17 @@ def _keep_running(child: TendedChild, ledger: Ledger) -> None:
     elif ended := child.reap():
         with suppress(GliaError):
             ledger.expire(ended.pid)
-        _log.warning(
-            "%s[%d] exited with %d; restarting it", child.role, ended.pid, ended.returncode
-        )
+        pid, code = ended.pid, ended.returncode
+        _log.warning("%s[%d] exited with %d; restarting it", child.role, pid, code)
 
 
 def _supervisor(project: Project) -> Process | None:
+    """Return the project's running supervisor, if there is one."""
     return next((p for p in presence.running(project) if p.role == "supervisor"), None)
 
 
 def _already_running(project: Project) -> GliaError:
+    """Make the error that says that a supervisor is already running."""
     found = _supervisor(project)
     which = f" (process {found.pid})" if found else ""
     return GliaError(f"glia is already running for {project.root}{which}; `glia down` stops it")

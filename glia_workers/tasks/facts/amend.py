@@ -1,4 +1,4 @@
-"""Changing facts that exist, as a caller does it: one job for each, applied before returning."""
+"""Changing facts that exist: queue one job for each, and apply them before returning."""
 
 import time
 import uuid
@@ -17,6 +17,7 @@ from glia_workers.core.exchange import brain
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.mutations.amend import Action, Clear, Purge
 from glia_workers.core.store.facts.records import LATE, Learned, Version
+from glia_workers.core.store.sqlite.database import Database
 from glia_workers.core.text import times
 from glia_workers.tasks.facts import learn
 from glia_workers.tasks.jobs import embed
@@ -31,14 +32,16 @@ Target = tuple[str, str]  # a scope and an id
 
 @dataclass(frozen=True, slots=True)
 class Forgotten:
+    """The result of `forget`: the ids that it took, and what a purge could not erase."""
+
     ids: list[str]
     # After a purge: the files that glia does not rewrite, and that may still hold the text.
     may_remain_in: list[str]
-    distilled: list[str] = field(default_factory=list)  # and the facts that were made from it
+    distilled: list[str] = field(default_factory=list)  # the ids of facts distilled from them
 
 
 def find(pipeline: Pipeline, id: str, scope: str | None, *, live: bool = True) -> Fact:
-    """A fact that is about to be changed. A learn that is still queued is applied first."""
+    """Return a fact that is about to be changed. If it is missing, apply queued jobs first."""
     with suppress(InputError):
         return pipeline.stores.locate(id, scope, live=live).fact
     if pipeline.project.queue.exists():
@@ -47,10 +50,12 @@ def find(pipeline: Pipeline, id: str, scope: str | None, *, live: bool = True) -
 
 
 def locate(pipeline: Pipeline, id: str, scope: str | None, *, live: bool = True) -> Target:
+    """Return the scope and id of a fact that is about to be changed."""
     return find(pipeline, id, scope, live=live).scope, id
 
 
 def amend(pipeline: Pipeline, target: Target, action: Action) -> Learned:
+    """Apply an action to one fact. Raise an error if the fact is gone or at another revision."""
     done = learn.apply_one(pipeline, amend_job(*target, action), target[1], wait=True)
     if done.status == "missing":
         raise InputError(f"the fact {target[1]!r} is gone, so it cannot be {action.name}")
@@ -59,7 +64,10 @@ def amend(pipeline: Pipeline, target: Target, action: Action) -> Learned:
 
 
 def amend_all(pipeline: Pipeline, targets: Sequence[Target], action: Action) -> list[str]:
-    """Returns the ids that it changed. Their jobs share a prefix, by which undo finds them."""
+    """Apply an action to several facts, and return the ids of those that it changed.
+
+    The jobs' UUIDs share a prefix, by which undo finds them.
+    """
     pipeline.initialise()
     batch = f"{pipeline.ledger.clock()[0]}-{uuid.uuid4().hex}"
     jobs = [
@@ -73,13 +81,17 @@ def amend_all(pipeline: Pipeline, targets: Sequence[Target], action: Action) -> 
 
 
 def last_forgotten(pipeline: Pipeline) -> list[Target]:
-    """What the latest `forget` took, in whichever scopes. A teammate's does not count."""
+    """Return the facts that the latest `forget` took, in any scope.
+
+    A teammate's `forget` does not count.
+    """
     if pipeline.project.queue.exists():  # the latest may still be in it
         pipeline.stores.require_in_reach(["project"])
         pipeline.drain(FACT_KINDS)
     found = []
     for store in pipeline.stores.existing_facts():
         pipeline.initialise()
+        # A batch starts with its queue's epoch, which tells ours from a teammate's.
         ours = pipeline.ledger.clock()[0] if store.is_shared else ""
         with store.read() as snapshot:
             found += [
@@ -89,24 +101,30 @@ def last_forgotten(pipeline: Pipeline) -> list[Target]:
             ]
     if not found:
         raise InputError("nothing has been forgotten; name a fact to undo its last change")
-    return [(scope, id) for _, batch, scope, id in sorted(found) if batch == max(found)[1]]
+    latest = max(found)[1]
+    return [(scope, id) for _, batch, scope, id in sorted(found) if batch == latest]
 
 
 def end_session(pipeline: Pipeline, session: str) -> list[str]:
+    """Clear a session's working facts, and return their ids."""
     if pipeline.project.queue.exists():
         pipeline.drain(FACT_KINDS)
-    return _clear(pipeline, lambda version: version.fact.session == session)
+    return _clear_working(pipeline, lambda version: version.fact.session == session)
 
 
 def clear_expired(pipeline: Pipeline) -> None:
-    """Expired facts are hidden anyway. Working ones are many, so they are cleared as well."""
+    """Clear the working facts that have expired, if the stores can be written.
+
+    Expired facts are hidden anyway. Working ones are cleared as well because they are many.
+    """
     now = time.time_ns() // 1000
     if not pipeline.stores.is_offline():
         with suppress(UnreachableError, RefusedError):
-            _clear(pipeline, lambda version: not version.is_live_at(now))
+            _clear_working(pipeline, lambda version: not version.is_live_at(now))
 
 
-def _clear(pipeline: Pipeline, is_over: Callable[[Version], bool]) -> list[str]:
+def _clear_working(pipeline: Pipeline, is_over: Callable[[Version], bool]) -> list[str]:
+    """Clear the working facts for which `is_over` is true, and return their ids."""
     targets = []
     for store in pipeline.stores.existing_facts():
         with store.read() as snapshot:
@@ -115,37 +133,43 @@ def _clear(pipeline: Pipeline, is_over: Callable[[Version], bool]) -> list[str]:
 
 
 def purge(pipeline: Pipeline, targets: Sequence[Target]) -> Forgotten:
+    """Erase facts with their history, jobs and vectors, and list where the text may remain."""
     stores, project = pipeline.stores, pipeline.project
-    born = min(stores.locate(id, scope, live=False).first_stamp for scope, id in targets)
-    pipeline.stores.require_in_reach(scope for scope, _ in targets)
+    scopes = {scope for scope, _ in targets}
+    first_stamp = min(stores.locate(id, scope, live=False).first_stamp for scope, id in targets)
+    since = times.from_stamp(first_stamp, exact=True)
+    stores.require_in_reach(scopes)
     ids = amend_all(pipeline, targets, Purge())
     remains, distilled = [], []
-    for queue in (checkout.queue for checkout in (project, *project.siblings())):
-        if queue.exists():
-            ledger = Ledger(queue, KINDS)
+    for checkout in (project, *project.siblings()):
+        if checkout.queue.exists():
+            ledger = Ledger(checkout.queue, KINDS)
             with closing(ledger.database):
                 ledger.erase([(f"{scope}:{id}", distill_key(scope, id)) for scope, id in targets])
-                remains += [] if ledger.database.compact() else [f"{queue}-wal"]
+                remains += _compact(ledger.database)
     if project.vectors.exists():  # much of a text can be read back from its embedding
         try:
             embed.tidy(stores)
-            remains += [] if stores.vectors.writer.compact() else [f"{project.vectors}-wal"]
+            remains += _compact(stores.vectors.writer)
         except DamagedError:
             remains.append(str(project.vectors))
-    for scope in {scope for scope, _ in targets}:
+    for scope in scopes:
         store, shelf = stores.facts[scope], stores.shelves[scope]
-        remains += [] if store.writer.compact() else [f"{store.path}-wal"]
+        remains += _compact(store.writer)
         with store.read() as snapshot:
             distilled += [fact.id for fact in snapshot.distilled_from(ids)]
-        since = times.from_stamp(born, exact=True)
         remains += [backup.path for backup in shelf.listed() if backup.created_at >= since]
-        remains += map(
-            str, [*shelf.folder.glob("*-damaged.db"), *store.path.parent.glob("*.damaged-*")]
-        )
-    if any(scope == "project" for scope, _ in targets):
+        remains += map(str, shelf.folder.glob("*-damaged.db"))
+        remains += map(str, store.path.parent.glob("*.damaged-*"))
+    if "project" in scopes:
         remains += stores.facts["project"].copies_elsewhere()
-    with suppress(InputError):
+    with suppress(InputError):  # a brain file that cannot be parsed may hold anything
         lines = brain.parse(brain.read(project) or b"", project.brain_file.name)
         if not any(line.record and ("project", line.id) in targets for line in lines):
             return Forgotten(ids, remains, distilled)
     return Forgotten(ids, [*remains, str(project.brain_file)], distilled)
+
+
+def _compact(database: Database) -> list[str]:
+    """Compact a database. Return the path of its WAL if a reader kept that from being emptied."""
+    return [] if database.compact() else [f"{database.path}-wal"]

@@ -13,29 +13,33 @@ from glia_workers.tasks.queue.job import Priority
 
 
 def resolve(pipeline: Pipeline, about: str, scope: str) -> dict[str, Any]:
-    """The `about` and `anchors` of a fact about this code."""
+    """Return the `about` and `anchors` fields for a fact about the code that `about` names."""
     if scope != "project":
         raise InputError("a global fact cannot be about one project's code")
     written, symbol = split_anchor(about)
     if not (pipeline.project.root / written).is_file() and "#" in about:  # a hit's id
         written, _, symbol = about.rpartition("#")
     path = pipeline.project.relative(written)
-    with _current(pipeline, path) as anchors:
+    with _fresh_anchors(pipeline, path) as anchors:
         place = anchors.resolve(path, symbol.replace("::", "."))
     return {"about": place.about, "anchors": [place.fingerprint]}
 
 
 def vouch(pipeline: Pipeline, fact: Fact) -> dict[str, Any]:
-    """The same for a fact that someone says still holds, following its code if that has moved."""
+    """Return fresh `about` and `anchors` fields for a fact that someone says still holds.
+
+    They follow the fact's code if it has moved.
+    """
     if not fact.about:
         return {}
-    with _current(pipeline, split_anchor(fact.about)[0]) as anchors:
+    with _fresh_anchors(pipeline, split_anchor(fact.about)[0]) as anchors:
         place = anchors.locate(fact)
     return {"about": place.about, "anchors": [place.fingerprint]} if place else {"anchors": [GONE]}
 
 
 @contextmanager
-def _current(pipeline: Pipeline, path: str) -> Iterator[Anchors]:
+def _fresh_anchors(pipeline: Pipeline, path: str) -> Iterator[Anchors]:
+    """Index one file at once, and yield the anchors of the updated index."""
     pipeline.initialise()
     job = file_job(path, 0, Priority.SAVE)
     if path:

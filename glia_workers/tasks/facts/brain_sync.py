@@ -23,11 +23,13 @@ from glia_workers.tasks.jobs.kinds import FACT_KINDS
 from glia_workers.tasks.jobs.merge import merge_job
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
 
-_ROUNDS = 20
+_PUBLISH_ROUNDS = 20  # attempts to mark every fact as published while others keep writing
 
 
 @dataclass(frozen=True, slots=True)
 class Merged:
+    """What merging the brain file changed in the project's facts."""
+
     created: int
     updated: int
     forgotten: int
@@ -36,6 +38,8 @@ class Merged:
 
 @dataclass(frozen=True, slots=True)
 class Shared:
+    """The result of writing the brain file, with what was merged from it first."""
+
     path: str
     facts: int
     changed: bool
@@ -43,7 +47,10 @@ class Shared:
 
 
 def merge(pipeline: Pipeline, progress: Progress | None = None) -> Merged | None:
-    """None if there is nothing new. A bad line is named, and then none of the file is merged."""
+    """Merge the brain file into the project's facts. Return None if it is missing or unchanged.
+
+    A bad line raises an error that names it, and then none of the file is merged.
+    """
     project, stat = pipeline.project, brain.stat_of(pipeline.project)
     if not stat:
         return None
@@ -53,7 +60,7 @@ def merge(pipeline: Pipeline, progress: Progress | None = None) -> Merged | None
     if brain.is_merged(project, epoch) or (data := brain.read(project)) is None:
         return None
     store.require_current()  # against a replica that is behind, the same jobs would pile up
-    lines = _after_hand_edits(project, brain.parse(data, project.brain_file.name))
+    lines = _chain_hand_edits(project, brain.parse(data, project.brain_file.name))
     with store.read() as snapshot:
         jobs = [merge_job(line) for line in lines if not is_known(snapshot.version(line.id), line)]
     outcomes = [done for done in learn.apply_all(pipeline, jobs, progress) if done]
@@ -66,7 +73,10 @@ def merge(pipeline: Pipeline, progress: Progress | None = None) -> Merged | None
 
 
 def merge_if_possible(pipeline: Pipeline, progress: Progress | None = None) -> Merged | None:
-    """Being cut off from the team's facts, or only allowed to read them, stops no indexing."""
+    """Merge the brain file, or return None if the team's facts cannot be written.
+
+    Being offline, or only allowed to read them, must not stop indexing.
+    """
     with suppress(UnreachableError, RefusedError):
         return merge(pipeline, progress)
     return None
@@ -75,7 +85,10 @@ def merge_if_possible(pipeline: Pipeline, progress: Progress | None = None) -> M
 def merge_or_explain(
     pipeline: Pipeline, progress: Progress | None
 ) -> tuple[Merged | None, str | None]:
-    """The same, for work that goes on in spite of a bad line. Returns the problem as well."""
+    """Merge the brain file if possible, and return the result and any problem with it.
+
+    This is for work that goes on in spite of a bad line.
+    """
     try:
         return merge_if_possible(pipeline, progress), None
     except InputError:
@@ -83,33 +96,30 @@ def merge_or_explain(
 
 
 def write(pipeline: Pipeline) -> Shared:
-    project = pipeline.project
+    """Merge the brain file, and then write the project's shared facts to it."""
+    project, path = pipeline.project, pipeline.project.brain_file
     pipeline.initialise()
     with files.exclusive(project.run / "snapshot.lock", patience=30):
         pipeline.drain(FACT_KINDS)
         before = brain.stat_of(project)
         merged = merge(pipeline)  # first, or a teammate's lines would be overwritten unread
-        epoch, lines = _published(pipeline)
+        epoch, lines = _publish(pipeline)
         data = brain.render(lines)
         changed = data != brain.read(project)
-        with files.reporting(f"write {project.brain_file}"):
+        with files.reporting(f"write {path}"):
             if before != brain.stat_of(project):
-                raise BusyError(
-                    f"{project.brain_file} changed while it was being merged; try again"
-                )
+                raise BusyError(f"{path} changed while it was being merged; try again")
             if changed:
-                files.write_text_file(project.brain_file, data, through=project.state)
+                files.write_text_file(path, data, through=project.state)
             _merge_by_union(project)
         brain.note_merged(project, epoch, "", data)
-    return Shared(
-        str(project.brain_file), sum(bool(line.record) for line in lines), changed, merged
-    )
+    return Shared(str(path), sum(1 for line in lines if line.record), changed, merged)
 
 
-def _after_hand_edits(project: Project, lines: list[Line]) -> list[Line]:
+def _chain_hand_edits(project: Project, lines: list[Line]) -> list[Line]:
     """Make a second edit by hand descend from the first, which the file never named.
 
-    Only along one line of commits: on another branch it is someone else's edit.
+    This holds only along one line of commits: on another branch it is someone else's edit.
     """
     note = project.state / "hand-edits"
     commit, earlier = None, {}
@@ -129,15 +139,18 @@ def _after_hand_edits(project: Project, lines: list[Line]) -> list[Line]:
             edits[line.id] = (line.version, given.ancestors, given.version)
         followed.append(given)
     if edits or commit or earlier:
-        with suppress(OSError):  # without it both edits are kept, and reported
+        with suppress(OSError):  # without the note, both edits are kept, and reported
             note.touch(mode=0o600)
             note.write_text(json.dumps([git.head(project.root).get("commit"), edits]))
     return followed
 
 
-def _published(pipeline: Pipeline) -> tuple[str, list[Line]]:
-    """Every line to write, once the store knows that later edits must descend from it."""
-    for _ in range(_ROUNDS):
+def _publish(pipeline: Pipeline) -> tuple[str, list[Line]]:
+    """Mark every shared fact as published, and return the store's epoch and the lines to write.
+
+    The mark tells the store that later edits must descend from these versions.
+    """
+    for _ in range(_PUBLISH_ROUNDS):
         with pipeline.stores.facts["project"].read() as snapshot:
             epoch = snapshot.epoch
             versions = [
@@ -147,9 +160,7 @@ def _published(pipeline: Pipeline) -> tuple[str, list[Line]]:
                 if version.fact.is_shared
                 and (version.live or version.ancestors or version.published)
             ]
-        unpublished = [
-            ("project", version.fact.id) for version in versions if not version.published
-        ]
+        unpublished = [("project", each.fact.id) for each in versions if not each.published]
         if not unpublished:
             return epoch, [version.line for version in versions]
         amend.amend_all(pipeline, unpublished, MarkPublished())
@@ -157,7 +168,10 @@ def _published(pipeline: Pipeline) -> tuple[str, list[Line]]:
 
 
 def _merge_by_union(project: Project) -> None:
-    """Two additions at one place conflict in git. With repeated ids allowed, both can just stay."""
+    """Tell git to merge the brain file by union, unless a merge rule is already set.
+
+    Two additions at one place would conflict in git. The file may repeat an id, so both can stay.
+    """
     name, attributes = project.brain_file.name, project.root / ".gitattributes"
     answer = git.run(project.root, "check-attr", "merge", "--", name)
     if answer and answer.strip().endswith("unspecified") and not attributes.is_symlink():

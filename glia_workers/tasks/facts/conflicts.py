@@ -1,4 +1,7 @@
-"""Ending a conflict. Neither way deletes anything, and `undo` takes either back."""
+"""Ending a conflict by superseding a fact, or by saying that all of its facts hold.
+
+Neither way deletes anything, and `undo` takes either back.
+"""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -13,8 +16,10 @@ from glia_workers.tasks.pipeline.pipeline import Pipeline
 
 
 def supersede(pipeline: Pipeline, id: str, by: str | None, scope: str | None) -> Learned:
+    """Mark a fact as outdated by the fact `by`, or else by the newest that it conflicts with."""
     target = amend.locate(pipeline, id, scope)
-    rivals = [other for group in _of(pipeline.stores, target) for other in group.ids if other != id]
+    groups = _conflicts_of(pipeline.stores, target)
+    rivals = [other for group in groups for other in group.ids if other != id]
     by = by or next(iter(rivals), None)
     if by is None or by == id:
         raise InputError(f"name the other fact that supersedes {id!r}, with --by")
@@ -28,11 +33,12 @@ def supersede(pipeline: Pipeline, id: str, by: str | None, scope: str | None) ->
 
 
 def settle(pipeline: Pipeline, ids: Sequence[str], scope: str | None) -> Learned:
+    """Dismiss the conflicts among these facts, by recording that all of them hold."""
     if len(set(ids)) < 2:
         raise InputError("name the facts that all hold; `glia conflicts` lists them")
     scope, _ = amend.locate(pipeline, ids[0], scope)
     named = {id: pipeline.stores.locate(id, scope).fact for id in ids}
-    found = [group for id in named for group in _of(pipeline.stores, (scope, id))]
+    found = [group for id in named for group in _conflicts_of(pipeline.stores, (scope, id))]
     # Two facts name the chain that they are in, and several name every pair among them.
     groups = [g.facts for g in found if named.keys() <= set(g.ids) or named.keys() >= set(g.ids)]
     if not groups:
@@ -47,6 +53,6 @@ def settle(pipeline: Pipeline, ids: Sequence[str], scope: str | None) -> Learned
     return done[0]
 
 
-def _of(stores: Stores, target: amend.Target) -> list[Conflict]:
+def _conflicts_of(stores: Stores, target: amend.Target) -> list[Conflict]:
     with stores.facts[target[0]].read() as snapshot:
         return Conflicts(snapshot).of(target[1])

@@ -12,8 +12,8 @@ from glia_workers.tasks.jobs.use import use_job
 from glia_workers.tasks.pipeline.pipeline import Pipeline
 from glia_workers.tasks.process import presence
 
-_MOST_CUES = 32  # of one query
-ADAPTED = 3  # the first hits of an adapting recall
+_MOST_CUES = 32  # terms of one query that are recorded with a use
+ADAPTED = 3  # how many of the first hits of an adapting recall count as used
 
 
 def reinforce(
@@ -25,15 +25,17 @@ def reinforce(
     *,
     wait: bool,
 ) -> list[Learned]:
-    """Without `wait` it is left to a worker, if there is one."""
+    """Record a use of these hits for a query, with one job for each scope.
+
+    Without `wait`, the jobs are left to a worker, if one is running.
+    """
     wait = wait or all(process.role != "worker" for process in presence.running(pipeline.project))
     cues = tuple(parse(redact(query.encode(errors="replace").decode())).terms) if query else ()
+    lasting = [hit for hit in beside if hit.layer != "working"]
     done = []
     for scope in dict.fromkeys(hit.scope for hit in hits):
-        ids, others = (
-            tuple(dict.fromkeys(hit.id for hit in some if hit.scope == scope))
-            for some in (hits, [hit for hit in beside if hit.layer != "working"])
-        )
+        ids = tuple(dict.fromkeys(hit.id for hit in hits if hit.scope == scope))
+        others = tuple(dict.fromkeys(hit.id for hit in lasting if hit.scope == scope))
         job = use_job(scope, Use(signal, ids, cues[:_MOST_CUES], others))
         outcome = learn.apply_one(pipeline, job, ids[0], wait=wait)
         done += [Learned(id, outcome.status) for id in ids]

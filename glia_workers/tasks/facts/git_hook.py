@@ -1,4 +1,4 @@
-"""What a git hook does: merge the snapshot, and learn the commit if it was asked to."""
+"""What a git hook does: merge the brain file, and learn the commit if it was asked to."""
 
 from glia_workers.core.model.validation import draft
 from glia_workers.core.system import git
@@ -7,7 +7,10 @@ from glia_workers.tasks.pipeline.pipeline import Pipeline
 
 
 def run(pipeline: Pipeline, *, commits: bool) -> None:
-    """With `core.hooksPath` it may run in repositories that have no memory."""
+    """Merge the brain file, after learning the latest commit if `commits` is set.
+
+    It does nothing in a repository with no memory, where `core.hooksPath` can make it run.
+    """
     if not (pipeline.stores.facts["project"].exists() or pipeline.project.brain_file.exists()):
         return
     pipeline.initialise()
@@ -15,13 +18,8 @@ def run(pipeline: Pipeline, *, commits: bool) -> None:
     if shown:
         author, at, message = shown.split("\0", 2)
         head = git.head(pipeline.project.root)
-        said = {
-            "id": f"commit-{head['commit'][:12]}",
-            "content": message.strip(),
-            "tags": ["commit"],
-        }
-        fact = draft(
-            {**said, **head, "author": author, "at": at, "layer": "episodic", "local": True}
-        )
+        fields = {"id": f"commit-{head['commit'][:12]}", "content": message.strip(), **head}
+        fields |= {"author": author, "at": at, "layer": "episodic"}
+        fact = draft({**fields, "tags": ["commit"], "local": True})
         learn.learn(pipeline, fact, "project", wait=True)
     brain_sync.merge(pipeline)

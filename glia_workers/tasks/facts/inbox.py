@@ -19,17 +19,19 @@ from glia_workers.tasks.jobs.learn import learn_job
 from glia_workers.tasks.queue.job import Job
 
 SETTLE_SECONDS = 1.0  # a file written to more recently than this may not be complete
-_UNFINISHED = (".tmp", ".part", ".crdownload", ".swp", "~")
+_UNFINISHED = (".tmp", ".part", ".crdownload", ".swp", "~")  # endings of files still in use
 _JSON = (".ndjson", ".jsonl", ".json")
 
 
 class Inbox:
+    """The folder whose files are learned as facts and then removed."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._bad: dict[Path, str] = {}  # so that a watcher reads a bad file only once
 
     def collect(self, submit: Callable[[Sequence[Job]], None]) -> bool:
-        """Queue each complete, valid file. Returns whether any is still settling."""
+        """Queue each complete, valid file. Return whether any may still be being written."""
         settling = False
         bad, self._bad = self._bad, {}
         for path, status in self._files():
@@ -46,7 +48,7 @@ class Inbox:
         return settling
 
     def problems(self) -> dict[str, str]:
-        """Why each bad file is still there."""
+        """Map the name of each file that cannot be learned to the reason."""
         found = {}
         for path, _ in self._files():
             try:
@@ -57,33 +59,32 @@ class Inbox:
         return found
 
     def _files(self) -> list[tuple[Path, os.stat_result]]:
-        """In the order they were written, so that the later of two about one fact wins."""
-        files = []
+        """List the files oldest first, so that the later of two about one fact wins."""
+        found = []
         with suppress(FileNotFoundError, NotADirectoryError):
             for path in self._folder.iterdir():
                 if not path.name.startswith(".") and not path.name.endswith(_UNFINISHED):
                     with suppress(FileNotFoundError):
-                        files.append((path, path.lstat()))
-        return sorted(files, key=lambda file: (file[1].st_mtime_ns, file[0]))
+                        found.append((path, path.lstat()))
+        return sorted(found, key=lambda file: (file[1].st_mtime_ns, file[0]))
 
 
 def _take(path: Path, identity: str, submit: Callable[[Sequence[Job]], None]) -> None:
+    """Queue a file's facts, and remove the file unless it has changed in the meantime."""
     # UUIDs come from the file, so taking it again after a crash adds nothing.
-    submit(
-        [
-            replace(
-                learn_job(fact, "project", imported=path.suffix.lower() in _JSON),
-                uuid=hashlib.sha256(f"{identity} {number} {fact!r}".encode()).hexdigest()[:32],
-            )
-            for number, fact in enumerate(_drafts(path))
-        ]
-    )
+    jobs = []
+    for number, fact in enumerate(_drafts(path)):
+        job = learn_job(fact, "project", imported=path.suffix.lower() in _JSON)
+        uuid = hashlib.sha256(f"{identity} {number} {fact!r}".encode()).hexdigest()[:32]
+        jobs.append(replace(job, uuid=uuid))
+    submit(jobs)
     with files.reporting(f"remove {path}"), suppress(FileNotFoundError):
         if _identity(path, path.lstat()) == identity:
             path.unlink()
 
 
 def _drafts(path: Path) -> list[Draft]:
+    """Read a file's facts: several from JSON, or one from any other text."""
     name = _name(path)
     if not os.path.lexists(path) or not stat.S_ISREG(path.lstat().st_mode):
         raise InputError(f"{name} is not a regular file")
@@ -98,10 +99,10 @@ def _drafts(path: Path) -> list[Draft]:
 
 
 def _name(path: Path) -> str:
+    """Return a file's name as valid Unicode."""
     return os.fsencode(path.name).decode(errors="replace")
 
 
-def _identity(path: Path, status: os.stat_result) -> str:
-    return (
-        f"{_name(path)} {status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-    )
+def _identity(path: Path, info: os.stat_result) -> str:
+    """Return a text that changes whenever the file is written to or replaced."""
+    return f"{_name(path)} {info.st_ino} {info.st_size} {info.st_mtime_ns} {info.st_ctime_ns}"

@@ -1,4 +1,4 @@
-"""Learning as a caller does it: queue the fact, then apply it with the workers' own code."""
+"""Learning facts: queue their jobs, then apply them with the same code that workers run."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -24,17 +24,20 @@ from glia_workers.core.mutations.learn import target
 from glia_workers.core.project.paths import DATABASE_NAMES
 from glia_workers.core.recall.annotate.conflicts import Conflicts
 from glia_workers.core.store.facts.records import Learned
+from glia_workers.core.stores import Stores
 from glia_workers.tasks.jobs.kinds import FACT_KINDS
 from glia_workers.tasks.jobs.learn import learn_job
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
 from glia_workers.tasks.queue.job import Job
 
 _HELPING_SECONDS = 1.0  # how long a learn may spend on facts that others left in the queue
-_BATCH = 2000  # jobs queued in one transaction, so that other writers get their turn
+_JOBS_AT_ONCE = 2000  # queued in one transaction, so that other writers get their turn
 
 
 @dataclass(frozen=True, slots=True)
 class Imported:
+    """The number of imported facts that met each outcome."""
+
     created: int = 0
     updated: int = 0
     unchanged: int = 0
@@ -46,19 +49,23 @@ class Imported:
 def learn(
     pipeline: Pipeline, draft: Draft, scope: str, *, wait: bool, if_revision: int | None = None
 ) -> Learned:
+    """Learn one fact, and return the outcome with the ids of the facts that it conflicts with."""
     job = learn_job(draft, scope, if_revision=if_revision)
-    pipeline.stores.require_in_reach([scope] if if_revision is not None else [])
+    if if_revision is not None:
+        pipeline.stores.require_in_reach([scope])
     done = apply_one(pipeline, job, target(draft), wait=wait)
     require_no_conflict(done, if_revision)
     if done.status == "queued":
-        caveat = ["It is dropped if the fact changes first"] * (if_revision is not None)
+        caveat = [] if if_revision is None else ["It is dropped if the fact changes first"]
         return replace(done, notes=[*done.notes, *caveat])
     with pipeline.stores.facts[scope].held() as snapshot:
         groups = Conflicts(snapshot).of(done.id)
-    return replace(done, conflicts=list({id: 0 for c in groups for id in c.ids if id != done.id}))
+    rivals = [id for group in groups for id in group.ids if id != done.id]
+    return replace(done, conflicts=list(dict.fromkeys(rivals)))
 
 
 def require_no_conflict(done: Learned, expected: int | None) -> None:
+    """Raise ConflictError if a write found its fact at another revision than expected."""
     if done.status == "conflict":
         now = f"is at revision {done.revision}" if done.revision else "does not exist"
         raise ConflictError(
@@ -68,13 +75,9 @@ def require_no_conflict(done: Learned, expected: int | None) -> None:
 
 
 def learn_all(
-    pipeline: Pipeline,
-    drafts: Sequence[Draft],
-    scope: str,
-    *,
-    wait: bool,
-    progress: Progress | None = None,
+    pipeline: Pipeline, drafts: list[Draft], scope: str, *, wait: bool, progress: Progress | None
 ) -> Imported:
+    """Import many facts, and count their outcomes. Without `wait`, only queue them."""
     # Of several lines with one id only the last counts, or importing again would replay them all.
     last = {draft.id or number: draft for number, draft in enumerate(drafts)}
     jobs = [learn_job(draft, scope, imported=True) for draft in last.values()]
@@ -85,13 +88,13 @@ def learn_all(
     try:
         outcomes, otherwise = apply_all(pipeline, jobs, progress), "failed"
     except UnreachableError:
-        outcomes, otherwise = _outcomes(pipeline, jobs), "queued"
+        outcomes, otherwise = _outcomes(pipeline.stores, jobs), "queued"
     counts.update(done.status if done else otherwise for done in outcomes)
     return Imported(**counts)
 
 
 def read_file(path: Path) -> list[Draft]:
-    """NDJSON, JSON, or the original GLIA's `memory.db`."""
+    """Read the facts in NDJSON, JSON, or the original GLIA's `memory.db`."""
     if path.name in DATABASE_NAMES:  # opening one would drop this process's locks on it
         raise InputError(f"{path} is a live database; use `glia export` in its project")
     data = fact_file.read_bytes(path)
@@ -101,6 +104,10 @@ def read_file(path: Path) -> list[Draft]:
 
 
 def apply_one(pipeline: Pipeline, job: Job, id: str, *, wait: bool) -> Learned:
+    """Queue one fact job and, with `wait`, run it in this process and return its outcome.
+
+    If the store is locked or the server is out of reach, the outcome is "queued".
+    """
     started = monotonic()
     try:
         pipeline.initialise()
@@ -112,7 +119,9 @@ def apply_one(pipeline: Pipeline, job: Job, id: str, *, wait: bool) -> Learned:
 
     # Earlier jobs for this fact go first, leased or not: their UUIDs make a second run harmless.
     failure = None
-    for kind, alike in groupby(pipeline.ledger.line(job), lambda earlier: earlier.kind):
+    for kind, alike in groupby(
+        pipeline.ledger.with_predecessors(job), lambda earlier: earlier.kind
+    ):
         failure = pipeline.queue.run(list(alike)) if kind in FACT_KINDS else None
         if isinstance(failure, BusyError | UnreachableError):
             said = "The fact is safe in the queue, and a later learn, scan or worker applies it"
@@ -122,7 +131,7 @@ def apply_one(pipeline: Pipeline, job: Job, id: str, *, wait: bool) -> Learned:
         raise GliaError(
             f"the fact is safe in the queue but was not applied: {failure}"
         ) from failure
-    (outcome,) = _outcomes(pipeline, [job])
+    (outcome,) = _outcomes(pipeline.stores, [job])
     if outcome is None:
         raise UnavailableError(
             "the fact was not accepted: the queue or the store was replaced; try again"
@@ -137,30 +146,32 @@ def apply_one(pipeline: Pipeline, job: Job, id: str, *, wait: bool) -> Learned:
 def apply_all(
     pipeline: Pipeline, jobs: Sequence[Job], progress: Progress | None = None
 ) -> list[Learned | None]:
-    """The outcome of each job, or None for one that failed."""
+    """Queue fact jobs and work through them. Return each outcome, or None for a failed job."""
     _submit_all(pipeline, jobs)
     try:
         if jobs:
             pipeline.drain(FACT_KINDS, progress)
     except UnreachableError:
-        if None in _outcomes(pipeline, jobs):  # global facts need no server
+        if None in _outcomes(pipeline.stores, jobs):  # global facts need no server
             raise
-    return _outcomes(pipeline, jobs)
+    return _outcomes(pipeline.stores, jobs)
 
 
 def _submit_all(pipeline: Pipeline, jobs: Sequence[Job]) -> None:
+    """Queue jobs in batches. An error says how many had been accepted."""
     pipeline.initialise()
-    for start in range(0, len(jobs), _BATCH):
+    for start in range(0, len(jobs), _JOBS_AT_ONCE):
         try:
-            pipeline.submit(jobs[start : start + _BATCH])
+            pipeline.submit(jobs[start : start + _JOBS_AT_ONCE])
         except GliaError as error:
             accepted = f"{start:,} of {len(jobs):,} facts were accepted"
             raise type(error)(f"{error}. {accepted}; running this again is safe") from error
 
 
-def _outcomes(pipeline: Pipeline, jobs: Sequence[Job]) -> list[Learned | None]:
+def _outcomes(stores: Stores, jobs: Sequence[Job]) -> list[Learned | None]:
+    """Return the outcome that the store has for each job, or None if it has not applied it."""
     outcomes = []
     for scope, alike in groupby(jobs, lambda job: job.payload["scope"]):
-        with pipeline.stores.facts[scope].held() as snapshot:
+        with stores.facts[scope].held() as snapshot:
             outcomes += [snapshot.outcome(job.uuid) for job in alike]
     return outcomes

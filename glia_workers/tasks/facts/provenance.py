@@ -14,25 +14,27 @@ from glia_workers.core.text import times
 from glia_workers.tasks.facts import anchors
 from glia_workers.tasks.pipeline.pipeline import Pipeline
 
-_WORKING_LIFE = "24h"
+_WORKING_LIFE = "24h"  # how long a working fact lasts by default
 
 
 def with_provenance(
     pipeline: Pipeline, fact: Draft, scope: str, about: str | None, expires: times.Moment | None
 ) -> Draft:
+    """Return a draft with its git state, time, expiry and anchors filled in.
+
+    Raise InputError if a working fact would overwrite a lasting one, or another session's.
+    """
     old = pipeline.stores.facts[scope].peek(fact.id) if fact.id else None
     found: dict[str, Any] = git.head(pipeline.project.root) if scope == "project" else {}
     layer = fact.layer or (old.layer if old else None)
-    if (
-        old
-        and layer == "working"
-        and (old.layer, old.session) != (layer, fact.session or old.session)
-    ):
-        whose = "another session's" if old.layer == "working" else "a lasting"
+    was_working = old is not None and old.layer == "working"
+    is_other_session = old is not None and fact.session not in (None, "", old.session)
+    if old and layer == "working" and (not was_working or is_other_session):
+        whose = "another session's" if was_working else "a lasting"
         raise InputError(f"{old.id!r} is {whose} fact; give the working fact another id")
     if layer == "episodic" and fact.at is None and old is None:
         found["at"] = datetime.now(UTC).isoformat()  # the same thing again is another episode
-    if expires == "never" or (expires is None and old and old.layer == "working" != layer):
+    if expires == "never" or (expires is None and was_working and layer != "working"):
         found["expires"] = ""
     elif expires or layer == "working":
         found["expires"] = times.deadline(expires or _WORKING_LIFE)

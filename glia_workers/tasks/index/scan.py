@@ -1,13 +1,12 @@
 """A scan: queue what differs, and work through it until the index is current."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from glia_workers.core.errors import DamagedError, UnreachableError
 from glia_workers.core.project import settings
-from glia_workers.core.project.paths import Project
 from glia_workers.core.store.code_index.store import FileState
 from glia_workers.core.stores import Stores
 from glia_workers.tasks.facts import amend, brain_sync
@@ -25,6 +24,8 @@ _BYTES_PER_WORKER = 1_000_000  # with less than this to do, a process costs more
 
 @dataclass(frozen=True, slots=True)
 class Scanned:
+    """The report of a scan: what changed in the index, and what could not be done."""
+
     added: list[str]
     changed: list[str]
     removed: list[str]
@@ -34,7 +35,7 @@ class Scanned:
     inbox: dict[str, str]  # files that could not be learned, and why
     seconds: float
     merged: brain_sync.Merged | None = None  # from brain.ndjson
-    unmerged: str | None = None  # why that could not be done
+    unmerged: str | None = None  # why the brain file could not be merged
 
 
 def scan(
@@ -45,6 +46,10 @@ def scan(
     workers: int | None,
     progress: Progress | None,
 ) -> Scanned:
+    """Make the index match the disk under these paths, and take in the inbox and the brain file.
+
+    It starts extra workers when there is enough to do, unless `workers` fixes their number.
+    """
     started = time.monotonic()
     most = settings.load(pipeline.project, workers=workers).workers
     pipeline.initialise()
@@ -54,32 +59,35 @@ def scan(
         inbox.collect(pipeline.submit)
     if under == [""]:
         seed(pipeline.stores)
-        think.queue_if_due(pipeline)
+        think.queue_if_due(pipeline.stores, pipeline.queue)
     epochs = None
+    # Start again if the index or the queue was deleted in the meantime.
     while epochs != (epochs := pipeline.epochs()):
-        found = reconcile(pipeline, under, force=force)
+        found = reconcile(pipeline.stores, pipeline.queue, under, force=force)
         if workers is None:
             running = sum(p.role == "worker" for p in presence.running(pipeline.project))
             most = min(most - running, 1 + sum(found.dirty.values()) // _BYTES_PER_WORKER)
-        with (
-            _helpers(pipeline.project, min(most, len(found.dirty)) - 1),
-            suppress(UnreachableError),
-        ):
-            pipeline.drain(QUICK_KINDS, progress)
+        count = min(most, len(found.dirty)) - 1  # this process is a worker too
+        helpers = [children.spawn(pipeline.project, "worker", quiet=True) for _ in range(count)]
+        try:
+            with suppress(UnreachableError):
+                pipeline.drain(QUICK_KINDS, progress)
+        finally:
+            children.stop(helpers)
     after = states(pipeline.stores.index, under) if found.dirty else found.known
     merged, problem = brain_sync.merge_or_explain(pipeline, progress)
     with suppress(DamagedError):  # the code is indexed all the same, and doctor says the rest
         amend.clear_expired(pipeline)
-    done = _report(found, after, pipeline.ledger.reports("failed"), inbox, started)
-    return replace(done, merged=merged, unmerged=problem)
+    done = _report(found, after, inbox, started)
+    return replace(done, failed=pipeline.ledger.reports("failed"), merged=merged, unmerged=problem)
 
 
 def rehearse(stores: Stores, under: Sequence[str], *, force: bool) -> Scanned:
-    """What a scan would do. Nothing is written."""
+    """Report what a scan would do, without writing anything."""
     from glia_workers.core.extract import file_reader
 
     started, selection = time.monotonic(), selection_of(stores.project)
-    found = survey(stores.index, selection, under, force=force)
+    found = survey(stores, under, force)
     after = {path: state for path, state in found.known.items() if path not in found.dirty}
     for path in found.wanted.intersection(found.dirty):
         try:
@@ -87,25 +95,11 @@ def rehearse(stores: Stores, under: Sequence[str], *, force: bool) -> Scanned:
                 after[path] = FileState(content.stat, content.hash, skipped=content.skipped)
         except OSError as error:
             after[path] = FileState("", skipped=f"cannot be read: {error.strerror}")
-    return _report(found, after, [], Inbox(stores.project.inbox), started)
+    return _report(found, after, Inbox(stores.project.inbox), started)
 
 
-@contextmanager
-def _helpers(project: Project, count: int) -> Iterator[None]:
-    helpers = [children.spawn(project, "worker", quiet=True) for _ in range(count)]
-    try:
-        yield
-    finally:
-        children.stop(helpers)
-
-
-def _report(
-    found: Survey,
-    after: Mapping[str, FileState],
-    failed: list[JobReport],
-    inbox: Inbox,
-    started: float,
-) -> Scanned:
+def _report(found: Survey, after: Mapping[str, FileState], inbox: Inbox, started: float) -> Scanned:
+    """Describe how the index's files differ between a survey and `after`."""
     old = {path: state.hash for path, state in found.known.items() if not state.skipped}
     new = {path: state.hash for path, state in after.items() if not state.skipped}
     changed = sorted(path for path in new.keys() & old.keys() if new[path] != old[path])
@@ -116,7 +110,7 @@ def _report(
         removed=sorted(old.keys() - new.keys()),
         unchanged=len(new.keys() & old.keys()) - len(changed),
         skipped=dict(sorted(skipped.items())),
-        failed=failed,
+        failed=[],
         inbox=inbox.problems(),
         seconds=round(time.monotonic() - started, 3),
     )

@@ -6,40 +6,40 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 
 from glia_workers.core.errors import GliaError
-from glia_workers.core.extract.selection import Selection
 from glia_workers.core.store.code_index.store import FileState, Index
 from glia_workers.core.store.sqlite.database import size_of
 from glia_workers.core.stores import Stores
 from glia_workers.tasks.jobs.file import file_job, selection_of
-from glia_workers.tasks.pipeline.pipeline import Pipeline
+from glia_workers.tasks.queue.dispatch import Queue
 from glia_workers.tasks.queue.job import Priority
 
-_JOBS_AT_ONCE = 2000
-_ONLY_HASHED = 8  # how much less work a file is if a sibling's index probably has it right
-_NEARLY_EMPTY = 10  # files: `learn --about` indexes one at a time
+Beat = Callable[[], object]  # called at each file, so that a long walk does not look like a hang
+
+_JOBS_AT_ONCE = 2000  # queued in one transaction, so that other writers get their turn
+_COPIED_DISCOUNT = 8  # how much less work a file is if a sibling's index probably has it right
+_NEARLY_EMPTY = 10  # an index of so few files counts as empty: `learn --about` adds single files
 
 
 @dataclass(slots=True)
 class Survey:
+    """The files on disk, compared with those in the index."""
+
     known: dict[str, FileState] = field(default_factory=dict)  # as the index had them
-    wanted: set[str] = field(default_factory=set)
-    excluded: dict[str, str] = field(default_factory=dict)
-    dirty: dict[str, int] = field(default_factory=dict)  # with the work to do, in bytes
+    wanted: set[str] = field(default_factory=set)  # the files that belong in the index
+    excluded: dict[str, str] = field(default_factory=dict)  # with the reason for each
+    dirty: dict[str, int] = field(default_factory=dict)  # paths that need a job, with its weight
 
 
-def survey(
-    index: Index,
-    selection: Selection,
-    under: Sequence[str],
-    *,
-    force: bool = False,
-    alive: Callable[[], object] = lambda: None,
-) -> Survey:
-    """Look at the stat of every file at or below these paths. No file is read."""
-    found = Survey(known=states(index, under))
+def survey(stores: Stores, under: Sequence[str], force: bool, beat: Beat = lambda: None) -> Survey:
+    """Compare the file stat of everything at or below these paths with the index.
+
+    No file is read. With `force`, every wanted file counts as dirty.
+    """
+    selection = selection_of(stores.project)
+    found = Survey(known=states(stores.index, under))
     for top in under:
         for path, excluded in selection.walk(top):
-            alive()
+            beat()
             if excluded:
                 found.excluded[os.fsencode(path).decode(errors="replace")] = excluded
                 continue
@@ -47,12 +47,13 @@ def survey(
             state = found.known.get(path)
             if force or state is None or state.stat != selection.stat(path):
                 is_copied = state and state.hash and not state.stat and not force
-                found.dirty[path] = selection.size(path) // (_ONLY_HASHED if is_copied else 1)
+                found.dirty[path] = selection.size(path) // (_COPIED_DISCOUNT if is_copied else 1)
     found.dirty.update(dict.fromkeys(sorted(found.known.keys() - found.wanted), 0))
     return found
 
 
 def states(index: Index, under: Sequence[str]) -> dict[str, FileState]:
+    """Return what the index has for each file at or below these paths."""
     if not index.exists():
         return {}
     with index.read() as snapshot:
@@ -60,7 +61,7 @@ def states(index: Index, under: Sequence[str]) -> dict[str, FileState]:
 
 
 def seed(stores: Stores) -> None:
-    """Start an empty index from the largest of the other worktrees'."""
+    """Fill a nearly empty index with a copy of the largest index among the other worktrees."""
     with stores.index.read() as snapshot:
         if snapshot.count("files") > _NEARLY_EMPTY:
             return
@@ -75,22 +76,16 @@ def seed(stores: Stores) -> None:
 
 
 def reconcile(
-    pipeline: Pipeline,
-    under: Sequence[str],
-    *,
-    force: bool = False,
-    alive: Callable[[], object] = lambda: None,
+    stores: Stores, queue: Queue, under: Sequence[str], *, force: bool, beat: Beat = lambda: None
 ) -> Survey:
-    """Queue a job for everything that differs."""
+    """Queue a job for each file that differs from the index, and return the survey."""
     # A running job may be about to add a file that has just become ignored.
-    running = [path for paths in pipeline.ledger.holders().values() for path in paths]
-    found = survey(
-        pipeline.stores.index, selection_of(pipeline.project), under, force=force, alive=alive
-    )
+    running = [path for paths in queue.ledger.holders().values() for path in paths]
+    found = survey(stores, under, force, beat)
     for path in running:
         if path not in found.wanted:
             found.dirty.setdefault(path, 0)
     jobs = [file_job(path, size, Priority.SCAN, force=force) for path, size in found.dirty.items()]
     for start in range(0, len(jobs), _JOBS_AT_ONCE):
-        pipeline.queue.put(jobs[start : start + _JOBS_AT_ONCE])
+        queue.put(jobs[start : start + _JOBS_AT_ONCE])
     return found

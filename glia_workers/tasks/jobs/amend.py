@@ -15,6 +15,7 @@ class _Payload(TypedDict):
 
 
 def amend_job(scope: str, id: str, action: Action) -> Job:
+    """Make the job that applies an action to a fact."""
     payload = _Payload(id=id, scope=scope, action=action.name, details=action.details())
     return AMEND.job(f"{scope}:{id}", payload, Priority.LEARN)
 

@@ -1,4 +1,4 @@
-"""Distilling: a job for each piece of a fact's text asks a model, and learns what it says.
+"""The `distill` job: ask a model for the facts in one piece of a text, and learn them.
 
 The job holds no text, only which piece of which fact. The reply is saved in the job before anything
 is done with it, and its facts have job ids that follow from the job's, so that a retry neither asks
@@ -16,6 +16,7 @@ from glia_workers.core.model.fact import Draft, Fact
 from glia_workers.core.mutations import facts
 from glia_workers.core.mutations.amend import Amend, MarkDistilled, Supersede
 from glia_workers.core.mutations.distilled import Distilled
+from glia_workers.core.project.paths import Project
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.stores import Stores
 from glia_workers.tasks.jobs.kind import JobContext, JobKind
@@ -24,7 +25,7 @@ from glia_workers.tasks.llm.endpoint import Endpoint, complete, configured_endpo
 from glia_workers.tasks.queue.job import Job, Priority
 from glia_workers.tasks.queue.ledger import Ledger
 
-_ALONE = 2**30  # a weight that shares its batch with no other job
+_ALONE = 2**30  # a weight so large that the job shares its batch with no other
 
 
 class _Payload(TypedDict):
@@ -50,7 +51,10 @@ def distill_jobs(endpoint: Endpoint, scope: str, id: str, text: str, ended: int)
 
 
 def distill_key(scope: str, id: str, piece: int | str = "") -> str:
-    """Return a job's key. With the fact's own, a slow model would hold up changes to the fact."""
+    """Return the key of the job for one piece, or without `piece` the prefix of them all.
+
+    It differs from the fact's own key, or a slow model would hold up changes to the fact.
+    """
     return f"{scope}:{id} \N{SECTION SIGN}{piece}"
 
 
@@ -65,7 +69,8 @@ DISTILL: JobKind[_Payload] = JobKind(
 
 
 def _distill(stores: Stores, ledger: Ledger, job: Job) -> None:
-    payload = ledger.payload(job.uuid)  # afresh: an earlier attempt may have saved a reply
+    """Learn the facts in one piece, supersede outdated ones, and mark the job as applied."""
+    payload = ledger.payload(job.uuid)  # read again: an earlier attempt may have saved a reply
     if payload is None:
         return
     store, id = stores.writable_facts(payload["scope"]), payload["id"]
@@ -78,25 +83,15 @@ def _distill(stores: Stores, ledger: Ledger, job: Job) -> None:
             raise UnavailableError("its text is still queued")
         return  # it was reworded or forgotten in the meantime
     if "facts" not in payload:
-        endpoint = configured_endpoint(stores.project)
-        if endpoint is None:
-            raise ModelError("no llm is configured any more", is_final=True)
-        if payload["local"] and not endpoint.is_on_device:
-            raise ModelError(
-                f"it was meant for a local model, and {endpoint.name} is not one", is_final=True
-            )
-        reply = complete(endpoint, prompts.INSTRUCTIONS, piece, prompts.SCHEMA)
-        try:
-            payload["facts"] = [asdict(each) for each in prompts.drafts(reply, piece, raw.fact)]
-        except InputError as error:
-            raise ModelError(f"the reply of {endpoint.name} is unusable: {error}") from None
+        drafts = _ask_model(stores.project, piece, raw.fact, on_device_only=payload["local"])
+        payload["facts"] = [asdict(draft) for draft in drafts]
         if not ledger.save(job.uuid, payload):
             return  # the text was purged while the model read it
-    learns = enumerate(Draft(**fields) for fields in payload["facts"])
-    facts.apply(
-        store,
-        [Distilled(f"{job.uuid}.{n}", job.stamp + n, each, imported=True) for n, each in learns],
-    )
+    learns = [
+        Distilled(f"{job.uuid}.{number}", job.stamp + number, Draft(**fields), imported=True)
+        for number, fields in enumerate(payload["facts"])
+    ]
+    facts.apply(store, learns)
     with store.read() as snapshot:
         outdated = [
             Amend(f"{job.uuid} {old}", job.stamp, old, Supersede(by=id))
@@ -106,14 +101,28 @@ def _distill(stores: Stores, ledger: Ledger, job: Job) -> None:
     facts.apply(store, [Amend(job.uuid, job.stamp, id, MarkDistilled())])
 
 
+def _ask_model(project: Project, piece: str, raw: Fact, *, on_device_only: bool) -> list[Draft]:
+    """Return the facts that the configured model finds in a piece of the fact `raw`."""
+    endpoint = configured_endpoint(project)
+    if endpoint is None:
+        raise ModelError("no llm is configured any more", is_final=True)
+    if on_device_only and not endpoint.is_on_device:
+        problem = f"it was meant for a local model, and {endpoint.name} is not one"
+        raise ModelError(problem, is_final=True)
+    reply = complete(endpoint, prompts.INSTRUCTIONS, piece, prompts.SCHEMA)
+    try:
+        return prompts.drafts(reply, piece, raw)
+    except InputError as error:
+        raise ModelError(f"the reply of {endpoint.name} is unusable: {error}") from None
+
+
 def _outdated(snapshot: FactSnapshot, raw: Fact) -> list[str]:
-    """The facts from an earlier wording that rest on words which the text has lost."""
+    """Return the ids of facts distilled from an earlier wording that use words it has lost."""
     earlier = {event.fact.content for event in snapshot.history(raw.id) if event.fact}
     lost = set(tokens.terms(" ".join(earlier))) - set(tokens.terms(raw.content)) - tokens.STOP_TERMS
     derived = snapshot.distilled_from([raw.id]) if lost else []
-    return [
-        f.id for f in derived if not f.superseded_by and lost.intersection(tokens.terms(f.content))
-    ]
+    current = [fact for fact in derived if not fact.superseded_by]
+    return [fact.id for fact in current if lost.intersection(tokens.terms(fact.content))]
 
 
 def _hash(text: str) -> str:

@@ -1,6 +1,8 @@
-"""Embedding as queue work: a second or so at a time, facts first, behind everything else."""
+"""The `embed` job, and turning embeddings on and off.
 
-import os
+A job embeds for a second or so, facts before code, and runs only when nothing is more urgent.
+"""
+
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -21,13 +23,15 @@ from glia_workers.core.stores import Stores
 from glia_workers.tasks.jobs.kind import JobContext, JobKind
 from glia_workers.tasks.queue.job import Job, Priority
 
-_LOOKED_UP = 1024  # in the cache, by one job
-_CHARACTERS = 6000  # embedded by one job on each thread; a save waits for no more than that
-_SPARE = 20_000  # vectors kept for texts that may come back, as on another branch
+_MOST_LOOKUPS = 1024  # passages that one job looks up in the cache
+_JOB_CHARACTERS = 6000  # embedded by one job on each thread; a save waits for no more than that
+_SPARE_VECTORS = 20_000  # kept for texts that may come back, as on another branch
 
 
 @dataclass(frozen=True, slots=True)
 class Embeddings:
+    """The state of semantic recall: its model, and how many facts and chunks are embedded."""
+
     on: bool
     model: str | None = None
     embedded: int = 0
@@ -36,11 +40,15 @@ class Embeddings:
 
 
 def turn_on(stores: Stores, name: str | None, **how: str | None) -> None:
-    """With no name or options, the model that was on before, or else the default."""
+    """Turn embeddings on with the named model, discarding a damaged vector store.
+
+    With no name or options, use the model that was on before, or else the default.
+    """
     from glia_workers.core.embedding import loader
 
     try:
-        stores.vectors.verify() if stores.vectors.path.exists() else None
+        if stores.vectors.path.exists():
+            stores.vectors.verify()
         old = stores.vectors.setup()
     except DamagedError:
         stores.vectors.close()
@@ -49,13 +57,16 @@ def turn_on(stores: Stores, name: str | None, **how: str | None) -> None:
     if old and name is None and all(value is None for value in how.values()):
         with suppress(GliaError):
             model.Embedder(old.model)
-            return stores.vectors.switch(replace(old, is_on=True))
+            stores.vectors.switch(replace(old, is_on=True))
+            return
+        # The old model cannot be loaded, so choose it again with the same options.
         how = {key: getattr(old.model, key) for key in how if key != "weights"}
     chosen = loader.choose(name or (old.model.name if old else loader.DEFAULT), **how)
-    return stores.vectors.switch(Setup(chosen, passages.centre(model.loaded(chosen)), True))
+    stores.vectors.switch(Setup(chosen, passages.centre(model.loaded(chosen)), True))
 
 
 def turn_off(stores: Stores) -> None:
+    """Turn embeddings off. The vectors are kept for next time, unless they are damaged."""
     try:
         if old := stores.vectors.setup():
             stores.vectors.switch(replace(old, is_on=False))
@@ -65,15 +76,18 @@ def turn_off(stores: Stores) -> None:
 
 
 def state(stores: Stores) -> Embeddings:
+    """Report whether embeddings are on, how far they have got, and what stops them."""
     try:
         setup = stores.vectors.setup()
         if setup is None or not setup.is_on:
             return Embeddings(False)
-        counts = [(len(live), len(missing)) for _, _, live, missing, _ in _survey(stores)]
+        total = embedded = 0
+        for _, _, live, tied in _coverage(stores):
+            total += len(live)
+            embedded += int(np.isin(live, tied).sum())
     except DamagedError as error:
         return Embeddings(True, problem=str(error))
-    total, missing = sum(n for n, _ in counts), sum(n for _, n in counts)
-    return Embeddings(True, setup.model.name, total - missing, total, model.fault(setup.model))
+    return Embeddings(True, setup.model.name, embedded, total, model.fault(setup.model))
 
 
 def embed_job() -> Job:
@@ -82,57 +96,55 @@ def embed_job() -> Job:
 
 
 def _run(context: JobContext, jobs: Sequence[Job]) -> None:
-    if embed_some(context.stores, context.embedding_threads):
+    if _embed_batch(context.stores, context.embedding_threads):
         context.enqueue([embed_job()])
 
 
 EMBED: JobKind[dict[str, str]] = JobKind("embed", _run, needs_model=True)
 
 
-def embed_some(stores: Stores, threads: int) -> bool:
-    """Returns whether it found anything to do."""
+def _embed_batch(stores: Stores, threads: int) -> bool:
+    """Embed the next batch of passages that have no vector. Return whether there were any."""
     setup = stores.vectors.setup()
     if setup is None or not setup.is_on:
         return False
-    for store, epoch, _, missing, _ in _survey(stores):
+    for store, epoch, live, tied in _coverage(stores):
+        missing = live[np.isin(live, tied, invert=True)]
         with store.read() as snapshot:
             alive = snapshot.corpus.glyph[snapshot.corpus.alive]
-            rows = np.intersect1d(missing, alive)[::-1][:_LOOKED_UP]  # the newest first
+            rows = np.intersect1d(missing, alive)[::-1][:_MOST_LOOKUPS]  # the newest first
             due = passages.passages(snapshot, rows.tolist()) if snapshot.epoch == epoch else []
         if not due:
             continue
         data = stores.vectors.cached(setup.model, (passage.hash for passage in due))
         new = {p.hash: p for p in due if p.hash not in data}
+        # Estimate each passage's cost: the characters that the model reads, plus an overhead.
         sizes = np.cumsum([min(len(p.text), 4 * p.most_tokens) + 40 for p in new.values()])
-        batch = list(new.values())[: 1 + int(np.searchsorted(sizes, _CHARACTERS * threads))]
+        batch = list(new.values())[: 1 + int(np.searchsorted(sizes, _JOB_CHARACTERS * threads))]
         with ThreadPoolExecutor(threads) as pool:
             made = pool.map(partial(Passage.embedded, embedder=model.loaded(setup.model)), batch)
             data |= zip((passage.hash for passage in batch), made, strict=True)
-        stores.vectors.untie(store.path, epoch, [])
+        stores.vectors.untie(store.path, epoch, [])  # this also records the store's epoch
         hashes = {passage.glyph: passage.hash for passage in due if passage.hash in data}
         stores.vectors.add(setup.model, epoch, hashes, data)
         return True
-    tidy(stores, _SPARE)
+    tidy(stores, _SPARE_VECTORS)
     return False
 
 
 def tidy(stores: Stores, spare: int = 0) -> None:
-    """Let go of the vectors of what is gone."""
-    for store, epoch, _, _, gone in _survey(stores):
+    """Drop the vectors of facts and chunks that are gone, keeping up to `spare` of them."""
+    for store, epoch, live, tied in _coverage(stores):
+        gone = tied[np.isin(tied, live, invert=True)]
         stores.vectors.untie(store.path, epoch, gone.tolist())
     stores.vectors.prune(spare)
 
 
-def all_cores() -> int:
-    return min(os.cpu_count() or 1, 8)
-
-
-def _survey(stores: Stores) -> Iterator[tuple[FactStore | Index, str, Rows, Rows, Rows]]:
-    """Each store with its epoch, and its glyphs: all, those with no vector, and those now gone."""
+def _coverage(stores: Stores) -> Iterator[tuple[FactStore | Index, str, Rows, Rows]]:
+    """Yield each store with its epoch, its live glyphs, and the glyphs that have a vector."""
     every: list[FactStore | Index] = [*stores.facts.values(), stores.index]
-    for store in (store for store in every if store.exists()):
-        with store.read() as snapshot:
-            epoch, live = snapshot.epoch, snapshot.corpus.glyph[snapshot.corpus.alive]
-        tied = stores.vectors.tied(epoch)
-        gone = tied[np.isin(tied, live, invert=True)]
-        yield store, epoch, live, live[np.isin(live, tied, invert=True)], gone
+    for store in every:
+        if store.exists():
+            with store.read() as snapshot:
+                epoch, live = snapshot.epoch, snapshot.corpus.glyph[snapshot.corpus.alive]
+            yield store, epoch, live, stores.vectors.tied(epoch)

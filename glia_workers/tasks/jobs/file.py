@@ -17,6 +17,7 @@ class _Payload(TypedDict):
 
 
 def file_job(path: str, size: int, priority: Priority, *, force: bool = False) -> Job:
+    """Make the job that indexes a path. With `force`, even an unchanged file is indexed."""
     return FILE.job(path, _Payload(path=path, force=force), priority, size)
 
 
@@ -30,12 +31,10 @@ def selection_of(project: Project) -> Selection:
 
 
 def _run(context: JobContext, jobs: Sequence[Job]) -> None:
-    from glia_workers.core.mutations import files  # tree-sitter, which a learn does not need
+    from glia_workers.core.mutations import files  # loads tree-sitter, which facts do not need
 
-    mutations = [
-        files.Refresh(job.payload["path"], job.stamp, job.payload["force"]) for job in jobs
-    ]
-    files.apply(context.stores.index, selection_of(context.stores.project), mutations)
+    changes = [files.Refresh(job.payload["path"], job.stamp, job.payload["force"]) for job in jobs]
+    files.apply(context.stores.index, selection_of(context.stores.project), changes)
 
 
 FILE: JobKind[_Payload] = JobKind("file", _run)

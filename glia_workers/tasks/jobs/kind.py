@@ -35,7 +35,7 @@ class JobKind(Generic[Payload]):
     changes_a_fact: bool = False  # a caller who waits for a fact runs all such jobs
     needs_server: bool = False  # in team mode, the project's jobs wait until it is in reach
     needs_model: bool = False  # it may be slow, so a scan does not wait for it
-    least_priority: Priority = Priority.ENRICH  # that any job of this kind has
+    least_priority: Priority = Priority.ENRICH  # no job of this kind has a lower one
 
     def job(self, key: str, payload: Payload, priority: Priority, weight: int = 0) -> Job:
         """Make a job of this kind."""
@@ -49,5 +49,11 @@ def fact_kind(name: str, mutation: Callable[[Job], facts.Mutation]) -> JobKind[P
         for scope, alike in groupby(jobs, lambda job: job.payload["scope"]):
             facts.apply(context.stores.writable_facts(scope), [mutation(job) for job in alike])
 
-    traits = {"ordered": True, "changes_a_fact": True, "needs_server": True}
-    return JobKind(name, run, least_priority=Priority.IMPORT, **traits)
+    return JobKind(
+        name,
+        run,
+        ordered=True,
+        changes_a_fact=True,
+        needs_server=True,
+        least_priority=Priority.IMPORT,
+    )

@@ -19,6 +19,7 @@ class _Payload(TypedDict):
 def learn_job(
     draft: Draft, scope: str, *, imported: bool = False, if_revision: int | None = None
 ) -> Job:
+    """Make the job that learns a draft. An imported one waits behind single learns."""
     fact = {name: value for name, value in asdict(draft).items() if value is not None}
     payload = _Payload(fact=fact, scope=scope, imported=imported, if_revision=if_revision)
     priority = Priority.IMPORT if imported else Priority.LEARN

@@ -16,6 +16,7 @@ class _Payload(TypedDict):
 
 
 def merge_job(line: Line) -> Job:
+    """Make the job that merges one line of the brain file into the project's facts."""
     payload = _Payload(id=line.id, scope="project", fact=line.record, ancestors=[*line.ancestors])
     return MERGE.job(f"project:{line.id}", payload, Priority.IMPORT, len(str(line.record)))
 

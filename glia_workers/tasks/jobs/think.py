@@ -10,6 +10,7 @@ from glia_workers.tasks.queue.job import Job, Priority
 
 
 def think_job(scope: str) -> Job:
+    """Make the job that updates the tiers and claims of one scope."""
     return THINK.job(scope, {"scope": scope}, Priority.ENRICH)
 
 

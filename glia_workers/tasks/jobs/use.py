@@ -10,12 +10,13 @@ from glia_workers.tasks.queue.job import Job, Priority
 
 
 def use_job(scope: str, use: Use) -> Job:
+    """Make the job that records one use of facts or chunks."""
     return USE.job(f"{scope}:{use.ids[0]}", {"scope": scope, **asdict(use)}, Priority.IMPORT)
 
 
 def _mutation(job: Job) -> Reinforce:
-    lists = (tuple(job.payload[name]) for name in ("ids", "cues", "beside"))
-    return Reinforce(job.uuid, job.stamp, Use(job.payload["signal"], *lists))
+    ids, cues, beside = (tuple(job.payload[name]) for name in ("ids", "cues", "beside"))
+    return Reinforce(job.uuid, job.stamp, Use(job.payload["signal"], ids, cues, beside))
 
 
 USE: JobKind[dict[str, Any]] = fact_kind("use", _mutation)  # a `scope` and the fields of `Use`

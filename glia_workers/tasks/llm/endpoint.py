@@ -22,13 +22,15 @@ _MODES = {
     "gemini": ("https://generativelanguage.googleapis.com/v1beta/openai", "gemini-3.5-flash-lite"),
     "openai": ("https://api.openai.com/v1", None),
 }
-_LOCAL_REPLY_TOKENS = 2048  # a small model can repeat itself for ever
-_REPLY_BYTES = 4 * 2**20
-_PAUSE = 1.0
+_SMALL_MODEL_TOKENS = 2048  # caps a reply, since a small model can repeat itself for ever
+_REPLY_BYTES = 4 * 2**20  # reading a reply stops past this size
+_PAUSE = 1.0  # the shortest wait before a retry, in seconds
 
 
 @dataclass(frozen=True, slots=True)
 class Endpoint:
+    """A language model, with its server's address, its key and its time limit."""
+
     mode: str
     url: str
     model: str
@@ -41,11 +43,12 @@ class Endpoint:
 
     @property
     def name(self) -> str:
+        """The model's name, as messages give it."""
         return f"{self.mode}'s model" if self.model == "default" else self.model
 
     @property
     def sends(self) -> list[str]:
-        """What can leave the machine by it."""
+        """A description of each kind of text that this endpoint sends off the machine."""
         where = f"{self.mode}'s cloud" if self.is_loopback else self.host
         sent = ("the text of `learn --distill`", "the question of `ask`, with what it recalls")
         return [] if self.is_on_device else [f"{what}, to {where}" for what in sent]
@@ -58,12 +61,15 @@ class Endpoint:
 
     @property
     def is_on_device(self) -> bool:
-        """Ollama passes requests for its "cloud" models on."""
+        """Whether the model runs on this machine. Ollama forwards its "cloud" models."""
         return self.is_loopback and not self.model.endswith("cloud")
 
 
 def configured_endpoint(project: Project) -> Endpoint | None:
-    """None unless the user has chosen a mode, whatever keys there are."""
+    """Return the model that the settings choose, or raise InputError if they are wrong.
+
+    Return None unless the user has chosen a mode, whatever keys there are.
+    """
     chosen = settings.load_trusted(project)
     if chosen.llm == "none":
         return None
@@ -74,7 +80,7 @@ def configured_endpoint(project: Project) -> Endpoint | None:
         key = key or settings.gemini_key(project)
         with suppress(InputError):
             name = settings.load(project).model
-    elif chosen.llm == "openai" and not chosen.llm_url:  # their key goes to nobody else
+    elif chosen.llm == "openai" and not chosen.llm_url:  # OpenAI's key goes only to OpenAI
         key = key or os.environ.get("OPENAI_API_KEY")
     if not key and chosen.llm in ("gemini", "openai") and not chosen.llm_url:
         raise InputError(f"the llm {chosen.llm} needs a key: set {chosen.llm.upper()}_API_KEY")
@@ -87,7 +93,10 @@ def configured_endpoint(project: Project) -> Endpoint | None:
 
 
 def complete(endpoint: Endpoint, instructions: str, text: str, schema: dict[str, Any]) -> Any:
-    """One request for JSON. Retries are the caller's, so that they can be seen and bounded."""
+    """Send one request, and return the JSON of the reply or raise ModelError.
+
+    Retries are left to the caller, so that they can be seen and bounded.
+    """
     with needing_extra("llm"):
         import httpx2
         import openai
@@ -103,11 +112,10 @@ def complete(endpoint: Endpoint, instructions: str, text: str, schema: dict[str,
         raise failure(f"did not answer in {endpoint.seconds:g} s; see llm_seconds") from None
     except openai.APIStatusError as error:
         status, said = error.status_code, error.response.text
-        is_passing = (
-            status in (408, 409, 429) or status >= 500
-        ) and "insufficient_quota" not in said
+        may_pass = status in (408, 409, 429) or status >= 500
+        is_final = not may_pass or "insufficient_quota" in said
         wait = _retry_after(error.response.headers.get("retry-after", ""), said)
-        raise failure(f"answered {status}: {said}", wait=wait, is_final=not is_passing) from None
+        raise failure(f"answered {status}: {said}", wait=wait, is_final=is_final) from None
     except (openai.OpenAIError, httpx2.HTTPError) as error:
         raise failure(f"cannot be reached: {error.__cause__ or error}") from None
     try:
@@ -117,13 +125,14 @@ def complete(endpoint: Endpoint, instructions: str, text: str, schema: dict[str,
 
 
 def _request(endpoint: Endpoint, instructions: str, text: str, schema: dict[str, Any]) -> str:
+    """Send a chat request, and return the reply's body, within limits of time and size."""
     import openai
 
     key, deadline = endpoint.key or "none", time.monotonic() + endpoint.seconds
     # The library would add these from OpenAI's own variables, whoever the server is.
     unsent = {"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit}
     # Reasoning models in the cloud refuse both of these.
-    for_small_models = {"max_tokens": _LOCAL_REPLY_TOKENS, "temperature": 0.2}
+    for_small_models = {"max_tokens": _SMALL_MODEL_TOKENS, "temperature": 0.2}
     client = openai.OpenAI(
         api_key=key,
         base_url=endpoint.url,
@@ -156,6 +165,7 @@ def _request(endpoint: Endpoint, instructions: str, text: str, schema: dict[str,
 
 
 def _content(body: str) -> Any:
+    """Return the JSON that the model wrote in a reply, or raise ValueError with the reason."""
     try:
         choice = json.loads(body)["choices"][0]
         message, ending = choice.get("message") or {}, choice.get("finish_reason") or "stop"
@@ -175,7 +185,10 @@ def _content(body: str) -> Any:
 
 
 def _retry_after(header: str, body: str) -> float:
-    """In seconds or as a date; Gemini puts it in the body."""
+    """Return how many seconds to wait before a retry.
+
+    The header gives seconds or a date. Gemini puts the delay in the body.
+    """
     delay = re.search(r'"retryDelay":\s*"(\d+(?:\.\d+)?)s"', body)
     if seconds := re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*", header) or delay:
         return max(float(seconds[1]), _PAUSE)

@@ -15,29 +15,33 @@ from glia_workers.core.system import files
 # Some 3,000 short facts. A store this small is backed up in the time that a process takes to start,
 # so a writer does it on its way out, and then nothing at all is at risk.
 SMALL_BYTES = 5 * 2**20
-_LOOK_SECONDS = 5.0
+_CHECK_SECONDS = 5.0  # between checks of whether a backup is due
 _log = logging.getLogger(__name__)
 
 
 class AutoBackup:
+    """The automatic backups of a project's fact stores, due every `interval` seconds."""
+
     def __init__(self, stores: Stores, interval: float) -> None:
         self._stores = stores
         self._interval = interval
-        self._next_look = 0.0
+        self._next_check = 0.0
 
     def take_if_due(self) -> None:
         """Back up each store that has changed and whose last backup is old. Cheap when none is."""
-        if time.monotonic() >= self._next_look:
-            self._next_look = time.monotonic() + min(_LOOK_SECONDS, self._interval)
+        if time.monotonic() >= self._next_check:
+            self._next_check = time.monotonic() + min(_CHECK_SECONDS, self._interval)
             for store in self._stores.existing_facts():
                 self._back_up(store, self._interval, patience=0)
 
     def take_on_exit(self) -> None:
+        """Back up each small store that has changed, however new its last backup is."""
         for store in self._stores.existing_facts():
             if size_of(store.path) <= SMALL_BYTES:
                 self._back_up(store, 0, patience=2)
 
     def _back_up(self, store: FactStore, interval: float, patience: float) -> None:
+        """Back up one store if that is due. A failure is logged, and never raised."""
         shelf = self._stores.shelves[store.scope]
         try:
             if not is_due(store, shelf.latest(), interval):
@@ -46,16 +50,20 @@ class AutoBackup:
                 if is_due(store, shelf.latest(), interval):
                     shelf.take(store.copy_to, AUTOMATIC)
         except BusyError:
-            pass  # another process is at it
+            pass  # another process is taking the backup
         except (GliaError, OSError) as error:
             # The fact itself is safe, so this must not fail the write that led here.
             # Damage is found in the copy, which is the same as the store.
             cause = store.reader.damaged(error.detail) if isinstance(error, DamagedError) else error
             _log.warning("the automatic backup failed: %s", cause)
-            self._next_look = time.monotonic() + max(self._interval, _LOOK_SECONDS)
+            self._next_check = time.monotonic() + max(self._interval, _CHECK_SECONDS)
 
 
 def is_due(store: FactStore, last: Backup | None, interval: float) -> bool:
+    """Return whether a store has changed since its last backup, and that is `interval` old.
+
+    A store that has no backup of its own is due as soon as it has a fact.
+    """
     with store.read() as snapshot:
         if last is None or last.epoch != snapshot.epoch:
             return snapshot.count("facts") > 0

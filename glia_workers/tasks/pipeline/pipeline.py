@@ -8,12 +8,7 @@ from typing import Any
 
 import psutil
 
-from glia_workers.core.errors import (
-    BusyError,
-    GliaError,
-    UnavailableError,
-    UnreachableError,
-)
+from glia_workers.core.errors import BusyError, GliaError, UnavailableError, UnreachableError
 from glia_workers.core.project import settings
 from glia_workers.core.stores import Stores
 from glia_workers.tasks.jobs.kind import JobContext, JobKind
@@ -26,12 +21,15 @@ from glia_workers.tasks.queue.ledger import Ledger
 
 Progress = Callable[[int, int], None]  # jobs done, jobs in all
 
-_POLL = 0.02
-_COUNTING_SHARE = 0.01  # of the time: counting a long backlog after each batch would be quadratic
+_POLL_SECONDS = 0.02  # between looks at jobs that other processes hold
+# The share of time spent counting what is left. Counting after each batch would be quadratic.
+_COUNTING_SHARE = 0.01
 _STALL_SECONDS = 45  # with nothing but passing faults for this long, a waiting caller gives up
 
 
 class Pipeline:
+    """A project's stores and queue together, with the ways to submit jobs and wait for them."""
+
     def __init__(self, stores: Stores) -> None:
         self.stores = stores
         self.project = stores.project
@@ -45,7 +43,10 @@ class Pipeline:
         self._has_written = False
 
     def initialise(self, *, migrate: bool = False) -> None:
-        """Create whatever is missing. Takes no lock on what is there, and loses nothing."""
+        """Create whatever is missing, and with `migrate` update the formats as well.
+
+        It loses nothing, and otherwise takes no lock on what is there.
+        """
         self.project.make_folders()
         if migrate or not self.stores.facts["project"].exists():
             self.stores.writable_facts("project")
@@ -66,27 +67,27 @@ class Pipeline:
         total = left = self.ledger.unfinished(kinds, up_to)
         if left:
             self.stores.facts["project"].is_reachable(ask_now=True)
-        moved, next_count = monotonic(), 0.0
+        last_progress, next_count = monotonic(), 0.0
         while left:
             if progress:
                 progress(total - left, total)
             with suppress(UnavailableError):
                 if not self.queue.step(kinds):
                     self._expire_dead_holders()
-                    sleep(_POLL)
+                    sleep(_POLL_SECONDS)
                 elif monotonic() < next_count:
                     continue
             started = monotonic()
             before, left = left, self.ledger.unfinished(kinds, up_to)
             next_count = monotonic() + (monotonic() - started) / _COUNTING_SHARE
-            if left and (fault := self._holding_up(kinds, up_to)):
+            if left and (fault := self._blocking_fault(kinds, up_to)):
                 raise UnreachableError(
                     f"{fault}; the changes in the queue "
                     f"({left:,}) will still take effect, at a later learn or scan, or by a worker"
                 )
             if left != before:
-                moved = monotonic()
-            elif monotonic() - moved > _STALL_SECONDS + self.settings.lease_seconds:
+                last_progress = monotonic()
+            elif monotonic() - last_progress > _STALL_SECONDS + self.settings.lease_seconds:
                 stuck = self.ledger.reports("retrying", 1)
                 cause = stuck[0].error if stuck else "their worker is not finishing them"
                 raise GliaError(f"{left:,} jobs are still queued: {cause}; see `glia jobs`")
@@ -95,19 +96,23 @@ class Pipeline:
         self.auto_backup.take_if_due()
 
     def epochs(self) -> tuple[str, str]:
-        """Changes when the index or the queue is deleted, and work is lost with it."""
+        """Return the epochs of the index and the queue.
+
+        They change when either is deleted, which loses the work that was done or queued.
+        """
         self.stores.index.create()
         with self.stores.index.read() as snapshot:
             return snapshot.epoch, self.ledger.clock()[0]
 
     def close(self) -> None:
+        """Close the queue, after backing up small stores if this process wrote facts."""
         if self._has_written:
             self._has_written = False
             self.auto_backup.take_on_exit()
         self.ledger.database.close()
 
-    def _holding_up(self, kinds: Collection[str], up_to: int) -> GliaError | None:
-        """The server's fault, if all the jobs that are left wait for it to pass."""
+    def _blocking_fault(self, kinds: Collection[str], up_to: int) -> GliaError | None:
+        """Return the server's fault, if all the jobs that are left wait for it to pass."""
         fault = self.stores.facts["project"].fault
         is_lasting = fault and not isinstance(fault, BusyError)  # a lock is worth waiting for
         if is_lasting and not self.ledger.unfinished(kinds, up_to, offline=True):
@@ -121,4 +126,5 @@ class Pipeline:
 
     def _run(self, kind: JobKind[Any], jobs: Sequence[Job]) -> None:
         kind.handler(self.context, jobs)
-        self._has_written |= kind.ordered  # the others write only what can be derived again
+        if kind.ordered:  # the other kinds write only what can be derived again
+            self._has_written = True

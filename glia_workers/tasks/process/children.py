@@ -12,27 +12,29 @@ from glia_workers.core.project.paths import Project
 
 Child = subprocess.Popen[bytes]
 
-GRACE_SECONDS = 4.0
+GRACE_SECONDS = 4.0  # how long a process has to stop before it is killed
 
 
 def spawn(project: Project, role: str, *, quiet: bool) -> Child:
     """Start a worker, watcher or supervisor that exits when its stdin, which we hold, closes."""
-    # In a group of its own it misses the terminal's Ctrl-C, and if it is frozen when we die, the
-    # system wakes it with SIGHUP.
-    return _start(project, [role, "--attached"], subprocess.PIPE, quiet=quiet, detach=False)
+    return _start(project, [role, "--attached"], quiet=quiet, detach=False)
 
 
 def spawn_detached(project: Project, arguments: Sequence[str]) -> Child:
-    return _start(project, arguments, subprocess.DEVNULL, quiet=True, detach=True)
+    """Start a command in the background, so that it outlives this process."""
+    return _start(project, arguments, quiet=True, detach=True)
 
 
 def stop(children: Sequence[Child]) -> None:
-    """Let each finish its batch, and kill any that does not. Its jobs are then redelivered."""
+    """Ask children to stop after their batch, and kill any that is too slow.
+
+    The jobs of a killed child are delivered again.
+    """
     for child in children:
         if child.stdin:
             with suppress(OSError):
                 child.stdin.close()
-        if os.name == "posix" or not child.stdin:  # Windows would end it at once
+        if os.name == "posix" or not child.stdin:  # on Windows, terminating gives no grace
             child.terminate()
     deadline = time.monotonic() + GRACE_SECONDS
     for child in children:
@@ -43,24 +45,25 @@ def stop(children: Sequence[Child]) -> None:
             child.wait()
 
 
-def _start(
-    project: Project, arguments: Sequence[str], stdin: int, *, quiet: bool, detach: bool
-) -> Child:
+def _start(project: Project, arguments: Sequence[str], *, quiet: bool, detach: bool) -> Child:
+    """Run `glia` with these arguments, in this project and with this interpreter."""
     program, environment, flags = sys.executable, {**os.environ, "GLIA_HOME": str(project.home)}, 0
     if sys.platform == "win32":
         # A virtual environment's python.exe only starts the real one, which has another process id.
         program = getattr(sys, "_base_executable", program)
         environment["__PYVENV_LAUNCHER__"] = sys.executable
-        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW * detach
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | (subprocess.CREATE_NO_WINDOW if detach else 0)
     return subprocess.Popen(
         [program, "-m", "glia_workers", "-C", str(project.root), *arguments],
         # `-m` imports from the current folder, which must not be an untrusted repository.
         cwd=Path(__file__).parents[3],
         env=environment,
-        stdin=stdin,
+        stdin=subprocess.DEVNULL if detach else subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL if quiet else None,
         start_new_session=detach,
+        # In a group of its own, a child misses the terminal's Ctrl-C. If it is frozen when we die,
+        # the system wakes it with SIGHUP.
         process_group=None if detach or os.name != "posix" else 0,
         creationflags=flags,
     )

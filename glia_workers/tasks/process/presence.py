@@ -14,12 +14,16 @@ from glia_workers.core.errors import ProjectError
 from glia_workers.core.project.paths import Project
 from glia_workers.core.text import times
 
-_BEAT_SECONDS = 0.5
-_FORGOTTEN_SECONDS = 600  # a live process in another PID namespace looks dead, but keeps beating
+_BEAT_SECONDS = 0.5  # the shortest time between heartbeats
+# A dead process's file is removed only after this long without a heartbeat, since a live process
+# in another PID namespace looks dead too.
+_FORGOTTEN_SECONDS = 600
 
 
 @dataclass(frozen=True, slots=True)
 class Process:
+    """A running supervisor, watcher or worker of a project."""
+
     role: str  # supervisor, watcher or worker
     pid: int
     started_at: str
@@ -30,17 +34,18 @@ class Process:
 
 
 class Presence:
-    def __init__(
-        self, project: Project, role: str, *, attached: bool = False, sends: Sequence[str] = ()
-    ) -> None:
+    """This process's file in `.glia/run/`, whose modification time is its heartbeat."""
+
+    def __init__(self, project: Project, role: str, attached: bool, sends: Sequence[str]) -> None:
         self._project = project
         self._path = path_of(project, role, os.getpid())
-        self._record = [_birth(os.getpid()), time.time(), attached, sends]
+        self._record = [_birth_time(os.getpid()), time.time(), attached, sends]
         self._is_ready = role != "watcher"
         self._next_beat = 0.0
         self._is_written = False
 
     def ready(self) -> None:
+        """Record that the watcher has queued what changed while it was away."""
         if not self._is_ready:
             self._is_ready, self._is_written, self._next_beat = True, False, 0.0
             self.beat()
@@ -67,15 +72,18 @@ class Presence:
             pass  # a full disk must not stop a process that can wait it out
 
     def leave(self) -> None:
+        """Remove the file, as the process stops."""
         with suppress(OSError):
             self._path.unlink()
 
 
 def path_of(project: Project, role: str, pid: int) -> Path:
+    """Return the path of a process's presence file."""
     return project.run / f"{role}-{pid}.json"
 
 
 def running(project: Project) -> list[Process]:
+    """List the project's live processes, and remove the files of those long dead."""
     processes = []
     for path in sorted(project.run.glob("*-*.json")):
         role, _, pid = path.stem.partition("-")
@@ -83,7 +91,7 @@ def running(project: Project) -> list[Process]:
             silence = max(time.time() - path.stat().st_mtime, 0)
             birth, started, attached, sends, ready, *_ = json.loads(path.read_text())
             # The birth time tells our process from a later one with the same id.
-            if (found := _birth(int(pid))) is not None and abs(found - birth) < 1.5:
+            if (found := _birth_time(int(pid))) is not None and abs(found - birth) < 1.5:
                 started_at = times.from_stamp(int(started * 1e6))
                 processes.append(
                     Process(role, int(pid), started_at, round(silence, 1), attached, ready, sends)
@@ -93,8 +101,8 @@ def running(project: Project) -> list[Process]:
     return processes
 
 
-def _birth(pid: int) -> float | None:
-    """None if there is no such live process."""
+def _birth_time(pid: int) -> float | None:
+    """Return when a process started, or None if no live process has this id."""
     try:
         process = psutil.Process(pid)
         if process.status() == psutil.STATUS_ZOMBIE:

@@ -16,35 +16,43 @@ from glia_workers.core.project.paths import Project
 from glia_workers.tasks.process.children import GRACE_SECONDS
 from glia_workers.tasks.process.presence import Presence
 
-_LOG_BYTES = 2**20  # then it becomes glia.log.1
+_LOG_BYTES = 2**20  # a larger log is renamed to glia.log.1
+# Control characters other than the newline are escaped, so that a log cannot drive a terminal.
 _CONTROLS = {code: f"\\x{code:02x}" for code in (*range(10), *range(11, 32), *range(127, 160))}
 _log = logging.getLogger("glia_workers")
 
 
 class Service:
+    """The controls of a long-running process's loop: its heartbeat, its rests and its stop."""
+
     def __init__(self, presence: Presence) -> None:
         self.beat = presence.beat
         self.ready = presence.ready
         self.stopping = False
-        self._calls: SimpleQueue[None] = SimpleQueue()  # a signal handler cannot use an Event
+        self._wake_ups: SimpleQueue[None] = SimpleQueue()  # a signal handler cannot use an Event
         self._last_fault = ""
 
     def stop(self) -> None:
+        """Ask the loop to stop. This is safe in a signal handler."""
         self.stopping = True
         self.wake()
 
     def wake(self) -> None:
-        if self._calls.empty():
-            self._calls.put(None)
+        """End the current rest, or else the next one."""
+        if self._wake_ups.empty():
+            self._wake_ups.put(None)
 
     def rest(self, seconds: float) -> None:
         """Sleep, unless woken since the last rest."""
         with suppress(Empty):
-            self._calls.get(timeout=seconds)
+            self._wake_ups.get(timeout=seconds)
 
     @contextmanager
-    def riding_out_faults(self) -> Iterator[None]:
-        """Wait out a lock or a full disk. A newer format ends the process, which cannot help."""
+    def waiting_out_faults(self) -> Iterator[None]:
+        """Log a passing fault in the block, such as a lock or a full disk, and pause.
+
+        A database of a newer format ends the process, since waiting cannot help.
+        """
         try:
             yield
         except FormatError:
@@ -63,18 +71,15 @@ def serving(
     project: Project, role: str, *, attached: bool = False, sends: Sequence[str] = ()
 ) -> Iterator[Service]:
     """Run as one of the project's processes. Call it from the main thread."""
-    presence = Presence(project, role, attached=attached, sends=sends)
+    presence = Presence(project, role, attached, sends)
     service = Service(presence)
-    names = ("SIGTERM", "SIGINT", "SIGHUP")
-    previous = {
-        number: signal.signal(number, lambda *_: service.stop())
-        for name in names
-        # Under nohup, a hang-up is meant to be ignored.
-        if (number := getattr(signal, name, None))
-        and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN)
-    }
+    signals = [signal.SIGTERM, signal.SIGINT]
+    # Windows has no hang-up signal, and under nohup it is meant to be ignored.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signals.append(signal.SIGHUP)
+    previous = {number: signal.signal(number, lambda *_: service.stop()) for number in signals}
     if attached:
-        threading.Thread(target=_follow_parent, args=(service,), daemon=True).start()
+        threading.Thread(target=_stop_with_parent, args=(service,), daemon=True).start()
     handler = _Log(project.log)
     handler.setFormatter(logging.Formatter(f"%(asctime)s {role}[%(process)d] %(message)s"))
     _log.addHandler(handler)
@@ -95,8 +100,8 @@ def serving(
             signal.signal(number, action)
 
 
-def _follow_parent(service: Service) -> None:
-    """Our stdin closes when the parent exits, however it exits."""
+def _stop_with_parent(service: Service) -> None:
+    """Stop this process when stdin closes, as it does however the parent exits."""
     with suppress(OSError):
         while os.read(0, 64):
             pass
@@ -106,7 +111,7 @@ def _follow_parent(service: Service) -> None:
 
 
 class _Log(logging.Handler):
-    """Appends whole lines to a file that several processes share, and repeats them on stderr."""
+    """A log handler that appends whole lines to a shared file, and repeats them on stderr."""
 
     def __init__(self, path: Path) -> None:
         super().__init__()
@@ -116,9 +121,8 @@ class _Log(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         line = self.format(record).translate(_CONTROLS) + "\n"
         with suppress(OSError):
-            with os.fdopen(
-                os.open(self._path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), "ab"
-            ) as file:
+            descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+            with os.fdopen(descriptor, "ab") as file:
                 file.write(line.encode(errors="replace"))
             if self._path.stat().st_size > _LOG_BYTES:
                 self._path.replace(f"{self._path}.1")

@@ -13,7 +13,7 @@ _log = logging.getLogger(__name__)
 
 
 class TendedChild:
-    """One role, filled by one process after another. Its owner calls `reap` now and then."""
+    """A child process that is replaced when it ends. Its owner calls `reap` now and then."""
 
     def __init__(
         self, project: Project, role: str, hang_seconds: float, longest_backoff: float
@@ -24,7 +24,7 @@ class TendedChild:
         self._project, self._hang_seconds = project, hang_seconds
         self._backoff, self._longest_backoff = 0.0, longest_backoff
         self._heartbeat = 0  # the mtime of its presence file
-        self._started = self._heard = 0.0  # by a clock that is never set
+        self._started = self._heard = 0.0  # monotonic times of its start and last heartbeat
 
     def start(self, *, quiet: bool) -> None:
         self.process = children.spawn(self._project, _COMMANDS[self.role], quiet=quiet)
@@ -55,5 +55,6 @@ class TendedChild:
         return child
 
     def stop(self) -> None:
-        children.stop([self.process] if self.process else [])
+        if self.process:
+            children.stop([self.process])
         self.process = None

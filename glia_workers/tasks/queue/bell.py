@@ -12,17 +12,18 @@ from glia_workers.core.project.paths import Project
 
 
 def ring(project: Project) -> None:
+    """Tell idle workers that a job was queued. A bell that cannot be written is ignored."""
     with suppress(OSError), (_folder(project) / "rung").open("r+b") as file:
         file.write(b"!")
 
 
 @contextmanager
 def listening(project: Project, wake: Callable[[], None]) -> Iterator[bool]:
-    """Yields whether the system lets us listen."""
+    """Call `wake` when a job is queued. Yield False if files cannot be watched."""
     from watchdog.events import FileModifiedEvent, FileSystemEvent, FileSystemEventHandler
     from watchdog.observers import Observer
 
-    class Ear(FileSystemEventHandler):
+    class Listener(FileSystemEventHandler):
         def dispatch(self, event: FileSystemEvent) -> None:
             wake()
 
@@ -30,7 +31,7 @@ def listening(project: Project, wake: Callable[[], None]) -> Iterator[bool]:
     with suppress(OSError):
         folder.mkdir(mode=0o700, exist_ok=True)
         (folder / "rung").touch(mode=0o600)
-        observer.schedule(Ear(), str(folder), event_filter=[FileModifiedEvent])
+        observer.schedule(Listener(), str(folder), event_filter=[FileModifiedEvent])
         observer.start()
     try:
         yield observer.is_alive()
@@ -39,4 +40,5 @@ def listening(project: Project, wake: Callable[[], None]) -> Iterator[bool]:
 
 
 def _folder(project: Project) -> Path:
-    return project.run / "bell"  # its own, or heartbeats would ring it
+    """Return the bell's folder. It has one to itself, or heartbeat files would ring it."""
+    return project.run / "bell"

@@ -1,4 +1,4 @@
-"""Huey, with leases and JSON. This is the only module that imports it.
+"""Dispatching jobs through Huey, with leases and JSON. Only this module imports Huey.
 
 Huey names, serialises and dispatches tasks. Its own SQLite storage deletes a job as it hands it
 out and pickles payloads, so ours stands in. One Huey message carries a batch of jobs of one kind:
@@ -27,12 +27,14 @@ from glia_workers.tasks.queue.ledger import Ledger
 
 Handler = Callable[[Sequence[Job]], None]
 
-_PAUSE = 1.0  # before a job that met a passing fault is offered again
+_POSTPONE_SECONDS = 1.0  # before a job that met a passing fault is offered again
 _log = logging.getLogger(__name__)
-_log.addHandler(logging.NullHandler())  # a caller who waits is told directly
+_log.addHandler(logging.NullHandler())  # a caller who waits gets the error, and needs no log
 
 
 class Queue:
+    """A project's job queue, which takes jobs in and runs each with the handler of its kind."""
+
     def __init__(
         self,
         ledger: Ledger,
@@ -41,7 +43,7 @@ class Queue:
         announce: Callable[[], None],
         is_offline: Callable[[], bool],
     ) -> None:
-        self._ledger = ledger
+        self.ledger = ledger
         self._settings = settings
         self._announce = announce
         self._is_offline = is_offline
@@ -53,10 +55,13 @@ class Queue:
             kind: self._huey.task(name=kind)(_as_task(handler))
             for kind, handler in handlers.items()
         }
-        self._choosing = threading.Lock()
+        self._dequeuing = threading.Lock()  # threads share the storage's `kinds` and `offline`
 
     def put(self, jobs: Sequence[Job], *, after: int = 0, hold: bool = False) -> None:
-        """Enqueue durably. With `hold`, the jobs start out leased to this process."""
+        """Queue jobs with stamps later than `after`, and wake idle workers.
+
+        With `hold`, the jobs start out leased to this process, and nobody is woken.
+        """
         lease = self._settings.lease_seconds if hold else 0
         for kind, alike in groupby(jobs, lambda job: job.kind):
             self._huey.enqueue(self._tasks[kind].s(list(alike), after=after, lease=lease))
@@ -64,31 +69,36 @@ class Queue:
             self._announce()
 
     def step(self, kinds: Collection[str]) -> int:
-        """Take one batch and run it. Returns how many jobs it had."""
+        """Lease one batch and run it. Return how many jobs it had."""
         is_offline = self._is_offline()
-        with self._choosing:
+        with self._dequeuing:
             self._storage.kinds, self._storage.offline = kinds, is_offline
             task = self._huey.dequeue()
         if task is None:
             return 0
         jobs: list[Job] = task.args[0]
         with self._renewing(jobs):
-            self._settle(task, jobs)
+            self._execute(task, jobs)
         return len(jobs)
 
     def run(self, jobs: Sequence[Job]) -> Exception | None:
         """Run jobs of one kind whoever holds them, and return what stopped the last one."""
         task = self._tasks[jobs[0].kind].s(list(jobs))
         task.receipt = [job.uuid for job in jobs]
-        return self._settle(task, jobs)
+        return self._execute(task, jobs)
 
-    def _settle(self, task: Any, jobs: Sequence[Job]) -> Exception | None:
-        """The one place where a job's outcome is recorded and logged."""
+    def _execute(self, task: Any, jobs: Sequence[Job]) -> Exception | None:
+        """Run a batch, record and log its outcome, and return its error.
+
+        No other place records an outcome. An interrupt gives the jobs back and is raised again.
+        """
         error: BaseException | None = self._huey.execute(task)
         is_own_fault = isinstance(error, Exception) and not isinstance(error, UnavailableError)
         if is_own_fault and len(jobs) > 1:
             return [self.run([job]) for job in jobs][-1]  # so that only the bad one is blamed
-        about = f"{jobs[0].kind} {jobs[0].key}" + (f" and {len(jobs) - 1} more" * (len(jobs) > 1))
+        about = f"{jobs[0].kind} {jobs[0].key}"
+        if len(jobs) > 1:
+            about += f" and {len(jobs) - 1} more"
         # If the outcome cannot be recorded the lease runs out, and redelivery is harmless.
         with suppress(UnavailableError):
             if error is None:
@@ -96,28 +106,29 @@ class Queue:
                 self._huey.ack(task)
             elif is_own_fault:
                 _log.error("failed: %s: %s", about, _describe(error))
-                wait, is_final = (
-                    (error.wait, error.is_final) if isinstance(error, ModelError) else (0, 0)
-                )
-                attempts = 0 if is_final else self._settings.max_attempts
-                self._ledger.fail(task.receipt, _describe(error), attempts, wait)
+                attempts, wait = self._settings.max_attempts, 0.0
+                if isinstance(error, ModelError):
+                    attempts = 0 if error.is_final else attempts
+                    wait = error.wait
+                self.ledger.fail(task.receipt, _describe(error), attempts, wait)
             elif isinstance(error, UnavailableError):
                 _log.warning("postponed: %s: %s", about, error)
-                self._ledger.postpone(task.receipt, _PAUSE, str(error))
-            else:
-                self._ledger.postpone(task.receipt, 0, None)
+                self.ledger.postpone(task.receipt, _POSTPONE_SECONDS, str(error))
+            else:  # interrupted
+                self.ledger.postpone(task.receipt, 0, None)
         if error is not None and not isinstance(error, Exception):
             raise error
         return error
 
     @contextmanager
     def _renewing(self, jobs: Sequence[Job]) -> Iterator[None]:
+        """Keep renewing the leases of these jobs while the block runs."""
         lease, done = self._settings.lease_seconds, threading.Event()
 
         def renew() -> None:
             while not done.wait(lease / 3):
                 with suppress(GliaError):
-                    self._ledger.touch([job.uuid for job in jobs], lease)
+                    self.ledger.renew([job.uuid for job in jobs], lease)
 
         thread = threading.Thread(target=renew, name="glia-lease", daemon=True)
         thread.start()
@@ -129,6 +140,8 @@ class Queue:
 
 
 def _as_task(handler: Handler) -> Callable[[list[Job]], BaseException | None]:
+    """Wrap a handler as a Huey task that returns its error."""
+
     def task(jobs: list[Job]) -> BaseException | None:
         # Returned, not raised: Huey would log it, swallow it and let the job be acknowledged.
         try:
@@ -141,22 +154,28 @@ def _as_task(handler: Handler) -> Callable[[list[Job]], BaseException | None]:
 
 
 def _describe(error: BaseException | None) -> str:
+    """Return an error's text, redacted and shortened for the log and the ledger."""
     text = str(error) if isinstance(error, GliaError) else f"{type(error).__name__}: {error}"
     return redact(text.encode(errors="replace").decode())[:1000]
 
 
 def _dump(kind: str, jobs: Sequence[Job], options: Mapping[str, object]) -> bytes:
+    """Encode a batch of jobs as one message."""
     rows = [[getattr(job, name) for name in Job.__slots__] for job in jobs]
     return json.dumps([kind, rows, options]).encode()
 
 
 def _load(data: bytes) -> tuple[str, list[Job], dict[str, Any]]:
+    """Decode a message into its kind, its jobs and the options of `Ledger.add`."""
     kind, rows, options = json.loads(data)
     return kind, [Job(*row) for row in rows], options
 
 
 class _Json(Serializer):  # type: ignore[misc]
-    """Huey's names include the task's module. Only the kind is stored, so code can move."""
+    """Huey's serialiser, replaced by JSON.
+
+    Huey's task names include their module. Only the kind is stored, so that code can move.
+    """
 
     def _serialize(self, message: Any) -> bytes:
         return _dump(message.name.rpartition(".")[2], message.args[0], message.kwargs)
@@ -167,11 +186,13 @@ class _Json(Serializer):  # type: ignore[misc]
 
 
 class _Storage(BaseStorage):  # type: ignore[misc]
+    """Huey's storage, backed by the ledger. A receipt is the list of a batch's UUIDs."""
+
     def __init__(self, ledger: Ledger, settings: Settings) -> None:
         super().__init__("glia")
         self._ledger = ledger
         self._settings = settings
-        self.kinds: Collection[str] = ()  # that the next `reserve` may take
+        self.kinds: Collection[str] = ()  # the kinds that the next `reserve` may take
         self.offline = False
 
     def enqueue(self, data: bytes, priority: int | None = None) -> None:
@@ -189,7 +210,10 @@ class _Storage(BaseStorage):  # type: ignore[misc]
         self._ledger.ack(receipt)
 
     def peek_data(self, key: str) -> object:
-        """Huey asks whether each task was revoked. Ours never are, and they keep no results."""
+        """Report that no data is kept.
+
+        Huey asks whether each task was revoked. Ours never are, and they keep no results.
+        """
         return EmptyData
 
     pop_data = peek_data

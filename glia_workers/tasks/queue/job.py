@@ -25,6 +25,6 @@ class Job:
     payload: Any  # a JSON object, whose keys its kind declares
     priority: int
     ordered: bool  # see `JobKind.ordered`
-    weight: int = 0  # bytes, so that a batch stays short
+    weight: int = 0  # the work to do, in bytes, which limits the size of a batch
     uuid: str = field(default_factory=lambda: uuid.uuid4().hex)
     stamp: int = 0  # microseconds, fixed at enqueue; never goes backwards

@@ -47,15 +47,16 @@ SCHEMA = Schema(
     remedy="run `glia doctor --repair` to start a new one",
 )
 
-_BATCH_JOBS = 200
-_BATCH_BYTES = 256 * 1024  # a few tenths of a second, so that urgent work is never far behind
-_SUSPECT = 2  # a job that has been tried this often runs alone, so that it can sink no other
+_BATCH_JOBS = 200  # the most jobs that share one commit
+_BATCH_BYTES = 256 * 1024  # a few tenths of a second of work, so urgent jobs never wait long
+_SUSPECT_ATTEMPTS = 2  # a job tried this often runs alone, so that it cannot fail others
 _LONGEST_LEASE = 600  # a lease further off than this was written before the clock was set back
-_SETTLING = 1.0  # patience for a write whose loss only means a harmless redelivery
+_SHORT_PATIENCE = 1.0  # seconds to wait for the lock if giving up only means a redelivery
 _COLUMNS = """stamp, uuid, kind, key, priority, ordered, weight,
     attempts, leased_until, holder, dead, error, payload"""
 _INSERT = f"INSERT OR IGNORE INTO jobs ({_COLUMNS}) VALUES ({', '.join('?' * 13)})"
-_JOB = "kind, key, payload, priority, ordered, weight, uuid, stamp"
+_SELECT_JOBS = "SELECT kind, key, payload, priority, ordered, weight, uuid, stamp FROM jobs"
+# A job is free if it has no current lease, and is not waiting for a retry.
 _FREE = f"(leased_until <= :now OR leased_until > :now + {_LONGEST_LEASE})"
 # Offline, the jobs that would change the project's facts must wait. Global facts need no server.
 _WANTED = """kind IN (SELECT value FROM json_each(:kinds))
@@ -67,6 +68,8 @@ _STATE = f"""CASE WHEN dead THEN 'failed' WHEN holder IS NOT NULL AND NOT {_FREE
 
 @dataclass(frozen=True, slots=True)
 class JobReport:
+    """A job that is not done, as `glia jobs` shows it."""
+
     id: str
     kind: str
     about: str
@@ -79,6 +82,8 @@ class JobReport:
 
 @dataclass(frozen=True, slots=True)
 class Backlog:
+    """The number of jobs in each state."""
+
     waiting: int = 0
     running: int = 0
     retrying: int = 0
@@ -109,7 +114,10 @@ class Ledger:
         self._needing_server = json.dumps([kind.name for kind in kinds if kind.needs_server])
 
     def add(self, jobs: Sequence[Job], *, after: int = 0, lease: float = 0) -> None:
-        """Enqueue all or none, with stamps later than `after`, and leased to us if asked."""
+        """Queue all the jobs or none, with stamps later than `after`.
+
+        With `lease`, they start out leased to this process for that many seconds.
+        """
         # Only facts are synced. A lost file job costs nothing: the next scan makes it again.
         with self.database.write(sync=any(job.ordered for job in jobs)) as connection:
             last = connection.execute("SELECT stamp FROM clock").get
@@ -117,7 +125,7 @@ class Ledger:
             held = (1, time.time() + lease, os.getpid()) if lease else (0, 0, None)
             for job in jobs:
                 payload = json.dumps(job.payload, ensure_ascii=False)
-                if not job.ordered and _merge(connection, job, payload):
+                if not job.ordered and _merge_into_twin(connection, job, payload):
                     continue
                 stamp += 1
                 what = (stamp, job.uuid, job.kind, job.key, job.priority, job.ordered, job.weight)
@@ -132,105 +140,98 @@ class Ledger:
             if not self._ready(connection, kinds, 1, offline):
                 return []
         with self.database.write(sync=False) as connection:
-            batch = _batch(self._ready(connection, kinds, _BATCH_JOBS, offline))
+            batch = _first_batch(self._ready(connection, kinds, _BATCH_JOBS, offline))
             # Attempts are counted here, so a job that kills its worker runs out of them too.
-            _update(
-                connection,
-                "dead = 1, holder = NULL, error = 'its worker died or hung on every attempt'",
-                batch,
-                where=f"attempts >= {max_attempts:d}",
-            )
+            died = "dead = 1, holder = NULL, error = 'its worker died or hung on every attempt'"
+            _update(connection, died, batch, where=f"attempts >= {max_attempts:d}")
             leased = "attempts = attempts + 1, leased_until = :now + :lease, holder = :holder"
             _update(connection, leased, batch, where="NOT dead", lease=lease, holder=os.getpid())
             return _jobs(connection, f"{_LISTED} AND NOT dead", uuids=json.dumps(batch))
 
-    def line(self, job: Job) -> list[Job]:
-        """A job and the live ones before it for the same key, whoever holds them."""
-        with self.database.read() as connection:
-            return _jobs(
-                connection,
-                "key = :key AND ordered AND NOT dead"
-                " AND stamp <= (SELECT stamp FROM jobs WHERE uuid = :uuid)",
-                key=job.key,
-                uuid=job.uuid,
-            )
+    def with_predecessors(self, job: Job) -> list[Job]:
+        """Return a job and the earlier ordered jobs of its key, oldest first.
+
+        Jobs that another process holds are included, and failed ones are not.
+        """
+        condition = """key = :key AND ordered AND NOT dead
+            AND stamp <= (SELECT stamp FROM jobs WHERE uuid = :uuid)"""
+        return self._find(condition, key=job.key, uuid=job.uuid)
 
     def ack(self, uuids: Sequence[str]) -> None:
-        with self.database.write(sync=False, patience=_SETTLING) as connection:
+        """Remove jobs from the queue, and count them as done."""
+        with self.database.write(sync=False, patience=_SHORT_PATIENCE) as connection:
             connection.execute(f"DELETE FROM jobs WHERE {_LISTED}", {"uuids": json.dumps(uuids)})
             connection.execute("UPDATE clock SET done = done + changes()")
 
-    def touch(self, uuids: Sequence[str], lease: float) -> None:
-        self._settle(uuids, "leased_until = :now + :lease", lease=lease)
+    def renew(self, uuids: Sequence[str], lease: float) -> None:
+        """Extend this process's leases on these jobs."""
+        self._update_held(uuids, "leased_until = :now + :lease", lease=lease)
 
     def postpone(self, uuids: Sequence[str], delay: float, error: str | None) -> None:
         """Give jobs back without using up an attempt: the fault was not theirs."""
         changes = "attempts = max(attempts - 1, 0), leased_until = :now + :delay, holder = NULL"
-        self._settle(uuids, f"{changes}, error = :error", delay=delay, error=error)
+        self._update_held(uuids, f"{changes}, error = :error", delay=delay, error=error)
 
     def fail(self, uuids: Sequence[str], error: str, max_attempts: int, wait: float = 0) -> None:
-        """Retry by moving the lease, with backoff, until the attempts run out."""
+        """Record a failed attempt, and delay the retry by moving the lease.
+
+        The delay grows with each attempt, and a job that has used up its attempts is marked failed.
+        """
         delay = f"min(max(0.1 * (1 << min(attempts, 8)), :wait * attempts), {_LONGEST_LEASE - 1})"
         changes = f"leased_until = :now + {delay}, holder = NULL, error = :error"
         changes += ", dead = attempts >= :most"
-        self._settle(uuids, changes, error=error, most=max_attempts, wait=wait)
+        self._update_held(uuids, changes, error=error, most=max_attempts, wait=wait)
 
     def payload(self, uuid: str) -> dict[str, Any] | None:
-        with self.database.read() as connection:
-            return next((job.payload for job in _jobs(connection, "uuid = :id", id=uuid)), None)
+        """Return a job's payload as it is stored now, or None if the job is gone."""
+        found = self._find("uuid = :uuid", uuid=uuid)
+        return found[0].payload if found else None
 
     def save(self, uuid: str, payload: dict[str, Any]) -> bool:
-        """Durably keep what a job has obtained. False if the job is gone."""
+        """Replace a job's payload durably. Return False if the job is gone."""
         with self.database.write(patience=_LONGEST_LEASE) as connection:
             text = json.dumps(payload, ensure_ascii=False)
             connection.execute("UPDATE jobs SET payload = ? WHERE uuid = ?", (text, uuid))
             return connection.changes() > 0
 
     def has(self, key: str) -> bool:
-        with self.database.read() as connection:
-            return bool(fetch(connection, "SELECT 1 FROM jobs WHERE key = ? AND NOT dead", (key,)))
+        """Return whether a job with this key is queued and has not failed."""
+        return bool(self._fetch("SELECT 1 FROM jobs WHERE key = :key AND NOT dead", key=key))
 
     def release(self, kind: str) -> None:
         """Give back the jobs of a kind that this process holds, as it is about to stop."""
-        with self.database.read() as connection:
-            held = _jobs(
-                connection, "kind = :kind AND holder = :us", kind=kind, us=str(os.getpid())
-            )
-        if held:
+        if held := self._find("kind = :kind AND holder = :us", kind=kind, us=os.getpid()):
             self.postpone([job.uuid for job in held], 0, None)
 
     def holders(self) -> dict[int, list[str]]:
-        """The keys of the jobs that each process has leased."""
+        """Map each process's id to the keys of the unordered jobs that it has leased."""
         held: dict[int, list[str]] = {}
-        with self.database.read() as connection:
-            query = "SELECT holder, key FROM jobs WHERE holder IS NOT NULL AND NOT ordered"
-            for holder, key in connection.execute(query):
-                held.setdefault(holder, []).append(key)
+        query = "SELECT holder, key FROM jobs WHERE holder IS NOT NULL AND NOT ordered"
+        for holder, key in self._fetch(query):
+            held.setdefault(holder, []).append(key)
         return held
 
     def expire(self, holder: int) -> None:
         """End the leases of a process that is known to be dead."""
-        with self.database.write(sync=False, patience=_SETTLING) as connection:
+        with self.database.write(sync=False, patience=_SHORT_PATIENCE) as connection:
             query = "UPDATE jobs SET leased_until = 1, holder = NULL WHERE holder = ?"
             connection.execute(query, (holder,))
 
     def revive(self, uuids: Sequence[str]) -> None:
+        """Give those of these jobs that have failed a fresh set of attempts."""
         with self.database.write() as connection:
             changes = "dead = 0, attempts = 0, leased_until = 1, holder = NULL, error = NULL"
             _update(connection, changes, uuids, where="dead")
 
     def erase(self, keys: Sequence[tuple[str, str]]) -> None:
         """Delete ordered jobs, failed ones too. A pair is a key and a prefix of numbered keys."""
+        query = "DELETE FROM jobs WHERE ordered AND (key = ?1 OR key BETWEEN ?2 AND ?2 || ':')"
         with self.database.write() as connection:
-            connection.executemany(
-                "DELETE FROM jobs WHERE ordered AND (key = ?1 OR key BETWEEN ?2 AND ?2 || ':')",
-                keys,
-            )
+            connection.executemany(query, keys)
 
     def clock(self) -> tuple[str, int]:
-        """This queue file's epoch, and its latest stamp."""
-        with self.database.read() as connection:
-            epoch, stamp = connection.execute("SELECT epoch, stamp FROM clock").get
+        """Return this queue file's epoch and its latest stamp."""
+        epoch, stamp = self._fetch("SELECT epoch, stamp FROM clock")[0]
         return epoch, stamp
 
     def unfinished(
@@ -239,56 +240,59 @@ class Ledger:
         """Count the jobs up to a stamp, leaving out retries more than `within` seconds away."""
         query = f"""SELECT count(*) FROM jobs WHERE NOT dead AND stamp <= :up_to AND {_WANTED}
             AND (holder NOT NULL OR leased_until <= :now + :within)"""
-        values = self._wanted(kinds, offline) | {"up_to": up_to, "within": within}
-        with self.database.read() as connection:
-            return int(connection.execute(query, values).get)
+        rows = self._fetch(query, up_to=up_to, within=within, **self._wanted(kinds, offline))
+        return int(rows[0][0])
 
     def done(self) -> int:
-        """How many jobs have left this queue."""
-        with self.database.read() as connection:
-            return int(connection.execute("SELECT done FROM clock").get)
+        """Return how many jobs have left this queue."""
+        return int(self._fetch("SELECT done FROM clock")[0][0])
 
     def backlog(self) -> Backlog:
-        with self.database.read() as connection:
-            query = f"SELECT {_STATE}, count(*) FROM jobs GROUP BY 1"
-            return Backlog(**dict(fetch(connection, query, {"now": time.time()})))
+        counts = self._fetch(f"SELECT {_STATE}, count(*) FROM jobs GROUP BY 1", now=time.time())
+        return Backlog(**dict(counts))
 
     def reports(self, state: str | None = None, limit: int = -1) -> list[JobReport]:
-        """Failed jobs first, then the rest as they will run."""
-        with self.database.read() as connection:
-            rows = fetch(
-                connection,
-                f"SELECT uuid, kind, key, {_STATE} AS state, attempts, stamp, error,"
-                " iif(json_valid(payload), payload ->> '$.fact.content', payload) FROM jobs"
-                " WHERE state = coalesce(:state, state)"
-                " ORDER BY dead DESC, error IS NULL, priority DESC, stamp LIMIT :limit",
-                {"now": time.time(), "state": state, "limit": limit},
-            )
+        """Describe the jobs: failed ones first, then retries, then the rest as they will run."""
+        query = f"""SELECT uuid, kind, key, {_STATE} AS state, attempts, stamp, error,
+                iif(json_valid(payload), payload ->> '$.fact.content', payload)
+            FROM jobs WHERE state = coalesce(:state, state)
+            ORDER BY dead DESC, error IS NULL, priority DESC, stamp LIMIT :limit"""
+        rows = self._fetch(query, now=time.time(), state=state, limit=limit)
         return [self._report(*row) for row in rows]
 
     def verify(self) -> None:
+        """Raise DamagedError if the queue's file is damaged."""
         with self.database.read() as connection:
             check_pages(connection)
 
     def readable_facts(self) -> list[Any]:
-        """The fact jobs that can still be read from a damaged queue, from both of its ends."""
+        """Return the rows of the ordered jobs that a damaged queue still yields.
+
+        The table is read from both ends, to get the rows on either side of the damage.
+        """
         rows = {}
         for order in ("ASC", "DESC"):
+            query = f"SELECT {_COLUMNS} FROM jobs NOT INDEXED WHERE ordered ORDER BY stamp {order}"
             with suppress(DamagedError), self.database.read() as connection:
-                query = (
-                    f"SELECT {_COLUMNS} FROM jobs NOT INDEXED WHERE ordered ORDER BY stamp {order}"
-                )
                 for row in connection.execute(query):
                     rows[row[0]] = row
         return list(rows.values())
 
     def put_back(self, rows: Sequence[Any]) -> None:
-        """Enqueue rescued jobs with the stamps that they had."""
+        """Queue the rows that `readable_facts` rescued, with the stamps that they had."""
         with self.database.write() as connection:
             connection.executemany(_INSERT, rows)
             connection.execute(
                 "UPDATE clock SET stamp = (SELECT coalesce(max(stamp), 0) FROM jobs)"
             )
+
+    def _fetch(self, query: str, **values: Any) -> list[Any]:
+        with self.database.read() as connection:
+            return fetch(connection, query, values)
+
+    def _find(self, condition: str, **values: Any) -> list[Job]:
+        with self.database.read() as connection:
+            return _jobs(connection, condition, **values)
 
     def _wanted(self, kinds: Collection[str], offline: bool) -> dict[str, object]:
         """Return the values that `_WANTED` and `_FREE` are bound to."""
@@ -316,14 +320,21 @@ class Ledger:
             error = "this release does not know this kind of job; it waits for a newer one"
         return JobReport(uuid, kind, key, state, attempts, times.from_stamp(stamp), error, text)
 
-    def _settle(self, uuids: Sequence[str], changes: str, **values: object) -> None:
-        # A job whose lease has passed to another process is now that process's to settle.
-        with self.database.write(sync=False, patience=_SETTLING) as connection:
+    def _update_held(self, uuids: Sequence[str], changes: str, **values: object) -> None:
+        """Update those of these jobs that this process holds.
+
+        A job whose lease has passed to another process is left to that process.
+        """
+        with self.database.write(sync=False, patience=_SHORT_PATIENCE) as connection:
             _update(connection, changes, uuids, where="holder = :us", us=os.getpid(), **values)
 
 
-def _merge(connection: apsw.Connection, job: Job, payload: str) -> bool:
-    """Let an untouched twin stand for a job. One that was ever leased may have looked already."""
+def _merge_into_twin(connection: apsw.Connection, job: Job, payload: str) -> bool:
+    """Let an identical queued job stand for this one, and return whether there was one.
+
+    A twin that was ever leased does not count, since it may already have read its input. Failed
+    jobs of the same key and kind are deleted.
+    """
     connection.execute("DELETE FROM jobs WHERE key = ? AND kind = ? AND dead", (job.key, job.kind))
     connection.execute(
         "UPDATE jobs SET priority = max(priority, ?)"
@@ -333,13 +344,16 @@ def _merge(connection: apsw.Connection, job: Job, payload: str) -> bool:
     return connection.changes() > 0
 
 
-def _batch(ready: Sequence[Any]) -> list[str]:
+def _first_batch(ready: Sequence[Any]) -> list[str]:
+    """Return the UUIDs of the first ready job and of those that can share its commit."""
     batch: list[str] = []
     total = 0
     for uuid, kind, priority, attempts, weight in ready:
         total += weight
-        is_like_first = (kind, priority) == ready[0][1:3] and max(attempts, ready[0][3]) < _SUSPECT
-        if batch and (not is_like_first or total > _BATCH_BYTES):
+        _, first_kind, first_priority, first_attempts, _ = ready[0]
+        is_alike = (kind, priority) == (first_kind, first_priority)
+        is_suspect = max(attempts, first_attempts) >= _SUSPECT_ATTEMPTS
+        if batch and (not is_alike or is_suspect or total > _BATCH_BYTES):
             break
         batch.append(uuid)
     return batch
@@ -348,17 +362,19 @@ def _batch(ready: Sequence[Any]) -> list[str]:
 def _update(
     connection: apsw.Connection, changes: str, uuids: Sequence[str], where: str, **values: Any
 ) -> None:
+    """Apply an SQL `SET` clause to those of these jobs that meet `where`."""
     bound = {"now": time.time(), "uuids": json.dumps(uuids), **values}
     connection.execute(f"UPDATE jobs SET {changes} WHERE {_LISTED} AND {where}", bound)
 
 
 def _jobs(connection: apsw.Connection, condition: str, **values: str) -> list[Job]:
-    rows = connection.execute(f"SELECT {_JOB} FROM jobs WHERE {condition} ORDER BY stamp", values)
-    return [Job(kind, key, _payload(text), *rest) for kind, key, text, *rest in rows]
+    """Return the jobs that meet an SQL condition, oldest first."""
+    rows = connection.execute(f"{_SELECT_JOBS} WHERE {condition} ORDER BY stamp", values)
+    return [Job(kind, key, _parse_payload(text), *rest) for kind, key, text, *rest in rows]
 
 
-def _payload(text: str) -> dict[str, Any]:
-    """An unreadable payload is handed on empty, to fail like any bad job and block nothing."""
+def _parse_payload(text: str) -> dict[str, Any]:
+    """Parse a payload. An unreadable one becomes empty, so its job fails and blocks nothing."""
     try:
         return dict(json.loads(text))
     except (ValueError, TypeError):

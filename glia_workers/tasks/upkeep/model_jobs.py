@@ -1,22 +1,26 @@
-"""When the optional models get their work: from a learn, from an idle worker, and from `think`."""
+"""Queueing and finishing the jobs of the optional models: distilling and embedding."""
 
+import os
 import time
 from contextlib import suppress
 
 from glia_workers.core.errors import GliaError, InputError, UnavailableError
 from glia_workers.core.project.paths import Project
+from glia_workers.core.stores import Stores
 from glia_workers.tasks.jobs import embed
 from glia_workers.tasks.jobs.distill import DISTILL, distill_jobs
 from glia_workers.tasks.jobs.embed import EMBED, embed_job
 from glia_workers.tasks.llm.endpoint import Endpoint, configured_endpoint
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
+from glia_workers.tasks.queue.dispatch import Queue
 
-_POLL = 0.05
-_LONGEST_WAIT = 60  # for a retry; a longer one is left to a worker, or to the next `think`
+_POLL_SECONDS = 0.05  # between looks at jobs that are held or delayed
+_LONGEST_WAIT = 60  # seconds for a retry; a later one is left to a worker, or to the next `think`
+_MOST_THREADS = 8  # that embed while someone waits
 
 
 def queue_distilling(pipeline: Pipeline, scope: str, id: str, text: str) -> list[str]:
-    """Queue the jobs for a text that has been accepted. Returns what the caller should know."""
+    """Queue the jobs that distill a text that has been accepted. Return notes for the caller."""
     try:
         endpoint = configured_endpoint(pipeline.project)
     except InputError as error:
@@ -35,13 +39,17 @@ def queue_distilling(pipeline: Pipeline, scope: str, id: str, text: str) -> list
 
 
 def usable_endpoint(project: Project) -> Endpoint | None:
-    """A process without one leaves those jobs to one that has."""
+    """Return the configured model's endpoint, or None if there is none or it is set wrongly.
+
+    A process without one leaves distilling to a process that has one.
+    """
     with suppress(InputError):
         return configured_endpoint(project)
     return None
 
 
 def queue_embedding(pipeline: Pipeline) -> None:
+    """Queue an embed job if something lacks a vector, unless one is queued or cannot run."""
     if not pipeline.project.vectors.exists():
         return
     now = embed.state(pipeline.stores)
@@ -50,40 +58,41 @@ def queue_embedding(pipeline: Pipeline) -> None:
 
 
 def catch_up(pipeline: Pipeline, progress: Progress | None) -> list[str]:
-    """Work beside any workers until the models have nothing left to do. Returns what they have."""
+    """Work beside any workers until the models have nothing left to do. Return any problems."""
     problems = []
     if usable_endpoint(pipeline.project):
-        _finish(pipeline, DISTILL.name, None)
+        _finish(pipeline.stores, pipeline.queue, DISTILL.name, None)
     if waiting := pipeline.ledger.unfinished([DISTILL.name]):
-        errors = (
-            job.error for job in pipeline.ledger.reports("retrying") if job.kind == DISTILL.name
-        )
+        retrying = pipeline.ledger.reports("retrying")
+        errors = (job.error for job in retrying if job.kind == DISTILL.name)
         problems.append(f"distilling has {waiting:,} to go: {next(errors, 'no usable llm is set')}")
     if problem := embed.state(pipeline.stores).problem:
         return [*problems, problem]
     queue_embedding(pipeline)
-    pipeline.context.embedding_threads = embed.all_cores()
+    pipeline.context.embedding_threads = min(os.cpu_count() or 1, _MOST_THREADS)
     try:
-        _finish(pipeline, EMBED.name, progress)
+        _finish(pipeline.stores, pipeline.queue, EMBED.name, progress)
     finally:
         pipeline.context.embedding_threads = 1
     return problems
 
 
-def _finish(pipeline: Pipeline, kind: str, progress: Progress | None) -> None:
-    """It ends, since attempts are counted and a lease runs out, unless the disk bars it."""
-    moved = time.monotonic()
-    while pipeline.ledger.unfinished(
-        [kind], within=_LONGEST_WAIT, offline=pipeline.stores.is_offline()
-    ):
+def _finish(stores: Stores, queue: Queue, kind: str, progress: Progress | None) -> None:
+    """Run the jobs of one kind until none is left that is due soon.
+
+    This ends, because attempts are counted and leases run out. A passing fault, such as a full
+    disk, uses up no attempt, so one that lasts too long raises an error.
+    """
+    last_progress = time.monotonic()
+    while queue.ledger.unfinished([kind], within=_LONGEST_WAIT, offline=stores.is_offline()):
         if progress:
-            now = embed.state(pipeline.stores)
+            now = embed.state(stores)
             progress(now.embedded, now.total)
         with suppress(UnavailableError):
-            if not pipeline.queue.step([kind]):
-                time.sleep(_POLL)
-        stuck = [job for job in pipeline.ledger.reports("retrying") if job.kind == kind]
+            if not queue.step([kind]):
+                time.sleep(_POLL_SECONDS)
+        stuck = [job for job in queue.ledger.reports("retrying") if job.kind == kind]
         if not stuck or any(job.attempts for job in stuck):
-            moved = time.monotonic()
-        elif time.monotonic() - moved > _LONGEST_WAIT:
+            last_progress = time.monotonic()
+        elif time.monotonic() - last_progress > _LONGEST_WAIT:
             raise GliaError(f"a job cannot go on: {stuck[0].error}; see `glia jobs`")

@@ -11,61 +11,70 @@ from glia_workers.core.errors import DamagedError
 from glia_workers.core.recall.annotate.conflicts import Conflicts
 from glia_workers.core.recall.query.filters import Filters, tiers
 from glia_workers.core.recall.views.duplicates import Duplicate, near_duplicates
+from glia_workers.core.stores import Stores
 from glia_workers.tasks.facts import amend, brain_sync
 from glia_workers.tasks.jobs.file import FILE
 from glia_workers.tasks.jobs.kinds import FACT_KINDS
 from glia_workers.tasks.jobs.think import THINK, think_job
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
+from glia_workers.tasks.queue.dispatch import Queue
 from glia_workers.tasks.upkeep import model_jobs
 
-_TICKS_BETWEEN = 25  # or a hundredth of the facts, so that its cost for each write stays flat
+# A think is due after this many ticks, or a hundredth of the facts if that is more, so that its
+# cost for each write stays flat.
+_TICKS_BETWEEN = 25
 
 
 @dataclass(frozen=True, slots=True)
 class Thought:
+    """The report of `think`: how many facts each tier has, and what needs attention."""
+
     tiers: dict[str, int]
     conflicts: int
     duplicates: list[Duplicate]
     merged: brain_sync.Merged | None
-    problems: list[str]  # what a model could not do, or why the snapshot was not merged
+    problems: list[str]  # what a model could not do, or why the brain file was not merged
     seconds: float
 
 
-def queue_if_due(pipeline: Pipeline) -> None:
-    """Workers and scans call this. Jobs that are alike merge, so several may."""
-    for store in pipeline.stores.existing_facts():
+def queue_if_due(stores: Stores, queue: Queue) -> None:
+    """Queue a think job for each store whose tiers or claims are out of date.
+
+    Identical jobs merge in the queue, so any number of workers and scans may call this.
+    """
+    for store in stores.existing_facts():
         with suppress(DamagedError):
             with store.read() as snapshot:
                 behind = snapshot.cognition.tick - snapshot.cognition.thought
                 is_due = behind >= _TICKS_BETWEEN and behind >= snapshot.live_count() // 100
                 is_due |= snapshot.cognition.rules < RULES
             if is_due:
-                pipeline.queue.put([think_job(store.scope)])
+                queue.put([think_job(store.scope)])
 
 
 def think(pipeline: Pipeline, progress: Progress | None) -> Thought:
+    """Finish queued facts, merge the brain file, run the models, update tiers, and report."""
     started = time.monotonic()
     pipeline.initialise()
     pipeline.drain(FACT_KINDS, progress)
     merged, unmerged = brain_sync.merge_or_explain(pipeline, progress)
     amend.clear_expired(pipeline)
-    problems = [*filter(None, [unmerged]), *model_jobs.catch_up(pipeline, progress)]
+    problems = [unmerged] if unmerged else []
+    problems += model_jobs.catch_up(pipeline, progress)
     stores = pipeline.stores.existing_facts()
     pipeline.queue.put([think_job(store.scope) for store in stores])
     pipeline.drain([THINK.name])
-    failed = [
-        job for job in pipeline.ledger.reports("failed") if job.kind not in (*FACT_KINDS, FILE.name)
-    ]
-    problems += [f"{job.kind} {job.about} failed: {job.error}; see `glia jobs`" for job in failed]
+    for job in pipeline.ledger.reports("failed"):
+        if job.kind not in (*FACT_KINDS, FILE.name):
+            problems.append(f"{job.kind} {job.about} failed: {job.error}; see `glia jobs`")
     counts: Counter[int] = Counter()
-    conflicts, alike = 0, []
+    conflicts, duplicates = 0, []
     for store in stores:
         with store.read() as snapshot:
             counts.update(tiers(snapshot)[Filters().facts(snapshot)].tolist())
             found = Conflicts(snapshot)
             conflicts += len(found.all())
-            alike += near_duplicates(snapshot, found)
+            duplicates += near_duplicates(snapshot, found)
     by_name = {name: counts[place] for place, name in enumerate(TIERS)}
-    return Thought(
-        by_name, conflicts, alike, merged, problems, round(time.monotonic() - started, 3)
-    )
+    seconds = round(time.monotonic() - started, 3)
+    return Thought(by_name, conflicts, duplicates, merged, problems, seconds)
