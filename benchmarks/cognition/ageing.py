@@ -55,7 +55,9 @@ def _hit_rates(events: list[int]) -> dict[str, float]:
     hits: dict[str, list[float]] = {name: [] for name in ("size", *kept)}
     for now, fact in enumerate(events):
         if now % BETWEEN_THOUGHTS == 0 and now >= EVENTS // 3:
-            lives = [lifecycle.Life(str(f), [t[0], *t[1:][-HISTORY:]]) for f, t in ticks.items()]
+            lives = [
+                lifecycle.FactActivity(str(f), [t[0], *t[1:][-HISTORY:]]) for f, t in ticks.items()
+            ]
             tiers = zip(ticks, lifecycle.tiers(lives, now), strict=True)
             kept["active"] = {f for f, tier in tiers if tier == 0}
             size = len(kept["active"])

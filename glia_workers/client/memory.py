@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Self, Unpack
 from glia_workers.client.notices import notices
 from glia_workers.core import limits
 from glia_workers.core.backup import archive
-from glia_workers.core.errors import GliaError, InputError, UnavailableError
+from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.exchange import fact_file
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.note import Note
@@ -312,27 +312,14 @@ class Memory:
         """
         from glia_workers.tasks.facts import amend
 
-        targets = [amend.locate(self._pipeline, id, scope, live=False) for id in ids]
-        targets = targets or amend.last_forgotten(self._pipeline)
-        self._pipeline.stores.require_in_reach(scope for scope, _ in targets)
-        if if_revision is not None:
-            if len(ids) != 1:
-                raise InputError("a revision needs exactly one id")
-            done = amend.amend(self._pipeline, targets[0], actions.Undo(if_revision=if_revision))
-            if done.status == "queued":
-                raise UnavailableError("the undo waits in the queue, as the store is out of reach")
-            return [done.id]
-        undone = amend.amend_all(self._pipeline, targets, actions.Undo())
-        if ids and not undone:
-            raise InputError(f"the text of {ids[0]!r} is gone, so nothing can be undone")
-        return undone
+        return amend.undo(self._pipeline, ids, scope, if_revision)
 
     def confirm(self, id: str, *, scope: str | None = None) -> Learned:
         """Record that a fact still holds, for its code as it is now, so that it is not stale."""
         from glia_workers.tasks.facts import anchors
 
         fact = self._find(id, scope)
-        return self._amend(fact, actions.Confirm(**anchors.vouch(self._pipeline, fact)))
+        return self._amend(fact, actions.Confirm(**anchors.current_anchor(self._pipeline, fact)))
 
     def pin(self, id: str, pinned: bool = True, *, scope: str | None = None) -> Learned:
         """Pin or unpin a fact. Pinned facts come first in the context for starting work."""
@@ -514,7 +501,7 @@ class Memory:
             if not is_on_disk and not survey.states(self._stores.index, [name]):
                 raise InputError(f"there is no {name} in {self.root}")
         if dry_run:
-            return scan.rehearse(self._live, under, force=force)
+            return scan.dry_run(self._live, under, force=force)
         return scan.scan(self._pipeline, under, force=force, workers=workers, progress=progress)
 
     def up(

@@ -12,7 +12,7 @@ def notices(stores: Stores, *, writing: bool) -> list[Note]:
         from glia_workers.tasks.admin import status  # a recall otherwise needs nothing of `tasks`
 
         missing = "The project's facts are those that this machine last saw"
-        with store.held() as snapshot:
+        with store.read_offline() as snapshot:
             if not snapshot.stamp:
                 missing = "The project's facts are missing, as this machine has no copy of them"
         if waiting := status.undelivered(project):

@@ -52,7 +52,7 @@ class Stores:
         """Return the fact stores that have been created."""
         return [store for store in self.facts.values() if store.exists()]
 
-    def keep_alive(self, beat: Callable[[], object]) -> None:
+    def set_heartbeat(self, beat: Callable[[], object]) -> None:
         """Have `beat` called during downloads, which can outlast the silence allowed a process."""
         self.facts["project"].heartbeat = beat
 
@@ -60,7 +60,7 @@ class Stores:
         """Return whether the team's server is out of reach, so that its jobs must wait."""
         return not self.facts["project"].is_reachable()
 
-    def require_in_reach(self, scopes: Iterable[str]) -> None:
+    def require_reachable(self, scopes: Iterable[str]) -> None:
         """Raise unless these stores are current, for a change that must not wait in the queue."""
         for scope in set(scopes):
             try:
@@ -190,7 +190,7 @@ def _has_unseen_facts(path: Path, mine: FactStore) -> bool:
             latest = snapshot.latest(_COMPARED_EVENTS)
         if not latest or not mine.exists():
             return bool(latest)
-        with mine.held() as snapshot:
+        with mine.read_offline() as snapshot:
             return not all(_has_seen(snapshot, fact) for fact in latest)
     return False
 
@@ -198,7 +198,7 @@ def _has_unseen_facts(path: Path, mine: FactStore) -> bool:
 def _has_seen(snapshot: FactSnapshot, fact: Fact) -> bool:
     """Return whether a store has had this fact's text, under its id or under another."""
     said = (event.fact.content for event in snapshot.history(fact.id) if event.fact)
-    return fact.content in said or bool(snapshot.alike(Draft(**fact.record()).likeness))
+    return fact.content in said or bool(snapshot.with_likeness(Draft(**fact.record()).likeness))
 
 
 class BackupStores(Stores):

@@ -108,7 +108,9 @@ def _require_token(inner: ASGIApp, workspace: Workspace) -> ASGIApp:
 
         async def sending(message: Message) -> None:
             if scope["method"] == "DELETE" and message.get("status") == 200:
-                await anyio.to_thread.run_sync(workspace.end, _session(headers[_SESSION_HEADER]))
+                await anyio.to_thread.run_sync(
+                    workspace.end_session, _session(headers[_SESSION_HEADER])
+                )
             await send(message)
 
         await inner(scope, receive, sending)

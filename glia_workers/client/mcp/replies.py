@@ -25,14 +25,14 @@ class Reply(NamedTuple):
     text: str
     data: dict[str, Any]
 
-    def relating(self, tags: Sequence[str]) -> "Reply":
+    def with_related(self, tags: Sequence[str]) -> "Reply":
         """Return the reply with a list of related tags added."""
         if not tags:
             return self
         tags = [" ".join(tag.split())[:40] for tag in tags]
         return Reply(f"{self.text}\nRelated: {', '.join(tags)}", {**self.data, "related": tags})
 
-    def noting(self, notes: Sequence[str]) -> "Reply":
+    def with_notes(self, notes: Sequence[str]) -> "Reply":
         """Return the reply with notes added."""
         if not notes:
             return self
@@ -66,7 +66,7 @@ def of_hits(hits: Sequence[Hit], query: str, budget: int) -> Reply:
     notes = [_CUT] if any(cut for _, cut in entries) else []
     if shown < len(hits):
         notes.append(f"{len(hits) - shown} more did not fit; raise top_k.")
-    return Reply(text, {"hits": [_data(*entry) for entry in entries]}).noting(notes)
+    return Reply(text, {"hits": [_data(*entry) for entry in entries]}).with_notes(notes)
 
 
 def of_page(hit: Hit, offset: int) -> Reply:
@@ -77,7 +77,7 @@ def of_page(hit: Hit, offset: int) -> Reply:
     if end >= len(hit.content):
         return Reply(_text(part, False), data)
     rest = f"Cut at character {end:,} of {len(hit.content):,}; pass offset={end} for more."
-    return Reply(_text(part, True), {**data, "next_offset": end}).noting([rest])
+    return Reply(_text(part, True), {**data, "next_offset": end}).with_notes([rest])
 
 
 def _excerpt(hit: Hit, query: str, room: int) -> tuple[str, bool]:

@@ -73,7 +73,7 @@ class _Connection:
         If the project is uncertain, first ask the client, once, which folder it has open.
         """
         async with self._choosing:
-            if not self._has_asked and not (self._workspace and self._workspace.is_certain):
+            if not self._has_asked and not (self._workspace and self._workspace.is_known_project):
                 self._has_asked = True
                 if not self._folder and (root := await _first_root(request)):
                     self.close()

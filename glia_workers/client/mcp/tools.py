@@ -61,7 +61,7 @@ class Recall(Tool):
         found = agent.memory.recall(self.query, limit=self.top_k, session=agent.session, **options)
         reply = replies.of_hits(found.hits, self.query, replies.TOKENS_PER_HIT * max(self.top_k, 5))
         agent.workspace.record_recall(agent.session, self.query, found.hits)
-        return reply.relating(found.related).noting(_joined_notes(notes, found.notes))
+        return reply.with_related(found.related).with_notes(_joined_notes(notes, found.notes))
 
 
 class Context(Tool):
@@ -76,7 +76,7 @@ class Context(Tool):
             self.query, budget=self.budget, scope=agent.scope(None), session=agent.session
         )
         reply = Reply(found.text or "Nothing is known.", {"text": found.text})
-        return reply.noting(_joined_notes(notes, found.notes))
+        return reply.with_notes(_joined_notes(notes, found.notes))
 
 
 class Learn(Tool):
@@ -117,7 +117,7 @@ class Learn(Tool):
             notes.append(f"Conflicts with [{rival.id}] {' '.join(rival.content.split())[:200]}")
         if done.conflicts:
             notes.append("Resolve with glia_feedback: outdated or both_hold.")
-        return reply.noting(notes + agent.memory.notes(writing=True))
+        return reply.with_notes(notes + agent.memory.notes(writing=True))
 
 
 class _ToolWithId(Tool):
@@ -209,13 +209,13 @@ class Scan(Tool):
         except TimeoutError:
             agent.workspace.keep_current()
             reply = Reply("Indexing goes on in the background.", {"finished": False})
-            return reply.noting(agent.workspace.index_notes())
+            return reply.with_notes(agent.workspace.index_notes())
         kinds = ("added", "changed", "removed", "skipped", "failed")
         counts = {kind: len(getattr(done, kind)) for kind in kinds} | {"unchanged": done.unchanged}
         text = ", ".join(f"{number:,} {kind}" for kind, number in counts.items())
         notes = [f"{job.about}: {job.error}" for job in done.failed[:3]]
         reply = Reply(text, {"finished": True, **counts})
-        return reply.noting([*notes, *filter(None, [done.unmerged])])
+        return reply.with_notes([*notes, *filter(None, [done.unmerged])])
 
 
 class Status(Tool):
@@ -227,7 +227,7 @@ class Status(Tool):
         data |= {"current": not notes, "queued": now.jobs.unfinished, "failed": now.jobs.failed}
         notes += [*now.problems, *(f"{job.about}: {job.error}" for job in now.troubled)]
         text = "\n".join(f"{key}: {value}" for key, value in data.items())
-        return Reply(text, data).noting(notes + agent.memory.notes(writing=True))
+        return Reply(text, data).with_notes(notes + agent.memory.notes(writing=True))
 
 
 TOOLS: dict[str, type[Tool]] = {

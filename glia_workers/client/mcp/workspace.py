@@ -58,7 +58,7 @@ class Workspace:
                 del self.last_recalls[next(iter(self.last_recalls))]
 
     @property
-    def is_certain(self) -> bool:
+    def is_known_project(self) -> bool:
         """Whether the folder is surely a project: it was named, or has a memory or a repository.
 
         A client may start its servers anywhere, and no folder may be indexed by accident.
@@ -69,7 +69,7 @@ class Workspace:
     def keep_current(self) -> None:
         """Keep a watcher and workers running until `close`, if the folder is surely a project."""
         with self._lock:
-            if self._watching_since is None and self.is_certain:
+            if self._watching_since is None and self.is_known_project:
                 self._watching_since = time.monotonic()
                 self._stack.enter_context(self.memory.kept_current())
 
@@ -88,7 +88,7 @@ class Workspace:
             return ["The index is catching up: ask again in a few seconds."]
         return [f"The index is catching up: {behind:,} files to go."] if behind else []
 
-    def end(self, session: str) -> None:
+    def end_session(self, session: str) -> None:
         """Clear a session's working facts, if it has any."""
         if session in self.sessions:
             self.sessions.discard(session)
@@ -99,7 +99,7 @@ class Workspace:
         """End every session, let the watcher and workers go, and close the memory."""
         with self._stack:
             for session in list(self.sessions):
-                self.end(session)
+                self.end_session(session)
         self.memory.close()
 
 

@@ -33,7 +33,7 @@ def restore(store: FactStore, shelf: Shelf, path: Path, check: Check | None = No
     def keep_what_is_there() -> None:
         """Run `check`, and back the store up unless it is empty."""
         try:
-            with store.held() as snapshot:
+            with store.read_offline() as snapshot:
                 if not snapshot.count("history"):
                     return
                 if check:

@@ -24,7 +24,7 @@ _ZERO = (Fraction(0), Fraction(0))  # under both readings of a unit; see `claims
 _IsSettled = Callable[[frozenset[str]], bool]
 
 
-class Said(NamedTuple):
+class FactClaim(NamedTuple):
     """A claim, with the id of the fact that makes it."""
 
     fact: str
@@ -45,16 +45,16 @@ class _Potential(NamedTuple):
     scale: Fraction
     shift: tuple[Fraction, ...]  # under each reading of the units
     name: tuple[str, ...]  # for a value that is not a number
-    path: frozenset[Said]  # the edges up to the root
+    path: frozenset[FactClaim]  # the edges up to the root
 
 
-def clashes(said: Sequence[Said], is_settled: _IsSettled = lambda _: False) -> list[Clash]:
+def clashes(said: Sequence[FactClaim], is_settled: _IsSettled = lambda _: False) -> list[Clash]:
     """Return the clashes among claims, which must be given newest first.
 
     A set of facts that `is_settled` accepts is left out, and no fact is blamed for disagreeing with
     itself.
     """
-    by_key: dict[str, list[Said]] = defaultdict(list)
+    by_key: dict[str, list[FactClaim]] = defaultdict(list)
     for each in said:
         for key in each.claim.keys:
             by_key[key].append(each)
@@ -70,9 +70,9 @@ def clashes(said: Sequence[Said], is_settled: _IsSettled = lambda _: False) -> l
     return [Clash(*pair) for pair in found.items()]
 
 
-def _direct_clashes(about: Sequence[Said], is_settled: _IsSettled) -> Iterator[Clash]:
+def _direct_clashes(about: Sequence[FactClaim], is_settled: _IsSettled) -> Iterator[Clash]:
     """Pair each claim about one key with the newest claim that contradicts it."""
-    sorts: dict[str, list[Said]] = defaultdict(list)
+    sorts: dict[str, list[FactClaim]] = defaultdict(list)
     for each in about:
         sorts[each.claim.sort].append(each)
     sorts.pop(RELATION, None)
@@ -92,7 +92,7 @@ def _direct_clashes(about: Sequence[Said], is_settled: _IsSettled) -> Iterator[C
                     break
 
 
-def _components(by_key: dict[str, list[Said]]) -> Iterator[list[Said]]:
+def _components(by_key: dict[str, list[FactClaim]]) -> Iterator[list[FactClaim]]:
     """Yield the claims of each set of keys that relations join."""
     seen: set[str] = set()
     for start, about in by_key.items():
@@ -107,7 +107,7 @@ def _components(by_key: dict[str, list[Said]]) -> Iterator[list[Said]]:
         yield list(dict.fromkeys(each for key in keys for each in by_key[key]))
 
 
-def _cycles(component: Sequence[Said]) -> Iterator[frozenset[Said]]:
+def _cycles(component: Sequence[FactClaim]) -> Iterator[frozenset[FactClaim]]:
     """Yield each cycle of claims in a component that cannot all hold."""
     relations = [each for each in component if each.claim.other]
     stated = [e for e in component if not e.claim.other and e.claim.sign == "="]
@@ -121,7 +121,7 @@ def _cycles(component: Sequence[Said]) -> Iterator[frozenset[Said]]:
             if each.claim.sign == "=" and each.claim.value[3] in ("", sort)
             if is_numeric or each.claim.value[0] == "1"
         ]
-        grounds: dict[str, Said] = {}
+        grounds: dict[str, FactClaim] = {}
         for each in sorted(stated, key=lambda each: -len(each.claim.value)):
             if each.claim.sort == sort:
                 grounds.setdefault(each.claim.key, each)
@@ -134,13 +134,13 @@ def _cycles(component: Sequence[Said]) -> Iterator[frozenset[Said]]:
     yield from _circular_orders([each for each in relations if each.claim.sign == ">"])
 
 
-def _forest(edges: Sequence[Said], grounds: Iterable[Said]) -> dict[str, _Potential]:
+def _forest(edges: Sequence[FactClaim], grounds: Iterable[FactClaim]) -> dict[str, _Potential]:
     """Give each key its value along a spanning forest of the edges.
 
     The search is breadth first from the ground, so that cycles are short, and then from each key
     that it has not reached.
     """
-    touching: dict[str, list[Said]] = defaultdict(list)
+    touching: dict[str, list[FactClaim]] = defaultdict(list)
     for edge in edges:
         for key in edge.claim.keys:
             touching[key].append(edge)
@@ -200,12 +200,12 @@ def _has_residue(claim: Claim, one: _Potential, other: _Potential, sort: str) ->
     return all((a == b) == (claim.sign == "!=") for a, b in pairs)
 
 
-def _circular_orders(orders: Sequence[Said]) -> Iterator[frozenset[Said]]:
+def _circular_orders(orders: Sequence[FactClaim]) -> Iterator[frozenset[FactClaim]]:
     """Yield each circle of orderings, such as A before B, B before C, and C before A.
 
     The search is depth first, along one axis of comparison at a time.
     """
-    below: dict[tuple[str, str], list[Said]] = defaultdict(list)
+    below: dict[tuple[str, str], list[FactClaim]] = defaultdict(list)
     for each in orders:
         below[each.claim.value[0], each.claim.key].append(each)
     done = set()
@@ -213,7 +213,7 @@ def _circular_orders(orders: Sequence[Said]) -> Iterator[frozenset[Said]]:
         if start in done:
             continue
         depth, stack = {start: 0}, [(start, iter(below[start]))]
-        path: list[Said] = []
+        path: list[FactClaim] = []
         while stack:
             node, edges = stack[-1]
             if (edge := next(edges, None)) is None:

@@ -30,7 +30,7 @@ _BATCH = 2048  # facts simulated together
 Points = NDArray[np.float64]
 
 
-class Life(NamedTuple):
+class FactActivity(NamedTuple):
     """The parts of a fact's history that decide its tier."""
 
     id: str
@@ -39,19 +39,19 @@ class Life(NamedTuple):
     pinned: bool = False
 
 
-def tiers(lives: Sequence[Life], now: int) -> list[int]:
+def tiers(lives: Sequence[FactActivity], now: int) -> list[int]:
     """Return each fact's tier, as a position in `TIERS`. A pinned fact is always active."""
     found = np.searchsorted(_EDGES, distances(lives, now)).tolist()
     return [0 if life.pinned else tier for life, tier in zip(lives, found, strict=True)]
 
 
-def distances(lives: Sequence[Life], now: int) -> Points:
+def distances(lives: Sequence[FactActivity], now: int) -> Points:
     """Return each fact's hyperbolic distance from the centre at the tick `now`."""
     batches = (lives[start : start + _BATCH] for start in range(0, len(lives), _BATCH))
     return np.concatenate([np.zeros(0), *(_simulate(batch, now) for batch in batches)])
 
 
-def _simulate(lives: Sequence[Life], now: int) -> Points:
+def _simulate(lives: Sequence[FactActivity], now: int) -> Points:
     """Run each fact's path from its last use until `now`, and return how far out it ends."""
     activation = np.array([base_level(life.ticks, now) for life in lives])
     trust = np.clip([life.trust for life in lives], -_MOST_TRUST, _MOST_TRUST)

@@ -77,7 +77,7 @@ class Selection:
             names = [entry.name for entry in listing if entry.is_dir(follow_symlinks=False)]
         return sorted(name for name in names if not rules.excludes_top_folder(name))
 
-    def is_hopeless(self, path: str) -> bool:
+    def is_never_indexed(self, path: str) -> bool:
         """Return whether a path is in a state folder like `.git`, and so is never wanted.
 
         This asks neither the disk nor git, so that the watcher can drop such events quickly.

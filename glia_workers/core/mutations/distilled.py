@@ -15,6 +15,6 @@ class Distilled(Learn):
     """
 
     def prepare(self, snapshot: FactSnapshot) -> FactChange:
-        if alike := snapshot.alike(self.draft.likeness):
+        if alike := snapshot.with_likeness(self.draft.likeness):
             return self.leave(snapshot, alike[0].fact.id, alike[0], "unchanged")
         return Learn.prepare(self, snapshot)

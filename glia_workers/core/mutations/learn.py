@@ -60,7 +60,7 @@ class Learn(Mutation):
         draft = self.draft
         if draft.id:
             return draft.id, snapshot.version(draft.id)
-        alike = snapshot.alike(draft.likeness)
+        alike = snapshot.with_likeness(draft.likeness)
         if same := next((v for v in alike if v.is_live_at(self.stamp)), None):
             return same.fact.id, same
         # The id for this text may since have been given other text, which must not be overwritten.

@@ -9,7 +9,7 @@ def of(status: os.stat_result) -> str:
     return f"{status.st_size:x} {status.st_mtime_ns:x} {status.st_ctime_ns:x} {status.st_ino:x}"
 
 
-def has_moved_on(path: str, stat: str) -> bool:
+def has_changed(path: str, stat: str) -> bool:
     """Return whether a file is gone or differs from its stored stat.
 
     A stored stat starts with the result of `of`. An empty one cannot tell, and counts as unchanged.

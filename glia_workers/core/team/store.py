@@ -76,18 +76,18 @@ class TeamStore(FactStore):
         If the server cannot be used, it shows what was last fetched, and `fault` says why.
         """
         self.refresh()
-        with self.held() as snapshot:
+        with self.read_offline() as snapshot:
             yield snapshot
 
     @contextmanager
-    def held(self) -> Iterator[FactSnapshot]:
+    def read_offline(self) -> Iterator[FactSnapshot]:
         if not self.path.exists():
             self.create()
         with super().read() as snapshot:
             yield snapshot
 
     def refresh(self) -> None:
-        with self.held() as snapshot:
+        with self.read_offline() as snapshot:
             ours = replica.upstream(snapshot.connection)
         with suppress(UnavailableError, _BadRowError), self._use_server() as server:
             if server.state(ours).head != ours:

@@ -135,7 +135,7 @@ class Events(events.FileSystemEventHandler):
         folder, _, name = path.rpartition("/")
         if path in (".git", ".git/info/exclude") or (is_folder and not folder):
             self.mark(EVERYTHING, is_folder=True)  # the rules or the watches have changed
-        elif self._selection.is_hopeless(path):
+        elif self._selection.is_never_indexed(path):
             return
         elif name in _RULE_FILES:
             self.mark(folder, is_folder=True)

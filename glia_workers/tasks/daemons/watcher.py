@@ -38,7 +38,7 @@ def watch(pipeline: Pipeline, *, attached: bool = False) -> None:
     """Be the project's watcher until told to stop."""
     pipeline.initialise()
     with serving(pipeline.project, "watcher", attached=attached) as service:
-        pipeline.stores.keep_alive(service.beat)
+        pipeline.stores.set_heartbeat(service.beat)
         _Watcher(pipeline, service).run()
 
 

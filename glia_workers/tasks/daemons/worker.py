@@ -28,7 +28,7 @@ def work(pipeline: Pipeline, *, attached: bool = False) -> None:
     endpoint = model_jobs.usable_endpoint(pipeline.project)
     sends = endpoint.sends if endpoint else []
     with serving(pipeline.project, "worker", attached=attached, sends=sends) as service:
-        pipeline.stores.keep_alive(service.beat)
+        pipeline.stores.set_heartbeat(service.beat)
         arguments = (pipeline.project, pipeline.queue, service)
         threading.Thread(target=_distill, args=arguments, daemon=True).start()
         try:

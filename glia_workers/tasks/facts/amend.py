@@ -11,11 +11,12 @@ from glia_workers.core.errors import (
     GliaError,
     InputError,
     RefusedError,
+    UnavailableError,
     UnreachableError,
 )
 from glia_workers.core.exchange import brain
 from glia_workers.core.model.fact import Fact
-from glia_workers.core.mutations.amend import Action, Clear, Purge
+from glia_workers.core.mutations.amend import Action, Clear, Purge, Undo
 from glia_workers.core.store.facts.records import LATE, Learned, Version
 from glia_workers.core.store.sqlite.database import Database
 from glia_workers.core.text import times
@@ -86,7 +87,7 @@ def last_forgotten(pipeline: Pipeline) -> list[Target]:
     A teammate's `forget` does not count.
     """
     if pipeline.project.queue.exists():  # the latest may still be in it
-        pipeline.stores.require_in_reach(["project"])
+        pipeline.stores.require_reachable(["project"])
         pipeline.drain(FACT_KINDS)
     found = []
     for store in pipeline.stores.existing_facts():
@@ -103,6 +104,26 @@ def last_forgotten(pipeline: Pipeline) -> list[Target]:
         raise InputError("nothing has been forgotten; name a fact to undo its last change")
     latest = max(found)[1]
     return [(scope, id) for _, batch, scope, id in sorted(found) if batch == latest]
+
+
+def undo(
+    pipeline: Pipeline, ids: Sequence[str], scope: str | None, if_revision: int | None
+) -> list[str]:
+    """Take back these facts' last change, or else the last `forget`. Return what changed."""
+    targets = [locate(pipeline, id, scope, live=False) for id in ids]
+    targets = targets or last_forgotten(pipeline)
+    pipeline.stores.require_reachable(scope for scope, _ in targets)
+    if if_revision is not None:
+        if len(ids) != 1:
+            raise InputError("a revision needs exactly one id")
+        done = amend(pipeline, targets[0], Undo(if_revision=if_revision))
+        if done.status == "queued":
+            raise UnavailableError("the undo waits in the queue, as the store is out of reach")
+        return [done.id]
+    undone = amend_all(pipeline, targets, Undo())
+    if ids and not undone:
+        raise InputError(f"the text of {ids[0]!r} is gone, so nothing can be undone")
+    return undone
 
 
 def end_session(pipeline: Pipeline, session: str) -> list[str]:
@@ -138,7 +159,7 @@ def purge(pipeline: Pipeline, targets: Sequence[Target]) -> Forgotten:
     scopes = {scope for scope, _ in targets}
     first_stamp = min(stores.locate(id, scope, live=False).first_stamp for scope, id in targets)
     since = times.from_stamp(first_stamp, exact=True)
-    stores.require_in_reach(scopes)
+    stores.require_reachable(scopes)
     ids = amend_all(pipeline, targets, Purge())
     remains, distilled = [], []
     for checkout in (project, *project.siblings()):

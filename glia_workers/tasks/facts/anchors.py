@@ -25,7 +25,7 @@ def resolve(pipeline: Pipeline, about: str, scope: str) -> dict[str, Any]:
     return {"about": place.about, "anchors": [place.fingerprint]}
 
 
-def vouch(pipeline: Pipeline, fact: Fact) -> dict[str, Any]:
+def current_anchor(pipeline: Pipeline, fact: Fact) -> dict[str, Any]:
     """Return fresh `about` and `anchors` fields for a fact that someone says still holds.
 
     They follow the fact's code if it has moved.

@@ -52,13 +52,13 @@ def learn(
     """Learn one fact, and return the outcome with the ids of the facts that it conflicts with."""
     job = learn_job(draft, scope, if_revision=if_revision)
     if if_revision is not None:
-        pipeline.stores.require_in_reach([scope])
+        pipeline.stores.require_reachable([scope])
     done = apply_one(pipeline, job, target(draft), wait=wait)
     require_no_conflict(done, if_revision)
     if done.status == "queued":
         caveat = [] if if_revision is None else ["It is dropped if the fact changes first"]
         return replace(done, notes=[*done.notes, *caveat])
-    with pipeline.stores.facts[scope].held() as snapshot:
+    with pipeline.stores.facts[scope].read_offline() as snapshot:
         groups = Conflicts(snapshot).of(done.id)
     rivals = [id for group in groups for id in group.ids if id != done.id]
     return replace(done, conflicts=list(dict.fromkeys(rivals)))
@@ -172,6 +172,6 @@ def _outcomes(stores: Stores, jobs: Sequence[Job]) -> list[Learned | None]:
     """Return the outcome that the store has for each job, or None if it has not applied it."""
     outcomes = []
     for scope, alike in groupby(jobs, lambda job: job.payload["scope"]):
-        with stores.facts[scope].held() as snapshot:
+        with stores.facts[scope].read_offline() as snapshot:
             outcomes += [snapshot.outcome(job.uuid) for job in alike]
     return outcomes

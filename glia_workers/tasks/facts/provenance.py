@@ -43,5 +43,5 @@ def with_provenance(
     elif about == "":
         found |= {"about": "", "anchors": []}
     elif old:  # whoever says it again means the code as it is now
-        found |= anchors.vouch(pipeline, old)
+        found |= anchors.current_anchor(pipeline, old)
     return replace(fact, **found)

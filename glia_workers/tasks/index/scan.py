@@ -82,7 +82,7 @@ def scan(
     return replace(done, failed=pipeline.ledger.reports("failed"), merged=merged, unmerged=problem)
 
 
-def rehearse(stores: Stores, under: Sequence[str], *, force: bool) -> Scanned:
+def dry_run(stores: Stores, under: Sequence[str], *, force: bool) -> Scanned:
     """Report what a scan would do, without writing anything."""
     from glia_workers.core.extract import file_reader
 

@@ -70,7 +70,7 @@ def _ask(endpoint: Endpoint, question: str, hits: Sequence[Hit]) -> Answer:
     text = "\n".join(["Notes:", *notes, "", f"Question: {asked}"])
     match complete(endpoint, _INSTRUCTIONS, text, schema):
         case {"notes": []}:
-            return Answer(question, answers.NOTHING, [], endpoint.model)
+            return Answer(question, answers.NO_ANSWER, [], endpoint.model)
         case {"answer": str(said), "notes": list(cited)} if said.strip():
             if all(type(n) is int and 0 < n <= len(notes) for n in cited):
                 ids = list(dict.fromkeys(hits[n - 1].id for n in cited))

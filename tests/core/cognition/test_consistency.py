@@ -5,13 +5,13 @@ from hypothesis import strategies as st
 from benchmarks.cognition import contradictions
 from glia_workers import Fact
 from glia_workers.core.cognition.claims import extraction, lexicon
-from glia_workers.core.cognition.consistency import Said, clashes
+from glia_workers.core.cognition.consistency import FactClaim, clashes
 from glia_workers.core.cognition.duplicates import may_merge
 
 
 def blamed(*texts, **fields):
     facts = [Fact(str(n), text, **fields) for n, text in enumerate(texts)]
-    said = [Said(fact.id, claim) for fact in facts[::-1] for claim in extraction.claims(fact)]
+    said = [FactClaim(fact.id, claim) for fact in facts[::-1] for claim in extraction.claims(fact)]
     return sorted("".join(sorted(clash.facts)) for clash in clashes(said))
 
 
@@ -87,7 +87,7 @@ WORDS += COMMON.split() * 3
 @given(st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=8).map(" ".join), max_size=3))
 def test_no_text_trips_the_rules(texts):
     said = [
-        Said(str(n), claim)
+        FactClaim(str(n), claim)
         for n, text in enumerate(texts)
         for claim in (*extraction.read(text), *extraction.stated(f"x = {text}"))
     ]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from glia_workers.core.cognition import activation, confidence, lifecycle, usage
-from glia_workers.core.cognition.lifecycle import Life
+from glia_workers.core.cognition.lifecycle import FactActivity
 from glia_workers.core.cognition.usage import Usage, Use
 
 USES = st.builds(
@@ -55,16 +55,16 @@ def test_unhelpful_takes_back_what_helpful_gave():
 
 
 def test_facts_pass_through_every_tier_and_none_drifts_to_the_rim():
-    lives = [Life(f"fact{n}", [0]) for n in range(200)]
+    lives = [FactActivity(f"fact{n}", [0]) for n in range(200)]
     usual = [np.bincount(lifecycle.tiers(lives, now)).argmax() for now in (20, 500, 2000, 20_000)]
     assert usual == [0, 1, 2, 3]
     assert lifecycle.distances(lives, 10**12).max() < 30
-    in_use = [Life(life.id, range(10**6 - 3000, 10**6, 100)) for life in lives]
+    in_use = [FactActivity(life.id, range(10**6 - 3000, 10**6, 100)) for life in lives]
     assert set(lifecycle.tiers(in_use, 10**6)) == {0}
 
 
 def test_use_trust_and_a_pin_each_keep_a_fact_nearer_the_centre():
-    lives = [Life("f", [0]), Life("f", [0, 0, 0]), Life("f", [0], trust=2)]
+    lives = [FactActivity("f", [0]), FactActivity("f", [0, 0, 0]), FactActivity("f", [0], trust=2)]
     plain, used, trusted = lifecycle.distances(lives, 2000)
     assert (used < plain, trusted < plain) == (True, True)
-    assert lifecycle.tiers([Life("f", [0], pinned=True)], 10**6) == [0]
+    assert lifecycle.tiers([FactActivity("f", [0], pinned=True)], 10**6) == [0]

@@ -17,7 +17,7 @@ def notes(hits: Iterable[Hit], index: IndexSnapshot | None, root: Path) -> list[
     paths = (hit.source if hit.kind == "code" else split_anchor(hit.about or "")[0] for hit in hits)
     with index.guard():
         files = [file for path in dict.fromkeys(paths) if path and (file := index.file(path))]
-    changed = [f.path for f in files if file_stat.has_moved_on(f"{root}/{f.path}", f.state.stat)]
+    changed = [f.path for f in files if file_stat.has_changed(f"{root}/{f.path}", f.state.stat)]
     if not changed:
         return []
     others = f" and {len(changed) - 1} more" if len(changed) > 1 else ""

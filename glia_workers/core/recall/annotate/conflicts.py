@@ -71,7 +71,7 @@ class Conflicts:
         """
         version = self.standing(id)
         assert version
-        stamp = self._store.last_said(id) or version.stamp
+        stamp = self._store.last_stated(id) or version.stamp
         said = stamp // 10**6
         dated = times.seconds(version.fact.at) if version.fact.at else said
         # A fact dated to the day on which it was said is as new as that moment, not as midnight.

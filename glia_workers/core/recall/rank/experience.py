@@ -74,7 +74,10 @@ class Experience:
             if snapshot := self._by_scope.get(store.scope):
                 named = {c.id: c for c in ranked if c.store is store}
                 with snapshot.guard():
-                    used, born = snapshot.cognition.usage(named), snapshot.cognition.born(named)
+                    used, born = (
+                        snapshot.cognition.usage(named),
+                        snapshot.cognition.learned_ticks(named),
+                    )
                 for id in used.keys() | born.keys():
                     priors = _priors(used.get(id, Usage()), born.get(id), snapshot.cognition.tick)
                     for name, value in priors.items():

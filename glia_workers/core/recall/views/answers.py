@@ -8,7 +8,7 @@ from glia_workers.core.hdm import tokens
 from glia_workers.core.recall.query.parser import parse
 from glia_workers.core.recall.results import Hit
 
-NOTHING = "The memory has nothing on that."
+NO_ANSWER = "The memory has nothing on that."
 _SUPPORTING = 0.5  # the share of the question's words that a quoted hit must have
 _MEANT = 0.8  # a hit needs none of them if this share of its score is from meaning or feedback
 _MOST_QUOTES = 3
@@ -47,7 +47,9 @@ def quoted(question: str, hits: Sequence[Hit]) -> Answer:
             quotes.append((hit, best))
     kept = [(hit, text) for hit, text in quotes if hit.score >= quotes[0][0].score / 2]
     lines = [_cited(hit, text) for hit, text in kept[:_MOST_QUOTES]]
-    return Answer(question, "\n".join(lines) or NOTHING, [hit.id for hit, _ in kept[:_MOST_QUOTES]])
+    return Answer(
+        question, "\n".join(lines) or NO_ANSWER, [hit.id for hit, _ in kept[:_MOST_QUOTES]]
+    )
 
 
 def _cited(hit: Hit, text: str) -> str:

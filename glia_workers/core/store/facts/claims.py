@@ -8,7 +8,7 @@ from typing import Any
 import apsw
 
 from glia_workers.core.cognition.claims.claim import Claim
-from glia_workers.core.cognition.consistency import RIVALS, Said
+from glia_workers.core.cognition.consistency import RIVALS, FactClaim
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.store.sqlite.rows import fetch
 
@@ -28,7 +28,7 @@ def write(connection: apsw.Connection, fact: int, claims: Sequence[Claim]) -> No
     connection.executemany(query, rows)
 
 
-def around(connection: apsw.Connection, id: str) -> list[Said]:
+def around(connection: apsw.Connection, id: str) -> list[FactClaim]:
     """Return the claims that are connected to a fact by shared keys, newest first.
 
     The fact's own are among them, unless no other fact speaks of the same thing.
@@ -46,19 +46,19 @@ def around(connection: apsw.Connection, id: str) -> list[Said]:
     return _parse(rows)
 
 
-def shared(connection: apsw.Connection) -> list[Said]:
+def shared(connection: apsw.Connection) -> list[FactClaim]:
     """Return every claim about something that another fact speaks of too, newest first."""
     several = "SELECT key FROM claims GROUP BY key HAVING min(fact) < max(fact)"
     return _parse(fetch(connection, f"{_SELECT} WHERE key IN ({several})"))
 
 
-def _parse(rows: Iterable[Any]) -> list[Said]:
+def _parse(rows: Iterable[Any]) -> list[FactClaim]:
     """Turn rows of `_SELECT` into claims, newest first and without repeats."""
     found = []
     for _, id, _, text in sorted(rows, reverse=True):
         try:
             parts: list[Any] = [tuple(p) if isinstance(p, list) else p for p in json.loads(text)]
-            found.append(Said(id, Claim(*parts)))
+            found.append(FactClaim(id, Claim(*parts)))
         except (ValueError, TypeError) as error:
             raise DamagedError(f"a claim of {id!r} cannot be read") from error
     return list(dict.fromkeys(found))

@@ -7,8 +7,8 @@ from functools import cached_property
 import apsw
 
 from glia_workers.core.cognition.claims.claim import Claim
-from glia_workers.core.cognition.consistency import Said
-from glia_workers.core.cognition.lifecycle import Life
+from glia_workers.core.cognition.consistency import FactClaim
+from glia_workers.core.cognition.lifecycle import FactActivity
 from glia_workers.core.cognition.usage import Usage
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.hdm.regions import Region
@@ -44,7 +44,7 @@ class Cognition:
         """Return the usage of the memories with the most weight on these terms."""
         return self.usage(usage.cued(self._connection, shares, most)) if self.has_usage else {}
 
-    def born(self, ids: Iterable[str]) -> dict[str, int]:
+    def learned_ticks(self, ids: Iterable[str]) -> dict[str, int]:
         """Return the tick at which each fact's text was learned.
 
         Episodes are left out, because one does not replace an earlier one.
@@ -57,7 +57,7 @@ class Cognition:
         """Return the regions that bind a memory to those that were used with it."""
         return usage.bindings(self._connection, id) if self.has_usage else []
 
-    def claims(self, around: str | None = None) -> list[Said]:
+    def claims(self, around: str | None = None) -> list[FactClaim]:
         """Return the claims that may conflict: all, or those connected to the fact `around`."""
         connection = self._connection
         return claims.around(connection, around) if around else claims.shared(connection)
@@ -78,14 +78,14 @@ class Cognition:
         found = column(self._connection, f"{query} WHERE g.row {IN_LIST}", json.dumps(glyph_rows))
         return [json.loads(text or "[]") for text in found]
 
-    def lives(self) -> Iterator[tuple[Life, int]]:
+    def lives(self) -> Iterator[tuple[FactActivity, int]]:
         """Yield what decides each lasting fact's tier, with the tier that it has."""
         for id, tick, pinned, used, tier in self._connection.execute(
             "SELECT f.id, tick, f.record ->> 'pinned', u.record, tier FROM facts f"
             f" LEFT JOIN usage u ON u.id = f.id LEFT JOIN tiers ON fact = f.row WHERE {_LASTING}"
         ):
             known = usage.parse(id, used) if used else Usage()
-            yield Life(id, (tick, *known.ticks), known.trust, bool(pinned)), tier or 0
+            yield FactActivity(id, (tick, *known.ticks), known.trust, bool(pinned)), tier or 0
 
     def check(self) -> None:
         """Raise DamagedError if a claim is unreadable, or what is derived from usage is wrong."""

@@ -36,7 +36,7 @@ class FactSnapshot(Snapshot):
         """Return the fact with this id, whether it is live or not."""
         return next(iter(self._versions("id = ?", id).values()), None)
 
-    def alike(self, likeness: str) -> list[Version]:
+    def with_likeness(self, likeness: str) -> list[Version]:
         """Return the facts, live or not, that have this `Draft.likeness`, oldest first."""
         versions = self._versions("likeness = ?", likeness).values()
         return sorted(versions, key=lambda version: version.first_stamp)
@@ -63,7 +63,7 @@ class FactSnapshot(Snapshot):
             events.append(Event(event, revision, times.from_stamp(stamp, exact=True), stamp, fact))
         return events
 
-    def last_said(self, id: str) -> int | None:
+    def last_stated(self, id: str) -> int | None:
         """Return the stamp at which a fact was last created, updated or confirmed."""
         query = "SELECT max(stamp) FROM history WHERE fact = ? AND event IN (?, ?, ?)"
         stamp: int | None = self.connection.execute(query, (id, *_STATING_EVENTS)).get

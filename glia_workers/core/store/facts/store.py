@@ -71,7 +71,7 @@ class FactStore(Store[FactSnapshot, FactChange]):
     def verify(self) -> None:
         """Raise DamagedError unless this machine's copy has exactly the server's rows."""
 
-    def held(self) -> AbstractContextManager[FactSnapshot]:
+    def read_offline(self) -> AbstractContextManager[FactSnapshot]:
         """Read what this machine has, without asking any server for more."""
         return self.read()
 
@@ -118,7 +118,7 @@ class FactStore(Store[FactSnapshot, FactChange]):
 
     def epoch(self) -> str:
         """Return the epoch of this machine's copy, or an empty text if it cannot be read."""
-        with suppress(DamagedError, UnavailableError), self.held() as snapshot:
+        with suppress(DamagedError, UnavailableError), self.read_offline() as snapshot:
             return snapshot.epoch
         return ""
 
@@ -137,7 +137,7 @@ class FactStore(Store[FactSnapshot, FactChange]):
     def replace_with(self, incoming: "FactStore", when_locked: Callable[[], None]) -> Path | None:
         """Take on another store's contents, in one commit.
 
-        `when_locked` runs once nobody else can write, so `held` shows it all that will be replaced.
+        `when_locked` runs once nobody else can write, so `read_offline` shows all that will go.
         If this store is too damaged to overwrite, it is set aside and its new path is returned.
         """
         stamp = self.latest_stamp()
