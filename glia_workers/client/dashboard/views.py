@@ -35,7 +35,7 @@ class Views:
     """The questions that the page can ask. Each public method is the route `GET /api/NAME`."""
 
     def __init__(self, memory: Browser, background: Browser) -> None:
-        """Use `background` for whatever reads a whole store, so that typing never waits for it."""
+        """Use `background` for whatever reads a whole store, so that searches never wait."""
         self._memory = memory
         self._background = background
         self._cache: dict[str, tuple[object, Any]] = {}

@@ -55,7 +55,7 @@ class Recall(Tool):
     def run(self, agent: Agent) -> Reply:
         if self.path:
             agent.workspace.project.relative(self.path)  # raises if it is outside the project
-        notes = agent.workspace.index_notes() if self.kind != "fact" else []
+        notes = agent.workspace.index_notes() if self.kind in (None, "code") else []
         options = self.model_dump(exclude={"query", "top_k"})
         options.update(scope=agent.scope(self.scope), adapt=self.adapt and agent.may_write)
         found = agent.memory.recall(self.query, limit=self.top_k, session=agent.session, **options)

@@ -17,6 +17,8 @@ def memo(most: int) -> Callable[[Callable[[str], Value]], Callable[[str], Value]
 
     def decorate(function: Callable[[str], Value]) -> Callable[[str], Value]:
         class Cache(dict[str, Value]):
+            """Computes a value at its first look-up, and starts afresh when it is full."""
+
             def __missing__(self, key: str) -> Value:
                 if len(self) >= most:
                     self.clear()

@@ -104,6 +104,6 @@ def apply(store: FactStore, mutations: Sequence[Mutation]) -> None:
             for mutation in waiting:
                 change = mutation.prepare(snapshot)
                 changes.setdefault(change.outcome.id, change)
-        stale = {change.job for change in store.commit(list(changes.values()))}
-        done = {change.job for change in changes.values()} - stale
+        rejected = {change.job for change in store.commit(list(changes.values()))}
+        done = {change.job for change in changes.values()} - rejected
         waiting = [mutation for mutation in waiting if mutation.job not in done]

@@ -44,18 +44,18 @@ def apply(index: Index, selection: Selection, mutations: Sequence[Refresh]) -> N
             if content or before[path]:
                 with index.writer.guard():
                     changes.append(prepare(index, mutation, snapshot.epoch, before[path], content))
-        stale = {change.path for change in index.commit(changes)}
+        rejected = {change.path for change in index.commit(changes)}
         # Look again at a file that changed meanwhile. If the change undid an edit that we just
         # indexed, its own job may have compared it with the old index and found nothing to do.
         waiting = {
             path: mutation
             for path, mutation in waiting.items()
-            if path in stale or selection.stat(path) != seen[path]
+            if path in rejected or selection.stat(path) != seen[path]
         }
         if not waiting:
             return
-    if stale:
-        raise BusyError(f"other workers keep changing {min(stale)}")
+    if rejected:
+        raise BusyError(f"other workers keep changing {min(rejected)}")
 
 
 def prepare(

@@ -46,7 +46,7 @@ def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options:
     if not query.terms or not stores:
         return Recall(text, [], notes)
 
-    # 2. Score each store from its search index. Embeddings and use know nothing of the past.
+    # 2. Score each store from its search index. `as_of` leaves out embeddings and usage.
     evidence = {
         store: store.evidence(query, ranker, [peer for peer in stores if peer.kind == store.kind])
         for store in stores
@@ -81,7 +81,7 @@ def _shares(query: Query, stores: list[Searchable]) -> tuple[dict[str, float], d
 
     A word that is in no text can still have led somewhere before, so cues use the first.
     """
-    # Even a word that is everywhere counts for something of what was asked.
+    # The 1 is added so that even the commonest terms keep some weight.
     worth = {term: 1 + rare for term, rare in rarities(stores, query.terms).items()}
     known = {term: weight for term, weight in worth.items() if holder_count(stores, term)}
     shares = shares_of(known or worth)

@@ -198,7 +198,7 @@ class Store(ABC, Generic[View, Change]):
             yield self._view(connection, self._cache)
 
     def commit(self, changes: Sequence[Change]) -> list[Change]:
-        """Apply what is still current, and return what was prepared from a stale revision."""
+        """Apply what is still current, and return what was prepared from an older revision."""
         if not changes:
             return []
         with self.writing() as snapshot:

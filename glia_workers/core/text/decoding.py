@@ -23,7 +23,7 @@ def decode(data: bytes) -> str | None:
     import chardet  # slow to import, and a recall decodes nothing
 
     sample = data[:_START_BYTES] + _ASCII_LINES.sub(b"", data[_START_BYTES:])
-    sample = sample.replace(b"\x1b", b" ")  # or coloured terminal output would count as binary
+    sample = re.sub(rb"[\a\x08\x1a\x1b]", b" ", sample)  # or terminal output would count as binary
     found = chardet.detect(sample, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)
     # A small binary file can pass for UTF-16, but no text has a NUL in it.
     if not found["encoding"] or "\0" in (text := data.decode(found["encoding"], "replace"))[:8192]:

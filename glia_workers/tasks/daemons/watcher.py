@@ -55,7 +55,7 @@ class _Watcher:
         self._epochs = ("", "")
         self._losses = 0
         self._next_poll = 0.0
-        self._staged = 0  # the size of git's index at the last sweep
+        self._git_index_bytes = 0  # the size of git's index at the last sweep
         self._brain_stat = ""  # the brain file's stat at the last turn
         self._merged = ("", "")  # the brain file's stat and the store's epoch at the last merge
 
@@ -104,7 +104,9 @@ class _Watcher:
         has_no_watch = not self._polling and not self._events.is_listening()
         is_time = time.monotonic() >= self._next_sweep
         # `git add -f` changes what is wanted without touching the file.
-        is_staged = self._staged != self._git_index_size() and time.monotonic() >= self._next_poll
+        is_staged = (
+            self._git_index_bytes != self._git_index_size() and time.monotonic() >= self._next_poll
+        )
         return has_no_watch or is_staged or is_time or self._epochs != self._pipeline.epochs()
 
     def _sweep(self) -> None:
@@ -120,7 +122,7 @@ class _Watcher:
         seed(self._pipeline.stores)
         with suppress(DamagedError):
             amend.clear_expired(self._pipeline)
-        self._epochs, self._staged = self._pipeline.epochs(), self._git_index_size()
+        self._epochs, self._git_index_bytes = self._pipeline.epochs(), self._git_index_size()
         if not self._polling:
             self._listen()
         if found := self._reconcile([EVERYTHING]).dirty:

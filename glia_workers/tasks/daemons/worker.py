@@ -8,8 +8,7 @@ from glia_workers.core.errors import GliaError
 from glia_workers.core.hdm.memo import clear_caches
 from glia_workers.core.project.paths import Project
 from glia_workers.tasks.jobs.distill import DISTILL
-from glia_workers.tasks.jobs.embed import EMBED
-from glia_workers.tasks.jobs.kinds import QUICK_KINDS
+from glia_workers.tasks.jobs.kinds import QUICK_KINDS, WORKER_KINDS
 from glia_workers.tasks.pipeline.pipeline import Pipeline
 from glia_workers.tasks.process.service import Service, serving
 from glia_workers.tasks.queue import bell
@@ -47,7 +46,7 @@ def _work(pipeline: Pipeline, service: Service, has_bell: bool) -> None:
         service.beat()
         with service.waiting_out_faults():
             pipeline.auto_backup.take_if_due()
-            if pipeline.queue.step((*QUICK_KINDS, EMBED.name)):
+            if pipeline.queue.step(WORKER_KINDS):
                 continue
             if time.monotonic() > next_upkeep:
                 next_upkeep = time.monotonic() + _UPKEEP_SECONDS

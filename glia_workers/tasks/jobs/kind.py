@@ -30,7 +30,7 @@ class JobKind(Generic[Payload]):
     name: str
     handler: Callable[[JobContext, Sequence[Job]], None]  # runs a batch; running it twice is safe
     # Ordered jobs are synced to disk, and those of one key run one after another. Others may
-    # overlap, and one that is still untouched stands for a later one just like it.
+    # overlap, and a new one merges into an identical one that was never leased.
     ordered: bool = False
     changes_a_fact: bool = False  # a caller who waits for a fact runs all such jobs
     needs_server: bool = False  # in team mode, the project's jobs wait until it is in reach
@@ -38,7 +38,7 @@ class JobKind(Generic[Payload]):
     least_priority: Priority = Priority.ENRICH  # no job of this kind has a lower one
 
     def job(self, key: str, payload: Payload, priority: Priority, weight: int = 0) -> Job:
-        """Make a job of this kind."""
+        """Make a job of this kind. `weight` is its cost, such as a file's size in bytes."""
         return Job(self.name, key, payload, priority, self.ordered, weight)
 
 

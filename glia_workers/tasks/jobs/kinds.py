@@ -17,3 +17,4 @@ KINDS: tuple[JobKind[Any], ...] = (LEARN, AMEND, MERGE, USE, FILE, THINK, EMBED,
 # Names, by which a process says what it is willing to run.
 FACT_KINDS = tuple(kind.name for kind in KINDS if kind.changes_a_fact)
 QUICK_KINDS = tuple(kind.name for kind in KINDS if not kind.needs_model)
+WORKER_KINDS = tuple(kind.name for kind in KINDS if kind is not DISTILL)  # which has its own thread

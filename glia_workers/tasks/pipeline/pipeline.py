@@ -125,6 +125,6 @@ class Pipeline:
                 self.ledger.expire(holder)
 
     def _run(self, kind: JobKind[Any], jobs: Sequence[Job]) -> None:
-        kind.handler(self.context, jobs)
         if kind.ordered:  # the other kinds write only what can be derived again
             self._has_written = True
+        kind.handler(self.context, jobs)

@@ -24,6 +24,8 @@ def listening(project: Project, wake: Callable[[], None]) -> Iterator[bool]:
     from watchdog.observers import Observer
 
     class Listener(FileSystemEventHandler):
+        """Wakes the worker at any event."""
+
         def dispatch(self, event: FileSystemEvent) -> None:
             wake()
 

@@ -82,7 +82,7 @@ class Queue:
         return len(jobs)
 
     def run(self, jobs: Sequence[Job]) -> Exception | None:
-        """Run jobs of one kind whoever holds them, and return what stopped the last one."""
+        """Run jobs of one kind even if leased, and return what stopped the last one."""
         task = self._tasks[jobs[0].kind].s(list(jobs))
         task.receipt = [job.uuid for job in jobs]
         return self._execute(task, jobs)

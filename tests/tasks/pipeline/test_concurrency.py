@@ -31,9 +31,9 @@ DOOMED = """
 import os, signal, sys
 from glia_workers import Memory
 from glia_workers.core.store import base
-from glia_workers.core.store.facts import store as facts
+from glia_workers.core.store.facts import writes
 from glia_workers.tasks.queue.ledger import Ledger
-steps = {"commit": (base.Store, "commit"), "mid-commit": (facts, "place"), "ack": (Ledger, "ack")}
+steps = {"commit": (base.Store, "commit"), "mid-commit": (writes, "place"), "ack": (Ledger, "ack")}
 setattr(*steps[sys.argv[2]], lambda *_: os.kill(os.getpid(), signal.SIGKILL))
 Memory.open(sys.argv[1]).worker()
 """
@@ -77,7 +77,7 @@ def test_threads_share_one_memory_and_every_write_to_one_fact_counts(memory):
 def test_the_job_of_a_killed_worker_takes_effect_once(root, memory, start, monkeypatch, step):
     monkeypatch.setenv("GLIA_LEASE_SECONDS", "0.5")
     memory.learn("Survives the kill.", wait=False)
-    assert start(step, script=DOOMED).wait() == -signal.SIGKILL
+    assert start(step, script=DOOMED).wait(55) == -signal.SIGKILL
     assert len(memory.jobs()) == 1
     start("worker")
     until(lambda: not memory.jobs(), seconds=15)

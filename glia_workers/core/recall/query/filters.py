@@ -73,7 +73,7 @@ class Filters:
     @property
     def wants_code(self) -> bool:
         """Whether code can pass. A filter that only facts have, such as a tag, excludes it."""
-        return self.kind != "fact" and self.scope != "global" and not self._has_fact_filter
+        return self.kind in (None, "code") and self.scope != "global" and not self._has_fact_filter
 
     @property
     def narrows_facts(self) -> bool:
@@ -86,7 +86,7 @@ class Filters:
         return bool(labels or self.tier or self.since or self.until or self.as_of)
 
     def wants_facts(self, scope: str) -> bool:
-        return self.kind != "code" and self.scope in (None, scope)
+        return self.kind in (None, "fact") and self.scope in (None, scope)
 
     def chunks(self, snapshot: IndexSnapshot) -> Mask:
         """Mark the chunks that pass the filters."""

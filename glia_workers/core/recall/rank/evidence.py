@@ -24,7 +24,7 @@ class Evidence:
     among: Positions
     parts: dict[str, Scores]
     factors: dict[str, Callable[[Positions], Scores]] = field(default_factory=dict)
-    credit: Scores | None = None  # the share of the query that it answers other than by its words
+    credit: Scores | None = None  # coverage of the query that is earned without matching words
 
     def include(self, wanted: NDArray[np.bool_]) -> None:
         """Add the marked glyphs to `among`, with a score of 0."""

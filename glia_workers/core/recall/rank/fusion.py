@@ -103,9 +103,9 @@ def _pool(
         matching = matching[scores[matching] >= least]
     best = matching[np.argsort(-scores[matching], kind="stable")]
     # Copies of one text, which have the same length and score, must not use the pool up; nor must
-    # one file. This estimates the discount that they will get.
-    alike = _earlier_equals(store.corpus.length[among[best]] * 1e6 + scores[best])
-    discount = _PER_DUPLICATE ** np.clip(alike - 2, 0, 9)
+    # one file. This estimates the discount that they will get, sparing three of each text.
+    copies = _earlier_equals(store.corpus.length[among[best]] * 1e6 + scores[best])
+    discount = _PER_DUPLICATE ** np.clip(copies - 2, 0, 9)
     documents = store.documents(among[best])
     discount = discount * _PER_SAME_FILE ** (_earlier_equals(documents) * (documents != 0))
     varied = best[np.argsort(-scores[best] * discount**ranker.variety, kind="stable")]
@@ -138,7 +138,7 @@ def _varied(alike: list[Candidate], limit: int, ranker: Ranker) -> list[Candidat
         scores[best] = -np.inf
         if len(taken) <= _POOL:  # further down, the cost would grow with the square of the limit
             repeats = vectors @ vectors[best] >= _DUPLICATE * norms * norms[best]
-            if alike[best].store.free_repeats:
+            if alike[best].store.free_repeats:  # the first near-copy is not discounted
                 repeats, seen = repeats & seen, seen | repeats
             discounts[repeats] *= _PER_DUPLICATE**ranker.variety
             discounts[files == files[best]] *= _PER_SAME_FILE**ranker.variety

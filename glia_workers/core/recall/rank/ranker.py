@@ -24,7 +24,7 @@ class Ranker:
     # Facts
     fact_text: float = 1.0
     label: float = 0.7  # id, tags and source
-    neighbours: float = 1.0  # an answer often has none of the words of the question just before it
+    neighbours: float = 1.0  # words matched in the facts just before and after, in a session
     session: float = 0.35  # the fact's whole session, as one text
     author: float = 0.5  # the query names the fact's author
     date: float = 0.7  # the query names the time of the fact

@@ -191,16 +191,16 @@ class Index(Store[IndexSnapshot, FileChange]):
         return IndexSnapshot(connection, cache)
 
     def _apply(self, snapshot: IndexSnapshot, changes: Sequence[FileChange]) -> list[FileChange]:
-        stale = []
+        rejected = []
         for change in changes:
             old = snapshot.file(change.path)
             if change.basis == Basis(snapshot.epoch, old.revision if old else 0):
                 _write(snapshot, change, old)
             else:
-                stale.append(change)
+                rejected.append(change)
         query = "DELETE FROM changes WHERE row <= (SELECT max(row) FROM changes) - ?"
         snapshot.connection.execute(query, (_CHANGES_KEPT,))
-        return stale
+        return rejected
 
 
 def _write(snapshot: IndexSnapshot, change: FileChange, old: File | None) -> None:

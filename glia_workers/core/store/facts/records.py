@@ -26,7 +26,7 @@ class Learned:
     id: str
     status: str
     revision: int | None = None
-    conflicts: list[str] = field(default_factory=list)  # the facts that it cannot hold with
+    conflicts: list[str] = field(default_factory=list)  # the facts that it contradicts
     notes: list[str] = field(default_factory=list)
 
 
@@ -63,11 +63,11 @@ class Version(NamedTuple):
     fact: Fact
     first_stamp: int
     stamp: int
-    writes: int = 1  # counts revisions and bookkeeping; a change names it as its basis
+    writes: int = 1  # of revisions and of bookkeeping; a commit checks that it has not moved
     live: bool = True  # False once it is forgotten, cleared or purged
     ancestors: tuple[str, ...] = ()  # see `lineage`
     published: bool = False  # whether this version has been in the brain file
-    tick: int = 0  # when its text was learned
+    tick: int = 0  # the store's count of activity when its text was learned
 
     def is_live_at(self, stamp: int) -> bool:
         """Return whether the fact is live, and has not expired by this stamp."""

@@ -27,7 +27,7 @@ _REFILLED_REGIONS = 8  # how many partly empty regions one commit reads to find 
 
 def apply(snapshot: FactSnapshot, changes: Sequence[FactChange]) -> list[FactChange]:
     """Write each change that is new and whose basis still holds. Return the outdated ones."""
-    stale = []
+    rejected = []
     rows: dict[str, int] = {}
     new: list[Glyph] = []
     connection, purged = snapshot.connection, False
@@ -37,7 +37,7 @@ def apply(snapshot: FactSnapshot, changes: Sequence[FactChange]) -> list[FactCha
         id = change.outcome.id
         writes = connection.execute("SELECT writes FROM facts WHERE id = ?", (id,)).get
         if change.basis != Basis(snapshot.epoch, writes or 0):
-            stale.append(change)
+            rejected.append(change)
             continue
         if change.event == "purged":
             query = "SELECT record FROM history WHERE fact = ? AND record NOT NULL"
@@ -64,7 +64,7 @@ def apply(snapshot: FactSnapshot, changes: Sequence[FactChange]) -> list[FactCha
     place(connection, rows, new)
     if purged:
         postings.scrub(connection)
-    return stale
+    return rejected
 
 
 def derive(connection: apsw.Connection, versions: Mapping[int, Version]) -> None:

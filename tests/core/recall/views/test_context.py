@@ -54,7 +54,7 @@ def test_with_no_query_it_is_the_project_and_every_layer(root, shop):
 
 
 def test_a_confirmed_fact_comes_before_newer_ones_at_the_start(memory):
-    for text in ("Often said.", "Often said.", "FactClaim once."):
+    for text in ("Often said.", "Often said.", "Said once."):
         memory.learn(text)
     assert memory.context().text.split("\n")[1].startswith("- Often said.")
 
