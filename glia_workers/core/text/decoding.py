@@ -6,7 +6,7 @@ import re
 # each further candidate makes it misread more short Western texts.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig"),
-    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1250", "iso8859-2", "cp1254"),  # Western, Central European and Turkish
     *("cp1251", "koi8-r", "iso8859-5"),  # Cyrillic
     *("cp1253", "iso8859-7", "cp1255"),  # Greek and Hebrew
