@@ -22,7 +22,6 @@ from glia_workers.core.exchange import fact_file
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.note import Note
 from glia_workers.core.model.validation import draft
-from glia_workers.core.mutations import amend as actions
 from glia_workers.core.project.paths import Project, require_scope
 from glia_workers.core.recall.annotate import changed_files
 from glia_workers.core.recall.query.filters import FilterKeywords
@@ -31,13 +30,14 @@ from glia_workers.core.recall.rank.ranker import Ranker
 from glia_workers.core.recall.reader import Reader, open_reader
 from glia_workers.core.recall.results import Hit, Recall, fact_hit
 from glia_workers.core.recall.search import Options, search
-from glia_workers.core.recall.views import context, listing
+from glia_workers.core.recall.views import listing
 from glia_workers.core.store.facts.records import Learned
 from glia_workers.core.stores import BackupStores, Stores
 from glia_workers.core.text.times import Moment
 
 if TYPE_CHECKING:
     from glia_workers import results
+    from glia_workers.core.mutations.amend import Action
     from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
 
 PathLike = str | os.PathLike[str]
@@ -161,6 +161,8 @@ class Memory:
 
         It holds the best hits for a query or, with no query, what to know when starting work.
         """
+        from glia_workers.core.recall.views import context
+
         if query and query.strip():
             found = self.recall(query, limit=context.hits_for(budget), **filters)
             return replace(context.for_query(found.hits, budget), notes=found.notes)
@@ -295,12 +297,13 @@ class Memory:
 
     def forget(self, *ids: str, purge: bool = False, scope: str | None = None) -> results.Forgotten:
         """Forget facts until `undo`, or with `purge` erase them and their history for good."""
+        from glia_workers.core.mutations.amend import Forget
         from glia_workers.tasks.facts import amend
 
         targets = [amend.locate(self._pipeline, id, scope, live=not purge) for id in ids]
         if purge and targets:
             return amend.purge(self._pipeline, targets)
-        return amend.Forgotten(amend.amend_all(self._pipeline, targets, actions.Forget()), [])
+        return amend.Forgotten(amend.amend_all(self._pipeline, targets, Forget()), [])
 
     def undo(
         self, *ids: str, scope: str | None = None, if_revision: int | None = None
@@ -316,14 +319,17 @@ class Memory:
 
     def confirm(self, id: str, *, scope: str | None = None) -> Learned:
         """Record that a fact still holds, for its code as it is now, so that it is not stale."""
+        from glia_workers.core.mutations.amend import Confirm
         from glia_workers.tasks.facts import anchors
 
         fact = self._find(id, scope)
-        return self._amend(fact, actions.Confirm(**anchors.current_anchor(self._pipeline, fact)))
+        return self._amend(fact, Confirm(**anchors.current_anchor(self._pipeline, fact)))
 
     def pin(self, id: str, pinned: bool = True, *, scope: str | None = None) -> Learned:
         """Pin or unpin a fact. Pinned facts come first in the context for starting work."""
-        return self._amend(self._find(id, scope), actions.Pin() if pinned else actions.Unpin())
+        from glia_workers.core.mutations.amend import Pin, Unpin
+
+        return self._amend(self._find(id, scope), Pin() if pinned else Unpin())
 
     def relabel(
         self,
@@ -335,24 +341,30 @@ class Memory:
         if_revision: int | None = None,
     ) -> Learned:
         """Change a fact's tags or layer. Unlike learning it again, this does not confirm it."""
+        from glia_workers.core.mutations.amend import Relabel
+
         checked = draft({"content": id, "tags": tags, "layer": layer})
         fact = self._find(id, scope)
         if layer and fact.layer == "working":
             raise InputError(f"{id!r} is a working fact; learn it again to make it last")
-        action = actions.Relabel(checked.tags, checked.layer, if_revision=if_revision)
+        action = Relabel(checked.tags, checked.layer, if_revision=if_revision)
         return self._amend(fact, action)
 
     def link(self, id: str, to: str, *, remove: bool = False, scope: str | None = None) -> Learned:
         """Link a fact to another, or `remove` the link. Exploring follows it in both directions."""
+        from glia_workers.core.mutations.amend import Link, Unlink
+
         fact = self._find(id, scope)
         if not remove:
             self._find(to, None)
             limits.require_within("the fact", len({to, *fact.links}), limits.LABELS, "links")
-        return self._amend(fact, actions.Unlink(to) if remove else actions.Link(to))
+        return self._amend(fact, Unlink(to) if remove else Link(to))
 
     def outcome(self, id: str, *, worked: bool, scope: str | None = None) -> Learned:
         """Count one success or failure of a procedure."""
-        action = actions.CountSuccess() if worked else actions.CountFailure()
+        from glia_workers.core.mutations.amend import CountFailure, CountSuccess
+
+        action = CountSuccess() if worked else CountFailure()
         return self._amend(self._find(id, scope), action)
 
     def end_session(self, session: str) -> builtins.list[str]:
@@ -668,7 +680,7 @@ class Memory:
 
         return amend.find(self._pipeline, id, scope)
 
-    def _amend(self, fact: Fact, action: actions.Action) -> Learned:
+    def _amend(self, fact: Fact, action: Action) -> Learned:
         """Apply an action to a fact, and wait for the result."""
         from glia_workers.tasks.facts import amend
 

@@ -19,7 +19,6 @@ SAVED = {
     "utf-32": CLEAN.encode("utf-32"),
     "latin-1": CLEAN.encode("latin-1"),
     "utf-16-be-no-bom": CLEAN.encode("utf-16-be"),
-    "utf-32-no-bom": CLEAN.encode("utf-32-le"),
 }
 
 

@@ -16,7 +16,6 @@ from glia_workers.core.store import schema
 from glia_workers.core.store.base import Cache, Store
 from glia_workers.core.store.facts import writes
 from glia_workers.core.store.facts.records import FactChange, Membership
-from glia_workers.core.store.facts.salvage import salvage
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.sqlite import copy
 from glia_workers.core.system import files
@@ -77,6 +76,8 @@ class FactStore(Store[FactSnapshot, FactChange]):
 
     def repair(self, keep_damaged: Keeper) -> str:
         """Derive everything again from the facts, and return a sentence on what was done."""
+        from glia_workers.core.store.facts.salvage import salvage  # a recall need not load it
+
         kept = []
         with self.scratch_store() as new:
 

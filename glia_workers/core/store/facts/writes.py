@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import apsw
 
-from glia_workers.core.cognition.claims import extraction
 from glia_workers.core.cognition.usage import RESET, Use
 from glia_workers.core.hdm import tokens
 from glia_workers.core.hdm.regions import MAX_GLYPHS
@@ -69,6 +68,8 @@ def apply(snapshot: FactSnapshot, changes: Sequence[FactChange]) -> list[FactCha
 
 def derive(connection: apsw.Connection, versions: Mapping[int, Version]) -> None:
     """Write the claims and glyphs of facts that were copied in, given their versions by row."""
+    from glia_workers.core.cognition.claims import extraction  # slow to import; readers need none
+
     for row, version in versions.items():
         claims.write(connection, row, extraction.claims(version.fact) if version.live else ())
     new = [fact_glyph(v.fact, v.first_stamp) for v in versions.values() if v.live]
