@@ -11,7 +11,8 @@ from glia_workers.core.recall.views.context import Context
 from glia_workers.core.recall.views.duplicates import Duplicate
 from glia_workers.core.store.code_index.store import ChangedFile
 from glia_workers.core.store.facts.records import Event, Learned, Membership
-from glia_workers.tasks.admin.doctor import Finding, Health
+from glia_workers.tasks.admin.doctor import Health
+from glia_workers.tasks.admin.finding import Finding
 from glia_workers.tasks.admin.maintenance import Compacted
 from glia_workers.tasks.admin.status import Stats, Status
 from glia_workers.tasks.admin.team_transfer import Moved

@@ -9,7 +9,7 @@ import builtins
 import os
 import threading
 from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
@@ -51,6 +51,7 @@ class Memory:
     threads, and always sees what other processes have committed.
 
     A method that takes an id and `scope=None` looks in the project and then among the global facts.
+    The start of an id will do, if it has four characters and only one fact's id starts so.
     The `filters` are `kind`, `tags`, `layer`, `path`, `author`, `since`, `until`, `scope`,
     `session`, `branch`, `commit`, `pinned`, `tier` and `as_of`. A `progress` function is called
     with how much is done and the total. Every deliberate error is a `GliaError`.
@@ -66,6 +67,7 @@ class Memory:
         self._meaning = Meaning(self._stores.vectors)
         self._ranker = Ranker()
         self._open_pipeline: Pipeline | None = None
+        self._global_pipeline: Pipeline | None = None
         self._pipeline_lock = threading.Lock()
 
     @classmethod
@@ -83,6 +85,9 @@ class Memory:
         """Close the stores and the queue. Processes that `up` started keep running."""
         if self._open_pipeline:
             self._open_pipeline.close()
+        if self._global_pipeline:
+            self._global_pipeline.close()
+            self._global_pipeline.stores.close()
         self._stores.close()
 
     def __enter__(self) -> Self:
@@ -189,16 +194,15 @@ class Memory:
     def fetch(self, id: str, *, scope: str | None = None) -> Hit:
         """Return the fact or the chunk of code with this id, as a hit.
 
-        Code can also be named `PATH:SYMBOL` or `PATH:LINE`. Raises InputError if there is neither.
+        Code can also be named `PATH:SYMBOL` or `PATH:LINE`, even if a fact has the chunk's id.
+        Raises InputError if there is neither.
         """
-        if "#" in id and (found := self._chunk(id)):
-            return found
         try:
-            return fact_hit(self.show(id, scope=scope), 1.0)
+            self._stores.locate(id, scope, whole_id=True)
         except InputError:
-            if ":" in id and (found := self._chunk(id)):
-                return found
-            raise
+            if ("#" in id or ":" in id) and (chunk := self._chunk(id)):
+                return chunk
+        return fact_hit(self.show(id, scope=scope), 1.0)
 
     def conflicts(self, *, scope: str | None = None) -> builtins.list[results.Conflict]:
         """Return the groups of facts that cannot all hold, newest first within each scope."""
@@ -209,7 +213,7 @@ class Memory:
         """Return everything that happened to a fact, oldest first, even if it is forgotten."""
         found = self._stores.locate(id, scope, live=False)
         with self._stores.facts[found.fact.scope].read() as snapshot:
-            return snapshot.history(id)
+            return snapshot.history(found.fact.id)
 
     def export(self, *, scope: str = "project") -> builtins.list[dict[str, object]]:
         """Return a scope's facts as `import_facts` takes them, oldest first.
@@ -265,14 +269,15 @@ class Memory:
         given |= {"pinned": pinned, "outcome": outcome, "steps": steps, "claims": claims}
         if if_revision is not None and (id is None or not wait):
             raise InputError("a revision needs an id, and someone waiting to hear of a conflict")
-        pipeline, fact = self._pipeline, draft(given)
-        fact = provenance.with_provenance(pipeline, fact, require_scope(scope), about, expires)
+        pipeline, fact = self._pipeline_for(require_scope(scope)), draft(given)
+        notes = learn.redaction_notes(given, fact)
+        fact = provenance.with_provenance(pipeline, fact, scope, about, expires)
         if distill and fact.layer == "working":
             raise InputError("a working fact is private to its session, so it cannot be distilled")
-        done = learn.learn(pipeline, fact, scope, wait=wait or distill, if_revision=if_revision)
-        if not distill:
-            return done
-        notes = model_jobs.queue_distilling(pipeline, scope, done.id, fact.content)
+        wait = wait or distill or pipeline is self._global_pipeline  # which has no worker
+        done = learn.learn(pipeline, fact, scope, wait=wait, if_revision=if_revision)
+        if distill:
+            notes += model_jobs.queue_distilling(pipeline, scope, done.id, fact.content)
         return replace(done, notes=[*done.notes, *notes])
 
     def import_facts(
@@ -292,8 +297,9 @@ class Memory:
             drafts = fact_file.parse(facts, "the input")
         else:
             drafts = [draft(fact) for fact in facts]
-        scope = require_scope(scope)
-        return learn.learn_all(self._pipeline, drafts, scope, wait=wait, progress=progress)
+        pipeline = self._pipeline_for(require_scope(scope))
+        wait = wait or pipeline is self._global_pipeline
+        return learn.learn_all(pipeline, drafts, scope, wait=wait, progress=progress)
 
     def forget(self, *ids: str, purge: bool = False, scope: str | None = None) -> results.Forgotten:
         """Forget facts until `undo`, or with `purge` erase them and their history for good."""
@@ -301,9 +307,10 @@ class Memory:
         from glia_workers.tasks.facts import amend
 
         targets = [amend.locate(self._pipeline, id, scope, live=not purge) for id in ids]
+        pipeline = self._pipeline_for(*(scope for scope, _ in targets))
         if purge and targets:
-            return amend.purge(self._pipeline, targets)
-        return amend.Forgotten(amend.amend_all(self._pipeline, targets, Forget()), [])
+            return amend.purge(pipeline, targets)
+        return amend.Forgotten(amend.amend_all(pipeline, targets, Forget()), [])
 
     def undo(
         self, *ids: str, scope: str | None = None, if_revision: int | None = None
@@ -315,7 +322,7 @@ class Memory:
         """
         from glia_workers.tasks.facts import amend
 
-        return amend.undo(self._pipeline, ids, scope, if_revision)
+        return amend.undo(self._pipeline_for(scope), ids, scope, if_revision)
 
     def confirm(self, id: str, *, scope: str | None = None) -> Learned:
         """Record that a fact still holds, for its code as it is now, so that it is not stale."""
@@ -355,8 +362,11 @@ class Memory:
         from glia_workers.core.mutations.amend import Link, Unlink
 
         fact = self._find(id, scope)
-        if not remove:
-            self._find(to, None)
+        if remove and to not in fact.links:  # a link can outlast its fact, or never have had one
+            with suppress(InputError):
+                to = self._find(to, None).id
+        elif not remove:
+            to = self._find(to, None).id
             limits.require_within("the fact", len({to, *fact.links}), limits.LABELS, "links")
         return self._amend(fact, Unlink(to) if remove else Link(to))
 
@@ -425,19 +435,20 @@ class Memory:
             raise InputError(f"there is no verdict {verdict!r}; choose from {', '.join(_VERDICTS)}")
         hits = [self.fetch(id, scope=scope) for id in ([ids] if isinstance(ids, str) else ids)]
         others = [self.fetch(id) for id in beside]
-        return feedback.reinforce(self._pipeline, verdict, hits, query, others, wait=wait)
+        pipeline = self._pipeline_for(*(hit.scope for hit in hits))
+        return feedback.reinforce(pipeline, verdict, hits, query, others, wait=wait)
 
     def supersede(self, id: str, *, by: str | None = None, scope: str | None = None) -> Learned:
         """Mark a fact as outdated by another: by default, the newest that it conflicts with."""
         from glia_workers.tasks.facts import conflicts
 
-        return conflicts.supersede(self._pipeline, id, by, scope)
+        return conflicts.supersede(self._pipeline_for(scope), id, by, scope)
 
     def both_hold(self, *ids: str, scope: str | None = None) -> Learned:
         """Dismiss the conflict between these facts, until one of them is reworded."""
         from glia_workers.tasks.facts import conflicts
 
-        return conflicts.settle(self._pipeline, ids, scope)
+        return conflicts.settle(self._pipeline_for(scope), ids, scope)
 
     def think(self, *, progress: Progress | None = None) -> results.Thought:
         """Finish queued facts, merge `brain.ndjson`, place facts in tiers, and find duplicates."""
@@ -666,6 +677,17 @@ class Memory:
             self._open_pipeline = self._open_pipeline or Pipeline(self._live)
             return self._open_pipeline
 
+    def _pipeline_for(self, *scopes: str | None) -> Pipeline:
+        """Return the write path for these scopes. Global ones need no writable project."""
+        from glia_workers.tasks.pipeline import global_queue
+
+        if set(scopes) != {"global"} or not global_queue.is_read_only(self._live.project):
+            return self._pipeline
+        with self._pipeline_lock:
+            if self._global_pipeline is None:
+                self._global_pipeline = global_queue.open_pipeline(self._project)
+            return self._global_pipeline
+
     def _read(self, filters: FilterKeywords) -> AbstractContextManager[Reader]:
         return open_reader(self._project, self._stores, filters)
 
@@ -684,7 +706,7 @@ class Memory:
         """Apply an action to a fact, and wait for the result."""
         from glia_workers.tasks.facts import amend
 
-        return amend.amend(self._pipeline, (fact.scope, fact.id), action)
+        return amend.amend(self._pipeline_for(fact.scope), (fact.scope, fact.id), action)
 
     def _for_caller(self, notes: Iterable[str]) -> builtins.list[str]:
         """Turn notes into the plain strings that programs are given."""

@@ -12,6 +12,10 @@ class InputError(GliaError):
     """A fact, query, file or setting cannot be accepted as given."""
 
 
+class AmbiguousIdError(InputError):
+    """Several facts have an id that starts with what was given."""
+
+
 class ConflictError(GliaError):
     """A fact is no longer at the revision that the writer had read."""
 

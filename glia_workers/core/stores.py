@@ -11,7 +11,7 @@ from pathlib import Path
 from glia_workers.core.backup import archive
 from glia_workers.core.backup.archive import Backup
 from glia_workers.core.backup.shelf import BEFORE_MIGRATION, Shelf
-from glia_workers.core.errors import GliaError, InputError
+from glia_workers.core.errors import AmbiguousIdError, GliaError, InputError
 from glia_workers.core.model.fact import Draft, Fact
 from glia_workers.core.project.paths import SCOPES, STATE_FOLDER, Project, require_scope, scope_flag
 from glia_workers.core.project.team_settings import FOLDERS
@@ -22,9 +22,9 @@ from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.facts.store import FactStore
 from glia_workers.core.system import files
 
-_COMPARED_EVENTS = (
-    10  # how many of a hidden store's latest events are looked for in the visible one
-)
+_COMPARED_EVENTS = 10  # of a hidden store's latest, which are looked for in the visible one
+_SHORTEST_START = 4  # characters of an id that can stand for all of it
+_LISTED_IDS = 10  # of those that start alike, in a message
 
 
 class Stores:
@@ -72,19 +72,26 @@ class Stores:
         """Return a value that changes whenever any store is written to, without opening one."""
         return _file_stats(*map(self.project.store, SCOPES), self.index.path, self.vectors.path)
 
-    def locate(self, id: str, scope: str | None, *, live: bool = True) -> Version:
+    def locate(
+        self, id: str, scope: str | None, *, live: bool = True, whole_id: bool = False
+    ) -> Version:
         """Find a fact in one scope, or else in the project and then globally.
 
-        A live fact is preferred. Raise InputError if there is none, or if it was forgotten and
+        Unless `whole_id` is set, the start of an id will do if no fact has it as its whole id. A
+        live fact is preferred. Raise InputError if there is none, or if it was forgotten and
         `live` is set.
         """
-        found: list[Version] = []
+        id = id.encode(errors="replace").decode()
+        exact: list[Version] = []
+        longer: list[Version] = []
         for store in self.existing_facts():
             if scope is None or require_scope(scope) == store.scope:
                 with store.read() as snapshot:
-                    if version := snapshot.version(id.encode(errors="replace").decode()):
-                        found.append(version)
-        best = max(found, key=lambda version: version.live, default=None)
+                    if version := snapshot.version(id):
+                        exact.append(version)
+                    elif not whole_id and len(id) >= _SHORTEST_START:
+                        longer += snapshot.starting_with(id, 200, live=live)
+        best = max(exact or _meant_by(id, longer), key=lambda version: version.live, default=None)
         if best is None:
             raise InputError(f"there is no fact {id!r}; `glia list` shows their ids")
         if live and not best.live:
@@ -168,6 +175,23 @@ class Stores:
         self.vectors.close()
         for store in self.facts.values():
             store.close()
+
+
+def _meant_by(start: str, longer: list[Version]) -> list[Version]:
+    """Return those of the facts that the start of an id stands for, or raise if it is ambiguous.
+
+    `note-1` does not stand for `note-12`: whoever typed it meant a whole number.
+    """
+    rests = {version.fact.id: version.fact.id.removeprefix(start) for version in longer}
+    ids = [
+        id
+        for id, rest in rests.items()
+        if not (start[-1].isdigit() and rest.isdigit() and len(rest) <= 3)
+    ]
+    if len(ids) > 1:
+        listed = ", ".join(map(repr, ids[:_LISTED_IDS])) + (", …" if ids[_LISTED_IDS:] else "")
+        raise AmbiguousIdError(f"several facts have an id that starts with {start!r}: {listed}")
+    return [version for version in longer if version.fact.id in ids]
 
 
 def _file_stats(*databases: Path) -> list[tuple[int, int]]:

@@ -8,12 +8,12 @@ from contextlib import contextmanager
 
 import click
 
-# Control characters, and the overrides that make a terminal show text in another order.
+# Control characters, line separators, and the overrides that reorder text on a terminal.
 _UNSAFE = (
     *range(9),
     *range(11, 32),
     *range(127, 160),
-    *range(0x202A, 0x202F),
+    *range(0x2028, 0x202F),
     *range(0x2066, 0x206A),
 )
 _ESCAPES = {code: chr(code).encode("unicode_escape").decode() for code in _UNSAFE}
@@ -22,6 +22,11 @@ _ESCAPES = {code: chr(code).encode("unicode_escape").decode() for code in _UNSAF
 def plain(text: str) -> str:
     """Escape the characters that could control a terminal. Tabs and newlines stay."""
     return text.translate(_ESCAPES)
+
+
+def inline(value: object) -> str:
+    """Escape a value such as an id, newlines included, so that it cannot forge a line."""
+    return plain(str(value)).replace("\n", "\\n")
 
 
 def line(text: str, width: int = 100) -> str:
@@ -43,7 +48,7 @@ def note(text: str) -> None:
 def notes(texts: Iterable[str]) -> None:
     """Print each of a result's notes on stderr, after "Note:"."""
     for text in texts:
-        note(f"Note: {text}")
+        note(f"Note: {inline(text)}")
 
 
 def dump(value: object) -> None:
@@ -62,7 +67,7 @@ def result(value: object, text: str, as_json: bool) -> None:
 
 def table(rows: Iterable[Sequence[object]]) -> None:
     """Print rows on stdout in aligned columns."""
-    cells = [[plain(str(cell)) for cell in row] for row in rows]
+    cells = [[inline(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         click.echo("  ".join(map(str.ljust, row, widths)).rstrip())

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def learned(done: "Learned", as_json: bool) -> None:
     """Print the result of a write to one fact, and its notes."""
-    output.result(done, f"{done.status} {done.id}", as_json)
+    output.result(done, f"{done.status} {output.inline(done.id)}", as_json)
     output.notes(done.notes)
 
 
@@ -23,7 +23,7 @@ def merged(done: "Merged | None") -> None:
     counts = {"new": done.created, "changed": done.updated, "deleted": done.forgotten}
     if changes := output.nonzero(counts):
         output.say(f"Merged from brain.ndjson: {', '.join(changes)}.")
-    for id in done.disagreed:
+    for id in map(output.inline, done.disagreed):
         output.say(
             f"{id} was changed on both sides, and no text was dropped; see `glia show {id}`."
         )

@@ -24,7 +24,7 @@ class Edits:
 
     def add(self, content: str, tags: str, layer: str, scope: str) -> Learned:
         """Learn a new fact. `tags` are separated by commas."""
-        return self._memory.learn(content, tags=tags.split(","), layer=layer, scope=scope)
+        return self._memory.learn(content, tags=tags, layer=layer, scope=scope)
 
     def save(
         self,
@@ -36,10 +36,9 @@ class Edits:
         layer: str | None = None,
     ) -> Json:
         """Save an edit to a fact that is still at `revision`. Only changed fields are given."""
-        listed = None if tags is None else tags.split(",")
         write = self._memory.relabel if content is None else partial(self._memory.learn, content)
         with _unless_changed("Someone changed this fact while you were editing it."):
-            done = write(id=id, tags=listed, layer=layer, scope=scope, if_revision=revision)
+            done = write(id=id, tags=tags, layer=layer, scope=scope, if_revision=revision)
         return self._with_can_undo(done, scope)
 
     def pin(self, id: str, scope: str, pinned: bool) -> Json:

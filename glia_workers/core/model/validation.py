@@ -8,7 +8,8 @@ from typing import Any
 
 from glia_workers.core import limits
 from glia_workers.core.errors import InputError
-from glia_workers.core.model.fact import LAYERS, Draft
+from glia_workers.core.model import labels
+from glia_workers.core.model.fact import LAYERS, Draft, Fact
 from glia_workers.core.text import times
 
 # Keys that output adds. They are dropped on input, so that output can be imported again.
@@ -42,8 +43,10 @@ def draft(given: Mapping[str, object], *, is_merged: bool = False) -> Draft:
     known |= {name: _moment(name, fields.pop(name, None)) for name in ("at", "expires")}
     known |= {name: _typed(name, fields.pop(name, None), bool) for name in ("pinned", "local")}
     known |= {name: _typed(name, fields.pop(name, None), int) for name in ("successes", "failures")}
-    if known["id"] and known["id"] != str(given["id"]).strip():
-        raise InputError("the id looks like a credential; choose another")
+    if known["id"] and known["id"] != (id := str(given["id"]).strip()):
+        if not is_merged:
+            raise InputError("the id looks like a credential; choose another")
+        known["id"] = id  # an earlier release let it through, and the file must still merge
     layer = known["layer"] = known["layer"] and known["layer"].lower()
     if layer and layer not in LAYERS:
         raise InputError(f"there is no layer {layer!r}; choose from {', '.join(LAYERS)}")
@@ -55,6 +58,15 @@ def draft(given: Mapping[str, object], *, is_merged: bool = False) -> Draft:
     extra = _redacted(fields, 0)
     limits.require_within("the fact's other data", len(json.dumps(extra)), limits.FACT_CHARACTERS)
     return Draft(_clean("the fact", content), **known, extra=extra or None)
+
+
+def has_credential(fact: Fact) -> bool:
+    """Return whether today's rules would redact anything in a fact that is already stored."""
+    record = fact.record()
+    extra = record.pop("extra", {})
+    values = (each for v in record.values() for each in (v if isinstance(v, list) else [v]))
+    texts = (value for value in values if isinstance(value, str))
+    return any(_clean("a fact", text) != text for text in texts) or _redacted(extra, 0) != extra
 
 
 def _clean(what: str, text: str) -> str:
@@ -79,10 +91,10 @@ def _label(name: str, value: object) -> str | None:
 
 
 def _labels(name: str, value: object) -> list[str] | None:
-    """Return the distinct labels in a list, or in a text separated by commas or semicolons."""
+    """Return the distinct labels in a list, or in a text that `labels.items_in` can read."""
     if value is None:
         return None
-    items = re.split("[,;]", value) if isinstance(value, str) else _list(name, value)
+    items = labels.items_in(value) if isinstance(value, str) else _list(name, value)
     return list(dict.fromkeys(label for item in items if (label := _label(name, item))))
 
 

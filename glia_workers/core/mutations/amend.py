@@ -189,12 +189,25 @@ class Undo(Action, name="undone"):
     def change(self, amend: Amend, snapshot: FactSnapshot, old: Version) -> FactChange:
         if not old.fact.content:  # purged, or deleted by a teammate before we ever had it
             return amend.leave(snapshot, amend.id, old, "missing")
-        before = earlier_state(snapshot.history(amend.id)) if old.live else old.fact
-        if before is None and old.fact.confirmations:  # which are all that has happened to it
-            before = replace(old.fact, confirmations=0)
-        if before is None:
+        if not old.live:
+            return amend.advance(snapshot, old, old.fact, self.name)
+        events = snapshot.history(amend.id)
+        if (before := earlier_state(events)) is None:
             return Forget().change(amend, snapshot, old)
+        if before.content == old.fact.content:  # the history does not record confirmations
+            count = old.fact.confirmations - (_standing(events)[-1].event == Confirm.name)
+            before = replace(before, confirmations=max(count, 0))
         return amend.advance(snapshot, old, before, self.name)
+
+
+@dataclass(frozen=True)
+class Reanchor(Action, name="reanchored"):
+    """Add this release's fingerprint of a fact's unchanged code. `Undo` passes over it."""
+
+    anchor: str
+
+    def edit(self, fact: Fact) -> Fact:
+        return replace(fact, anchors=sorted({*fact.anchors, self.anchor}))
 
 
 class MarkPublished(Action, name="published"):
@@ -215,11 +228,30 @@ class MarkDistilled(Action, name="distilled"):
 
 
 def earlier_state(events: Sequence[Event]) -> Fact | None:
-    """Return what undoing a live fact's last change leads to. None means that it did not exist."""
-    states: list[Fact | None] = []
+    """Return what undoing a live fact's last change leads to. None means that it was not live."""
+    applied = [event for event in events if event.event not in (LATE, Reanchor.name)]
+    if len(applied) > 1 and applied[-2].ends_it:  # the last change brought it back
+        return None
+    standing = _standing(events)
+    return standing[-2].fact if len(standing) > 1 else None
+
+
+def _standing(events: Sequence[Event]) -> list[Event]:
+    """Return the changes that have not been undone, each with the fact as it left it."""
+    standing: list[Event] = []
     for event in events:
-        if event.event == Undo.name:  # so that undoing again goes further back
-            del states[max(len(states) - 1, 1) :]
-        elif event.event != LATE and (event.fact or event.ends_it):
-            states.append(event.fact)
-    return states[-2] if len(states) > 1 else None
+        last = standing[-1].fact if standing else None
+        if event.event == Undo.name:
+            # Back to the state that it recorded, which for release 0.1.0 could be several steps.
+            del standing[max(len(standing) - 1, 1) :]
+            while event.fact and standing[1:] and not _is_same(standing[-1].fact, event.fact):
+                standing.pop()
+        elif event.event == Reanchor.name and standing:
+            standing[-1] = replace(standing[-1], fact=event.fact or last)
+        elif event.event != LATE:
+            standing.append(event if event.ends_it else replace(event, fact=event.fact or last))
+    return standing
+
+
+def _is_same(one: Fact | None, other: Fact) -> bool:
+    return one is not None and one.record() == other.record()

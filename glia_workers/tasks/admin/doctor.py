@@ -1,42 +1,29 @@
-"""Health checks. They only read, and each finding that is not ok says what to run."""
+"""Health checks. They change nothing, and each finding that is not ok says what to run."""
 
+import shlex
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
-from pathlib import Path
-
-import psutil
 
 from glia_workers.core.backup import archive
 from glia_workers.core.errors import GliaError, RefusedError
+from glia_workers.core.model.validation import has_credential
 from glia_workers.core.project.paths import Project, scope_flag
 from glia_workers.core.store import checks
 from glia_workers.core.store.code_index.store import Index
 from glia_workers.core.store.facts.store import FactStore
-from glia_workers.core.store.sqlite.database import check_pages, size_of
+from glia_workers.core.store.sqlite.database import check_pages
 from glia_workers.core.stores import BackupStores, Stores
-from glia_workers.tasks.admin import status
+from glia_workers.tasks.admin import disk_checks, status
+from glia_workers.tasks.admin.finding import ERROR, OK, WARNING, Finding
 from glia_workers.tasks.facts.inbox import Inbox
 from glia_workers.tasks.jobs import embed
 from glia_workers.tasks.pipeline.auto_backup import is_due
 from glia_workers.tasks.process import presence
 
-OK, WARNING, ERROR = "ok", "warning", "error"
-_LARGE_BYTES = 64 * 2**20  # a WAL or unused space above this size gets a warning
+_LISTED_IDS = 20  # in one finding
 _SILENT_SECONDS = 30  # a process with no heartbeat for this long gets a warning
 _OLD_BACKUP_SECONDS = 86_400  # a backup this old gets a warning, if facts have changed
-# WAL needs shared memory and working locks, which these file systems do not give across machines.
-_UNSAFE = {"9p", "afpfs", "afs", "ceph", "cifs", "davfs", "drvfs", "glusterfs", "lustre", "nfs"}
-_UNSAFE |= {"nfs4", "rclone", "s3fs", "smb3", "smbfs", "sshfs", "vboxsf", "virtiofs", "webdav"}
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    """The result of one health check. Its level is "ok", "warning" or "error"."""
-
-    check: str
-    level: str
-    detail: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,10 +45,12 @@ def examine(stores: Stores, *, deep: bool) -> Health:
         findings.append(_server(stores.facts["project"], deep))
     is_sound = all(finding.level != ERROR for finding in findings)
     digest = _digest(stores) if deep and is_sound else None
+    findings += _credentials(stores)
     if not isinstance(stores, BackupStores):
         project = stores.project
         findings += [*_project(stores), *_queue(project, deep), _processes(project)]
-        findings += [*_backups(stores), _wal(project), _file_systems(project)]
+        findings += [*_backups(stores), disk_checks.wal(project)]
+        findings += [disk_checks.file_systems(project), disk_checks.space(project)]
         findings += _embeddings(stores, deep)
     return Health(all(finding.level != ERROR for finding in findings), findings, digest)
 
@@ -110,9 +99,26 @@ def _store(store: FactStore | Index, *, deep: bool) -> Finding:
             count, free = snapshot.corpus.size, snapshot.free_bytes()
     except GliaError as error:
         return Finding(name, ERROR, str(error))
-    if free > _LARGE_BYTES:
+    if free > disk_checks.LARGE_BYTES:
         return Finding(name, WARNING, f"{free / 1e6:,.0f} MB are unused; run `glia compact`")
     return Finding(name, OK, f"{count:,} {'verified' if deep else 'stored'}")
+
+
+def _credentials(stores: Stores) -> Iterator[Finding]:
+    """Look for credentials that older rules let into a fact or its history."""
+    for store in stores.existing_facts():
+        ids: dict[str, None] = {}
+        with suppress(GliaError), store.read_offline() as snapshot:  # its own finding reports that
+            ids = {fact.id: None for fact in snapshot.every_wording() if has_credential(fact)}
+        if ids:
+            listed = shlex.join(list(ids)[:_LISTED_IDS])
+            yield Finding(
+                "credentials",
+                WARNING,
+                f"{store.scope} facts that hold what looks like a credential, now or in their "
+                f"history: {len(ids):,}. Check each with `glia history ID`, change the credential, "
+                f"and erase them with `glia forget --purge --scope {store.scope} -- {listed}`",
+            )
 
 
 def _project(stores: Stores) -> Iterator[Finding]:
@@ -180,30 +186,6 @@ def _backups(stores: Stores) -> Iterator[Finding]:
             yield Finding(name, WARNING, f"{told}, and facts have changed; {again}")
         else:
             yield Finding(name, OK, told)
-
-
-def _wal(project: Project) -> Finding:
-    """Check that no write-ahead log has grown too large."""
-    paths = (project.store("project"), project.store("global"), project.index, project.queue)
-    size, path = max((size_of(path, "-wal"), path) for path in paths)
-    if size > _LARGE_BYTES:
-        fix = "close any program that has kept it open, then run `glia compact`"
-        return Finding("WAL", WARNING, f"that of {path} has grown to {size / 1e6:,.0f} MB; {fix}")
-    return Finding("WAL", OK, f"the largest is {size / 1e6:.1f} MB")
-
-
-def _file_systems(project: Project) -> Finding:
-    """Check that the databases are on file systems where SQLite's WAL is safe."""
-    mounts = {Path(part.mountpoint): part.fstype for part in psutil.disk_partitions(all=True)}
-    kinds = []
-    for folder, move in ((project.state, "the project"), (project.home, "GLIA_HOME")):
-        kind = next((mounts[p] for p in (folder, *folder.parents) if p in mounts), "unknown")
-        kinds.append(kind)
-        if kind.lower().removeprefix("fuse.") in _UNSAFE:
-            problem = f"{folder} is on {kind}, where WAL is unsafe"
-            advice = f"run `glia backup` and move {move} to a local disk"
-            return Finding("file system", WARNING, f"{problem}; {advice}")
-    return Finding("file system", OK, ", ".join(dict.fromkeys(kinds)))
 
 
 def _digest(stores: Stores) -> str:

@@ -25,6 +25,7 @@ from glia_workers.tasks.jobs import embed
 from glia_workers.tasks.jobs.amend import amend_job
 from glia_workers.tasks.jobs.distill import distill_key
 from glia_workers.tasks.jobs.kinds import FACT_KINDS, KINDS
+from glia_workers.tasks.pipeline.global_queue import is_read_only
 from glia_workers.tasks.pipeline.pipeline import Pipeline
 from glia_workers.tasks.queue.ledger import Ledger
 
@@ -42,17 +43,18 @@ class Forgotten:
 
 
 def find(pipeline: Pipeline, id: str, scope: str | None, *, live: bool = True) -> Fact:
-    """Return a fact that is about to be changed. If it is missing, apply queued jobs first."""
+    """Return a fact that is about to be changed. If no id is just so, apply queued jobs first."""
     with suppress(InputError):
-        return pipeline.stores.locate(id, scope, live=live).fact
-    if pipeline.project.queue.exists():
+        return pipeline.stores.locate(id, scope, live=live, whole_id=True).fact
+    if pipeline.project.queue.exists() and not is_read_only(pipeline.project):
         pipeline.drain(FACT_KINDS)
     return pipeline.stores.locate(id, scope, live=live).fact
 
 
 def locate(pipeline: Pipeline, id: str, scope: str | None, *, live: bool = True) -> Target:
     """Return the scope and id of a fact that is about to be changed."""
-    return find(pipeline, id, scope, live=live).scope, id
+    fact = find(pipeline, id, scope, live=live)
+    return fact.scope, fact.id
 
 
 def amend(pipeline: Pipeline, target: Target, action: Action) -> Learned:

@@ -7,6 +7,7 @@ from typing import Any
 from glia_workers.core.errors import InputError
 from glia_workers.core.model.fact import Fact, split_anchor
 from glia_workers.core.recall.annotate.anchors import GONE, Anchors
+from glia_workers.tasks.facts.carry_over import carry_over_anchors
 from glia_workers.tasks.jobs.file import file_job
 from glia_workers.tasks.pipeline.pipeline import Pipeline
 from glia_workers.tasks.queue.job import Priority
@@ -41,6 +42,7 @@ def current_anchor(pipeline: Pipeline, fact: Fact) -> dict[str, Any]:
 def _fresh_anchors(pipeline: Pipeline, path: str) -> Iterator[Anchors]:
     """Index one file at once, and yield the anchors of the updated index."""
     pipeline.initialise()
+    carry_over_anchors(pipeline)
     job = file_job(path, 0, Priority.SAVE)
     if path:
         pipeline.queue.put([job], hold=True)

@@ -18,18 +18,17 @@ from glia_workers.tasks.pipeline.pipeline import Pipeline
 def supersede(pipeline: Pipeline, id: str, by: str | None, scope: str | None) -> Learned:
     """Mark a fact as outdated by the fact `by`, or else by the newest that it conflicts with."""
     target = amend.locate(pipeline, id, scope)
-    groups = _conflicts_of(pipeline.stores, target)
+    groups, id = _conflicts_of(pipeline.stores, target), target[1]
     rivals = [other for group in groups for other in group.ids if other != id]
     by = by or next(iter(rivals), None)
-    if by is None or by == id:
+    if by is None or (successor := amend.find(pipeline, by, target[0])).id == id:
         raise InputError(f"name the other fact that supersedes {id!r}, with --by")
-    successor = amend.find(pipeline, by, target[0])
     if not successor.is_shared:
         raise InputError(f"{by!r} is a working or local fact, so it can supersede nothing")
     with pipeline.stores.facts[target[0]].read() as snapshot:
         if later := Conflicts(snapshot).successor(successor):
             raise InputError(f"{by!r} is itself superseded by {later!r}; `glia confirm` revives it")
-    return amend.amend(pipeline, target, Supersede(by=by))
+    return amend.amend(pipeline, target, Supersede(by=successor.id))
 
 
 def settle(pipeline: Pipeline, ids: Sequence[str], scope: str | None) -> Learned:
@@ -37,11 +36,11 @@ def settle(pipeline: Pipeline, ids: Sequence[str], scope: str | None) -> Learned
     if len(set(ids)) < 2:
         raise InputError("name the facts that all hold; `glia conflicts` lists them")
     scope, _ = amend.locate(pipeline, ids[0], scope)
-    named = {id: pipeline.stores.locate(id, scope).fact for id in ids}
+    named = {fact.id: fact for fact in (pipeline.stores.locate(id, scope).fact for id in ids)}
     found = [group for id in named for group in _conflicts_of(pipeline.stores, (scope, id))]
     # Two facts name the chain that they are in, and several name every pair among them.
     groups = [g.facts for g in found if named.keys() <= set(g.ids) or named.keys() >= set(g.ids)]
-    if not groups:
+    if not groups or len(named) < 2:
         raise InputError(f"{', '.join(ids)} are in no conflict; `glia conflicts` lists them")
     groups += map(list, combinations(named.values(), 2))
     # Each of them carries the mark, so that undoing it on any one opens the conflict again.

@@ -1,7 +1,7 @@
 """Learning facts: queue their jobs, then apply them with the same code that workers run."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -25,6 +25,7 @@ from glia_workers.core.project.paths import DATABASE_NAMES
 from glia_workers.core.recall.annotate.conflicts import Conflicts
 from glia_workers.core.store.facts.records import Learned
 from glia_workers.core.stores import Stores
+from glia_workers.core.text.redaction import MARK
 from glia_workers.tasks.jobs.kinds import FACT_KINDS
 from glia_workers.tasks.jobs.learn import learn_job
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
@@ -62,6 +63,15 @@ def learn(
         groups = Conflicts(snapshot).of(done.id)
     rivals = [id for group in groups for id in group.ids if id != done.id]
     return replace(done, conflicts=list(dict.fromkeys(rivals)))
+
+
+def redaction_notes(given: Mapping[str, object], checked: Draft) -> list[str]:
+    """Return a note for the writer if checking what they gave has redacted any of it."""
+    count = str(checked).count(MARK) - str(given).count(MARK)
+    if count <= 0:
+        return []
+    places = "one place" if count == 1 else f"{count} places"
+    return [f"what looked like a credential was redacted in {places}, and reads {MARK}"]
 
 
 def require_no_conflict(done: Learned, expected: int | None) -> None:

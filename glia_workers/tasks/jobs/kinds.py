@@ -9,10 +9,11 @@ from glia_workers.tasks.jobs.file import FILE
 from glia_workers.tasks.jobs.kind import JobKind
 from glia_workers.tasks.jobs.learn import LEARN
 from glia_workers.tasks.jobs.merge import MERGE
+from glia_workers.tasks.jobs.reanchor import REANCHOR
 from glia_workers.tasks.jobs.think import THINK
 from glia_workers.tasks.jobs.use import USE
 
-KINDS: tuple[JobKind[Any], ...] = (LEARN, AMEND, MERGE, USE, FILE, THINK, EMBED, DISTILL)
+KINDS: tuple[JobKind[Any], ...] = (LEARN, AMEND, MERGE, USE, REANCHOR, FILE, THINK, EMBED, DISTILL)
 
 # Names, by which a process says what it is willing to run.
 FACT_KINDS = tuple(kind.name for kind in KINDS if kind.changes_a_fact)

@@ -1,10 +1,13 @@
+import resource
+import shlex
 from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from glia_workers import GliaError
-from glia_workers.tasks.admin import doctor
+from glia_workers.core.model import validation
+from glia_workers.tasks.admin import disk_checks
 from tests.support import digest, glia, modules, report, run, sql, write
 
 HARMS = [
@@ -155,7 +158,7 @@ def test_each_warning_says_what_to_run(root, filled, monkeypatch):
     write(root, {".glia/inbox/bad.json": "{"})
     mount = SimpleNamespace(mountpoint=str(root), fstype="nfs4")
     monkeypatch.setattr(psutil, "disk_partitions", lambda all: [mount])
-    monkeypatch.setattr(doctor, "_LARGE_BYTES", 100)
+    monkeypatch.setattr(disk_checks, "LARGE_BYTES", 100)
     warned = {f.check: f.detail for f in filled.doctor().findings if f.level == "warning"}
     assert "glia scan" in warned["queue"]
     assert "glia compact" in warned["WAL"]
@@ -173,3 +176,32 @@ def test_compact_gives_back_what_deletions_freed(root, memory):
     done = memory.compact()
     assert done.bytes_after < done.bytes_before / 3
     assert digest(memory) == before
+
+
+def test_a_full_disk_is_an_error(root, memory):
+    memory.learn("Walruses migrate.")
+
+    def no_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    assert "is full" in glia(root, "doctor", code=1, preexec_fn=no_room).stdout
+
+
+def test_a_credential_that_older_rules_let_through_is_found_until_it_is_purged(
+    root, memory, monkeypatch
+):
+    key = "password=" + "fake0" * 3
+    with monkeypatch.context() as older:
+        older.setattr(validation, "_clean", lambda what, text: text)
+        for id in ("reworded", "forgotten", "-odd id"):
+            memory.learn(f"Sign in with {key}", id=id)
+        memory.learn("In a label.", id="label", source=key)
+    memory.learn("Sign in as usual.", id="reworded")
+    memory.forget("forgotten")
+    assert "redacted in one place" in memory.learn(f"Or {key}", id="new").notes[0]
+    assert memory.learn("It reads [REDACTED] there.", id="mention").notes == []
+    (finding,) = [f for f in memory.doctor().findings if f.check == "credentials"]
+    assert "fake0" not in finding.detail
+    run(root, *shlex.split(finding.detail.split("`")[-2])[1:])
+    assert [fact.id for fact in memory.list()] == ["new", "mention"]
+    assert "credentials" not in [finding.check for finding in memory.doctor().findings]

@@ -257,9 +257,8 @@ def test_the_original_glias_database_and_medullas_snapshot_import_as_they_are(
 
 
 def test_each_undo_goes_one_change_further_back(memory):
-    for text in ("One.", "Two.", "Three."):
+    for text in ("One.", "Two.", "Three.", "Four."):
         memory.learn(text, id="k")
-    memory.forget("k")
     seen = []
     for _ in range(3):
         memory.undo("k")

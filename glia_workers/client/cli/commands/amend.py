@@ -227,5 +227,5 @@ def end_session(session: str, as_json: bool) -> None:
 
 def _report_ids(status: str, ids: Sequence[str], as_json: bool) -> None:
     """Print what happened to some facts: the id if there is one, else how many there are."""
-    which = ids[0] if len(ids) == 1 else count(len(ids), "fact")
+    which = output.inline(ids[0]) if len(ids) == 1 else count(len(ids), "fact")
     output.result({"ids": ids}, f"{status} {which}", as_json)

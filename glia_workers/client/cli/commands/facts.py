@@ -90,7 +90,8 @@ def learn(
         output.note("Warning: it conflicts with what is known; `glia conflicts` resolves that.")
     for id in learned.conflicts[:5]:
         with suppress(InputError):
-            output.note(f"  {id}  {output.line(memory.show(id, scope=scope or 'project').content)}")
+            rival = memory.show(id, scope=scope or "project")
+            output.note(f"  {output.inline(id)}  {output.line(rival.content)}")
 
 
 def _read(file: Path) -> bytes:

@@ -84,7 +84,7 @@ def conflicts(
             reports.learned(done, as_json)
         else:
             successor = memory.show(done.id, scope=scope).superseded_by
-            output.say(f"{done.id} is superseded by {successor}")
+            output.say(output.inline(f"{done.id} is superseded by {successor}"))
     elif action == "both-hold":
         reports.learned(memory.both_hold(*ids, scope=scope), as_json)
     elif as_json:

@@ -117,6 +117,10 @@ class IndexSnapshot(Snapshot):
                 found = file.row
         return found, None
 
+    def files_of_other_recipes(self, recipe: int) -> dict[str, File]:
+        """Return the files that another release cut into chunks, by path."""
+        return {f.path: f for f in self._files("hash != '' AND hash NOT GLOB ?", f"{recipe}-*")}
+
     def skipped(self) -> dict[str, str]:
         """Return why each skipped file was not indexed, by path."""
         return {file.path: str(file.state.skipped) for file in self._files("skipped IS NOT NULL")}

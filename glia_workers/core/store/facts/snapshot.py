@@ -36,6 +36,18 @@ class FactSnapshot(Snapshot):
         """Return the fact with this id, whether it is live or not."""
         return next(iter(self._versions("id = ?", id).values()), None)
 
+    def starting_with(self, start: str, most: int, *, live: bool) -> list[Version]:
+        """Return the first lasting facts whose ids start so, and with `live` only live ones."""
+        condition = f"""id > ?1 AND id < ?1 || char(0x10FFFF) AND live >= ?2 AND likeness != ''
+            AND NOT instr(record, '"layer":"working"') ORDER BY id LIMIT {most:d}"""
+        return list(self._versions(condition, start, live).values())
+
+    def every_wording(self) -> Iterator[Fact]:
+        """Yield each state that any fact has had, including facts that are forgotten."""
+        query = "SELECT fact, record, revision, stamp FROM history WHERE record NOT NULL"
+        for id, text, revision, stamp in self.connection.execute(query):
+            yield self._fact(id, text, revision, 0, stamp, stamp)
+
     def with_likeness(self, likeness: str) -> list[Version]:
         """Return the facts, live or not, that have this `Draft.likeness`, oldest first."""
         versions = self._versions("likeness = ?", likeness).values()

@@ -1,0 +1,32 @@
+"""The `reanchor` job: give a fact this release's fingerprint of its unchanged code.
+
+It is no `amend` job, because a worker of release 0.1.0 would fail it instead of leaving it.
+"""
+
+from typing import TypedDict
+
+from glia_workers.core.model.fact import Fact
+from glia_workers.core.mutations.amend import Amend, Reanchor
+from glia_workers.tasks.jobs.kind import JobKind, fact_kind
+from glia_workers.tasks.queue.job import Job, Priority
+
+
+class _Payload(TypedDict):
+    id: str
+    scope: str
+    anchor: str
+    if_revision: int
+
+
+def reanchor_job(fact: Fact, anchor: str) -> Job:
+    payload = _Payload(id=fact.id, scope=fact.scope, anchor=anchor, if_revision=fact.revision)
+    return REANCHOR.job(f"{fact.scope}:{fact.id}", payload, Priority.IMPORT)
+
+
+def _mutation(job: Job) -> Amend:
+    given: _Payload = job.payload
+    action = Reanchor(given["anchor"], if_revision=given["if_revision"])
+    return Amend(job.uuid, job.stamp, given["id"], action)
+
+
+REANCHOR: JobKind[_Payload] = fact_kind("reanchor", _mutation)
