@@ -8,8 +8,6 @@ from typing import BinaryIO, TypeVar
 
 from glia_workers.core import limits
 from glia_workers.core.errors import InputError
-from glia_workers.core.model.fact import Draft
-from glia_workers.core.model.validation import draft
 from glia_workers.core.text.decoding import decode
 
 Item = TypeVar("Item")
@@ -46,24 +44,21 @@ def text_of(data: bytes, name: str) -> str:
     return text
 
 
-def parse(data: bytes, name: str) -> list[Draft]:
-    """Return every fact in a file. The deletions in a brain file are skipped."""
-    facts = read(data, name, lambda row: None if row.get("deleted") is True else draft(row))
-    return [fact for fact in facts if fact]
-
-
 def read(data: bytes, name: str, convert: Callable[[dict[str, object]], Item]) -> list[Item]:
     """Convert every object in a file, or raise an InputError that names the first bad line."""
-    text = text_of(data, name)
-    items = []
+    return list(objects(text_of(data, name), name, convert))
+
+
+def objects(text: str, name: str, convert: Callable[[dict[str, object]], Item]) -> Iterator[Item]:
+    """Convert the objects in a text one by one. An InputError names the line at fault."""
     for position, value in _values(text, name):
         try:
             if not isinstance(value, dict):
                 raise InputError('expected an object like {"content": "…"}')
-            items.append(convert(value))
+            item = convert(value)
         except InputError as error:
             raise _error_at(name, text, position, str(error)) from None
-    return items
+        yield item
 
 
 def line(row: Mapping[str, object]) -> str:
@@ -87,7 +82,10 @@ def _values(text: str, name: str) -> Iterator[tuple[int, object]]:
         try:
             value, end = decoder.raw_decode(text, position)
         except json.JSONDecodeError as error:
-            raise _error_at(name, text, position, f"not valid JSON ({error.msg})") from None
+            # In an export that is one long object, the line on which it starts says little.
+            where = f" on line {error.lineno}" if "\n" in text[position : error.pos] else ""
+            reason = f"not valid JSON ({error.msg.removesuffix(' at')}){where}"
+            raise _error_at(name, text, position, reason) from None
         except (RecursionError, ValueError):
             reason = f"a number is too long, or nesting is deeper than {limits.JSON_DEPTH} levels"
             raise _error_at(name, text, position, reason) from None

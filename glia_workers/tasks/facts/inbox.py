@@ -11,6 +11,8 @@ from pathlib import Path
 
 from glia_workers.core.errors import InputError, RefusedError
 from glia_workers.core.exchange import fact_file
+from glia_workers.core.exchange.importers import formats
+from glia_workers.core.exchange.importers.document import JSON_SUFFIXES, Document
 from glia_workers.core.model.fact import Draft
 from glia_workers.core.model.validation import draft
 from glia_workers.core.system import files
@@ -20,7 +22,6 @@ from glia_workers.tasks.queue.job import Job
 
 SETTLE_SECONDS = 1.0  # a file written to more recently than this may not be complete
 _UNFINISHED = (".tmp", ".part", ".crdownload", ".swp", "~")  # endings of files still in use
-_JSON = (".ndjson", ".jsonl", ".json")
 
 
 class Inbox:
@@ -74,7 +75,7 @@ def _take(path: Path, identity: str, submit: Callable[[Sequence[Job]], None]) ->
     # UUIDs come from the file, so taking it again after a crash adds nothing.
     jobs = []
     for number, fact in enumerate(_drafts(path)):
-        job = learn_job(fact, "project", imported=path.suffix.lower() in _JSON)
+        job = learn_job(fact, "project", imported=path.suffix.lower() in JSON_SUFFIXES)
         uuid = hashlib.sha256(f"{identity} {number} {fact!r}".encode()).hexdigest()[:32]
         jobs.append(replace(job, uuid=uuid))
     submit(jobs)
@@ -93,8 +94,8 @@ def _drafts(path: Path) -> list[Draft]:
     data = fact_file.read_bytes(path)
     if not data.strip():
         raise InputError(f"{name} is empty")
-    if path.suffix.lower() in _JSON:
-        return fact_file.parse(data, name)
+    if path.suffix.lower() in JSON_SUFFIXES:
+        return formats.parse(Document(fact_file.text_of(data, name), name, path))
     return [draft({"content": fact_file.text_of(data, name).strip(), "source": name})]
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from glia_workers.core.errors import InputError
-from glia_workers.core.exchange import fact_file
+from glia_workers.core.exchange import sources
 
 FACTS = [{"id": "a", "content": "Zoë\u2028pays", "tags": ["x", "y"]}, {"content": "two"}]
 LINES = "\n".join(json.dumps(fact, ensure_ascii=False) for fact in FACTS)
@@ -19,7 +19,7 @@ LINES = "\n".join(json.dumps(fact, ensure_ascii=False) for fact in FACTS)
     ],
 )
 def test_other_ways_of_saving_give_the_same_facts(data):
-    assert fact_file.parse(data, "f") == fact_file.parse(LINES.encode(), "f")
+    assert sources.read_bytes(data) == sources.read_bytes(LINES.encode())
 
 
 @pytest.mark.parametrize(
@@ -36,7 +36,7 @@ def test_other_ways_of_saving_give_the_same_facts(data):
     ],
 )
 def test_ordinary_date_spellings_are_understood(written, meant):
-    (fact,) = fact_file.parse(json.dumps({"content": "x", "at": written}).encode(), "f")
+    (fact,) = sources.read_bytes(json.dumps({"content": "x", "at": written}).encode())
     assert fact.at == meant
 
 
@@ -59,5 +59,5 @@ def test_ordinary_date_spellings_are_understood(written, meant):
     ids=lambda value: value[:30],
 )
 def test_a_bad_line_is_named_with_its_reason(line, reason):
-    with pytest.raises(InputError, match=rf"facts\.ndjson, line 3: .*{reason}"):
-        fact_file.parse(f"{LINES}\n{line}\n".encode(), "facts.ndjson")
+    with pytest.raises(InputError, match=rf"the input, line 3: .*{reason}"):
+        sources.read_bytes(f"{LINES}\n{line}\n".encode())

@@ -28,6 +28,13 @@ def test_a_scan_learns_what_was_dropped_and_keeps_and_shows_what_is_bad(root, pr
     assert "bad.ndjson, line 2" in run(root, "status").stdout
 
 
+def test_another_tools_json_is_imported_and_other_text_stays_one_fact(project, memory):
+    texts = {"a.md": "# One\nA\n# Two\nB", "b.csv": "content,tags\nA,b"}
+    drop(project, {"mem0.json": '{"results": [{"memory": "Likes tea"}]}', **texts})
+    memory.scan()
+    assert {fact.content for fact in memory.list()} == {"Likes tea", *texts.values()}
+
+
 def test_a_crash_between_queueing_and_removing_learns_the_file_once(project, pipeline, memory):
     drop(project, {"note.txt": "Once."})
 
