@@ -18,7 +18,6 @@ from glia_workers.client.notices import notices
 from glia_workers.core import limits
 from glia_workers.core.backup import archive
 from glia_workers.core.errors import GliaError, InputError
-from glia_workers.core.exchange import fact_file
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.note import Note
 from glia_workers.core.model.validation import draft
@@ -288,13 +287,16 @@ class Memory:
         wait: bool = True,
         progress: Progress | None = None,
     ) -> results.Imported:
-        """Learn many facts from a file, its bytes, or mappings. If one is bad, none is imported."""
+        """Learn many facts from a path, bytes or mappings. If one is bad, none is imported."""
+        from glia_workers.core.exchange import sources
         from glia_workers.tasks.facts import learn
 
         if isinstance(facts, str | os.PathLike):
-            drafts = learn.read_file(Path(facts))
+            drafts = sources.read_path(
+                Path(facts), self._project.root if scope == "project" else None
+            )
         elif isinstance(facts, bytes):
-            drafts = fact_file.parse(facts, "the input")
+            drafts = sources.read_bytes(facts)
         else:
             drafts = [draft(fact) for fact in facts]
         pipeline = self._pipeline_for(require_scope(scope))

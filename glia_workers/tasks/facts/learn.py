@@ -5,23 +5,17 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import groupby
-from pathlib import Path
 from time import monotonic
 
 from glia_workers.core.errors import (
     BusyError,
     ConflictError,
     GliaError,
-    InputError,
     UnavailableError,
     UnreachableError,
 )
-from glia_workers.core.exchange import fact_file
-from glia_workers.core.exchange.importers import original_glia
 from glia_workers.core.model.fact import Draft
-from glia_workers.core.model.validation import draft
 from glia_workers.core.mutations.learn import target
-from glia_workers.core.project.paths import DATABASE_NAMES
 from glia_workers.core.recall.annotate.conflicts import Conflicts
 from glia_workers.core.store.facts.records import Learned
 from glia_workers.core.stores import Stores
@@ -101,16 +95,6 @@ def learn_all(
         outcomes, otherwise = _outcomes(pipeline.stores, jobs), "queued"
     counts.update(done.status if done else otherwise for done in outcomes)
     return Imported(**counts)
-
-
-def read_file(path: Path) -> list[Draft]:
-    """Read the facts in NDJSON, JSON, or the original GLIA's `memory.db`."""
-    if path.name in DATABASE_NAMES:  # opening one would drop this process's locks on it
-        raise InputError(f"{path} is a live database; use `glia export` in its project")
-    data = fact_file.read_bytes(path)
-    if data.startswith(b"SQLite format 3\0"):
-        return [draft(fact) for fact in original_glia.learned(path)]
-    return fact_file.parse(data, str(path))
 
 
 def apply_one(pipeline: Pipeline, job: Job, id: str, *, wait: bool) -> Learned:

@@ -109,13 +109,16 @@ def _read(file: Path) -> bytes:
 @options.no_wait
 @options.as_json
 def import_(file: str, scope: str | None, no_wait: bool, as_json: bool) -> None:
-    """Learn the facts in NDJSON, JSON or GLIA's memory.db; `-` is stdin.
+    """Learn a file of facts, or a folder of notes; `-` is stdin.
 
-    Each needs only "content". If one is bad, none is imported. Importing again changes nothing.
+    FILE is NDJSON, JSON, CSV, Markdown, GLIA's memory.db, or an export of mem0, mcp-memory-service
+    or the MCP reference memory server. A fact needs only "content". If one is bad, none is
+    imported. Importing again changes nothing.
 
     \b
     Example:
       echo '{"content": "Deploys are on Tuesdays.", "tags": ["ops"]}' | glia import -
+      glia import .cursor/rules
     """
     source = fact_file.read_stream(sys.stdin.buffer, "stdin") if file == "-" else file
     with output.progress("Importing") as progress:

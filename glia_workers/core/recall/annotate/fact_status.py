@@ -9,9 +9,10 @@ import numpy as np
 
 from glia_workers.core.cognition.confidence import confidence
 from glia_workers.core.cognition.lifecycle import TIERS
+from glia_workers.core.model import rules
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.glyph import Field
-from glia_workers.core.model.glyph_builder import anchor_term, link_term
+from glia_workers.core.model.glyph_builder import anchor_term, label_terms, link_term
 from glia_workers.core.recall.annotate.anchors import Anchors
 from glia_workers.core.recall.annotate.conflicts import Conflicts
 from glia_workers.core.recall.query.filters import Filters
@@ -108,11 +109,11 @@ class Annotator:
         return [each for hit in hits for each in (hit, *following.get(hit.id, ()))][:limit]
 
     def about(self, hit: Hit, filters: Filters) -> list[Fact]:
-        """Return the facts that are tied to a chunk, or to its class or file."""
-
+        """Return the facts that are tied to a chunk, or to its class or file, then its rules."""
         assert self.anchors
         names = ["", *(hit.symbol or "").split(".")]
         terms = [anchor_term(str(hit.source), name) for name in names]
+        terms += label_terms([rules.TAG], None)
         facts = []
         for store in self.stores:
             with store.guard():
@@ -123,10 +124,11 @@ class Annotator:
         covering = [
             (not place.symbol, fact.id, fact)  # facts about the whole file sort last
             for fact in facts
-            if (place := self.anchors.locate(fact)) and place.path == hit.source
+            if fact.about and (place := self.anchors.locate(fact)) and place.path == hit.source
             if not place.symbol or f"{hit.symbol}.".startswith(f"{place.symbol}.")
         ]
-        return [fact for *_, fact in sorted(covering, key=lambda row: row[:2])]
+        tied = [fact for *_, fact in sorted(covering, key=lambda row: row[:2])]
+        return tied + [rule for rule in rules.for_file(facts, str(hit.source)) if rule not in tied]
 
 
 def _lifted(hit: Hit, score: float) -> Hit:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from glia_workers.core.cognition.lifecycle import TIERS
 from glia_workers.core.errors import InputError
+from glia_workers.core.model import rules
 from glia_workers.core.model.fact import LAYERS, split_anchor
 from glia_workers.core.model.glyph_builder import PINNED, label_terms, session_key
 from glia_workers.core.project.paths import SCOPES
@@ -124,7 +125,7 @@ class Filters:
             return np.isin(corpus.glyph, rows)
 
         if self.path:
-            about = having("about", lambda about: self._matches_path(split_anchor(about)[0]))
+            about = having("about", self._matches_about)
             mask &= about | having("source", self._matches_path)
         if self.branch:
             mask &= having("branch", lambda branch: branch == self.branch)
@@ -135,6 +136,11 @@ class Filters:
         if self.as_of:
             mask &= having("stamp", lambda stamp: stamp <= self.stamp)
         return mask
+
+    def _matches_about(self, about: str) -> bool:
+        """Return whether the path filter names what a fact is about, or a file in its globs."""
+        named = rules.globs(split_anchor(about)[0])
+        return any(map(self._matches_path, named)) or rules.covers(about, self.path or "")
 
     def _matches_path(self, path: str) -> bool:
         """Return whether the path filter names this file or a folder above it."""
