@@ -57,7 +57,7 @@ class Draft:
         An empty text clears a field.
         """
         changes: dict[str, Any] = {}
-        for name in self.__slots__:
+        for name in Draft.__slots__:
             if (value := getattr(self, name)) is not None:
                 changes[name] = None if value == "" else value
         return replace(fact, **changes)
@@ -65,6 +65,13 @@ class Draft:
     def as_fact(self, id: str = "") -> "Fact":
         """Return a new fact with this draft's fields. `id` is used if the draft has none."""
         return self.over(Fact(id, ""))
+
+
+class ForeignDraft(Draft):
+    """A draft read from another tool's format, which has no place for most of a fact's fields.
+
+    Importing it again keeps what was added to its fact since, such as a pin or a tag.
+    """
 
 
 @dataclass(frozen=True, slots=True)

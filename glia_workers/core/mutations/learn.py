@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from itertools import count
 
-from glia_workers.core.model.fact import Draft, Fact
+from glia_workers.core.model import rules
+from glia_workers.core.model.fact import Draft, Fact, ForeignDraft
 from glia_workers.core.model.glyph_builder import generated_id
 from glia_workers.core.mutations.facts import Mutation
 from glia_workers.core.store.facts.records import LATE, FactChange, Version
@@ -72,6 +73,8 @@ class Learn(Mutation):
     def _merged(self, old: Fact) -> Fact:
         """Return a live fact as the draft leaves it."""
         draft = self.draft
+        if draft.id and isinstance(draft, ForeignDraft):
+            return _imported_again(draft, old)
         if draft.id and self.imported:
             return draft.as_fact(old.id)
         if draft.id:
@@ -94,3 +97,17 @@ class Learn(Mutation):
         if not self.imported:  # to say it again is to say that it holds after all
             fact = replace(fact, superseded_by=None)
         return replace(fact, anchors=sorted({*old.anchors, *(draft.anchors or ())}))
+
+
+def _imported_again(draft: ForeignDraft, old: Fact) -> Fact:
+    """Return a fact with what its origin says today, and with what was added to it here."""
+    if draft.content != old.content:
+        old = replace(old, claims=[], superseded_by=None, settled=[])
+    if rules.TAG in old.tags:  # a rule's globs are its note's to give, and to take away
+        is_rule = rules.TAG in (draft.tags or ())
+        old = replace(old, about=None, tags=[t for t in old.tags if is_rule or t != rules.TAG])
+    return replace(
+        draft.over(old),
+        tags=list(dict.fromkeys([*old.tags, *(draft.tags or ())])),
+        links=list(dict.fromkeys([*old.links, *(draft.links or ())])),
+    )

@@ -1,9 +1,9 @@
 """The `learn` job: create, update or confirm one fact."""
 
 from dataclasses import asdict
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
-from glia_workers.core.model.fact import Draft
+from glia_workers.core.model.fact import Draft, ForeignDraft
 from glia_workers.core.mutations.learn import Learn, target
 from glia_workers.tasks.jobs.kind import JobKind, fact_kind
 from glia_workers.tasks.queue.job import Job, Priority
@@ -14,6 +14,7 @@ class _Payload(TypedDict):
     scope: str
     imported: bool
     if_revision: int | None
+    foreign: NotRequired[bool]  # the draft is a `ForeignDraft`
 
 
 def learn_job(
@@ -22,13 +23,15 @@ def learn_job(
     """Make the job that learns a draft. An imported one waits behind single learns."""
     fact = {name: value for name, value in asdict(draft).items() if value is not None}
     payload = _Payload(fact=fact, scope=scope, imported=imported, if_revision=if_revision)
+    if isinstance(draft, ForeignDraft):
+        payload["foreign"] = True
     priority = Priority.IMPORT if imported else Priority.LEARN
     return LEARN.job(f"{scope}:{target(draft)}", payload, priority, len(draft.content))
 
 
 def _mutation(job: Job) -> Learn:
     given: _Payload = job.payload
-    draft = Draft(**given["fact"])
+    draft = (ForeignDraft if given.get("foreign") else Draft)(**given["fact"])
     return Learn(job.uuid, job.stamp, draft, given["imported"], given["if_revision"])
 
 

@@ -1,5 +1,6 @@
 """The table of the formats that can be imported, and choosing among them."""
 
+from dataclasses import asdict
 from typing import Protocol
 
 from glia_workers.core.errors import InputError
@@ -12,7 +13,7 @@ from glia_workers.core.exchange.importers import (
     spreadsheet,
 )
 from glia_workers.core.exchange.importers.document import Document
-from glia_workers.core.model.fact import Draft
+from glia_workers.core.model.fact import Draft, ForeignDraft
 
 
 class Importer(Protocol):
@@ -33,7 +34,8 @@ def parse(document: Document) -> list[Draft]:
     """Return the facts in a document of any known format."""
     for importer in IMPORTERS:
         if importer.recognises(document):
-            return importer.facts(document)
+            drafts = importer.facts(document)
+            return drafts if importer is own else [ForeignDraft(**asdict(one)) for one in drafts]
     try:
         return own.facts(document)  # which says what is wrong with it as JSON
     except InputError as error:

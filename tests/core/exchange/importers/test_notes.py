@@ -73,3 +73,19 @@ def test_a_note_of_an_odd_shape_keeps_its_text(text, kept):
 def test_a_broken_note_is_refused(text, reason):
     with pytest.raises(InputError, match=reason):
         read_bytes(text.encode())
+
+
+def test_importing_a_note_again_keeps_what_was_added_to_its_fact(memory, root):
+    note = root / "style.md"
+    note.write_text("---\nglobs: '*.ts'\n---\n# Types\nNo any.")
+    memory.import_facts(note)
+    (fact,) = memory.list()
+    memory.pin(fact.id)
+    memory.learn(fact.content, id=fact.id, tags=[*fact.tags, "mine"])
+    assert memory.import_facts(note).unchanged == 1
+
+    note.write_text("# Types\nNo any, and no unknown.")
+    assert memory.import_facts(note).updated == 1
+    (fact,) = memory.list()
+    assert "no unknown" in fact.content
+    assert (fact.pinned, fact.tags, fact.about) == (True, ["mine"], None)
