@@ -23,6 +23,12 @@ _FAMILIES = {
     r"\bbge\b": ("cls", "", ""),
     r"nomic-embed-text": ("mean", "search_query: ", "search_document: "),
 }
+# What sentence-transformers calls each pooling: as `pooling_mode`, and as a flag before 5.4.
+_POOLING_NAMES = {
+    "mean": ("mean", "pooling_mode_mean_tokens"),
+    "cls": ("cls", "pooling_mode_cls_token"),
+    "last": ("lasttoken", "pooling_mode_lasttoken"),
+}
 
 Finder = Callable[[str], Path | None]
 
@@ -56,9 +62,7 @@ def choose(
 
     families = (how for known, how in _FAMILIES.items() if re.search(known, Path(name).name))
     usual_pooling, usual_query, usual_passage = next(families, ("mean", "", ""))
-    modes = _read_json(find("1_Pooling/config.json"))
-    keys = ("mean_tokens", "cls_token", "lasttoken")
-    stated = (p for p, key in zip(POOLINGS, keys, strict=True) if modes.get(f"pooling_mode_{key}"))
+    stated = _stated_pooling(_read_json(find("1_Pooling/config.json")))
     prompts = _read_json(find("config_sentence_transformers.json")).get("prompts") or {}
     if query_prefix is None:
         query_prefix = prompts.get("query") or usual_query
@@ -71,11 +75,21 @@ def choose(
         str(tokenizer),
         checksum([onnx, tokenizer]),
         file_stats([onnx, tokenizer]),
-        pooling or next(stated, usual_pooling),
+        pooling or stated or usual_pooling,
         query_prefix,
         passage_prefix,
         min(longest, _MOST_TOKENS),
     )
+
+
+def _stated_pooling(config: dict[str, Any]) -> str | None:
+    """Return the pooling in a sentence-transformers configuration, if it is one of ours."""
+    modes = config.get("pooling_mode")  # one name or a list of them, which overrides the flags
+    named = modes if isinstance(modes, list) else [modes]
+    for pooling, (name, flag) in _POOLING_NAMES.items():
+        if name in named or (not modes and config.get(flag)):
+            return pooling
+    return None
 
 
 def _find_in_folder(folder: str, file: str) -> Path | None:

@@ -8,12 +8,14 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
 from glia_workers.core.errors import InputError, ModelError, needing_extra
 from glia_workers.core.project import settings
 from glia_workers.core.project.paths import Project
+from glia_workers.tasks.llm import ollama
 
 # Each mode's address, and its model if it has a usual one.
 _MODES = {
@@ -27,7 +29,7 @@ _REPLY_BYTES = 4 * 2**20  # reading a reply stops past this size
 _PAUSE = 1.0  # the shortest wait before a retry, in seconds
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Endpoint:
     """A language model, with its server's address, its key and its time limit."""
 
@@ -59,10 +61,15 @@ class Endpoint:
             return ipaddress.ip_address(self.host).is_loopback
         return self.host == "localhost"
 
-    @property
+    @cached_property
     def is_on_device(self) -> bool:
-        """Whether the model runs on this machine. Ollama forwards its "cloud" models."""
-        return self.is_loopback and not self.model.endswith("cloud")
+        """Whether the model runs on this machine.
+
+        Ollama forwards its "cloud" models. They can be given any name, so it is asked about others.
+        """
+        if not self.is_loopback or self.model.lower().endswith("cloud"):
+            return False
+        return self.mode != "ollama" or not ollama.forwards(self.url, self.model, self.key)
 
 
 def configured_endpoint(project: Project) -> Endpoint | None:
@@ -107,7 +114,7 @@ def complete(endpoint: Endpoint, instructions: str, text: str, schema: dict[str,
         return ModelError(f"{where} {' '.join(said.split())[:400]}", wait=wait, is_final=is_final)
 
     try:
-        body = _request(endpoint, instructions, text, schema)
+        body = _request_without_thinking(endpoint, instructions, text, schema)
     except (openai.APITimeoutError, httpx2.TimeoutException, TimeoutError):
         raise failure(f"did not answer in {endpoint.seconds:g} s; see llm_seconds") from None
     except openai.APIStatusError as error:
@@ -124,7 +131,28 @@ def complete(endpoint: Endpoint, instructions: str, text: str, schema: dict[str,
         raise failure(error) from None
 
 
-def _request(endpoint: Endpoint, instructions: str, text: str, schema: dict[str, Any]) -> str:
+def _request_without_thinking(
+    endpoint: Endpoint, instructions: str, text: str, schema: dict[str, Any]
+) -> str:
+    """Send a chat request that tells Ollama not to think, which would use up the reply's tokens.
+
+    If the server or the model refuses that, send the request without it.
+    """
+    import openai
+
+    if endpoint.mode == "ollama":
+        try:
+            return _request(endpoint, instructions, text, schema, reasoning_effort="none")
+        except openai.APIStatusError as error:
+            names_it = re.search(r"\b(think|reasoning)", error.response.text, re.IGNORECASE)
+            if error.status_code not in (400, 422) and not names_it:
+                raise
+    return _request(endpoint, instructions, text, schema)
+
+
+def _request(
+    endpoint: Endpoint, instructions: str, text: str, schema: dict[str, Any], **options: str
+) -> str:
     """Send a chat request, and return the reply's body, within limits of time and size."""
     import openai
 
@@ -132,7 +160,7 @@ def _request(endpoint: Endpoint, instructions: str, text: str, schema: dict[str,
     # The library would add these from OpenAI's own variables, whoever the server is.
     unsent = {"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit}
     # Reasoning models in the cloud refuse both of these.
-    for_small_models = {"max_tokens": _SMALL_MODEL_TOKENS, "temperature": 0.2}
+    for_small_models = {"max_tokens": _SMALL_MODEL_TOKENS, "temperature": 0.2, **options}
     client = openai.OpenAI(
         api_key=key,
         base_url=endpoint.url,

@@ -8,7 +8,7 @@ import pytest
 
 from glia_workers.core.errors import BusyError
 from glia_workers.core.mutations import facts
-from glia_workers.tasks.llm import endpoint, prompts
+from glia_workers.tasks.llm import endpoint, ollama, prompts
 from tests.support import git, ids, repository, run, sources, until, write
 
 TEXT = "We agreed that the cache TTL is 5 minutes. Deploys happen on Tuesdays."
@@ -47,11 +47,20 @@ def server(monkeypatch):
             self.end_headers()
             self.wfile.write(text.encode())
 
+        def do_GET(self):
+            served.listed.append(self.path)
+            self.send_response(200)
+            self.end_headers()
+            while served.models is None and not served.release.wait(0.01):
+                self.wfile.write(b" ")  # a reply that never ends, and never times out
+            self.wfile.write(json.dumps({"models": served.models}).encode())
+
         def log_message(self, *_):
             pass
 
     served = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     served.script, served.asked, served.release = [GOOD], [], threading.Event()
+    served.models, served.listed = [], []  # what Ollama lists, and the paths that asked for it
     served.handle_error = lambda *_: None
     threading.Thread(target=served.serve_forever, args=(0.01,), daemon=True).start()
     url = f"http://127.0.0.1:{served.server_port}/v1"
@@ -241,3 +250,65 @@ def test_ask_cites_only_what_was_recalled_and_falls_back_on_quotes(memory, serve
     found = memory.ask("When do deploys happen?")
     assert (found.model, found.ids, "did not cite" in found.notes[0]) == (None, ["raw"], True)
     assert ids(memory, "deploys") == ["raw"]
+
+
+@pytest.fixture
+def as_ollama(server, monkeypatch):
+    monkeypatch.setenv("GLIA_LLM", "ollama")
+    monkeypatch.setenv("GLIA_MODEL", "big")
+    monkeypatch.setattr(ollama, "_SECONDS", 30)
+
+
+@pytest.mark.parametrize(
+    ("first", "efforts"),
+    [
+        (GOOD, ["none"]),
+        ((400, {}, "unknown field"), ["none", None]),
+        ((500, {}, 'think value "none" is not supported'), ["none", None]),
+        ((503, {}, "overloaded"), ["none", "none"]),
+    ],
+)
+def test_ollama_is_told_not_to_think_unless_it_refuses_that(
+    memory, server, as_ollama, first, efforts
+):
+    server.script = [first, GOOD]
+    memory.learn(TEXT, distill=True)
+    assert (memory.think().problems, len(memory.list())) == ([], 3)
+    assert [json.loads(body).get("reasoning_effort") for *_, body in server.asked] == efforts
+
+
+def test_another_server_is_sent_nothing_that_is_meant_for_ollama(memory, server):
+    memory.learn(TEXT, distill=True)
+    memory.think()
+    memory.status()
+    assert ("reasoning_effort" in server.asked[0][2], server.listed) == (False, [])
+
+
+@pytest.mark.parametrize(
+    ("model", "leaves"),
+    [("big", True), ("Big:latest", True), ("library/big", True), ("big:8b", False), ("x", False)],
+)
+def test_status_tells_of_a_model_that_ollama_forwards_whatever_its_name(
+    memory, server, as_ollama, monkeypatch, model, leaves
+):
+    server.models = [
+        {"name": "big:latest", "remote_host": "https://far.example"},
+        {"name": "big:8b"},
+    ]
+    monkeypatch.setenv("GLIA_MODEL", model)
+    assert (bool(memory.status().leaves_machine), server.listed) == (leaves, ["/api/tags"])
+
+
+@pytest.mark.parametrize("models", [None, 3, ["big"], [{"remote_host": "x"}]])
+def test_status_goes_by_the_name_if_ollamas_list_never_ends_or_makes_no_sense(
+    memory, server, as_ollama, monkeypatch, models
+):
+    monkeypatch.setattr(ollama, "_SECONDS", 0.5)
+    server.models = models
+    assert memory.status().leaves_machine == []
+
+
+def test_a_text_for_a_local_model_is_not_sent_once_ollama_forwards_it(memory, server, as_ollama):
+    memory.learn(TEXT, distill=True)
+    server.models = [{"name": "big:latest", "remote_host": "https://far.example"}]
+    assert ("meant for a local model" in memory.think().problems[0], server.asked) == (True, [])
