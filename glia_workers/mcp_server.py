@@ -1,4 +1,4 @@
-"""`python -m glia_workers.mcp_server [-C DIR]` is `glia [-C DIR] mcp`."""
+"""`python -m glia_workers.mcp_server [-C DIR] [--home DIR]` is `glia mcp` with those options."""
 
 import argparse
 
@@ -7,5 +7,8 @@ from glia_workers.client.cli import main
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
     parser.add_argument("-C")
+    parser.add_argument("--home")
     known, rest = parser.parse_known_args()
-    main([*(["-C", known.C] if known.C else []), "mcp", *rest])
+    folder = ["-C", known.C] if known.C else []
+    home = ["--home", known.home] if known.home else []
+    main([*folder, *home, "mcp", *rest])

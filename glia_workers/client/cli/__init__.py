@@ -5,6 +5,8 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
@@ -108,8 +110,14 @@ class _Glia(click.Group):
     metavar="DIR",
     help="The project. Default: GLIA_WORKSPACE, else the one around the current folder.",
 )
+@click.option(
+    "--home",
+    type=click.Path(file_okay=False),
+    metavar="DIR",
+    help="The folder of the global facts, backups and settings. Default: GLIA_HOME.",
+)
 @click.version_option(package_name="glia-workers", message="%(package)s %(version)s")
-def cli(folder: Path | None) -> None:
+def cli(folder: Path | None, home: str | None) -> None:
     """A persistent memory of your code and of what you learn, shared by many agents at once.
 
     \b
@@ -118,6 +126,20 @@ def cli(folder: Path | None) -> None:
       glia learn "Token expiry is in seconds." --tags auth
       glia recall "session token expiry"
     """
+    if home:
+        click.get_current_context().with_resource(_home_at(home))
+
+
+@contextmanager
+def _home_at(folder: str) -> Iterator[None]:
+    """Set GLIA_HOME while a command runs, for it and for the processes that it starts."""
+    before, os.environ["GLIA_HOME"] = os.environ.get("GLIA_HOME"), folder
+    try:
+        yield
+    finally:
+        del os.environ["GLIA_HOME"]
+        if before is not None:
+            os.environ["GLIA_HOME"] = before
 
 
 def main(arguments: list[str] | None = None) -> None:

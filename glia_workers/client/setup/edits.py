@@ -5,7 +5,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping, MutableMapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -14,8 +14,9 @@ from glia_workers.core.errors import InputError
 from glia_workers.core.system import files
 
 NAME, _PACKAGE = "glia", "glia_workers"
-_OUR_HOOK = re.compile(r"-m glia_workers session-start ")
+_OUR_HOOK = re.compile(r"-m glia_workers (--home .+ )?session-start ")
 _BEGIN, _END = "<!-- glia:begin -->", "<!-- glia:end -->"
+_TOML_KEYS = r"(?:\s*^[^#\[\s].*\n?)*"  # the lines up to the next comment or table
 # The encoding that each byte order mark stands for. The empty mark comes last and always matches.
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le"}
 _MARKS |= {codecs.BOM_UTF16_BE: "utf-16-be", b"": "utf-8"}
@@ -36,11 +37,26 @@ class Part(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class _Server:
-    """Our MCP server's `entry`, and the `table` of servers in the file where it belongs."""
+    """Our MCP server's `entry`, and the `table` of servers in the file where it belongs.
+
+    `defaults` are further keys of the entry, in which a value of the user's own is kept.
+    """
 
     path: Path
     table: str
     entry: dict[str, Any]
+    defaults: dict[str, Any] = field(default_factory=dict)
+
+    def _whole_entry(self, old: Any) -> dict[str, Any]:
+        """Return our entry with the defaults that the `old` one lacks. A list gains our items."""
+        entry = dict(self.entry)
+        for key, value in self.defaults.items():
+            theirs = old.get(key) if isinstance(old, Mapping) else None
+            if theirs is None:
+                entry[key] = value
+            elif isinstance(theirs, list) and isinstance(value, list):
+                entry[key] = [*theirs, *(item for item in value if item not in theirs)]
+        return entry
 
 
 class JsonServer(_Server):
@@ -49,7 +65,7 @@ class JsonServer(_Server):
     def add(self, text: str) -> str:
         """Set our entry key by key, so that what the user has added to it stays."""
         _require_ours(ours := jsonc.get(text, (self.table, NAME)))
-        for keys, value in _values_to_set(self.entry, ours):
+        for keys, value in _values_to_set(self._whole_entry(ours), ours):
             if jsonc.get(text, (self.table, NAME, *keys)) != value:
                 text = jsonc.put(text, (self.table, NAME, *keys), value)
         return text
@@ -69,13 +85,17 @@ class TomlServer(_Server):
         document = tomlkit.parse(text)
         servers = document.get(self.table, {})
         _require_ours(ours := servers.get(NAME) if isinstance(servers, MutableMapping) else None)
+        entry = self._whole_entry(ours)
         if ours is None:
             # Append it as text: tomlkit would put it between another table and that one's comments.
-            appended = _appended(text, tomlkit.dumps({self.table: {NAME: self.entry}}))
+            appended = _appended(text, tomlkit.dumps({self.table: {NAME: entry}}))
             with suppress(ValueError):  # unless the servers are an inline table
                 tomllib.loads(appended)
                 return appended
-        for keys, value in _values_to_set(self.entry, ours):
+        elif isinstance(ours, Mapping):
+            missing = {key: entry[key] for key in self.defaults if key not in ours}
+            document = tomlkit.parse(self._with_lines(text, tomlkit.dumps(missing)))
+        for keys, value in _values_to_set(entry, ours):
             table: Any = document
             for key in (self.table, NAME, *keys[:-1]):
                 if key not in table:
@@ -95,12 +115,24 @@ class TomlServer(_Server):
             return text
         del servers[NAME]
         # Cut its lines if that gives the same data: tomlkit would take the next table's comments.
-        section = rf"(?m)(^\n)?^\[{self.table}\.{NAME}[.\]].*\n?(?:\s*^[^#\[\s].*\n?)*"
+        section = rf"(?m)(^\n)?^\[{self.table}\.{NAME}[.\]].*\n?{_TOML_KEYS}"
         cut, rest = re.sub(section, "", text), tomlkit.dumps(document)
         with suppress(ValueError):
             if tomllib.loads(cut) == tomllib.loads(rest):
                 return cut
         return rest
+
+    def _with_lines(self, text: str, lines: str) -> str:
+        """Add lines after the keys of our table, unless it is written in some unusual way.
+
+        tomlkit would put them after the comments of the next table.
+        """
+        if lines and (ours := re.search(rf"(?m)^\[{self.table}\.{NAME}\].*\n{_TOML_KEYS}", text)):
+            longer = text[: ours.end()] + lines + text[ours.end() :]
+            with suppress(ValueError):
+                tomllib.loads(longer)
+                return longer
+        return text
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,11 +3,11 @@
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from glia_workers.client.setup import clients, edits, protocol
+from glia_workers.client.setup import clients, edits, protocol, startup_hook
 from glia_workers.core.errors import GliaError, ProjectError
 from glia_workers.core.project import git_hooks, registry
 from glia_workers.core.project.paths import (
@@ -49,7 +49,7 @@ def uninstall(here: Project | None) -> Uninstalled:
             done.problems.append(str(error).replace(", as was all else", ""))
 
     for client in map(clients.described, clients.CLIENTS):
-        for part in (*client.servers, *filter(None, [client.hook])):
+        for part in (*client.servers, *client.hooks):
             if _mentions_us(part.path):
                 attempt(partial(edits.apply, [], [part]))
     for root in dict.fromkeys([*registry.roots(home), *([here.root] if here else [])]):
@@ -58,29 +58,36 @@ def uninstall(here: Project | None) -> Uninstalled:
             attempt(partial(_clean_project, root, attempt))
         if len(done.problems) == before:
             registry.clear(home, root)
+    shutil.rmtree(home / startup_hook.CONVERSATIONS, ignore_errors=True)
     return done
 
 
 def _fact_files(project: Project) -> list[Path]:
-    """Return the paths of the project's memory, the global facts, and their automatic backups."""
+    """Return the paths of the project's memory, the global facts, and their automatic backups.
+
+    They are those of every mode, whichever is on: the project's own, and each team's.
+    """
     # The original GLIA keeps its own files in the same folder.
-    ours = (*(f"{name}*" for name in DATABASE_NAMES), "glia.log*", "merged-snapshot", "backup.lock")
+    ours = (*(f"{name}*" for name in DATABASE_NAMES), "glia.log*", "merged-snapshot", "hand-edits")
     found = [
         path
         for state in sorted(_state_folders(project))
-        for pattern in (*ours, "run", "inbox", "tokens", FOLDERS)
+        for pattern in (*ours, "backup.lock", "run", "inbox", "tokens", FOLDERS)
         for path in state.glob(pattern)
     ]
-    found += project.home.glob("store.db*")
-    return found + [path for path in map(project.backups, SCOPES) if path.exists()]
+    found += [*project.home.glob("store.db*"), *project.home.glob("backup.lock")]
+    alone = replace(project, team=None)  # a team's backups are in a folder within this one's
+    return found + [path for path in map(alone.backups, SCOPES) if path.exists()]
 
 
 def delete_facts(project: Project) -> list[str]:
     """Delete the project's memory, the global facts and their backups, and return the paths.
 
-    Raise ProjectError, and delete nothing, while a process is using the project.
+    Raise ProjectError, and delete nothing, while a process is using the project in any mode.
     """
-    if any(presence.running(checkout) for checkout in (project, *project.siblings())):
+    states = _state_folders(project)
+    modes = [*states, *(team for state in states for team in state.glob(FOLDERS))]
+    if any(presence.running_in(mode / "run") for mode in modes):
         raise ProjectError("the facts were kept, as an agent or a worker is using them; close it")
     paths = _fact_files(project)
     for path in paths:
@@ -89,7 +96,7 @@ def delete_facts(project: Project) -> list[str]:
                 shutil.rmtree(path)
             else:
                 path.unlink(missing_ok=True)
-    for state in _state_folders(project):
+    for state in states:
         if state.is_dir() and [path.name for path in state.iterdir()] in ([], [".gitignore"]):
             shutil.rmtree(state)
     return [str(path) for path in paths]
@@ -109,7 +116,8 @@ def _clean_project(root: Path, attempt: Callable[[_Step], None]) -> list[str]:
     project = Project.find(root, exact=True)
     for block in protocol.blocks(project):
         attempt(partial(edits.apply, [], [block]))
-    supervisor.shut_down(project)
+    for mode in {project, replace(project, team=None)}:
+        supervisor.shut_down(mode)
     with suppress(ProjectError):  # no repository
         return git_hooks.remove(project)
     return []

@@ -1,13 +1,17 @@
 import codecs
 import json
 import os
+import shlex
 import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
 import pytest
 
 from glia_workers.client.setup import clients, jsonc
+from glia_workers.core.project.paths import Project
+from glia_workers.tasks.process import presence
 from tests.support import git, glia, is_alive, report, repository, run, write
 
 THEIRS = {
@@ -83,18 +87,20 @@ def test_a_linked_private_file_stays_linked_and_private(root, tmp_path):
 
 
 @pytest.mark.parametrize("client", ["claude-code", "codex", "cursor", "vscode", "gemini"])
-def test_the_installed_hook_injects_the_open_projects_context(root, memory, client):
+def test_the_installed_hook_injects_the_open_projects_context(root, memory, client, monkeypatch):
+    memory.learn("I like tea.", scope="global")
     memory.learn("Deploys are on Tuesdays.")
     (root / "src").mkdir()
     run(root, "setup", client)
-    hook = clients.described(client).hook
+    hook = clients.described(client).hooks[0]
     (entry,) = json.loads(hook.path.read_text())["hooks"][hook.event]
     event = {"workspace_roots": [str(root)]} if client == "cursor" else {"cwd": str(root / "src")}
     line = entry.get("hooks", [entry])[0]["command"]
+    monkeypatch.delenv("GLIA_HOME")  # a client does not have the shell's variables
     said = subprocess.check_output(
         line, shell=True, cwd=Path.home(), input=json.dumps(event).encode()
     )
-    assert "Tuesdays" in str(json.loads(said).values())
+    assert all(word in str(json.loads(said).values()) for word in ("Tuesdays", "tea"))
 
 
 @pytest.mark.parametrize("event", ["", "[1]", '{"cwd": "/nowhere"}', '{"cwd": 3}'])
@@ -157,3 +163,104 @@ def test_a_damaged_protocol_block_does_not_keep_the_hooks_installed(root):
     run(root, "hook", "install")
     assert "AGENTS.md" in run(root, "uninstall", code=1).stderr
     assert not any("glia" in path.read_text() for path in root.glob(".git/hooks/post-*"))
+
+
+def as_first_released(client, home):
+    """The files that release 0.1.0 wrote for a client, and after them some of the user's own."""
+    server = {"command": sys.executable, "args": ["-P", "-m", "glia_workers", "mcp"]}
+    words = [sys.executable, "-P", "-m", "glia_workers", "session-start", client]
+    hook = {"command": f"GLIA_HOME={shlex.quote(str(home))} {shlex.join(words)}", "timeout": 15}
+    servers = json.dumps({"mcpServers": {"glia": server}})
+    grouped = json.dumps({"hooks": {"SessionStart": [{"hooks": [hook]}]}})
+    table = "".join(f"{key} = {json.dumps(value)}\n" for key, value in server.items())
+    return {
+        "claude-code": {".claude.json": servers, ".claude/settings.json": grouped},
+        "codex": {
+            ".codex/config.toml": f"[mcp_servers.glia]\n{table}\n# my colours\n[tui]\n",
+            ".codex/hooks.json": grouped,
+        },
+        "cursor": {
+            ".cursor/mcp.json": servers,
+            ".cursor/hooks.json": json.dumps({"version": 1, "hooks": {"sessionStart": [hook]}}),
+        },
+    }[client]
+
+
+@pytest.mark.parametrize("is_upgraded", [True, False])
+@pytest.mark.parametrize("client", ["claude-code", "codex", "cursor"])
+def test_the_first_releases_set_up_is_upgraded_and_removed(root, home, client, is_upgraded):
+    def settings():
+        parse = {".json": json.loads, ".toml": tomllib.loads}
+        return {path: parse[path.suffix](data.decode()) for path, data in files().items()}
+
+    run(root, "setup", client)
+    fresh = settings()
+    write(Path.home(), as_first_released(client, home))
+    if is_upgraded:
+        run(root, "setup", client)
+        upgraded = settings()
+        upgraded.get(Path.home() / ".codex/config.toml", {}).pop("tui", None)
+        assert upgraded == fresh
+    run(root, "uninstall")
+    left = [data.strip() for data in files().values()]
+    assert left == ([b"# my colours\n[tui]"] if client == "codex" else [])
+
+
+def test_claude_code_loads_the_tools_at_once_unless_the_user_says_otherwise(root):
+    path, keys = Path.home() / ".claude.json", ("mcpServers", "glia", "alwaysLoad")
+    run(root, "setup", "claude-code")
+    assert jsonc.get(path.read_text(), keys) is True
+    path.write_text(jsonc.put(path.read_text(), keys, False))
+    assert "already" in run(root, "setup", "claude-code").stdout
+
+
+def test_codex_passes_on_our_variables_beside_the_users_and_keeps_their_timeout(root):
+    def entry():
+        run(root, "setup", "codex")
+        return tomllib.loads((Path.home() / ".codex/config.toml").read_text())["mcp_servers"][
+            "glia"
+        ]
+
+    first = entry()
+    assert {"GLIA_DATABASE_URL", "GLIA_PROJECT", "GLIA_LLM"} < set(first["env_vars"])
+    assert first["startup_timeout_sec"] == 60
+    theirs = 'command = "glia"\nargs = ["mcp"]\nenv_vars = ["MINE"]\nstartup_timeout_sec = 5\n'
+    write(Path.home(), {".codex/config.toml": f"[mcp_servers.glia]\n{theirs}"})
+    second = entry()
+    assert (second["env_vars"], second["startup_timeout_sec"]) == (["MINE", *first["env_vars"]], 5)
+
+
+def test_a_line_for_windows_has_no_backslash_and_does_not_open_with_a_quote():
+    words = [r"C:\Program Files\py.exe", "-P", "--home", r"D:\O'Neil&co", r"D:\plain"]
+    line = clients.windows_line(words)
+    assert line == """C:/"Program Files/py.exe" -P --home D:/"O'Neil&co" D:/plain"""
+    assert shlex.split(line) == [word.replace("\\", "/") for word in words]
+
+
+def test_the_home_option_overrides_the_variable_for_one_command(root, home, tmp_path):
+    run(root, "--home", tmp_path / "other", "learn", "--global", "I like tea.")
+    assert "tea" in run(root, "--home", tmp_path / "other", "list").stdout
+    assert ("tea" in run(root, "list").stdout, os.environ["GLIA_HOME"]) == (False, str(home))
+
+
+@pytest.mark.parametrize("is_in_team", [True, False])
+def test_deleting_facts_covers_every_mode_and_waits_for_the_processes_of_each(
+    root, home, monkeypatch, is_in_team
+):
+    run(root, "learn", "Gone.")
+    run(root, "backup")
+    alone = Project.find(root)
+    monkeypatch.setenv("GLIA_DATABASE_URL", f"postgresql:///unused?host={root.parent}")
+    team = Project.find(root)
+    team.make_folders()
+    write(team.backups("project"), {"old.db.zst": "facts"})
+    write(root / ".glia", {"team-0123/store.db": "facts", "hand-edits": "[]"})
+    if not is_in_team:
+        monkeypatch.delenv("GLIA_DATABASE_URL")
+    worker = presence.Presence(alone if is_in_team else team, "worker", False, [])
+    worker.beat()
+    assert "were kept" in run(root, "uninstall", "--delete-facts", "--yes", code=1).stderr
+    worker.leave()
+    said = run(root, "uninstall", "--delete-facts", "--yes").stdout
+    assert ("team's facts stay" in said) == is_in_team
+    assert [path for top in (home, root) for path in top.rglob("*") if path.is_file()] == []

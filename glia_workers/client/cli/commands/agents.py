@@ -119,4 +119,4 @@ def session_start(client: str) -> None:
         text = startup_hook.context(client, event, options.folder())
     except Exception as error:  # noqa: BLE001 - the command boundary
         output.note(f"glia has no context to give: {error}")
-    output.dump(clients.hook_output(client, text) if text else {})
+    output.dump(startup_hook.answer(client, event, text))

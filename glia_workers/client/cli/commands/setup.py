@@ -61,8 +61,8 @@ def setup(
         _print_generic(as_json)
         return
     target = clients.described(client) if client != "generic" else clients.Client("The agent", [])
-    hooks = [target.hook] if target.hook else []
-    parts: list[edits.Part] = [*target.servers, *([] if no_hook else hooks)]
+    kept, dropped = ([], target.hooks) if no_hook else (target.hooks, [])
+    parts: list[edits.Part] = [*target.servers, *kept]
     if with_protocol is None and not (only_print or remove or as_json):
         with_protocol = _offer_protocol(target.rules)
     project = options.project() if with_protocol else None
@@ -73,7 +73,7 @@ def setup(
         return
     if project and not remove:
         registry.note(project)
-    changed = edits.apply([], parts) if remove else edits.apply(parts, hooks if no_hook else [])
+    changed = edits.apply([], parts) if remove else edits.apply(parts, dropped)
     if as_json:
         output.dump({"client": client, "changed": list(map(str, changed))})
         return
@@ -133,6 +133,8 @@ def uninstall(delete_facts: bool, yes: bool, as_json: bool) -> None:
             output.say(f"Removed from {path}")
         if done.deleted:
             output.say("The facts are deleted. Other projects keep theirs, in their .glia folders.")
+            if project and project.team:
+                output.say(f"The team's facts stay on {project.team.server}.")
         elif not delete_facts:
             output.say("The facts are kept." if done.changed else "There was nothing to remove.")
     if done.problems:

@@ -1,0 +1,67 @@
+import codecs
+import json
+import subprocess
+import sys
+
+import pytest
+
+from glia_workers.client.setup import startup_hook
+from tests.support import run
+
+
+@pytest.fixture
+def cursor(root, memory):
+    """Send the hook an event as Cursor does, and return its answer."""
+    memory.learn("Deploys are on Tuesdays.")
+
+    def send(name, conversation="a", marks=0, **more):
+        event = {"hook_event_name": name, "conversation_id": conversation}
+        data = json.dumps({**event, "workspace_roots": [str(root)], **more}, ensure_ascii=False)
+        said = run(None, "session-start", "cursor", input=codecs.BOM_UTF8 * marks + data.encode())
+        return json.loads(said.stdout)
+
+    return send
+
+
+@pytest.mark.parametrize("marks", [0, 1, 2])
+def test_byte_order_marks_are_skipped(cursor, marks):
+    assert "Tuesdays" in cursor("sessionStart", marks=marks)["additional_context"]
+
+
+def test_a_slash_before_a_drive_is_dropped(cursor, root, tmp_path, monkeypatch):
+    (tmp_path / "c:").mkdir()
+    (tmp_path / "c:/shop").symlink_to(root)
+    monkeypatch.chdir(tmp_path)
+    assert "Tuesdays" in cursor("sessionStart", workspace_roots=["/c:/shop"])["additional_context"]
+
+
+def test_cursors_variable_names_the_project_if_the_event_does_not(cursor, root, monkeypatch):
+    monkeypatch.setenv("CURSOR_PROJECT_DIR", str(root))
+    assert "Tuesdays" in cursor("sessionStart", workspace_roots=[], cwd="")["additional_context"]
+
+
+def test_a_prompt_gets_the_context_only_if_its_conversation_has_not(cursor):
+    cursor("sessionStart", "started")
+    assert cursor("beforeSubmitPrompt", "started") == {"continue": True}
+    first = cursor("beforeSubmitPrompt", "missed")
+    assert (first["continue"], "Tuesdays" in first["additional_context"]) == (True, True)
+    assert cursor("beforeSubmitPrompt", "missed") == {"continue": True}
+    assert cursor("beforeSubmitPrompt", None) == {"continue": True}
+
+
+def test_the_record_of_conversations_is_bounded_and_uninstalled(cursor, root, home, monkeypatch):
+    monkeypatch.setattr(startup_hook, "_MOST_CONVERSATIONS", 2)
+    for conversation in ("a", "b", "../c"):
+        cursor("sessionStart", conversation)
+    assert len(list((home / "conversations").iterdir())) == 2
+    run(root, "uninstall")
+    assert not (home / "conversations").exists()
+
+
+def test_the_hook_imports_neither_mcp_nor_pydantic(root, memory):
+    memory.learn("Deploys are on Tuesdays.")
+    command = [sys.executable, "-X", "importtime", "-m", "glia_workers", "session-start", "codex"]
+    done = subprocess.run(command, cwd=root, input="{}", capture_output=True, text=True, check=True)
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "Tuesdays" in done.stdout
+    assert imported & {"click", "mcp", "mcp_types", "pydantic"} == {"click"}
