@@ -3,6 +3,7 @@
 To pin something new, run these tests with PIN=1. That only ever adds lines.
 """
 
+import ast
 import dataclasses
 import inspect
 import json
@@ -70,6 +71,18 @@ def keys(value, path=""):
         for key, item in value.items():
             yield f"{path}.{key}"
             yield from () if key in DATA else keys(item, f"{path}.{key}")
+
+
+def needs(tool):
+    """The line for a tool's required arguments, and each pinned one that asks for those and more.
+
+    A program that sends more than is required keeps working.
+    """
+    start, required = f"{tool.name} needs ", sorted(tool.input_schema.get("required", []))
+    yield f"{start}{required}"
+    for pinned in re.findall(rf"(?m)^mcp {start}(.*)$", PINNED.read_text()):
+        if set(required) <= set(ast.literal_eval(pinned)):
+            yield f"{start}{pinned}"
 
 
 def test_commands_flags_and_settings():
@@ -151,7 +164,7 @@ async def test_mcp_tools_and_their_replies(root):
             lines += [f"glia_{name} gives {key}" for key in found if key != ".notes"]
     assert {tool.name for tool in tools} == {f"glia_{name}" for name, _ in CALLS}
     for tool in tools:
-        lines += [f"{tool.name} needs {sorted(tool.input_schema.get('required', []))}"]
+        lines += needs(tool)
         for name, schema in tool.input_schema["properties"].items():
             takes = f"{tool.name} takes {name}"
             lines += [f"{takes}: {schema['type']} = {schema.get('default')}"]

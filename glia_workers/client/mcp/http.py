@@ -13,16 +13,16 @@ import psutil
 from mcp.server import Server
 from mcp.server.auth.middleware.bearer_auth import AuthenticatedUser
 from mcp.server.auth.provider import AccessToken
-from mcp.server.transport_security import TransportSecuritySettings
+from mcp.server.transport_security import RequestBodyLimitMiddleware, TransportSecuritySettings
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from glia_workers.client.http import LOOPBACK, configured, listen, run
-from glia_workers.client.mcp import server, tokens
-from glia_workers.client.mcp.workspace import Agent, Workspace
-from glia_workers.core.errors import GliaError
+from glia_workers.client.mcp import arguments, server, tokens
+from glia_workers.client.mcp.workspace import Agent, Workspace, folder_named
+from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.project.paths import Project
 
 _REQUEST_BYTES = 4 * 2**20  # the largest request body
@@ -59,7 +59,10 @@ def serve(
 def _application(workspace: Workspace, names: Sequence[str]) -> ASGIApp:
     """Build the ASGI application, which answers only to these host names and to a valid token."""
 
-    async def identify(request: server.Request) -> Agent:
+    async def identify(request: server.Request, project: str | None) -> Agent:
+        root = workspace.project.root
+        if project and not workspace.has_folder(folder_named(project, root)):
+            raise InputError(f"this token is only for the project {root}; leave `project` out")
         name, client = _token(request).client_id, server.client_name(request)
         assert request.request
         # The stateless protocol has no connection, so a token and a client's name stand for one.
@@ -80,7 +83,27 @@ def _application(workspace: Workspace, names: Sequence[str]) -> ASGIApp:
         session_idle_timeout=24 * 3600,  # as long as a working fact lasts
         transport_security=TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins),
     )
-    return _require_token(inner, workspace)
+    mended = RequestBodyLimitMiddleware(_mend_bodies(inner), _REQUEST_BYTES)
+    return _require_token(mended, workspace)
+
+
+def _mend_bodies(inner: ASGIApp) -> ASGIApp:
+    """Wrap an application so that a broken character in a request becomes U+FFFD.
+
+    Each body must arrive in one piece, as `RequestBodyLimitMiddleware` passes it on.
+    """
+
+    async def application(scope: Scope, receive: Receive, send: Send) -> None:
+        async def receiving() -> Message:
+            message = await receive()
+            if body := message.get("body"):
+                text = arguments.with_whole_characters(body.decode(errors="replace"))
+                return {**message, "body": text.encode()}
+            return message
+
+        await inner(scope, receiving, send)
+
+    return application
 
 
 def _require_token(inner: ASGIApp, workspace: Workspace) -> ASGIApp:

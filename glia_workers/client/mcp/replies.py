@@ -40,6 +40,11 @@ class Reply(NamedTuple):
         return Reply(text, {**self.data, "notes": [*self.data.get("notes", ()), *notes]})
 
 
+def tokens(value: object) -> int:
+    """Estimate what a value costs as JSON, which is all that most clients show their model."""
+    return estimate_tokens(json.dumps(value, ensure_ascii=False))
+
+
 def of_hits(hits: Sequence[Hit], query: str, budget: int) -> Reply:
     """Return a reply that fits as many hits as it can into `budget` tokens.
 
@@ -48,7 +53,7 @@ def of_hits(hits: Sequence[Hit], query: str, budget: int) -> Reply:
     """
     hits = [replace(hit, tags=hit.tags[:_MOST_LABELS]) for hit in hits]
     # What each hit costs before any of its content.
-    frames = [estimate_tokens(json.dumps(_data(replace(hit, content=""), True))) for hit in hits]
+    frames = [tokens(_data(replace(hit, content=""), True)) for hit in hits]
     shown = len(hits)
     while shown > 1 and sum(frames[:shown]) + shown * _LEAST_CONTENT > budget:
         shown -= 1
@@ -60,7 +65,7 @@ def of_hits(hits: Sequence[Hit], query: str, budget: int) -> Reply:
         most = share if hits[n].lines else min(3 * share, left - waiting * _LEAST_CONTENT)
         content, is_cut = _excerpt(hits[n], query, max(most, _LEAST_CONTENT))
         excerpts[n] = replace(hits[n], content=content), is_cut
-        left -= estimate_tokens(content)
+        left -= tokens(content)
     entries = [excerpts[n] for n in range(shown)]
     text = "\n".join(_text(*entry) for entry in entries) or "Nothing matches."
     notes = [_CUT] if any(cut for _, cut in entries) else []
@@ -103,7 +108,7 @@ def _excerpt(hit: Hit, query: str, room: int) -> tuple[str, bool]:
 def _fitting_start(text: str, room: int) -> str:
     """Return as much of the start of a text as fits in `room` tokens."""
     text = text[: room * 8]
-    while (cost := estimate_tokens(text)) > room:
+    while text and (cost := tokens(text)) > room:
         text = text[: min(len(text) * room // cost, len(text) - 1)]
     return text
 

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
@@ -11,6 +12,7 @@ import mcp_types as types
 from mcp.server import Server, ServerRequestContext
 from pydantic import ValidationError
 
+from glia_workers.client.mcp.replies import Reply
 from glia_workers.client.mcp.tools import TOOLS, Tool
 from glia_workers.client.mcp.workspace import Agent
 from glia_workers.core.errors import GliaError, InputError
@@ -27,13 +29,13 @@ _log = logging.getLogger(__name__)
 
 
 def build(
-    identify: Callable[[Request], Awaitable[Agent]],
+    identify: Callable[[Request, str | None], Awaitable[Agent]],
     may_write: Callable[[Request], bool] = lambda _: True,
 ) -> Server[Any]:
     """Build the server.
 
-    `identify` returns the agent behind a request, and `may_write` says whether to list the tools
-    that write.
+    `identify` returns the agent behind a request, in the project that the call names, if any.
+    `may_write` says whether to list the tools that write.
     """
 
     async def list_tools(request: Request, _: object) -> types.ListToolsResult:
@@ -44,11 +46,11 @@ def build(
         request: Request, call: types.CallToolRequestParams
     ) -> types.CallToolResult:
         try:
-            tool, agent = _parsed(call), await identify(request)
+            tool = _parsed(call)
+            agent = await identify(request, tool.project)
             if tool.writes and not agent.may_write:
                 raise InputError("this token can only read")
-            await anyio.to_thread.run_sync(agent.workspace.keep_current)
-            text, data = await anyio.to_thread.run_sync(tool.run, agent)
+            text, data = await anyio.to_thread.run_sync(_run, tool, agent)
         except (GliaError, OSError) as error:
             return _failure(str(error))
         except Exception as error:  # noqa: BLE001 - the command boundary
@@ -72,15 +74,20 @@ def client_name(request: Request) -> str | None:
     return name[:100].strip() or None
 
 
+def _run(tool: Tool, agent: Agent) -> Reply:
+    """Carry out a call, with a memory that the workspace lends for it."""
+    agent.workspace.keep_current()
+    with agent.workspace.memory_for(writing=tool.writes) as memory:
+        return tool.run(replace(agent, lent=memory))
+
+
 def _parsed(call: types.CallToolRequestParams) -> Tool:
     """Return the tool that a call names, with its arguments. Raise InputError if they are bad."""
     if call.name not in TOOLS:
         raise InputError(f"there is no tool {call.name!r}; choose from {', '.join(TOOLS)}")
     tool = TOOLS[call.name]
-    # Models fill what they do not mean to give with null, and some with empty text.
-    given = {k: v for k, v in (call.arguments or {}).items() if v is not None and v != ""}
     try:
-        return tool.model_validate(given)
+        return tool.model_validate(call.arguments or {})
     except ValidationError as error:
         faults = "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors()[:5])
         raise InputError(f"{faults}. {call.name} takes: {', '.join(tool.model_fields)}") from None
@@ -96,6 +103,7 @@ def _describe_tool(name: str, tool: type[Tool]) -> types.Tool:
     for key, field in whole["properties"].items():
         said = {**field.get("anyOf", [{}])[0], **field}
         schema["properties"][key] = {k: said[k] for k in _SCHEMA_KEYS if said.get(k)}
+    schema["properties"]["project"] = schema["properties"].pop("project")  # last, as it is rare
     if "required" in whole:
         schema["required"] = whole["required"]
     if tool.writes:

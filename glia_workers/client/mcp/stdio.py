@@ -1,8 +1,10 @@
 """Serving MCP to one agent, on stdin and stdout."""
 
+import io
 import os
 import secrets
 import signal
+import sys
 import warnings
 from contextlib import suppress
 from pathlib import Path
@@ -15,12 +17,13 @@ from mcp import MCPError
 from mcp.server.stdio import stdio_server
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
-from glia_workers.client.mcp import server
-from glia_workers.client.mcp.workspace import Agent, Workspace
-from glia_workers.core.errors import GliaError, ProjectError
-from glia_workers.core.project.paths import Project
+from glia_workers.client.mcp import arguments, server
+from glia_workers.client.mcp.workspace import Agent, Workspace, folder_named
+from glia_workers.core.errors import GliaError, InputError, ProjectError
+from glia_workers.core.project.paths import Project, enclosing_project
 
 _ROOTS_SECONDS = 5  # how long to wait for a client to list its open folders
+_MOST_NAMED = 8  # projects that calls may name; each has a watcher and workers
 
 
 def serve(folder: Path | None, around: str | None) -> None:
@@ -38,7 +41,8 @@ def serve(folder: Path | None, around: str | None) -> None:
 
     async def run() -> None:
         built = server.build(connection.identify)
-        async with stdio_server() as (reader, writer):
+        lines = anyio.wrap_file(_MendedLines(sys.stdin.buffer, "utf-8", "replace"))
+        async with stdio_server(lines) as (reader, writer):
             await built.run(reader, writer, built.create_initialization_options())
 
     for number in (signal.SIGTERM, signal.SIGINT):
@@ -52,8 +56,15 @@ def serve(folder: Path | None, around: str | None) -> None:
         connection.close()
 
 
+class _MendedLines(io.TextIOWrapper):
+    """The client's messages, in which a broken character has become U+FFFD."""
+
+    def readline(self, size: int = -1) -> str:  # type: ignore[override]
+        return arguments.with_whole_characters(super().readline(size))
+
+
 class _Connection:
-    """The session of the one agent, and the workspace that is chosen for it."""
+    """The session of the one agent, the workspace that is chosen for it, and those it names."""
 
     def __init__(self, folder: Path | None, around: str | None) -> None:
         self._session = f"mcp-{secrets.token_hex(4)}"
@@ -61,37 +72,73 @@ class _Connection:
         # Claude Code does not promise to start a server in the project.
         self._around = _if_expanded(around) or os.getenv("CLAUDE_PROJECT_DIR")
         self._workspace: Workspace | None = None
+        self._named: dict[Path, Workspace] = {}  # by root
         self._has_asked = False
         self._choosing = anyio.Lock()
         # With no project the handshake still succeeds, so that the agent can be told why.
         with suppress(GliaError):
             self._workspace = self._open()
 
-    async def identify(self, request: server.Request) -> Agent:
-        """Return the agent behind a request, opening its workspace if need be.
+    async def identify(self, request: server.Request, project: str | None) -> Agent:
+        """Return the agent behind a request, opening its workspace if need be."""
+        async with self._choosing:
+            if project:
+                workspace = await anyio.to_thread.run_sync(self._open_named, project)
+            else:
+                workspace = await self._default(request)
+        return Agent(workspace, self._session, server.client_name(request))
+
+    def close(self) -> None:
+        self._close_default()
+        while self._named:
+            self._named.popitem()[1].close()
+
+    async def _default(self, request: server.Request) -> Workspace:
+        """Return the workspace of the calls that name no project.
 
         If the project is uncertain, first ask the client, once, which folder it has open.
         """
-        async with self._choosing:
-            if not self._has_asked and not (self._workspace and self._workspace.is_known_project):
-                self._has_asked = True
-                if not self._folder and (root := await _first_root(request)):
-                    self.close()
-                    self._around = root
-            self._workspace = self._workspace or await anyio.to_thread.run_sync(self._open)
-        return Agent(self._workspace, self._session, server.client_name(request))
+        if not self._has_asked and not (self._workspace and self._workspace.is_known_project):
+            self._has_asked = True
+            if not self._folder and (root := await _first_root(request)):
+                self._close_default()
+                self._around = root
+        self._workspace = self._workspace or await anyio.to_thread.run_sync(self._open)
+        return self._workspace
 
-    def close(self) -> None:
+    def _close_default(self) -> None:
         workspace, self._workspace = self._workspace, None
         if workspace:
             workspace.close()
 
     def _open(self) -> Workspace:
+        """Open the project that the server was started for."""
         try:
             project = Project.find(self._folder, around=self._around)
-            return Workspace(project, named=bool(self._folder))
         except ProjectError as error:
-            raise ProjectError(f"{error}. The user can set it in this server's entry") from None
+            advice = "Pass its folder as `project`, or the user can set it in this server's entry"
+            raise ProjectError(f"{error}. {advice}") from None
+        return self._named.pop(project.root, None) or Workspace(project, named=bool(self._folder))
+
+    def _open_named(self, name: str) -> Workspace:
+        """Return the workspace of the project around a folder that a call names.
+
+        Unlike the user, an agent cannot make a project of a folder by naming it.
+        """
+        default = self._workspace
+        folder = folder_named(name, default.project.root if default else Path())
+        if default and default.has_folder(folder):
+            return default
+        if not folder.is_dir():
+            raise InputError(f"the project {name!r} is not a folder; give its absolute path")
+        if (root := enclosing_project(folder)) is None:
+            problem = f"{folder} is in no git repository and has no memory"
+            raise InputError(f"{problem}; the user can run `glia init` there")
+        if root not in self._named:
+            if len(self._named) >= _MOST_NAMED:
+                raise InputError(f"a server opens {_MOST_NAMED} projects at most; restart it")
+            self._named[root] = Workspace(Project.find(root, exact=True), named=False)
+        return self._named[root]
 
 
 def _if_expanded(path: str | None) -> str | None:

@@ -4,11 +4,13 @@ import time
 from abc import abstractmethod
 from contextlib import suppress
 from dataclasses import asdict
-from typing import Annotated, Any, ClassVar, Literal
+from functools import partial
+from typing import Any, ClassVar, Literal
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, model_validator
 
 from glia_workers.client.mcp import replies
+from glia_workers.client.mcp.arguments import Labels, is_placeholder
 from glia_workers.client.mcp.replies import Reply
 from glia_workers.client.mcp.workspace import Agent
 from glia_workers.core.errors import GliaError, InputError
@@ -18,10 +20,10 @@ from glia_workers.core.recall.results import Hit
 
 # How long a scan runs before it is left to the workers. Clients give up after a minute or so.
 _SCAN_SECONDS = 25
+_FILTERS = {"kind", "tags", "layer", "scope", "path", "author", "since", "until"}
 
 Layer = Literal["semantic", "episodic", "procedural", "working"]
 Scope = Literal["project", "global"]
-Labels = Annotated[list[str], BeforeValidator(lambda v: v.split(",") if isinstance(v, str) else v)]
 
 
 class Tool(BaseModel):
@@ -30,6 +32,21 @@ class Tool(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
     writes: ClassVar[bool] = False
     destroys: ClassVar[bool] = False
+    # The arguments in which a word such as "null" may be meant, so that `run` must judge it.
+    verbatim: ClassVar[tuple[str, ...]] = ()
+
+    project: str | None = Field(None, description="Its folder, if asked for")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_unused(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """Leave out the arguments that a model filled without meaning to give them."""
+        return {name: value for name, value in given.items() if cls._may_be_meant(name, value)}
+
+    @classmethod
+    def _may_be_meant(cls, name: str, value: object) -> bool:
+        has_its_type = isinstance(value, str) or (name == "tags" and isinstance(value, list))
+        return not is_placeholder(value) or (name in cls.verbatim and has_its_type and value != "")
 
     @abstractmethod
     def run(self, agent: Agent) -> Reply:
@@ -39,7 +56,8 @@ class Tool(BaseModel):
 class Recall(Tool):
     """Search this project's code and remembered facts. Use before reading files or deciding."""
 
-    query: str
+    verbatim = ("query", "tags", "path", "author")
+    query: str = Field("", description="Omit to list facts")
     top_k: int = Field(5, ge=1, le=50, validation_alias=AliasChoices("top_k", "limit"))
     adapt: bool = Field(False, description="Count the best hits as used")
     explore: bool = Field(False, description="Add callers, callees, linked facts")
@@ -56,25 +74,49 @@ class Recall(Tool):
         if self.path:
             agent.workspace.project.relative(self.path)  # raises if it is outside the project
         notes = agent.workspace.index_notes() if self.kind in (None, "code") else []
-        options = self.model_dump(exclude={"query", "top_k"})
-        options.update(scope=agent.scope(self.scope), adapt=self.adapt and agent.may_write)
-        found = agent.memory.recall(self.query, limit=self.top_k, session=agent.session, **options)
-        reply = replies.of_hits(found.hits, self.query, replies.TOKENS_PER_HIT * max(self.top_k, 5))
-        agent.workspace.record_recall(agent.session, self.query, found.hits)
+        query, filters = _words(self.query), self._filters(agent)
+        adapt = self.adapt and agent.may_write
+        recall = partial(agent.memory.recall, limit=self.top_k, explore=self.explore, adapt=adapt)
+        found = recall(query, session=agent.session, **filters)
+        if query and is_placeholder(query) and not found.hits and self._is_filtered():
+            query, found = "", recall("", session=agent.session, **filters)
+        reply = replies.of_hits(found.hits, query, replies.TOKENS_PER_HIT * max(self.top_k, 5))
+        agent.workspace.record_recall(agent.session, query, found.hits)
         return reply.with_related(found.related).with_notes(_joined_notes(notes, found.notes))
+
+    def _filters(self, agent: Agent) -> dict[str, Any]:
+        """Return the filters. One such as the tag "null" counts only if a hit really has it."""
+        given = self.model_dump(include=_FILTERS)
+        given.update(scope=agent.scope(self.scope))
+        meant = {name: value for name, value in given.items() if not is_placeholder(value)}
+        probe = partial(agent.memory.recall, _words(self.query), limit=1, session=agent.session)
+        for name, value in given.items():
+            if value and name not in meant and probe(**meant, **{name: value}).hits:
+                meant[name] = value
+        return meant
+
+    def _is_filtered(self) -> bool:
+        return not all(is_placeholder(getattr(self, name)) for name in _FILTERS)
 
 
 class Context(Tool):
     """Facts and code on a topic, within a token budget. No query: what to know at start."""
 
-    query: str | None = None
+    verbatim = ("query",)
+    query: str = ""
     budget: int = Field(1000, ge=SMALLEST_BUDGET, le=20_000)
 
     def run(self, agent: Agent) -> Reply:
         notes = agent.workspace.index_notes()
-        found = agent.memory.context(
-            self.query, budget=self.budget, scope=agent.scope(None), session=agent.session
-        )
+        query, scope = _words(self.query), agent.scope(None)
+        context = partial(agent.memory.context, scope=scope, session=agent.session)
+        found = context(query, budget=self.budget)
+        if query and is_placeholder(query) and not found.ids:
+            query, found = "", context(budget=self.budget)
+        budget = self.budget
+        while budget > SMALLEST_BUDGET and (cost := replies.tokens(found.text)) > self.budget:
+            budget = max(min(budget, found.tokens) * self.budget // cost, SMALLEST_BUDGET)
+            found = context(query, budget=budget)
         reply = Reply(found.text or "Nothing is known.", {"text": found.text})
         return reply.with_notes(_joined_notes(notes, found.notes))
 
@@ -83,6 +125,7 @@ class Learn(Tool):
     """Remember one decision, convention, pitfall or procedure that the code does not show."""
 
     writes = True
+    verbatim = ("content", "id", "tags")
     content: str
     source: str | None = None
     id: str | None = Field(None, description="Reuse to update")
@@ -94,16 +137,17 @@ class Learn(Tool):
     outcome: str | None = Field(None, description="Of an episode")
 
     def run(self, agent: Agent) -> Reply:
-        given = self.model_dump()
-        old = agent.find(self.id, self.scope) if self.id else None
+        given = self._meant()
+        id = given["id"]
+        old = agent.find(id, self.scope) if id else None
         scope = agent.scope(self.scope or (old.scope if old else None)) or "project"
         given.update(scope=scope, author=agent.author)
-        if self.id and self.layer == "working":
-            given.update(id=agent.working_id(self.id), scope="project")
+        if id and self.layer == "working":
+            given.update(id=agent.working_id(id), scope="project")
         elif old and not self.layer:
             given["id"] = old.id
-        elif not old and "@mcp-" in (self.id or ""):
-            raise InputError(f"{self.id!r} is another agent's working fact")
+        elif not old and "@mcp-" in (id or ""):
+            raise InputError(f"{id!r} is another agent's working fact")
         if self.layer in ("working", "episodic"):
             given["session"] = agent.session
         if self.layer == "working":
@@ -112,23 +156,38 @@ class Learn(Tool):
         revision = f", revision {done.revision}" if done.revision else ""
         reply = Reply(f"{done.status} {done.id}{revision}", asdict(done))
         notes = list(done.notes)
-        for id in done.conflicts[:3]:
-            rival = agent.memory.fetch(id, scope=scope)
+        for other in done.conflicts[:3]:
+            rival = agent.memory.fetch(other, scope=scope)
             notes.append(f"Conflicts with [{rival.id}] {' '.join(rival.content.split())[:200]}")
         if done.conflicts:
             notes.append("Resolve with glia_feedback: outdated or both_hold.")
         return reply.with_notes(notes + agent.memory.notes(writing=True))
 
+    def _meant(self) -> dict[str, Any]:
+        """Return the arguments for `Memory.learn`, without an id or tags such as "null".
+
+        Such an id counts only beside a revision, which shows that the agent has read that fact.
+        An empty list of tags stays, since it removes the tags of a fact that is updated.
+        """
+        given = self.model_dump(exclude={"project"})
+        if is_placeholder(self.id) and not self.if_revision:
+            given.update(id=None, if_revision=None)
+        if self.tags and is_placeholder(self.tags):
+            given["tags"] = None
+        return given
+
 
 class _ToolWithId(Tool):
     """A tool that acts on one fact or chunk."""
 
+    verbatim = ("id",)
     id: str
     scope: Scope | None = None
 
     def target(self, agent: Agent) -> Hit:
         """Return the fact or chunk that the call names, or raise InputError."""
-        if hit := agent.find(self.id, self.scope):
+        find = agent.find if is_placeholder(self.id) else agent.find_loosely  # not "null-checks"
+        if hit := find(self.id, self.scope):
             return hit
         raise InputError(f"there is no memory {self.id!r}; take an id from glia_recall")
 
@@ -234,6 +293,11 @@ TOOLS: dict[str, type[Tool]] = {
     f"glia_{tool.__name__.lower()}": tool
     for tool in (Recall, Context, Learn, Show, Forget, Feedback, Scan, Status)
 }
+
+
+def _words(query: str) -> str:
+    """Return a query, or "" if it asks for everything."""
+    return query if query.replace("*", "").strip() else ""
 
 
 def _joined_notes(of_index: list[str], of_memory: list[str]) -> list[str]:

@@ -4,14 +4,16 @@ import os
 import threading
 import time
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
+from glia_workers.client.mcp.readers import Readers
 from glia_workers.client.memory import Memory
-from glia_workers.core.errors import GliaError, InputError
-from glia_workers.core.project.paths import STATE_FOLDER, Project
+from glia_workers.core.errors import AmbiguousIdError, GliaError, InputError
+from glia_workers.core.project.paths import STATE_FOLDER, Project, enclosing_project
 from glia_workers.core.recall.results import Hit
 from glia_workers.core.store.facts.records import Learned
 
@@ -41,6 +43,7 @@ class Workspace:
     def __init__(self, project: Project, *, named: bool) -> None:
         self.project = project
         self.memory = _AgentMemory(project)
+        self._readers = Readers(partial(_AgentMemory, project))
         self._named = named
         self._stack = ExitStack()
         self._lock = threading.Lock()
@@ -48,6 +51,16 @@ class Workspace:
         self.sessions: set[str] = set()  # those that have working facts
         self.last_recalls: dict[str, LastRecall] = {}
         self.keep_current()
+
+    def memory_for(self, *, writing: bool) -> AbstractContextManager[Memory]:
+        """Lend a memory for one call. Those that write share one, and a reader gets its own."""
+        return nullcontext(self.memory) if writing else self._readers.lent()
+
+    def has_folder(self, folder: Path) -> bool:
+        """Return whether a folder is in this project, and not in another that lies within it."""
+        if not self.is_known_project or not folder.is_dir():
+            return False
+        return self.project.root in (folder, enclosing_project(folder))
 
     def record_recall(self, session: str, query: str, hits: Sequence[Hit]) -> None:
         """Remember a session's last recall, and drop the oldest if too many are kept."""
@@ -76,7 +89,8 @@ class Workspace:
     def index_notes(self) -> list[str]:
         """Say why an answer about code may be incomplete, after a short wait for a new watcher."""
         if self._watching_since is None:
-            return [f"{self.project.root} is no git repository; glia_scan would index it."]
+            advice = "Pass your project's folder as `project`; glia_scan would index this one"
+            return [f"{self.project.root} is no git repository. {advice}."]
         try:
             while (behind := self.memory.behind()) != 0:
                 if time.monotonic() > self._watching_since + _SETTLING_SECONDS:
@@ -100,7 +114,16 @@ class Workspace:
         with self._stack:
             for session in list(self.sessions):
                 self.end_session(session)
+        self._readers.close()
         self.memory.close()
+
+
+def folder_named(name: str, start: Path) -> Path:
+    """Return the folder that a call gives as its `project`. A relative one begins at `start`."""
+    try:
+        return (start / Path(name).expanduser()).resolve()
+    except (ValueError, RuntimeError) as error:
+        raise InputError(f"the project {name!r} is not a folder: {error}") from None
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,10 +135,11 @@ class Agent:
     author: str | None
     may_write: bool = True
     is_remote: bool = False
+    lent: Memory | None = None  # by the workspace, for the call that is running
 
     @property
     def memory(self) -> Memory:
-        return self.workspace.memory
+        return self.lent or self.workspace.memory
 
     def scope(self, wanted: str | None) -> str | None:
         """Return the scope to use for the one that the agent wants.
@@ -150,11 +174,29 @@ class Agent:
         return send(hit.id, verdict)[0]
 
     def find(self, id: str, scope: str | None = None) -> Hit | None:
-        """Return the fact or chunk with this id, or else this session's working fact so named."""
+        """Return what has this whole id, or else this session's working fact so named."""
         scope = self.scope(scope)
         for name in (id, self.working_id(id)):
             with suppress(InputError):
                 found = self.memory.fetch(name, scope=scope)
-                if found.layer != "working" or found.session == self.session:
+                if found.id == name and self._may_see(found):
                     return found
         return None
+
+    def find_loosely(self, id: str, scope: str | None = None) -> Hit | None:
+        """Return what `find` does, or else the fact whose id starts so, or the code so named.
+
+        Raise AmbiguousIdError if several ids start so.
+        """
+        if found := self.find(id, scope):
+            return found
+        try:
+            found = self.memory.fetch(id, scope=self.scope(scope))
+        except AmbiguousIdError:
+            raise
+        except InputError:
+            return None
+        return found if self._may_see(found) else None
+
+    def _may_see(self, hit: Hit) -> bool:
+        return hit.layer != "working" or hit.session == self.session

@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -11,7 +12,7 @@ from mcp_types import Implementation
 
 from glia_workers.tasks.process import presence
 from tests.client.mcp.agents import call, eventually, recalled, refusal
-from tests.support import is_alive, run
+from tests.support import is_alive, repository, run
 
 pytestmark = pytest.mark.anyio
 
@@ -86,3 +87,66 @@ async def test_only_a_live_token_from_a_known_origin_gets_in(served, root, memor
     assert await status(token, {"Origin": "http://elsewhere.example"}) == 403
     assert await status(token, {"Host": "elsewhere.example"}) == 421
     assert await status(token, {}, 5 * 2**20) == 413
+
+
+async def test_a_token_serves_no_other_project(served, root, tmp_path, memory):
+    _, url, token = served
+    memory.learn("A walrus.")
+    others = [repository(tmp_path / "other", {}), repository(root / "nested", {})]
+    async with remote(url, token, "bot") as client:
+        assert await recalled(client, "walrus", project=str(root)) == ["A walrus."]
+        for name in (*map(str, others), "../other", "missing"):
+            assert "only for" in await refusal(client, "learn", content="x", project=name)
+    assert not any((other / ".glia").exists() for other in others)
+
+
+async def test_half_an_emoji_is_stored_as_a_replacement_character(served, memory):
+    _, url, token = served
+    hello = {"capabilities": {}, "clientInfo": {"name": "raw", "version": "1"}}
+    learn = {"name": "glia_learn", "arguments": {"content": "Long " * 15_000 + "\ud83e"}}
+    headers = {"Accept": "application/json, text/event-stream", "Content-Type": "application/json"}
+    async with web(token) as http:
+
+        async def send(method, params):
+            message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+            return await http.post(url, content=json.dumps(message), headers=headers)
+
+        opened = await send("initialize", {"protocolVersion": "2025-06-18", **hello})
+        headers["mcp-session-id"] = opened.headers["mcp-session-id"]
+        assert not (await send("tools/call", learn)).json()["result"]["isError"]
+    assert memory.list()[0].content.endswith("Long \ufffd")
+
+
+# A server in which the query "slow" stays in its snapshot until a line comes on stdin.
+HOLDING = """
+import sys
+from glia_workers.client import cli, memory
+
+def search(query, *rest, real=memory.search):
+    if query == "slow":
+        print("held", flush=True)
+        sys.stdin.readline()
+    return real(query, *rest)
+
+memory.search = search
+cli.main(["-C", sys.argv[1], "mcp", "--http", "--port", "0"])
+"""
+
+
+async def test_a_slow_recall_holds_up_no_other_call(memory, start, monkeypatch):
+    memory.learn("A walrus.")
+    monkeypatch.setenv("GLIA_WORKERS", "1")
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    server = start(script=HOLDING, text=True, **pipes)
+    token, url = (server.stderr.readline().split()[-1] for _ in range(2))
+    async with (
+        remote(url, token, "slow") as slow,
+        remote(url, token, "quick") as quick,
+        anyio.create_task_group() as group,
+    ):
+        group.start_soon(recalled, slow, "slow")
+        assert await anyio.to_thread.run_sync(server.stdout.readline) == "held\n"
+        assert await recalled(quick, "walrus") == ["A walrus."]
+        await call(quick, "learn", content="A narwhal.", id="narwhal")
+        assert await recalled(quick, "narwhal") == ["A narwhal."]
+        print(file=server.stdin, flush=True)

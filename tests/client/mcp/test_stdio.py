@@ -53,7 +53,7 @@ async def test_a_whole_conversation(root, memory):
     async with agent(root) as client:
         tools = (await client.list_tools()).tools
         listed = json.dumps([t.model_dump(exclude_none=True, by_alias=True) for t in tools])
-        assert (len(tools), len(listed) < 5500) == (8, True)
+        assert (len(tools), len(listed) < 6000) == (8, True)
         hints = {tool.name: tool.annotations for tool in tools}
         assert hints["glia_status"].read_only_hint and hints["glia_forget"].destructive_hint
 
@@ -140,7 +140,7 @@ def test_processes_that_the_user_starts_outlast_the_agent(
         memory.down()
 
 
-def test_stdout_is_only_protocol_and_a_reply_says_that_the_index_is_behind(root, memory, start):
+def test_a_raw_client_gets_only_protocol_and_may_send_half_an_emoji(root, memory, start):
     write(root, {"glia.toml": "exclude = 3"})  # so that indexing waits
     noisy = (
         "import logging, sys; logging.basicConfig(level=0);"
@@ -157,6 +157,10 @@ def test_stdout_is_only_protocol_and_a_reply_says_that_the_index_is_behind(root,
     assert ask(1, "initialize", {"protocolVersion": "2025-06-18", **hello})["instructions"]
     reply = ask(2, "tools/call", {"name": "glia_recall", "arguments": {"query": "x"}})
     assert "catching up" in reply["content"][0]["text"]
+    assert "catching up" in reply["structuredContent"]["notes"][0]
+    cut = {"id": "cut", "content": "A whole \U0001f986 and a half \ud83e"}
+    ask(3, "tools/call", {"name": "glia_learn", "arguments": cut})
+    assert memory.show("cut").content == "A whole \U0001f986 and a half \ufffd"
     assert (server.communicate()[0], server.returncode) == ("", 0)
 
 
@@ -197,3 +201,26 @@ async def test_a_folder_that_is_no_project_is_not_indexed_by_accident(root):
     async with agent(None, cwd=root) as client:
         assert "glia_scan" in str((await call(client, "recall", query="private"))["notes"])
     assert [path.name for path in root.iterdir()] == ["diary.txt"]
+
+
+@pytest.mark.anyio
+async def test_a_server_that_was_started_elsewhere_serves_the_project_that_a_call_names(
+    root, tmp_path, memory
+):
+    repository(root, {"src/auth.py": AUTH})
+    other, plain = repository(tmp_path / "other", {}), tmp_path / "plain"
+    write(plain, {"diary.txt": "private"})
+    Path.home().mkdir()
+    async with agent(None, cwd=Path.home()) as client:
+        assert "`project`" in await refusal(client, "status")
+        await call(client, "scan", project=str(root / "src"))
+        await call(client, "learn", content="Tokens are signed.", project=str(root))
+        await call(client, "learn", content="A plan.", layer="working", project=str(root))
+        assert await recalled(client, "issue_token", project=str(root), kind="code")
+        assert await recalled(client, "signed", project=str(other)) == []
+        for folder in (plain, Path.home(), tmp_path):
+            assert "glia init" in await refusal(client, "learn", content="x", project=str(folder))
+        for name in (str(root / "missing"), str(plain / "diary.txt"), "a\0b", "~nobody-at-all"):
+            assert "not a folder" in await refusal(client, "scan", project=name)
+    assert (memory.stats().facts, memory.list()[0].content) == (1, "Tokens are signed.")
+    assert [path.name for path in (*plain.iterdir(), *Path.home().iterdir())] == ["diary.txt"]
