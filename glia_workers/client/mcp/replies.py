@@ -36,7 +36,8 @@ class Reply(NamedTuple):
         """Return the reply with notes added."""
         if not notes:
             return self
-        text = "\n".join(filter(None, [self.text, *(f"Note: {note}" for note in notes)]))
+        lines = (f"Note: {' '.join(note.split())}" for note in notes)  # a note may quote an id
+        text = "\n".join(filter(None, [self.text, *lines]))
         return Reply(text, {**self.data, "notes": [*self.data.get("notes", ()), *notes]})
 
 

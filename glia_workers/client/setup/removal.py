@@ -20,6 +20,7 @@ from glia_workers.core.project.paths import (
 from glia_workers.core.project.team_settings import FOLDERS
 from glia_workers.core.system import files
 from glia_workers.tasks.daemons import supervisor
+from glia_workers.tasks.pipeline import global_queue
 from glia_workers.tasks.process import presence
 
 _Step = Callable[[], list[Path] | list[str]]  # returns the files that it changed
@@ -75,7 +76,8 @@ def _fact_files(project: Project) -> list[Path]:
         for pattern in (*ours, "backup.lock", "run", "inbox", "tokens", FOLDERS)
         for path in state.glob(pattern)
     ]
-    found += [*project.home.glob("store.db*"), *project.home.glob("backup.lock")]
+    for pattern in ("store.db*", "backup.lock", global_queue.FOLDER):
+        found += project.home.glob(pattern)
     alone = replace(project, team=None)  # a team's backups are in a folder within this one's
     return found + [path for path in map(alone.backups, SCOPES) if path.exists()]
 

@@ -188,7 +188,7 @@ def _named_root(named: Path, exact: bool) -> Path:
     folder = named.expanduser().resolve()
     if not folder.is_dir():
         raise ProjectError(f"the project {named} is not a folder")
-    around = None if exact else _enclosing_project(folder)
+    around = None if exact else enclosing_project(folder)
     return around if around and (around / STATE_FOLDER).exists() else folder
 
 
@@ -200,10 +200,10 @@ def _implied_root(around: str | None) -> Path:
         raise ProjectError(f"{around or 'the current folder'} no longer exists") from None
     if _is_home_or_root(here):
         raise ProjectError(f"{here} is not a project; change to one, or name it with `glia -C DIR`")
-    return _enclosing_project(here) or here
+    return enclosing_project(here) or here
 
 
-def _enclosing_project(start: Path) -> Path | None:
+def enclosing_project(start: Path) -> Path | None:
     """Return the nearest folder at or above `start` that has a state folder or is a checkout.
 
     A submodule does not count as a checkout, and the search stops below the user's home.

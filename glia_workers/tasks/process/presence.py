@@ -84,8 +84,13 @@ def path_of(project: Project, role: str, pid: int) -> Path:
 
 def running(project: Project) -> list[Process]:
     """List the project's live processes, and remove the files of those long dead."""
+    return running_in(project.run)
+
+
+def running_in(folder: Path) -> list[Process]:
+    """List the live processes that have a file in this `run` folder, as `running` does."""
     processes = []
-    for path in sorted(project.run.glob("*-*.json")):
+    for path in sorted(folder.glob("*-*.json")):
         role, _, pid = path.stem.partition("-")
         with suppress(OSError, ValueError):
             silence = max(time.time() - path.stat().st_mtime, 0)

@@ -254,6 +254,7 @@ def test_deleting_facts_covers_every_mode_and_waits_for_the_processes_of_each(
     team = Project.find(root)
     team.make_folders()
     write(team.backups("project"), {"old.db.zst": "facts"})
+    write(team.home, {"global-queue/.glia/queue.db": "facts"})
     write(root / ".glia", {"team-0123/store.db": "facts", "hand-edits": "[]"})
     if not is_in_team:
         monkeypatch.delenv("GLIA_DATABASE_URL")
