@@ -23,11 +23,11 @@ def notices(stores: Stores, *, writing: bool) -> list[Note]:
     notes = [Note(text, NoteCode.FACTS_MISSING) for text in texts + stores.lost_notes()]
     if writing:
         return notes
-    file = project.brain_file
+    name = brain.location(project).name
     if not notes and not stores.index.exists() and not store.exists():
-        then = f" and load {file.name}" if file.exists() else ", or `glia learn`"
+        then = f" and load {name}" if brain.exists(project) else ", or `glia learn`"
         text = f"{project.root} has no memory yet; run `glia scan` to index it{then}"
         return [Note(text, NoteCode.SCAN_NEEDED)]
-    if file.exists() and not brain.is_merged(project, store.epoch()):
-        notes.append(Note(f"{file.name} is not merged yet; run `glia scan`", NoteCode.SCAN_NEEDED))
+    if brain.exists(project) and not brain.is_merged(project, store.epoch()):
+        notes.append(Note(f"{name} is not merged yet; run `glia scan`", NoteCode.SCAN_NEEDED))
     return notes

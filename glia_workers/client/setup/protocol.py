@@ -18,8 +18,8 @@ This project has a memory that all agents share: the `glia_*` tools, or the `gli
   `glia learn "…"`. Give `about` (`path:symbol`) if it is true of some code. Leave out secrets, and
   what the code already says.
 - **Correct** what you find stale or in conflict: confirm it, learn its id again, or forget it.
-- **Snapshot** before a commit, if the project has `brain.ndjson`: run `glia snapshot`, and commit
-  that file too.
+- **Snapshot** before a commit, if the project has `brain.ndjson` or `brain-facts/`: run
+  `glia snapshot`, and commit what it changed too.
 """
 
 

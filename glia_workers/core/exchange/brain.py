@@ -1,120 +1,144 @@
-"""The brain file, `brain.ndjson`: the project's facts in a form that git can diff and merge."""
+"""Reading the shared facts in a checkout, and knowing whether they have been merged.
+
+They are in the brain file or in the brain folder. Both are always read, because merging a branch
+from before a change of layout leaves a checkout with both.
+"""
 
 import hashlib
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from glia_workers.core.errors import InputError
-from glia_workers.core.exchange import fact_file
-from glia_workers.core.model import lineage
-from glia_workers.core.model.glyph_builder import generated_id
+from glia_workers.core.exchange import brain_folder, brain_lines, fact_file
 from glia_workers.core.model.lineage import Line
-from glia_workers.core.model.validation import draft
 from glia_workers.core.project.paths import Project
 from glia_workers.core.system import file_stat
 
 
-def render(lines: Iterable[Line]) -> bytes:
-    """Return the brain file's bytes, sorted by id.
+@dataclass(frozen=True, slots=True)
+class Contents:
+    """The bytes of a checkout's shared facts."""
 
-    Nothing in them depends on the machine or on how the facts were used.
-    """
-    rows = []
-    for line in sorted(lines, key=lambda line: line.id):
-        record = line.record or {"deleted": True}
-        row = {"id": line.id, "content": record.get("content"), **dict(sorted(record.items()))}
-        row |= {"version": line.version, "ancestors": line.ancestors}
-        rows.append(fact_file.line({key: value for key, value in row.items() if value}))
-    return "".join(rows).encode()
+    file: bytes | None = None  # None if there is no brain file
+    folder: dict[str, bytes] = field(default_factory=dict)  # by file name
 
-
-def read(project: Project) -> bytes | None:
-    """Return the brain file's bytes, or None if there is no such file."""
-    path = project.brain_file
-    if not os.path.lexists(path):
-        return None
-    if path.is_symlink() or not path.is_file():
-        raise InputError(f"{path} is not a regular file")
-    return fact_file.read_bytes(path)
+    @property
+    def digest(self) -> str:
+        """A hash of all these bytes."""
+        whole = hashlib.sha256(self.file or b"")
+        for _, data in sorted(self.folder.items()):
+            whole.update(b"\0" + data)
+        return whole.hexdigest()
 
 
-def parse(data: bytes, name: str) -> list[Line]:
-    """Return the lines that no other line descends from.
+def location(project: Project) -> Path:
+    """Return the brain folder if the checkout has that layout, and otherwise the brain file."""
+    return (
+        project.brain_folder if brain_folder.is_chosen(project.brain_folder) else project.brain_file
+    )
 
-    An id can occur more than once, because git's union merge keeps the lines of both sides.
-    """
-    lines = [line for line in fact_file.read(data, name, _parse_line) if line]
-    # The id must match too: a line copied to make a new fact names the original as its ancestor.
-    outdated = {(line.id, version) for line in lines for version in line.ancestors}
-    latest = {line.version: line for line in lines if (line.id, line.version) not in outdated}
-    return list(latest.values())
+
+def exists(project: Project) -> bool:
+    """Return whether the checkout has shared facts, in either layout."""
+    return os.path.lexists(project.brain_file) or project.brain_folder.is_dir()
+
+
+def read(project: Project) -> Contents:
+    """Read the brain file and the brain folder."""
+    path, data = project.brain_file, None
+    if os.path.lexists(path):
+        if path.is_symlink() or not path.is_file():
+            raise InputError(f"{path} is not a regular file")
+        data = fact_file.read_bytes(path)
+    return Contents(data, brain_folder.read(project.brain_folder))
+
+
+def parse(project: Project, contents: Contents) -> list[Line]:
+    """Return the lines that no other line descends from."""
+    by_path = _lines_by_path(project, contents)
+    return brain_lines.latest([line for lines in by_path.values() for line in lines])
+
+
+def files_with_text(project: Project, ids: Collection[str]) -> list[str]:
+    """Return the paths that hold a text of any of these facts."""
+    try:
+        by_path = _lines_by_path(project, read(project))
+    except InputError:  # what cannot be parsed may hold anything
+        return [str(path) for path in (project.brain_file, project.brain_folder) if path.exists()]
+    return [
+        str(path)
+        for path, lines in by_path.items()
+        if any(line.record and line.id in ids for line in lines)
+    ]
 
 
 def problem(project: Project) -> str | None:
-    """Return why the brain file cannot be merged, or None if it can."""
+    """Return why the shared facts cannot be merged, or None if they can."""
     try:
-        parse(read(project) or b"", project.brain_file.name)
+        _lines_by_path(project, read(project))
     except InputError as error:
         return f"{error}; none of it is merged until that is mended"
     return None
 
 
 def is_merged(project: Project, epoch: str) -> bool:
-    """Return whether the brain file's present contents are in the store of this epoch."""
-    if not os.path.lexists(project.brain_file):
+    """Return whether the checkout's shared facts are in the store of this epoch.
+
+    Every recall asks this, so a large folder is never read: it counts as changed if its stat has.
+    """
+    if not exists(project):
         return True
-    with suppress(OSError, ValueError, InputError):
-        noted_epoch, stat, digest = json.loads(project.merged_brain_note.read_text())
-        return bool(noted_epoch == epoch) and (
-            stat == stat_of(project) or digest == _digest(read(project) or b"")
-        )
+    stat, digest = _noted(project, epoch)
+    if stat and stat == stat_of(project):
+        return True
+    if digest and not brain_folder.is_large(project.brain_folder):
+        with suppress(InputError):
+            return digest == read(project).digest
     return False
 
 
-def note_merged(project: Project, epoch: str, stat: str, data: bytes) -> None:
-    """Record that these bytes of the brain file are in the store of this epoch."""
-    with suppress(OSError):  # merging again is harmless
-        project.merged_brain_note.touch(mode=0o600)
-        project.merged_brain_note.write_text(json.dumps([epoch, stat, _digest(data)]))
+def were_merged(project: Project, epoch: str, contents: Contents) -> bool:
+    """Return whether these very contents were the last to be merged into this epoch's store."""
+    return _noted(project, epoch)[1] == contents.digest
+
+
+def note_merged(project: Project, epoch: str, stat: str, contents: Contents) -> None:
+    """Record that these contents are in the store of this epoch."""
+    if _noted(project, epoch) != (stat, digest := contents.digest):
+        with suppress(OSError):  # merging again is harmless
+            project.merged_brain_note.touch(mode=0o600)
+            project.merged_brain_note.write_text(json.dumps([epoch, stat, digest]))
 
 
 def stat_of(project: Project) -> str:
-    """Return the brain file's file stat, or "" if it is missing.
+    """Return a text that changes when the shared facts do, or "" if the checkout has none.
 
-    Call this before reading the file, so that a change during the read is noticed later.
+    Call this before reading them, so that a change during the read is noticed later.
     """
-    try:
-        return file_stat.of(project.brain_file.lstat())
-    except OSError:
-        return ""
+    of_file = ""
+    with suppress(OSError):
+        of_file = file_stat.of(project.brain_file.lstat())
+    return of_file + brain_folder.stat_of(project.brain_folder)
 
 
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+def _noted(project: Project, epoch: str) -> tuple[str, str]:
+    """Return the stat and digest of the last merge into this epoch's store, or empty texts."""
+    with suppress(OSError, ValueError):
+        noted_epoch, stat, digest = json.loads(project.merged_brain_note.read_text())
+        if noted_epoch == epoch:
+            return stat, digest
+    return "", ""
 
 
-def _parse_line(fields: dict[str, object]) -> Line | None:
-    """Convert one object of the brain file. Return None for a fact that is never shared."""
-    if "glia_format" in fields:  # a later release marks with this key a line that we would damage
-        raise InputError("a newer release wrote it; upgrade glia-workers")
-    stated, ancestors = fields.get("version"), fields.get("ancestors") or []
-    if not isinstance(ancestors, list) or not all(isinstance(a, str) for a in ancestors):
-        raise InputError('"ancestors" must be a list of versions')
-    if fields.get("deleted") is True:
-        id, record = draft({"id": fields.get("id"), "content": "-"}).id, None
-        if id is None:
-            raise InputError('a deletion needs an "id"')
-    else:
-        given = draft(fields, is_merged=True)
-        id = given.id or generated_id(given.likeness)
-        fact = replace(given, id=id).as_fact()
-        if not fact.is_shared:
-            return None
-        record = lineage.shared(fact.record())
-    line = Line(id, record, tuple(sorted(set(ancestors))))
-    if isinstance(stated, str) and stated != line.version:  # edited by hand
-        return replace(line, ancestors=tuple(sorted({*ancestors, stated})), by_hand=True)
-    return replace(line, by_hand=stated is None)
+def _lines_by_path(project: Project, contents: Contents) -> dict[Path, list[Line]]:
+    """Parse every file. Where one in the folder has a git conflict, both sides are read."""
+    file, folder = project.brain_file, project.brain_folder
+    found = {file: brain_lines.parse(contents.file or b"", file.name)}
+    for name, data in contents.folder.items():
+        shown, sides = f"{folder.name}/{name}", brain_folder.sides(data)
+        found[folder / name] = [line for side in sides for line in brain_lines.parse(side, shown)]
+    return found

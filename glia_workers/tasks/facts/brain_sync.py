@@ -1,9 +1,9 @@
-"""Sharing facts through git: merging a changed `brain.ndjson`, and writing one."""
+"""Sharing facts through git: merging the brain file or folder, and writing it."""
 
 import json
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from glia_workers.core.errors import (
     BusyError,
@@ -12,11 +12,13 @@ from glia_workers.core.errors import (
     RefusedError,
     UnreachableError,
 )
-from glia_workers.core.exchange import brain
+from glia_workers.core.exchange import brain, brain_writing
+from glia_workers.core.model import lineage
 from glia_workers.core.model.lineage import Line
 from glia_workers.core.mutations.amend import MarkPublished
 from glia_workers.core.mutations.merge import is_known
 from glia_workers.core.project.paths import Project
+from glia_workers.core.store.facts.records import Version
 from glia_workers.core.system import files, git
 from glia_workers.tasks.facts import amend, learn
 from glia_workers.tasks.jobs.kinds import FACT_KINDS
@@ -28,48 +30,36 @@ _PUBLISH_ROUNDS = 20  # attempts to mark every fact as published while others ke
 
 @dataclass(frozen=True, slots=True)
 class Merged:
-    """What merging the brain file changed in the project's facts."""
+    """What merging the brain file or folder changed in the project's facts."""
 
     created: int
     updated: int
     forgotten: int
     disagreed: list[str]  # ids that were changed on both sides
+    source: str = "brain.ndjson"  # the name of the file or folder
 
 
 @dataclass(frozen=True, slots=True)
 class Shared:
-    """The result of writing the brain file, with what was merged from it first."""
+    """The result of writing the brain file or folder, with what was merged from it first."""
 
     path: str
     facts: int
     changed: bool
     merged: Merged | None
+    # The ids of facts that were left out of the folder, or as they were: another branch has them.
+    elsewhere: list[str] = field(default_factory=list)
 
 
 def merge(pipeline: Pipeline, progress: Progress | None = None) -> Merged | None:
-    """Merge the brain file into the project's facts. Return None if it is missing or unchanged.
+    """Merge the checkout's shared facts into the store. Return None if there is nothing new.
 
-    A bad line raises an error that names it, and then none of the file is merged.
+    A bad line raises an error that names it, and then nothing is merged.
     """
     project, stat = pipeline.project, brain.stat_of(pipeline.project)
-    if not stat:
+    if not brain.exists(project):
         return None
-    store = pipeline.stores.writable_facts("project")
-    with store.read() as snapshot:
-        epoch = snapshot.epoch
-    if brain.is_merged(project, epoch) or (data := brain.read(project)) is None:
-        return None
-    store.require_current()  # against a replica that is behind, the same jobs would pile up
-    lines = _chain_hand_edits(project, brain.parse(data, project.brain_file.name))
-    with store.read() as snapshot:
-        jobs = [merge_job(line) for line in lines if not is_known(snapshot.version(line.id), line)]
-    outcomes = [done for done in learn.apply_all(pipeline, jobs, progress) if done]
-    if len(outcomes) < len(jobs):
-        raise GliaError(f"some lines of {project.brain_file} could not be merged; see `glia jobs`")
-    brain.note_merged(project, epoch, stat, data)
-    counts = Counter(done.status for done in outcomes)
-    disagreed = sorted({done.id for done in outcomes if done.status == "disagreed"})
-    return Merged(counts["created"], counts["updated"], counts["forgotten"], disagreed)
+    return _merge_contents(pipeline, stat, brain.read(project), progress)
 
 
 def merge_if_possible(pipeline: Pipeline, progress: Progress | None = None) -> Merged | None:
@@ -95,25 +85,66 @@ def merge_or_explain(
         return None, brain.problem(pipeline.project)
 
 
-def write(pipeline: Pipeline) -> Shared:
-    """Merge the brain file, and then write the project's shared facts to it."""
-    project, path = pipeline.project, pipeline.project.brain_file
+def write(pipeline: Pipeline, layout: str | None = None) -> Shared:
+    """Merge the checkout's shared facts, and then write the project's to it.
+
+    `layout` is "file" or "folder". Without it, the checkout keeps the layout that it has.
+    """
+    project = pipeline.project
+    paths = {"file": project.brain_file, "folder": project.brain_folder}
+    if layout is not None and layout not in paths:
+        raise InputError(f"there is no layout {layout!r}; choose from {', '.join(paths)}")
     pipeline.initialise()
     with files.exclusive(project.run / "snapshot.lock", patience=30):
         pipeline.drain(FACT_KINDS)
-        before = brain.stat_of(project)
-        merged = merge(pipeline)  # first, or a teammate's lines would be overwritten unread
-        epoch, lines = _publish(pipeline)
-        data = brain.render(lines)
-        changed = data != brain.read(project)
+        stat, before, old_path = (
+            brain.stat_of(project),
+            brain.read(project),
+            brain.location(project),
+        )
+        path = paths[layout] if layout else old_path
+        # First, or a teammate's lines would be overwritten unread.
+        merged = _merge_contents(pipeline, stat, before, None) if brain.exists(project) else None
+        epoch, versions = _publish(pipeline)
+        lines = [version.line for version in versions]
+        if before != brain.read(project):
+            raise BusyError(f"{path} changed while it was being merged; try again")
         with files.reporting(f"write {path}"):
-            if before != brain.stat_of(project):
-                raise BusyError(f"{path} changed while it was being merged; try again")
-            if changed:
-                files.write_text_file(path, data, through=project.state)
-            _merge_by_union(project)
-        brain.note_merged(project, epoch, "", data)
-    return Shared(str(path), sum(1 for line in lines if line.record), changed, merged)
+            if path == project.brain_file:
+                after, elsewhere = brain_writing.write_file(project, lines, before)
+            else:
+                purged = {version.fact.id for version in versions if not version.fact.content}
+                after, elsewhere = brain_writing.write_folder(project, lines, before, purged)
+        stat = brain.stat_of(project)  # it stands for what we wrote only if that is still there
+        brain.note_merged(project, epoch, stat if brain.read(project) == after else "", after)
+    facts = len({line.id for line in lines if line.record}.difference(elsewhere))
+    return Shared(str(path), facts, after != before or path != old_path, merged, elsewhere)
+
+
+def _merge_contents(
+    pipeline: Pipeline, stat: str, contents: brain.Contents, progress: Progress | None
+) -> Merged | None:
+    """Merge what was read from the checkout, unless that was the last thing to be merged."""
+    project, store = pipeline.project, pipeline.stores.writable_facts("project")
+    with store.read() as snapshot:
+        epoch = snapshot.epoch
+    if brain.were_merged(project, epoch, contents):
+        brain.note_merged(project, epoch, stat, contents)  # so that a recall need not read it
+        return None
+    store.require_current()  # against a replica that is behind, the same jobs would pile up
+    lines = _chain_hand_edits(project, brain.parse(project, contents))
+    with store.read() as snapshot:
+        changed = {line.id for line in lines if not is_known(snapshot.version(line.id), line)}
+        lines = lineage.join_repeats(line for line in lines if line.id in changed)
+        jobs = [merge_job(line) for line in lines if not is_known(snapshot.version(line.id), line)]
+    outcomes = [done for done in learn.apply_all(pipeline, jobs, progress) if done]
+    path = brain.location(project)
+    if len(outcomes) < len(jobs):
+        raise GliaError(f"some lines of {path} could not be merged; see `glia jobs`")
+    brain.note_merged(project, epoch, stat, contents)
+    counts = Counter(done.status for done in outcomes)
+    disagreed = sorted({done.id for done in outcomes if done.status == "disagreed"})
+    return Merged(counts["created"], counts["updated"], counts["forgotten"], disagreed, path.name)
 
 
 def _chain_hand_edits(project: Project, lines: list[Line]) -> list[Line]:
@@ -145,8 +176,8 @@ def _chain_hand_edits(project: Project, lines: list[Line]) -> list[Line]:
     return followed
 
 
-def _publish(pipeline: Pipeline) -> tuple[str, list[Line]]:
-    """Mark every shared fact as published, and return the store's epoch and the lines to write.
+def _publish(pipeline: Pipeline) -> tuple[str, list[Version]]:
+    """Mark every shared fact as published, and return the store's epoch and what to write.
 
     The mark tells the store that later edits must descend from these versions.
     """
@@ -162,19 +193,6 @@ def _publish(pipeline: Pipeline) -> tuple[str, list[Line]]:
             ]
         unpublished = [("project", each.fact.id) for each in versions if not each.published]
         if not unpublished:
-            return epoch, [version.line for version in versions]
+            return epoch, versions
         amend.amend_all(pipeline, unpublished, MarkPublished())
     raise BusyError("the facts keep changing; try the snapshot again")
-
-
-def _merge_by_union(project: Project) -> None:
-    """Tell git to merge the brain file by union, unless a merge rule is already set.
-
-    Two additions at one place would conflict in git. The file may repeat an id, so both can stay.
-    """
-    name, attributes = project.brain_file.name, project.root / ".gitattributes"
-    answer = git.run(project.root, "check-attr", "merge", "--", name)
-    if answer and answer.strip().endswith("unspecified") and not attributes.is_symlink():
-        old = attributes.read_bytes() if attributes.exists() else b""
-        gap = b"\n" if old and not old.endswith(b"\n") else b""
-        attributes.write_bytes(old + gap + f"/{name} merge=union\n".encode())

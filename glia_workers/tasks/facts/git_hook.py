@@ -1,5 +1,6 @@
 """What a git hook does: merge the brain file, and learn the commit if it was asked to."""
 
+from glia_workers.core.exchange import brain
 from glia_workers.core.model.validation import draft
 from glia_workers.core.system import git
 from glia_workers.tasks.facts import brain_sync, learn
@@ -11,7 +12,7 @@ def run(pipeline: Pipeline, *, commits: bool) -> None:
 
     It does nothing in a repository with no memory, where `core.hooksPath` can make it run.
     """
-    if not (pipeline.stores.facts["project"].exists() or pipeline.project.brain_file.exists()):
+    if not (pipeline.stores.facts["project"].exists() or brain.exists(pipeline.project)):
         return
     pipeline.initialise()
     shown = commits and git.run(pipeline.project.root, "log", "-1", "--format=%an%x00%aI%x00%B")

@@ -1,5 +1,4 @@
 import json
-from contextlib import ExitStack
 from itertools import permutations
 from pathlib import Path
 
@@ -11,46 +10,7 @@ from glia_workers import GliaError, Memory
 from glia_workers.core.model import lineage
 from glia_workers.core.model.lineage import Line
 from tests.support import digest, git, ids, report, repository, run, sources, until, write
-
-
-def known(memory):
-    return {fact.id: fact.content for fact in memory.list()}
-
-
-def push(memory):
-    memory.snapshot()
-    git(memory.root, "add", "-A")
-    git(memory.root, "commit", "-qm", "facts", "--allow-empty")
-    git(memory.root, "pull", "-q", "--no-rebase", "--no-edit", "origin", "main")
-    git(memory.root, "push", "-q", "origin", "HEAD:main")
-    return memory.scan().merged
-
-
-def pull(memory):
-    git(memory.root, "pull", "-q", "--no-rebase", "--no-edit", "origin", "main")
-    return memory.scan().merged
-
-
-@pytest.fixture
-def team(tmp_path):
-    """Two clones that both know the facts `a` and `b`."""
-    git(
-        tmp_path,
-        "clone",
-        "-q",
-        "--bare",
-        repository(tmp_path / "seed", {"x.py": "x = 1"}),
-        "origin.git",
-    )
-    with ExitStack() as stack:
-        for name in ("ann", "bob"):
-            git(tmp_path, "clone", "-q", "origin.git", name)
-        ann, bob = (stack.enter_context(Memory.open(tmp_path / name)) for name in ("ann", "bob"))
-        ann.learn("A one.", id="a")
-        ann.learn("B one.", id="b")
-        push(ann)
-        assert pull(bob).created == 2
-        yield ann, bob
+from tests.tasks.facts.clones import known, pull, push
 
 
 def test_a_snapshot_shows_only_knowledge_and_is_never_indexed(root, memory):
@@ -198,6 +158,42 @@ def test_a_pin_joins_an_edit_and_does_not_bring_back_what_was_purged(team):
     pull(ann)
     for memory in team:
         assert [(f.id, f.content, f.pinned) for f in memory.list()] == [("a", "A two.", True)]
+
+
+@pytest.mark.parametrize("text", ["A one.", "A reworded."])
+def test_labels_removed_in_one_clone_and_added_in_another_hold_in_a_fresh_one(tmp_path, team, text):
+    ann, bob = team
+    ann.learn("A one.", id="a", tags=["old", "kept"], links=["b"], source="wiki")
+    ann.pin("a")
+    push(ann)
+    pull(bob)
+    ann.pin("a", pinned=False)
+    ann.learn("A one.", id="a", tags=["kept"], links=[], layer="procedural")
+    bob.learn(text, id="a", tags=["old", "kept", "new"], source="review", expires="2999-01-01")
+    push(ann)
+    assert push(bob).disagreed == []
+    pull(ann)
+    git(tmp_path, "clone", "-q", "origin.git", "fresh")
+    assert (tmp_path / "fresh/brain.ndjson").read_text().count('{"id":"a"') == 2
+    with Memory.open(tmp_path / "fresh") as fresh:
+        written = {Path(memory.snapshot().path).read_text() for memory in (ann, bob, fresh)}
+        fact = fresh.show("a")
+    assert len(written) == 1
+    assert (fact.content, fact.pinned, fact.tags, fact.links) == (text, False, ["kept", "new"], [])
+    assert (fact.layer, fact.source, fact.expires[:4]) == ("procedural", "review", "2999")
+
+
+def test_a_tag_removed_by_hand_stays_removed_beside_a_pin(team):
+    ann, bob = team
+    ann.learn("A one.", id="a", tags=["old", "kept"])
+    push(ann)
+    pull(bob)
+    path = ann.root / "brain.ndjson"
+    path.write_text(path.read_text().replace('"old",', ""))
+    bob.pin("a")
+    push(ann)
+    push(bob)
+    assert (bob.show("a").tags, bob.show("a").pinned) == (["kept"], True)
 
 
 def test_going_back_to_an_older_text_counts_as_an_edit():

@@ -38,23 +38,35 @@ def export(file: str, scope: str | None, backup: str | None, as_json: bool) -> N
 
 
 @click.command()
+@click.option(
+    "--layout",
+    type=click.Choice(["file", "folder"]),
+    help="Move the facts to brain.ndjson, or to a file each in brain-facts/.",
+)
 @options.as_json
-def snapshot(as_json: bool) -> None:
+def snapshot(layout: str | None, as_json: bool) -> None:
     """Write brain.ndjson, to share facts through git (or: commit).
 
     Teammates' changes to the file are merged first. Working and global facts stay out of it.
 
+    Pull requests conflict in that one file. With --layout folder, branches that change different
+    facts merge. Later snapshots, and teammates', keep the layout that the checkout has.
+
     \b
     Example:
       glia snapshot && git add brain.ndjson .gitattributes
+      glia snapshot --layout folder && git add -A
     """
-    done = options.memory().snapshot()
+    done = options.memory().snapshot(layout=layout)
     if as_json:
         output.dump(done)
         return
     reports.merged(done.merged)
     verb = "now has" if done.changed else "already has"
     output.say(f"{done.path} {verb} {count(done.facts, 'fact')}.")
+    if done.elsewhere:
+        left = count(len(done.elsewhere), "fact")
+        output.note(f"Changes to {left} are committed on other branches, and come with those.")
 
 
 @click.command()
@@ -64,9 +76,10 @@ def snapshot(as_json: bool) -> None:
 )
 @options.as_json
 def hook(action: str, commits: bool, as_json: bool) -> None:
-    """Install or remove git hooks that merge brain.ndjson.
+    """Install or remove git hooks that merge the shared facts.
 
     They run beside any hooks that exist, and never fail a git command. `run` is what they call.
+    With husky they go in .husky/, in a form that can be committed.
 
     \b
     Example:
