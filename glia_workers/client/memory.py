@@ -387,11 +387,14 @@ class Memory:
             raise InputError("name the session to end")
         return amend.end_session(self._pipeline, session)
 
-    def snapshot(self) -> results.Shared:
-        """Merge `brain.ndjson`, then write the project's facts to it, for git to share."""
+    def snapshot(self, *, layout: str | None = None) -> results.Shared:
+        """Merge `brain.ndjson`, then write the project's facts to it, for git to share.
+
+        `layout` moves them to a "folder" with a file for each fact, or back to the one "file".
+        """
         from glia_workers.tasks.facts import brain_sync
 
-        return brain_sync.write(self._pipeline)
+        return brain_sync.write(self._pipeline, layout)
 
     def hook(self, action: str = "install", *, commits: bool = False) -> builtins.list[str]:
         """Carry out an action on the git hooks: "install", "remove" or "run".

@@ -22,7 +22,7 @@ def merged(done: "Merged | None") -> None:
         return
     counts = {"new": done.created, "changed": done.updated, "deleted": done.forgotten}
     if changes := output.nonzero(counts):
-        output.say(f"Merged from brain.ndjson: {', '.join(changes)}.")
+        output.say(f"Merged from {done.source}: {', '.join(changes)}.")
     for id in map(output.inline, done.disagreed):
         output.say(
             f"{id} was changed on both sides, and no text was dropped; see `glia show {id}`."

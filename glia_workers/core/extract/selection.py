@@ -185,7 +185,7 @@ class _Rules:
     def _is_excluded_by_default(self, shown: str) -> bool:
         # Only the last part is judged, so that `!node_modules/` brings back what is inside.
         name = shown.rstrip("/").rpartition("/")[2]
-        if _EDITOR_FILES.fullmatch(name) or shown == "brain.ndjson":
+        if _EDITOR_FILES.fullmatch(name) or shown in ("brain.ndjson", "brain-facts/"):
             return True
         return shown.endswith("/") and (
             name in _DEFAULT_FOLDERS or os.path.lexists(f"{self._root}/{shown}pyvenv.cfg")

@@ -87,6 +87,10 @@ class Project:
         return self.root / "brain.ndjson"
 
     @property
+    def brain_folder(self) -> Path:
+        return self.root / "brain-facts"
+
+    @property
     def merged_brain_note(self) -> Path:
         """The file that records which state of the brain file has been merged."""
         return self.state / "merged-snapshot"

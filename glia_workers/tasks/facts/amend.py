@@ -186,11 +186,10 @@ def purge(pipeline: Pipeline, targets: Sequence[Target]) -> Forgotten:
         remains += map(str, store.path.parent.glob("*.damaged-*"))
     if "project" in scopes:
         remains += stores.facts["project"].copies_elsewhere()
-    with suppress(InputError):  # a brain file that cannot be parsed may hold anything
-        lines = brain.parse(brain.read(project) or b"", project.brain_file.name)
-        if not any(line.record and ("project", line.id) in targets for line in lines):
-            return Forgotten(ids, remains, distilled)
-    return Forgotten(ids, [*remains, str(project.brain_file)], distilled)
+        remains += brain.files_with_text(
+            project, {id for scope, id in targets if scope == "project"}
+        )
+    return Forgotten(ids, remains, distilled)
 
 
 def _compact(database: Database) -> list[str]:
