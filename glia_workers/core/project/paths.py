@@ -8,7 +8,7 @@ from pathlib import Path
 
 from glia_workers.core.errors import InputError, ProjectError
 from glia_workers.core.project.team_settings import Team
-from glia_workers.core.system import git
+from glia_workers.core.system import deletions, git
 
 STATE_FOLDER = ".glia"
 DATABASE_NAMES = ("store.db", "index.db", "queue.db", "vectors.db")
@@ -118,10 +118,16 @@ class Project:
         """The subfolder that keeps team mode's files apart, or "" outside team mode."""
         return self.team.folder if self.team else ""
 
+    @property
+    def state_folders(self) -> set[Path]:
+        """The folders that hold this project's databases."""
+        return {self.state, self.queue.parent, self.vectors.parent, self.store("project").parent}
+
     def make_folders(self) -> None:
         """Create the state folder, private and invisible to git. Safe to repeat."""
         states = (self.state, self.owner / STATE_FOLDER)
         mode_folders = [state / self._mode_folder for state in states]
+        deletions.before_creating(self.inbox)
         try:
             for folder in (*states, *mode_folders, self.inbox, self.run):
                 folder.mkdir(mode=0o700, exist_ok=True)

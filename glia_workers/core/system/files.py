@@ -8,19 +8,20 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from glia_workers.core.errors import BusyError, UnavailableError
+from glia_workers.core.system.deletions import SCRATCH, before_creating
 
-_SCRATCH = ".glia-scratch-"
 _ABANDONED_SECONDS = 3600  # an older scratch file was left by a process that was killed
 
 
 @contextmanager
 def scratch(folder: Path) -> Iterator[Path]:
     """Yield the path of an empty private file, and remove it afterwards unless it was published."""
-    for left in folder.glob(f"{_SCRATCH}*"):
+    for left in folder.glob(f"{SCRATCH}*"):
         with suppress(OSError):
             if time.time() - left.stat().st_mtime > _ABANDONED_SECONDS:
                 left.unlink()
-    path = folder / f"{_SCRATCH}{os.urandom(8).hex()}"
+    path = folder / f"{SCRATCH}{os.urandom(8).hex()}"
+    before_creating(path)
     path.touch(mode=0o600, exist_ok=False)
     try:
         yield path
@@ -83,6 +84,7 @@ def exclusive(path: Path, patience: float) -> Iterator[None]:
     """
     from filelock import FileLock, Timeout  # slow to import, and readers never lock
 
+    before_creating(path)
     if not path.parent.is_dir():  # filelock would bring a deleted state folder back
         raise UnavailableError(f"{path.parent} no longer exists; run `glia init`")
     try:

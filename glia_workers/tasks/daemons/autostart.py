@@ -10,9 +10,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from glia_workers.core.errors import GliaError
+from glia_workers.core.errors import GliaError, UnavailableError
 from glia_workers.core.project.paths import Project
 from glia_workers.core.system import files
+from glia_workers.core.system.deletions import Deletions
 from glia_workers.tasks.process import presence
 from glia_workers.tasks.process.tending import TendedChild
 
@@ -39,16 +40,29 @@ def kept_running(project: Project) -> Iterator[None]:
 def _run_supervisor(project: Project, leaving: threading.Event) -> None:
     """Run a supervisor whenever nobody else does, until `leaving` is set."""
     supervisor = TendedChild(project, "supervisor", _HUNG_SECONDS, _LONGEST_BACKOFF)
+
+    def pause(seconds: float) -> None:
+        if leaving.wait(seconds):
+            raise UnavailableError("the server is stopping")
+
+    deletions = Deletions({*project.state_folders, project.run}, pause)
+    has_made_folders = False
     while not leaving.is_set():
         # Another server has the lock, or a sandbox forbids writing. Recall works either way.
         with suppress(GliaError, OSError):
-            project.make_folders()
+            deletions.wait_until_over()
+            # A state folder that was deleted stays so until someone uses the memory again, since
+            # the rest of the project may be on its way out. Taking the lock fails until then.
+            if not has_made_folders or project.state.is_dir():
+                project.make_folders()
+                has_made_folders = True
             with files.exclusive(project.run / "keeper.lock", patience=0):
+                deletions.look()
                 if not _has_daemons(project):
                     supervisor.start(quiet=True)
                     try:
                         while not leaving.wait(_TICK_SECONDS) and not supervisor.reap():
-                            pass
+                            deletions.look()
                     finally:
                         supervisor.stop()
         leaving.wait(_TICK_SECONDS + max(supervisor.next_start - time.monotonic(), 0))

@@ -28,6 +28,7 @@ def supervise(pipeline: Pipeline, workers: int, *, attached: bool = False) -> No
     An `attached` supervisor belongs to an agent, and gives way to one that the user starts.
     """
     project = pipeline.project
+    children.require_parents_folder()
     pipeline.initialise()
     with ExitStack() as stack:
         found = None if attached else _supervisor(project)

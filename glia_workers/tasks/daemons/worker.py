@@ -10,6 +10,7 @@ from glia_workers.core.project.paths import Project
 from glia_workers.tasks.jobs.distill import DISTILL
 from glia_workers.tasks.jobs.kinds import QUICK_KINDS, WORKER_KINDS
 from glia_workers.tasks.pipeline.pipeline import Pipeline
+from glia_workers.tasks.process import children
 from glia_workers.tasks.process.service import Service, serving
 from glia_workers.tasks.queue import bell
 from glia_workers.tasks.queue.dispatch import Queue
@@ -23,6 +24,7 @@ _DISTILL_SECONDS = 1.0  # between looks for distill jobs
 
 def work(pipeline: Pipeline, *, attached: bool = False) -> None:
     """Be one of the project's workers until told to stop."""
+    children.require_parents_folder()
     pipeline.initialise()
     endpoint = model_jobs.usable_endpoint(pipeline.project)
     sends = endpoint.sends if endpoint else []
@@ -37,6 +39,7 @@ def work(pipeline: Pipeline, *, attached: bool = False) -> None:
             service.stopping = True
             with suppress(GliaError):
                 pipeline.ledger.release(DISTILL.name)
+            pipeline.close()  # its last backup takes a lock, which must heed a deletion too
 
 
 def _work(pipeline: Pipeline, service: Service, has_bell: bool) -> None:

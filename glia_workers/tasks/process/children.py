@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from glia_workers.core.errors import ProjectError
 from glia_workers.core.project.paths import Project
 
 Child = subprocess.Popen[bytes]
 
 GRACE_SECONDS = 4.0  # how long a process has to stop before it is killed
+_PARENTS_FOLDER = "_GLIA_PARENTS_RUN_FOLDER"  # the variable that tells a child where it belongs
 
 
 def spawn(project: Project, role: str, *, quiet: bool) -> Child:
@@ -23,6 +25,15 @@ def spawn(project: Project, role: str, *, quiet: bool) -> Child:
 def spawn_detached(project: Project, arguments: Sequence[str]) -> Child:
     """Start a command in the background, so that it outlives this process."""
     return _start(project, arguments, quiet=True, detach=True)
+
+
+def require_parents_folder() -> None:
+    """Raise ProjectError if we were started for a state folder that has since been deleted.
+
+    A child that made the folder again would do so under whoever is deleting the project.
+    """
+    if (folder := os.environ.get(_PARENTS_FOLDER)) and not Path(folder).is_dir():
+        raise ProjectError(f"{folder} was removed, so there is nothing to serve")
 
 
 def stop(children: Sequence[Child]) -> None:
@@ -48,6 +59,7 @@ def stop(children: Sequence[Child]) -> None:
 def _start(project: Project, arguments: Sequence[str], *, quiet: bool, detach: bool) -> Child:
     """Run `glia` with these arguments, in this project and with this interpreter."""
     program, environment, flags = sys.executable, {**os.environ, "GLIA_HOME": str(project.home)}, 0
+    environment[_PARENTS_FOLDER] = str(project.run)
     if sys.platform == "win32":
         # A virtual environment's python.exe only starts the real one, which has another process id.
         program = getattr(sys, "_base_executable", program)

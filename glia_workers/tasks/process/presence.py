@@ -10,8 +10,9 @@ from pathlib import Path
 
 import psutil
 
-from glia_workers.core.errors import ProjectError
+from glia_workers.core.errors import ProjectError, UnavailableError
 from glia_workers.core.project.paths import Project
+from glia_workers.core.system.deletions import Deletions
 from glia_workers.core.text import times
 
 _BEAT_SECONDS = 0.5  # the shortest time between heartbeats
@@ -37,17 +38,19 @@ class Presence:
     """This process's file in `.glia/run/`, whose modification time is its heartbeat."""
 
     def __init__(self, project: Project, role: str, attached: bool, sends: Sequence[str]) -> None:
-        self._project = project
+        self._removed = f"{project.state} was removed, so there is nothing to serve"
         self._path = path_of(project, role, os.getpid())
         self._record = [_birth_time(os.getpid()), time.time(), attached, sends]
         self._is_ready = role != "watcher"
         self._next_beat = 0.0
         self._is_written = False
+        self._is_outdated = True  # the file does not have the record as it is
+        self.deletions = Deletions(project.state_folders, self._pause)
 
     def ready(self) -> None:
         """Record that the watcher has queued what changed while it was away."""
         if not self._is_ready:
-            self._is_ready, self._is_written, self._next_beat = True, False, 0.0
+            self._is_ready, self._is_outdated, self._next_beat = True, True, 0.0
             self.beat()
 
     def beat(self) -> None:
@@ -55,21 +58,31 @@ class Presence:
         if time.monotonic() < self._next_beat:
             return
         self._next_beat = time.monotonic() + _BEAT_SECONDS
+        self.deletions.look()
         try:
-            if not self._is_written:
+            if self._is_written:
+                os.utime(self._path)
+            if self._is_outdated:
                 draft = self._path.with_suffix(".tmp")
                 draft.touch(mode=0o600)
                 draft.write_text(json.dumps([*self._record, self._is_ready]))
                 draft.replace(self._path)
-                self._is_written = True
-            os.utime(self._path)
+                self._is_written, self._is_outdated = True, False
         except FileNotFoundError:
             # Carrying on would bring the folder back under whoever is deleting it.
-            raise ProjectError(
-                f"{self._project.state} was removed, so there is nothing to serve"
-            ) from None
+            raise ProjectError(self._removed) from None
         except OSError:
             pass  # a full disk must not stop a process that can wait it out
+
+    def _pause(self, seconds: float) -> None:
+        """Sleep without looking hung. Raise UnavailableError if the state folder is going."""
+        time.sleep(seconds)
+        try:
+            os.utime(self._path if self._is_written else self._path.parent)
+        except FileNotFoundError:
+            raise UnavailableError(self._removed) from None
+        except OSError:
+            pass
 
     def leave(self) -> None:
         """Remove the file, as the process stops."""

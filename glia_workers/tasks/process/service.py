@@ -13,6 +13,7 @@ from queue import Empty, SimpleQueue
 
 from glia_workers.core.errors import FormatError, GliaError, UnavailableError
 from glia_workers.core.project.paths import Project
+from glia_workers.core.system import deletions
 from glia_workers.tasks.process.children import GRACE_SECONDS
 from glia_workers.tasks.process.presence import Presence
 
@@ -84,20 +85,21 @@ def serving(
     handler.setFormatter(logging.Formatter(f"%(asctime)s {role}[%(process)d] %(message)s"))
     _log.addHandler(handler)
     _log.setLevel(logging.INFO)
-    try:
-        presence.beat()
-        _log.info("started")
-        yield service
-        _log.info("stopped")
-    except Exception as error:
-        handler.echo = False  # the command reports it on stderr itself
-        _log.error("stopped: %s", error, exc_info=not isinstance(error, GliaError))
-        raise
-    finally:
-        presence.leave()
-        _log.removeHandler(handler)
-        for number, action in previous.items():
-            signal.signal(number, action)
+    with deletions.heeding(presence.deletions):
+        try:
+            presence.beat()
+            _log.info("started")
+            yield service
+            _log.info("stopped")
+        except Exception as error:
+            handler.echo = False  # the command reports it on stderr itself
+            _log.error("stopped: %s", error, exc_info=not isinstance(error, GliaError))
+            raise
+        finally:
+            presence.leave()
+            _log.removeHandler(handler)
+            for number, action in previous.items():
+                signal.signal(number, action)
 
 
 def _stop_with_parent(service: Service) -> None:
@@ -120,12 +122,15 @@ class _Log(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         line = self.format(record).translate(_CONTROLS) + "\n"
-        with suppress(OSError):
+        with suppress(OSError, UnavailableError):
+            if not self._path.exists():
+                deletions.before_creating(self._path)
             descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
             with os.fdopen(descriptor, "ab") as file:
                 file.write(line.encode(errors="replace"))
             if self._path.stat().st_size > _LOG_BYTES:
                 self._path.replace(f"{self._path}.1")
+                self._path.touch(mode=0o600)  # a missing log would look like a deletion
         if self.echo:
             with suppress(OSError):
                 sys.stderr.write(line)

@@ -1,13 +1,16 @@
 import os
-import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import psutil
 import pytest
 
+from glia_workers import Memory
+from glia_workers.core.system.deletions import QUIET_SECONDS
+from glia_workers.tasks.process import children
 from tests.support import glia, is_alive, report, sources, until, write
 
 
@@ -64,11 +67,51 @@ def test_no_child_outlives_the_supervisor(memory, start, how):
     assert pids(memory) == set()
 
 
-def test_deleting_the_state_folder_stops_everything(root, memory, start):
+def remove_slowly(folder, first):
+    """Delete as `rm -rf` does on a busy disk. It fails if a file appears after the listing."""
+    for path in sorted(folder.iterdir(), key=lambda path: not path.name.startswith(first)):
+        if path.is_dir():
+            remove_slowly(path, first)
+        else:
+            path.unlink(missing_ok=True)
+        time.sleep(0.1)
+    folder.rmdir()
+
+
+@pytest.mark.parametrize("first", ["index.db", "queue.db", ("glia.log", "run")])
+def test_deleting_the_state_folder_stops_everything_and_nothing_comes_back(
+    root, memory, start, first
+):
+    write(root, {"a.txt": "walrus"})
     start("up", "--workers", 1)
     family = all_up(memory, 3)
-    shutil.rmtree(root / ".glia", ignore_errors=True)
+    until(lambda: sources(memory, "walrus"))
+    memory.close()
+    remove_slowly(root / ".glia", first)
     until(lambda: not any(map(is_alive, family)))
+    assert not (root / ".glia").exists()
+
+
+def test_an_agents_daemons_leave_a_deleted_state_folder_alone_until_it_is_used(root, memory):
+    write(root, {"a.txt": "walrus"})
+    with Memory.open(root) as agents, agents.kept_current():
+        until(lambda: sources(memory, "walrus"))
+        family = pids(memory)
+        remove_slowly(root / ".glia", "run")
+        until(lambda: not any(map(is_alive, family)))
+        time.sleep(QUIET_SECONDS + 1)  # nothing marks the moment at which it would come back
+        assert not (root / ".glia").exists()
+        memory.init()
+        until(lambda: sources(memory, "walrus"))
+
+
+def test_a_child_that_starts_after_the_deletion_makes_nothing(root, project):
+    child = children.spawn(project, "worker", quiet=True)
+    try:
+        assert child.wait(50) == 1
+    finally:
+        children.stop([child])
+    assert list(root.iterdir()) == []
 
 
 def test_the_procfile_runs_under_honcho(root, memory):

@@ -20,7 +20,7 @@ from glia_workers.core.errors import (
 )
 from glia_workers.core.store.sqlite.migrations import Schema, Step
 from glia_workers.core.store.sqlite.rows import fetch
-from glia_workers.core.system import files
+from glia_workers.core.system import deletions, files
 
 # How long to wait for a lock. A learn waits for the queue and then for the store, and must have
 # given its answer within ten seconds.
@@ -144,6 +144,7 @@ class Database:
         ):
             return self._connection
         self.close()
+        deletions.before_creating(self.path)  # even a reader creates the WAL's side files
         if self._writable and not self.path.exists():
             _create(self.path, self.schema)
         self._identity = _identity(self.path)
