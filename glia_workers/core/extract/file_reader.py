@@ -32,7 +32,7 @@ def read(selection: Selection, path: str) -> Content | None:
     full = selection.root / path
     try:
         status = full.lstat()
-        if stat.S_ISDIR(status.st_mode):
+        if stat.S_ISDIR(status.st_mode) or selection.links.follows(path):
             return None
         file_stat = "" if _was_just_written(status) else selection.stat_of(status)
         if reason := _reason_to_skip(selection, full, status):
@@ -58,7 +58,8 @@ def _reason_to_skip(selection: Selection, full: Path, status: os.stat_result) ->
     if stat.S_ISLNK(status.st_mode):
         if Path(os.path.realpath(full)).is_relative_to(selection.root):
             return "a symbolic link; its target is indexed under its own name"
-        return "a symbolic link that leaves the project"
+        advice = selection.links.advice(full.relative_to(selection.root).as_posix())
+        return f"a symbolic link that leaves the project{advice}"
     if not stat.S_ISREG(status.st_mode):
         return "a pipe, socket or device"
     if is_secret_file(full.name):

@@ -34,6 +34,7 @@ class Settings(BaseSettings):
     )
 
     exclude: Annotated[list[str], NoDecode] = []
+    follow_links: Annotated[list[str], NoDecode] = []  # the folders that links may lead into
     max_file_bytes: int = Field(limits.FILE_BYTES, ge=1, le=256 * 2**20)
     workers: int = Field(min(os.cpu_count() or 1, 4), ge=1, le=64)
     # A dead worker's job waits this long. Live workers renew their leases.
@@ -49,13 +50,22 @@ class Settings(BaseSettings):
     llm_seconds: float = Field(120, gt=0, le=3600)
     model: str | None = None
 
-    @field_validator("exclude", mode="before")
+    @field_validator("exclude", "follow_links", mode="before")
     @classmethod
     def _split(cls, value: object) -> object:
         """Accept a comma-separated text for a list."""
         if isinstance(value, str):
             return [part.strip() for part in value.split(",") if part.strip()]
         return value
+
+    @field_validator("follow_links")
+    @classmethod
+    def _require_absolute(cls, folders: list[str]) -> list[str]:
+        """Refuse a relative folder, which would mean another place in every project."""
+        for folder in folders:
+            if "\0" in folder or not Path(os.path.expanduser(folder)).is_absolute():  # noqa: PTH111
+                raise ValueError(f"give the full path of the folder that {folder!r} leads to")
+        return folders
 
 
 @dataclass(frozen=True, slots=True)

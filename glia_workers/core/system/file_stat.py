@@ -1,12 +1,21 @@
 """File stats, which tell whether a file may have changed without reading it."""
 
 import os
+from pathlib import Path
 
 
 def of(status: os.stat_result) -> str:
     """Return the file stat: a text made of the file's size, times and inode."""
     # ctime and inode catch an edit or a move that keeps the size and the mtime.
     return f"{status.st_size:x} {status.st_mtime_ns:x} {status.st_ctime_ns:x} {status.st_ino:x}"
+
+
+def at(path: Path) -> str:
+    """Return the stat of the file that a path leads to, or "" if there is none."""
+    try:
+        return of(path.stat())
+    except OSError:
+        return ""
 
 
 def has_changed(path: str, stat: str) -> bool:

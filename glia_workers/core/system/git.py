@@ -2,25 +2,53 @@
 
 import os
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from glia_workers.core.errors import UnavailableError
 
+if TYPE_CHECKING:
+    from subprocess import CompletedProcess
+
 # Set inside git's own hooks, where they would point our questions at another repository.
 _INHERITED = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"}
+_INHERITED |= {"GIT_LITERAL_PATHSPECS"}  # set by some editors; it would change what our paths mean
 # The headers of the index versions that spell paths in full. Version 4 shortens them.
 _PLAIN_INDEXES = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")
 
 
-def run(folder: Path, *arguments: str) -> str | None:
+def run(folder: Path, *arguments: str, stdin: str = "") -> str | None:
     """Run git and return its output as text, or None if it fails or is not installed."""
-    printed = output(folder, *arguments)
+    printed = output(folder, *arguments, stdin=stdin)
     return None if printed is None else os.fsdecode(printed)
 
 
-def output(folder: Path, *arguments: str) -> bytes | None:
+def output(folder: Path, *arguments: str, stdin: str = "") -> bytes | None:
     """Run git and return its output as bytes, or None if it fails or is not installed."""
+    done = _call(folder, arguments, stdin)
+    return done.stdout if done and done.returncode == 0 else None
+
+
+def distrust(folder: Path) -> str | None:
+    """Say what to run if git refuses the repository around a folder for its owner, else None."""
+    import shlex
+
+    checkout = top(folder)
+    done = _call(folder, ("rev-parse", "--git-dir"), "") if checkout else None
+    # The setting's name is in git's message in every language.
+    if not checkout or not done or done.returncode == 0 or b"safe.directory" not in done.stderr:
+        return None
+    path = f'"{checkout.as_posix()}"' if os.name == "nt" else shlex.quote(str(checkout))
+    return (
+        f"git refuses the repository at {checkout}, which another user owns (dubious ownership); "
+        f"if you trust it, run `git config --global --add safe.directory {path}`"
+    )
+
+
+def _call(folder: Path, arguments: Sequence[str], stdin: str) -> "CompletedProcess[bytes] | None":
+    """Run git to its end, or return None if it is not installed."""
     import subprocess  # a recall seldom needs it
 
     # A repository is untrusted, and `core.fsmonitor` would let it name a command to run.
@@ -31,13 +59,29 @@ def output(folder: Path, *arguments: str) -> bytes | None:
     environment["GIT_NO_LAZY_FETCH"] = "1"  # a partial clone would go to the network
     try:
         done = subprocess.run(
-            command, capture_output=True, stdin=subprocess.DEVNULL, env=environment, check=False
+            command, capture_output=True, input=os.fsencode(stdin), env=environment, check=False
         )
     except FileNotFoundError:
         return None
     if done.returncode < 0:
         raise UnavailableError(f"git was interrupted in {folder}; try again")
-    return done.stdout if done.returncode == 0 else None
+    return done
+
+
+def top(folder: Path) -> Path | None:
+    """Return the top of the checkout that a folder is in, or None if it is in none."""
+    return next((up for up in (folder, *folder.parents) if os.path.lexists(up / ".git")), None)
+
+
+def folders_of(checkout: Path) -> tuple[Path, Path]:
+    """Return where git keeps a checkout's own files, and those that all its worktrees share."""
+    own = common = checkout / ".git"
+    with suppress(OSError, ValueError):
+        if own.is_file():
+            own = common = _target_of(own)
+        if (own / "commondir").is_file():
+            common = _target_of(own / "commondir")
+    return own, common
 
 
 def tracks(folder: Path, name: str) -> bool:
@@ -54,10 +98,9 @@ def tracks(folder: Path, name: str) -> bool:
 
 def head(folder: Path) -> dict[str, str]:
     """Return the `branch` and `commit` that are checked out, leaving out any that is missing."""
-    tops = (top for top in (folder, *folder.parents) if os.path.lexists(top / ".git"))
-    if (top := next(tops, None)) is None:
+    if (checkout := top(folder)) is None:
         return {}
-    if found := _head_from_files(top / ".git"):
+    if found := _head_from_files(checkout):
         return found
     printed = run(folder, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD") or ""
     commit, _, branch = printed.partition("\n")
@@ -67,16 +110,13 @@ def head(folder: Path) -> dict[str, str]:
     return {key: value for key, value in (("branch", name), ("commit", commit)) if value}
 
 
-def _head_from_files(git_dir: Path) -> dict[str, str] | None:
+def _head_from_files(checkout: Path) -> dict[str, str] | None:
     """Read the branch and commit from git's files, so that learning a fact starts no process.
 
     Return None in unusual cases, such as a detached head or packed refs.
     """
+    git_dir, common = folders_of(checkout)
     with suppress(OSError, ValueError):
-        common = git_dir
-        if git_dir.is_file():
-            git_dir = _target_of(git_dir)
-            common = _target_of(git_dir / "commondir")
         if branch := re.fullmatch(r"ref: refs/heads/(.+)\n", _start_of(git_dir / "HEAD")):
             commit = _start_of(common / "refs" / "heads" / branch[1]).strip()
             if ".." not in branch[1] and re.fullmatch("[0-9a-f]{40,64}", commit):

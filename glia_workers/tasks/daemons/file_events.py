@@ -1,35 +1,22 @@
-"""Reducing watchdog's events to a set of dirty paths. The watcher looks at the disk afterwards."""
+"""Reducing file events to a set of dirty paths. The watcher looks at the disk afterwards."""
 
 import os
 import threading
 import time
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from watchdog import events
-from watchdog.observers import Observer
-from watchdog.observers.api import BaseObserver
 
 from glia_workers.core.extract.selection import IGNORE_FILES, Selection
+from glia_workers.core.project.links import STATE_FOLDERS
+from glia_workers.tasks.daemons.watches import Watches
 
 EVERYTHING = ""  # the path of the project's root
 _QUIET_SECONDS = 0.04  # a path is due once it has been left alone this long
 _OVERDUE_SECONDS = 1.0  # a path is also due once it has been written to for this long
 _MOST_DIRTY = 2000  # past this many paths, one look at the whole tree is cheaper
-_MOST_WATCHES = 64  # each costs a thread; past this many folders, the root is watched whole
-_RULE_FILES = (*IGNORE_FILES, "glia.toml", ".env")  # they decide which files are indexed
-# Opens and closes are left out, or our own reads would come back as events.
-_WATCHED: list[type[events.FileSystemEvent]] = [
-    events.FileCreatedEvent,
-    events.FileModifiedEvent,
-    events.FileDeletedEvent,
-    events.FileMovedEvent,
-    events.DirCreatedEvent,
-    events.DirDeletedEvent,
-    events.DirMovedEvent,
-    events.EventsLostEvent,
-]
+_RULE_FILES = (*IGNORE_FILES, "glia.toml", ".env", "pyvenv.cfg")  # they decide what is indexed
 
 
 class _Dirty(NamedTuple):
@@ -47,57 +34,51 @@ class Events(events.FileSystemEventHandler):
         self._selection = selection
         self._dirty: dict[str, _Dirty] = {}
         self._changed = threading.Condition()
-        self._observer: BaseObserver | None = None
-        self._folders: list[str] | None = None
+        self._watches: Watches | None = None
         self.losses = 0  # how often the system has dropped events
 
-    def listen(self, selection: Selection) -> None:
-        """Watch the folders that matter now. Raise OSError if the system has no watches left.
+    def listen(
+        self, selection: Selection, under: Sequence[str], on_folder: Callable[[str], object]
+    ) -> set[str]:
+        """Hear the wanted folders at or below these paths, and no others there. Return them.
 
-        A recursive watch cannot leave anything out, so each wanted top-level folder gets its own.
-        That keeps `.git`, `.glia` and `node_modules` from costing watches and events.
+        `on_folder` is called with each before it is listed. Raise OSError if the system has no
+        watches left.
         """
         self._selection = selection
-        root = selection.root
-        # With its inode, a folder that was deleted and made again counts as another.
-        folders = [f"{name}/{(root / name).stat().st_ino}" for name in selection.top_folders()]
-        if folders == self._folders and self.is_listening():
-            return
-        self.close()
-        self._observer, self._folders = Observer(), folders
-        watches = {root: len(folders) > _MOST_WATCHES}  # whether each is recursive
-        if len(folders) <= _MOST_WATCHES:
-            watches |= {(root / folder).parent: True for folder in folders}
-        if (info := root / ".git" / "info").is_dir():
-            watches[info] = False
-        self._observer.start()
-        for path, recursive in watches.items():
-            with suppress(FileNotFoundError, PermissionError):
-                self._observer.schedule(self, str(path), recursive=recursive, event_filter=_WATCHED)
+        if self._watches is None or not self.is_listening():
+            self.close()
+            self._watches, under = Watches(selection.root, self), [EVERYTHING]
+            self._watches.start()
+        found = set()
+        for folder in selection.folders(under):
+            on_folder(folder)
+            self._watches.add(folder)
+            found.add(folder)
+        tops = set(under)
+        for folder in self._watches.folders - found:
+            if not tops.isdisjoint([folder, *folders_above(folder)]):
+                self._watches.remove(folder)
+        return found
 
     def is_listening(self) -> bool:
-        """Return whether the observer and all its emitters are alive.
-
-        An emitter dies with its folder, while the observer goes on looking alive.
-        """
-        observer = self._observer
-        return bool(observer and all(t.is_alive() for t in (observer, *observer.emitters)))
+        return self._watches is not None and self._watches.is_alive()
 
     def close(self) -> None:
-        if self._observer:
-            self._observer.stop()
-            self._observer = None
+        if self._watches:
+            self._watches.stop()
+            self._watches = None
 
     def dispatch(self, event: events.FileSystemEvent) -> None:
         """Take one event from watchdog, on its thread."""
         if isinstance(event, events.EventsLostEvent):
             self.losses += 1
             self.mark(EVERYTHING, is_folder=True)
-            return
-        for raw in filter(None, (event.src_path, event.dest_path)):
-            with suppress(ValueError):  # outside the root; an exception here would end the observer
-                parts = Path(os.fsdecode(raw)).relative_to(self._selection.root).parts
-                self._mark_affected("/".join(parts), event.is_directory)
+        elif watches := self._watches:
+            for raw in filter(None, (event.src_path, event.dest_path)):
+                for path in watches.paths_of(os.fsdecode(raw)):
+                    # A deleted link, or on Windows a deleted folder, is reported as a file.
+                    self._mark_affected(path, event.is_directory or path in watches.folders)
 
     def mark(self, path: str, *, is_folder: bool) -> None:
         """Record that a path is dirty. If too many are, the whole project is marked instead."""
@@ -133,12 +114,17 @@ class Events(events.FileSystemEventHandler):
     def _mark_affected(self, path: str, is_folder: bool) -> None:
         """Mark a changed path, and all that it affects if it holds ignore rules."""
         folder, _, name = path.rpartition("/")
-        if path in (".git", ".git/info/exclude") or (is_folder and not folder):
-            self.mark(EVERYTHING, is_folder=True)  # the rules or the watches have changed
-        elif self._selection.is_never_indexed(path):
-            return
+        if name == ".git":  # the folder has become a repository, or has stopped being one
+            self.mark(folder, is_folder=True)
         elif name in _RULE_FILES:
             self.mark(folder, is_folder=True)
-            self.mark(path, is_folder=False)
-        else:
             self.mark(path, is_folder=is_folder)
+        elif name not in STATE_FOLDERS:
+            self.mark(path, is_folder=is_folder or self._selection.links.follows(path))
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """Yield the folders above a path, from its own up to the root."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path

@@ -1,9 +1,13 @@
 """The watcher: turn changed files into file jobs, and the inbox into learn jobs."""
 
+# `os.path` answers False for a path that cannot be examined, where `Path` would raise.
+# ruff: noqa: PTH113
+
 import logging
+import os
 import time
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from glia_workers.core.errors import (
     DamagedError,
@@ -13,21 +17,23 @@ from glia_workers.core.errors import (
     UnreachableError,
 )
 from glia_workers.core.exchange import brain
-from glia_workers.tasks.daemons.file_events import EVERYTHING, Events
+from glia_workers.tasks.daemons.file_events import EVERYTHING, Events, folders_above
+from glia_workers.tasks.daemons.outside_changes import OutsideChanges
 from glia_workers.tasks.facts import amend, brain_sync
 from glia_workers.tasks.facts.inbox import Inbox
-from glia_workers.tasks.index.survey import Survey, reconcile, seed
+from glia_workers.tasks.index.survey import Survey, reconcile, seed, states
 from glia_workers.tasks.jobs.file import file_job, selection_of
 from glia_workers.tasks.pipeline.pipeline import Pipeline
+from glia_workers.tasks.process import children
 from glia_workers.tasks.process.service import Service, serving
 from glia_workers.tasks.queue.job import Priority
 
 _TICK_SECONDS = 0.5  # the longest wait for events in one turn of the loop
-# A sweep compares every file with the index, since some losses raise no event: watches run out in
-# a new folder, or a global ignore rule changes.
+# A sweep compares every file with the index, since some losses raise no event: a folder becomes
+# readable, or git's global configuration changes.
 _SWEEP_SECONDS = 300  # the shortest time between routine sweeps
 _SWEEP_SHARE = 0.002  # the largest share of time that they may take
-_POLL_SECONDS = 1  # the shortest time between sweeps when polling, or after git's index changes
+_POLL_SECONDS = 1  # the shortest time between sweeps when polling, or for changes outside
 _POLL_SHARE = 0.1  # the largest share of time that those may take
 _MOST_FOLDERS = 20  # each dirty folder asks git once; past this, one look at all is cheaper
 _MOST_SAVES = 100  # more files at once are a checkout or a build, which must not delay a save
@@ -36,10 +42,12 @@ _log = logging.getLogger(__name__)
 
 def watch(pipeline: Pipeline, *, attached: bool = False) -> None:
     """Be the project's watcher until told to stop."""
+    children.require_parents_folder()
     pipeline.initialise()
     with serving(pipeline.project, "watcher", attached=attached) as service:
         pipeline.stores.set_heartbeat(service.beat)
-        _Watcher(pipeline, service).run()
+        with closing(pipeline):  # its last backup takes a lock, which must heed a deletion too
+            _Watcher(pipeline, service).run()
 
 
 class _Watcher:
@@ -55,7 +63,7 @@ class _Watcher:
         self._epochs = ("", "")
         self._losses = 0
         self._next_poll = 0.0
-        self._git_index_bytes = 0  # the size of git's index at the last sweep
+        self._outside = OutsideChanges(pipeline.project)
         self._brain_stat = ""  # the brain file's stat at the last turn
         self._merged = ("", "")  # the brain file's stat and the store's epoch at the last merge
 
@@ -103,11 +111,9 @@ class _Watcher:
         """Return whether a sweep is due, or changes may have gone unnoticed."""
         has_no_watch = not self._polling and not self._events.is_listening()
         is_time = time.monotonic() >= self._next_sweep
-        # `git add -f` changes what is wanted without touching the file.
-        is_staged = (
-            self._git_index_bytes != self._git_index_size() and time.monotonic() >= self._next_poll
-        )
-        return has_no_watch or is_staged or is_time or self._epochs != self._pipeline.epochs()
+        if has_no_watch or is_time or self._epochs != self._pipeline.epochs():
+            return True
+        return time.monotonic() >= self._next_poll and self._outside.have_happened()
 
     def _sweep(self) -> None:
         """Queue a job for every file that differs from the index, and plan the next sweep.
@@ -122,9 +128,11 @@ class _Watcher:
         seed(self._pipeline.stores)
         with suppress(DamagedError):
             amend.clear_expired(self._pipeline)
-        self._epochs, self._git_index_bytes = self._pipeline.epochs(), self._git_index_size()
-        if not self._polling:
-            self._listen()
+        self._epochs, self._outside = (
+            self._pipeline.epochs(),
+            OutsideChanges(self._pipeline.project),
+        )
+        self._listen([EVERYTHING])
         if found := self._reconcile([EVERYTHING]).dirty:
             _log.info("queued %d files that differ from the index", len(found))
         self._service.ready()
@@ -137,32 +145,46 @@ class _Watcher:
         stores, queue = self._pipeline.stores, self._pipeline.queue
         return reconcile(stores, queue, under, force=False, beat=self._service.beat)
 
-    def _git_index_size(self) -> int:
-        """Return the size of git's index, or 0 if it cannot be read.
+    def _listen(self, under: list[str]) -> set[str]:
+        """Bring the watches under these folders up to date, and return the folders now watched.
 
-        The size changes when files are added or removed, but not on `git status`.
+        If the system refuses, switch to polling.
         """
+        if self._polling:
+            return set()
         try:
-            return (self._pipeline.project.root / ".git" / "index").stat().st_size
-        except OSError:
-            return 0
-
-    def _listen(self) -> None:
-        """Watch for file events, or switch to polling if the system refuses."""
-        try:
-            self._events.listen(selection_of(self._pipeline.project))
+            return self._events.listen(selection_of(self._pipeline.project), under, self._enter)
         except FileNotFoundError:
-            self._events.close()  # a folder went while we looked; the next turn listens again
+            pass  # a folder went while we looked; the next turn listens again
         except OSError as error:
             _log.warning("cannot watch for file events (%s); polling instead", error)
-            self._events.close()
-            self._polling = True
+            self._polling, self._next_sweep = True, 0.0
+        self._events.close()
+        return set()
+
+    def _enter(self, folder: str) -> None:
+        self._service.beat()
+        self._outside.include(folder)
+
+    def _enqueue_folders(self, dirty: set[str]) -> None:
+        """Follow folders that came, went or changed their rules, and queue jobs for their files."""
+        tops = sorted(folder for folder in dirty if dirty.isdisjoint(folders_above(folder)))
+        watched, index = self._listen(tops), self._pipeline.stores.index
+        root = self._pipeline.project.root
+        # An ignored folder ends here, without being listed. A file may have taken a folder's name.
+        tops = [
+            top
+            for top in tops
+            if top in watched or states(index, [top]) or os.path.isfile(root / top)
+        ]
+        if tops:
+            self._reconcile(tops if len(tops) <= _MOST_FOLDERS else [EVERYTHING])
 
     def _enqueue(self, dirty: Mapping[str, bool]) -> None:
         """Queue jobs for dirty paths, each given with whether it is a folder."""
-        folders = [path for path, is_folder in dirty.items() if is_folder and path != EVERYTHING]
-        if folders:
-            self._reconcile(folders if len(folders) <= _MOST_FOLDERS else [EVERYTHING])
+        folders = {path for path, is_folder in dirty.items() if is_folder}
+        if folders and EVERYTHING not in folders:  # that one has had a sweep
+            self._enqueue_folders(folders)
         files = [path for path, is_folder in dirty.items() if not is_folder]
         if not files:
             return

@@ -41,7 +41,9 @@ def survey(stores: Stores, under: Sequence[str], force: bool, beat: Beat = lambd
         for path, excluded in selection.walk(top):
             beat()
             if excluded:
-                found.excluded[os.fsencode(path).decode(errors="replace")] = excluded
+                is_named = path.rstrip("/") == top
+                advice = selection.advice(path, excluded) if is_named else ""
+                found.excluded[os.fsencode(path).decode(errors="replace")] = excluded + advice
                 continue
             found.wanted.add(path)
             state = found.known.get(path)

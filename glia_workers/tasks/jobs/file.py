@@ -27,7 +27,7 @@ def selection_of(project: Project) -> Selection:
         now = settings.load(project)
     except InputError as error:
         raise UnavailableError(f"indexing waits: {error}") from error
-    return Selection(project.root, project.home, now.exclude, now.max_file_bytes)
+    return Selection(project, now.exclude, now.max_file_bytes, now.follow_links)
 
 
 def _run(context: JobContext, jobs: Sequence[Job]) -> None:

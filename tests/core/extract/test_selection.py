@@ -3,6 +3,7 @@ import os
 import pytest
 
 from glia_workers import Memory
+from glia_workers.tasks.jobs.file import selection_of
 from tests.support import git, glia, obeying_permissions, report, repository, sources, write
 
 IGNORING = {
@@ -105,3 +106,36 @@ def test_a_repository_cannot_make_git_run_a_command(root, memory):
     git(root, "config", "core.fsmonitor", "touch ran #")
     assert memory.scan().added == ["a.py"]
     assert not (root / "ran").exists()
+
+
+def test_a_rename_that_changes_only_case_keeps_the_file_where_git_ignores_case(root, memory):
+    repository(root, {"Src/Ferry.py": "walrus", ".gitignore": "*.log\n", "a.log": "walrus"})
+    git(root, "config", "core.ignorecase", "true")
+    memory.scan()
+    (root / "Src/Ferry.py").rename(root / "Src/ferry.py")
+    assert memory.scan("Src/ferry.py").added == ["Src/ferry.py"]
+    (root / "Src").rename(root / "src")
+    memory.scan()
+    assert sources(memory, "walrus") == ["src/ferry.py"]
+
+
+def test_the_old_spelling_is_unwanted_on_a_disk_that_ignores_case(root, project, monkeypatch):
+    write(root, {"src/ferry.py": "walrus"})
+    exists = os.path.lexists
+    monkeypatch.setattr(
+        os.path, "lexists", lambda path: exists(path) or str(path).lower().endswith("src/ferry.py")
+    )
+    spellings = ["src/ferry.py", "src/Ferry.py", "Src/ferry.py"]
+    assert selection_of(project).among(spellings) == {"src/ferry.py"}
+
+
+@pytest.mark.parametrize("in_git", [True, False])
+def test_the_folders_to_watch_are_all_that_could_get_a_wanted_file(root, project, in_git):
+    rules = {".gitignore": "out/\n*.log\ncache/*\n", ".gliaignore": "data/\n"}
+    (repository if in_git else write)(root, rules)
+    ignored = ["a/b/out/deep", "a/node_modules/x", "a/data", "cache/one"]
+    write(root, {f"{folder}/file.txt": "" for folder in ignored} | {"logs/only.log": ""})
+    (root / ":empty/inner").mkdir(parents=True)
+    expected = {"", "a", "a/b", "logs", ":empty", ":empty/inner"}
+    assert set(selection_of(project).folders([""])) - {"cache"} == expected
+    assert list(selection_of(project).folders(["a/b/out/deep", "a/b", "gone"])) == ["a/b"]

@@ -1,7 +1,10 @@
+import shlex
+import subprocess
+
 import pytest
 
 from glia_workers.core.system.git import head, tracks
-from tests.support import git, repository
+from tests.support import git, report, repository, run
 
 
 def test_the_head_is_what_git_says_wherever_it_keeps_it(root, tmp_path):
@@ -22,3 +25,20 @@ def test_a_tracked_folder_is_seen_in_any_form_of_index(root, form):
     repository(root, {".gitignore": "", ".glia/queue.db": ""})
     git(root, "update-index", *form.split("="))
     assert (tracks(root, ".glia"), tracks(root, ".other")) == (True, False)
+
+
+def test_a_repository_of_another_user_is_reported_with_the_way_out(root, tmp_path, monkeypatch):
+    repository(root, {"a.py": "a = 1\n"})
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+
+    def complaints():
+        return [f["detail"] for f in report(root, "doctor")["findings"] if f["check"] == "git"]
+
+    (complaint,) = complaints()
+    assert "safe.directory" in complaint
+    assert complaint in run(root, "hook", "install", code=1).stderr
+    subprocess.run(shlex.split(complaint.split("`")[1]), check=True)
+    assert complaints() == []
+    run(root, "hook", "install")

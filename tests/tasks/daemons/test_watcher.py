@@ -1,9 +1,13 @@
 import errno
 import shutil
+import sys
 
+import psutil
 import pytest
 from watchdog.events import EventsLostEvent
 
+from benchmarks.costs_watcher import count_watches
+from glia_workers import Memory
 from glia_workers.tasks.daemons.file_events import EVERYTHING, Events
 from glia_workers.tasks.jobs.file import selection_of
 from tests.support import delete_database, git, repository, run, sources, until, write
@@ -15,6 +19,13 @@ from glia_workers import Memory
 def refuse(*_, **__):
     raise OSError({errno.ENOSPC}, "inotify watch limit reached")
 BaseObserver.schedule = refuse
+Memory.open(sys.argv[1]).watch()
+"""
+RECURSIVE = """
+import sys
+from glia_workers import Memory
+from glia_workers.tasks.daemons import watches
+watches.WATCHES_EACH_FOLDER = False
 Memory.open(sys.argv[1]).watch()
 """
 
@@ -123,3 +134,102 @@ def test_a_typo_in_the_settings_pauses_indexing_and_nothing_else(root, watched):
     (root / "glia.toml").unlink()
     shows(watched, "walrus", ["src/b.txt"])
     assert {process.pid for process in watched.status().processes} == processes
+
+
+@pytest.fixture(params=["each folder", "recursive"])
+def watcher(request, start):
+    """Starts a watcher of Linux's kind, or of the kind for macOS and Windows, and a worker."""
+
+    def begin():
+        start("worker")
+        return start(script=RECURSIVE) if request.param == "recursive" else start("watch")
+
+    return begin
+
+
+def test_opted_in_and_linked_folders_are_watched(root, tmp_path, home, memory, watcher):
+    outside = tmp_path / "outside"
+    repository(root, {".gitignore": "clones/\n", "a.txt": "original"})
+    write(tmp_path, {"outside/b.txt": "walrus"})
+    write(root, {"clones/deep/c.txt": "walrus"})
+    (root / "linked").symlink_to(outside)
+    watcher()
+    shows(memory, "original", ["a.txt"])
+    write(root, {".gliaignore": "!clones/\n"})
+    shows(memory, "walrus", ["clones/deep/c.txt"])
+    write(home, {"config.toml": f"follow_links = ['{outside}']"})
+    shows(memory, "walrus", ["clones/deep/c.txt", "linked/b.txt"])
+    write(root, {"clones/deep/c.txt": "narwhal", "linked/new/d.txt": "narwhal"})
+    shows(memory, "narwhal", ["clones/deep/c.txt", "linked/new/d.txt"])
+    shutil.rmtree(outside)
+    shows(memory, "narwhal", ["clones/deep/c.txt"])
+    write(outside, {"e.txt": "narwhal"})
+    shows(memory, "narwhal", ["clones/deep/c.txt", "linked/e.txt"])
+    (root / "linked").rename(root / "renamed")
+    shows(memory, "narwhal", ["clones/deep/c.txt", "renamed/e.txt"])
+    write(outside, {"e.txt": "beluga"})
+    shows(memory, "beluga", ["renamed/e.txt"])
+
+
+def test_no_save_is_lost_in_folders_that_were_empty_or_are_new(root, memory, watcher):
+    repository(root, {".gitignore": "*.log\n", "a.txt": "original", "logs/old/a.log": ""})
+    (root / "empty/inner").mkdir(parents=True)
+    watcher()
+    shows(memory, "original", ["a.txt"])
+    paths = ["empty/inner/a.txt", "logs/old/a.txt", *(f"new/{'d/' * n}a.txt" for n in range(6))]
+    for word in ("walrus", "narwhal"):
+        write(root, dict.fromkeys(paths, word))
+        shows(memory, word, sorted(paths))
+    shutil.rmtree(root / "empty")
+    write(root, {"empty": "beluga"})
+    shows(memory, "beluga", ["empty"])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a watch for each folder")
+def test_ignored_folders_have_no_watches_and_wanted_ones_no_threads(root, memory, start):
+    def packages(top):
+        return {f"{top}/p{n}/index.js": "" for n in range(40)}
+
+    repository(root, {".gitignore": "out/\n", "web/a.txt": "original"})
+    write(root, packages("web/node_modules") | packages("web/out"))
+    process = psutil.Process(start("watch").pid)
+    start("worker")
+    shows(memory, "original", ["web/a.txt"])
+    threads = process.num_threads()
+    assert count_watches(process.pid) == 2
+    write(root, packages("api/node_modules") | packages("api/out") | packages("api/src"))
+    write(root, {"api/b.txt": "walrus"})
+    shows(memory, "walrus", ["api/b.txt"])
+    until(lambda: count_watches(process.pid) == 44)
+    assert process.num_threads() == threads
+    write(root, {"api/.gitignore": "src/\n"})
+    until(lambda: count_watches(process.pid) == 3)
+
+
+@pytest.mark.parametrize("layout", ["worktree", "submodule", "subfolder"])
+def test_gits_index_and_excludes_are_followed_wherever_they_are(root, tmp_path, start, layout):
+    main = repository(tmp_path / "main", {"a.txt": "original"})
+    project = folder = root
+    if layout == "worktree":
+        git(main, "worktree", "add", "-qb", "other", root)
+    elif layout == "submodule":
+        git(repository(root, {}), "submodule", "-q", "add", main, "library")
+        folder = root / "library"
+    else:
+        project = folder = repository(root, {"app/a.txt": "original"}) / "app"
+    exclude = folder / git(folder, "rev-parse", "--git-path", "info/exclude").strip()
+    write(folder, {"notes/b.txt": "walrus"})
+    found = [(folder / "notes/b.txt").relative_to(project).as_posix()]
+    with Memory.open(project) as memory:
+        memory.init()
+        for command in ("watch", "worker"):
+            start("-C", project, command)
+        shows(memory, "walrus", found)
+        exclude.write_text("notes/\n")
+        shows(memory, "walrus", [])
+        git(folder, "add", "-f", "notes/b.txt")
+        shows(memory, "walrus", found)
+        write(folder, {"notes/b.txt": "narwhal"})
+        shows(memory, "narwhal", found)
+        git(folder, "rm", "-qf", "--cached", "notes/b.txt")
+        shows(memory, "narwhal", [])
