@@ -521,9 +521,10 @@ class Memory:
 
         `force` indexes unchanged files again, and `dry_run` only reports what would change.
         """
+        from glia_workers.core.project import links
         from glia_workers.tasks.index import scan, survey
 
-        under = [self._project.relative(path) for path in paths] or [""]
+        under = [links.indexed_path(self._project, path) for path in paths] or [""]
         for name in under:
             is_on_disk = os.path.lexists(self.root / name)
             if not is_on_disk and not survey.states(self._stores.index, [name]):

@@ -16,6 +16,7 @@ from glia_workers.client.mcp.workspace import Agent
 from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.limits import SMALLEST_BUDGET
 from glia_workers.core.model.note import Note, NoteCode
+from glia_workers.core.project import links
 from glia_workers.core.recall.results import Hit
 
 # How long a scan runs before it is left to the workers. Clients give up after a minute or so.
@@ -72,7 +73,7 @@ class Recall(Tool):
 
     def run(self, agent: Agent) -> Reply:
         if self.path:
-            agent.workspace.project.relative(self.path)  # raises if it is outside the project
+            links.indexed_path(agent.workspace.project, self.path)  # raises if it is outside
         notes = agent.workspace.index_notes() if self.kind in (None, "code") else []
         query, filters = _words(self.query), self._filters(agent)
         adapt = self.adapt and agent.may_write

@@ -92,6 +92,9 @@ class Workspace:
             advice = "Pass your project's folder as `project`; glia_scan would index this one"
             return [f"{self.project.root} is no git repository. {advice}."]
         try:
+            if not self.project.state.exists():  # it was deleted, and the watcher waits for it
+                with suppress(GliaError):
+                    self.project.make_folders()
             while (behind := self.memory.behind()) != 0:
                 if time.monotonic() > self._watching_since + _SETTLING_SECONDS:
                     break

@@ -22,6 +22,7 @@ YIELDING_REASONS = (_BY_DEFAULT, _BY_GIT, _BY_GITIGNORE, _EMPTY)  # an opt-in ov
 
 _DEFAULT_FOLDERS = {"node_modules", "__pycache__", ".venv", ".tox", ".nox", ".gradle", ".terraform"}
 _DEFAULT_FOLDERS |= {".mypy_cache", ".pytest_cache", ".ruff_cache"}
+_SHARED_FACTS = ("brain.ndjson", "brain-facts")
 _EDITOR_FILES = re.compile(r"\.DS_Store|.*\.sw[px]|.*~|\.#.*", re.DOTALL)
 
 
@@ -126,7 +127,7 @@ class Rules:
         """Return a reason if a path is of a kind that is left out unless it is asked for."""
         # Only the last part is judged, so that `!node_modules/` brings back what is inside.
         parent, _, name = path.rpartition("/")
-        is_unwanted = bool(_EDITOR_FILES.fullmatch(name)) or path == "brain.ndjson"
+        is_unwanted = bool(_EDITOR_FILES.fullmatch(name)) or path in _SHARED_FACTS
         if is_folder and not is_unwanted:
             environment = f"{self._root}/{path}/pyvenv.cfg"
             is_unwanted = name in _DEFAULT_FOLDERS or os.path.lexists(environment)

@@ -131,7 +131,8 @@ def _git_path(project: Project, *question: str) -> Path:
     """Return the path that `git rev-parse` gives as its answer to a question."""
     answer = git.run(project.root, "rev-parse", *question)
     if answer is None:
-        raise ProjectError(f"{project.root} is not in a git repository, so it has no hooks")
+        missing = f"{project.root} is not in a git repository, so it has no hooks"
+        raise ProjectError(git.distrust(project.root) or missing)
     return (project.root / answer.strip("\n")).resolve()
 
 

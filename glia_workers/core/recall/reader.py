@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from glia_workers.core.project import links
 from glia_workers.core.project.paths import Project
 from glia_workers.core.recall.annotate.fact_status import Annotator
 from glia_workers.core.recall.query import as_of
@@ -51,7 +52,7 @@ def open_reader(project: Project, stores: Stores, keywords: FilterKeywords) -> I
     """Open the stores read-only, for as long as the block lasts. It never waits for a writer."""
     filters = Filters(**keywords)
     if filters.path and ((path := Path(filters.path)).is_absolute() or ".." in path.parts):
-        filters = replace(filters, path=project.relative(filters.path))
+        filters = replace(filters, path=links.indexed_path(project, filters.path))
     wanted = [store for store in stores.existing_facts() if filters.wants_facts(store.scope)]
     with ExitStack() as stack:
         present = [stack.enter_context(store.read()) for store in wanted]

@@ -14,6 +14,7 @@ from glia_workers.core.store.code_index.store import Index
 from glia_workers.core.store.facts.store import FactStore
 from glia_workers.core.store.sqlite.database import check_pages
 from glia_workers.core.stores import BackupStores, Stores
+from glia_workers.core.system import git
 from glia_workers.tasks.admin import disk_checks, status
 from glia_workers.tasks.admin.finding import ERROR, OK, WARNING, Finding
 from glia_workers.tasks.facts.inbox import Inbox
@@ -122,9 +123,11 @@ def _credentials(stores: Stores) -> Iterator[Finding]:
 
 
 def _project(stores: Stores) -> Iterator[Finding]:
-    """Check for bad project files, lost or hidden facts, and a missing index."""
+    """Check for bad project files, a refusing git, lost or hidden facts, and a missing index."""
     for problem in status.problems(stores.project):
         yield Finding("project files", ERROR, problem)
+    if distrust := git.distrust(stores.project.root):
+        yield Finding("git", WARNING, distrust)
     for note in stores.lost_notes():
         yield Finding("lost facts", ERROR, note)
     for note in stores.hidden_notes():

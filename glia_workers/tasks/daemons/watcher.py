@@ -20,6 +20,7 @@ from glia_workers.core.exchange import brain
 from glia_workers.tasks.daemons.file_events import EVERYTHING, Events, folders_above
 from glia_workers.tasks.daemons.outside_changes import OutsideChanges
 from glia_workers.tasks.facts import amend, brain_sync
+from glia_workers.tasks.facts.carry_over import carry_over_anchors
 from glia_workers.tasks.facts.inbox import Inbox
 from glia_workers.tasks.index.survey import Survey, reconcile, seed, states
 from glia_workers.tasks.jobs.file import file_job, selection_of
@@ -126,6 +127,7 @@ class _Watcher:
             self._losses = losses
         self._pipeline.stores.index.create()
         seed(self._pipeline.stores)
+        carry_over_anchors(self._pipeline)
         with suppress(DamagedError):
             amend.clear_expired(self._pipeline)
         self._epochs, self._outside = (

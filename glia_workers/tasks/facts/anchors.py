@@ -6,6 +6,7 @@ from typing import Any
 
 from glia_workers.core.errors import InputError
 from glia_workers.core.model.fact import Fact, split_anchor
+from glia_workers.core.project import links
 from glia_workers.core.recall.annotate.anchors import GONE, Anchors
 from glia_workers.tasks.facts.carry_over import carry_over_anchors
 from glia_workers.tasks.jobs.file import file_job
@@ -20,7 +21,7 @@ def resolve(pipeline: Pipeline, about: str, scope: str) -> dict[str, Any]:
     written, symbol = split_anchor(about)
     if not (pipeline.project.root / written).is_file() and "#" in about:  # a hit's id
         written, _, symbol = about.rpartition("#")
-    path = pipeline.project.relative(written)
+    path = links.indexed_path(pipeline.project, written)
     with _fresh_anchors(pipeline, path) as anchors:
         place = anchors.resolve(path, symbol.replace("::", "."))
     return {"about": place.about, "anchors": [place.fingerprint]}

@@ -10,6 +10,7 @@ from glia_workers.core.project import settings
 from glia_workers.core.store.code_index.store import FileState
 from glia_workers.core.stores import Stores
 from glia_workers.tasks.facts import amend, brain_sync
+from glia_workers.tasks.facts.carry_over import carry_over_anchors
 from glia_workers.tasks.facts.inbox import SETTLE_SECONDS, Inbox
 from glia_workers.tasks.index.survey import Survey, reconcile, seed, states, survey
 from glia_workers.tasks.jobs.file import selection_of
@@ -60,6 +61,7 @@ def scan(
     if under == [""]:
         seed(pipeline.stores)
         think.queue_if_due(pipeline.stores, pipeline.queue)
+    carry_over_anchors(pipeline)
     epochs = None
     # Start again if the index or the queue was deleted in the meantime.
     while epochs != (epochs := pipeline.epochs()):

@@ -67,6 +67,9 @@ def scan(paths: Sequence[Path], as_json: bool, **how: Any) -> None:
         verb = "Would index" if how["dry_run"] else f"Indexed in {done.seconds:.1f} s"
         output.say(f"{verb}: {', '.join(parts)}.")
         reports.merged(done.merged)
+        if paths and not how["dry_run"] and not (done.added or done.changed or done.unchanged):
+            for path, why in list(done.skipped.items())[: len(paths)]:
+                output.note(output.plain(f"Skipped {path}: {why}"))
     for problem in done.inbox.values():
         output.note(f"Left in the inbox: {problem}")
     if done.unmerged:
