@@ -2,12 +2,14 @@
 
 import importlib
 import re
+from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
 import tree_sitter
 from tree_sitter import Node
 
+from glia_workers.core.extract import parsing
 from glia_workers.core.extract.chunks import DEFINITION_CHARACTERS, Span
 from glia_workers.core.extract.languages import BY_SUFFIX, Language
 
@@ -72,19 +74,21 @@ class _Enclosing(NamedTuple):
 
 
 def outline(language: Language, text: str, lines: list[str]) -> Outline | None:
-    """Parse a file and return its outline, or None if it is mostly syntax errors."""
+    """Parse a file and return its outline, or None if it is mostly errors or too much work."""
     grammar, query = load(language)
     source = text.encode()
     if language.grammar == "cpp":
         source = _EXPORT_MACRO.sub(lambda found: found[1] + b" " * len(found[2]), source)
-    root = tree_sitter.Parser(grammar).parse(source).root_node
+    if (root := parsing.parse(grammar, source)) is None:
+        return None
     if root.has_error and _error_bytes(root) > _TOLERATED_ERRORS * len(b"".join(source.split())):
         return None
     cursor = tree_sitter.QueryCursor(query)
     cursor.set_max_start_depth(_MAX_TREE_DEPTH)
     captures = cursor.captures(root)
     definitions = [(n, kind) for kind in ("function", "container") for n in captures.get(kind, ())]
-    spans, mentions = _definitions(root, definitions, source, lines)
+    preambles = _by_line(captures.get("preamble", []))
+    spans, mentions = _definitions(definitions, preambles, source, lines)
     for capture, kind in _KINDS.items():
         for node in captures.get(capture, ()):
             written = _text(node, source)
@@ -100,7 +104,10 @@ def load(language: Language) -> tuple[tree_sitter.Language, tree_sitter.Query]:
     module, _, function = language.grammar.partition(" ")
     wheel = importlib.import_module(f"tree_sitter_{module}")
     grammar = tree_sitter.Language(getattr(wheel, function or "language")())
-    return grammar, tree_sitter.Query(grammar, language.query)
+    named = filter(grammar.node_kind_is_named, range(grammar.node_kind_count))
+    kinds = {grammar.node_kind_for_id(id) or "" for id in named if grammar.node_kind_is_visible(id)}
+    preambles = " ".join(f"({kind})" for kind in sorted(kinds) if _PREAMBLE.search(kind))
+    return grammar, tree_sitter.Query(grammar, f"{language.query} [{preambles}] @preamble")
 
 
 def _error_bytes(root: Node) -> int:
@@ -117,7 +124,7 @@ def _error_bytes(root: Node) -> int:
 
 
 def _definitions(
-    root: Node, nodes: list[tuple[Node, str]], source: bytes, lines: list[str]
+    nodes: list[tuple[Node, str]], preambles: dict[int, list[Node]], source: bytes, lines: list[str]
 ) -> tuple[list[Span], list[Mention]]:
     """Return a span for each definition, and a `contains` mention for each member of another."""
     spans: list[Span] = []
@@ -139,7 +146,7 @@ def _definitions(
         end_line, end_column = whole.end_point
         last = end_line if end_column else end_line - 1
         symbol = f"{parent.span.symbol}.{name}" if parent else name
-        span = Span(symbol, _with_preamble(root, lines, line, floor), max(last, line))
+        span = Span(symbol, _with_preamble(preambles, lines, line, floor), max(last, line))
         if after_overload and spans[-1].symbol == symbol:
             span = span._replace(first=spans.pop().first)
         decorators = lines[line : node.start_point[0]]
@@ -164,17 +171,26 @@ def _with_wrappers(node: Node) -> Node:
     return node
 
 
-def _with_preamble(root: Node, lines: list[str], line: int, floor: int) -> int:
+def _by_line(nodes: list[Node]) -> dict[int, list[Node]]:
+    """Return the nodes that touch each line, in the order in which they start."""
+    found = defaultdict(list)
+    for node in sorted(nodes, key=lambda node: node.start_byte):
+        for line in range(node.start_point[0], node.end_point[0] + 1):
+            found[line].append(node)
+    return found
+
+
+def _with_preamble(
+    preambles: dict[int, list[Node]], lines: list[str], line: int, floor: int
+) -> int:
     """Return the first line of the comments and annotations directly above a definition.
 
     The result is always after the line `floor`.
     """
     while line - 1 > floor and (above := lines[line - 1].rstrip().encode()):
-        node = root.descendant_for_point_range((line - 1, len(above) - 1), (line - 1, len(above)))
-        found = None
-        while node is not None and node.start_point[0] > floor:
-            found = node if _PREAMBLE.search(node.type) else found
-            node = node.parent
+        end = (line - 1, len(above))
+        nodes = (node for node in preambles.get(line - 1, ()) if node.start_point[0] > floor)
+        found = next((node for node in nodes if node.start_point < end <= node.end_point), None)
         # A comment at the end of a line of code is about that code.
         if found is None or lines[found.start_point[0]].encode()[: found.start_point[1]].strip():
             break

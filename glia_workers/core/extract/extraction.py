@@ -13,6 +13,7 @@ from glia_workers.core.model.chunk import Chunk
 from glia_workers.core.model.glyph import Role
 from glia_workers.core.text.redaction import redact
 
+_MOST_LINES = 500_000  # a longer document is not outlined, which would take a worker minutes
 _OUTLINERS: dict[str, Callable[[list[str]], list[Span]]] = {
     **dict.fromkeys((".md", ".markdown", ".mdx"), prose.markdown),
     **dict.fromkeys((".rst", ".rest", ".txt"), prose.restructured),
@@ -38,7 +39,7 @@ def extract(path: str, text: str) -> Extraction:
     if suffix in BY_SUFFIX and (outline := code.outline(BY_SUFFIX[suffix], text, lines)):
         chunks = cut(lines, outline.spans, DEFINITION_CHARACTERS)
         return Extraction(role, chunks, _relationships(chunks, outline.mentions))
-    spans = _OUTLINERS[suffix](lines) if suffix in _OUTLINERS else []
+    spans = _OUTLINERS[suffix](lines) if suffix in _OUTLINERS and len(lines) <= _MOST_LINES else []
     return Extraction(role, cut(lines, spans, 2 * PASSAGE_CHARACTERS), [])
 
 

@@ -10,13 +10,27 @@ from glia_workers.core.extract.chunks import Span
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
 
 _ADORNMENT = re.compile(r"""([-=~^"'`#*+_.:])\1{2,}\s*""")
+# Links' targets and marks of emphasis. The search for a target's end stops at the next target.
+_MARKUP = re.compile(r"\]\((?:(?!\]\().)*?\)|\]\[.*?\]|[`*\[\]]")
+# The Markdown parser looks at an ordinary line once or twice. From each block quote, though, it
+# looks ahead to the next blank line, which is quadratic for many quotes with none between them.
+_LOOKS_AT_A_LINE, _SPARE_LOOKS = 8, 10_000
+
+
+class _TooMuchWorkError(Exception):
+    """The Markdown parser has used up its looks."""
 
 
 def markdown(lines: list[str]) -> list[Span]:
-    """Return a span for each section of a Markdown file."""
-    tokens = _markdown_parser().parse("\n".join(_without_front_matter(lines)))
+    """Return a span for each section of a Markdown file, or none if it is too much work."""
+    budget = {"looks": _LOOKS_AT_A_LINE * len(lines) + _SPARE_LOOKS}
+    try:
+        tokens = _markdown_parser().parse("\n".join(_without_front_matter(lines)), budget)
+    except _TooMuchWorkError:
+        return []
     headings = [
         (token.map[0], tokens[position + 1].content)
         for position, token in enumerate(tokens)
@@ -79,7 +93,7 @@ def _sections(
         lines_with_words = sum(bool(re.search(r"\w", text)) for text in lines[line:end])
         opened = first if join_empty and lines_with_words <= 1 and end < len(lines) else None
         if opened is None:
-            spans.append(Span(re.sub(r"\]\(.*?\)|\]\[.*?\]|[`*\[\]]", "", title), first, end - 1))
+            spans.append(Span(_MARKUP.sub("", title), first, end - 1))
     return spans
 
 
@@ -95,4 +109,15 @@ def _without_front_matter(lines: list[str]) -> list[str]:
 def _markdown_parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    return MarkdownIt().disable("inline")
+    parser = MarkdownIt().disable("inline")
+    interrupts = ["paragraph", "reference", "blockquote", "list"]
+    parser.block.ruler.before("code", "count", _count_look, {"alt": interrupts})
+    return parser
+
+
+def _count_look(state: "StateBlock", _first: int, _end: int, _is_probe: bool) -> bool:
+    """Count one look at a line. It is a rule of the Markdown parser that never matches."""
+    state.env["looks"] -= 1
+    if state.env["looks"] < 0:
+        raise _TooMuchWorkError
+    return False
