@@ -8,17 +8,9 @@ import re
 from keyword import iskeyword
 from pathlib import PurePosixPath
 
-from glia_workers.core.extract.languages import BY_SUFFIX
+from glia_workers.core.extract import lexer
 
-_SPACED_HASH = {".sh", ".yaml", ".yml"}  # where `$#` and `page#part` start no comment
-_HASH_COMMENTS = {".py", ".pyi", ".pyw", ".rb", ".rake", ".gemspec", ".toml", *_SPACED_HASH}
 _INDENTED = {".py", ".pyi", ".pyw", ".yaml", ".yml"}
-_STRING = r"""\"\"\".*?\"\"\"|'''.*?'''|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'"""
-_REST = r"\n[ \t]*|\w+|\S"
-# The lexers. Group 1 is a token. It is empty for a comment or a line continuation.
-_HASH_LEXER = re.compile(rf"#[^\n]*|\\\n|({_STRING}|{_REST})", re.DOTALL)
-_SPACED_HASH_LEXER = re.compile(rf"(?<!\S)#[^\n]*|\\\n|({_STRING}|{_REST})", re.DOTALL)
-_SLASH_LEXER = re.compile(rf"//[^\n]*|/\*.*?\*/|({_STRING}|`[^`]*+`|{_REST})", re.DOTALL)
 # Formatters put parentheses around a whole expression when they wrap it.
 _BEFORE_A_WHOLE = {"=", ">", "assert", "elif", "if", "import", "in", "return", "while", "yield"}
 _AFTER_A_WHOLE = {"\n", ":", ";", "}"}
@@ -27,9 +19,10 @@ _AFTER_A_WHOLE = {"\n", ":", ";", "}"}
 def tokens(path: str, text: str) -> list[str]:
     """Return the tokens of code, without its comments and whatever a formatter may change."""
     suffix = PurePosixPath(path).suffix.lower()
-    if not (lexer := _lexer(suffix)):
+    if not (pattern := lexer.for_suffix(suffix)):
         return re.findall(r"\w+|\S", text)
-    found = [token for token in lexer.findall(f"\n{text}\n") if token]
+    text = f"\n{text}\n"
+    found = [text[start:end] for start, end, is_token in lexer.pieces(pattern, text) if is_token]
     if suffix.startswith(".py"):
         _mark_single_tuples(found)
     found = _without_layout(_mark_wrapping(found), indented=suffix in _INDENTED)
@@ -48,23 +41,17 @@ def without_words(path: str, text: str) -> str:
 
     The later lines of a string are indented deeply, so that they read as part of its statement.
     """
-
-    def blanked(found: re.Match[str]) -> str:
-        breaks = found[0].count("\n")
-        if found[1] is None:
-            return found[0] if found[0] == "\\\n" else "\n" * breaks
-        is_string = found[0][0] in "'\"`"
-        return "''" + f"\n{' ' * 200}''" * breaks if is_string else found[0]
-
-    lexer = _lexer(PurePosixPath(path).suffix.lower())
-    return lexer.sub(blanked, text) if lexer else text
-
-
-def _lexer(suffix: str) -> re.Pattern[str] | None:
-    """Return the lexer for a file suffix, or None if its comment syntax is unknown."""
-    if suffix in _HASH_COMMENTS:
-        return _SPACED_HASH_LEXER if suffix in _SPACED_HASH else _HASH_LEXER
-    return _SLASH_LEXER if suffix in BY_SUFFIX else None
+    if not (pattern := lexer.for_suffix(PurePosixPath(path).suffix.lower())):
+        return text
+    kept, copied = [], 0
+    for start, end, is_token in lexer.pieces(pattern, text):
+        is_string = is_token and text[start] in "'\"`"
+        if is_string or not (is_token or text[start] == "\\"):
+            breaks = text.count("\n", start, end)
+            blank = "''" + f"\n{' ' * 200}''" * breaks if is_string else "\n" * breaks
+            kept += [text[copied:start], blank]
+            copied = end
+    return "".join([*kept, text[copied:]])
 
 
 def _mark_single_tuples(found: list[str]) -> None:
@@ -92,7 +79,7 @@ def _mark_wrapping(found: list[str]) -> list[str]:
         if token == "(":
             opened.append(at)
         elif token == ")" and opened:
-            start, after = opened.pop(), found[at + 1 : at + 3]
+            start, after = opened.pop(), found[at + 1 : at + 3] or ["\n"]
             is_whole = found[start - 1] in _BEFORE_A_WHOLE and after[0][0] in _AFTER_A_WHOLE
             is_one_parameter = at == start + 2 and after == ["=", ">"]  # (x) => …
             if (is_whole and at > start + 1) or is_one_parameter:
