@@ -1,40 +1,46 @@
 """Facts tied to code. Staleness is worked out when reading, from this checkout's index."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from glia_workers.core.errors import InputError
-from glia_workers.core.extract import fingerprint
-from glia_workers.core.extract.constants import declarations
-from glia_workers.core.hdm import tokens
 from glia_workers.core.model.chunk import Chunk
 from glia_workers.core.model.fact import Fact, split_anchor
 from glia_workers.core.model.glyph import Field
 from glia_workers.core.model.glyph_builder import exact_name
+from glia_workers.core.recall.annotate.places import FilePlaces, Place, place_of
 from glia_workers.core.store.code_index.store import IndexSnapshot
+from glia_workers.core.system import git
+
+__all__ = ["GONE", "Anchors", "Place", "parts_of", "place_of"]
 
 GONE = "gone"  # the fingerprint of code that is not there, once someone has confirmed that
 _MOST_CANDIDATES = 100  # files looked at to find where something moved
-_HINTS = 3  # the longest words of a file that are kept in its fingerprint
 
 
-class Place(NamedTuple):
-    """A file or a definition that a fact can be about, as the index has it now."""
+class _Candidates:
+    """The places that code of one name may have moved to, in order of path."""
 
-    path: str
-    symbol: str  # empty for the whole file
-    lines: tuple[int, int]
-    # A hash of the code's shape. A file's is followed by its longest words, to find it if it moves.
-    fingerprint: str
+    def __init__(self, places: Sequence[Place]) -> None:
+        self._by_fingerprint: dict[str, tuple[int, Place]] = {}
+        self._by_symbol: dict[str, list[Place]] = defaultdict(list)
+        for order, place in enumerate(places):
+            self._by_fingerprint.setdefault(place.fingerprint, (order, place))
+            self._by_symbol[place.symbol].append(place)
 
-    @property
-    def about(self) -> str:
-        """The place as a fact's `about` names it."""
-        return f"{self.path}:{self.symbol}" if self.symbol else self.path
+    def best(self, symbol: str, fingerprints: Sequence[str]) -> Place | None:
+        """Return the first place with one of these fingerprints, or else the only namesake."""
+        if unchanged := [
+            found for each in fingerprints if (found := self._by_fingerprint.get(each))
+        ]:
+            return min(unchanged)[1]
+        namesakes = self._by_symbol.get(symbol, []) if symbol else []
+        return namesakes[0] if len(namesakes) == 1 else None
 
 
 class Anchors:
@@ -43,7 +49,8 @@ class Anchors:
     def __init__(self, index: IndexSnapshot, root: Path) -> None:
         self._index = index
         self._root = root
-        self._found: dict[tuple[str, str], list[Place]] = {}
+        self._files: dict[str, FilePlaces | None] = {}
+        self._candidates: dict[tuple[str, ...], _Candidates] = {}
 
     def resolve(self, path: str, symbol: str) -> Place:
         """Return the place that a user named, or raise InputError with the near matches."""
@@ -70,11 +77,15 @@ class Anchors:
             # A copy elsewhere does not excuse a change in the place that the fact names.
             if here := [each for each in self._places_named(path, symbol) if each.symbol == symbol]:
                 return here[0]
-            places = list(self._places_elsewhere(symbol, fact.anchors))
-        if unchanged := [place for place in places if place.fingerprint in fact.anchors]:
-            return unchanged[0]
-        namesakes = [place for place in places if symbol and place.symbol == symbol]
-        return namesakes[0] if len(namesakes) == 1 else None
+            if self.is_out_of_sight(fact):
+                return None
+            return self._elsewhere(symbol, fact.anchors).best(symbol, fact.anchors)
+
+    def is_out_of_sight(self, fact: Fact) -> bool:
+        """Return whether a sparse checkout leaves out the file that a fact is about."""
+        path = split_anchor(fact.about or "")[0]
+        is_absent = self._file(path) is None and not os.path.lexists(self._root / path)
+        return is_absent and path in self._left_out
 
     def staleness(self, fact: Fact) -> str | None:
         """Say how a fact's code has changed, or return None if it has not.
@@ -84,8 +95,10 @@ class Anchors:
         if not fact.about or not fact.anchors:
             return None
         path = split_anchor(fact.about)[0]
-        if self._index.file(path) is None and os.path.lexists(self._root / path):
+        if self._file(path) is None and os.path.lexists(self._root / path):
             return None  # not scanned yet, so there is nothing to judge by
+        if self.is_out_of_sight(fact):
+            return None
         place = self.locate(fact)
         if (place.fingerprint if place else GONE) in fact.anchors:
             return None
@@ -95,28 +108,42 @@ class Anchors:
 
     def parts(self, place: Place) -> list[Chunk]:
         """Return the chunks that a place consists of."""
-        file = self._index.file(place.path)
-        return parts_of(place.path, place.symbol, self._index.chunks(file.row)) if file else []
+        file = self._file(place.path)
+        return file.parts(place.symbol) if file else []
+
+    @cached_property
+    def _left_out(self) -> set[str]:
+        return git.outside_sparse_checkout(self._root)
+
+    def _file(self, path: str) -> FilePlaces | None:
+        """Return the places of a file, which is read only once, or None if it is not indexed."""
+        if path not in self._files:
+            with self._index.guard():
+                file = self._index.file(path)
+                self._files[path] = FilePlaces(path, self._index.chunks(file.row)) if file else None
+        return self._files[path]
 
     def _places_named(self, path: str, symbol: str) -> list[Place]:
         """Return the places in one file that a symbol may refer to."""
-        if (path, symbol) not in self._found:
-            file = self._index.file(path)
-            named = _parts_by_name(path, symbol, self._index.chunks(file.row)) if file else {}
-            self._found[path, symbol] = [place_of(path, name, named[name]) for name in named]
-        return self._found[path, symbol]
+        file = self._file(path)
+        return file.named(symbol) if file else []
 
-    def _places_elsewhere(self, symbol: str, fingerprints: list[str]) -> Iterator[Place]:
-        """Yield the places that code may have moved to, by its name or its file's longest words."""
+    def _elsewhere(self, symbol: str, fingerprints: list[str]) -> _Candidates:
+        """Return where code may have moved to, going by its name or its file's longest words."""
         name, corpus = symbol.rsplit(".", 1)[-1], self._index.corpus
+        key = (name,) if name else ("", *fingerprints)
+        if key in self._candidates:
+            return self._candidates[key]
         hints = [each.split()[1:] for each in fingerprints]
         searches = [[Field.DEFINES + exact_name(name)]] if name else hints
         rows: set[int] = set()
         for terms in filter(None, searches):
             holders = (np.unique(corpus.group[corpus.postings(term).positions]) for term in terms)
             rows |= set.intersection(*(set(files.tolist()) for files in holders))
-        for path in sorted(self._index.places(sorted(rows)).values())[:_MOST_CANDIDATES]:
-            yield from self._places_named(path, name)
+        paths = sorted(self._index.places(sorted(rows)).values())[:_MOST_CANDIDATES]
+        places = [place for path in paths for place in self._places_named(path, name)]
+        self._candidates[key] = _Candidates(places)
+        return self._candidates[key]
 
 
 def parts_of(path: str, symbol: str, chunks: Sequence[Chunk]) -> list[Chunk]:
@@ -124,32 +151,7 @@ def parts_of(path: str, symbol: str, chunks: Sequence[Chunk]) -> list[Chunk]:
 
     An empty symbol gives all the chunks.
     """
-    parts = [c for c in chunks if not symbol or f"{c.symbol}.".startswith(f"{symbol}.")]
-    return parts or declarations(path, symbol, chunks)
-
-
-def _parts_by_name(path: str, symbol: str, chunks: Sequence[Chunk]) -> dict[str, list[Chunk]]:
-    """Return the parts of each thing that a symbol may refer to, by its full name.
-
-    That is the file if the symbol is empty, else each definition so named, else each constant.
-    """
-    defined = sorted({chunk.symbol for chunk in chunks} - {""})
-    is_exact = not symbol or symbol in defined
-    if names := [symbol] if is_exact else [n for n in defined if n.endswith(f".{symbol}")]:
-        return {name: parts_of(path, name, chunks) for name in names}
-    if at_top_level := declarations(path, symbol, chunks):
-        return {symbol: at_top_level}
-    within = (f"{owner}.{symbol}" for owner in defined)
-    return {name: parts for name in within if (parts := declarations(path, name, chunks))}
-
-
-def place_of(path: str, symbol: str, parts: Sequence[Chunk]) -> Place:
-    """Build the place that consists of these chunks, with its fingerprint."""
-    lines = (parts[0].lines[0], parts[-1].lines[1]) if parts else (1, 1)
-    words = fingerprint.tokens(path, "\n".join(chunk.content for chunk in parts))
-    terms = set() if symbol else set(tokens.terms(" ".join(words)))
-    hints = sorted(terms, key=lambda term: (-len(term), term))[:_HINTS]
-    return Place(path, symbol, lines, " ".join([fingerprint.digest(words), *hints]))
+    return FilePlaces(path, chunks).parts(symbol)
 
 
 def _did_you_mean(wanted: str, choices: list[str]) -> str:

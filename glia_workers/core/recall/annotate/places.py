@@ -1,0 +1,94 @@
+"""The things in one file that a fact can be about, found by name."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from glia_workers.core.extract import fingerprint
+from glia_workers.core.extract.constants import Constants
+from glia_workers.core.hdm import tokens
+from glia_workers.core.model.chunk import Chunk
+
+_HINTS = 3  # the longest words of a file that are kept in its fingerprint
+
+
+class Place(NamedTuple):
+    """A file or a definition that a fact can be about, as the index has it now."""
+
+    path: str
+    symbol: str  # empty for the whole file
+    lines: tuple[int, int]
+    # A hash of the code's shape. A file's is followed by its longest words, to find it if it moves.
+    fingerprint: str
+
+    @property
+    def about(self) -> str:
+        """The place as a fact's `about` names it."""
+        return f"{self.path}:{self.symbol}" if self.symbol else self.path
+
+
+class FilePlaces:
+    """One file's chunks, arranged so that finding a place costs no more than the place's size."""
+
+    def __init__(self, path: str, chunks: Sequence[Chunk]) -> None:
+        self._path = path
+        self._chunks = chunks
+        self._constants = Constants(path, chunks)
+        self._found: dict[str, list[Place]] = {}
+        self._defined = {chunk.symbol for chunk in chunks} - {""}
+        # `A.b.c` is a part of `A`, `A.b` and `A.b.c`, and its short names are `b.c` and `c`.
+        self._parts: dict[str, list[Chunk]] = defaultdict(list)
+        self._full_names: dict[str, set[str]] = defaultdict(set)
+        for chunk in chunks:
+            names = chunk.symbol.split(".")
+            self._parts[chunk.symbol].append(chunk)
+            for at in range(1, len(names)):
+                self._parts[".".join(names[:at])].append(chunk)
+                self._full_names[".".join(names[at:])].add(chunk.symbol)
+
+    def parts(self, symbol: str) -> list[Chunk]:
+        """Return the chunks of a definition and its members, or the statements of a constant.
+
+        An empty symbol gives all the chunks.
+        """
+        if not symbol:
+            return list(self._chunks)
+        return self._parts.get(symbol) or self._constants.declarations(symbol)
+
+    def named(self, symbol: str) -> list[Place]:
+        """Return the places that a symbol may refer to.
+
+        That is the file if the symbol is empty, else each definition so named, else each constant.
+        """
+        if symbol not in self._found:
+            named = self._parts_by_name(symbol)
+            self._found[symbol] = [place_of(self._path, name, named[name]) for name in named]
+        return self._found[symbol]
+
+    def _parts_by_name(self, symbol: str) -> dict[str, list[Chunk]]:
+        """Return the parts of each thing that a symbol may refer to, by its full name."""
+        is_exact = not symbol or symbol in self._defined
+        if names := [symbol] if is_exact else sorted(self._full_names.get(symbol, ())):
+            return {name: self.parts(name) for name in names}
+        if at_top_level := self._constants.declarations(symbol):
+            return {symbol: at_top_level}
+        if "." in symbol:
+            owner, _, name = symbol.rpartition(".")
+            owners = [
+                full
+                for full in self._full_names.get(owner, ())
+                if full.removesuffix(f".{owner}") in self._defined
+            ]
+        else:
+            name, owners = symbol, list(self._constants.mentioning(symbol) - {""})
+        within = (f"{owner}.{name}" for owner in sorted(owners))
+        return {full: parts for full in within if (parts := self._constants.declarations(full))}
+
+
+def place_of(path: str, symbol: str, parts: Sequence[Chunk]) -> Place:
+    """Build the place that consists of these chunks, with its fingerprint."""
+    lines = (parts[0].lines[0], parts[-1].lines[1]) if parts else (1, 1)
+    words = fingerprint.tokens(path, "\n".join(chunk.content for chunk in parts))
+    terms = set() if symbol else set(tokens.terms(" ".join(words)))
+    hints = sorted(terms, key=lambda term: (-len(term), term))[:_HINTS]
+    return Place(path, symbol, lines, " ".join([fingerprint.digest(words), *hints]))
