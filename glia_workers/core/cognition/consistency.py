@@ -15,11 +15,17 @@ directly. Nothing looks beyond one connected component.
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import chain, islice
 from typing import NamedTuple
 
 from glia_workers.core.cognition.claims.claim import RELATION, TRUTH, Claim, clash, names_agree
 
 RIVALS = 64  # a claim is compared with at most this many of the newest about the same thing
+# A component's cycles may name each of its claims this many times, on average. After that, only
+# cycles of up to this length are reported, since n claims can close n cycles of length n.
+_BLAME = 10
+_MOST_SORTS = 16  # of the values that are carried through one component
+_MOST_BITS = 8192  # a value is carried no further once its exact fraction is this long
 _ZERO = (Fraction(0), Fraction(0))  # under both readings of a unit; see `claims.quantities`
 _IsSettled = Callable[[frozenset[str]], bool]
 
@@ -45,7 +51,14 @@ class _Potential(NamedTuple):
     scale: Fraction
     shift: tuple[Fraction, ...]  # under each reading of the units
     name: tuple[str, ...]  # for a value that is not a number
-    path: frozenset[FactClaim]  # the edges up to the root
+    edge: FactClaim | None = None  # the edge towards the root
+    parent: str = ""  # the key at the other end of that edge, or "" for the ground
+    depth: int = 0  # how many edges lead to the root
+
+    @property
+    def is_too_long(self) -> bool:
+        numbers = (self.scale, *self.shift)
+        return any((abs(n.numerator) | n.denominator).bit_length() > _MOST_BITS for n in numbers)
 
 
 def clashes(said: Sequence[FactClaim], is_settled: _IsSettled = lambda _: False) -> list[Clash]:
@@ -63,9 +76,13 @@ def clashes(said: Sequence[FactClaim], is_settled: _IsSettled = lambda _: False)
         for facts, kind in _direct_clashes(about, is_settled):
             found.setdefault(facts, kind)
     for component in _components(by_key):
-        for edges in _cycles(component):
+        room = _BLAME * len(component)
+        for cycle in _cycles(component):
+            longest = max(room, _BLAME)
+            edges = list(islice(cycle, longest + 1))
+            room -= len(edges)
             facts = frozenset(edge.fact for edge in edges)
-            if len(facts) > 1 and not is_settled(facts):
+            if len(edges) <= longest and len(facts) > 1 and not is_settled(facts):
                 found.setdefault(facts, "chain")
     return [Clash(*pair) for pair in found.items()]
 
@@ -86,6 +103,8 @@ def _direct_clashes(about: Sequence[FactClaim], is_settled: _IsSettled) -> Itera
         alike = [each for each in alike if len(values[each.fact] - {None}) <= 1]
         for one in alike:
             for other in alike[:RIVALS]:
+                if one.claim.value == other.claim.value and one.claim.sign == other.claim.sign:
+                    continue
                 pair = frozenset((one.fact, other.fact))
                 if len(pair) == 2 and clash(one.claim, other.claim) and not is_settled(pair):
                     yield Clash(pair, "negation" if sort == TRUTH else "value")
@@ -107,13 +126,17 @@ def _components(by_key: dict[str, list[FactClaim]]) -> Iterator[list[FactClaim]]
         yield list(dict.fromkeys(each for key in keys for each in by_key[key]))
 
 
-def _cycles(component: Sequence[FactClaim]) -> Iterator[frozenset[FactClaim]]:
-    """Yield each cycle of claims in a component that cannot all hold."""
+def _cycles(component: Sequence[FactClaim]) -> Iterator[Iterator[FactClaim]]:
+    """Yield each cycle of claims in a component that cannot all hold.
+
+    A cycle is walked only as far as it is read, which must be before the next is asked for.
+    """
     relations = [each for each in component if each.claim.other]
     stated = [e for e in component if not e.claim.other and e.claim.sign == "="]
     offset_sorts = (e.claim.value[3] for e in relations if e.claim.sign == "=")
     # Seconds and counts say nothing of each other, so each sort has its own ground.
-    for sort in dict.fromkeys(["", *offset_sorts, *(each.claim.sort for each in stated)]):
+    sorts = dict.fromkeys(["", *offset_sorts, *(each.claim.sort for each in stated)])
+    for sort in islice(sorts, _MOST_SORTS):
         is_numeric = sort[:1] in ("#", "")
         edges = [
             each
@@ -130,8 +153,20 @@ def _cycles(component: Sequence[FactClaim]) -> Iterator[frozenset[FactClaim]]:
             if edge.claim.sign != "=" or edge.claim.value[3] in ("", sort):
                 one, other = forest.get(edge.claim.key), forest.get(edge.claim.other)
                 if one and other and _has_residue(edge.claim, one, other, sort):
-                    yield (one.path ^ other.path) | {edge}
+                    yield _closed_by(edge, forest)
     yield from _circular_orders([each for each in relations if each.claim.sign == ">"])
+
+
+def _closed_by(edge: FactClaim, forest: dict[str, _Potential]) -> Iterator[FactClaim]:
+    """Yield an edge, and the path through the forest that joins its two ends."""
+    yield edge
+    ends = [edge.claim.key, edge.claim.other]
+    while ends[0] != ends[1]:
+        ends.sort(key=lambda key: forest[key].depth if key else 0)
+        deeper = forest[ends[1]]
+        assert deeper.edge
+        yield deeper.edge
+        ends[1] = deeper.parent
 
 
 def _forest(edges: Sequence[FactClaim], grounds: Iterable[FactClaim]) -> dict[str, _Potential]:
@@ -148,7 +183,7 @@ def _forest(edges: Sequence[FactClaim], grounds: Iterable[FactClaim]) -> dict[st
     for ground in grounds:
         claim = ground.claim
         shift, name = (claim.amounts, ()) if claim.is_quantity else (_ZERO, claim.value)
-        forest[claim.key] = _Potential("", Fraction(0), shift, name, frozenset([ground]))
+        forest[claim.key] = _Potential("", Fraction(0), shift, name, ground, depth=1)
 
     def grow(waiting: deque[str]) -> None:
         while waiting:
@@ -157,13 +192,14 @@ def _forest(edges: Sequence[FactClaim], grounds: Iterable[FactClaim]) -> dict[st
                 is_forward = key == edge.claim.other
                 if (far := edge.claim.key if is_forward else edge.claim.other) not in forest:
                     moved = _across(edge.claim, forest[key], is_forward)
-                    forest[far] = moved._replace(path=moved.path | {edge})
-                    waiting.append(far)
+                    if not moved.is_too_long:
+                        forest[far] = moved._replace(edge=edge, parent=key, depth=moved.depth + 1)
+                        waiting.append(far)
 
     grow(deque(forest))
     for key in list(touching):
         if key not in forest:
-            forest[key] = _Potential(key, Fraction(1), _ZERO, (), frozenset())
+            forest[key] = _Potential(key, Fraction(1), _ZERO, ())
             grow(deque([key]))
     return forest
 
@@ -200,7 +236,7 @@ def _has_residue(claim: Claim, one: _Potential, other: _Potential, sort: str) ->
     return all((a == b) == (claim.sign == "!=") for a, b in pairs)
 
 
-def _circular_orders(orders: Sequence[FactClaim]) -> Iterator[frozenset[FactClaim]]:
+def _circular_orders(orders: Sequence[FactClaim]) -> Iterator[Iterator[FactClaim]]:
     """Yield each circle of orderings, such as A before B, B before C, and C before A.
 
     The search is depth first, along one axis of comparison at a time.
@@ -220,7 +256,7 @@ def _circular_orders(orders: Sequence[FactClaim]) -> Iterator[frozenset[FactClai
                 done.add(node)
                 del stack[-1], depth[node], path[-1:]
             elif (far := (node[0], edge.claim.other)) in depth:
-                yield frozenset([*path[depth[far] :], edge])
+                yield chain([edge], islice(reversed(path), len(path) - depth[far]))
             elif far not in done:
                 depth[far] = len(stack)
                 path.append(edge)

@@ -44,9 +44,8 @@ class Annotator:
         found: dict[str, Any] = {"stale": True, "stale_reason": reason} if reason else {}
         for store in (store for store in self.stores if store.scope == fact.scope):
             with store.guard():
-                if groups := self.conflicts[fact.scope].of(fact.id):
-                    others = {id: None for group in groups for id in group.ids if id != fact.id}
-                    found["conflicts"] = list(others)
+                if rivals := self.conflicts[fact.scope].rivals(fact.id):
+                    found["conflicts"] = rivals
                 if fact.superseded_by:
                     found["superseded_by"] = self.conflicts[fact.scope].successor(fact)
                 for usage in store.cognition.usage([fact.id]).values():

@@ -7,13 +7,13 @@ from typing import Any
 
 import apsw
 
-from glia_workers.core.cognition.claims.claim import Claim
+from glia_workers.core.cognition.claims.claim import RELATION, Claim
 from glia_workers.core.cognition.consistency import RIVALS, FactClaim
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.store.sqlite.rows import fetch
 
-_MOST_KEYS = 512  # how many subjects `around` follows from one fact
 _SELECT = "SELECT c.stamp, id, c.row, claim FROM claims c JOIN facts f ON f.row = c.fact"
+_IS_RELATION = f"""instr(claim, '","{RELATION}","')"""  # the sort follows the key
 
 
 def write(connection: apsw.Connection, fact: int, claims: Sequence[Claim]) -> None:
@@ -28,21 +28,37 @@ def write(connection: apsw.Connection, fact: int, claims: Sequence[Claim]) -> No
     connection.executemany(query, rows)
 
 
-def around(connection: apsw.Connection, id: str) -> list[FactClaim]:
-    """Return the claims that are connected to a fact by shared keys, newest first.
+def contestable(connection: apsw.Connection, id: str) -> list[FactClaim]:
+    """Return those of a fact's claims that could be in a conflict.
 
-    The fact's own are among them, unless no other fact speaks of the same thing.
+    Another fact must speak of the same thing. A relation also needs another claim at each end, or
+    it is on no cycle.
     """
-    has_rival = "SELECT 1 FROM claims o WHERE o.key = c.key AND o.fact != c.fact"
-    own = fetch(connection, f"{_SELECT} WHERE id = ? AND EXISTS ({has_rival})", (id,))
-    rows = set(own)
-    keys = list(dict.fromkeys(key for each in _parse(own) for key in each.claim.keys))
-    for key in keys:  # the list grows as the loop finds more
-        query = f"{_SELECT} WHERE key = ? ORDER BY c.stamp DESC, c.row DESC LIMIT {RIVALS}"
-        found = fetch(connection, query, (_hash(key),))
-        rows.update(found)
-        further = (k for each in _parse(found) for k in each.claim.keys if k not in keys)
-        keys += list(dict.fromkeys(further))[: max(_MOST_KEYS - len(keys), 0)]
+    others = "SELECT 1 FROM claims o WHERE o.key = c.key AND o.fact != c.fact"
+    own = _parse(fetch(connection, f"{_SELECT} WHERE id = ? AND EXISTS ({others})", (id,)))
+    second = "SELECT 1 FROM claims WHERE key = ? LIMIT 1 OFFSET 1"
+    return [
+        each
+        for each in own
+        if all(fetch(connection, second, (_hash(key),)) for key in each.claim.keys)
+    ]
+
+
+def connected(connection: apsw.Connection, start: str) -> list[FactClaim]:
+    """Return the claims about a key and about all that relations join to it, newest first.
+
+    Each key gives all of its relations, and its newest `RIVALS` other claims.
+    """
+    relations = f"{_SELECT} WHERE key = ? AND {_IS_RELATION}"
+    newest = f"{_SELECT} WHERE key = ? AND NOT {_IS_RELATION} ORDER BY c.stamp DESC, c.row DESC"
+    rows, waiting, seen = [], [start], {start}
+    while waiting:
+        key = (_hash(waiting.pop()),)
+        related = fetch(connection, relations, key)
+        rows += related + fetch(connection, f"{newest} LIMIT {RIVALS}", key)
+        further = {key for each in _parse(related) for key in each.claim.keys} - seen
+        seen |= further
+        waiting += further
     return _parse(rows)
 
 

@@ -57,10 +57,17 @@ class Cognition:
         """Return the regions that bind a memory to those that were used with it."""
         return usage.bindings(self._connection, id) if self.has_usage else []
 
-    def claims(self, around: str | None = None) -> list[FactClaim]:
-        """Return the claims that may conflict: all, or those connected to the fact `around`."""
-        connection = self._connection
-        return claims.around(connection, around) if around else claims.shared(connection)
+    def claims(self) -> list[FactClaim]:
+        """Return every claim that may be in a conflict, newest first."""
+        return claims.shared(self._connection)
+
+    def claims_of(self, id: str) -> list[FactClaim]:
+        """Return those of one fact's claims that may be in a conflict."""
+        return claims.contestable(self._connection, id)
+
+    def claims_around(self, key: str) -> list[FactClaim]:
+        """Return the claims about a key and about all that relations join to it, newest first."""
+        return claims.connected(self._connection, key)
 
     def tier(self, id: str) -> int:
         """Return a fact's tier, as a position in `lifecycle.TIERS`."""
