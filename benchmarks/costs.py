@@ -18,6 +18,7 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
+from benchmarks.costs_watcher import ignored_folder
 from benchmarks.ranking.scores import table
 from benchmarks.speed.timing import shown
 from glia_workers import Memory
@@ -126,6 +127,10 @@ def long_word(n: int) -> Costs:
         return {"recall": cpu_seconds(partial(memory.recall, word[::-1])), "recall, memory": peak}
 
 
+def watching(n: int) -> Costs:
+    return {"watcher": ignored_folder(n).cpu_seconds}
+
+
 # Each input's name, its n, and what measures it.
 INPUTS: list[tuple[str, int, Callable[[int], Costs]]] = [
     ("Letters in one word", 1000, long_word),
@@ -143,6 +148,7 @@ INPUTS: list[tuple[str, int, Callable[[int], Costs]]] = [
     ("Claims in a chain", 300, partial(claimed, chain)),
     ("Claims in a cycle", 300, partial(claimed, cycle)),
     ("Values of one subject", 300, partial(claimed, values)),
+    ("Files in an ignored folder", 3000, watching),
 ]
 
 

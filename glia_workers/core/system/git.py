@@ -96,6 +96,15 @@ def tracks(folder: Path, name: str) -> bool:
     return bool(run(folder, "ls-files", "--", name))
 
 
+def outside_sparse_checkout(folder: Path) -> set[str]:
+    """Return the tracked paths that a sparse checkout leaves out. Only such a one starts git."""
+    checkout = top(folder)
+    if not checkout or not os.path.lexists(folders_of(checkout)[0] / "info" / "sparse-checkout"):
+        return set()
+    listed = (run(folder, "ls-files", "-t", "-z") or "").split("\0")
+    return {entry[2:] for entry in listed if entry.startswith("S ")}
+
+
 def head(folder: Path) -> dict[str, str]:
     """Return the `branch` and `commit` that are checked out, leaving out any that is missing."""
     if (checkout := top(folder)) is None:

@@ -35,6 +35,8 @@ def current_anchor(pipeline: Pipeline, fact: Fact) -> dict[str, Any]:
     if not fact.about:
         return {}
     with _fresh_anchors(pipeline, split_anchor(fact.about)[0]) as anchors:
+        if anchors.is_out_of_sight(fact):
+            return {}
         place = anchors.locate(fact)
     return {"about": place.about, "anchors": [place.fingerprint]} if place else {"anchors": [GONE]}
 
