@@ -8,22 +8,35 @@ Value = TypeVar("Value")
 
 _caches: list[dict[Any, Any]] = []
 
+_LONGEST_KEY = 100  # bytes; a longer word is pasted data, which is large and seldom comes again
+_USUAL_KEY = 16  # bytes; a longer key takes the room of several, since its result is larger too
+
 
 def memo(most: int) -> Callable[[Callable[[str], Value]], Callable[[str], Value]]:
     """Return a decorator that caches up to `most` results of a function of one string.
 
     Unlike with `lru_cache`, a hit is a bare dict lookup, and a full cache is simply emptied.
+    Long strings are not cached, so the size of a cache is bounded whatever it is given.
     """
 
     def decorate(function: Callable[[str], Value]) -> Callable[[str], Value]:
         class Cache(dict[str, Value]):
             """Computes a value at its first look-up, and starts afresh when it is full."""
 
+            taken = 0  # the room that its entries take, counted in usual keys
+
             def __missing__(self, key: str) -> Value:
-                if len(self) >= most:
-                    self.clear()
-                self[key] = value = function(key)
+                value, size = function(key), len(key.encode(errors="replace"))
+                if size <= _LONGEST_KEY:
+                    if self.taken >= most:
+                        self.clear()
+                    self.taken += 1 + size // _USUAL_KEY
+                    self[key] = value
                 return value
+
+            def clear(self) -> None:
+                super().clear()
+                self.taken = 0
 
         return clearable(Cache()).__getitem__
 
