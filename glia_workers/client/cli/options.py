@@ -69,7 +69,7 @@ _FILTERS = (
         "--path", metavar="PATH", help="From this file, folder or glob.", callback=_from_here
     ),
     click.option("--author", metavar="NAME", help="Facts by this author."),
-    click.option("--since", metavar="WHEN", help="Facts from this date on, or this recent (7d)."),
+    click.option("--since", metavar="WHEN", help="Facts from this time on: a date, 7d, yesterday."),
     click.option("--until", metavar="WHEN", help="Facts up to and including this date."),
     click.option("--scope", type=click.Choice(SCOPES), help="Only the project's, or only global."),
     click.option("--branch", metavar="NAME", help="Facts learned on this git branch."),

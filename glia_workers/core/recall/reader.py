@@ -1,5 +1,6 @@
 """Opening the stores that a query's filters ask for, each as one consistent snapshot."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -52,7 +53,8 @@ def open_reader(project: Project, stores: Stores, keywords: FilterKeywords) -> I
     """Open the stores read-only, for as long as the block lasts. It never waits for a writer."""
     filters = Filters(**keywords)
     if filters.path and ((path := Path(filters.path)).is_absolute() or ".." in path.parts):
-        filters = replace(filters, path=links.indexed_path(project, filters.path))
+        inside = links.indexed_path(project, filters.path)
+        filters = replace(filters, path=inside and f"./{inside}")
     wanted = [store for store in stores.existing_facts() if filters.wants_facts(store.scope)]
     with ExitStack() as stack:
         present = [stack.enter_context(store.read()) for store in wanted]
@@ -61,4 +63,16 @@ def open_reader(project: Project, stores: Stores, keywords: FilterKeywords) -> I
             stack.enter_context(as_of.changed_since(snapshot, filters.stamp))
             for snapshot in (present if filters.as_of else ())
         ]
+        if _may_be_an_ending(filters.path, project) and not filters.path_matches(index, present):
+            filters = replace(filters, at_any_depth=True)
         yield Reader(present + past, index, filters, Annotator(present, index, project.root))
+
+
+def _may_be_an_ending(path: str | None, project: Project) -> bool:
+    """Return whether a path filter may be only the end of a path, as `fares.ts` may.
+
+    It is whole if it starts with `./`, or if the project has such a file, indexed or not.
+    """
+    if not path or path.startswith(("./", "*")):
+        return False
+    return not os.path.lexists(project.root / path)

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 from glia_workers.core.errors import InputError
 from glia_workers.core.model.note import Note, NoteCode
-from glia_workers.core.recall.query.parser import Query, parse
-from glia_workers.core.recall.rank import fusion, spelling
+from glia_workers.core.recall.query.parser import Query, is_blank, parse
+from glia_workers.core.recall.rank import fusion, inflection, literals, spelling
 from glia_workers.core.recall.rank.embeddings import Meaning
 from glia_workers.core.recall.rank.evidence import Evidence, shares_of, spread
 from glia_workers.core.recall.rank.experience import Experience
 from glia_workers.core.recall.rank.explore import Association, associations
 from glia_workers.core.recall.rank.matcher import holder_count, rarities
+from glia_workers.core.recall.rank.newest import newest
 from glia_workers.core.recall.rank.ranker import Ranker
 from glia_workers.core.recall.rank.related_tags import related_tags
 from glia_workers.core.recall.rank.searchable import Candidate, Searchable
@@ -30,7 +31,7 @@ class Options(NamedTuple):
 
 
 def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options: Options) -> Recall:
-    """Rank everything that the reader can see against a query."""
+    """Rank everything that the reader can see against a query. A blank one lists the facts."""
     limit, explore, explain, unfinished = options
     if limit < 1:
         raise InputError("the limit must be at least 1")
@@ -38,11 +39,13 @@ def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options:
 
     # 1. Understand the query.
     query = spelling.completed(parse(text), stores) if unfinished else parse(text)
-    query, corrections = spelling.corrected(query, stores, ranker)
-    said = [f"nothing has {typed!r}, so {word!r} was tried" for typed, word in corrections.items()]
-    if filters.path and stores and not any(store.mask.any() for store in stores):
-        said.append(f"nothing in the memory is under the path {filters.path}")
-    notes: list[str] = [Note(sentence, NoteCode.QUERY) for sentence in said]
+    if is_blank(text):
+        return _listed(text, reader, limit)
+    inflection.add_sure_forms(query, stores, ranker)
+    in_words, corrections = spelling.corrected(query, stores, ranker)
+    inflection.add_possible_forms(in_words, stores, ranker)
+    query = literals.with_literals(in_words, stores, ranker)
+    notes = _query_notes(query, corrections) + _path_notes(reader)
     if not query.terms or not stores:
         return Recall(text, [], notes)
 
@@ -54,7 +57,7 @@ def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options:
     if not filters.as_of:
         notes += map(Note, meaning.add(query.text, evidence, ranker))
     experience = Experience(() if filters.as_of else annotator.stores)
-    asked, known = _shares(query, stores)
+    asked, known = _asked_shares(in_words, stores), _known_shares(query, in_words, stores)
     for store in stores:
         experience.add_cues(store, evidence[store], asked, ranker)
 
@@ -76,16 +79,62 @@ def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options:
     return Recall(text, hits, notes, related_tags(hits, query, reader.searchable_facts))
 
 
-def _shares(query: Query, stores: list[Searchable]) -> tuple[dict[str, float], dict[str, float]]:
-    """Return each term's share of the query: among all its terms, and among those in some text.
+def _listed(text: str, reader: Reader, limit: int) -> Recall:
+    """Answer a query with no words by the facts that pass the filters."""
+    hits = newest(reader.searchable_facts, limit)
+    passing = sum(int(store.mask.sum()) for store in reader.searchable_facts)
+    notes = _path_notes(reader)
+    if passing > limit:
+        said = f"these are {limit:,} of {passing:,} facts, the pinned and the newest first"
+        notes.append(Note(said, NoteCode.QUERY))
+    elif not hits and reader.searchable_code:
+        notes.append(Note("only facts are listed; code is found by words", NoteCode.QUERY))
+    return Recall(text, hits, notes)
 
-    A word that is in no text can still have led somewhere before, so cues use the first.
+
+def _query_notes(query: Query, corrections: dict[str, str]) -> list[str]:
+    """Say where the query was not taken as the asker may have meant it."""
+    said = [f"nothing has {typed!r}, so {word!r} was tried" for typed, word in corrections.items()]
+    said += [
+        f"a query does not filter; to keep only {value!r}, use --{name} or the argument `{name}`"
+        for name, value in query.filters.items()
+    ]
+    if not query.terms:
+        said.append("the query has no words; '*' lists the facts")
+    return [Note(sentence, NoteCode.QUERY) for sentence in said]
+
+
+def _path_notes(reader: Reader) -> list[str]:
+    """Say if the path filter covers nothing, or was taken as the end of a path."""
+    path, stores = reader.filters.path, reader.searchables
+    if path and stores and not any(store.mask.any() for store in stores):
+        said = f"nothing in the memory is under the path {path.removeprefix('./')}"
+    elif reader.filters.at_any_depth:
+        said = f"nothing has the whole path {path}, so the paths that end so were searched"
+    else:
+        return []
+    return [Note(said, NoteCode.QUERY)]
+
+
+def _worth(query: Query, stores: list[Searchable]) -> dict[str, float]:
+    """Return how much each term of a query counts. Even the commonest keep some weight."""
+    return {term: 1 + rare for term, rare in rarities(stores, query.terms).items()}
+
+
+def _asked_shares(query: Query, stores: list[Searchable]) -> dict[str, float]:
+    """Return each term's share of the query. One that is in no text can still be a cue."""
+    return shares_of(_worth(query, stores))
+
+
+def _known_shares(query: Query, in_words: Query, stores: list[Searchable]) -> dict[str, float]:
+    """Return each term's share among those that are in some text.
+
+    A guessed word gets less, by its weight in `in_words`, the query before literals were added.
     """
-    # The 1 is added so that even the commonest terms keep some weight.
-    worth = {term: 1 + rare for term, rare in rarities(stores, query.terms).items()}
+    worth = _worth(query, stores)
     known = {term: weight for term, weight in worth.items() if holder_count(stores, term)}
     shares = shares_of(known or worth)
-    return shares_of(worth), {t: share * query.terms[t] for t, share in shares.items()}
+    return {t: share * in_words.terms.get(t, 1) for t, share in shares.items()}
 
 
 def _explored(

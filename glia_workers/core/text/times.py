@@ -1,14 +1,23 @@
-"""Converting dates as people write them. A time with no zone counts as UTC unless noted."""
+"""Converting dates as people write them. With no zone, a fact's is UTC and a filter's is local."""
 
 import re
 import warnings
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
+from typing import NamedTuple
 
 from glia_workers.core.errors import InputError
+from glia_workers.core.text import relative_times
 
 Moment = str | int | float | date
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+
+
+class Bound(NamedTuple):
+    """One end of a filter's range of time, in seconds since 1970."""
+
+    instant: int
+    on_the_clock: int  # its local date and time read as UTC, as `seconds` reads those with no zone
 
 
 def iso(value: Moment) -> str:
@@ -32,43 +41,58 @@ def seconds(moment: str) -> int:
     return int((parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)).timestamp())
 
 
-def bound(value: Moment, *, end: bool) -> int:
-    """Return a filter's limit, in seconds since 1970, from a date, a time or an age like `7d`.
+def has_zone(moment: str) -> bool:
+    """Return whether a value that `iso` returned names its zone."""
+    return datetime.fromisoformat(moment).tzinfo is not None
 
-    With `end`, a date means its last second, so that the whole day is included.
+
+def bound(value: Moment, *, end: bool) -> Bound:
+    """Return a filter's limit from a date, a time, an age like `7d`, or words like `yesterday`.
+
+    With `end`, a day means its last second, so that the whole day is included.
     """
-    if span := _span(value):
-        return int((datetime.now(UTC) - span).timestamp())
-    moment = iso(value)
-    return seconds(moment) + (86_399 if end and "T" not in moment else 0)
+    first, last = _extent(value)
+    moment = (last if end else first).replace(microsecond=0)
+    on_the_clock = seconds(moment.isoformat())
+    try:
+        return Bound(int(moment.timestamp()), on_the_clock)
+    except (ValueError, OverflowError, OSError):  # the system has no zone for such a year
+        return Bound(on_the_clock, on_the_clock)
 
 
 def deadline(value: Moment) -> str:
     """Return an expiry in ISO 8601, from a date, a time or a span from now like `7d`."""
     span = _span(value)
-    return (datetime.now(UTC) + span).isoformat(timespec="seconds") if span else iso(value)
+    return iso(value) if span is None else (datetime.now(UTC) + span).isoformat(timespec="seconds")
 
 
 def stamp_at(value: Moment) -> int:
-    """Return the last stamp within a date or a time, or the stamp at an age like `7d`.
-
-    A value with no zone is in the machine's zone, because times are shown in that zone.
-    """
-    if span := _span(value):
-        return int((datetime.now(UTC) - span).timestamp() * 1e6)
-    moment = iso(value)
-    precision = 1 if "." in moment else 10**6
-    duration = precision if "T" in moment else 86_400 * 10**6  # in microseconds
+    """Return the last stamp within a value that `bound` takes."""
+    _, last = _extent(value)
     try:
-        return round(datetime.fromisoformat(moment).timestamp() * 1e6) + duration - 1
-    except (ValueError, OverflowError):
-        raise InputError(f"the date {moment} is out of range") from None
+        return int(last.replace(microsecond=0).timestamp()) * 10**6 + last.microsecond
+    except (ValueError, OverflowError, OSError):
+        raise InputError(f"the date {last.date()} is out of range") from None
 
 
 def from_stamp(stamp: int, *, exact: bool = False) -> str:
     """Return a stamp (microseconds since 1970) in ISO 8601, to the second unless `exact`."""
     moment = datetime.fromtimestamp(stamp // 10**6, UTC).replace(microsecond=stamp % 10**6)
     return moment.isoformat(timespec="microseconds" if exact else "seconds")
+
+
+def _extent(value: Moment) -> tuple[datetime, datetime]:
+    """Return the first and last microsecond of a filter's value. With no zone, they are local."""
+    if (span := _span(value)) is not None:
+        then = datetime.now(UTC) - span
+        return then, then
+    if isinstance(value, str) and (named := relative_times.extent(value, datetime.now())):
+        return named
+    text = iso(value)
+    first = datetime.fromisoformat(text)
+    if "T" not in text:
+        return first, datetime.combine(first, time.max)
+    return first, first if "." in text else first.replace(microsecond=time.max.microsecond)
 
 
 def _span(value: Moment) -> timedelta | None:

@@ -4,7 +4,8 @@ import sys
 import pytest
 
 from glia_workers import GliaError, Memory
-from tests.support import glia, ids, sources, sql, until, write, write_lock
+from glia_workers.core.recall.query.parser import parse
+from tests.support import glia, ids, run, sources, sql, until, write, write_lock
 
 AUTH = """import hmac
 
@@ -45,9 +46,6 @@ def test_a_sentence_finds_what_shares_some_words_and_nonsense_finds_nothing(shop
         "(foo",
         "C++",
         "AND",
-        "*",
-        "",
-        " ",
         "\0",
         "\udcff",
         "%",
@@ -75,6 +73,24 @@ def test_any_script_is_found(shop, text, query):
     assert ids(shop, query) == []
     shop.learn(text, id="new")
     assert ids(shop, query) == ["new"]
+
+
+@pytest.mark.parametrize("query", ["", " ", "*"])
+def test_a_query_with_no_words_gives_the_facts_that_pass_the_filters(root, shop, query):
+    shop.learn("Carts are emptied nightly.", id="pinned", pinned=True, at="2019-01-01")
+    shop.learn("I prefer tabs.", id="newest", scope="global")
+    shop.learn("Trying a fix.", layer="working", session="s")
+    assert ids(shop, query) == ["pinned", "newest", "expiry"]
+    assert ids(shop, query, tags=["auth"]) == ["expiry"]
+    assert "2 of 3 facts" in shop.recall(query, limit=2).notes[0]
+    assert "code is found by words" in shop.recall(query, kind="code").notes[0]
+    assert "fact expiry" in run(root, "recall", query, "--tags", "auth").stdout
+    assert sources(shop, f"{query} total") == ["src/cart.py"]
+
+
+def test_a_long_run_of_accents_is_cut_before_it_is_normalised():
+    marks = "\u0301\u0316"
+    assert parse(f"a{marks * 40_000}cart").words == [f"a{marks * 15}", "cart"]
 
 
 def test_limits_are_named(shop):

@@ -28,10 +28,13 @@ def recall(
 ) -> None:
     """Find the facts and code that match a query.
 
+    The query '*' lists the facts that pass the filters.
+
     \b
     Example:
       glia recall "authentication session token"
       glia recall "why do we retry" --kind fact --json
+      glia recall '*' --tags todo
     """
     from glia_workers.client.cli import hits
 

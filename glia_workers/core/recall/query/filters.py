@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from typing import Any, TypedDict
 
 import numpy as np
@@ -11,10 +10,11 @@ from numpy.typing import NDArray
 
 from glia_workers.core.cognition.lifecycle import TIERS
 from glia_workers.core.errors import InputError
-from glia_workers.core.model import rules
+from glia_workers.core.model import labels, rules
 from glia_workers.core.model.fact import LAYERS, split_anchor
 from glia_workers.core.model.glyph_builder import PINNED, label_terms, session_key
 from glia_workers.core.project.paths import SCOPES
+from glia_workers.core.recall.query.path_pattern import PathPattern
 from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.text import times
@@ -60,7 +60,9 @@ class Filters:
     pinned: bool = False
     tier: str | None = None
     as_of: times.Moment | None = None
+    at_any_depth: bool = False  # whether `path` may start in any folder
     stamp: int = field(init=False, default=0)  # the time of `as_of`, or else now, in microseconds
+    _pattern: PathPattern = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
@@ -68,8 +70,12 @@ class Filters:
                 raise InputError(f"there is no {name} {value!r}; choose from {', '.join(choices)}")
         now = time.time_ns() // 1000
         object.__setattr__(self, "stamp", times.stamp_at(self.as_of) if self.as_of else now)
-        tags = self.tags.split(",") if isinstance(self.tags, str) else self.tags or ()
+        tags = labels.parse(self.tags or ())
         object.__setattr__(self, "tags", tuple(tag.strip() for tag in tags if tag.strip()))
+        folders = "**/" if self.at_any_depth else ""
+        object.__setattr__(self, "_pattern", PathPattern(folders + (self.path or "")))
+        for moment in filter(None, [self.since, self.until]):
+            times.bound(moment, end=False)  # a bad date is refused even if there are no facts
 
     @property
     def wants_code(self) -> bool:
@@ -83,8 +89,8 @@ class Filters:
 
     @property
     def _has_fact_filter(self) -> bool:
-        labels = self.tags or self.layer or self.author or self.branch or self.commit or self.pinned
-        return bool(labels or self.tier or self.since or self.until or self.as_of)
+        named = self.tags or self.layer or self.author or self.branch or self.commit or self.pinned
+        return bool(named or self.tier or self.since or self.until or self.as_of)
 
     def wants_facts(self, scope: str) -> bool:
         return self.kind in (None, "fact") and self.scope in (None, scope)
@@ -93,7 +99,7 @@ class Filters:
         """Mark the chunks that pass the filters."""
         if not self.path:
             return snapshot.corpus.alive
-        files = [file.row for file in snapshot.files() if self._matches_path(file.path)]
+        files = [file.row for file in snapshot.files() if self._pattern.matches(file.path)]
         return snapshot.corpus.alive & np.isin(snapshot.corpus.group, files)
 
     def visible(self, snapshot: FactSnapshot) -> Mask:
@@ -110,9 +116,9 @@ class Filters:
         if self.layer:
             mask &= corpus.role == LAYERS.index(self.layer)
         if self.since:
-            mask &= corpus.at >= times.bound(self.since, end=False)
+            mask &= _within(snapshot, times.bound(self.since, end=False), np.greater_equal)
         if self.until:
-            mask &= corpus.at <= times.bound(self.until, end=True)
+            mask &= _within(snapshot, times.bound(self.until, end=True), np.less_equal)
         labels = label_terms(self.tags, self.author)
         for term in [*labels, PINNED] if self.pinned else labels:
             labelled = np.zeros_like(mask)
@@ -125,8 +131,7 @@ class Filters:
             return np.isin(corpus.glyph, rows)
 
         if self.path:
-            about = having("about", self._matches_about)
-            mask &= about | having("source", self._matches_path)
+            mask &= np.isin(corpus.glyph, self._facts_under_path(snapshot))
         if self.branch:
             mask &= having("branch", lambda branch: branch == self.branch)
         if self.commit:
@@ -137,17 +142,38 @@ class Filters:
             mask &= having("stamp", lambda stamp: stamp <= self.stamp)
         return mask
 
+    def path_matches(self, index: IndexSnapshot | None, facts: Iterable[FactSnapshot]) -> bool:
+        """Return whether the path filter matches any file, or any fact's source or anchor."""
+        if index and any(self._pattern.matches(file.path) for file in index.files()):
+            return True
+        return any(map(self._facts_under_path, facts))
+
+    def _facts_under_path(self, snapshot: FactSnapshot) -> list[int]:
+        """Return the glyph rows of the facts whose source or anchor passes the path filter."""
+        anchors, sources = snapshot.by_glyph("about").items(), snapshot.by_glyph("source").items()
+        rows = [row for row, about in anchors if self._matches_about(about)]
+        return rows + [row for row, source in sources if self._pattern.matches(source)]
+
     def _matches_about(self, about: str) -> bool:
         """Return whether the path filter names what a fact is about, or a file in its globs."""
         named = rules.globs(split_anchor(about)[0])
-        return any(map(self._matches_path, named)) or rules.covers(about, self.path or "")
+        return any(map(self._pattern.matches, named)) or rules.covers(about, self.path or "")
 
-    def _matches_path(self, path: str) -> bool:
-        """Return whether the path filter names this file or a folder above it."""
-        pattern = (self.path or "").removeprefix("./").rstrip("/")
-        if pattern in (".", "") or f"{path}/".startswith(f"{pattern}/"):
-            return True
-        return fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*")
+
+def _within(snapshot: FactSnapshot, bound: times.Bound, compare: np.ufunc) -> Mask:
+    """Mark the facts whose time is on the right side of a bound.
+
+    A fact that is dated with no zone, such as by a bare day, belongs to that day in every zone.
+    """
+    corpus = snapshot.corpus
+    passes: Mask = compare(corpus.at, bound.instant)
+    unsure = np.flatnonzero(corpus.alive & (passes != compare(corpus.at, bound.on_the_clock)))
+    if len(unsure):
+        owners = [glyph.owner for glyph in snapshot.glyphs(corpus.glyph[unsure].tolist())]
+        versions = snapshot.versions(owners)
+        dates = [versions[owner].fact.at for owner in owners]
+        passes[unsure] ^= np.array([bool(at) and not times.has_zone(str(at)) for at in dates])
+    return passes
 
 
 def tiers(snapshot: FactSnapshot) -> NDArray[np.int64]:

@@ -27,6 +27,7 @@ class Matcher:
         self._visible = visible
         self._postings: dict[str, Postings] = {}
         self._places: dict[int, str] = {}
+        self._vocabularies: dict[str, set[str]] = {}
 
     def postings(self, term: str) -> Postings:
         """Return the visible glyphs that hold a term, and how often each does."""
@@ -36,6 +37,25 @@ class Matcher:
             kept = slice(None) if self._visible is None else self._visible[where]
             self._postings[term] = Postings(where[kept], counts[kept])
         return self._postings[term]
+
+    def define(self, term: str, counts: Scores) -> None:
+        """Say, for this query only, how often each glyph holds a term."""
+        where = np.flatnonzero(counts)
+        self._postings[term] = Postings(where, counts[where])
+
+    def widen(self, term: str, others: Collection[str], weight: float) -> None:
+        """Let a term match other terms too, for this query. A use of those counts as `weight`."""
+        for field in SEARCHED_FIELDS:
+            shares = dict.fromkeys(others, weight) | {term: 1.0}
+            where, counts, share = self._matches(shares, field)
+            self.define(field + term, self._summed(where, counts * share, None))
+
+    def vocabulary(self, prefix: str) -> set[str]:
+        """Return the terms that start with a prefix. Some may belong to no visible glyph."""
+        if prefix not in self._vocabularies:
+            with self.snapshot.guard():
+                self._vocabularies[prefix] = self.corpus.vocabulary(prefix)
+        return self._vocabularies[prefix]
 
     def group_postings(self, term: str) -> tuple[Positions, Scores]:
         """Return the files or sessions that hold a term, and how often each does."""

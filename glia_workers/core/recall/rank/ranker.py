@@ -33,6 +33,9 @@ class Ranker:
     # Both
     resonance: float = 0.2  # of texts with the same words, prefers the one about nothing else
     spelling: float = 0.8  # a corrected word, against 1 for a word as typed
+    inflection: float = 0.5  # a use of another form of a word that is not English, against 1
+    number: float = 1.0  # a version, address, ticket or date just as written, against 1 for a word
+    named_tag: float = 2.0  # a tag that the query writes as `tag:todo` or `#todo`, likewise
     variety: float = 1.0  # the exponent of the discount for repeating a text or a file
     # With `glia embeddings on`; `benchmarks/meaning.py` measures these
     fact_meaning: float = 0.7
