@@ -24,6 +24,7 @@ from glia_workers.core.model.validation import draft
 from glia_workers.core.project.paths import Project, require_scope
 from glia_workers.core.recall.annotate import changed_files
 from glia_workers.core.recall.query.filters import FilterKeywords
+from glia_workers.core.recall.query.parser import is_blank
 from glia_workers.core.recall.rank.embeddings import Meaning
 from glia_workers.core.recall.rank.ranker import Ranker
 from glia_workers.core.recall.reader import Reader, open_reader
@@ -141,14 +142,14 @@ class Memory:
         `explore` adds what the best hits are related to, such as callers and linked facts.
         `explain` gives each hit the parts of its score. `adapt` records the first hits as used,
         which is a write. `unfinished` says that the query is still being typed, so its last word
-        may be only a start.
+        may be only a start. An empty query, or `*`, gives the facts that pass the filters.
         """
         options = Options(limit=limit, explore=explore, explain=explain, unfinished=unfinished)
         with self._read(filters) as reader:
             found = search(query, reader, self._ranker, self._meaning, options)
             outdated = changed_files.notes(found.hits, reader.code, self.root)
         notes = [*self.notes(), *found.notes, *outdated]
-        if adapt and found.hits:
+        if adapt and found.hits and not is_blank(query):
             from glia_workers.tasks.facts import feedback
 
             first = [hit for hit in found.hits[: feedback.ADAPTED] if hit.layer != "working"]

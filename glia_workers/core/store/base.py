@@ -105,6 +105,11 @@ class Snapshot(ABC):
             raise DamagedError("its search index names a glyph that is not there")
         return [by_row[row] for row in wanted]
 
+    def texts_containing(self, part: str, rows: Sequence[int]) -> list[tuple[int, str]]:
+        """Return the row and text of each of these glyphs that has `part`, which is lower case."""
+        query = f"SELECT row, content FROM glyphs WHERE row {IN_LIST} AND instr(lower(content), ?)"
+        return fetch(self.connection, query, (json.dumps(rows), part))
+
     def owners(self, glyph_rows: Sequence[int]) -> set[int]:
         """Return the rows of the files or facts that these glyphs belong to."""
         query = f"SELECT owner FROM glyphs WHERE row {IN_LIST}"

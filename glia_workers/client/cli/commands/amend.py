@@ -1,5 +1,6 @@
 """Commands that show, change or forget a fact that exists."""
 
+import posixpath
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
@@ -97,6 +98,9 @@ def forget(
     memory, is_named = options.memory(), bool(ids)
     if not is_named:
         scope = scope or "project"
+        # With `./` a path is taken whole, so nothing is forgotten for merely ending in it.
+        if filters["path"] and not filters["path"].startswith("./"):
+            filters["path"] = posixpath.join(".", filters["path"])
         ids = [fact.id for fact in memory.list(scope=scope, session=session, **filters)]
     if ids and not yes and (every or len(ids) > _MANY or (purge and not is_named)):
         options.confirm(f"{'Erase for good' if purge else 'Forget'} {count(len(ids), 'fact')}?")

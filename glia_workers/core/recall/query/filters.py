@@ -70,8 +70,7 @@ class Filters:
                 raise InputError(f"there is no {name} {value!r}; choose from {', '.join(choices)}")
         now = time.time_ns() // 1000
         object.__setattr__(self, "stamp", times.stamp_at(self.as_of) if self.as_of else now)
-        tags = labels.parse(self.tags or ())
-        object.__setattr__(self, "tags", tuple(tag.strip() for tag in tags if tag.strip()))
+        object.__setattr__(self, "tags", tuple(labels.parse(self.tags or ())))
         folders = "**/" if self.at_any_depth else ""
         object.__setattr__(self, "_pattern", PathPattern(folders + (self.path or "")))
         for moment in filter(None, [self.since, self.until]):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from glia_workers.core.hdm import tokens
+from glia_workers.core.recall.query.parser import tidied
 
 
 def best_window(lines: Sequence[str], query: str, size: int) -> int:
@@ -10,7 +11,7 @@ def best_window(lines: Sequence[str], query: str, size: int) -> int:
 
     A tie goes to the signature after a long comment, and then to the earliest start.
     """
-    terms = set(tokens.terms(query)) - tokens.STOP_TERMS
+    terms = set(tokens.terms(tidied(query))) - tokens.STOP_TERMS
     found = [terms.intersection(tokens.terms(line)) for line in lines]
     last = max(len(lines) - size, 0)
     signature = min(comment, last) if (comment := comment_lines(lines)) > size // 2 else 0
