@@ -1,13 +1,20 @@
+import ast
+import json
+import random
 import subprocess
+import tomllib
+from xml.etree import ElementTree
 
 import pytest
 import zstandard
 
+from glia_workers.core.model.validation import draft
 from glia_workers.core.text.redaction import MARK, redact
+from tests.core.text import redaction_samples as samples
+from tests.core.text.redaction_samples import HEX, RANDOM
 from tests.support import run, until, write
 
 # Put together here, so that no scanner takes this file for a leak.
-RANDOM = "Zx8Qw3Er7Ty1Ui5Op9As2Df6Gh0Jk4LmNb7V"
 PEM = "-----BEGIN RSA PRIVATE" + f" KEY-----\n{RANDOM}\n{RANDOM}\n-----END RSA PRIVATE KEY-----"
 LEAKS = [
     ("use {} for S3", "AKIA" + "IOSFODNN7QWERTY1"),
@@ -52,9 +59,72 @@ def test_a_credential_is_replaced_and_its_sentence_stays(sentence, secret):
     assert redact(sentence.format(secret)) == sentence.format(MARK)
 
 
-@pytest.mark.parametrize("text", HARMLESS)
+@pytest.mark.parametrize("text", HARMLESS + samples.HARMLESS)
 def test_a_harmless_mention_stays(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize("syntax", samples.PASSWORD_SYNTAXES)
+def test_a_password_is_replaced_in_any_syntax(syntax):
+    for secret in (RANDOM[:16], HEX, RANDOM * 20, "Tr0ub4dor!3", "hunter22"):
+        if len(secret) < 100 or not samples.comes_before_its_name(syntax):
+            assert redact(syntax.replace("§", secret)) == syntax.replace("§", MARK)
+
+
+@pytest.mark.parametrize("syntax", samples.TOKEN_SYNTAXES)
+def test_a_token_is_replaced_in_any_syntax(syntax):
+    for secret in (RANDOM[:16], HEX, RANDOM * 20):
+        assert redact(syntax.replace("§", secret)) == syntax.replace("§", MARK)
+
+
+@pytest.mark.parametrize(("syntax", "secret"), samples.ODD_VALUES, ids=lambda text: text[:30])
+def test_an_odd_value_is_replaced_whole(syntax, secret):
+    assert redact(syntax.replace("§", secret)) == syntax.replace("§", MARK)
+
+
+@pytest.mark.parametrize("prefix", samples.PREFIXES)
+def test_a_providers_token_is_replaced_with_no_name_beside_it(prefix):
+    assert redact(f"try {prefix}{RANDOM}, or {prefix}{HEX}.") == f"try {MARK}, or {MARK}."
+
+
+@pytest.mark.parametrize("label", samples.IDS)
+def test_an_ordinary_id_or_tag_is_accepted(label):
+    checked = draft({"content": "a fact", "id": label, "tags": [label]})
+    assert (checked.id, checked.tags) == (label, [label])
+
+
+def test_a_json_value_is_judged_with_its_key():
+    given = {"db_pass": "my dog has fleas", "openai_key": RANDOM, "commit_id": HEX}
+    stored = draft({"content": "a fact", "meta": given}).extra["meta"]
+    assert stored == {"db_pass": MARK, "openai_key": MARK, "commit_id": HEX}
+
+
+@pytest.mark.parametrize(
+    ("parse", "source"),
+    [
+        (ast.parse, "key = (\n" + "".join(f'    "{line}\\n"\n' for line in PEM.split("\n")) + ")"),
+        (ast.parse, f'f(password="a\\"{RANDOM}", url=f"db://u:{RANDOM}@{{host}}")'),
+        (ast.parse, f'run("mysql -p{RANDOM}"); print("password: " + pw2 + "!")'),
+        (json.loads, json.dumps({"body": json.dumps({"password": RANDOM}), "pwd": 12345678})),
+        (json.loads, json.dumps({"key": PEM, "env": f"DB_PASS={RANDOM}\nA=1"})),
+        (tomllib.loads, f'password = """\n{RANDOM}\n"""\npwd = 12345678'),
+        (ElementTree.fromstring, f'<a url="x?token={RANDOM}&amp;b=1">password={RANDOM}</a>'),
+    ],
+)
+def test_redacted_code_still_parses(parse, source):
+    parse(source)
+    assert RANDOM not in redact(source)
+    parse(redact(source))
+
+
+def test_any_mixture_keeps_its_lines_and_is_not_changed_a_second_time():
+    chance = random.Random(0)
+    texts = samples.PASSWORD_SYNTAXES + samples.TOKEN_SYNTAXES + samples.HARMLESS + [PEM]
+    for _ in range(2000):
+        pieces = [text[: chance.randrange(8, 120)] for text in chance.sample(texts, 3)]
+        text = chance.choice(["", " ", "\n", '"']).join(pieces).replace("§", RANDOM[:16])
+        once = redact(text)
+        assert (once.count("\n"), redact(once)) == (text.count("\n"), once)
 
 
 def test_a_private_key_goes_and_line_numbers_stay():
@@ -83,4 +153,4 @@ def test_planted_keys_are_in_no_byte_that_we_wrote(root, home, memory, start):
 
 
 def test_a_value_of_many_words_is_not_tried_in_every_way_that_it_splits():
-    assert redact(f'token = "{"Word" * 100}="') == 'token = "[REDACTED]"'
+    assert redact(f'password = "{"Word" * 100}="') == f'password = "{MARK}"'

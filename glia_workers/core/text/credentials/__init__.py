@@ -1,0 +1,1 @@
+"""Finding the credentials in a text, for `redaction` to replace."""
