@@ -383,6 +383,9 @@ pw = pwd.getpwuid(st.st_uid)
 function f(e,t){if(f&&e.keyCode==34&&e.char)return!1;t._key=[15185],n.atKey=!1,Bi(n,o.items,g)}
 ["gpibOpen", "gpibPassControl", "gpibSendIFC2"]
 "Expose-Secrets": []string{"top drawer"},
+Those with credentials in the URL are *strongly* advised to pass %[1]s--clone%[1]s.
+https://host.test/get?key1=value1&key2=value2
+keysResp := "[{\"id\":123,\"key_id\":\"ABC123\"}]"
 private_key: ed448.Ed448PrivateKey
 """)
 IDS = [

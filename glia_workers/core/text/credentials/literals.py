@@ -30,7 +30,7 @@ _CLOSING = {"“": "”", "‘": "’", "„": "“", "«": "»"}
 _BARE_CHARACTER = r"""(?:[^\s"'`\\<,;&\u3000-\u9fff\uff00-\uffef]|["'`](?<![(\[{=,:+].)(?=[^\W_])
     |\\(?![nrt"'\\\s]|$)|<(?!/\w+>|br\b)
     |[,;&](?![\s"'`\\]|$|&\s|(?:amp;)?[A-Za-z_][a-z_.]{1,40}+(?:[ A-Z_]{1,2}[a-z]*+){0,3}+[=:]
-        |[A-Z_]{2,30}+=|(?<=&)(?:[a-z]=|[a-z_]{3,30}+\[)))"""
+        |[A-Z_]{2,30}+=|(?<=&)(?:[a-z]=|[a-z_]{3,30}+(?:\[|\d=))))"""
 _BARE_START = re.compile(rf"{_BARE_CHARACTER}{{1,{JUDGED}}}+", re.VERBOSE)
 _BARE_REST = re.compile(rf"{_BARE_CHARACTER}*+", re.VERBOSE)
 # A name, and then a call, an index, a member, a type's parameter or an operator.

@@ -25,11 +25,12 @@ _PLACEHOLDER = re.compile(
     r"""\.\.\.|…|\*\*\*|•••|(?-i:xxxx|XXXX)|\bxxx\b|://|\[REDACTED|^arn:|^ENC\[|^(?:vault|env|ssm|file|secret|keyring):[a-z/]{3}
     |\$\{(?:\{|[\w ]\w|\w[.\[}])
     |\$\((?-i:[a-z_]{2,}|[A-Z_]{2,})(?:[ )]|$)|\{\{(?:$|.*\}\}|[a-z_.]+$)
-    |<%[= ]|\{%[ -]|%\(\w+\)s|example|placeholder|change[-_ ]?(?:me|this)|replace[-_ ]?me
+    |<%[= ]|\{%[ -]|%\(\w+\)s|%\[\d\][a-z]|^\[?\{\\?"
+    |example|placeholder|change[-_ ]?(?:me|this)|replace[-_ ]?me
     |(?<![a-z0-9])your[-_ ]|[-_ ]here$|^(?:(?:\W?%[-\d.]*[a-z])+\W?|[$:@]\d+|[\W_]*|(.)\1*)$""",
     re.VERBOSE | re.IGNORECASE,
 )
-_BRACKETED = re.compile(r"<([^<>]*)>|\[([\w -]*)\]|%(\w+)%|@(\w+)@|__(\w+)__")
+_BRACKETED = re.compile(r"<([^<>]*)>|\[([\w -]*)\]|%(\w+)%|@(\w+)@|__(\w+)__|\*([a-z]+)\*")
 _INTERPOLATION = re.compile(r"""(?:^[$@]|[-_/: ]\$)([A-Za-z_][\w:.>-]*)$|\{([\w.:!$\[\]()'"]*)\}""")
 _QUANTITY = re.compile(
     r"""[-+~<>=$€£]{0,2}\d[\d_]*(?:[.,:/-]\d+)*(?:[eE][-+]?\d+)?(?:%|[a-zA-Z]{1,2}|chars)?
