@@ -15,7 +15,7 @@ from glia_workers.core.project.links import STATE_FOLDERS, Links
 from glia_workers.core.project.paths import Project
 from glia_workers.core.system import file_stat
 
-RECIPE = 1  # raise it when the same bytes would give other chunks, so that scans read them again
+RECIPE = 2  # raise it when the same bytes would give other chunks, so that scans read them again
 IGNORE_FILES = (".gitignore", ".gliaignore")
 
 

@@ -17,6 +17,7 @@ _DERIVED = {"revision", "scope", "confirmations", "learned_at", "updated_at", "c
 _DERIVED |= {"stale", "stale_reason", "version", "ancestors", "uses", "confidence", "tier"}
 _LABELS = ("id", "source", "layer", "author", "session", "about", "outcome", "branch", "commit")
 _REFERENCES = ("variant_of", "superseded_by", "distilled_from")
+_LONGEST_KEY = 100  # characters at the end of a JSON key that are judged with each of its values
 
 
 def draft(given: Mapping[str, object], *, is_merged: bool = False) -> Draft:
@@ -152,8 +153,18 @@ def _redacted(value: object, depth: int, key: str = "") -> Any:
     if isinstance(value, list):
         return [_redacted(item, depth + 1, key) for item in value]
     if isinstance(value, str):
-        # The key is what shows a value to be a password, so they are judged together.
-        prefix = f'{key[-20:]}="'
-        judged = _clean("a value", f'{prefix}{value}"')
-        return judged[len(prefix) : -1] if judged.startswith(prefix) else _clean("a value", value)
+        return _redacted_beside(key[-_LONGEST_KEY:], value)
     return value
+
+
+def _redacted_beside(key: str, value: str) -> str:
+    """Redact a value together with its key, which is what shows it to be a password."""
+    from glia_workers.core.text.redaction import MARK
+
+    prefix = f'{key}="'
+    line = re.sub('["\n]', "_", value)  # either would end the value early
+    judged = _clean("a value", f'{prefix}{line}"')
+    left = judged[len(prefix) : -1]
+    if judged.startswith(prefix) and (line == value or left == MARK):
+        return left
+    return _clean("a value", value)

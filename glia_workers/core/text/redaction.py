@@ -5,6 +5,7 @@ prose can pass. The modules of `credentials` each find one kind, in time linear 
 """
 
 import re
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from glia_workers.core.text.credentials import (
@@ -26,9 +27,12 @@ _SECRET_FILE = re.compile(
     | [._]netrc | \.(npmrc|pypirc|pgpass|htpasswd|git-credentials) | credentials(\.json)?""",
     re.VERBOSE | re.IGNORECASE,
 )
+_REST_OF_LINE = re.compile(r"[ \t:=]*+(.+)")
 
 # A replacement changes the surroundings of its neighbours, so a text that changed is read again.
 _MOST_READINGS = 5
+# Judging a value is slow. After this many names in one text, each loses the rest of its line.
+_MOST_JUDGED = 20_000
 
 
 def is_secret_file(path: str) -> bool:
@@ -39,9 +43,8 @@ def is_secret_file(path: str) -> bool:
 def redact(text: str) -> str:
     """Replace credentials with `MARK`. Every line keeps its number."""
     for _ in range(_MOST_READINGS):
-        if not (spans := _credentials(text)):
+        if text == (text := _replaced(text, _credentials(text))):
             break
-        text = _replaced(text, spans)
     return text
 
 
@@ -49,7 +52,8 @@ def _credentials(text: str) -> list[Span]:
     """Return the spans of the credentials in a text, in order. They may overlap."""
     # Unlike `text.lower()`, this keeps every character at its place.
     lowered = text.encode("ascii", "replace").lower().decode()
-    suspects = sorted(names.find(text, lowered))
+    found = sorted(names.find(text, lowered))
+    suspects = found[:_MOST_JUDGED]
     return sorted(
         [
             *tokens.find(text, lowered),
@@ -58,8 +62,18 @@ def _credentials(text: str) -> list[Span]:
             *commands.find(text, lowered, suspects),
             *assignments.find(text, suspects),
             *tables.find(text, suspects),
+            *_ends_of_lines(text, found[_MOST_JUDGED:]),
         ]
     )
+
+
+def _ends_of_lines(text: str, suspects: list[names.Name]) -> Iterator[Span]:
+    """Yield the span of all that follows each name on its line."""
+    done = 0
+    for name in suspects:
+        if name.end >= done and (rest := _REST_OF_LINE.match(text, name.end)):
+            yield rest.span(1)
+            done = rest.end()
 
 
 def _replaced(text: str, spans: list[Span]) -> str:

@@ -154,3 +154,14 @@ def test_planted_keys_are_in_no_byte_that_we_wrote(root, home, memory, start):
 
 def test_a_value_of_many_words_is_not_tried_in_every_way_that_it_splits():
     assert redact(f'password = "{"Word" * 100}="') == f'password = "{MARK}"'
+
+
+def test_in_a_dump_of_very_many_passwords_the_last_is_replaced_too():
+    redacted = redact("password: x\n" * 20_000 + f"password: {RANDOM} and more\nplain")
+    assert redacted.endswith(f"password: x\npassword: {MARK}\nplain")
+
+
+@pytest.mark.parametrize("value", ['aB3"xY9zQ1wk', "aB3xY9\nzQ1wk88"])
+def test_a_json_value_with_a_quote_or_a_break_is_judged_with_all_of_its_key(value):
+    key = "database_password_for_the_production_cluster"
+    assert draft({"content": "x", key: value}).extra == {key: MARK}
