@@ -51,7 +51,8 @@ def test_no_commit_can_fall_between_keeping_the_store_and_replacing_it(
 
     def take_then_learn(*arguments):
         kept = take(*arguments)
-        said.append(report(root, "learn", "In between.", "--id", "between")["status"])
+        if kept.reason == "before-restore":  # and not the backup that the learn takes as it exits
+            said.append(report(root, "learn", "In between.", "--id", "between")["status"])
         return kept
 
     with monkeypatch.context() as patch:
