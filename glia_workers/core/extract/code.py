@@ -3,7 +3,7 @@
 import importlib
 import re
 from collections import defaultdict
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import tree_sitter
@@ -12,6 +12,7 @@ from tree_sitter import Node
 from glia_workers.core.extract import parsing
 from glia_workers.core.extract.chunks import DEFINITION_CHARACTERS, Span
 from glia_workers.core.extract.languages import BY_SUFFIX, Language
+from glia_workers.core.model.symbols import Symbols
 
 _MAX_NESTING = 16  # deeper definitions stay in the chunk of the one around them
 _MAX_TREE_DEPTH = 200  # deeper, queries slow down quadratically; people write no such code
@@ -62,6 +63,7 @@ class Outline(NamedTuple):
 
     spans: list[Span]
     mentions: list[Mention]
+    symbols: Symbols
 
 
 class _Enclosing(NamedTuple):
@@ -95,7 +97,8 @@ def outline(language: Language, text: str, lines: list[str]) -> Outline | None:
             name = _module_path(written) if kind == "imports" else _last_name(written)
             if name:
                 mentions.append(Mention(node.start_point[0], kind, name))
-    return Outline(spans, sorted(mentions))
+    symbols = language.reader(source, partial(_name, source=source)).read(captures)
+    return Outline(spans, sorted(mentions), symbols)
 
 
 @cache
@@ -107,7 +110,8 @@ def load(language: Language) -> tuple[tree_sitter.Language, tree_sitter.Query]:
     named = filter(grammar.node_kind_is_named, range(grammar.node_kind_count))
     kinds = {grammar.node_kind_for_id(id) or "" for id in named if grammar.node_kind_is_visible(id)}
     preambles = " ".join(f"({kind})" for kind in sorted(kinds) if _PREAMBLE.search(kind))
-    return grammar, tree_sitter.Query(grammar, f"{language.query} [{preambles}] @preamble")
+    query = f"{language.query} {language.reader.query} [{preambles}] @preamble"
+    return grammar, tree_sitter.Query(grammar, query)
 
 
 def _error_bytes(root: Node) -> int:

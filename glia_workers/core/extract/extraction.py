@@ -8,9 +8,11 @@ from typing import NamedTuple
 from glia_workers.core.extract import code, config, prose, roles
 from glia_workers.core.extract.chunks import DEFINITION_CHARACTERS, PASSAGE_CHARACTERS, Span, cut
 from glia_workers.core.extract.languages import BY_SUFFIX
+from glia_workers.core.extract.symbols import manifests
 from glia_workers.core.hdm.binding import Relationship
 from glia_workers.core.model.chunk import Chunk
 from glia_workers.core.model.glyph import Role
+from glia_workers.core.model.symbols import Symbols
 from glia_workers.core.text.redaction import redact
 
 _MOST_LINES = 500_000  # a longer document is not outlined, which would take a worker minutes
@@ -29,6 +31,7 @@ class Extraction(NamedTuple):
     role: Role
     chunks: list[Chunk]
     relationships: list[Relationship]  # each source is a chunk's id
+    symbols: Symbols
 
 
 def extract(path: str, text: str) -> Extraction:
@@ -38,9 +41,10 @@ def extract(path: str, text: str) -> Extraction:
     role, suffix = roles.role(path, text), PurePosixPath(path).suffix.lower()
     if suffix in BY_SUFFIX and (outline := code.outline(BY_SUFFIX[suffix], text, lines)):
         chunks = cut(lines, outline.spans, DEFINITION_CHARACTERS)
-        return Extraction(role, chunks, _relationships(chunks, outline.mentions))
+        return Extraction(role, chunks, _relationships(chunks, outline.mentions), outline.symbols)
     spans = _OUTLINERS[suffix](lines) if suffix in _OUTLINERS and len(lines) <= _MOST_LINES else []
-    return Extraction(role, cut(lines, spans, 2 * PASSAGE_CHARACTERS), [])
+    roots = manifests.read(PurePosixPath(path).name, text)
+    return Extraction(role, cut(lines, spans, 2 * PASSAGE_CHARACTERS), [], roots)
 
 
 def _relationships(chunks: Sequence[Chunk], mentions: Sequence[code.Mention]) -> list[Relationship]:

@@ -7,15 +7,26 @@ A row's query marks nodes with these captures:
     @call  @inherits  @imports    the name at the far end of a relationship
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass
+
+from glia_workers.core.extract.symbols.ecmascript import (
+    JavaScriptReader,
+    TsxReader,
+    TypeScriptReader,
+)
+from glia_workers.core.extract.symbols.go import GoReader
+from glia_workers.core.extract.symbols.python import PythonReader
+from glia_workers.core.extract.symbols.reader import SymbolReader
 
 
-class Language(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Language:
     """A programming language: its tree-sitter grammar, its file suffixes and its query."""
 
     grammar: str  # the wheel's module after `tree_sitter_`, then its function if not `language`
     suffixes: str
     query: str
+    reader: type[SymbolReader] = SymbolReader  # of its definitions, imports and references
 
 
 _PYTHON = """
@@ -152,12 +163,12 @@ _SWIFT = """
 """
 
 _LANGUAGES = (
-    Language("python", ".py .pyi .pyw", _PYTHON),
-    Language("javascript", ".js .jsx .mjs .cjs", _JAVASCRIPT),
-    Language("typescript language_typescript", ".ts .mts .cts", _TYPESCRIPT),
-    Language("typescript language_tsx", ".tsx", _TYPESCRIPT),
+    Language("python", ".py .pyi .pyw", _PYTHON, PythonReader),
+    Language("javascript", ".js .jsx .mjs .cjs", _JAVASCRIPT, JavaScriptReader),
+    Language("typescript language_typescript", ".ts .mts .cts", _TYPESCRIPT, TypeScriptReader),
+    Language("typescript language_tsx", ".tsx", _TYPESCRIPT, TsxReader),
     Language("java", ".java", _JAVA),
-    Language("go", ".go", _GO),
+    Language("go", ".go", _GO, GoReader),
     Language("rust", ".rs", _RUST),
     Language("c_sharp", ".cs", _CSHARP),
     Language("c", ".c", _C),

@@ -12,6 +12,7 @@ from glia_workers.core.hdm.regions import Region
 from glia_workers.core.model.glyph_builder import chunk_glyphs
 from glia_workers.core.store import glyphs
 from glia_workers.core.store.base import Basis
+from glia_workers.core.store.code_index import symbols
 from glia_workers.core.store.code_index.store import File, FileChange, FileState, Index
 
 _ROUNDS = 5  # tries; a file that is still changing after these has another job coming
@@ -63,17 +64,19 @@ def prepare(
 ) -> FileChange:
     """Build the change that takes a file from `old` to `content`. No content removes it."""
     basis = Basis(epoch, old.revision if old else 0)
+    rows: symbols.Rows | None = symbols.Rows([], [], [])
     if content is None or content.text is None:
         state = FileState(content.stat, skipped=content.skipped) if content else None
         edit = glyphs.plan(*_stored(index, old), [], [])
     elif old and old.state.hash == content.hash and not mutation.force:
-        state, edit = old.state._replace(stat=content.stat), glyphs.Edit()
+        state, edit, rows = old.state._replace(stat=content.stat), glyphs.Edit(), None
     else:
-        role, chunks, relationships = extract(mutation.path, content.text)
+        role, chunks, relationships, found = extract(mutation.path, content.text)
+        rows = symbols.rows_of(found)
         new = chunk_glyphs(mutation.path, role, chunks, relationships)
         state = FileState(content.stat, content.hash, role)
         edit = glyphs.plan(*_stored(index, old), new, relationships)
-    return FileChange(mutation.path, basis, state, edit, mutation.stamp)
+    return FileChange(mutation.path, basis, state, edit, mutation.stamp, rows)
 
 
 def _stored(index: Index, file: File | None) -> tuple[dict[str, glyphs.Placed], list[Region]]:

@@ -58,6 +58,7 @@ class Cache:
         self.version = Basis("", 0)
         self.reusable = Reusable()
         self.corpus: Corpus | None = None
+        self.graph: object = None  # what navigation has worked out, which it checks is current
 
 
 class Snapshot(ABC):

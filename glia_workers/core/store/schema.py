@@ -152,10 +152,33 @@ CREATE INDEX claims_by_fact ON claims (fact);
 CREATE TABLE tiers (fact INTEGER PRIMARY KEY, tier INTEGER NOT NULL);  -- none for an active one
 """
 
+# For navigation; code_index/symbols.py explains them. A `row` has its file's row in its high bits.
+_SYMBOLS = """
+CREATE TABLE definitions (row INTEGER PRIMARY KEY, name TEXT NOT NULL, record TEXT NOT NULL);
+CREATE INDEX definitions_by_name ON definitions (name);
+CREATE TABLE imports (
+    row INTEGER PRIMARY KEY,
+    stem TEXT NOT NULL,        -- the last part of the module's name
+    name TEXT NOT NULL,
+    module TEXT NOT NULL,
+    member TEXT,
+    line INTEGER NOT NULL
+);
+CREATE INDEX imports_by_stem ON imports (stem);
+CREATE INDEX imports_by_member ON imports (member) WHERE member NOT NULL;
+CREATE TABLE refs (
+    row INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    use TEXT NOT NULL,
+    sites TEXT NOT NULL        -- JSON: pairs of an expression and the lines that have it
+);
+CREATE INDEX refs_by_name ON refs (name);
+"""
+
 INDEX = Schema(
     name="code index",
     application_id=int.from_bytes(b"GLIx"),
-    migrations=(_GLYPHS + _FILES,),
+    migrations=(_GLYPHS + _FILES, _SYMBOLS),
     remedy="run `glia doctor --repair` to rebuild it",
     page_size=16384,  # a region's row is about 3 KB, which would leave smaller pages half empty
     precious=False,

@@ -15,6 +15,8 @@ from glia_workers.core.model.glyph import Glyph
 from glia_workers.core.model.glyph_builder import chunk_glyphs
 from glia_workers.core.store import glyphs, schema
 from glia_workers.core.store.base import Basis, Cache, Snapshot, Store, Stored
+from glia_workers.core.store.code_index import symbols
+from glia_workers.core.store.code_index.symbols import Rows, SymbolTables
 from glia_workers.core.store.sqlite import copy
 from glia_workers.core.store.sqlite.rows import IN_LIST, fetch, put, select
 from glia_workers.core.system import files
@@ -50,6 +52,7 @@ class FileChange:
     state: FileState | None  # None removes the file
     edit: glyphs.Edit
     stamp: int
+    symbols: Rows | None = None  # None leaves them as they are
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +82,11 @@ class IndexSnapshot(Snapshot):
     """One consistent read of the code index."""
 
     embedded_tokens = 128  # a definition says what it is for at its start, and length costs time
+
+    @property
+    def symbols(self) -> SymbolTables:
+        """The tables of definitions, imports and references."""
+        return SymbolTables(self.connection)
 
     def file(self, path: str) -> File | None:
         return next(iter(self._files("path = ?", path)), None)
@@ -219,6 +227,8 @@ def _write(snapshot: IndexSnapshot, change: FileChange, old: File | None) -> Non
         row = put(connection, "files", new)
     if row is not None:
         glyphs.write(connection, edit, row, {})
+        if change.symbols is not None:
+            symbols.write(connection, row, change.symbols, is_new=old is None)
     if edit.added or edit.removed or edit.moved:
         event = "changed" if old else "added"
         if change.state is None or change.state.skipped:

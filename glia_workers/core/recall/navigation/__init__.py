@@ -1,0 +1,1 @@
+"""Exact navigation: resolving references to definitions, when someone asks."""

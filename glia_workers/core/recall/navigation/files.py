@@ -1,0 +1,88 @@
+"""The indexed files as navigation reads them, each loaded once for as long as it is unchanged."""
+
+from collections import defaultdict
+from functools import cached_property
+from posixpath import basename, dirname
+
+from glia_workers.core.model.symbols import Definition, Import
+from glia_workers.core.store.code_index.store import File, IndexSnapshot
+
+_MOST_KEPT = 200_000  # definitions in memory; past this, the next revision starts afresh
+
+
+class SourceFile:
+    """One file's definitions and imports, with look-ups by name."""
+
+    def __init__(self, file: File, definitions: list[Definition], imports: list[Import]) -> None:
+        self.row, self.path, self.revision = file.row, file.path, file.revision
+        self.role = file.state.role
+        self.definitions, self.imports = definitions, imports
+        self.by_symbol: dict[str, list[int]] = defaultdict(list)
+        for number, definition in enumerate(definitions):
+            self.by_symbol[definition.symbol].append(number)
+        self.imported: dict[str, list[Import]] = defaultdict(list)
+        for each in imports:
+            self.imported[each.name].append(each)
+
+    def at_top(self, name: str) -> list[int]:
+        """Return the positions of the definitions that have this name at the top of the file."""
+        return [n for n in self.by_symbol.get(name, ()) if not self.definitions[n].is_local]
+
+    def around(self, line: int) -> Definition | None:
+        """Return the innermost function or type that holds a line."""
+        return self._owners[line] if line < len(self._owners) else None
+
+    @cached_property
+    def _owners(self) -> list[Definition | None]:
+        last = max((each.last_line for each in self.definitions), default=0)
+        owners: list[Definition | None] = [None] * (last + 1)
+        for each in self.definitions:  # outer ones come first
+            if not each.is_value:
+                lines = range(each.first_line, each.last_line + 1)
+                owners[lines.start : lines.stop] = [each] * len(lines)
+        return owners
+
+
+class Files:
+    """The files of one revision of the code index."""
+
+    def __init__(self, index: IndexSnapshot, earlier: "Files | None") -> None:
+        """What `earlier` has loaded is used again where a file is unchanged."""
+        self.index = index
+        self._loaded: dict[str, SourceFile] = {}
+        if earlier and sum(len(f.definitions) for f in earlier._loaded.values()) < _MOST_KEPT:
+            self._loaded = earlier._loaded
+        self.by_path = {file.path: file for file in index.files() if not file.state.skipped}
+        self._paths = {file.row: path for path, file in self.by_path.items()}
+
+    def at(self, path: str) -> SourceFile:
+        """Return the indexed file at a path."""
+        file, loaded = self.by_path[path], self._loaded.get(path)
+        if loaded is None or loaded.revision != file.revision:
+            tables = self.index.symbols
+            loaded = SourceFile(file, tables.definitions(file.row), tables.imports(file.row))
+            self._loaded[path] = loaded
+        return loaded
+
+    def path_of(self, row: int) -> str:
+        return self._paths[row]
+
+    def defining(self, name: str) -> list[str]:
+        """Return the paths of the files that define something with this last name, in order."""
+        return sorted(map(self.path_of, self.index.symbols.files_defining(name)))
+
+    @cached_property
+    def by_folder(self) -> dict[str, list[str]]:
+        """The paths directly in each folder."""
+        found = defaultdict(list)
+        for path in self.by_path:
+            found[dirname(path)].append(path)
+        return dict(found)
+
+    @cached_property
+    def by_name(self) -> dict[str, list[str]]:
+        """The paths that end in each file name."""
+        found = defaultdict(list)
+        for path in self.by_path:
+            found[basename(path)].append(path)
+        return dict(found)
