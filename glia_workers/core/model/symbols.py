@@ -21,17 +21,19 @@ class Op(StrEnum):
     IMPORTED = "i"  # module, member or None
     MEMBER = "."  # value, name
     RESULT = "("  # function, then any explicit type arguments: what calling it gives
+    GIVEN = "g"  # function, then its arguments: it, with the overload and the types that they imply
     INSTANCE = ":"  # type, then its type arguments: a value of that type
     SUPER = "s"  # class: a value whose members are looked up in the bases of that class
     RECEIVER = "r"  # fallback: whatever the method was called on, as for the type `Self`
-    TYPE_PARAMETER = "t"  # name, bound
+    TYPE_PARAMETER = "t"  # name, bound, and perhaps a default
     EITHER = "|"  # any number of values
-    ITEM = "["  # collection: what indexing it gives
+    ITEM = "["  # collection, and the key if it is a known string: what indexing it gives
     KEY = "k"  # collection: one of its keys
     EACH = "e"  # collection: what iterating over it gives
     NTH = "#"  # tuple, position
     AWAITED = "a"  # value
     ARGUMENT = "p"  # function, position: the declared type of that parameter
+    NARROWED = "n"  # value, a `PREDICATE` about it, and whether that is true here
     FIXTURE = "x"  # name: what pytest passes for it
     # Values that the language itself provides:
     LIST = "L"  # element
@@ -41,10 +43,14 @@ class Op(StrEnum):
     PROMISE = "P"  # result
     FUNCTION = "F"  # result, then its parameters
     RECORD = "R"  # pairs of a name and a value
+    CLASS = "C"  # instance: the class of that value
+    PREDICATE = "?"  # a type: the outcome of testing whether a value is of that type
     FOREIGN = "!"  # a string, a number, or anything else that the project does not define
 
 
 FOREIGN = (Op.FOREIGN,)
+SPREAD = "..."  # the name, in a record, of another whose members it takes over
+MANY = 255  # the most arguments of a function that takes any number
 
 
 class Kind(StrEnum):
@@ -85,6 +91,9 @@ class Definition:
     bases: list[Expression] = field(default_factory=list)
     parameters: list[Expression] = field(default_factory=list)
     type_parameters: list[str] = field(default_factory=list)
+    arity: list[int] | None = None  # of an overload: the fewest and the most arguments it takes
+    is_wrapped: bool = False  # as in `f = cache(() => …)`; its `value` is what the name holds
+    is_private: bool = False  # its module exports some names, and not this one
 
     @property
     def is_value(self) -> bool:
@@ -110,6 +119,10 @@ EXPORT = "export "  # starts a name that only other files see
 ROOT = "root "  # starts a pattern of module names, in a manifest such as `go.mod`
 PACKAGE = "package "  # starts the name of the package that a file says it is in
 DEFAULT = "default"  # the member that a module offers when none is named
+ANONYMOUS = "(class)"  # the name of a class that has none; its members' symbols leave it out
+ES_MODULE = PACKAGE + "module"  # the import that marks a script which has `export` statements
+AMBIENT = "(global)"  # the member of the import that marks a script which declares global names
+EXTENDS = ROOT + "(extends)"  # the import by which a manifest takes over another's patterns
 
 Sites = dict[Expression, list[int]]  # the lines on which each expression is used
 

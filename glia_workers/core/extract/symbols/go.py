@@ -5,6 +5,7 @@ from functools import partial
 
 from tree_sitter import Node
 
+from glia_workers.core.extract.symbols.nodes import children, first_child
 from glia_workers.core.extract.symbols.reader import Later, SymbolReader, step, unknown
 from glia_workers.core.extract.symbols.scopes import Binding, Level, Scope
 from glia_workers.core.model.symbols import ALL, PACKAGE, Definition, Expression, Kind, Op
@@ -27,6 +28,9 @@ class GoReader(SymbolReader):
     names = frozenset({"identifier", "type_identifier", "package_identifier"})
     members = {"selector_expression": ("operand", "field"), "qualified_type": ("package", "name")}
     calls = {"call_expression": "function"}
+    infers_results = False
+    spreads = frozenset({"variadic_argument"})
+    telling = frozenset({"composite_literal", "unary_expression"})
     wrappers = frozenset({"parenthesized_expression", "literal_element"})
     literals = frozenset({"interpreted_string_literal", "raw_string_literal", "int_literal"})
 
@@ -42,11 +46,11 @@ class GoReader(SymbolReader):
 
     def name_used(self, node: Node) -> Node | None:
         if node.type in ("index_expression", "generic_type", "pointer_type"):  # `f[T](x)`, `*T`
-            node = node.named_child(0) or node
+            node = first_child(node) or node
         return super().name_used(node)
 
     def read_function(self, node: Node, scope: Scope, definition: Definition | None) -> None:
-        self._read_type_parameters(node, scope)
+        type_parameters = self._read_type_parameters(node, scope)
         for field in ("receiver", "parameters", "result"):
             listed = node.child_by_field_name(field)
             for parameter in listed.named_children if listed else ():
@@ -54,8 +58,18 @@ class GoReader(SymbolReader):
                 for name in parameter.children_by_field_name("name"):
                     scope.add(self.text(name), Binding(parameter.end_byte, value))
         if definition:
-            result = partial(self.typed, node.child_by_field_name("result"), scope.outer or scope)
-            self.set_value(definition, result)
+            # A parameter may have the name of a type or a package, so types are read outside.
+            outside = scope.outer or scope
+            if type_parameters:
+                outside = outside.inner(Level.BLOCK, scope.end)
+                definition.type_parameters = self._read_type_parameters(node, outside)
+                declared = partial(
+                    self._parameters, node.child_by_field_name("parameters"), outside
+                )
+                self.postpone(lambda: definition.parameters.extend(declared()))
+            self.set_value(
+                definition, partial(self.typed, node.child_by_field_name("result"), outside)
+            )
 
     def read_type(self, node: Node, scope: Scope, definition: Definition) -> None:
         definition.type_parameters = self._read_type_parameters(node, scope)
@@ -66,7 +80,7 @@ class GoReader(SymbolReader):
             self.set_value(definition, partial(self.typed, shape, scope))
         for part in shape.named_children if shape and definition.kind == Kind.INTERFACE else ():
             if part.type == "type_elem":
-                self.inherit(definition, part.named_child(0), partial(self.typed, part, scope))
+                self.inherit(definition, first_child(part), partial(self.typed, part, scope))
 
     def read_binding(self, node: Node, scope: Scope) -> None:
         field = node.child_by_field_name
@@ -94,17 +108,15 @@ class GoReader(SymbolReader):
                 module, alias = self.text(path).strip('"`'), field("name")
                 called = self.text(alias) if alias else _package_name(module)
                 self.add_import(ALL if called == "." else called, module, None, node, scope)
-            case "package_clause":
-                self.add_import(PACKAGE + self.text(node.named_children[-1]), "", None, node, scope)
+            case "package_clause" if package := first_child(node):
+                self.add_import(PACKAGE + self.text(package), "", None, node, scope)
 
     def result_of(self, call: Node, scope: Scope) -> Expression:
-        function = call.child_by_field_name("function")
-        name = self.text(function) if function else ""
-        if name in ("new", "make", "append"):
-            arguments = call.child_by_field_name("arguments")
-            first = arguments.named_child(0) if arguments and arguments.named_child_count else None
-            return (self.value if name == "append" else self.typed)(first, scope)
-        return super().result_of(call, scope)
+        function = self.callee(call.child_by_field_name("function"), scope)
+        if function in ("new", "make", "append"):
+            first = first_child(call.child_by_field_name("arguments"))
+            return (self.value if function == "append" else self.typed)(first, scope)
+        return step(Op.RESULT, function)
 
     def other_value(self, node: Node, scope: Scope) -> Expression:
         field = node.child_by_field_name
@@ -113,7 +125,7 @@ class GoReader(SymbolReader):
                 return self.typed(field("type"), scope)
             case "type_conversion_expression":  # also how the grammar reads the call `f[T](x)`
                 if (type := field("type")) and type.type == "generic_type":
-                    return step(Op.RESULT, self.value(type.named_child(0), scope))
+                    return step(Op.RESULT, self.value(first_child(type), scope))
                 return self.typed(type, scope)
             case "unary_expression":
                 held = self.value(field("operand"), scope)
@@ -121,18 +133,16 @@ class GoReader(SymbolReader):
             case "index_expression":
                 return step(Op.ITEM, self.value(field("operand"), scope))
             case "slice_expression" | "binary_expression":
-                return self.value(node.named_child(0), scope)
+                return self.value(first_child(node), scope)
             case "func_literal":
                 return self.other_type(node, scope)
         return None
 
     def other_type(self, node: Node, scope: Scope) -> Expression:
-        field, children = node.child_by_field_name, node.named_children
+        field = node.child_by_field_name
         match node.type:
-            case "pointer_type" | "parenthesized_type" | "type_elem" | "type_constraint" if (
-                children
-            ):
-                return self.typed(children[0], scope)
+            case "pointer_type" | "parenthesized_type" | "type_elem" | "type_constraint":
+                return self.typed(first_child(node), scope)
             case "slice_type" | "array_type" | "implicit_length_array_type":
                 return (Op.LIST, self.typed(field("element"), scope))
             case "channel_type":  # ranging over it gives its elements as keys
@@ -141,26 +151,31 @@ class GoReader(SymbolReader):
             case "map_type":
                 return (Op.MAP, self.typed(field("key"), scope), self.typed(field("value"), scope))
             case "generic_type":
-                arguments = (self.typed(child, scope) for child in children[-1].named_children)
+                arguments = [self.typed(each, scope) for each in children(field("type_arguments"))]
                 return step(Op.INSTANCE, self.value(field("type"), scope), *arguments)
             case "function_type" | "func_literal":
                 return (Op.FUNCTION, self.typed(field("result"), scope))
             case "parameter_list":  # several results
-                results = [
-                    self._parameter(child, scope)
-                    for child in children
-                    for _ in child.children_by_field_name("name") or [child]
-                ]
+                results = self._parameters(node, scope)
                 return results[0] if len(results) == 1 else (Op.TUPLE, *results)
-            case "struct_type" if children:  # with no name, as in a table of tests
-                return (Op.RECORD, *self._fields(children[0], scope))
+            case "struct_type":  # with no name, as in a table of tests
+                return (Op.RECORD, *self._fields(first_child(node), scope))
         return None
 
-    def _fields(self, listed: Node, scope: Scope) -> list[tuple[str, Expression]]:
+    def _fields(self, listed: Node | None, scope: Scope) -> list[tuple[str, Expression]]:
         return [
             (self.text(name), self.typed(declared.child_by_field_name("type"), scope))
-            for declared in listed.named_children[:20]
-            for name in declared.children_by_field_name("name")
+            for declared in children(listed, 20)
+            for name in children(declared)
+            if name.type == "field_identifier"
+        ]
+
+    def _parameters(self, listed: Node | None, scope: Scope) -> list[Expression]:
+        """Return the type of each parameter, of which `a, b T` declares two."""
+        return [
+            self._parameter(declared, scope)
+            for declared in children(listed)
+            for _ in children(declared)[:-1] or [declared]
         ]
 
     def _parameter(self, node: Node, scope: Scope) -> Expression:
@@ -176,7 +191,7 @@ class GoReader(SymbolReader):
         for n, name in enumerate(names):
             value: Later = unknown
             if len(values) == len(names):
-                value = partial(self.value, values[n], scope)
+                value = partial(self.stored, values[n], scope)
             elif values and values[0] and values[0].type == "call_expression":
                 value = partial(self._nth, values[0], n, scope)
             elif values and n == 0:  # `v, ok := m[k]`

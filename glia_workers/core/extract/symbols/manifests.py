@@ -9,11 +9,14 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from glia_workers.core.model.symbols import ROOT, Import, Symbols
+from glia_workers.core.model.symbols import EXTENDS, ROOT, Import, Symbols
 
 _COMMENT_OR_LAST_COMMA = re.compile(
     r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*+|/\*.*?(?:\*/|\Z)|,(?=\s*+[]}])', re.DOTALL
 )
+_BUILT = re.compile(r"^(?:\./)?(?:dist|build|lib|out)/(?:(?:esm?|cjs|types|src)/)?")
+_SUFFIX = re.compile(r"(?:\.d)?\.[cm]?[jt]s$")
+_MOST_ROOTS = 2000  # in one manifest
 _LONGEST = 200_000  # characters of a manifest that is read
 
 
@@ -22,13 +25,17 @@ def read(name: str, text: str) -> Symbols:
     roots: list[tuple[str, str]] = []
     if name == "go.mod" and (found := re.search(r'(?m)^module[ \t]+"?([^\s"]+)', text)):
         roots = [(found[1], "."), (f"{found[1]}/*", "*")]
-    elif re.fullmatch(r"package\.json|[jt]sconfig.*\.json", name) and len(text) <= _LONGEST:
+    elif name.endswith(".json") and len(text) <= _LONGEST and _is_manifest(name, text):
         with suppress(ValueError, TypeError, AttributeError, KeyError, RecursionError):
             data = json.loads(_without_comments(_without_comments(text)))
             roots = _of_package(data) if name == "package.json" else _of_compiler(data)
-    return Symbols(
-        imports=[Import(ROOT + str(pattern), str(path), None, 1) for pattern, path in roots]
-    )
+    usable = [root for root in roots[:_MOST_ROOTS] if "".join(root).isprintable()]
+    return Symbols(imports=[Import(ROOT + pattern, path, None, 1) for pattern, path in usable])
+
+
+def _is_manifest(name: str, text: str) -> bool:
+    """Return whether a JSON file is a manifest. One that another extends may have any name."""
+    return name.startswith(("package.json", "tsconfig", "jsconfig")) or '"compilerOptions"' in text
 
 
 def _without_comments(text: str) -> str:
@@ -38,15 +45,38 @@ def _without_comments(text: str) -> str:
 
 def _of_package(data: dict[str, Any]) -> list[tuple[str, str]]:
     """A package of the same repository is imported by its name, and built from its sources."""
-    name = data["name"]
-    entries = [data[key] for key in ("source", "main") if isinstance(data.get(key), str)]
-    whole = [(name, path) for path in ("src", *entries, ".", "lib")]
-    return whole + [(f"{name}/*", path) for path in ("src/*", "*", "lib/*")]
+    private = data.get("imports", {}).items()
+    roots = [(pattern, path) for pattern, target in private for path in _sources(target)]
+    name, exports = data.get("name"), data.get("exports")
+    if not isinstance(name, str):
+        return roots
+    if not isinstance(exports, dict) or not all(key.startswith(".") for key in exports):
+        exports = {".": exports}
+    roots += [
+        (name + key[1:], path) for key, target in exports.items() for path in _sources(target)
+    ]
+    entries = _sources([data.get(key) for key in ("source", "module", "main")])
+    roots += [(name, path) for path in (*entries, "src", ".", "lib")]
+    return roots + [(f"{name}/*", path) for path in ("src/*", "*", "lib/*")]
+
+
+def _sources(target: object) -> list[str]:
+    """Return the paths that an entry point may have, the source before what is built from it."""
+    if isinstance(target, str):
+        return [_SUFFIX.sub("", _BUILT.sub("src/", target)), target]
+    if isinstance(target, dict):  # by condition
+        target = list(target.values())
+    if not isinstance(target, list):
+        return []
+    return list(dict.fromkeys(path for each in target for path in _sources(each)))
 
 
 def _of_compiler(data: dict[str, Any]) -> list[tuple[str, str]]:
-    options = data["compilerOptions"]
+    options, extended = data.get("compilerOptions", {}), data.get("extends", [])
     base = options.get("baseUrl", ".")
     aliases = options.get("paths", {}).items()
     roots = [(pattern, f"{base}/{path}") for pattern, paths in aliases for path in paths]
-    return [*roots, ("*", f"{base}/*")] if "baseUrl" in options else roots
+    if "baseUrl" in options:
+        roots.append(("*", f"{base}/*"))
+    others = [extended] if isinstance(extended, str) else extended
+    return roots + [(EXTENDS.removeprefix(ROOT), str(path)) for path in others]

@@ -11,14 +11,21 @@ The first pass visits them in order and builds the scopes. The second turns each
 expression, when all the names that it could mean are known.
 """
 
+import gc
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import accumulate
+from operator import itemgetter
 from typing import ClassVar
 
 from tree_sitter import Node
 
+from glia_workers.core.extract.symbols.narrowing import Narrowings
+from glia_workers.core.extract.symbols.nodes import children, first_child
 from glia_workers.core.extract.symbols.scopes import HOISTED, Binding, Level, Scope
 from glia_workers.core.model.symbols import (
+    ANONYMOUS,
     FOREIGN,
     Definition,
     Expression,
@@ -31,15 +38,20 @@ from glia_workers.core.model.symbols import (
 
 Captures = Mapping[str, Sequence[Node]]
 Later = Callable[[], Expression]  # an expression that is worked out in the second pass
+_Used = tuple[int, Node, Scope, Use]  # a use, after the byte at which it ends
 
 _STEPS = 60  # for one expression, so that neither its size nor its cost grows with the file
 _MOST_NESTING = 32  # of definitions; deeper ones would make symbols grow without end
 _MOST_RESULTS = 3  # `return` statements that are read to learn a function's result
 _MOST_ASSIGNMENTS = 3  # to one field or top-level variable
+_MOST_ARGUMENTS = 6  # of a call, that are counted and read
 _SIGNATURE_BYTES = 400
+_LONGEST_TEXT = 200  # bytes
+_UNDER_WAY = (None, 0)  # what a binding is known as while it is worked out, which ends any cycle
 _HAVE_MEMBERS = (Kind.CLASS, Kind.INTERFACE, Kind.TYPE, Kind.NAMESPACE)
 # For nodes that span the same bytes, the order in which they are handled.
 _CAPTURES = "container function member closure block binding result callee use".split()  # noqa: SIM905
+_MEMBER, _RESULT = Op.MEMBER, Op.RESULT  # reading an enum's member is slow
 
 
 class SymbolReader:
@@ -51,6 +63,9 @@ class SymbolReader:
     calls: ClassVar[Mapping[str, str]] = {}  # `f(x)`: the field of f
     wrappers: ClassVar[frozenset[str]] = frozenset()  # that stand for their first child
     literals: ClassVar[frozenset[str]] = frozenset()  # of types that the language provides
+    spreads: ClassVar[frozenset[str]] = frozenset()  # arguments that stand for any number of them
+    telling: ClassVar[frozenset[str]] = frozenset()  # arguments that are read, besides names
+    infers_results: ClassVar[bool] = True  # from `@result`, unless `read_function` sets another
     sees_members: ClassVar[bool] = False  # a method can use its class's members by their bare names
 
     def __init__(self, source: bytes, name_of: Callable[[Node], str]) -> None:
@@ -59,46 +74,79 @@ class SymbolReader:
         self.symbols = Symbols()
         self.numbers: dict[int, int] = {}  # each definition's position, by the id of its node
         self.closures: dict[int, Scope] = {}  # the scope of each function, by the id of its node
+        self.bodies: set[int] = set()  # the ids of blocks that open no scope of their own
+        self.narrowings = Narrowings()
         self._name_of = name_of
         self._steps = _STEPS
         self._postponed: list[Callable[[], object]] = []
         self._assignments: dict[str, int] = {}
+        self._scopes: list[Scope] = []
+        self._callees: dict[int, tuple[Expression, int]] = {}  # with their steps, by node id
+        self._line_starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
 
     def read(self, captures: Captures) -> Symbols:
         """Return the file's symbols, given the captures of its language's query."""
+        # Nothing here is garbage before the end, and looking for some takes a third of the time.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            self._read_uses(self._read_scopes(captures))
+        finally:
+            self._break_cycles()
+            if was_collecting:
+                gc.enable()
+        return self.symbols
+
+    def _read_scopes(self, captures: Captures) -> list[_Used]:
+        """Make the first pass, and return the uses that it met."""
         events = [
             (node.start_byte, -node.end_byte, order, number, node)
             for order, capture in enumerate(_CAPTURES)
             for number, node in enumerate(captures.get(capture, ()))
         ]
         events.sort()
-        scope = Scope(Level.FILE, len(self.source) + 1)
-        used: list[tuple[Node, Scope, Use]] = []
-        for start, _, order, _, node in events:
-            while scope.outer and scope.end <= start:
+        scope, call = Scope(Level.FILE, len(self.source) + 1), Use.CALL
+        used: list[_Used] = []
+        for start, minus_end, order, _, node in events:
+            while scope.end <= start and scope.outer:
                 scope = scope.outer
             match _CAPTURES[order]:
                 case "callee":
-                    used.append((node, scope, Use.CALL))
+                    used.append((-minus_end, node, scope, call))
                 case "binding":
                     self.read_binding(node, scope)
                 case "block":
-                    scope = scope.inner(Level.BLOCK, node.end_byte)
+                    is_body = scope.end == -minus_end and scope.level is not Level.BLOCK
+                    if not is_body and node.id not in self.bodies:
+                        scope = scope.inner(Level.BLOCK, -minus_end)
+                        self._scopes.append(scope)
                 case "result":
                     scope.function().results.append((node, scope))
                 case "closure":
                     if node.id not in self.closures:
                         scope = self._enter_function(node, node, scope, None)
                 case "use":
-                    used.append((node, scope, Use.OTHER))
+                    used.append((-minus_end, node, scope, Use.OTHER))
                 case capture:
                     scope = self._enter_definition(node, capture, scope)
-        for node, scope, use in used:
+        return used
+
+    def _read_uses(self, used: list[_Used]) -> None:
+        """Make the second pass. Each link of a chain of calls builds on the one that ends first."""
+        used.sort(key=itemgetter(0))
+        for _, node, scope, use in used:
             self.refer(node, scope, use)
-        for step in self._postponed:
+        for action in self._postponed:
             self._steps = _STEPS
-            step()
-        return self.symbols
+            action()
+
+    def _break_cycles(self) -> None:
+        """Drop the bindings, which refer back to their scopes, so that all is freed at once."""
+        for scope in self._scopes:
+            scope.names.clear()
+            scope.results.clear()
+        self._postponed.clear()
+        self.narrowings.by_name.clear()
 
     # What a language says about itself.
 
@@ -107,6 +155,14 @@ class SymbolReader:
         if capture == "container":
             return Kind.CLASS
         return Kind.METHOD if scope.level is Level.CLASS else Kind.FUNCTION
+
+    def name_of(self, node: Node) -> str:
+        """Return a definition's name, or "" if the node is to be no definition."""
+        return self._name_of(node)
+
+    def binds_its_name(self, node: Node) -> bool:
+        """Return whether a definition can be used by its bare name in the scope around it."""
+        return True
 
     def function_of(self, node: Node) -> Node | None:
         """Return the node that has a function's parameters and body, given its definition."""
@@ -134,7 +190,7 @@ class SymbolReader:
         while (kind := node.type) not in self.names:
             if fields := self.members.get(kind):
                 return node.child_by_field_name(fields[1])
-            if kind not in self.wrappers or not (inner := node.named_child(0)):
+            if kind not in self.wrappers or not (inner := first_child(node)):
                 return None
             node = inner
         return node
@@ -143,8 +199,19 @@ class SymbolReader:
 
     def text(self, node: Node) -> str:
         """Return a node's text, up to 200 bytes of it."""
-        start = node.start_byte
-        return self.source[start : min(node.end_byte, start + 200)].decode(errors="ignore")
+        start, end = node.start_byte, node.end_byte
+        if end - start > _LONGEST_TEXT:
+            end = start + _LONGEST_TEXT
+        return self.source[start:end].decode("utf-8", "ignore")
+
+    def line(self, node: Node) -> int:
+        """Return the line on which a node starts, counted from 1."""
+        return bisect_right(self._line_starts, node.start_byte)
+
+    def has_steps(self) -> bool:
+        """Count one step of the current expression, and return whether it may be taken."""
+        self._steps -= 1
+        return self._steps >= 0
 
     def value(self, node: Node | None, scope: Scope) -> Expression:
         """Return the expression for what a node evaluates to."""
@@ -153,20 +220,62 @@ class SymbolReader:
             return None
         kind = node.type
         if kind in self.names:
-            return self.named(self.text(node), scope, node.start_byte)
-        if fields := self.members.get(kind):
-            name = node.child_by_field_name(fields[1])
-            owner = self.value(node.child_by_field_name(fields[0]), scope)
-            return (Op.MEMBER, owner, self.text(name)) if owner and name else None
-        if kind in self.calls:
+            name = self.text(node)
+            found = self.named(name, scope, node.start_byte)
+        elif kind in self.calls:
             return self.result_of(node, scope)
-        if kind in self.wrappers:
-            return self.value(node.named_child(0), scope)
-        return FOREIGN if kind in self.literals else self.other_value(node, scope)
+        elif fields := self.members.get(kind):
+            member = node.child_by_field_name(fields[1])
+            name = self.text(member) if member else ""
+            owner = self.value(node.child_by_field_name(fields[0]), scope)
+            found = (_MEMBER, owner, name) if owner and name else None
+        elif kind in self.wrappers:
+            return self.value(first_child(node), scope)
+        else:
+            return FOREIGN if kind in self.literals else self.other_value(node, scope)
+        if name in self.narrowings.by_name:
+            return self.narrowings.apply(found, self.text(node), node.start_byte, scope)
+        return found
+
+    def stored(self, node: Node | None, scope: Scope) -> Expression:
+        """Return the expression for a value that is kept, with the arguments of its last call.
+
+        Arguments are read only here, because reading those of every call would double the cost.
+        """
+        found = self.value(node, scope)
+        if node is None or not isinstance(found, tuple):
+            return found
+        if found[0] == Op.AWAITED and (call := first_child(node)) and call.type in self.calls:
+            return (Op.AWAITED, self._with_arguments(found[1], call, scope))
+        return self._with_arguments(found, node, scope) if node.type in self.calls else found
+
+    def given(self, function: Expression, call: Node, scope: Scope) -> Expression:
+        """Return a function together with the arguments of a call, or alone if they are unclear."""
+        listed = call.child_by_field_name("arguments")
+        if not function or not listed or listed.named_child_count > _MOST_ARGUMENTS:
+            return function
+        arguments = children(listed, _MOST_ARGUMENTS)
+        if any(each.type in self.spreads for each in arguments):
+            return function
+        return (Op.GIVEN, function, *(self.argument(each, scope) for each in arguments))
+
+    def argument(self, node: Node, scope: Scope) -> Expression:
+        """Return the expression for an argument, if it is one that can tell of a type."""
+        kind = node.type
+        is_telling = kind in self.names or kind in self.members or kind in self.telling
+        return self.value(node, scope) if is_telling and self._steps > _STEPS // 2 else None
 
     def result_of(self, call: Node, scope: Scope) -> Expression:
         """Return the expression for what a call gives."""
-        return step(Op.RESULT, self.value(call.child_by_field_name(self.calls[call.type]), scope))
+        function = self.callee(call.child_by_field_name(self.calls[call.type]), scope)
+        return (_RESULT, function) if function else None
+
+    def callee(self, node: Node | None, scope: Scope) -> Expression:
+        """Return the expression for what is called. That has mostly been worked out already."""
+        if node is None or (known := self._callees.get(node.id)) is None:
+            return self.value(node, scope)
+        self._steps -= known[1]
+        return known[0] if self._steps >= 0 else None
 
     def typed(self, node: Node | None, scope: Scope) -> Expression:
         """Return the expression for a value of the type that a node spells."""
@@ -183,16 +292,24 @@ class SymbolReader:
         if binding is None:
             return name
         if binding.known is None:
+            binding.known = _UNDER_WAY
             before, found = self._steps, binding.work_out()
-            if self._steps >= 0:
-                binding.known = found, before - self._steps
+            binding.known = (found, before - self._steps) if self._steps >= 0 else None
             return found
         self._steps -= binding.known[1]
         return binding.known[0] if self._steps >= 0 else None
 
+    def dotted(self, path: str, scope: Scope, position: int) -> Expression:
+        """Return what a text such as `a.b.c` means at a byte."""
+        first, *rest = path.split(".")
+        found = self.named(first, scope, position)
+        for name in rest:
+            found = step(Op.MEMBER, found, name) if self.has_steps() else None
+        return found
+
     def returned(self, scope: Scope) -> Expression:
         """Return what the first `return` statements of a function give."""
-        return either(self.value(node, inner) for node, inner in scope.results[:_MOST_RESULTS])
+        return either(self.stored(node, inner) for node, inner in scope.results[:_MOST_RESULTS])
 
     def bind(
         self, name: Node, scope: Scope, value: Later, position: int, *, is_declared: bool = False
@@ -216,8 +333,8 @@ class SymbolReader:
         key = f"{parent} {text}"
         self._assignments[key] = self._assignments.get(key, 0) + 1
         if self._assignments[key] <= _MOST_ASSIGNMENTS:
-            line = name.start_point[0] + 1
-            symbol = text if parent is None else f"{definitions[parent].symbol}.{text}"
+            line = self.line(name)
+            symbol = self._prefix(parent) + text
             definitions.append(found := Definition(symbol, kind, line, line, line, parent))
             self.set_value(found, value)
 
@@ -234,7 +351,7 @@ class SymbolReader:
         def add() -> None:
             definition.bases.append(instance := base())
             if name and (used := self.name_used(name)):
-                self._record(used, Use.INHERIT, instance)
+                self._record(self.text(used), used.start_byte, Use.INHERIT, instance)
 
         self.postpone(add)
 
@@ -243,69 +360,105 @@ class SymbolReader:
     ) -> None:
         """Record an import. Inside a function it is a local binding."""
         if scope.function().level is Level.FUNCTION and name.isidentifier():
-            scope.add(name, Binding(HOISTED, lambda: (Op.IMPORTED, module, member)))
+            scope.add(
+                name, Binding(HOISTED, lambda: (Op.IMPORTED, module, member), is_definition=True)
+            )
             name = f"({name})"  # so that an alias can be found, and no other scope sees it
-        self.symbols.imports.append(Import(name, module, member, at.start_point[0] + 1))
+        self.symbols.imports.append(Import(name, module, member, self.line(at)))
 
-    def add_type_parameter(self, name: Node, bound: Node | None, scope: Scope) -> str:
+    def add_type_parameter(
+        self, name: Node, bound: Node | None, scope: Scope, default: Node | None = None
+    ) -> str:
         """Bind a type parameter in its scope, and return its name."""
         text = self.text(name)
-        value = partial(self._type_parameter, text, bound, scope)
-        scope.add(text, Binding(HOISTED, value))
+        value = partial(self._type_parameter, text, bound, default, scope)
+        scope.add(text, Binding(HOISTED, value, is_declared=True))
         return text
 
     def refer(self, node: Node, scope: Scope, use: Use) -> None:
         """Record a use of whatever a node evaluates to."""
         self._steps = _STEPS
-        if name := self.name_used(node):
-            self._record(name, use, self.value(node, scope))
+        if node.type in self.names:
+            name, start = self.text(node), node.start_byte
+            binding = scope.find(name, start, sees_members=self.sees_members)
+            if binding is None:
+                self._record(name, start, use, name)
+                self._callees[node.id] = name, 1
+            else:  # a variable may hold any function by the time that it is called
+                self._record(
+                    name, start, use, binding.work_out() if binding.is_definition else None
+                )
+        elif last := self.name_used(node):
+            found = self.value(node, scope)
+            self._callees[node.id] = found, _STEPS - self._steps
+            self._record(self.text(last), last.start_byte, use, found)
 
-    def _record(self, name: Node, use: Use, expression: Expression) -> None:
-        sites = self.symbols.references.setdefault((self.text(name), use), {})
-        sites.setdefault(expression, []).append(name.start_point[0] + 1)
+    def _record(self, name: str, start: int, use: Use, expression: Expression) -> None:
+        sites = self.symbols.references.setdefault((name, use), {})
+        sites.setdefault(expression, []).append(bisect_right(self._line_starts, start))
 
-    def _type_parameter(self, name: str, bound: Node | None, scope: Scope) -> Expression:
-        # In the scope around, or `T extends Node<T>` would lead back here.
-        return (Op.TYPE_PARAMETER, name, self.typed(bound, scope.outer or scope))
+    def _with_arguments(self, result: Expression, call: Node, scope: Scope) -> Expression:
+        """Add a call's arguments to the expression for its result."""
+        if not isinstance(result, tuple) or result[0] != _RESULT:
+            return result
+        function = call.child_by_field_name(self.calls[call.type])
+        known = self._callees.get(function.id) if function else None
+        if known and known[0] != result[1]:  # they are there, or the call has a rule of its own
+            return result
+        return (_RESULT, self.given(result[1], call, scope), *result[2:])
+
+    def _type_parameter(
+        self, name: str, bound: Node | None, default: Node | None, scope: Scope
+    ) -> Expression:
+        found = (Op.TYPE_PARAMETER, name, self.typed(bound, scope))
+        return (*found, self.typed(default, scope)) if default else found
+
+    def _prefix(self, parent: int | None) -> str:
+        """Return what the symbols of a definition's members start with."""
+        if parent is None:
+            return ""
+        return f"{self.symbols.definitions[parent].symbol}.".removesuffix(f"{ANONYMOUS}.")
 
     def _enter_definition(self, node: Node, capture: str, scope: Scope) -> Scope:
         """Record a definition, and return the scope that it opens."""
-        definitions, name = self.symbols.definitions, self._name_of(node)
-        around = "" if scope.definition is None else definitions[scope.definition].symbol + "."
-        if not name or node.id in self.numbers or around.count(".") >= _MOST_NESTING:
+        if node.id in self.numbers:
+            return scope
+        definitions, name = self.symbols.definitions, self.name_of(node)
+        around = self._prefix(scope.definition)
+        if not name or around.count(".") >= _MOST_NESTING:
             return scope
         kind, number = self.kind_of(node, capture, scope), len(definitions)
-        first, last = node.start_point[0] + 1, node.end_point[0] + bool(node.end_point[1])
-        named = node.child_by_field_name("name") or node
-        line = named.start_point[0] + 1
+        first = self.line(node)
+        last = max(first, bisect_right(self._line_starts, node.end_byte - 1))
+        line = self.line(node.child_by_field_name("name") or node)
         found = Definition(around + name, kind, line, first, last, scope.definition, scope.is_local)
         function = None if kind in _HAVE_MEMBERS else self.function_of(node)
+        found.is_wrapped = kind not in _HAVE_MEMBERS and function is None
         found.signature = self._signature(node, function or node)
         definitions.append(found)
         self.numbers[node.id] = number
         if scope.level is not Level.FILE and self.binds_its_name(node):
-            scope.add(name, Binding(HOISTED, lambda: (Op.DEFINED, number)))
+            scope.add(name, Binding(HOISTED, lambda: (Op.DEFINED, number), is_definition=True))
         if function:
             return self._enter_function(node, function, scope, number)
         inner = scope.inner(Level.CLASS if kind in _HAVE_MEMBERS else Level.BLOCK, node.end_byte)
         inner.definition = number
+        self._scopes.append(inner)
         if kind in _HAVE_MEMBERS:
             inner.owner, inner.receiver = number, (Op.INSTANCE, (Op.DEFINED, number))
             self.read_type(node, inner, found)
         return inner
 
-    def binds_its_name(self, node: Node) -> bool:
-        """Return whether a definition can be used by its bare name in the scope around it."""
-        return True
-
     def _enter_function(
         self, node: Node, function: Node, scope: Scope, number: int | None
     ) -> Scope:
         inner = self.closures[function.id] = scope.inner(Level.FUNCTION, node.end_byte)
-        definition = None
+        inner.node, definition = function, None
+        self._scopes.append(inner)
         if number is not None:
             inner.definition, definition = number, self.symbols.definitions[number]
-            self.set_value(definition, partial(self.returned, inner))  # a declared one comes later
+            if self.infers_results:
+                self.set_value(definition, partial(self.returned, inner))
         self.read_function(function, inner, definition)
         return inner
 
@@ -324,8 +477,10 @@ def step(op: Op, operand: Expression, *more: object) -> Expression:
 
 def either(values: Iterable[Expression]) -> Expression:
     """Return the expression for any one of several values, leaving out the unknown ones."""
-    known = list(dict.fromkeys(filter(None, values)))
-    return (Op.EITHER, *known) if known[1:] else next(iter(known), None)
+    known = [value for value in values if value]
+    if len(known) > 1:
+        known = list(dict.fromkeys(known))
+    return (Op.EITHER, *known) if len(known) > 1 else known[0] if known else None
 
 
 def unknown() -> Expression:

@@ -4,9 +4,10 @@ from collections import defaultdict
 from functools import cached_property
 from posixpath import basename, dirname
 
-from glia_workers.core.model.symbols import Definition, Import
+from glia_workers.core.model.symbols import ANONYMOUS, Definition, Import, Kind
 from glia_workers.core.store.code_index.store import File, IndexSnapshot
 
+_MEMBERS = (Kind.METHOD, Kind.PROPERTY, Kind.FIELD)
 _MOST_KEPT = 200_000  # definitions in memory; past this, the next revision starts afresh
 
 
@@ -26,18 +27,31 @@ class SourceFile:
 
     def at_top(self, name: str) -> list[int]:
         """Return the positions of the definitions that have this name at the top of the file."""
-        return [n for n in self.by_symbol.get(name, ()) if not self.definitions[n].is_local]
+        numbered = ((n, self.definitions[n]) for n in self.by_symbol.get(name, ()))
+        # The methods of an object literal or of a nameless class have symbols without an owner.
+        return [n for n, each in numbered if not each.is_local and each.kind not in _MEMBERS]
+
+    @cached_property
+    def owners(self) -> set[str]:
+        """The symbols of functions and variables that have members, as in `A.prototype.m = …`."""
+        found = set()
+        for each in self.definitions:
+            owner = each.symbol.rpartition(".")[0]
+            is_inside = each.parent is not None and self.definitions[each.parent].symbol == owner
+            if each.is_value or not is_inside:
+                found.add(owner)
+        return found
 
     def around(self, line: int) -> Definition | None:
         """Return the innermost function or type that holds a line."""
-        return self._owners[line] if line < len(self._owners) else None
+        return self._by_line[line] if line < len(self._by_line) else None
 
     @cached_property
-    def _owners(self) -> list[Definition | None]:
+    def _by_line(self) -> list[Definition | None]:
         last = max((each.last_line for each in self.definitions), default=0)
         owners: list[Definition | None] = [None] * (last + 1)
         for each in self.definitions:  # outer ones come first
-            if not each.is_value:
+            if not each.is_value and each.name != ANONYMOUS:
                 lines = range(each.first_line, each.last_line + 1)
                 owners[lines.start : lines.stop] = [each] * len(lines)
         return owners

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from glia_workers.core.model.glyph import Role
 from glia_workers.core.model.symbols import (
+    ANONYMOUS,
     DEFAULT,
     EXPORT,
     PACKAGE,
@@ -17,7 +18,7 @@ from glia_workers.core.model.symbols import (
 )
 from glia_workers.core.recall.navigation.files import Files, SourceFile
 from glia_workers.core.recall.navigation.modules import GoModules
-from glia_workers.core.recall.navigation.resolver import CONSTRUCTORS, Resolver
+from glia_workers.core.recall.navigation.resolver import Resolver
 from glia_workers.core.recall.navigation.values import Instance, Named, Values
 from glia_workers.core.store.code_index.store import IndexSnapshot
 
@@ -106,7 +107,13 @@ class Graph:
         """Return every place that uses a definition in one way, in the order of paths and lines."""
         file, (owner, _, name) = self.files.at(target.source), target.symbol.rpartition(".")
         found = list(self._references(file, target.symbol, use))
-        if use is Use.CALL and owner and name in (*CONSTRUCTORS, owner.rpartition(".")[2]):
+        constructors = self._resolver.family(file.path).constructors
+        if (
+            use is Use.CALL
+            and owner
+            and constructors
+            and name in (*constructors, owner.rpartition(".")[2])
+        ):
             found += self._references(file, owner, use)  # constructing the class calls it
         return sorted(found, key=lambda each: (each.source, each.line, not each.certain))
 
@@ -202,15 +209,30 @@ class Graph:
                         (v.file.path, v.definition.symbol) for v in _definitions(meanings, use)
                     }
                     certain = (home.path, symbol) in meant
-                    may_be = name == own and (not meanings or bool(meant & overridden))
+                    may_be = (
+                        name == own
+                        and not certain
+                        and (bool(meant & overridden) or self._may_hold(meanings, home, symbol))
+                    )
                     for line in lines if certain or may_be else ():
                         around = file.around(line)
                         yield Reference(path, line, around.symbol if around else None, certain)
 
+    def _may_hold(self, meanings: Values, home: SourceFile, symbol: str) -> bool:
+        """Return whether a reference is unknown, or a variable that may hold a definition."""
+        if not meanings:
+            return True
+        if not any(each.definition.is_value for each in _definitions(meanings)):
+            return False
+        held = _definitions(self._resolver.held(meanings))
+        return not held or any(v.file is home and v.definition.symbol == symbol for v in held)
+
     def _names(self, home: SourceFile, symbol: str) -> list[str]:
         """Return a definition's last name, and the others that imports and exports may give it."""
         names, tables = [symbol.rpartition(".")[2]], self.files.index.symbols
-        if "." in symbol:
+        if symbol == "module.exports":
+            names = [DEFAULT]
+        elif "." in symbol:
             return names
         homes = [home.path]  # the files that give it out as their default
         for name in names:
@@ -269,7 +291,7 @@ class Graph:
         for method in self.find(rarest) if rarest else ():
             owner = method.symbol.rpartition(".")[0]
             for type in _definitions(self._resolver.meanings(self.files.at(method.source), owner)):
-                has_all = all(_definitions(self._resolver.member(Instance(type), n)) for n in names)
+                has_all = all(self._resolver.has_member(type, name) for name in names)
                 if has_all and type.definition.kind != Kind.INTERFACE:
                     yield from filter(None, [_symbol(type.file, type.definition.symbol)])
 
@@ -282,9 +304,9 @@ def _definitions(values: Values, use: Use = Use.CALL) -> list[Named]:
 
 
 def _symbol(file: SourceFile, symbol: str) -> Symbol | None:
-    """Describe a definition. Overloads are one, and an export with no name of its own is none."""
+    """Describe a definition. Overloads are one, and an export or a class with no name is none."""
     every = [file.definitions[number] for number in file.by_symbol.get(symbol, ())]
-    if not every or symbol.startswith(EXPORT):
+    if not every or symbol.startswith(EXPORT) or symbol.endswith(ANONYMOUS):
         return None
     main: Definition = next((each for each in reversed(every) if not each.is_value), every[0])
     return Symbol(file.path, symbol, main.kind, [main.first_line, main.last_line], main.signature)

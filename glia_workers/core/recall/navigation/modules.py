@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from posixpath import basename, dirname
 
-from glia_workers.core.model.symbols import PACKAGE, ROOT
+from glia_workers.core.model.symbols import AMBIENT, EXTENDS, PACKAGE, ROOT, Import
 from glia_workers.core.recall.navigation.files import Files, SourceFile
 from glia_workers.core.store.code_index.symbols import stem_of
 
@@ -18,6 +18,8 @@ class Modules:
     suffixes: tuple[str, ...] = ()
     # Whether a name that is neither defined nor imported must belong to the language itself.
     imports_everything = False
+    # The methods that constructing a class calls, beside any that has the class's own name.
+    constructors: tuple[str, ...] = ("constructor", "__construct", "initialize", "init")
 
     def __init__(self, files: Files) -> None:
         self.files = files
@@ -45,9 +47,16 @@ class Modules:
     @cached_property
     def _roots(self) -> list[tuple[str, str, str]]:
         """Each manifest's folder, a pattern of module names, and the path that it stands for."""
-        found = self.files.index.symbols.imports_of_stem(ROOT)
-        rows = [(self.files.path_of(file), n, each) for n, (file, each) in enumerate(found)]
-        return [(dirname(p), i.name.removeprefix(ROOT), i.module) for p, _, i in sorted(rows)]
+        declared: dict[str, list[Import]] = {}
+        for row, each in self.files.index.symbols.imports_of_stem(ROOT):
+            declared.setdefault(self.files.path_of(row), []).append(each)
+        return [
+            (dirname(manifest), each.name.removeprefix(ROOT), _joined(dirname(path), each.module))
+            for manifest in sorted(declared)
+            for path in _extended(manifest, declared)
+            for each in declared[path]
+            if each.name != EXTENDS
+        ]
 
     def _from_roots(self, importer: str, module: str) -> Iterator[str]:
         """Yield the paths that manifests give to a module, the nearest manifest's first."""
@@ -56,10 +65,11 @@ class Modules:
             start, star, end = pattern.partition("*")
             is_around = not folder or importer.startswith(f"{folder}/")
             matches = module.startswith(start) and module.endswith(end) if star else module == start
-            if matches and (is_around or start):
+            # An alias such as `@/*` holds only in its own project, but a package's name anywhere.
+            if matches and (is_around or start.lstrip("@")[:1].isalnum()):
                 rest = module[len(start) : len(module) - len(end)]
                 rank = (not is_around, -len(folder) * is_around, -len(start))
-                found.append((rank, _joined(folder, path.replace("*", rest))))
+                found.append((rank, _joined("", path.replace("*", rest))))
         return (path for _, path in sorted(found, key=lambda pair: pair[0]))
 
 
@@ -67,6 +77,7 @@ class PythonModules(Modules):
     """A module is a file or a folder, counted from a folder that is not itself in a package."""
 
     suffixes = (".py", ".pyi", ".pyw", ".ipynb")
+    constructors = ("__init__",)
     imports_everything = True
 
     def find(self, importer: str, module: str) -> list[str] | None:
@@ -114,6 +125,7 @@ class ScriptModules(Modules):
     """A module of JavaScript or TypeScript is a path, with or without its suffix, or an alias."""
 
     suffixes = (*_SCRIPTS, ".vue", ".svelte", ".astro")
+    constructors = ("constructor",)
     imports_everything = True
 
     def find(self, importer: str, module: str) -> list[str] | None:
@@ -124,8 +136,23 @@ class ScriptModules(Modules):
                 return found
         return None if module.startswith(("@/", "~", "#", "$")) else []  # a bundler's alias
 
+    def neighbours(self, file: SourceFile, name: str) -> list[str]:
+        """A name is global by `declare global`, or in a `.d.ts` file that is no module."""
+        typed = (path for path in self.files.defining(name) if path.endswith(".ts"))
+        return [path for path in typed if path != file.path and self._is_ambient(path)]
+
     def stems(self, path: str) -> set[str]:
         return super().stems(path) | {stem_of(pattern) for _, pattern, _ in self._roots}
+
+    def _is_ambient(self, path: str) -> bool:
+        if path.endswith(".d.ts") and not self.files.at(path).imports:
+            return True
+        return path in self._declaring_globals
+
+    @cached_property
+    def _declaring_globals(self) -> set[str]:
+        rows = self.files.index.symbols.imports_of_member(AMBIENT)
+        return {self.files.path_of(row) for row, _ in rows}
 
     def _at(self, path: str) -> list[str]:
         """Return a module's file. TypeScript is imported by the name that it is compiled to."""
@@ -139,14 +166,13 @@ class GoModules(Modules):
     """A package is a folder, whose files all see each other's names."""
 
     suffixes = (".go",)
+    constructors = ()
     imports_everything = True
 
     def find(self, importer: str, module: str) -> list[str] | None:
         folders = list(self._from_roots(importer, module))
-        if not any(pattern.endswith("/*") and path == "*" for _, pattern, path in self._roots):
-            folders = [
-                f for f in self.files.by_folder if f and module.endswith(f"/{f}")
-            ]  # no go.mod
+        if not self.files.by_name.get("go.mod"):
+            folders = [f for f in self.files.by_folder if f and module.endswith(f"/{f}")]
         for folder in folders:
             if found := [p for p in self.files.by_folder.get(folder, ()) if p.endswith(".go")]:
                 return found
@@ -169,6 +195,17 @@ class GoModules(Modules):
 
 
 FAMILIES: tuple[type[Modules], ...] = (PythonModules, ScriptModules, GoModules)
+
+
+def _extended(manifest: str, declared: dict[str, list[Import]]) -> list[str]:
+    """Return a manifest, followed by those that it extends directly or through others."""
+    found = [manifest]
+    for path in found:  # which grows
+        for each in declared[path]:
+            other = _joined(dirname(path), each.module.removesuffix(".json") + ".json")
+            if each.name == EXTENDS and other in declared and other not in found:
+                found.append(other)
+    return found
 
 
 def _package(file: SourceFile) -> str | None:
