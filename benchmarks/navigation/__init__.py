@@ -1,0 +1,1 @@
+"""The callers that `show` finds, judged by compilers and jedi, beside codegraph."""
