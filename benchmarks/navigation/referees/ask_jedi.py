@@ -8,6 +8,7 @@ import json
 import sys
 import tokenize
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import jedi
@@ -15,8 +16,6 @@ import jedi
 _SKIPPED_FOLDERS = {"node_modules", "venv", "site-packages"}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _PROPERTY_DECORATORS = {"property", "cached_property", "setter", "deleter"}
-# jedi limits the work that one Script may do, and then answers nothing, so each is used briefly.
-_QUESTIONS_PER_SCRIPT = 25
 
 
 def sources(root: Path) -> Iterator[tuple[str, str, ast.Module]]:
@@ -73,7 +72,9 @@ class Referee:
 
     def calls(self, path: str, text: str, tree: ast.Module) -> Iterator[dict]:
         """Yield each call of a name in a file, with what it resolves to."""
-        lines, asked = text.split("\n"), 0
+        lines = text.split("\n")
+        new_script = partial(jedi.Script, text, path=self.root / path, project=self.project)
+        script = new_script()
         for node in ast.walk(tree):
             # Whether a bare decorator is a call is a matter of taste, so it counts neither way.
             for decorator in getattr(node, "decorator_list", ()):
@@ -91,11 +92,15 @@ class Referee:
             if name not in self.names:
                 yield {**site, "resolves": "not asked"}
                 continue
-            if asked % _QUESTIONS_PER_SCRIPT == 0:
-                script = jedi.Script(text, path=self.root / path, project=self.project)
-            asked += 1
             before = lines[called.end_lineno - 1].encode()[: called.end_col_offset].decode()
-            yield site | self._resolve(script, called.end_lineno, len(before) - 1)
+            position = (called.end_lineno, len(before) - 1)
+            answer = self._resolve(script, *position)
+            # A Script remembers where it gave up on earlier questions. A new one often succeeds,
+            # but is too slow to use for every question.
+            if answer["resolves"] == "unresolved":
+                script = new_script()
+                answer = self._resolve(script, *position)
+            yield site | answer
 
     def _resolve(self, script: jedi.Script, line: int, column: int) -> dict:
         try:
