@@ -5,8 +5,16 @@ from glia_workers.core.backup.recovery import Restored
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.project.settings import Configuration, Setting
 from glia_workers.core.recall.annotate.conflicts import Conflict
+from glia_workers.core.recall.navigation.graph import Symbol
+from glia_workers.core.recall.navigation.reach import Caller, ReachingTest
 from glia_workers.core.recall.results import Hit, Recall, Via
 from glia_workers.core.recall.views.answers import Answer
+from glia_workers.core.recall.views.code.results import (
+    Choices,
+    ShownCode,
+    ShownDefinition,
+    ShownFile,
+)
 from glia_workers.core.recall.views.context import Context
 from glia_workers.core.recall.views.duplicates import Duplicate
 from glia_workers.core.store.code_index.store import ChangedFile
@@ -29,7 +37,9 @@ __all__ = [
     "Answer",
     "Backlog",
     "Backup",
+    "Caller",
     "ChangedFile",
+    "Choices",
     "Compacted",
     "Configuration",
     "Conflict",
@@ -49,13 +59,18 @@ __all__ = [
     "Merged",
     "Moved",
     "Process",
+    "ReachingTest",
     "Recall",
     "Restored",
     "Scanned",
     "Setting",
     "Shared",
+    "ShownCode",
+    "ShownDefinition",
+    "ShownFile",
     "Stats",
     "Status",
+    "Symbol",
     "Thought",
     "Via",
 ]

@@ -19,7 +19,7 @@ from glia_workers.core import limits
 from glia_workers.core.backup import archive
 from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.model.fact import Fact
-from glia_workers.core.model.note import Note
+from glia_workers.core.model.note import Note, NoteCode
 from glia_workers.core.model.validation import draft
 from glia_workers.core.project.paths import Project, require_scope
 from glia_workers.core.recall.annotate import changed_files
@@ -185,11 +185,20 @@ class Memory:
             facts = map(reader.annotator.fact, listing.facts(reader.facts, reader.filters))
             return [fact for fact in facts if fact.stale or not stale]
 
-    def show(self, id: str, *, scope: str | None = None) -> Fact:
-        """Return one fact in full. Raises InputError if it is unknown or forgotten."""
-        fact = self._stores.locate(id, scope).fact
-        with self._read({"scope": fact.scope}) as reader:
-            return reader.annotator.fact(fact)
+    def show(self, id: str, *, scope: str | None = None) -> Fact | results.ShownCode:
+        """Return a fact in full, or else all that is known of the file or definition so named.
+
+        Code is named as `PATH`, `PATH:SYMBOL`, `PATH:LINE`, `SYMBOL`, or by a hit's id. A name
+        with several meanings gives `Choices`. Raises InputError if it names nothing, or a fact
+        that is forgotten.
+        """
+        try:
+            # A forgotten fact keeps its id, unless that may also be a place in the code.
+            self._stores.locate(id, scope, live=":" in id or "#" in id, whole_id=True)
+        except InputError:
+            if code := self._code(id, scope):
+                return code
+        return self._fact(id, scope)
 
     def fetch(self, id: str, *, scope: str | None = None) -> Hit:
         """Return the fact or the chunk of code with this id, as a hit.
@@ -202,7 +211,7 @@ class Memory:
         except InputError:
             if ("#" in id or ":" in id) and (chunk := self._chunk(id)):
                 return chunk
-        return fact_hit(self.show(id, scope=scope), 1.0)
+        return fact_hit(self._fact(id, scope), 1.0)
 
     def conflicts(self, *, scope: str | None = None) -> builtins.list[results.Conflict]:
         """Return the groups of facts that cannot all hold, newest first within each scope."""
@@ -697,6 +706,28 @@ class Memory:
 
     def _read(self, filters: FilterKeywords) -> AbstractContextManager[Reader]:
         return open_reader(self._project, self._stores, filters)
+
+    def _fact(self, id: str, scope: str | None) -> Fact:
+        """Return the live fact with this id, or with an id that starts so."""
+        fact = self._stores.locate(id, scope).fact
+        with self._read({"scope": fact.scope}) as reader:
+            return reader.annotator.fact(fact)
+
+    def _code(self, name: str, scope: str | None) -> results.ShownCode | None:
+        """Return what is known of the code with this name, and upgrade the index if it is old."""
+        from glia_workers.core.recall.views.code import gathering
+
+        with self._read({"scope": "project" if scope else None}) as reader:
+            shown = gathering.show(name, reader, self._project)
+        if shown is None:
+            return None
+        notes = list(shown.notes)
+        if any(isinstance(n, Note) and n.code is NoteCode.INDEX_OUTDATED for n in notes):
+            from glia_workers.tasks.index import upgrade
+
+            if not upgrade.start_in_background(self._project):
+                notes.append("if no scan is running, run `glia scan`")
+        return replace(shown, notes=self._for_caller(notes))
 
     def _chunk(self, name: str) -> Hit | None:
         """Return the chunk with this id or at this place, if there is one."""

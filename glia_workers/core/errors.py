@@ -16,6 +16,10 @@ class AmbiguousIdError(InputError):
     """Several facts have an id that starts with what was given."""
 
 
+class UnknownSymbolError(InputError):
+    """A file has no definition with the name that was given."""
+
+
 class ConflictError(GliaError):
     """A fact is no longer at the revision that the writer had read."""
 

@@ -3,6 +3,7 @@
 from typing import Unpack
 
 from glia_workers.client.memory import Memory
+from glia_workers.core.model.fact import Fact
 from glia_workers.core.recall.query.filters import FilterKeywords
 from glia_workers.core.recall.results import Hit
 from glia_workers.core.recall.views import paging
@@ -43,9 +44,13 @@ class Browser(Memory):
         with self._read({}) as reader:
             return neighbours(centre, reader)
 
+    def fact(self, id: str, *, scope: str | None = None) -> Fact:
+        """Return one live fact, and never code."""
+        return self._fact(id, scope)
+
     def drift(self, id: str) -> Drift | None:
         """Return the code that a fact is about, if any: as it is, and as it was if it changed."""
-        fact = self.show(id, scope="project")
+        fact = self._fact(id, "project")
         with self._read({"kind": "code"}) as reader:
             anchors = reader.annotator.anchors
             return drift(fact, anchors, self.root) if anchors and fact.about else None

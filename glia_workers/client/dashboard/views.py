@@ -109,7 +109,7 @@ class Views:
         if is_gone := next(e for e in reversed(events) if e.event != "superseded").ends_it:
             fact = next((event.fact for event in reversed(events) if event.fact), None)
         else:
-            fact = self._memory.show(id, scope=scope)
+            fact = self._memory.fact(id, scope=scope)
         if fact is None:
             raise InputError(f"the text of {id!r} was purged")
         has_expired = fact.expires and times.seconds(fact.expires) <= time.time()

@@ -75,9 +75,9 @@ def of_hits(hits: Sequence[Hit], query: str, budget: int) -> Reply:
     return Reply(text, {"hits": [_data(*entry) for entry in entries]}).with_notes(notes)
 
 
-def of_page(hit: Hit, offset: int) -> Reply:
+def of_page(hit: Hit, offset: int, room: int = _PAGE_TOKENS) -> Reply:
     """Return one page of a hit's content from the character `offset`, and say where more starts."""
-    page = _fitting_start(hit.content[offset:], _PAGE_TOKENS)
+    page = _fitting_start(hit.content[offset:], room)
     end, part = offset + len(page), replace(hit, content=page)
     data = {key: value for key, value in _data(part, False).items() if key != "score"}
     if end >= len(hit.content):

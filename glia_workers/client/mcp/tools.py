@@ -9,15 +9,17 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, model_validator
 
-from glia_workers.client.mcp import replies
+from glia_workers.client.mcp import code_replies, replies
 from glia_workers.client.mcp.arguments import Labels, is_placeholder
 from glia_workers.client.mcp.replies import Reply
 from glia_workers.client.mcp.workspace import Agent
-from glia_workers.core.errors import GliaError, InputError
+from glia_workers.core.errors import GliaError, InputError, UnknownSymbolError
 from glia_workers.core.limits import SMALLEST_BUDGET
+from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.note import Note, NoteCode
 from glia_workers.core.project import links
 from glia_workers.core.recall.results import Hit
+from glia_workers.core.recall.views.code.results import ShownCode
 
 # How long a scan runs before it is left to the workers. Clients give up after a minute or so.
 _SCAN_SECONDS = 25
@@ -194,16 +196,39 @@ class _ToolWithId(Tool):
 
 
 class Show(_ToolWithId):
-    """One fact or code hit in full."""
+    """A fact in full; a definition with its callers, tests and facts; or a file's outline."""
 
+    id: str = Field(description="An id, SYMBOL, PATH:SYMBOL or PATH")
     offset: int = Field(0, ge=0)
+    part: str | None = Field(None, description="A list that was cut")
 
     def run(self, agent: Agent) -> Reply:
-        found = self.target(agent)
-        if agent.may_write and not self.offset:
+        code = self._code(agent)
+        found = code or self.target(agent)
+        if isinstance(found, Hit) and agent.may_write and not (self.offset or self.part):
             with suppress(GliaError):  # a sandbox may forbid writing, and reading must go on
                 agent.use(found, "fetched")
-        return replies.of_page(found, self.offset)
+        if isinstance(found, Hit) and (code is None or (self.offset and not self.part)):
+            return replies.of_page(found, self.offset)
+        assert code
+        if self.part:
+            return code_replies.of_list(code, self.part, self.offset)
+        notes = _joined_notes(agent.workspace.index_notes(), code.notes)
+        return code_replies.of_code(code).with_notes(notes)
+
+    def _code(self, agent: Agent) -> ShownCode | None:
+        """Return the code that the call names, unless it names a fact or nothing."""
+        known = agent.find(self.id, self.scope)
+        if (known and known.kind == "fact") or (not known and is_placeholder(self.id)):
+            return None
+        agent.workspace.index_notes()  # which waits for a new watcher's first scan
+        try:
+            shown = agent.memory.show(self.id, scope=agent.scope(self.scope))
+        except UnknownSymbolError:
+            raise
+        except InputError:
+            return None
+        return None if isinstance(shown, Fact) else shown
 
 
 class Forget(_ToolWithId):

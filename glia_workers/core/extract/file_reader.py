@@ -7,7 +7,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from glia_workers.core.extract.selection import RECIPE, Selection
+from glia_workers.core.extract.recipe import RECIPE
+from glia_workers.core.extract.selection import Selection
 from glia_workers.core.text.decoding import decode
 from glia_workers.core.text.redaction import is_secret_file
 

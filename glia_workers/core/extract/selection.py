@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from glia_workers.core.extract import opt_ins
 from glia_workers.core.extract.ignores import compile_patterns
+from glia_workers.core.extract.recipe import RECIPE
 from glia_workers.core.extract.rules import YIELDING_REASONS, Rules, shown
 from glia_workers.core.project.links import STATE_FOLDERS, Links
 from glia_workers.core.project.paths import Project
 from glia_workers.core.system import file_stat
 
-RECIPE = 2  # raise it when the same bytes would give other chunks, so that scans read them again
 IGNORE_FILES = (".gitignore", ".gliaignore")
 
 

@@ -59,6 +59,7 @@ class Cache:
         self.reusable = Reusable()
         self.corpus: Corpus | None = None
         self.graph: object = None  # what navigation has worked out, which it checks is current
+        self.reach: object = None  # and the answers that it has given from that
 
 
 class Snapshot(ABC):

@@ -182,6 +182,7 @@ INDEX = Schema(
     remedy="run `glia doctor --repair` to rebuild it",
     page_size=16384,  # a region's row is about 3 KB, which would leave smaller pages half empty
     precious=False,
+    oldest_readable=1,  # so a recall needs no lock, and works in a read-only folder
 )
 FACTS = Schema(
     name="fact store",

@@ -8,7 +8,7 @@ from collections import defaultdict
 from contextlib import suppress
 
 from glia_workers.core.errors import DamagedError, RefusedError
-from glia_workers.core.extract.selection import RECIPE
+from glia_workers.core.extract.recipe import RECIPE
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.recall.annotate.anchors import Anchors, parts_of, place_of
 from glia_workers.core.store.code_index.store import File

@@ -19,25 +19,27 @@ _UNLISTED = ("content", "anchors", "stale", "settled")  # fields left out of `sh
 @click.argument("id")
 @options.in_scope
 @options.from_backup
+@click.option("--full", is_flag=True, help="Cut nothing from what is said of code.")
 @options.as_json
-def show(id: str, scope: str | None, backup: str | None, as_json: bool) -> None:
-    """Show one fact whole, or one chunk of code.
+def show(id: str, scope: str | None, backup: str | None, full: bool, as_json: bool) -> None:
+    """Show a fact, a file's outline, or a definition with its callers, tests and facts.
 
     \b
     Example:
       glia show expiry
       glia show src/auth.py:issue_token
+      glia show TokenStore.add
+      glia show src/auth.py
     """
-    memory = options.memory(backup, scope, writing=False)
-    hit = memory.fetch(id, scope=scope)
+    shown = options.memory(backup, scope, writing=False).show(id, scope=scope)
     if as_json:
-        output.dump(hit if hit.lines else memory.show(id, scope=scope))
-    elif hit.lines:
-        from glia_workers.client.cli import hits
-
-        hits.show([hit], "", full=True)
+        output.dump(shown)
+    elif isinstance(shown, Fact):
+        _show_fact(shown)
     else:
-        _show_fact(memory.show(id, scope=scope))
+        from glia_workers.client.cli import code
+
+        code.show(shown, full=full)
 
 
 def _show_fact(fact: Fact) -> None:

@@ -90,7 +90,7 @@ def learn(
         output.note("Warning: it conflicts with what is known; `glia conflicts` resolves that.")
     for id in learned.conflicts[:5]:
         with suppress(InputError):
-            rival = memory.show(id, scope=scope or "project")
+            rival = memory.fetch(id, scope=scope or "project")
             output.note(f"  {output.inline(id)}  {output.line(rival.content)}")
 
 

@@ -83,7 +83,7 @@ def conflicts(
         if as_json or done.status != "outdated":
             reports.learned(done, as_json)
         else:
-            successor = memory.show(done.id, scope=scope).superseded_by
+            successor = memory.fetch(done.id, scope=scope).superseded_by
             output.say(output.inline(f"{done.id} is superseded by {successor}"))
     elif action == "both-hold":
         reports.learned(memory.both_hold(*ids, scope=scope), as_json)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from glia_workers.core.errors import InputError
+from glia_workers.core.errors import InputError, UnknownSymbolError
 from glia_workers.core.model.chunk import Chunk
 from glia_workers.core.model.fact import Fact, split_anchor
 from glia_workers.core.model.glyph import Field
@@ -68,7 +68,8 @@ class Anchors:
         symbols = sorted({chunk.symbol for chunk in self._index.chunks(file.row)} - {""})
         listed = [*symbols[:5], "…"] if len(symbols) > 5 else symbols
         some = f"; it has {', '.join(listed)}" if symbols else ""
-        raise InputError(f"{path} defines no {symbol}{_did_you_mean(symbol, symbols) or some}")
+        hint = _did_you_mean(symbol, symbols) or some
+        raise UnknownSymbolError(f"{path} defines no {symbol}{hint}")
 
     def locate(self, fact: Fact) -> Place | None:
         """Return where a fact's code is now, changed or not, or None if it cannot be found."""

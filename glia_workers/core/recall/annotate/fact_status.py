@@ -129,6 +129,19 @@ class Annotator:
         tied = [fact for *_, fact in sorted(covering, key=lambda row: row[:2])]
         return tied + [rule for rule in rules.for_file(facts, str(hit.source)) if rule not in tied]
 
+    def about_all_under(self, start: str, filters: Filters) -> list[Fact]:
+        """Return the facts whose `about` starts with a text, even if that code is gone."""
+        facts = []
+        for store in (store for store in self.stores if store.scope == "project"):
+            with store.guard():
+                rows = [row for row, at in store.by_glyph("about").items() if at.startswith(start)]
+                if rows:
+                    passing = np.intersect1d(store.corpus.glyph[filters.facts(store)], rows)
+                    facts += [
+                        v.fact for v in store.versions(store.owners(passing.tolist())).values()
+                    ]
+        return sorted(facts, key=lambda fact: (fact.about, fact.id))
+
 
 def _lifted(hit: Hit, score: float) -> Hit:
     """Give a hit the score of the one that it outdates, and explain the difference as "newer"."""

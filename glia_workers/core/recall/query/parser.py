@@ -28,6 +28,7 @@ _FILTER = re.compile(
 _MARK = r"(?:[^\w\x00-\x7f]|[\uff9e\uff9f])"  # any sign beyond ASCII, and two letters that combine
 _MANY_MARKS = re.compile(f"({_MARK}{{30}}){_MARK}++")
 _BLANK = re.compile(r"""[\s*"']*+""")
+_QUALIFIED = re.compile(r"\b(\w++)(?:\.|::|#|->)(\w++)(?!(?:\.|::|#|->)\w)")
 _IDENTIFIER_SHAPE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]")
 _IN_CODE_PUNCTUATION = re.compile(r"(?<=\w[.#])\w++|(?<=::)\w++|(?<=`)\w++|\b\w++(?=\(|`|\.\w|::)")
 
@@ -41,6 +42,7 @@ class Query:
     terms: dict[str, float]  # with how much each counts
     compounds: list[str]  # neighbouring words as one identifier
     symbols: list[str]  # words written as code, or the only word
+    qualified: list[tuple[str, str]]  # the last two parts of each name like `A.b` or `A::b`
     has_code_words: bool
     is_english: bool  # whether its common words show that it is
     names: list[str]  # words and pairs of words that could be an author's name
@@ -88,6 +90,7 @@ def parse(text: str) -> Query:
         terms=dict.fromkeys(_both_ends(_without_single_characters(kept), _MOST_TERMS), 1.0),
         compounds=[term for term in dict.fromkeys(joined) if term not in known],
         symbols=list(dict.fromkeys(map(exact_name, words if len(words) == 1 else code_words))),
+        qualified=_qualified(text, words),
         has_code_words=bool(code_words),
         is_english=languages.of_text(text) == ["english"],
         names=list(dict.fromkeys(names))[:_MOST_WORDS],
@@ -103,6 +106,13 @@ def _both_ends(items: list[str], most: int) -> list[str]:
     """Return the distinct items or, if there are more than `most`, the first and the last ones."""
     distinct = list(dict.fromkeys(items))
     return distinct if len(distinct) <= most else distinct[: most // 2] + distinct[-most // 2 :]
+
+
+def _qualified(text: str, words: list[str]) -> list[tuple[str, str]]:
+    """Return each owner and member that are written as one name, if both words are searched."""
+    searched = set(words)
+    pairs = (pair for pair in dict.fromkeys(_QUALIFIED.findall(text)) if searched >= set(pair))
+    return list(pairs)[:_MOST_PATHS]
 
 
 def _numbers(text: str) -> list[str]:

@@ -9,8 +9,9 @@ import numpy as np
 from glia_workers.core.hdm import tokens
 from glia_workers.core.model.glyph import Field
 from glia_workers.core.model.glyph_builder import exact_name
+from glia_workers.core.recall.navigation.reach import reach_of
 from glia_workers.core.recall.query.parser import Query
-from glia_workers.core.recall.rank import roles
+from glia_workers.core.recall.rank import related_code, roles
 from glia_workers.core.recall.rank.evidence import Evidence, Scores, Shares, rarity, saturated
 from glia_workers.core.recall.rank.matcher import SEARCHED_FIELDS, Matcher, rarities
 from glia_workers.core.recall.rank.ranker import Ranker
@@ -84,19 +85,25 @@ class SearchableCode(Searchable):
         return code_hit(self.place(glyph.owner), glyph, score, via)
 
     def reached(self, seed: Candidate, scores: dict[Searchable, Scores]) -> Iterator[Reached]:
-        glyph = seed.glyph
-        for region in self.snapshot.regions_naming(glyph.owner, glyph.id):
-            for kind, name in targets(region, glyph.id):
-                places = _definitions(self, name, glyph.owner)
-                if kind == "imports" and not len(places):
-                    places = _imported_chunks(self, name, scores[self])
-                if len(places) <= HUB:
-                    yield Reached(self, places, RELATIONS[kind][0])
-        own = exact_name(glyph.symbol.rsplit(".", 1)[-1])
-        if own and len(self.postings(Field.DEFINES + own).positions) <= HUB:
-            yield from mentioning(self, Field.MENTIONS + own, own, scores[self])
-        module = exact_name(_module_name(self.place(glyph.owner)))
-        yield from mentioning(self, Field.MENTIONS + module, module, scores[self], only="imports")
+        glyph, reach = seed.glyph, reach_of(self.snapshot)
+        bound = [
+            pair
+            for region in self.snapshot.regions_naming(glyph.owner, glyph.id)
+            for pair in targets(region, glyph.id)
+        ]
+        owner, _, name = glyph.symbol.rpartition(".")
+        if reach and not reach.outdated:
+            yield from related_code.related(self, reach, glyph, scores[self])
+            bound = [(kind, member) for kind, member in bound if kind == "contains"]
+            around = self.locate(f"{self.place(glyph.owner)}#{owner}")[0]
+            yield Reached(self, around, RELATIONS["contains"][1])
+        else:  # until the index is upgraded, everything goes by name
+            own = exact_name(name)
+            if own and len(self.postings(Field.DEFINES + own).positions) <= HUB:
+                yield from mentioning(self, Field.MENTIONS + own, own, scores[self])
+        for kind, target in bound:
+            if len(places := _definitions(self, target, glyph.owner)) <= HUB:
+                yield Reached(self, places, RELATIONS[kind][0])
 
 
 def _definitions(matcher: Matcher, name: str, file: int) -> Positions:
@@ -104,14 +111,6 @@ def _definitions(matcher: Matcher, name: str, file: int) -> Positions:
     places = matcher.postings(Field.DEFINES + exact_name(name)).positions
     in_file = places[matcher.corpus.group[places] == file]
     return in_file if len(in_file) else places
-
-
-def _imported_chunks(matcher: Matcher, name: str, scores: Scores) -> Positions:
-    """Return the best chunk of each file that an import may refer to."""
-    corpus, paths, ending = matcher.corpus, _module_files(matcher, name), f"/{name.lower()}"
-    rows = [row for row, path in paths.items() if f"/{_module_name(path)}".endswith(ending)]
-    chunks = [np.flatnonzero(corpus.alive & (corpus.group == row)) for row in rows[: HUB + 1]]
-    return np.array([where[scores[where].argmax()] for where in chunks], np.intp)
 
 
 def _module_files(matcher: Matcher, module: str) -> dict[int, str]:
@@ -150,9 +149,20 @@ def _file_scores(matcher: Matcher, query: Query, terms: Shares) -> tuple[Scores,
 
 def _symbol_scores(matcher: Matcher, query: Query, among: Positions) -> Scores:
     """Score the chunks in `among` that define a symbol that the query names."""
+    defining = {name: matcher.postings(Field.DEFINES + name).positions for name in query.symbols}
+    for owner, member in query.qualified:
+        # `A.b` names the member: it takes its owner's share, and its namesakes lose theirs.
+        where = matcher.postings(Field.DEFINES + exact_name(member)).positions
+        for term in tokens.terms(owner):
+            where = np.intersect1d(where, matcher.postings(Field.NAME + term).positions)
+        if (
+            len(where)
+            and exact_name(member) in defining
+            and exact_name(owner) != exact_name(member)
+        ):
+            defining |= {exact_name(owner): where, exact_name(member): where}
     scores = np.zeros(len(among))
-    for name in query.symbols:
-        where = matcher.postings(Field.DEFINES + name).positions
+    for where in defining.values():
         if len(where):  # a name that many files define says less about each
             files = len(set(matcher.corpus.group[where].tolist()))
             scores[among.searchsorted(where)] += files**-0.5 / len(query.words)

@@ -41,18 +41,21 @@ def associations(
                 worth *= (1 if (store, file) in files else _NEW_FILE) / len(positions) ** 0.5
                 worth *= _USED_WITH if relation == TOGETHER else 1
                 found.append((float(worth), store, position, file, seed, relation))
-    taken: list[Association] = []
+    ranked = sorted(found, key=lambda row: -row[0])
+    taken: list[tuple[float, Association]] = []
     seen_files = set()
-    for worth, store, position, file, seed, relation in sorted(found, key=lambda row: -row[0]):
-        is_new = (store, position) not in shown and not (file and (store, file) in seen_files)
-        if is_new and len(taken) < count:
-            shown.add((store, position))
-            seen_files.add((store, file))
-            (candidate,) = store.read(np.array([position]))
-            # Below every hit, so that the list stays in order of score.
-            candidate.parts = {"association": hits[-1].score * worth / (1 + worth)}
-            taken.append(Association(candidate, seed, relation))
-    return taken
+    # Each file gets one place before any gets a second.
+    for again in (False, True):
+        for worth, store, position, file, seed, relation in ranked:
+            is_repeat = bool(file) and (store, file) in seen_files
+            if (store, position) not in shown and (again or not is_repeat) and len(taken) < count:
+                shown.add((store, position))
+                seen_files.add((store, file))
+                (candidate,) = store.read(np.array([position]))
+                # Below every hit, so that the list stays in order of score.
+                candidate.parts = {"association": hits[-1].score * worth / (1 + worth)}
+                taken.append((worth, Association(candidate, seed, relation)))
+    return [association for _, association in sorted(taken, key=lambda pair: -pair[0])]
 
 
 def reached(

@@ -45,13 +45,8 @@ def _sources(region: Region, names: set[str]) -> list[tuple[str, str]]:
     return [(pairs[row][0], ids[column]) for row, column in np.argwhere(strengths > _BOUND)]
 
 
-def mentioning(
-    store: Searchable, term: str, name: str, scores: Scores, only: str | None = None
-) -> Iterator[Reached]:
-    """Yield the best glyphs that hold a term and are bound to a name.
-
-    With `only`, the name is a file's module, and just that kind of relationship counts.
-    """
+def mentioning(store: Searchable, term: str, name: str, scores: Scores) -> Iterator[Reached]:
+    """Yield the best glyphs that hold a term and are bound to a name."""
     places = store.passing(term)
     if len(places) > 4 * HUB:
         return
@@ -60,9 +55,8 @@ def mentioning(
             named = {r.target for r in region.relationships}
             spellings = {target for target in named if name in (target, exact_name(target))}
             for kind, id in _sources(region, spellings) if spellings else ():
-                if id == found.glyph.id and only in (None, kind):
-                    relation = f"{RELATIONS[kind][1]} the file of" if only else RELATIONS[kind][1]
-                    yield Reached(store, np.array([found.position]), relation)
+                if id == found.glyph.id:
+                    yield Reached(store, np.array([found.position]), RELATIONS[kind][1])
 
 
 def _pairs(region: Region, names: set[str]) -> list[tuple[str, str]]:

@@ -14,7 +14,6 @@ from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.results import Hit, Via, fact_hit
 from glia_workers.core.recall.views import listing
 
-_MOST_NAMESAKES = 3  # a name with more definitions says too little about which is meant
 _MOST_PER_RELATION = 12
 _MOST_BY_TAG = 6
 
@@ -27,8 +26,7 @@ def neighbours(centre: Hit, reader: Reader) -> list[Hit]:
     for home in (s for s in reader.searchables if (s.kind, s.scope) == (centre.kind, centre.scope)):
         for seed in home.read(home.locate(centre.id)[0]):
             reached += _disagreeing(centre, home)
-            bound = explore.reached(seed, no_scores, Experience(reader.facts))
-            reached += [each for each in bound if len(each.positions) <= _MOST_NAMESAKES]
+            reached += explore.reached(seed, no_scores, Experience(reader.facts))
             reached.append(_sharing_tags(centre, home, seed.position))
     for store, positions, relation in reached:
         visible = store.read(positions[store.mask[positions]])

@@ -1,6 +1,7 @@
 """The code index: a checkout's files as chunks. Large, derived, and always rebuildable."""
 
 import json
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -84,6 +85,11 @@ class IndexSnapshot(Snapshot):
     embedded_tokens = 128  # a definition says what it is for at its start, and length costs time
 
     @property
+    def has_symbols(self) -> bool:
+        """Whether it has the tables of symbols, which the first format lacks."""
+        return bool(self.connection.pragma("user_version") > 1)
+
+    @property
     def symbols(self) -> SymbolTables:
         """The tables of definitions, imports and references."""
         return SymbolTables(self.connection)
@@ -110,6 +116,16 @@ class IndexSnapshot(Snapshot):
         query = "SELECT id, symbol, first_line, last_line, content FROM glyphs WHERE owner = ?"
         rows = fetch(self.connection, f"{query} ORDER BY first_line, length(id), id", (file,))
         return [Chunk(id, symbol, (first, last), text) for id, symbol, first, last, text in rows]
+
+    def rows_at(self, file: int, lines: Sequence[int]) -> list[int]:
+        """Return the glyph rows of the chunks that hold these lines of the file with this row."""
+        query = "SELECT row, first_line, last_line FROM glyphs WHERE owner = ?"
+        wanted = sorted(lines)
+        return [
+            row
+            for row, first, last in fetch(self.connection, query, (file,))
+            if bisect_left(wanted, first) < bisect_right(wanted, last)
+        ]
 
     def chunk_row(self, id: str) -> tuple[int | None, int | None]:
         """Return the rows of the file and the glyph that `PATH#NAME` means.

@@ -195,7 +195,7 @@ class Database:
             self.schema.migrate(connection)
 
     def require_current_format(self, connection: apsw.Connection) -> None:
-        """Raise FormatError unless the file has this release's format.
+        """Raise FormatError unless this connection can use the file's format.
 
         Every transaction checks this, because a newer release may migrate the file while we run.
         """
@@ -205,7 +205,7 @@ class Database:
                 f"{self.path} has format {found} and this glia knows format {known} at most; "
                 "upgrade glia-workers and restart this process"
             )
-        if found < known:
+        if found < (known if self._writable else self.schema.oldest_readable or known):
             raise OutdatedError(f"{self.path} has an older format; run `glia init` to upgrade it")
 
     def damaged(self, detail: object) -> DamagedError:

@@ -20,6 +20,7 @@ class Schema:
     remedy: str  # what to run when the file is damaged
     page_size: int = 4096
     precious: bool = True  # commits are synced and deleted text is overwritten
+    oldest_readable: int | None = None  # the oldest format that is read without being migrated
 
     def migrate(self, connection: apsw.Connection, up_to: int | None = None) -> None:
         """Apply the migrations that a database lacks.

@@ -1,0 +1,1 @@
+"""What `show` gives for a file or a definition."""
