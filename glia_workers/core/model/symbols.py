@@ -23,6 +23,9 @@ class Op(StrEnum):
     RESULT = "("  # function, then any explicit type arguments: what calling it gives
     GIVEN = "g"  # function, then its arguments: it, with the overload and the types that they imply
     INSTANCE = ":"  # type, then its type arguments: a value of that type
+    # Type, `Op`, type arguments: an `INSTANCE` if the project defines that type, and else the value
+    # that the `Op` makes of them. `List[T]` may be the standard library's, or anyone's.
+    STANDARD = "u"
     SUPER = "s"  # class: a value whose members are looked up in the bases of that class
     RECEIVER = "r"  # fallback: whatever the method was called on, as for the type `Self`
     TYPE_PARAMETER = "t"  # name, bound, and perhaps a default
@@ -92,6 +95,7 @@ class Definition:
     parameters: list[Expression] = field(default_factory=list)
     type_parameters: list[str] = field(default_factory=list)
     arity: list[int] | None = None  # of an overload: the fewest and the most arguments it takes
+    decorated: Expression = None  # what a decorator makes of a function
     is_wrapped: bool = False  # as in `f = cache(() => …)`; its `value` is what the name holds
     is_private: bool = False  # its module exports some names, and not this one
 

@@ -25,10 +25,7 @@ _OPS |= dict.fromkeys(_WRAPPERS.split(), Op.EITHER)
 def generic(name: str, type: Expression, arguments: Sequence[Expression]) -> Expression:
     """Return the expression for a value of the type `name<arguments>`, where `type` is `name`."""
     if arguments and name in _OPS:
-        op = _OPS[name]
-        if op is Op.MAP:
-            return (op, arguments[0], arguments[-1])
-        return arguments[0] if op is Op.EITHER else (op, arguments[0])
+        return (Op.STANDARD, type, _OPS[name], *arguments)
     if name == "Union":
         return either(arguments)
     return (Op.INSTANCE, type, *arguments) if type else None

@@ -13,7 +13,7 @@ from glia_workers.core.extract.symbols import ecmascript_values as values
 from glia_workers.core.extract.symbols import typescript_types as types
 from glia_workers.core.extract.symbols.ecmascript_modules import ModuleReader
 from glia_workers.core.extract.symbols.narrowing import read_condition
-from glia_workers.core.extract.symbols.nodes import children, first_child
+from glia_workers.core.extract.symbols.nodes import children, first_child, last_child
 from glia_workers.core.extract.symbols.reader import unknown
 from glia_workers.core.extract.symbols.scopes import HOISTED, Binding, Level, Scope
 from glia_workers.core.model.symbols import AMBIENT, ANONYMOUS, Definition, Expression, Kind, Op
@@ -31,6 +31,8 @@ _FIELDS = {"field_definition", "public_field_definition"}
 _HOLDERS = {"variable_declarator", "pair", "assignment_expression", "export_statement", *_FIELDS}
 _METHODS = {"pair", "method_definition", "method_signature", "abstract_method_signature", *_FIELDS}
 _SIGNATURES = ("function_signature", "method_signature", "abstract_method_signature")
+# The grammar reads `await f<T>(x)` as `(await f)<T>(x)`, and likewise `!f<T>(x)`.
+_MISPLACED = ("await_expression", "unary_expression")
 _CLASS_FIRST = re.compile(rb"\([A-Z]\w*[a-z]\w*[,)]")  # arguments as in `injector.get(Router)`
 _QUERY = """
 [(arrow_function) (function_expression) (generator_function)] @closure
@@ -70,7 +72,9 @@ class JavaScriptReader(ModuleReader):
 
     def name_of(self, node: Node) -> str:
         if node.type != "class":
-            return super().name_of(node)
+            own = node.child_by_field_name("name")
+            is_plain = own and (name := self.text(own)).isidentifier()
+            return name if is_plain else super().name_of(node)
         holder = node.parent  # which is the definition in `const A = class {}`
         return "" if holder and holder.id in self.numbers else ANONYMOUS
 
@@ -82,8 +86,7 @@ class JavaScriptReader(ModuleReader):
             return Kind.CLASS if "class" in (_held(node) or node).type else Kind.NAMESPACE
         if kind not in _METHODS:
             return Kind.FUNCTION
-        is_accessor = any(child.type in ("get", "set") for child in node.children)
-        return Kind.PROPERTY if is_accessor else Kind.METHOD
+        return Kind.PROPERTY if self._modifiers(node) & {b"get", b"set"} else Kind.METHOD
 
     def binds_its_name(self, node: Node) -> bool:
         return node.type not in _METHODS and node.type != "assignment_expression"
@@ -93,6 +96,11 @@ class JavaScriptReader(ModuleReader):
         if held is None:
             return node
         return held if held.type in values.FUNCTIONS else None
+
+    def name_used(self, node: Node) -> Node | None:
+        if node.type in _MISPLACED:
+            node = last_child(node) or node
+        return super().name_used(node)
 
     def read_function(self, node: Node, scope: Scope, definition: Definition | None) -> None:
         field = node.child_by_field_name
@@ -111,7 +119,7 @@ class JavaScriptReader(ModuleReader):
             if node.type in _SIGNATURES:
                 definition.arity = types.arity(self, listed)
             self.set_value(definition, partial(values.result, self, node, scope))
-            if self.has_types:
+            if self.has_types and listed and listed.named_child_count:
                 declared = partial(types.parameters, self, listed, scope)
                 self.postpone(lambda: definition.parameters.extend(declared()))
 
@@ -176,7 +184,8 @@ class JavaScriptReader(ModuleReader):
             arguments = [self.typed(child, scope) for child in children(given)]
             if call.type == "new_expression":
                 return types.constructed(self, node, function, arguments)
-            return (Op.RESULT, function, *arguments)
+            found = (Op.RESULT, function, *arguments)
+            return (Op.AWAITED, found) if node.type == "await_expression" else found
         if function[0] == Op.MEMBER and function[1] in values.STANDARD_OBJECTS:
             return values.standard_result(self, function[2], call, scope)
         if _CLASS_FIRST.match(self.source, node.end_byte):
@@ -196,12 +205,17 @@ class JavaScriptReader(ModuleReader):
             self._bind_own_name(own, scope, scope.definition if definition else None)
         if definition is None or definition.kind == Kind.FUNCTION or outer.level is not Level.CLASS:
             scope.receiver = None  # it is whatever the function is called on
-        elif any(child.type == "static" for child in node.children):
+        elif b"static" in self._modifiers(node):
             scope.receiver = (Op.DEFINED, scope.owner)
         is_declared = node.type == "function_declaration" and not self.has_types
         if is_declared and definition and definition.name[:1].isupper():  # a constructor
             scope.owner = scope.definition
             scope.receiver = (Op.INSTANCE, (Op.DEFINED, scope.definition))
+
+    def _modifiers(self, node: Node) -> set[bytes]:
+        """Return the words before the name of a method."""
+        name = node.child_by_field_name("name") or node
+        return set(self.source[node.start_byte : name.start_byte].split())
 
     def _bind_own_name(self, name: Node, scope: Scope, number: int | None) -> None:
         """Bind the name of a function or class expression, which only its own body sees."""

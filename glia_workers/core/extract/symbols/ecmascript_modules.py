@@ -179,5 +179,6 @@ class ModuleReader(SymbolReader):
         """Record each `name` or `name as alias` between braces."""
         for specifier in listed.named_children:
             if name := specifier.child_by_field_name("name"):
-                alias = prefix + self.text(specifier.child_by_field_name("alias") or name)
-                self.add_import(alias, module, self.text(name), specifier, scope)
+                member, alias = self.text(name), specifier.child_by_field_name("alias")
+                called = prefix + (self.text(alias) if alias else member)
+                self.add_import(called, module, member, specifier, scope)

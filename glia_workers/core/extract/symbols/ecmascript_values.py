@@ -41,6 +41,8 @@ def value(reader: SymbolReader, node: Node, scope: Scope) -> Expression:
                 if text.startswith(("'", '"'))
                 else step(Op.ITEM, held)
             )
+        case "unary_expression" if node.parent and node.parent.type == "call_expression":
+            return reader.value(last_child(node), scope)  # the grammar's reading of `!f<T>(x)`
         case "ternary_expression":
             return either(reader.value(field(n), scope) for n in ("consequence", "alternative"))
         case "binary_expression" | "augmented_assignment_expression":
@@ -65,11 +67,11 @@ def value(reader: SymbolReader, node: Node, scope: Scope) -> Expression:
 def result(reader: SymbolReader, function: Node, scope: Scope) -> Expression:
     """Return what a function gives: its declared type, or else what its `return`s say."""
     if declared := function.child_by_field_name("return_type"):
-        return reader.typed(declared, scope)
+        return reader.annotation(declared, scope)
     body = function.child_by_field_name("body")
     is_bare = body and body.type != "statement_block"
     found = reader.stored(body, scope) if is_bare else reader.returned(scope)
-    if found and any(child.type == "async" for child in function.children):
+    if found and any(child.type == "async" for child in function.children[:4]):
         return (Op.PROMISE, found)
     return found
 
@@ -99,7 +101,7 @@ def standard_result(reader: SymbolReader, name: str, call: Node, scope: Scope) -
 def declared_or_held(reader: SymbolReader, node: Node, scope: Scope) -> Expression:
     """Return the declared type of a variable, a field or a parameter, or else its first value."""
     if declared := node.child_by_field_name("type"):
-        return reader.typed(declared, scope)
+        return reader.annotation(declared, scope)
     return reader.stored(
         node.child_by_field_name("value") or node.child_by_field_name("right"), scope
     )

@@ -5,7 +5,7 @@ from functools import partial
 
 from tree_sitter import Node
 
-from glia_workers.core.extract.symbols.nodes import children, first_child
+from glia_workers.core.extract.symbols.nodes import children, first_child, last_child
 from glia_workers.core.extract.symbols.reader import Later, SymbolReader, step, unknown
 from glia_workers.core.extract.symbols.scopes import Binding, Level, Scope
 from glia_workers.core.model.symbols import ALL, PACKAGE, Definition, Expression, Kind, Op
@@ -221,6 +221,13 @@ class GoReader(SymbolReader):
             self.define_value(name, Kind.FIELD, scope.definition, value)
 
     def _read_type_parameters(self, node: Node, scope: Scope) -> list[str]:
+        if receiver := node.child_by_field_name("receiver"):  # as in `(b *Box[T])`
+            generic = last_child(first_child(receiver))
+            generic = (
+                first_child(generic) if generic and generic.type == "pointer_type" else generic
+            )
+            given = children(generic and generic.child_by_field_name("type_arguments"))
+            return [self.add_type_parameter(name, None, scope) for name in given]
         listed = node.child_by_field_name("type_parameters")
         return [
             self.add_type_parameter(name, declared.child_by_field_name("type"), scope)

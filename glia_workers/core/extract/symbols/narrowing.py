@@ -4,8 +4,9 @@ The grammars of Python and JavaScript spell conditions alike, so one reading ser
 """
 
 import re
-from bisect import bisect_right, insort
+from bisect import bisect_left, bisect_right, insort
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 Tested = tuple[Node, Callable[[], Expression]]  # what is tested, and the outcome of the test
 
-_TESTS_A_TYPE = re.compile(rb"instanceof|isinstance|is(?<![a-z]is)[A-Z_]\w*\(")
+_TESTS_A_TYPE = re.compile(rb"i(?:nstanceof|sinstance|s(?<![a-z]is)[A-Z_]\w{0,80}\()")
 _PATH = re.compile(r"[\w$#.]+")
 _EXITS = {"return_statement", "raise_statement", "throw_statement"}
 _EXITS |= {"continue_statement", "break_statement"}
@@ -42,8 +43,18 @@ class _Narrowing(NamedTuple):
 class Narrowings:
     """The stretches of one file in which a test of a type is known to be true or false."""
 
-    def __init__(self) -> None:
+    def __init__(self, source: bytes) -> None:
+        self._source = source
         self.by_name: dict[str, list[_Narrowing]] = {}  # by the last name of the subject
+
+    def has_test(self, start: int, end: int) -> bool:
+        """Return whether the text between two bytes looks as if it tested a type."""
+        next_test = bisect_left(self._tests, start)
+        return next_test < len(self._tests) and self._tests[next_test] < end
+
+    @cached_property
+    def _tests(self) -> list[int]:
+        return [found.start() for found in _TESTS_A_TYPE.finditer(self._source)]
 
     def apply(self, value: Expression, subject: str, position: int, scope: Scope) -> Expression:
         """Return a subject's value at a byte, given the tests that guard that byte."""
@@ -62,21 +73,27 @@ def read_condition(
     reader: "SymbolReader", node: Node, scope: Scope, tested: Callable[[Node, Scope], Tested | None]
 ) -> None:
     """Note what an `if`, an `and` or the like guards. `tested` reads one test of the language."""
-    test = _test_of(node)
-    if test is None:
+    narrowings = reader.narrowings
+    if not narrowings.has_test(node.start_byte, node.end_byte) or not (test := _test_of(node)):
         return
     first, last = test.start_byte, test.end_byte
-    if last - first > _LONGEST_TEST or not _TESTS_A_TYPE.search(reader.source, first, last):
+    if last - first > _LONGEST_TEST or not narrowings.has_test(first, last):
         return
     for is_true, start, end in _guarded(node):
         for part, is_part_true in _implied(test, is_true):
-            if not _TESTS_A_TYPE.search(reader.source, part.start_byte, part.end_byte):
+            if not narrowings.has_test(part.start_byte, part.end_byte):
                 continue
             found = tested(part, scope)
             if found and _PATH.fullmatch(subject := reader.text(found[0])):
-                known = reader.narrowings.by_name.setdefault(subject.rpartition(".")[2], [])
+                known = narrowings.by_name.setdefault(subject.rpartition(".")[2], [])
                 narrowing = _Narrowing(start, end, subject, last, scope, found[1], is_part_true)
                 insort(known, narrowing, key=_START)
+
+
+def exits(branch: Node) -> bool:
+    """Return whether a block or a statement ends in `return`, `continue` or the like."""
+    last = last_child(branch) if branch.type.endswith("block") else branch
+    return last is not None and last.type in _EXITS
 
 
 def _test_of(node: Node) -> Node | None:
@@ -100,10 +117,8 @@ def _guarded(node: Node) -> Iterator[tuple[bool, int, int]]:
             yield True, node.end_byte, around.end_byte
         case "boolean_operator" | "binary_expression" if right := field("right"):
             yield _operator(node) in ("and", "&&"), right.start_byte, right.end_byte
-        case "if_statement" if if_true:
-            last = last_child(if_true) if if_true.type.endswith("block") else if_true
-            if last and last.type in _EXITS:
-                yield False, node.end_byte, around.end_byte
+        case "if_statement" if if_true and exits(if_true):
+            yield False, node.end_byte, around.end_byte
     if if_true:
         yield True, if_true.start_byte, if_true.end_byte
     if if_false:

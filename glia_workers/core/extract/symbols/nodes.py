@@ -26,6 +26,9 @@ def first_child(node: Node | None) -> Node | None:
 
 
 def last_child(node: Node | None) -> Node | None:
-    """Return the last named child of a node."""
+    """Return the last named child of a node that is no comment, unless many follow that."""
     count = node.named_child_count if node else 0
-    return node.named_child(count - 1) if node and count else None
+    for position in range(count - 1, max(count - 5, -1), -1):
+        if node and (child := node.named_child(position)) and not child.is_extra:
+            return child
+    return None

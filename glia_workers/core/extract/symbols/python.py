@@ -9,6 +9,7 @@ from tree_sitter import Node
 from glia_workers.core.extract.symbols import python_types
 from glia_workers.core.extract.symbols.narrowing import Tested, read_condition
 from glia_workers.core.extract.symbols.nodes import children, first_child, last_child
+from glia_workers.core.extract.symbols.python_branches import Branches
 from glia_workers.core.extract.symbols.reader import Later, SymbolReader, either, step, unknown
 from glia_workers.core.extract.symbols.scopes import HOISTED, Binding, Level, Scope
 from glia_workers.core.model.symbols import ALL, FOREIGN, Definition, Expression, Kind, Op
@@ -52,6 +53,7 @@ class PythonReader(SymbolReader):
     def __init__(self, source: bytes, name_of: Callable[[Node], str]) -> None:
         super().__init__(source, name_of)
         self._decorators: dict[int, str] = {}  # their text, by the id of the definition's node
+        self._branches = Branches()
         self._enums: set[int | None] = set()  # the positions of classes that are enumerations
 
     def kind_of(self, node: Node, capture: str, scope: Scope) -> Kind:
@@ -99,12 +101,11 @@ class PythonReader(SymbolReader):
             case "assignment":
                 self._read_assignment(node, scope)
             case kind if kind in _CONDITIONS:
+                if kind == "if_statement":
+                    self._branches.enter(node, scope)
                 read_condition(self, node, scope, self._tested)
             case "decorated_definition" if defined := field("definition"):
-                above = self.source[node.start_byte : defined.start_byte]
-                self._decorators[defined.id] = " ".join(
-                    _DECORATOR.findall(above.decode(errors="ignore"))
-                )
+                self._read_decorators(node, defined, scope)
             case "named_expression":
                 self._assign(field("name"), scope, partial(self.value, node, scope), node.end_byte)
             case "for_statement" if right := field("right"):
@@ -162,6 +163,8 @@ class PythonReader(SymbolReader):
                 return (Op.TUPLE, *(self.value(child, scope) for child in children(node)))
             case "list" | "set":
                 return (Op.LIST, either(self.value(child, scope) for child in children(node, 2)))
+            case "lambda" if inner := self.closures.get(node.id):
+                return (Op.FUNCTION, self.value(field("body"), inner))
             case "yield":
                 return (Op.GENERATOR, self.value(first_child(node), scope))
             case "list_comprehension" | "set_comprehension" | "generator_expression":
@@ -215,6 +218,22 @@ class PythonReader(SymbolReader):
         """Return an instance of a class, or of any of a tuple of classes."""
         classes = children(node) if node and node.type == "tuple" else [node]
         return either(self.typed(each, scope) for each in classes)
+
+    def _read_decorators(self, node: Node, defined: Node, scope: Scope) -> None:
+        """Note a definition's decorators, of which the first may replace it with an object."""
+        above = self.source[node.start_byte : defined.start_byte].decode(errors="ignore")
+        names = self._decorators[defined.id] = " ".join(_DECORATOR.findall(above))
+
+        def apply() -> None:
+            number = self.numbers.get(defined.id)
+            if number is not None and (
+                decorator := self.value(first_child(first_child(node)), scope)
+            ):
+                self.symbols.definitions[number].decorated = (Op.RESULT, decorator)
+
+        is_function = defined.type == "function_definition" and scope.level is not Level.CLASS
+        if is_function and not names.startswith("@pytest."):
+            self.postpone(apply)
 
     def _read_assignment(self, node: Node, scope: Scope) -> None:
         field = node.child_by_field_name
@@ -270,6 +289,7 @@ class PythonReader(SymbolReader):
         kind = target.type
         if kind == "identifier":
             self.bind(target, scope, value, position)
+            self._branches.confine(self, target, scope)
         elif kind == "attribute" and scope.owner is not None:
             owner, name = first_child(target), last_child(target)
             if owner and name and self.text(owner) in ("self", "cls"):

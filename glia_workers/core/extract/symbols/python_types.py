@@ -89,7 +89,9 @@ def annotated(
 def subscripted(reader: SymbolReader, node: Node, type: Expression, scope: Scope) -> Expression:
     """Return what `Name[…]` is as a value: an alias of a generic type, or else that class."""
     found = reader.typed(node, scope)
-    return type if found and found[0] == Op.INSTANCE and found[1] == type else found
+    if found and found[0] == Op.INSTANCE and found[1] == type:
+        return type
+    return either([type, found])
 
 
 def class_of(value: Expression) -> Expression:

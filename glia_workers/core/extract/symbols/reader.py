@@ -12,6 +12,7 @@ expression, when all the names that it could mean are known.
 """
 
 import gc
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
@@ -47,10 +48,11 @@ _MOST_ASSIGNMENTS = 3  # to one field or top-level variable
 _MOST_ARGUMENTS = 6  # of a call, that are counted and read
 _SIGNATURE_BYTES = 400
 _LONGEST_TEXT = 200  # bytes
+_WORD = re.compile(rb"[\w$\x80-\xff]+")
 _UNDER_WAY = (None, 0)  # what a binding is known as while it is worked out, which ends any cycle
 _HAVE_MEMBERS = (Kind.CLASS, Kind.INTERFACE, Kind.TYPE, Kind.NAMESPACE)
 # For nodes that span the same bytes, the order in which they are handled.
-_CAPTURES = "container function member closure block binding result callee use".split()  # noqa: SIM905
+_CAPTURES = "result container function member closure block binding callee use".split()  # noqa: SIM905
 _MEMBER, _RESULT = Op.MEMBER, Op.RESULT  # reading an enum's member is slow
 
 
@@ -75,13 +77,19 @@ class SymbolReader:
         self.numbers: dict[int, int] = {}  # each definition's position, by the id of its node
         self.closures: dict[int, Scope] = {}  # the scope of each function, by the id of its node
         self.bodies: set[int] = set()  # the ids of blocks that open no scope of their own
-        self.narrowings = Narrowings()
+        self.narrowings = Narrowings(source)
         self._name_of = name_of
         self._steps = _STEPS
         self._postponed: list[Callable[[], object]] = []
         self._assignments: dict[str, int] = {}
         self._scopes: list[Scope] = []
         self._callees: dict[int, tuple[Expression, int]] = {}  # with their steps, by node id
+        self._annotations: dict[bytes, tuple[Expression, int]] = {}  # likewise, by their text
+        self._local_types = {
+            b"this",
+            b"typeof",
+            b"Self",
+        }  # words whose meaning depends on the scope
         self._line_starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
 
     def read(self, captures: Captures) -> Symbols:
@@ -282,9 +290,23 @@ class SymbolReader:
         self._steps -= 1
         if node is None or self._steps < 0:
             return None
-        if node.type in self.names or node.type in self.members:
+        kind = node.type
+        if kind in self.names or kind in self.members:
             return step(Op.INSTANCE, self.value(node, scope))
         return self.other_type(node, scope)
+
+    def annotation(self, node: Node | None, scope: Scope) -> Expression:
+        """Return what `typed` does, once for each text that means the same all over the file."""
+        if node is None or self._steps < 0 or node.end_byte - node.start_byte > _LONGEST_TEXT:
+            return self.typed(node, scope)
+        written = self.source[node.start_byte : node.end_byte]
+        if known := self._annotations.get(written):
+            self._steps -= known[1]
+            return known[0]
+        before, found = self._steps, self.typed(node, scope)
+        if self._steps >= 0 and self._local_types.isdisjoint(_WORD.findall(written)):
+            self._annotations[written] = found, before - self._steps
+        return found
 
     def named(self, name: str, scope: Scope, position: int) -> Expression:
         """Return what a name holds at a byte: its local value, or else the name itself."""
@@ -363,6 +385,7 @@ class SymbolReader:
             scope.add(
                 name, Binding(HOISTED, lambda: (Op.IMPORTED, module, member), is_definition=True)
             )
+            self._local_types.add(name.encode())
             name = f"({name})"  # so that an alias can be found, and no other scope sees it
         self.symbols.imports.append(Import(name, module, member, self.line(at)))
 
@@ -373,6 +396,7 @@ class SymbolReader:
         text = self.text(name)
         value = partial(self._type_parameter, text, bound, default, scope)
         scope.add(text, Binding(HOISTED, value, is_declared=True))
+        self._local_types.add(text.encode())
         return text
 
     def refer(self, node: Node, scope: Scope, use: Use) -> None:
@@ -381,21 +405,29 @@ class SymbolReader:
         if node.type in self.names:
             name, start = self.text(node), node.start_byte
             binding = scope.find(name, start, sees_members=self.sees_members)
-            if binding is None:
-                self._record(name, start, use, name)
+            found: Expression = name
+            if binding:  # a variable may hold any function by the time that it is called
+                found = binding.work_out() if binding.is_definition else None
+            else:
                 self._callees[node.id] = name, 1
-            else:  # a variable may hold any function by the time that it is called
-                self._record(
-                    name, start, use, binding.work_out() if binding.is_definition else None
-                )
+            self._record(name, start, use, found)
+            return
+        found = self.value(node, scope)
+        self._callees[node.id] = found, _STEPS - self._steps
+        if found and found[0] is _MEMBER and node.type in self.members:  # most calls, so be quick
+            self._record(found[2], node.end_byte - 1, use, found)
         elif last := self.name_used(node):
-            found = self.value(node, scope)
-            self._callees[node.id] = found, _STEPS - self._steps
             self._record(self.text(last), last.start_byte, use, found)
 
-    def _record(self, name: str, start: int, use: Use, expression: Expression) -> None:
-        sites = self.symbols.references.setdefault((name, use), {})
-        sites.setdefault(expression, []).append(bisect_right(self._line_starts, start))
+    def _record(self, name: str, byte: int, use: Use, expression: Expression) -> None:
+        line, sites = (
+            bisect_right(self._line_starts, byte),
+            self.symbols.references.get((name, use)),
+        )
+        if sites is None:
+            self.symbols.references[name, use] = {expression: [line]}
+        else:
+            sites.setdefault(expression, []).append(line)
 
     def _with_arguments(self, result: Expression, call: Node, scope: Scope) -> Expression:
         """Add a call's arguments to the expression for its result."""
@@ -438,6 +470,7 @@ class SymbolReader:
         definitions.append(found)
         self.numbers[node.id] = number
         if scope.level is not Level.FILE and self.binds_its_name(node):
+            self._local_types.add(name.encode())
             scope.add(name, Binding(HOISTED, lambda: (Op.DEFINED, number), is_definition=True))
         if function:
             return self._enter_function(node, function, scope, number)

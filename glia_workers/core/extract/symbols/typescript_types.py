@@ -74,7 +74,7 @@ def constructed(
 def shape(reader: SymbolReader, node: Node, scope: Scope) -> Expression:
     """Return the function that a signature declares, or the map that `[key: K]: V` does."""
     field = node.child_by_field_name
-    result = reader.typed(field("return_type") or field("type"), scope)
+    result = reader.annotation(field("return_type") or field("type"), scope)
     if node.type == "index_signature":
         return (Op.MAP, None, result)
     return (Op.FUNCTION, result, *parameters(reader, field("parameters"), scope))
@@ -83,7 +83,8 @@ def shape(reader: SymbolReader, node: Node, scope: Scope) -> Expression:
 def parameters(reader: SymbolReader, listed: Node | None, scope: Scope) -> list[Expression]:
     """Return the declared types of parameters, without `this` and the unknown ones at the end."""
     found = [
-        reader.typed(each.child_by_field_name("type"), scope) for each in _passed(reader, listed)
+        reader.annotation(each.child_by_field_name("type"), scope)
+        for each in _passed(reader, listed)
     ]
     while found and found[-1] in (None, FOREIGN):
         found.pop()

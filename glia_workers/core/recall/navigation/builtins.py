@@ -3,7 +3,7 @@
 import re
 
 from glia_workers.core.model.symbols import Op
-from glia_workers.core.recall.navigation.values import FOREIGN, Builtin, Values, joined
+from glia_workers.core.recall.navigation.values import FOREIGN, Builtin, Values, bounded, joined
 
 _GIVE_AN_ELEMENT = re.compile(
     "pop|popleft|shift|get|at|find|findLast|first|last|peek|deref|setdefault|__a?enter__|__next__"
@@ -16,6 +16,14 @@ _GIVE_THE_SAME = re.compile(
 _TAKE_A_CALLBACK = re.compile(
     "forEach|map|flatMap|filter|find|findLast|findIndex|findLastIndex|some|every|sort|toSorted|reduce|then"
 )
+
+
+def made_of(op: Op, arguments: tuple[Values, ...]) -> Values:
+    """Return a value of a standard generic type. `EITHER` stands for its first argument."""
+    if op == Op.EITHER:
+        return arguments[0]
+    parts = (arguments[0], arguments[-1]) if op == Op.MAP else arguments[:1]
+    return (Builtin(op, bounded(parts)),)
 
 
 def elements(collection: Builtin) -> Values:

@@ -37,8 +37,10 @@ class SourceFile:
         found = set()
         for each in self.definitions:
             owner = each.symbol.rpartition(".")[0]
-            is_inside = each.parent is not None and self.definitions[each.parent].symbol == owner
-            if each.is_value or not is_inside:
+            around = "" if each.parent is None else self.definitions[each.parent].symbol
+            if around.endswith(ANONYMOUS):
+                continue
+            if each.is_value or around != owner:
                 found.add(owner)
         return found
 

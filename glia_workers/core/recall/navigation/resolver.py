@@ -8,7 +8,12 @@ from glia_workers.core.recall.navigation.calls import Calls
 from glia_workers.core.recall.navigation.files import Files, SourceFile
 from glia_workers.core.recall.navigation.members import Members
 from glia_workers.core.recall.navigation.memo import Memo
-from glia_workers.core.recall.navigation.modules import FAMILIES, Modules, PythonModules
+from glia_workers.core.recall.navigation.modules import (
+    FAMILIES,
+    Modules,
+    PythonModules,
+    ScriptModules,
+)
 from glia_workers.core.recall.navigation.names import Names
 from glia_workers.core.recall.navigation.values import (
     TYPES,
@@ -116,6 +121,10 @@ class Resolver:
                 types = self._types(self.evaluate(operands[0], file, context), context)
                 arguments = tuple(map(read, operands[1:])) if types else ()
                 return joined(_instance(each, arguments) for each in types)
+            case Op.STANDARD:
+                arguments = tuple(map(read, operands[2:]))
+                own = tuple(instance_of(t, arguments) for t in self._own_types(operands[0], file))
+                return own or builtins.made_of(operands[1], arguments)
             case Op.CLASS:
                 found = read(operands[0])
                 return tuple(
@@ -168,7 +177,7 @@ class Resolver:
     def read(self, values: Values) -> Values:
         """Replace each variable, field and property with what it holds."""
         named = [value for value in values if isinstance(value, Named)]
-        if not any(each.is_held for each in named):
+        if not any(each.is_held or each.definition.decorated for each in named):
             return values
         # An interface and a constant may share a name, and only the constant is a value.
         shadowed = {each.definition.symbol for each in named if each.is_held}
@@ -186,6 +195,11 @@ class Resolver:
     def _held(self, value: Value, shadowed: set[str]) -> Values:
         if not isinstance(value, Named):
             return (value,)
+        if decorated := value.definition.decorated:
+            made = self.memo.once(
+                ("decorated", value.key), lambda: self.evaluate(decorated, value.file, _NO_CONTEXT)
+            )
+            return tuple(each for each in made if isinstance(each, Instance)) or (value,)
         if not value.is_held:
             is_type = value.definition.kind in _ONLY_TYPES and value.definition.symbol in shadowed
             return () if is_type else (value,)
@@ -203,6 +217,15 @@ class Resolver:
             if each.definition.is_value and value and value[0] == Op.TYPE_PARAMETER:
                 return self.evaluate(value, each.file, context)
         return self.read(meanings)
+
+    def _own_types(self, name: Expression, file: SourceFile) -> list[Named]:
+        """Return the project's types of a name, without those that only add to the language's."""
+        found = self.evaluate(name, file, _NO_CONTEXT)
+        types = [v for v in found if isinstance(v, Named) and v.definition.kind in TYPES]
+        is_global = isinstance(self.family(file.path), ScriptModules) and name not in file.imported
+        return (
+            [t for t in types if t.file is file] if isinstance(name, str) and is_global else types
+        )
 
     def _inside(self, op: Op, value: Value, key: int | str | None, file: SourceFile) -> Values:
         """Return a part of a collection. `key` is its position or name, if that is known."""
