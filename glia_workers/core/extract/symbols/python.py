@@ -225,11 +225,10 @@ class PythonReader(SymbolReader):
         names = self._decorators[defined.id] = " ".join(_DECORATOR.findall(above))
 
         def apply() -> None:
-            number = self.numbers.get(defined.id)
-            if number is not None and (
-                decorator := self.value(first_child(first_child(node)), scope)
-            ):
-                self.symbols.definitions[number].decorated = (Op.RESULT, decorator)
+            decorator = self.value(first_child(first_child(node)), scope)
+            if defined.id in self.numbers:
+                definition = self.symbols.definitions[self.numbers[defined.id]]
+                definition.decorated = step(Op.RESULT, decorator)
 
         is_function = defined.type == "function_definition" and scope.level is not Level.CLASS
         if is_function and not names.startswith("@pytest."):

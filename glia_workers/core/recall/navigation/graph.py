@@ -108,12 +108,8 @@ class Graph:
         file, (owner, _, name) = self.files.at(target.source), target.symbol.rpartition(".")
         found = list(self._references(file, target.symbol, use))
         constructors = self._resolver.family(file.path).constructors
-        if (
-            use is Use.CALL
-            and owner
-            and constructors
-            and name in (*constructors, owner.rpartition(".")[2])
-        ):
+        has_owners_name = bool(constructors) and name == owner.rpartition(".")[2]
+        if use is Use.CALL and owner and (name in constructors or has_owners_name):
             found += self._references(file, owner, use)  # constructing the class calls it
         return sorted(found, key=lambda each: (each.source, each.line, not each.certain))
 
@@ -205,16 +201,10 @@ class Graph:
                 file = self.files.at(path)
                 for expression, lines in row.sites:
                     meanings = self._resolver.meanings(file, expression)
-                    meant = {
-                        (v.file.path, v.definition.symbol) for v in _definitions(meanings, use)
-                    }
+                    meant = _places(_definitions(meanings, use))
                     certain = (home.path, symbol) in meant
-                    may_be = (
-                        name == own
-                        and not certain
-                        and (bool(meant & overridden) or self._may_hold(meanings, home, symbol))
-                    )
-                    for line in lines if certain or may_be else ():
+                    may_be = bool(meant & overridden) or self._may_hold(meanings, home, symbol)
+                    for line in lines if certain or (may_be and name == own) else ():
                         around = file.around(line)
                         yield Reference(path, line, around.symbol if around else None, certain)
 
@@ -225,7 +215,7 @@ class Graph:
         if not any(each.definition.is_value for each in _definitions(meanings)):
             return False
         held = _definitions(self._resolver.held(meanings))
-        return not held or any(v.file is home and v.definition.symbol == symbol for v in held)
+        return not held or (home.path, symbol) in _places(held)
 
     def _names(self, home: SourceFile, symbol: str) -> list[str]:
         """Return a definition's last name, and the others that imports and exports may give it."""
@@ -248,7 +238,7 @@ class Graph:
                 file = self.files.at(self.files.path_of(row))
                 imported = (Op.IMPORTED, each.module, each.member)
                 meant = _definitions(self._resolver.meanings(file, imported))
-                if any(v.file is home and v.definition.symbol == symbol for v in meant):
+                if (home.path, symbol) in _places(meant):
                     homes += [file.path] if alias == DEFAULT else []
                     names += [alias] if alias not in names else []
         return names
@@ -301,6 +291,11 @@ def _definitions(values: Values, use: Use = Use.CALL) -> list[Named]:
     if use is Use.INHERIT:
         return [value.type for value in values if isinstance(value, Instance)]
     return [value for value in values if isinstance(value, Named)]
+
+
+def _places(definitions: list[Named]) -> set[tuple[str, str]]:
+    """Return the path and the symbol of each definition."""
+    return {(each.file.path, each.definition.symbol) for each in definitions}
 
 
 def _symbol(file: SourceFile, symbol: str) -> Symbol | None:

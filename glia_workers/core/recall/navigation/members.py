@@ -62,8 +62,8 @@ class Members:
         passing = tuple(v for v in known if any(self.as_type(v, type) for type in types))
         if not is_true:
             return tuple(value for value in known if value not in passing)
-        missing = (type for type in types if not any(self.as_type(v, type) for v in passing))
-        return joined([passing, tuple(missing)]) if not passing or len(types) > 1 else passing
+        others = (type for type in types if not any(self.as_type(v, type) for v in passing))
+        return joined([passing, tuple(others)])
 
     def _unaliased(self, values: Values) -> Values:
         """Replace each alias of a union with that union's types."""
@@ -84,11 +84,10 @@ class Members:
         for base in lineage:
             if isinstance(base, Instance):
                 found = self._own(base.type, name, Context(receiver, base.type_arguments))
-                if any(not v.definition.is_value or self._resolver.value_of(v) for v in found):
-                    return (
-                        joined([tuple(v for v in found if not untyped or v.definition.is_value)])
-                        or untyped
-                    )
+                if any(not each.definition.is_value for each in found):
+                    return untyped or found
+                if any(map(self._resolver.value_of, found)):
+                    return found
                 untyped = untyped or found
         behind = self._behind(lineage)
         return untyped or joined(self._resolver.member(value, name) for value in behind)

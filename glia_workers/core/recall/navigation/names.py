@@ -12,6 +12,7 @@ from glia_workers.core.recall.navigation.values import (
     Builtin,
     Module,
     Named,
+    Value,
     Values,
     is_builtin,
     joined,
@@ -111,15 +112,17 @@ class Names:
 
     def _offered_by_script(self, file: SourceFile, name: str) -> Values:
         """Return what a script itself exports. In CommonJS that may be any name at its top."""
-        renamed = self._bound(file, EXPORT + name)
-        held = joined(
-            self._resolver.value_of(v) if _is_export(v) and isinstance(v, Named) else (v,)
-            for v in renamed
-        )
+        held = joined(map(self._behind_export, self._bound(file, EXPORT + name)))
         if ES_MODULE in file.imported:
             declared = _defined(file, name)
             return joined([held, tuple(v for v in declared if not v.definition.is_private)])
         return held or self._bound(file, name)
+
+    def _behind_export(self, value: Value) -> Values:
+        """Replace the nameless variable behind `export default …` or the like with its value."""
+        if isinstance(value, Named) and value.definition.symbol.startswith(EXPORT):
+            return self._resolver.value_of(value)
+        return (value,)
 
     def _from_stars(self, file: SourceFile, star: str, name: str) -> Values:
         """Return a member from the first module that is imported whole and has it."""
@@ -148,8 +151,3 @@ class Names:
 
 def _defined(file: SourceFile, name: str) -> tuple[Named, ...]:
     return tuple(Named(file, number) for number in file.at_top(name))
-
-
-def _is_export(value: object) -> bool:
-    """Return whether a value is the nameless variable behind `export default …` or the like."""
-    return isinstance(value, Named) and value.definition.symbol.startswith(EXPORT)

@@ -126,16 +126,12 @@ class Resolver:
                 own = tuple(instance_of(t, arguments) for t in self._own_types(operands[0], file))
                 return own or builtins.made_of(operands[1], arguments)
             case Op.CLASS:
-                found = read(operands[0])
-                return tuple(
-                    v.type if isinstance(v, Instance) else Builtin(op, ((v,),)) for v in found
-                )
+                return tuple(map(_class_of, read(operands[0])))
             case Op.RECEIVER:
                 return context.receiver or read(operands[0])
             case Op.SUPER:
-                return tuple(
-                    Instance(v, (), True) for v in read(operands[0]) if isinstance(v, Named)
-                )
+                classes = (value for value in read(operands[0]) if isinstance(value, Named))
+                return tuple(Instance(each, is_super=True) for each in classes)
             case Op.TYPE_PARAMETER:
                 name, bound, *default = operands
                 given = dict(context.arguments).get(name)  # empty if a user of the type left it out
@@ -145,9 +141,7 @@ class Resolver:
             case Op.NARROWED:
                 return self.members.narrowed(read(operands[0]), read(operands[1]), operands[2])
             case Op.AWAITED:
-                return joined(
-                    v.part(0) if is_builtin(v, Op.PROMISE) else (v,) for v in read(operands[0])
-                )
+                return joined(map(_awaited, read(operands[0])))
             case Op.ITEM | Op.KEY | Op.EACH | Op.NTH:
                 key = operands[1] if operands[1:] else None
                 return joined(self._inside(op, value, key, file) for value in read(operands[0]))
@@ -222,10 +216,10 @@ class Resolver:
         """Return the project's types of a name, without those that only add to the language's."""
         found = self.evaluate(name, file, _NO_CONTEXT)
         types = [v for v in found if isinstance(v, Named) and v.definition.kind in TYPES]
-        is_global = isinstance(self.family(file.path), ScriptModules) and name not in file.imported
-        return (
-            [t for t in types if t.file is file] if isinstance(name, str) and is_global else types
-        )
+        is_script = isinstance(self.family(file.path), ScriptModules)
+        if is_script and isinstance(name, str) and name not in file.imported:
+            return [each for each in types if each.file is file]
+        return types
 
     def _inside(self, op: Op, value: Value, key: int | str | None, file: SourceFile) -> Values:
         """Return a part of a collection. `key` is its position or name, if that is known."""
@@ -246,6 +240,15 @@ class Resolver:
             return results
         shapes = [v for v in results + self.members.shapes(value) if isinstance(v, Builtin)]
         return joined(self._inside(op, shape, key, file) for shape in shapes)
+
+
+def _class_of(value: Value) -> Value:
+    """Return an instance's class. That of a type parameter is kept until an argument fills it."""
+    return value.type if isinstance(value, Instance) else Builtin(Op.CLASS, ((value,),))
+
+
+def _awaited(value: Value) -> Values:
+    return value.part(0) if is_builtin(value, Op.PROMISE) else (value,)
 
 
 def _instance(type: Value, arguments: tuple[Values, ...]) -> Values:
