@@ -26,6 +26,8 @@ REPORTING = [
     ask "what is the timeout"
     list
     show old
+    show auth.py:issue_token
+    show auth.py
     history old
     conflicts
     conflicts both-hold old new

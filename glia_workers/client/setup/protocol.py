@@ -12,7 +12,8 @@ TEXT = """\
 This project has a memory that all agents share: the `glia_*` tools, or the `glia` command.
 
 - **Recall** before you search files, choose a design or debug: `glia_recall`, or `glia recall "…"`.
-  Open the hits that matter with `glia_show`, or `glia show ID`.
+  Open the hits that matter with `glia_show`, or `glia show ID`. Given a symbol or a path, it
+  lists the callers, the tests and the facts.
 - **Learn** what a later session would have to find out again: a decision and its reason, a
   convention, a pitfall, a procedure that worked. One fact at a time, with `glia_learn` or
   `glia learn "…"`. Give `about` (`path:symbol`) if it is true of some code. Leave out secrets, and

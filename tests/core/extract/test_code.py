@@ -26,7 +26,7 @@ def symbols(path, text):
 
 @pytest.mark.parametrize("path", SAMPLES)
 def test_a_definition_has_its_body_comment_lines_and_relationships(path):
-    _, chunks, relationships = extract(path, SAMPLES[path])
+    _, chunks, relationships, _ = extract(path, SAMPLES[path])
     (pay,) = [chunk for chunk in chunks if chunk.symbol == "Card.pay"]
     assert "Pays." in pay.content
     assert "charge" in pay.content
@@ -65,7 +65,7 @@ def test_a_long_function_is_cut_into_parts_and_nothing_is_dropped():
 
 def test_a_file_that_does_not_parse_is_indexed_as_text():
     text = "}}} ))) this is ((( not {{{ go at all ]]] ???\n" * 3
-    _, (chunk,), relationships = extract("a.go", text)
+    _, (chunk,), relationships, _ = extract("a.go", text)
     assert (chunk.symbol, chunk.content, relationships) == ("", text.strip(), [])
 
 

@@ -12,6 +12,7 @@ expression, when all the names that it could mean are known.
 """
 
 import gc
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -50,6 +51,7 @@ _Used = tuple[int, Node, Scope, Use]  # a use, after the byte at which it ends
 _MOST_NESTING = 32  # of definitions; deeper ones would make symbols grow without end
 _MOST_ASSIGNMENTS = 3  # to one field or top-level variable
 _SIGNATURE_BYTES = 400
+_COMMENT = re.compile(r"(?<!\S)(?:#:?|//) .*|/\*(?s:.*?)\*/")  # within a signature
 _HAVE_MEMBERS = (Kind.CLASS, Kind.INTERFACE, Kind.TYPE, Kind.NAMESPACE)
 # For nodes that span the same bytes, the order in which they are handled.
 _CAPTURES = "result container function member closure block binding callee use".split()  # noqa: SIM905
@@ -338,4 +340,5 @@ class SymbolReader(ExpressionReader):
         start, body = node.start_byte, function.child_by_field_name("body")
         text = self.source[start : min((body or node).end_byte, start + _SIGNATURE_BYTES)]
         text = text[: body.start_byte - start] if body else text.partition(b"{\n")[0]
-        return " ".join(text.decode(errors="ignore").split()).rstrip(" :;{")
+        words = " ".join(_COMMENT.sub("", text.decode(errors="ignore")).split())
+        return words.replace("( ", "(").replace(", )", ")").replace(" )", ")").rstrip(" :;{")

@@ -303,5 +303,7 @@ def _symbol(file: SourceFile, symbol: str) -> Symbol | None:
     every = [file.definitions[number] for number in file.by_symbol.get(symbol, ())]
     if not every or symbol.startswith(EXPORT) or symbol.endswith(ANONYMOUS):
         return None
-    main: Definition = next((each for each in reversed(every) if not each.is_value), every[0])
+    # The last of several is the implementation, but the first of a property's is its getter.
+    bodies = [each for each in every if not each.is_value] or every[:1]
+    main: Definition = bodies[0] if bodies[0].kind == Kind.PROPERTY else bodies[-1]
     return Symbol(file.path, symbol, main.kind, [main.first_line, main.last_line], main.signature)

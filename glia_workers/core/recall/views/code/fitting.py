@@ -7,6 +7,7 @@ from itertools import groupby
 from glia_workers.core.recall.navigation.graph import Symbol
 from glia_workers.core.recall.navigation.reach import Caller, ReachingTest
 from glia_workers.core.recall.results import Hit
+from glia_workers.core.recall.views.code.naming import SECTION
 from glia_workers.core.recall.views.code.results import Choices, ShownCode, ShownFile
 
 Entry = Hit | Symbol | Caller | ReachingTest | str
@@ -128,8 +129,10 @@ def _in_full(entry: Entry, key: str, home: str | None) -> str:
     if key == "choices":
         return f"{entry.source}:{entry.symbol}  {entry.signature}".rstrip(": ")
     place = f"{entry.lines[0]}" if entry.source == home else f"{entry.source}:{entry.lines[0]}"
-    depth = entry.symbol.count(".") if key == "outline" and entry.signature else 0
-    return f"{'  ' * depth}{place} {entry.signature or entry.symbol}"
+    if entry.kind == SECTION:
+        return f"{place} {entry.symbol}"
+    depth = entry.symbol.count(".") if key == "outline" else 0
+    return f"{'  ' * depth}{place} {entry.signature or entry.symbol.rpartition('.')[2]}"
 
 
 def _path_of(entry: Entry) -> str:

@@ -147,9 +147,11 @@ class _Gatherer:
         if target is None or self._reach is None:
             return shown
         graph, is_type = self._reach.graph, target.kind in _TYPES
+        members = graph.members(target) if is_type else []
         return replace(
             shown,
-            members=graph.members(target) if is_type else [],
+            # Methods go before fields, since a long list is cut at its end.
+            members=sorted(members, key=lambda member: member.kind == Kind.FIELD),
             callers=self._reach.users(target),
             used_by=self._reach.users(target, Use.OTHER),
             callees=[] if is_type else [callee.target for callee in graph.callees(target)],
