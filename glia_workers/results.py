@@ -11,7 +11,6 @@ from glia_workers.core.recall.results import Hit, Recall, Via
 from glia_workers.core.recall.views.answers import Answer
 from glia_workers.core.recall.views.code.results import (
     Choices,
-    ShownCode,
     ShownDefinition,
     ShownFile,
 )
@@ -65,7 +64,6 @@ __all__ = [
     "Scanned",
     "Setting",
     "Shared",
-    "ShownCode",
     "ShownDefinition",
     "ShownFile",
     "Stats",

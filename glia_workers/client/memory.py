@@ -38,6 +38,7 @@ from glia_workers.core.text.times import Moment
 if TYPE_CHECKING:
     from glia_workers import results
     from glia_workers.core.mutations.amend import Action
+    from glia_workers.core.recall.views.code.results import ShownCode
     from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
 
 PathLike = str | os.PathLike[str]
@@ -185,7 +186,7 @@ class Memory:
             facts = map(reader.annotator.fact, listing.facts(reader.facts, reader.filters))
             return [fact for fact in facts if fact.stale or not stale]
 
-    def show(self, id: str, *, scope: str | None = None) -> Fact | results.ShownCode:
+    def show(self, id: str, *, scope: str | None = None) -> Fact | ShownCode:
         """Return a fact in full, or else all that is known of the file or definition so named.
 
         Code is named as `PATH`, `PATH:SYMBOL`, `PATH:LINE`, `SYMBOL`, or by a hit's id. A name
@@ -713,7 +714,7 @@ class Memory:
         with self._read({"scope": fact.scope}) as reader:
             return reader.annotator.fact(fact)
 
-    def _code(self, name: str, scope: str | None) -> results.ShownCode | None:
+    def _code(self, name: str, scope: str | None) -> ShownCode | None:
         """Return what is known of the code with this name, and upgrade the index if it is old."""
         from glia_workers.core.recall.views.code import gathering
 
