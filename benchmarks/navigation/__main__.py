@@ -47,10 +47,12 @@ def run(folder: Path, scratch: Path, options: argparse.Namespace) -> None:
 
     root = shutil.copytree(folder, scratch / "glia", symlinks=True, ignore=_NOT_COPIED)
     cost_rows = [costs.indexing("glia", lambda: glia(root, "scan"))]
+    if options.against:
+        cost_rows.append(costs.scan_growth(root, options.against))
     with Memory.open(root) as memory:
+        cost_rows += costs.answering(memory, asked)
         certain, listed = our_claims(memory, asked)
         found = [definition for definition in asked if definition.key in listed]
-        cost_rows += costs.answering(memory, found)
     systems = {
         "glia, certain": certain,
         "glia, with uncertain": listed,
@@ -89,6 +91,7 @@ def main() -> None:
     parser.add_argument("--sample", type=int, help="ask about this many definitions, not all")
     parser.add_argument("--misses", type=int, help="list this many definitions with most mistakes")
     parser.add_argument("--codegraph", action="store_true", help="run codegraph too")
+    parser.add_argument("--against", type=Path, help="another release's `glia`, to compare scans")
     options = parser.parse_args()
     for folder in options.folders:
         if not folder.is_dir():
