@@ -3,19 +3,22 @@
 import importlib
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
 import tree_sitter
 from tree_sitter import Node
 
-from glia_workers.core.extract import parsing
+from glia_workers.core.extract import holders, macros, names, parsing, refinements
 from glia_workers.core.extract.chunks import DEFINITION_CHARACTERS, Span
-from glia_workers.core.extract.languages import BY_SUFFIX, Language
+from glia_workers.core.extract.languages import Language
 from glia_workers.core.model.symbols import Symbols
 
 _MAX_NESTING = 16  # deeper definitions stay in the chunk of the one around them
 _MAX_TREE_DEPTH = 200  # deeper, queries slow down quadratically; people write no such code
+# HCL's grammar nests each step of `a.b[0].c` in hidden nodes, which that limit does not count.
+_PATH, _MAX_PATH = re.compile(rb"(?:[.\[][\w*\]-]++)++"), 2000
 # Grammars stumble on macros and on new syntax, and recover. Only a file that is mostly errors has
 # failed to parse.
 _TOLERATED_ERRORS = 0.5
@@ -32,22 +35,7 @@ _WRAPPERS = {
     "variable_declaration",
 }
 _PREAMBLE = re.compile(r"comment$|^(attribute_item|decorator|annotation)$")
-# `class API_EXPORT Name`, which a grammar cannot read without running the preprocessor.
-_EXPORT_MACRO = re.compile(
-    rb"\b(class|struct)( +[A-Z][A-Z0-9_]+)(?= +(?!final\b)\w+\s*(?:[:{]|final\b))"
-)
-_NAME_FIELDS = ("name", "declarator", "left", "key", "property", "type")
-# The names given to definitions that have none of their own.
-_UNNAMED = {
-    "export_statement": "default",
-    "operator_declaration": "operator",
-    "secondary_constructor": "constructor",
-    "subscript_declaration": "subscript",
-}
-_TEST_MACRO = re.compile(r"[A-Z][A-Z_]+\(\s*(\w+),\s*(\w+)\s*\)")  # TEST_F(Suite, Name)
 _OVERLOAD = re.compile(r"\s*@(?:\w+\.)?overload\b")
-_ARGUMENTS = re.compile(r"\s*[<(\[].*", re.DOTALL)
-_SEPARATOR = re.compile(r"::|[.\\/]")
 
 
 class Mention(NamedTuple):
@@ -79,8 +67,10 @@ def outline(language: Language, text: str, lines: list[str]) -> Outline | None:
     """Parse a file and return its outline, or None if it is mostly errors or too much work."""
     grammar, query = load(language)
     source = text.encode()
-    if language.grammar == "cpp":
-        source = _EXPORT_MACRO.sub(lambda found: found[1] + b" " * len(found[2]), source)
+    if language.grammar in ("c", "cpp", "objc"):
+        source = macros.hidden(source)
+    if language.grammar == "hcl" and max(map(len, _PATH.findall(source)), default=0) > _MAX_PATH:
+        return None
     if (root := parsing.parse(grammar, source)) is None:
         return None
     if root.has_error and _error_bytes(root) > _TOLERATED_ERRORS * len(b"".join(source.split())):
@@ -88,16 +78,22 @@ def outline(language: Language, text: str, lines: list[str]) -> Outline | None:
     cursor = tree_sitter.QueryCursor(query)
     cursor.set_max_start_depth(_MAX_TREE_DEPTH)
     captures = cursor.captures(root)
-    definitions = [(n, kind) for kind in ("function", "container") for n in captures.get(kind, ())]
+    with_members = holders.settle(captures) if "holder" in captures else set()
+    refinements.apply(language, captures)
+    definitions = [(node, node.id in with_members) for node in captures.get("function", ())]
+    definitions += [(node, True) for node in captures.get("container", ())]
+    name_of = partial(names.of_definition, language, source)
     preambles = _by_line(captures.get("preamble", []))
-    spans, mentions = _definitions(definitions, preambles, source, lines)
+    spans, mentions = _definitions(definitions, preambles, name_of, lines)
     for capture, kind in _KINDS.items():
         for node in captures.get(capture, ()):
-            written = _text(node, source)
-            name = _module_path(written) if kind == "imports" else _last_name(written)
+            written = names.text_of(node, source)
+            name = names.module_path(written) if kind == "imports" else names.last_name(written)
             if name:
                 mentions.append(Mention(node.start_point[0], kind, name))
-    symbols = language.reader(source, partial(_name, source=source)).read(captures)
+    symbols = language.reader(source, name_of).read(captures)
+    if language.grammar == "dart":
+        _extend_over_bodies(symbols, captures.get("function", []))
     return Outline(spans, sorted(mentions), symbols)
 
 
@@ -127,38 +123,62 @@ def _error_bytes(root: Node) -> int:
     return total
 
 
+def _last_node(definition: Node) -> Node:
+    """Return the node that a definition ends with. Dart's grammar puts a body after it."""
+    if definition.type.endswith("_signature"):
+        after = definition.next_named_sibling
+        if after and after.type == "function_body":
+            return after
+    return definition
+
+
+def _extend_over_bodies(symbols: Symbols, functions: list[Node]) -> None:
+    """Make each of Dart's functions end where its body does."""
+    ends = {node.start_point[0] + 1: _last_node(node).end_point[0] + 1 for node in functions}
+    for each in symbols.definitions:
+        each.last_line = max(each.last_line, ends.get(each.first_line, 0))
+
+
 def _definitions(
-    nodes: list[tuple[Node, str]], preambles: dict[int, list[Node]], source: bytes, lines: list[str]
+    nodes: list[tuple[Node, bool]],
+    preambles: dict[int, list[Node]],
+    name_of: Callable[[Node], str],
+    lines: list[str],
 ) -> tuple[list[Span], list[Mention]]:
-    """Return a span for each definition, and a `contains` mention for each member of another."""
+    """Return a span for each definition, and a `contains` mention for each member of another.
+
+    Each node comes with whether its members are chunks of their own.
+    """
     spans: list[Span] = []
     mentions = []
     around: list[_Enclosing] = []
     previous_last = -1  # the last line of the previous definition
     after_overload = False  # an overload's signature shares the chunk of its implementation
-    for node, kind in sorted(nodes, key=lambda pair: (pair[0].start_byte, -pair[0].end_byte)):
+    for node, has_members in sorted(
+        nodes, key=lambda pair: (pair[0].start_byte, -pair[0].end_byte)
+    ):
         while around and around[-1].end_byte <= node.start_byte:
             previous_last = max(previous_last, around.pop().span.last)
         parent = around[-1] if around else None
         if (parent and not parent.has_members) or len(around) >= _MAX_NESTING:
             continue
-        whole = _with_wrappers(node)
-        line, name = whole.start_point[0], _name(node, source)
+        whole, ending = _with_wrappers(node), _last_node(node)
+        line, name = whole.start_point[0], name_of(node)
         floor = max(previous_last, parent.line if parent else -1)
         if not name or line <= floor:  # chunks are whole lines, so it stays with its neighbour
             continue
-        end_line, end_column = whole.end_point
+        end_line, end_column = max(whole.end_point, ending.end_point)
         last = end_line if end_column else end_line - 1
         symbol = f"{parent.span.symbol}.{name}" if parent else name
         span = Span(symbol, _with_preamble(preambles, lines, line, floor), max(last, line))
         if after_overload and spans[-1].symbol == symbol:
             span = span._replace(first=spans.pop().first)
         decorators = lines[line : node.start_point[0]]
-        after_overload = node.type == "function_signature" or any(map(_OVERLOAD.match, decorators))
+        is_signature = node.type == "function_signature" and ending is node
+        after_overload = is_signature or any(map(_OVERLOAD.match, decorators))
         # A function too long for one chunk often serves as a module, so its members get chunks.
-        is_long = node.end_byte - node.start_byte > DEFINITION_CHARACTERS
-        has_members = kind != "function" or is_long
-        around.append(_Enclosing(node.end_byte, span, node.start_point[0], has_members))
+        has_members |= ending.end_byte - node.start_byte > DEFINITION_CHARACTERS
+        around.append(_Enclosing(ending.end_byte, span, node.start_point[0], has_members))
         spans.append(span)
         if parent:
             mentions.append(Mention(parent.line, "contains", name.rsplit(".", 1)[-1]))
@@ -200,52 +220,3 @@ def _with_preamble(
             break
         line = found.start_point[0]
     return line
-
-
-def _name(node: Node, source: bytes) -> str:
-    """Return a definition's name, with dots between its parts, or "" if it has none."""
-    if node.type in _UNNAMED:
-        return _UNNAMED[node.type]
-    named = node
-    # C wraps a name in one declarator for each pointer and parameter list.
-    while named is node or named.type.endswith(("declarator", "reference_type")):
-        inner = next(filter(None, map(named.child_by_field_name, _NAME_FIELDS)), None)
-        if inner is None and named is not node and named.named_child_count:
-            inner = named.named_children[-1]
-        if inner is None:
-            return ""
-        named = inner
-    name = _text(named, source).strip("'\"`")
-    if node.type == "function_definition" and (test := _TEST_MACRO.match(_text(node, source))):
-        return f"{test[1]}.{test[2]}"
-    if not name.startswith("operator"):
-        name = re.sub(r"<[^<>]*(<[^<>]*>[^<>]*)*>", "", name)
-    name = re.sub(r"\s*::\s*", ".", name)
-    name = re.sub(r"^(module\.exports|exports|this)\.|prototype\.", "", name)
-    if node.type == "method_declaration" and (receiver := node.child_by_field_name("receiver")):
-        owner = re.findall(r"\w+", _text(receiver, source).split("[")[0])
-        name = ".".join([*owner[-1:], name])
-    return name
-
-
-def _text(node: Node, source: bytes) -> str:
-    """Return a node's text, up to 200 bytes of it."""
-    end = min(node.end_byte, node.start_byte + 200)
-    return source[node.start_byte : end].decode(errors="ignore")
-
-
-def _last_name(written: str) -> str:
-    """Return the last identifier of a name like `a.b<T>`, or "" if it ends in none."""
-    if written.isidentifier():
-        return written
-    name = _SEPARATOR.split(_ARGUMENTS.sub("", written))[-1].strip("*&#?! \n\t")
-    return name if name.isidentifier() else ""
-
-
-def _module_path(written: str) -> str:
-    """Return an import's target as a path: `"./a/b.js"`, `a.b` and `a::b` all give `a/b`."""
-    name = written.strip("'\"`<>")
-    stem, dot, suffix = name.rpartition(".")
-    if name != written and dot + suffix in BY_SUFFIX:
-        name = stem
-    return "/".join(part for part in _SEPARATOR.split("".join(name.split())) if part)

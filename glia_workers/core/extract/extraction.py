@@ -5,14 +5,23 @@ from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from glia_workers.core.extract import code, config, prose, roles
+from glia_workers.core.extract import (
+    code,
+    components,
+    config,
+    notebooks,
+    prose,
+    roles,
+    sniffing,
+    sql,
+)
 from glia_workers.core.extract.chunks import DEFINITION_CHARACTERS, PASSAGE_CHARACTERS, Span, cut
 from glia_workers.core.extract.languages import BY_SUFFIX
 from glia_workers.core.extract.symbols import manifests
 from glia_workers.core.hdm.binding import Relationship
 from glia_workers.core.model.chunk import Chunk
 from glia_workers.core.model.glyph import Role
-from glia_workers.core.model.symbols import Symbols
+from glia_workers.core.model.symbols import LANGUAGE, Import, Symbols
 from glia_workers.core.text.redaction import redact
 
 _MOST_LINES = 500_000  # a longer document is not outlined, which would take a worker minutes
@@ -35,16 +44,39 @@ class Extraction(NamedTuple):
 
 
 def extract(path: str, text: str) -> Extraction:
-    """Redact a file's text and cut it into chunks, in the way that its suffix calls for."""
-    text = redact(text)
-    lines = text.split("\n")
-    role, suffix = roles.role(path, text), PurePosixPath(path).suffix.lower()
-    if suffix in BY_SUFFIX and (outline := code.outline(BY_SUFFIX[suffix], text, lines)):
-        chunks = cut(lines, outline.spans, DEFINITION_CHARACTERS)
+    """Redact a file's text and cut it into chunks, in the way that its kind calls for."""
+    suffix = PurePosixPath(path).suffix.lower()
+    # Cells are redacted as they were typed: JSON's escapes would hide a secret's syntax.
+    notebook = notebooks.read(text) if suffix == ".ipynb" else None
+    text = redact(notebook.text if notebook else text)
+    lines, role = text.split("\n"), roles.role(path, text)
+    spans: list[Span] = []
+    outline = None
+    if notebook:
+        spans = notebooks.spans(notebook, lines)
+        outline = _outline(notebook.suffix, notebooks.code(notebook, lines), lines)
+    elif suffix in components.SUFFIXES:
+        component = components.split(suffix, text)
+        if outline := _outline(component.suffix, component.scripts, lines):
+            components.add_calls(outline.symbols, component.markup)
+    elif suffix in _OUTLINERS:
+        spans = _OUTLINERS[suffix](lines) if len(lines) <= _MOST_LINES else []
+    else:
+        sniffed = sniffing.suffix_of(path, text)
+        if (outline := _outline(sniffed, text, lines)) and sniffed != suffix:
+            outline.symbols.imports.append(Import(LANGUAGE, "", sniffed, 1))
+    if outline:
+        chunks = cut(lines, [*spans, *outline.spans], DEFINITION_CHARACTERS)
         return Extraction(role, chunks, _relationships(chunks, outline.mentions), outline.symbols)
-    spans = _OUTLINERS[suffix](lines) if suffix in _OUTLINERS and len(lines) <= _MOST_LINES else []
     roots = manifests.read(PurePosixPath(path).name, text)
     return Extraction(role, cut(lines, spans, 2 * PASSAGE_CHARACTERS), [], roots)
+
+
+def _outline(suffix: str, source: str, lines: list[str]) -> code.Outline | None:
+    """Return the outline of the code in a file, or None if its language is unknown or it fails."""
+    if suffix == ".sql":
+        return sql.outline(source, lines)
+    return code.outline(BY_SUFFIX[suffix], source, lines) if suffix in BY_SUFFIX else None
 
 
 def _relationships(chunks: Sequence[Chunk], mentions: Sequence[code.Mention]) -> list[Relationship]:

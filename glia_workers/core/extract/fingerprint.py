@@ -8,12 +8,22 @@ import re
 from keyword import iskeyword
 from pathlib import PurePosixPath
 
-from glia_workers.core.extract import lexer
+from glia_workers.core.extract import lexer, sniffing
 
-_INDENTED = {".py", ".pyi", ".pyw", ".yaml", ".yml"}
+_INDENTED = {".py", ".pyi", ".pyw", ".ipynb", ".yaml", ".yml"}
 # Formatters put parentheses around a whole expression when they wrap it.
 _BEFORE_A_WHOLE = {"=", ">", "assert", "elif", "if", "import", "in", "return", "while", "yield"}
 _AFTER_A_WHOLE = {"\n", ":", ";", "}"}
+
+
+def lexed_as(path: str, text: str, *, by_first_release: bool = False) -> str:
+    """Return a file name whose suffix picks the lexer for a file, to give to the functions below.
+
+    With `by_first_release`, that is the lexer which release 0.1.0 took its fingerprints with.
+    """
+    if by_first_release:
+        return path if PurePosixPath(path).suffix.lower() in lexer.FIRST_SUFFIXES else "text"
+    return f"code{sniffing.suffix_of(path, text)}"
 
 
 def tokens(path: str, text: str) -> list[str]:
@@ -23,7 +33,7 @@ def tokens(path: str, text: str) -> list[str]:
         return re.findall(r"\w+|\S", text)
     text = f"\n{text}\n"
     found = [text[start:end] for start, end, is_token in lexer.pieces(pattern, text) if is_token]
-    if suffix.startswith(".py"):
+    if suffix.startswith((".py", ".ipynb")):
         _mark_single_tuples(found)
     found = _without_layout(_mark_wrapping(found), indented=suffix in _INDENTED)
     while found and found[-1] in ("}", "end", "\t<"):  # chunks leave out a last line like this

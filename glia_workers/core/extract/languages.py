@@ -4,7 +4,10 @@ A row's query marks nodes with these captures:
 
     @function    a definition that is one chunk with its body
     @container   a definition whose members are chunks of their own
+    @preamble    what belongs to the definition below it, besides comments and annotations
     @call  @inherits  @imports    the name at the far end of a relationship
+
+Any other capture is for `holders` or `refinements`, which work out what a query cannot.
 """
 
 from dataclasses import dataclass
@@ -39,6 +42,7 @@ _PYTHON = """
 (import_from_statement name: [(dotted_name) @imports (aliased_import name: (_) @imports)])
 """
 _FUNCTION_VALUE = "[(arrow_function) (function_expression) (generator_function)]"
+_HELD = "[(call_expression) (object) (parenthesized_expression)]"
 _ECMASCRIPT = f"""
 [(function_declaration) (generator_function_declaration) (method_definition)] @function
 (variable_declarator name: (identifier) value: {_FUNCTION_VALUE}) @function
@@ -47,6 +51,9 @@ _ECMASCRIPT = f"""
 (export_statement value: {_FUNCTION_VALUE}) @function
 (assignment_expression right: {_FUNCTION_VALUE}) @function
 (pair value: {_FUNCTION_VALUE}) @function
+(variable_declarator name: (identifier) value: {_HELD}) @holder
+[(export_statement value: {_HELD}) (pair value: {_HELD})] @holder
+(expression_statement (assignment_expression right: {_HELD}) @holder)
 (class_declaration) @container
 (variable_declarator name: (identifier) value: (class)) @container
 (call_expression function: [(identifier) @call (member_expression property: (_) @call)])
@@ -58,11 +65,15 @@ _ECMASCRIPT = f"""
 """
 _JAVASCRIPT = f"""{_ECMASCRIPT}
 (field_definition value: {_FUNCTION_VALUE}) @function
+(field_definition value: {_HELD}) @holder
 (class_heritage [(identifier) (member_expression)] @inherits)
 """
 _TYPESCRIPT = f"""{_ECMASCRIPT}
 [(interface_declaration) (type_alias_declaration) (enum_declaration) (function_signature)] @function
 (public_field_definition value: {_FUNCTION_VALUE}) @function
+(public_field_definition value: {_HELD}) @holder
+(variable_declarator name: (identifier) value: [(as_expression) (satisfies_expression)]) @holder
+(export_statement value: [(as_expression) (satisfies_expression)]) @holder
 [(abstract_class_declaration) (internal_module) (module)] @container
 (extends_clause value: (_) @inherits)
 (implements_clause (_) @inherits)
@@ -161,6 +172,81 @@ _SWIFT = """
 (inheritance_specifier inherits_from: (_) @inherits)
 (import_declaration (identifier) @imports)
 """
+_SHELL = """
+(function_definition) @function
+(command name: (command_name (word) @call))
+(command name: (command_name) @_f . argument: (_) @imports (#any-of? @_f "source" "."))
+"""
+_SCALA = """
+[(function_definition) (function_declaration) (type_definition)] @function
+(val_definition pattern: (identifier) value: (lambda_expression)) @function
+[(class_definition) (object_definition) (trait_definition) (enum_definition) (package_object)
+ (given_definition name: (_))] @container
+(call_expression function: [(identifier) @call (field_expression field: (_) @call)
+  (generic_function function: [(identifier) @call (field_expression field: (_) @call)])])
+(instance_expression [(type_identifier) (generic_type) (stable_type_identifier)] @call)
+(extends_clause [(type_identifier) (generic_type) (stable_type_identifier)] @inherits)
+(import_declaration) @import
+"""
+_LUA = """
+(function_declaration) @function
+(assignment_statement (expression_list . (function_definition))) @function
+(field name: (_) value: (function_definition)) @function
+(function_call name: [(identifier) @call (dot_index_expression field: (_) @call)
+  (method_index_expression method: (_) @call)])
+(function_call name: (identifier) @_f arguments: (arguments (string) @imports) (#eq? @_f "require"))
+"""
+_ELIXIR_FUNCTION = "def(macro|guard)?p?|defdelegate"
+_ELIXIR_MODULE = "defmodule|defprotocol|defimpl"
+_ELIXIR_KEYWORDS = (
+    f"{_ELIXIR_FUNCTION}|{_ELIXIR_MODULE}|alias|import|require|use|if|unless|case|cond|for|with"
+    "|doc|moduledoc|spec|impl|type|behaviour"
+)
+_ELIXIR = f"""
+(call target: (identifier) @_f . (arguments . (_))
+  (#match? @_f "^({_ELIXIR_FUNCTION})$")) @function
+(call target: (identifier) @_f . (arguments . (string)) (do_block) (#eq? @_f "test")) @function
+(call target: (identifier) @_f . (arguments . (alias))
+  (#match? @_f "^({_ELIXIR_MODULE})$")) @container
+(unary_operator operand: (call target: (identifier) @_f)
+  (#any-of? @_f "doc" "spec" "impl" "deprecated" "tag")) @preamble
+(call target: (identifier) @call (#not-match? @call "^({_ELIXIR_KEYWORDS})$"))
+(call target: (dot right: (identifier) @call))
+(binary_operator operator: "|>" right: (identifier) @call)
+(call target: (identifier) @_f (arguments . (alias) @inherits)
+  (#any-of? @_f "use" "behaviour" "defimpl"))
+(call target: (identifier) @_f (arguments . [(alias) @imports (dot left: (alias) @imports)])
+  (#any-of? @_f "alias" "import" "require" "use"))
+"""
+_DART = """
+[(method_signature) (type_alias)] @function
+(program [(function_signature) (getter_signature) (setter_signature)] @function)
+(declaration [(function_signature) (getter_signature) (setter_signature) (constructor_signature)
+  (constant_constructor_signature) (redirecting_factory_constructor_signature)] @function)
+[(class_definition) (mixin_declaration) (extension_declaration) (extension_type_declaration)
+ (enum_declaration)] @container
+(identifier) @name
+(argument_part) @arguments
+[(new_expression (type_identifier) @call) (const_object_expression (type_identifier) @call)]
+[(superclass (type_identifier) @inherits) (mixins (type_identifier) @inherits)
+ (interfaces (type_identifier) @inherits)]
+(uri (string_literal) @imports)
+"""
+_OBJECTIVE_C = f"""{_C}
+(method_definition) @function
+[(class_interface) (class_implementation) (protocol_declaration)] @container
+(message_expression receiver: (_) . method: (identifier) @call)
+(class_interface superclass: (_) @inherits)
+(class_interface (parameterized_arguments (type_name (type_identifier) @inherits)))
+(protocol_reference_list (identifier) @inherits)
+(module_import path: (_) @imports)
+"""
+_HCL = """
+(config_file (body (block) @function))
+(variable_expr) @name
+(get_attr) @attribute
+(attribute (identifier) @_k (expression (literal_value (string_lit) @imports)) (#eq? @_k "source"))
+"""
 
 _LANGUAGES = (
     Language("python", ".py .pyi .pyw", _PYTHON, PythonReader),
@@ -178,5 +264,12 @@ _LANGUAGES = (
     Language("php language_php", ".php", _PHP),
     Language("kotlin", ".kt .kts", _KOTLIN),
     Language("swift", ".swift", _SWIFT),
+    Language("bash", ".sh .bash .zsh .ksh .bats", _SHELL),
+    Language("scala", ".scala .sc .sbt", _SCALA),
+    Language("lua", ".lua", _LUA),
+    Language("elixir", ".ex .exs", _ELIXIR),
+    Language("dart", ".dart", _DART),
+    Language("objc", ".m .mm", _OBJECTIVE_C),
+    Language("hcl", ".tf .hcl .tofu", _HCL),
 )
 BY_SUFFIX = {suffix: language for language in _LANGUAGES for suffix in language.suffixes.split()}

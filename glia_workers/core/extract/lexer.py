@@ -3,16 +3,39 @@
 import re
 from collections.abc import Iterator
 
-from glia_workers.core.extract.languages import BY_SUFFIX
-
-_SPACED_HASH = {".sh", ".yaml", ".yml"}  # where `$#` and `page#part` start no comment
-_HASH_COMMENTS = {".py", ".pyi", ".pyw", ".rb", ".rake", ".gemspec", ".toml", *_SPACED_HASH}
 _BLOCK_STRING = r"""\"\"\".*?\"\"\"|'''.*?'''"""
 _REST = r"\n[ \t]*|\w+|\S"
 # The lexers. Group 1 is a token. It is empty for a comment or a line continuation.
 _HASH_LEXER = re.compile(rf"#[^\n]*|\\\n|({_BLOCK_STRING}|{_REST})", re.DOTALL)
 _SPACED_HASH_LEXER = re.compile(rf"(?<!\S)#[^\n]*|\\\n|({_BLOCK_STRING}|{_REST})", re.DOTALL)
 _SLASH_LEXER = re.compile(rf"//[^\n]*|({_BLOCK_STRING}|`[^`]*+`|/\*|{_REST})", re.DOTALL)
+_MARKUP_LEXER = re.compile(rf"(?<!\S)//[^\n]*|({_BLOCK_STRING}|`[^`]*+`|/\*|{_REST})", re.DOTALL)
+_HCL_LEXER = re.compile(rf"(?<!\S)(?:#|//)[^\n]*|(/\*|{_REST})")
+_SQL_LEXER = re.compile(rf"--[^\n]*|(/\*|{_REST})")
+_LONG_BRACKETS = r"\[=*+\[.*?(?:\]=*+\]|\Z)"
+_LUA_LEXER = re.compile(rf"--(?:{_LONG_BRACKETS}|[^\n]*)|({_LONG_BRACKETS}|{_REST})", re.DOTALL)
+# The suffixes that release 0.1.0 had a lexer for. It took the others' comments for code.
+_FIRST_SUFFIXES = {
+    _HASH_LEXER: ".py .pyi .pyw .rb .rake .gemspec .toml",
+    _SPACED_HASH_LEXER: ".sh .yaml .yml",  # where `$#` and `page#part` start no comment
+    _SLASH_LEXER: ".js .jsx .mjs .cjs .ts .mts .cts .tsx .java .go .rs .cs .php .kt .kts .swift"
+    " .c .cc .cpp .cxx .c++ .h .hh .hpp .hxx .cu .cuh",
+}
+_LATER_SUFFIXES = {
+    _HASH_LEXER: ".ipynb",
+    _SPACED_HASH_LEXER: ".bash .zsh .ksh .bats .ex .exs",
+    _SLASH_LEXER: ".scala .sc .sbt .dart .m .mm",
+    _MARKUP_LEXER: ".vue .svelte .astro .html .htm",  # where an address may stand without quotes
+    _HCL_LEXER: ".tf .hcl .tofu",
+    _SQL_LEXER: ".sql",
+    _LUA_LEXER: ".lua",
+}
+_BY_SUFFIX = {
+    suffix: lexer
+    for lexer, suffixes in (*_FIRST_SUFFIXES.items(), *_LATER_SUFFIXES.items())
+    for suffix in suffixes.split()
+}
+FIRST_SUFFIXES = frozenset(" ".join(_FIRST_SUFFIXES.values()).split())
 # What follows each opener of a string or comment. Group 1 is its closer, if it has one.
 _BODIES = {
     '"': re.compile(r'(?:\\.|[^"\\\n])*+(")?', re.DOTALL),
@@ -23,9 +46,7 @@ _BODIES = {
 
 def for_suffix(suffix: str) -> re.Pattern[str] | None:
     """Return the lexer for a file suffix, or None if its comment syntax is unknown."""
-    if suffix in _HASH_COMMENTS:
-        return _SPACED_HASH_LEXER if suffix in _SPACED_HASH else _HASH_LEXER
-    return _SLASH_LEXER if suffix in BY_SUFFIX else None
+    return _BY_SUFFIX.get(suffix)
 
 
 def pieces(lexer: re.Pattern[str], text: str) -> Iterator[tuple[int, int, bool]]:
