@@ -91,7 +91,7 @@ def _bare(node: Node) -> Node:
 
 def _arguments(node: Node, depth: int = _DEEPEST) -> Iterator[Node]:
     """Yield what a call is given, looking through the calls in it, and in `f(a)(b)` at both."""
-    if node.type != "call_expression":
+    if node.type not in ("call_expression", "new_expression"):
         yield node
     elif depth:
         listed, callee = map(node.child_by_field_name, ("arguments", "function"))

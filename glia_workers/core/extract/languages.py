@@ -42,7 +42,7 @@ _PYTHON = """
 (import_from_statement name: [(dotted_name) @imports (aliased_import name: (_) @imports)])
 """
 _FUNCTION_VALUE = "[(arrow_function) (function_expression) (generator_function)]"
-_HELD = "[(call_expression) (object) (parenthesized_expression)]"
+_HELD = "[(call_expression) (new_expression) (object) (parenthesized_expression)]"
 _ECMASCRIPT = f"""
 [(function_declaration) (generator_function_declaration) (method_definition)] @function
 (variable_declarator name: (identifier) value: {_FUNCTION_VALUE}) @function

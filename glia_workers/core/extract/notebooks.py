@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from glia_workers.core.extract import prose, sniffing
+from glia_workers.core.extract import fingerprint, prose, sniffing
 from glia_workers.core.extract.chunks import Span
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
@@ -20,6 +20,7 @@ _KERNELS |= {"c++": ".cpp", "c#": ".cs", "rust": ".rs"}
 # IPython's magics. A cell that starts with `%%` is in another language, but for these few.
 _OTHER_LANGUAGE = re.compile(r"\s*%%(?!(?:time|timeit|capture|prun|debug)\b)")
 _MAGIC = re.compile(r"^([ \t]*+)(?:%%?(?=[A-Za-z])|!(?!=)|\?)", re.MULTILINE)
+_SHELL_OR_HELP = re.compile(r"(?<== )(?:!(?!=)|%(?=[a-z])).*+|(?<=\w)\?\??$", re.MULTILINE)
 _TIMED = re.compile(r"^([ \t]*+)%time(?:it)? +(?=\w)", re.MULTILINE)
 
 
@@ -64,10 +65,15 @@ def code(notebook: Notebook, lines: list[str]) -> str:
     """Return what a parser should see of a notebook's lines: its code, with magics as comments."""
     kept = [""] * len(lines)
     for kind, first, last in notebook.cells:
-        if kind == "code" and not _OTHER_LANGUAGE.match("\n".join(lines[first : last + 1])):
-            kept[first : last + 1] = lines[first : last + 1]
-    text = "\n".join(kept)
-    return _MAGIC.sub(r"\1#", _TIMED.sub(r"\1", text)) if notebook.suffix == ".py" else text
+        text = "\n".join(lines[first : last + 1])
+        if kind != "code" or _OTHER_LANGUAGE.match(text):
+            continue
+        if notebook.suffix == ".py":
+            text = _MAGIC.sub(r"\1#", _TIMED.sub(r"\1", text))
+            text = _SHELL_OR_HELP.sub(lambda found: "" if found[0][0] == "?" else "None", text)
+        if not _is_unfinished(notebook.suffix, text):
+            kept[first : last + 1] = text.split("\n")
+    return "\n".join(kept)
 
 
 def spans(notebook: Notebook, lines: list[str]) -> list[Span]:
@@ -78,6 +84,12 @@ def spans(notebook: Notebook, lines: list[str]) -> list[Span]:
         sections = prose.markdown(lines[first : last + 1]) if kind == "markdown" else []
         found += [Span(each.symbol, first + each.first, first + each.last) for each in sections]
     return found
+
+
+def _is_unfinished(suffix: str, cell: str) -> bool:
+    """Return whether a cell leaves a bracket open, which would swallow the cells after it."""
+    bare = fingerprint.without_words(f"cell{suffix}", cell)
+    return sum(map(bare.count, "([{")) > sum(map(bare.count, ")]}"))
 
 
 def _suffix(metadata: dict[str, Any]) -> str:

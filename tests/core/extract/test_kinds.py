@@ -23,6 +23,7 @@ def calls(path, text):
         ("const A = a(b(c(1, () => {\n  const local = { f() {} }\n})))\n", ["A"]),
         ("const A = a<T>()(b(function () {})) as B\n", ["A"]),
         ("export default a(b(function Named() {}), 2)\n", ["Named"]),
+        ("const job = new Cron('x', () => {})\n", ["job"]),
         ("export default a(() => 1)\n", ["default"]),
         ("module.exports.job = a('x', async () => {})\n", ["job"]),
         ("class A {\n  save = debounce(9, () => {})\n}\n", ["A", "A.save"]),
@@ -146,6 +147,11 @@ def test_a_cell_has_the_line_numbers_of_the_file():
     text = notebook(*CELLS)
     (fare,) = extract("a.ipynb", text).symbols.definitions
     assert "def fare" in text.split("\n")[fare.line - 1]
+
+
+def test_an_unfinished_cell_costs_no_other_its_names():
+    cells = ["x = f(1,", "def a():\n    y = !ls (\n    return ':('", "a?", "def b(): 1"]
+    assert named("a.ipynb", notebook(*(("code", cell) for cell in cells))) == ["a", "b"]
 
 
 def test_a_secret_in_a_cell_is_redacted():
