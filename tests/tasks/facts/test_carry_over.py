@@ -1,6 +1,11 @@
+import json
+
 import pytest
 
-from glia_workers.core.extract import extraction, file_reader, selection
+from glia_workers.core.extract import code, extraction, file_reader, selection
+from glia_workers.core.extract.chunks import Span, cut
+from glia_workers.core.model.symbols import Symbols
+from glia_workers.core.recall.annotate.places import FilePlaces
 from glia_workers.tasks.facts import carry_over
 from tests.support import write
 
@@ -44,3 +49,43 @@ def test_a_real_change_is_not_excused_by_an_upgrade(root, memory, upgrade, was_s
     upgrade()
     memory.scan()
     assert [fact.id for fact in memory.list(stale=True)] == ["k", "file"]
+
+
+@pytest.mark.parametrize(
+    ("old", "about"),
+    [
+        (Span("Gate.public", 2, 4), "a.hpp:Gate.swing"),
+        (Span("swing", 3, 4), "a.hpp:Gate.swing"),
+        (Span("class", 0, 6), "a.hpp:Gate"),
+        (Span("nonsense", 4, 8), "a.hpp"),
+    ],
+)
+def test_a_fact_follows_code_that_a_release_names_differently(
+    root, memory, monkeypatch, old, about
+):
+    text = (
+        "class Gate {\n  OBJECT\npublic:\n  void swing() {\n    go(); }\n  int a;\n};\n\nint b;\n"
+    )
+    write(root, {"a.hpp": text})
+    with monkeypatch.context() as earlier:
+        earlier.setattr(code, "outline", lambda *_: code.Outline([old], [], Symbols()))
+        for module in (selection, file_reader, carry_over):
+            earlier.setattr(module, "RECIPE", 1)
+        memory.learn("It swings.", id="k", about=f"a.hpp:{old.symbol}")
+    memory.scan()
+    assert (memory.show("k").about, memory.list(stale=True)) == (about, [])
+    write(root, {"a.hpp": text.replace("go", "stop")})
+    memory.scan()
+    assert [fact.id for fact in memory.list(stale=True)] == ["k"]
+
+
+def test_facts_about_what_was_plain_text_stay_fresh_in_a_new_clone(root, memory, tmp_path):
+    text = "-- Why.\nLIMIT = 3\n\nfunction f()\n  return 1\nend\n"
+    chunks = cut(text.split("\n"), [], 1500)
+    anchor = FilePlaces("a.lua", chunks, by_first_release=True).named("")[0].fingerprint
+    facts = [{"id": p, "content": p, "about": p, "anchors": [anchor]} for p in ("a.lua", "b.lua")]
+    write(root, {"a.lua": text, "b.lua": text.replace("3", "4")})
+    write(tmp_path, {"facts.ndjson": "\n".join(map(json.dumps, facts))})
+    memory.import_facts(tmp_path / "facts.ndjson")
+    memory.scan()
+    assert [fact.id for fact in memory.list(stale=True)] == ["b.lua"]
