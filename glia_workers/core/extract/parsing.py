@@ -36,6 +36,8 @@ def parse(grammar: tree_sitter.Language, source: bytes) -> Node | None:
     budget = _Budget(source)
     while not budget.is_spent:
         # The logger can be changed only while the parser is stopped. It resumes where it was.
+        if budget.must_start_over:
+            parser.reset()
         if budget.is_logging:
             parser.logger = budget.note
         else:
@@ -52,9 +54,11 @@ class _Budget:
 
     def __init__(self, source: bytes) -> None:
         self.is_parsing = True  # afterwards, the tree reads its nodes' text through `read`
-        self.is_logging = False
+        self.is_logging = self.must_start_over = False
+        self._has_read_end = False
         self._source = source
         self._bytes_left = _READINGS * len(source) + _SPARE_BYTES
+        self._last_block = len(source.rstrip()) - _BLOCK
         self._rounds = self._copying = 0
         self._offset = 0  # where the last round ended
         self._unlogged = 0  # weighted rounds since one was logged
@@ -73,6 +77,7 @@ class _Budget:
     def read(self, offset: int, _point: object) -> bytes:
         """Return a block of the file, or nothing once the parser has read too much."""
         self._bytes_left -= _BLOCK
+        self._has_read_end |= offset >= len(self._source)
         if self._bytes_left < 0 and self.is_parsing:
             return b""
         return self._source[offset : offset + _BLOCK]
@@ -83,7 +88,14 @@ class _Budget:
         weight = _DENSE_WEIGHT if offset - self._offset < _DENSE_BYTES else 1
         was_logging, self._offset = self.is_logging, offset
         self._unlogged = 0 if was_logging else self._unlogged + weight
-        self.is_logging = self._count_trouble() or self._unlogged >= _LOGGED_EVERY
+        wants_log = self._count_trouble() or self._unlogged >= _LOGGED_EVERY
+        # After reading the end, the parser balances its tree. Resuming that loses nodes, and
+        # reading them crashes the process. So from then on it may start over, but never pause.
+        if not self._has_read_end:
+            self.is_logging = wants_log
+        elif wants_log and offset < self._last_block:  # a lexer read ahead, and much is left
+            self.is_logging = True
+            self.must_start_over = not was_logging
         return self.is_logging != was_logging or self.is_spent
 
     def note(self, kind: tree_sitter.LogType, message: str) -> None:

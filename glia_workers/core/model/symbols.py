@@ -122,6 +122,7 @@ ALL = "*"  # the name of an import that takes every member
 EXPORT = "export "  # starts a name that only other files see
 ROOT = "root "  # starts a pattern of module names, in a manifest such as `go.mod`
 PACKAGE = "package "  # starts the name of the package that a file says it is in
+LANGUAGE = PACKAGE + "(language)"  # its member is the suffix that the file's own name lacks
 DEFAULT = "default"  # the member that a module offers when none is named
 ANONYMOUS = "(class)"  # the name of a class that has none; its members' symbols leave it out
 ES_MODULE = PACKAGE + "module"  # the import that marks a script which has `export` statements

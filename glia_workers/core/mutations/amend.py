@@ -205,9 +205,11 @@ class Reanchor(Action, name="reanchored"):
     """Add this release's fingerprint of a fact's unchanged code. `Undo` passes over it."""
 
     anchor: str
+    about: str | None = None  # if this release gives the code another name
 
     def edit(self, fact: Fact) -> Fact:
-        return replace(fact, anchors=sorted({*fact.anchors, self.anchor}))
+        anchors = sorted({*fact.anchors, self.anchor})
+        return replace(fact, anchors=anchors, about=self.about or fact.about)
 
 
 class MarkPublished(Action, name="published"):

@@ -3,7 +3,7 @@
 It is no `amend` job, because a worker of release 0.1.0 would fail it instead of leaving it.
 """
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.mutations.amend import Amend, Reanchor
@@ -16,16 +16,19 @@ class _Payload(TypedDict):
     scope: str
     anchor: str
     if_revision: int
+    about: NotRequired[str]  # if the code has another name
 
 
-def reanchor_job(fact: Fact, anchor: str) -> Job:
+def reanchor_job(fact: Fact, anchor: str, about: str | None = None) -> Job:
     payload = _Payload(id=fact.id, scope=fact.scope, anchor=anchor, if_revision=fact.revision)
+    if about:
+        payload["about"] = about
     return REANCHOR.job(f"{fact.scope}:{fact.id}", payload, Priority.IMPORT)
 
 
 def _mutation(job: Job) -> Amend:
     given: _Payload = job.payload
-    action = Reanchor(given["anchor"], if_revision=given["if_revision"])
+    action = Reanchor(given["anchor"], given.get("about"), if_revision=given["if_revision"])
     return Amend(job.uuid, job.stamp, given["id"], action)
 
 

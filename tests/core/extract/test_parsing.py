@@ -49,3 +49,10 @@ def test_a_document_of_too_many_lines_is_indexed_as_text():
 def test_a_huge_file_is_parsed_though_balancing_its_tree_takes_many_rounds():
     grammar, _ = code.load(BY_SUFFIX[".py"])
     assert parsing.parse(grammar, b"x = f(a, b)\n" * 150_000).child_count == 150_000
+
+
+def test_no_node_is_lost_while_a_tree_is_balanced():
+    grammar, _ = code.load(BY_SUFFIX[".scala"])
+    for count in range(4900, 5000, 10):
+        names = parsing.parse(grammar, b"import a.{" + b"b," * count + b"c}").child(0).children[-1]
+        assert str(names).count("identifier") == count + 1

@@ -98,6 +98,8 @@ class ModuleReader(SymbolReader):
         if node.id in self.numbers:  # `export default () => …`, which is named `default`
             self._has_exports = True
             self._exported_lines.add(self.line(node))
+            if (name := self.name_of(node)) != DEFAULT:  # `export default memo(function Name…`
+                self.add_import(EXPORT + DEFAULT, "", name, node, scope)
         if scope.level is not Level.FILE:
             return
         self._has_exports = True

@@ -13,11 +13,11 @@ from glia_workers.core.model.chunk import Chunk
 from glia_workers.core.model.fact import Fact, split_anchor
 from glia_workers.core.model.glyph import Field
 from glia_workers.core.model.glyph_builder import exact_name
-from glia_workers.core.recall.annotate.places import FilePlaces, Place, place_of
+from glia_workers.core.recall.annotate.places import FilePlaces, Place
 from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.system import git
 
-__all__ = ["GONE", "Anchors", "Place", "parts_of", "place_of"]
+__all__ = ["GONE", "Anchors", "Place", "parts_of"]
 
 GONE = "gone"  # the fingerprint of code that is not there, once someone has confirmed that
 _MOST_CANDIDATES = 100  # files looked at to find where something moved
@@ -120,8 +120,11 @@ class Anchors:
         """Return the places of a file, which is read only once, or None if it is not indexed."""
         if path not in self._files:
             with self._index.guard():
-                file = self._index.file(path)
-                self._files[path] = FilePlaces(path, self._index.chunks(file.row)) if file else None
+                if file := self._index.file(path):
+                    chunks, is_old = self._index.chunks(file.row), file.state.hash.startswith("1-")
+                    self._files[path] = FilePlaces(path, chunks, by_first_release=is_old)
+                else:
+                    self._files[path] = None
         return self._files[path]
 
     def _places_named(self, path: str, symbol: str) -> list[Place]:

@@ -30,12 +30,17 @@ class Place(NamedTuple):
 class FilePlaces:
     """One file's chunks, arranged so that finding a place costs no more than the place's size."""
 
-    def __init__(self, path: str, chunks: Sequence[Chunk]) -> None:
+    def __init__(
+        self, path: str, chunks: Sequence[Chunk], *, by_first_release: bool = False
+    ) -> None:
+        """`by_first_release` says that release 0.1.0 cut these chunks, and so lexed them."""
         self._path = path
         self._chunks = chunks
-        self._constants = Constants(path, chunks)
+        text = "\n".join(chunk.content for chunk in chunks)
+        self._lexed_as = fingerprint.lexed_as(path, text, by_first_release=by_first_release)
+        self._constants = Constants(self._lexed_as, chunks)
         self._found: dict[str, list[Place]] = {}
-        self._defined = {chunk.symbol for chunk in chunks} - {""}
+        self.defined = {chunk.symbol for chunk in chunks} - {""}
         # `A.b.c` is a part of `A`, `A.b` and `A.b.c`, and its short names are `b.c` and `c`.
         self._parts: dict[str, list[Chunk]] = defaultdict(list)
         self._full_names: dict[str, set[str]] = defaultdict(set)
@@ -62,12 +67,20 @@ class FilePlaces:
         """
         if symbol not in self._found:
             named = self._parts_by_name(symbol)
-            self._found[symbol] = [place_of(self._path, name, named[name]) for name in named]
+            self._found[symbol] = [self.place(name, named[name]) for name in named]
         return self._found[symbol]
+
+    def place(self, symbol: str, parts: Sequence[Chunk]) -> Place:
+        """Build the place that consists of these chunks, with its fingerprint."""
+        lines = (parts[0].lines[0], parts[-1].lines[1]) if parts else (1, 1)
+        words = fingerprint.tokens(self._lexed_as, "\n".join(chunk.content for chunk in parts))
+        terms = set() if symbol else set(tokens.terms(" ".join(words)))
+        hints = sorted(terms, key=lambda term: (-len(term), term))[:_HINTS]
+        return Place(self._path, symbol, lines, " ".join([fingerprint.digest(words), *hints]))
 
     def _parts_by_name(self, symbol: str) -> dict[str, list[Chunk]]:
         """Return the parts of each thing that a symbol may refer to, by its full name."""
-        is_exact = not symbol or symbol in self._defined
+        is_exact = not symbol or symbol in self.defined
         if names := [symbol] if is_exact else sorted(self._full_names.get(symbol, ())):
             return {name: self.parts(name) for name in names}
         if at_top_level := self._constants.declarations(symbol):
@@ -77,18 +90,9 @@ class FilePlaces:
             owners = [
                 full
                 for full in self._full_names.get(owner, ())
-                if full.removesuffix(f".{owner}") in self._defined
+                if full.removesuffix(f".{owner}") in self.defined
             ]
         else:
             name, owners = symbol, list(self._constants.mentioning(symbol) - {""})
         within = (f"{owner}.{name}" for owner in sorted(owners))
         return {full: parts for full in within if (parts := self._constants.declarations(full))}
-
-
-def place_of(path: str, symbol: str, parts: Sequence[Chunk]) -> Place:
-    """Build the place that consists of these chunks, with its fingerprint."""
-    lines = (parts[0].lines[0], parts[-1].lines[1]) if parts else (1, 1)
-    words = fingerprint.tokens(path, "\n".join(chunk.content for chunk in parts))
-    terms = set() if symbol else set(tokens.terms(" ".join(words)))
-    hints = sorted(terms, key=lambda term: (-len(term), term))[:_HINTS]
-    return Place(path, symbol, lines, " ".join([fingerprint.digest(words), *hints]))

@@ -124,7 +124,7 @@ class PythonModules(Modules):
 class ScriptModules(Modules):
     """A module of JavaScript or TypeScript is a path, with or without its suffix, or an alias."""
 
-    suffixes = (*_SCRIPTS, ".vue", ".svelte", ".astro")
+    suffixes = (*_SCRIPTS, ".vue", ".svelte", ".astro", ".html", ".htm")
     constructors = ("constructor",)
     imports_everything = True
 

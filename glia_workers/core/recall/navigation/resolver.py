@@ -2,7 +2,8 @@
 
 from posixpath import dirname, splitext
 
-from glia_workers.core.model.symbols import DEFAULT, SPREAD, Expression, Kind, Op
+from glia_workers.core.extract import lexer
+from glia_workers.core.model.symbols import DEFAULT, LANGUAGE, SPREAD, Expression, Kind, Op
 from glia_workers.core.recall.navigation import builtins
 from glia_workers.core.recall.navigation.calls import Calls
 from glia_workers.core.recall.navigation.files import Files, SourceFile
@@ -57,13 +58,16 @@ class Resolver:
     def family(self, path: str) -> Modules:
         """Return the rules for a file's language. Files of one family share the same object."""
         suffix = splitext(path)[1].lower()
+        if not lexer.for_suffix(suffix) and path in self.files.by_path:  # as with a shebang
+            marks = self.files.at(path).imported.get(LANGUAGE, ())
+            suffix = next((mark.member for mark in marks if mark.member), suffix)
         if suffix not in self._families:
             self._families[suffix] = Modules(self.files)
         return self._families[suffix]
 
     def find_module(self, importer: str, module: str) -> list[str] | None:
         """Return a module's paths: none if it is not the project's, and None if in doubt."""
-        key = dirname(importer), f"{splitext(importer)[1]} {module}"
+        key = dirname(importer), f"{id(self.family(importer))} {module}"
         if key not in self._found:
             self._found[key] = self.family(importer).find(importer, module)
         return self._found[key]

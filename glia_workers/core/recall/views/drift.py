@@ -7,7 +7,8 @@ from pathlib import Path
 
 from glia_workers.core.model.chunk import Chunk
 from glia_workers.core.model.fact import Fact, split_anchor
-from glia_workers.core.recall.annotate.anchors import Anchors, parts_of, place_of
+from glia_workers.core.recall.annotate.anchors import Anchors
+from glia_workers.core.recall.annotate.places import FilePlaces
 from glia_workers.core.system import git
 from glia_workers.core.text.decoding import decode
 
@@ -38,9 +39,10 @@ def _as_committed(fact: Fact, root: Path) -> str | None:
     if not re.fullmatch("[0-9a-f]{7,64}", fact.commit or "") or "\0" in path:
         return None
     blob = git.output(root, "cat-file", "blob", f"{fact.commit}:./{path}")
-    parts = parts_of(path, symbol, extract(path, decode(blob or b"") or "").chunks)
+    places = FilePlaces(path, extract(path, decode(blob or b"") or "").chunks)
+    parts = places.parts(symbol)
     # The fingerprint proves that this is the code which the fact was about.
-    is_same = parts and place_of(path, symbol, parts).fingerprint in fact.anchors
+    is_same = parts and places.place(symbol, parts).fingerprint in fact.anchors
     return _text(parts) if is_same else None
 
 

@@ -111,6 +111,9 @@ class IndexSnapshot(Snapshot):
         # "0" is the character after "/".
         return self._files("path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')", under)
 
+    def has_files(self) -> bool:
+        return bool(self.connection.execute("SELECT EXISTS (SELECT 1 FROM files)").get)
+
     def chunks(self, file: int) -> list[Chunk]:
         """Return the chunks of the file with this row, in the file's order."""
         query = "SELECT id, symbol, first_line, last_line, content FROM glyphs WHERE owner = ?"
