@@ -23,14 +23,16 @@ from glia_workers.core.model.symbols import (
 # Grammars name their nodes alike. The first pattern that is found in a node's type gives its kind.
 _KINDS = (
     (re.compile("function|method|constructor"), Kind.FUNCTION),
-    (re.compile("interface|protocol|annotation_type|trait_(item|definition)"), Kind.INTERFACE),
+    (re.compile("^interface|protocol|annotation_type|trait_(item|definition)"), Kind.INTERFACE),
     (re.compile("class|struct|enum|union|record|object|trait"), Kind.CLASS),
     (re.compile("type|alias|delegate|table|view"), Kind.TYPE),
     (re.compile("module|namespace|mod_item|impl_item"), Kind.NAMESPACE),
     (re.compile("property"), Kind.PROPERTY),
 )
 _KEYWORDS = {"interface": Kind.INTERFACE, "extension": Kind.NAMESPACE}
+_INSIDE = ("body", "block", "implementation_definition", "method_declaration")  # ends of node types
 _NAME = re.compile(r"[\w$][\w$!?-]*")
+_VARIABLE_START = re.compile(r".*[$)}][^/]*/")  # of a path, as in `$HERE/lib.sh`
 
 
 class GeneralReader(SymbolReader):
@@ -53,7 +55,7 @@ class GeneralReader(SymbolReader):
 
     def read_import(self, node: Node) -> None:
         """Record a node that was captured as `@imports`."""
-        if module := self.text(node).strip("'\"`<>"):
+        if module := _VARIABLE_START.sub("", self.text(node)).strip("'\"`<>"):
             self.add_import("", module, None, node, Scope(Level.FILE, 0))
 
     def kind_of(self, node: Node, capture: str, scope: Scope) -> Kind:
@@ -128,10 +130,10 @@ class GeneralReader(SymbolReader):
             self._record(name, node.start_byte, Use.INHERIT, found)
 
     def _cut_signature(self, node: Node, definition: Definition) -> None:
-        """End a signature before the body, where the grammar has no field for that."""
-        if node.child_by_field_name("body"):
-            return
-        bodies = (each for each in children(node) if each.type.endswith(("body", "block")))
-        if body := next(bodies, None):
-            heading = self.source[node.start_byte : body.start_byte].decode(errors="ignore")
-            definition.signature = " ".join(heading.split())[: len(definition.signature)]
+        """End a signature before the body or the members, where the grammar has no field for it."""
+        if not node.child_by_field_name("body"):
+            inside = (each for each in children(node) if each.type.endswith(_INSIDE))
+            if body := next(inside, None):
+                heading = self.source[node.start_byte : body.start_byte].decode(errors="ignore")
+                definition.signature = " ".join(heading.split())[: len(definition.signature)]
+        definition.signature = definition.signature.removesuffix(" =")

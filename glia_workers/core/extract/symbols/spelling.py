@@ -11,8 +11,9 @@ _SEPARATOR = re.compile(r"\s*(?:::|\\|\.)\s*")
 _TYPE_ARGUMENTS = re.compile(r"(?:::)?<[^<>]*>")
 _ARGUMENTS = re.compile(r"\s*[<(\[].*", re.DOTALL)
 # These two are matched backwards from a name.
-_LINK = re.compile(rb"\s*(?:\.(?!\.)\??|::|>-\??)\s*|:(?=\w)")
+_LINK = re.compile(rb"(?:\s*\.\??|::|>-\??(?![ \t]\S))\s*|:(?=\w)")
 _WORD = re.compile(rb"[\w$@\x80-\xff]+")
+_COMMENT_ABOVE = re.compile(rb"(?:#|//|--)[^\n]*\n\s*\Z")  # which may well end in a dot
 _LOOK_BACK = 120  # bytes
 _DECORATION = re.compile(
     r"\b(?:const|volatile|struct|class|enum|union|typename|mut|dyn|impl|some|any|inout|out|in|ref"
@@ -44,7 +45,8 @@ def dotted(text: str) -> str:
 
 def path_before(source: bytes, start: int) -> list[str] | None:
     """Return the names that lead to a byte, as `a` and `b` in `a.b->c`; None after all else."""
-    backwards = source[max(start - _LOOK_BACK, 0) : start][::-1]
+    before = source[max(start - _LOOK_BACK, 0) : start]
+    backwards = b"" if _COMMENT_ABOVE.search(before) else before[::-1]
     names: list[str] = []
     position = 0
     while link := _LINK.match(backwards, position):

@@ -12,7 +12,7 @@ Beside the captures of `reader`, a query may have these:
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import ClassVar
 
@@ -40,6 +40,7 @@ from glia_workers.core.model.symbols import (
 )
 
 Place = str | int | set[str] | None
+Call = tuple[Node | None, Expression, Expression]  # the name, what it means, and the result
 
 _STEPS = 40  # for one expression
 _MOST_CHILDREN = 40  # of a declaration, a pattern or a list of parameters, that are read
@@ -261,7 +262,7 @@ class TabularReader(GeneralReader):
     def called(self, path: list[str], scope: Scope, node: Node) -> Expression:
         return self.reach(".".join(path), scope, node.start_byte, lookups.ANY_CALL)
 
-    def call(self, node: Node, scope: Scope) -> tuple[Node | None, Expression, Expression]:
+    def call(self, node: Node, scope: Scope) -> Call:
         """Return the name in a call, the expression for what it calls, and that for its result."""
         if node.type in self.constructions:
             type = pick(node, self.constructions[node.type])
@@ -374,6 +375,12 @@ class TabularReader(GeneralReader):
         name = path.rpartition(".")[2]
         held = (Op.PROMISE, arguments[0]) if name in _HOLDERS else generic(name, None, arguments)
         return either([found, held])
+
+
+def marked(capture: str, *tables: Iterable[str]) -> str:
+    """Return a query that captures each node type that is a key of some tables."""
+    types = " ".join(f"({type})" for table in tables for type in table)
+    return f"[{types}] @{capture}"
 
 
 def pick(node: Node, place: Place) -> Node | None:

@@ -122,6 +122,8 @@ class Lookup:
             if family.sees_members or around.definition.kind not in TYPES:
                 yield self._nested(around, parts, wanted)
             number = around.definition.parent
+            if around.definition.kind in _HAVE_MEMBERS and not family.sees_outwards(first):
+                break
         own = self._at(file, joined_name(namespace, first), _step(parts, wanted))
         if own := [each for each in own if each.file is file]:
             yield self._follow(file, tuple(own), parts[1:], wanted)
@@ -219,27 +221,31 @@ class Lookup:
 
     def _at(self, file: SourceFile, full_name: str, wanted: int) -> list[Named]:
         """Return the definitions of a full name that are of the sort that is wanted."""
-        named = self._family(file).named(full_name.rpartition(".")[2], file.path)
+        named = self._family(file).named(full_name.rpartition(".")[2])
         return [each for each in named.get(full_name, ()) if _fits(each, wanted)]
 
     def _choose(self, file: SourceFile, found: Sequence[Named]) -> Values:
         """Return the namesakes that a file means: its own, the only ones, or those it includes."""
         family = self._family(file)
-        if family.reopens and found and all(v.definition.kind in _HAVE_MEMBERS for v in found):
+        if found and self._are_parts(found):
             return tuple(found)
         if own := tuple(each for each in found if each.file is file):
             return own
         found = [each for each in found if not each.definition.is_local]
-        if not family.shares_functions:
-            found = [each for each in found if each.definition.kind != Kind.FUNCTION]
-        # A static function is seen outside its file only where that is included.
-        found = [v for v in found if not v.definition.is_private or v.file.path.endswith(".h")]
-        if len({each.file for each in found}) <= 1:
-            return tuple(found)
+        if not found:
+            return ()
+        shared = [each for each in found if _is_shared(each, family)]
+        if len({each.file for each in shared}) == 1:
+            return tuple(shared)
         modules = (each.module for each in file.imports if not each.name)
         included = {p for m in modules for p in self._resolver.find_module(file.path, m) or ()}
         found = [each for each in found if each.file.path in included]
         return tuple(found) if len({each.file for each in found}) == 1 else _UNSURE
+
+    def _are_parts(self, namesakes: Sequence[Named]) -> bool:
+        """Return whether definitions of one full name are all the same class or module."""
+        are_types = all(each.definition.kind in _HAVE_MEMBERS for each in namesakes)
+        return are_types and self._family(namesakes[0].file).reopens
 
     # Members.
 
@@ -298,7 +304,8 @@ class Lookup:
             fitting = (v for v in members.get(base.type.definition.name, ()) if _fits(v, wanted))
             found = [replace(v, context=context) for v in fitting if self._belongs(v, base.type)]
             if found := [v for v in found if not v.definition.bases] or found:
-                return tuple(found) if len({each.file for each in found}) == 1 else _UNSURE
+                is_one = len({each.file for each in found}) == 1 or self._are_parts(found)
+                return tuple(found) if is_one else _UNSURE
         if instance.type.definition.kind != Kind.TYPE:  # as in `class Outer::Inner { … }`
             inner = joined_name(self._family(file).full_name(*instance.type.key), name)
             types_in = [
@@ -366,7 +373,7 @@ class Lookup:
         """Return the definitions that have a last name, in a file's family."""
         key = (self._family(file), name)
         if key not in self._by_name:
-            self._by_name[key] = list(chain(*key[0].named(name, file.path).values()))
+            self._by_name[key] = list(chain(*key[0].named(name).values()))
         return self._by_name[key]
 
 
@@ -390,6 +397,13 @@ def _fits(named: Named, wanted: int) -> bool:
     fewest, most = definition.arity or (wanted, wanted)
     is_macro = definition.signature.startswith("macro_rules")
     return not named.is_held and not is_macro and (wanted < 0 or fewest <= wanted <= most)
+
+
+def _is_shared(named: Named, family: Namespaces) -> bool:
+    """Return whether a file can use a definition without naming the file that it is in."""
+    if named.definition.is_private:  # `static`
+        return named.file.path.endswith(".h")
+    return family.shares_functions or named.definition.kind != Kind.FUNCTION
 
 
 def _parent(named: Named) -> Named | None:

@@ -3,6 +3,7 @@
 import posixpath
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
 from posixpath import basename, dirname, splitext
 
@@ -23,22 +24,19 @@ class Namespaces(Modules):
     nests = False  # a namespace sees the names of those around it
     reopens = False  # several definitions of one class are parts of it
 
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, family_of: Callable[[str], Modules]) -> None:
         super().__init__(files)
+        self._family_of = family_of
         self._named: dict[str, dict[str, list[Named]]] = {}
         self._numbers: dict[SourceFile, dict[str, list[int]]] = {}
         self._headings: dict[SourceFile, list[tuple[int, str]]] = {}
 
-    def speaks(self, path: str, beside: str) -> bool:
-        """Return whether a file is of this family, as the file `beside` is."""
-        return path.lower().endswith(self.suffixes or splitext(beside)[1].lower())
-
-    def named(self, name: str, beside: str) -> dict[str, list[Named]]:
+    def named(self, name: str) -> dict[str, list[Named]]:
         """Return the family's definitions that have a last name, by their full names."""
         if name not in self._named:
             found = self._named[name] = defaultdict(list)
             for path in self.files.defining(name):
-                if self.speaks(path, beside):
+                if self._family_of(path) is self:
                     file = self.files.at(path)
                     for number in self._by_name(file).get(name, ()):
                         found[self.full_name(file, number)].append(Named(file, number))
@@ -51,13 +49,17 @@ class Namespaces(Modules):
     def namespace(self, file: SourceFile, definition: Definition | None) -> str:
         """Return the namespace that a definition is in, or that the file's own code is in."""
         if file not in self._headings:
-            declared = (each for each in file.imports if each.name.startswith(PACKAGE))
+            declared = (each for each in file.imports if (each.member or "").startswith(PACKAGE))
             self._headings[file] = [(i.line, i.name.removeprefix(PACKAGE)) for i in declared]
         headings = self._headings[file]
         count = len(headings)
         if definition:
             count = bisect_right(headings, definition.line, key=lambda heading: heading[0])
         return headings[count - 1][1] if count else ""
+
+    def sees_outwards(self, name: str) -> bool:
+        """Return whether a name in a nested class may be a member of the class around that."""
+        return True
 
     def absolute(self, importer: str, path: str) -> list[str]:
         """Return the full names that a path in an import may stand for."""
@@ -72,11 +74,11 @@ class Namespaces(Modules):
         return []
 
     def find(self, importer: str, module: str) -> list[str] | None:
-        return self._files_at(importer, module) or self._files_named(importer, module) or None
+        return self._files_at(importer, module) or self._files_named(module) or None
 
     def companions(self, file: SourceFile) -> list[SourceFile]:
         names = {each.name for each in file.definitions if each.kind in TYPES}
-        parts = (v for name in names for same in self.named(name, file.path).values() for v in same)
+        parts = (v for name in names for same in self.named(name).values() for v in same)
         namespaces = {self.namespace(file, each) for each in file.definitions}
         found = {
             part.file
@@ -114,12 +116,12 @@ class Namespaces(Modules):
                     return found
         return []
 
-    def _files_named(self, importer: str, name: str) -> list[str]:
+    def _files_named(self, name: str) -> list[str]:
         """Return the files that define a full name, or that are in the namespace of that name."""
-        defined = self.named(name.rpartition(".")[2], importer).get(name, ())
+        defined = self.named(name.rpartition(".")[2]).get(name, ())
         rows = self.files.index.symbols.imports_of_member(PACKAGE + name)
         paths = [each.file.path for each in defined] or [self.files.path_of(r) for r, _ in rows]
-        return [path for path in dict.fromkeys(paths) if self.speaks(path, importer)]
+        return [path for path in dict.fromkeys(paths) if self._family_of(path) is self]
 
 
 class Packages(Namespaces):
@@ -128,7 +130,7 @@ class Packages(Namespaces):
     shares_functions = True
 
     def find(self, importer: str, module: str) -> list[str] | None:
-        return self._files_named(importer, module)
+        return self._files_named(module)
 
 
 class Jvm(Packages):
@@ -200,7 +202,7 @@ class Php(Namespaces):
 
     def find(self, importer: str, module: str) -> list[str] | None:
         is_file = module.endswith(".php")
-        return (self._files_at if is_file else self._files_named)(importer, module)
+        return self._files_at(importer, module) if is_file else self._files_named(module)
 
 
 class Ruby(Namespaces):
@@ -209,6 +211,9 @@ class Ruby(Namespaces):
     suffixes = (".rb", ".rake", ".gemspec")
     constructors = ("initialize",)
     shares_functions = reopens = True
+
+    def sees_outwards(self, name: str) -> bool:
+        return name[:1].isupper()  # a constant
 
 
 class Rust(Namespaces):
@@ -266,7 +271,7 @@ class Rust(Namespaces):
 class Shell(Namespaces):
     """Shell scripts, whose functions are all in one namespace."""
 
-    suffixes = (".sh", ".bash", ".zsh")
+    suffixes = (".sh", ".bash", ".zsh", ".ksh", ".bats")
     shares_functions = True
 
 
@@ -276,6 +281,10 @@ class Sql(Namespaces):
     suffixes = (".sql",)
     shares_functions = True
 
+    def neighbours(self, file: SourceFile, name: str) -> list[str]:
+        paths = {each.file.path for each in self.named(name).get(name, ())}
+        return list(paths) if len(paths) == 1 else []
+
 
 class Elixir(Namespaces):
     """Elixir's modules and scripts."""
@@ -283,7 +292,13 @@ class Elixir(Namespaces):
     suffixes = (".ex", ".exs")
 
 
-NAMESPACED = (Jvm, CSharp, Swift, CFamily, Php, Ruby, Rust, Shell, Sql, Elixir)
+class Scala(Namespaces):
+    """Scala's sources and scripts."""
+
+    suffixes = (".scala", ".sc", ".sbt")
+
+
+NAMESPACED = (Jvm, CSharp, Swift, CFamily, Php, Ruby, Rust, Shell, Sql, Elixir, Scala)
 
 
 def joined_name(*parts: str) -> str:

@@ -294,6 +294,11 @@ module App
     end
   end
 end
+--- lib/app/more.rb
+module App
+  module Saving
+  end
+end
 --- lib/app/job.rb
 require "app/row"
 module App
@@ -307,6 +312,12 @@ module App
       @row.size = 1 # => App.Row.size=
       any.save # => ?save
       save # => -save
+      App::Saving.save # => App.Saving.save
+    end
+    class Step
+      def go
+        start # => ?start
+      end
     end
   end
 end
