@@ -12,11 +12,13 @@ Any other capture is for `holders` or `refinements`, which work out what a query
 
 from dataclasses import dataclass
 
+from glia_workers.core.extract.symbols import dialects
 from glia_workers.core.extract.symbols.ecmascript import (
     JavaScriptReader,
     TsxReader,
     TypeScriptReader,
 )
+from glia_workers.core.extract.symbols.general import GeneralReader
 from glia_workers.core.extract.symbols.go import GoReader
 from glia_workers.core.extract.symbols.python import PythonReader
 from glia_workers.core.extract.symbols.reader import SymbolReader
@@ -29,7 +31,7 @@ class Language:
     grammar: str  # the wheel's module after `tree_sitter_`, then its function if not `language`
     suffixes: str
     query: str
-    reader: type[SymbolReader] = SymbolReader  # of its definitions, imports and references
+    reader: type[SymbolReader] = GeneralReader  # of its definitions, imports and references
 
 
 _PYTHON = """
@@ -253,17 +255,17 @@ _LANGUAGES = (
     Language("javascript", ".js .jsx .mjs .cjs", _JAVASCRIPT, JavaScriptReader),
     Language("typescript language_typescript", ".ts .mts .cts", _TYPESCRIPT, TypeScriptReader),
     Language("typescript language_tsx", ".tsx", _TYPESCRIPT, TsxReader),
-    Language("java", ".java", _JAVA),
+    Language("java", ".java", _JAVA, dialects.JavaReader),
     Language("go", ".go", _GO, GoReader),
-    Language("rust", ".rs", _RUST),
-    Language("c_sharp", ".cs", _CSHARP),
-    Language("c", ".c", _C),
+    Language("rust", ".rs", _RUST, dialects.RustReader),
+    Language("c_sharp", ".cs", _CSHARP, dialects.CSharpReader),
+    Language("c", ".c", _C, dialects.CReader),
     # A `.h` file may be either, and the C++ grammar reads both.
-    Language("cpp", ".cc .cpp .cxx .c++ .h .hh .hpp .hxx .cu .cuh", _CPP),
-    Language("ruby", ".rb .rake .gemspec", _RUBY),
-    Language("php language_php", ".php", _PHP),
-    Language("kotlin", ".kt .kts", _KOTLIN),
-    Language("swift", ".swift", _SWIFT),
+    Language("cpp", ".cc .cpp .cxx .c++ .h .hh .hpp .hxx .cu .cuh", _CPP, dialects.CppReader),
+    Language("ruby", ".rb .rake .gemspec", _RUBY, dialects.RubyReader),
+    Language("php language_php", ".php", _PHP, dialects.PhpReader),
+    Language("kotlin", ".kt .kts", _KOTLIN, dialects.KotlinReader),
+    Language("swift", ".swift", _SWIFT, dialects.SwiftReader),
     Language("bash", ".sh .bash .zsh .ksh .bats", _SHELL),
     Language("scala", ".scala .sc .sbt", _SCALA),
     Language("lua", ".lua", _LUA),

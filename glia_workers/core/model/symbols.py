@@ -37,6 +37,7 @@ class Op(StrEnum):
     AWAITED = "a"  # value
     ARGUMENT = "p"  # function, position: the declared type of that parameter
     NARROWED = "n"  # value, a `PREDICATE` about it, and whether that is true here
+    LOOKUP = "l"  # a name among classes and namespaces, as `lookups` describes
     FIXTURE = "x"  # name: what pytest passes for it
     # Values that the language itself provides:
     LIST = "L"  # element

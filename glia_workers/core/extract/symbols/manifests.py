@@ -1,4 +1,4 @@
-"""What `go.mod`, `package.json` and `tsconfig.json` say about where modules are.
+"""What `go.mod`, `Cargo.toml`, `package.json` and `tsconfig.json` say about where modules are.
 
 Each such statement is recorded as an import whose name is `ROOT` and a pattern for module names,
 and whose module is the path that the pattern stands for, counted from the manifest's folder.
@@ -25,6 +25,8 @@ def read(name: str, text: str) -> Symbols:
     roots: list[tuple[str, str]] = []
     if name == "go.mod" and (found := re.search(r'(?m)^module[ \t]+"?([^\s"]+)', text)):
         roots = [(found[1], "."), (f"{found[1]}/*", "*")]
+    elif name == "Cargo.toml" and (found := re.search(r'(?m)^name *= *"([\w-]+)"', text)):
+        roots = [(found[1].replace("-", "_"), "src")]
     elif name.endswith(".json") and len(text) <= _LONGEST and _is_manifest(name, text):
         with suppress(ValueError, TypeError, AttributeError, KeyError, RecursionError):
             data = json.loads(_without_comments(_without_comments(text)))

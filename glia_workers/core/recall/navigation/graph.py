@@ -256,7 +256,9 @@ class Graph:
                 for each in other.definitions
                 if each.name == name and each.parent is not None
             }
-        types = (Named(file, number) for number in file.by_symbol.get(owner, ()))
+        types = [Named(file, number) for number in file.by_symbol.get(owner, ())]
+        for number in file.by_symbol.get(symbol, ()):
+            types += self._resolver.lookup.owners(Named(file, number))
         bases = (base for type in types for base in self._resolver.bases(type))
         return {(base.file.path, f"{base.definition.symbol}.{name}") for base in bases}
 
@@ -303,6 +305,7 @@ def _symbol(file: SourceFile, symbol: str) -> Symbol | None:
     every = [file.definitions[number] for number in file.by_symbol.get(symbol, ())]
     if not every or symbol.startswith(EXPORT) or symbol.endswith(ANONYMOUS):
         return None
+    every.sort(key=lambda each: each.kind != Kind.NAMESPACE)  # a type counts before its `impl`
     # The last of several is the implementation, but the first of a property's is its getter.
     bodies = [each for each in every if not each.is_value] or every[:1]
     main: Definition = bodies[0] if bodies[0].kind == Kind.PROPERTY else bodies[-1]

@@ -105,9 +105,9 @@ class Members:
         return tuple([v for v in found if not v.definition.is_value] or found)
 
     def _lineage(self, instance: Instance) -> Values:
-        file, context = instance.type.file, Context((), instance.type_arguments)
+        context = Context((), instance.type_arguments)
         found: dict[Hashable, Value] = {}
-        for expression in instance.type.definition.bases:
+        for file, expression in self._resolver.lookup.bases(instance.type):
             for base in self._resolver.read(self._resolver.evaluate(expression, file, context)):
                 for each in self.lineage(base) if isinstance(base, Instance) else (base,):
                     key = each.type.key if isinstance(each, Instance) else each

@@ -7,6 +7,7 @@ from glia_workers.core.model.symbols import DEFAULT, LANGUAGE, SPREAD, Expressio
 from glia_workers.core.recall.navigation import builtins
 from glia_workers.core.recall.navigation.calls import Calls
 from glia_workers.core.recall.navigation.files import Files, SourceFile
+from glia_workers.core.recall.navigation.lookup import Lookup
 from glia_workers.core.recall.navigation.members import Members
 from glia_workers.core.recall.navigation.memo import Memo
 from glia_workers.core.recall.navigation.modules import (
@@ -16,6 +17,7 @@ from glia_workers.core.recall.navigation.modules import (
     ScriptModules,
 )
 from glia_workers.core.recall.navigation.names import Names
+from glia_workers.core.recall.navigation.namespaces import NAMESPACED, Namespaces
 from glia_workers.core.recall.navigation.values import (
     TYPES,
     Builtin,
@@ -51,7 +53,9 @@ class Resolver:
     def __init__(self, files: Files) -> None:
         self.files, self.memo = files, Memo()
         self.names, self.members, self.calls = Names(self), Members(self), Calls(self)
-        families = [family(files) for family in FAMILIES]
+        self.lookup = Lookup(self)
+        families: list[Modules] = [family(files) for family in FAMILIES]
+        families += [family(files, self.family) for family in NAMESPACED]
         self._families = {suffix: each for each in families for suffix in each.suffixes}
         self._found: dict[tuple[str, str], list[str] | None] = {}
 
@@ -62,12 +66,13 @@ class Resolver:
             marks = self.files.at(path).imported.get(LANGUAGE, ())
             suffix = next((mark.member for mark in marks if mark.member), suffix)
         if suffix not in self._families:
-            self._families[suffix] = Modules(self.files)
+            self._families[suffix] = Namespaces(self.files, self.family)
         return self._families[suffix]
 
     def find_module(self, importer: str, module: str) -> list[str] | None:
         """Return a module's paths: none if it is not the project's, and None if in doubt."""
-        key = dirname(importer), f"{id(self.family(importer))} {module}"
+        place = importer if importer.endswith(".rs") else dirname(importer)  # for `super::`
+        key = place, f"{id(self.family(importer))} {module}"
         if key not in self._found:
             self._found[key] = self.family(importer).find(importer, module)
         return self._found[key]
@@ -110,6 +115,8 @@ class Resolver:
         match op:
             case Op.MEMBER:
                 return joined(self.member(value, operands[1]) for value in read(operands[0]))
+            case Op.LOOKUP:
+                return self.lookup.evaluate(operands, file, context)
             case Op.DEFINED:
                 return () if operands[0] is None else (Named(file, operands[0], context),)
             case Op.IMPORTED:
