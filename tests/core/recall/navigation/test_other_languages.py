@@ -4,8 +4,8 @@ import pytest
 
 from tests.core.recall.navigation.test_lookup import files_of, wrong_lines
 
-PROJECTS = dict(
-    sh="""
+PROJECTS = {
+    "sh": """
 --- lib.sh
 say-hi() {
   echo hi
@@ -19,7 +19,7 @@ own() {
 }
 own # => own
 """,
-    scala="""
+    "scala": """
 --- A.scala
 class Base {
   def save(): Unit = {}
@@ -38,7 +38,7 @@ class Heir extends Base {
   }
 }
 """,
-    ex="""
+    "ex": """
 --- a.ex
 defmodule App.Row do
   def save(x), do: x
@@ -56,7 +56,7 @@ defmodule B do
   end
 end
 """,
-    dart="""
+    "dart": """
 --- a.dart
 void top() {}
 class Base {
@@ -73,7 +73,7 @@ class Heir extends Base {
   }
 }
 """,
-    lua="""
+    "lua": """
 --- a.lua
 local M = {}
 local function help() end
@@ -88,7 +88,7 @@ end
 local a = require("a")
 a.save() --# => ?save
 """,
-    m="""
+    "m": """
 --- a.m
 @implementation Row
 - (void)save {}
@@ -101,13 +101,13 @@ a.save() --# => ?save
 --- b.c
 int grow(int x) { return x; }
 """,
-    sql="""
+    "sql": """
 --- a.sql
 create function f() returns int as $$ select 1 $$;
 --- b.sql
 select f(); --# => f
 """,
-)
+}
 
 
 @pytest.mark.parametrize("suffix", PROJECTS)
