@@ -21,11 +21,8 @@ def show(shown: ShownCode, *, full: bool) -> None:
         for section in sections:
             section.shown = len(section.entries)
     else:
-        # The source is sure of half the budget, and also gets what the lists leave.
-        reserved = min(sum(map(_line_cost, source)), fitting.BUDGET // 2)
-        kept = _lines_within(
-            source, reserved + fitting.fit(sections, fitting.BUDGET - reserved, _cost)
-        )
+        room = fitting.fit(sections, fitting.BUDGET, _cost, sum(map(_line_cost, source)))
+        kept = _lines_within(source, room)
     home = None
     if isinstance(shown, ShownDefinition):
         home = shown.source
@@ -35,8 +32,8 @@ def show(shown: ShownCode, *, full: bool) -> None:
         output.say(f"{output.inline(home)}  {output.count(shown.lines[1], 'line')}")
     for line in fitting.lines_of(sections, home):
         output.say(output.inline(line))
-    cut = {"lines": len(source) - kept, "entries": sum(section.cut for section in sections)}
-    if amounts := output.nonzero(cut):
+    cut = {"line": len(source) - kept, "item": sum(section.cut for section in sections)}
+    if amounts := [output.count(number, noun) for noun, number in cut.items() if number]:
         output.say(f"Cut: {' and '.join(amounts)}. --full or --json has everything.")
 
 

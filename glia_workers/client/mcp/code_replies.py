@@ -6,6 +6,7 @@ from typing import Any
 from glia_workers.client.mcp import replies
 from glia_workers.client.mcp.replies import Reply
 from glia_workers.core.errors import InputError
+from glia_workers.core.recall.navigation.graph import Symbol
 from glia_workers.core.recall.results import Hit
 from glia_workers.core.recall.views.code import fitting
 from glia_workers.core.recall.views.code.fitting import Entry, Section
@@ -24,11 +25,9 @@ def of_code(shown: ShownCode) -> Reply:
     """Return as much of an answer as fits, and say how to get each list that was cut."""
     sections, room = fitting.sections_of(shown), fitting.BUDGET - _FRAME
     if isinstance(shown, ShownDefinition):
-        # The source is sure of half the budget, and also gets what the lists leave.
-        reserved = min(replies.tokens(shown.content[: 8 * room]), room // 2)
-        left = fitting.fit(sections, room - reserved, _cost)
+        room = fitting.fit(sections, room, _cost, replies.tokens(shown.content[: 8 * room]))
         hit = Hit(**{name: getattr(shown, name) for name in Hit.__slots__})
-        head = replies.of_page(hit, 0, reserved + left)
+        head = replies.of_page(hit, 0, room)
     else:
         fitting.fit(sections, room, _cost)
         head = _heading(shown)
@@ -59,7 +58,9 @@ def _with_lists(head: Reply, sections: list[Section], shown: ShownCode, offset: 
     cut: dict[str, int] = {}
     for section in sections:
         entries = section.entries[: section.shown]
-        data.setdefault(section.key, []).extend(map(_data, entries))
+        data.setdefault(section.key, []).extend(
+            _data(entry, section.key, home) for entry in entries
+        )
         if section.cut:
             cut[section.key] = cut.get(section.key, 0) + section.cut
     notes = [
@@ -75,11 +76,17 @@ def _cost(entry: Entry) -> int:
     return replies.tokens(_data(entry)) + 1
 
 
-def _data(entry: Entry) -> object:
+def _data(entry: Entry, list_key: str = "outline", home: str | None = None) -> object:
     """Return an entry with the keys of `show --json`, except those that say nothing new."""
     if isinstance(entry, str):
         return entry
     if isinstance(entry, Hit):
         fact = {"id": entry.id, "content": fitting.fact_excerpt(entry), "remarks": entry.remarks}
         return {key: value for key, value in fact.items() if value}
-    return {key: value for key, value in asdict(entry).items() if value or key == "certain"}
+    fields = asdict(entry)
+    if isinstance(entry, Symbol):
+        is_in_full = list_key in fitting.IN_FULL
+        fields["kind"] = None if entry.signature else entry.kind
+        fields["signature"] = entry.signature if is_in_full else None
+        fields["source"] = None if is_in_full and entry.source == home else entry.source
+    return {key: value for key, value in fields.items() if value or key == "certain"}

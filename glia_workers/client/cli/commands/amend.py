@@ -3,13 +3,14 @@
 import posixpath
 from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import click
 
 from glia_workers.client.cli import options, output, reports
 from glia_workers.client.cli.output import count
-from glia_workers.core.model.fact import LAYERS, Fact
+from glia_workers.core.model.fact import LAYERS, Fact, split_anchor
 
 _MANY = 5  # `forget` asks first if there are more facts than this
 _UNLISTED = ("content", "anchors", "stale", "settled")  # fields left out of `show`'s table
@@ -31,7 +32,10 @@ def show(id: str, scope: str | None, backup: str | None, full: bool, as_json: bo
       glia show TokenStore.add
       glia show src/auth.py
     """
-    shown = options.memory(backup, scope, writing=False).show(id, scope=scope)
+    memory = options.memory(backup, scope, writing=False)
+    if id.startswith(("./", "../")) and Path(split_anchor(id)[0]).exists():
+        id = f"{Path.cwd()}/{id}"  # as the shell completed it
+    shown = memory.show(id, scope=scope)
     if as_json:
         output.dump(shown)
     elif isinstance(shown, Fact):

@@ -7,6 +7,7 @@ import numpy as np
 
 from glia_workers.core.recall.rank.evidence import Scores
 from glia_workers.core.recall.rank.experience import Experience
+from glia_workers.core.recall.rank.related_code import IMPORTS_ITS_FILE
 from glia_workers.core.recall.rank.searchable import Candidate, Reached, Searchable
 from glia_workers.core.recall.rank.unbinding import targets
 from glia_workers.core.store.facts.usage import TOGETHER
@@ -14,7 +15,8 @@ from glia_workers.core.store.facts.usage import TOGETHER
 _SEEDS = 4  # how many of the first hits are explored from
 _UNMATCHED = 0.2  # what an association is worth if it has none of the query's words
 _NEW_FILE = 2.0  # the factor for a file that is not among the hits, which the asker would not open
-_USED_WITH = 2.0  # the factor for having been used together, which says more than a call does
+# Having been used together says more than a call does, and sharing a module's import says less.
+_FACTORS = {TOGETHER: 2.0, IMPORTS_ITS_FILE: 0.25}
 
 
 class Association(NamedTuple):
@@ -39,7 +41,7 @@ def associations(
                 file = int(store.documents(position))
                 worth = seed.score * (_UNMATCHED + scores[store][position] / best[store])
                 worth *= (1 if (store, file) in files else _NEW_FILE) / len(positions) ** 0.5
-                worth *= _USED_WITH if relation == TOGETHER else 1
+                worth *= _FACTORS.get(relation, 1)
                 found.append((float(worth), store, position, file, seed, relation))
     ranked = sorted(found, key=lambda row: -row[0])
     taken: list[tuple[float, Association]] = []

@@ -14,6 +14,7 @@ from glia_workers.core.recall.rank.unbinding import HUB, RELATIONS
 from glia_workers.core.store.base import Stored
 from glia_workers.core.store.search.segments import Positions
 
+IMPORTS_ITS_FILE = "imports the file of"
 _MOST_FILES = 60  # whose chunks are looked up for one relation; tests come last
 
 
@@ -35,7 +36,7 @@ def related(store: Searchable, reach: Reach, seed: Stored, scores: Scores) -> It
         yield at(_starts(graph.bases(target)), RELATIONS["inherits"][0])
         yield at(_starts(graph.subtypes(target)), RELATIONS["inherits"][1])
     if len(importers := reach.importers(path)) <= 4 * HUB:
-        yield at(((each.source, each.line) for each in importers), "imports the file of")
+        yield at(((each.source, each.line) for each in importers), IMPORTS_ITS_FILE)
     if any(seed.first_line <= each.line <= seed.last_line for each in graph.files.at(path).imports):
         rows = [graph.files.by_path[each].row for each in graph.imports(path)[:HUB]]
         chunks = (np.flatnonzero(store.corpus.alive & (store.corpus.group == row)) for row in rows)

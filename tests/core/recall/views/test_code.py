@@ -121,6 +121,11 @@ def test_a_definition_is_found_however_it_is_named(root, shop, name):
     assert shop.show(name.format(root=root)).id == "shop/till.py#Till.close"
 
 
+def test_a_path_that_starts_with_a_dot_is_taken_from_the_current_folder(root, shop, monkeypatch):
+    monkeypatch.chdir(root / "tests")
+    assert report(root, "show", "../shop/till.py:round_up")["symbol"] == "round_up"
+
+
 def test_what_has_no_chunk_of_its_own_is_shown_by_its_lines(shop):
     shown = shop.show("count")
     assert (shown.lines, shown.content.split()) == ([12, 13], ["def", "count():", "return", "1"])

@@ -13,6 +13,7 @@ from glia_workers.core.recall.views.code.results import Choices, ShownCode, Show
 Entry = Hit | Symbol | Caller | ReachingTest | str
 
 BUDGET = 4000  # tokens, for the text of `glia show` and for a reply of `glia_show`
+IN_FULL = ("facts", "outline", "members", "choices")  # the lists that say more than a name of each
 _FIRST_SHARE = 5  # entries that each list gets before any gets more
 _MOST_TESTS = 10  # entries of a list about tests, even if there is room for more
 _FACT_CHARACTERS = 600
@@ -57,11 +58,16 @@ def sections_of(shown: ShownCode) -> list[Section]:
     return sorted((each for each in every if each.entries), key=lambda each: each.is_of_tests)
 
 
-def fit(sections: Sequence[Section], room: int, cost: Callable[[Entry], int]) -> int:
-    """Set how much of each list is shown in `room` tokens, and return the tokens that are left.
+def fit(
+    sections: Sequence[Section], room: int, cost: Callable[[Entry], int], source: int = 0
+) -> int:
+    """Set how much of each list is shown in `room` tokens, and return the tokens for the source.
 
-    Lists about tests get nothing until all the others are whole.
+    The source needs `source` tokens. It is sure of half the room, and gets what the lists leave.
+    Lists about tests get nothing until all else is whole.
     """
+    for_source = min(source, room // 2)
+    room -= for_source
 
     def fill(section: Section, most: int) -> None:
         nonlocal room
@@ -77,10 +83,12 @@ def fit(sections: Sequence[Section], room: int, cost: Callable[[Entry], int]) ->
     # Callers go first, since nothing else says what a change would break.
     for section in sorted(main, key=lambda each: each.key != "callers"):
         fill(section, len(section.entries))
+    more = min(source - for_source, room)
+    for_source, room = for_source + more, room - more
     if not any(section.cut for section in main):
         for section in (each for each in sections if each.is_of_tests):
             fill(section, _MOST_TESTS)
-    return room
+    return for_source
 
 
 def lines_of(sections: Sequence[Section], home: str | None) -> Iterator[str]:
@@ -89,7 +97,7 @@ def lines_of(sections: Sequence[Section], home: str | None) -> Iterator[str]:
         count = f"{section.shown} of " if section.cut else ""
         yield f"{section.title} ({count}{len(section.entries)}):"
         entries = section.entries[: section.shown]
-        if section.key in ("facts", "outline", "members", "choices"):
+        if section.key in IN_FULL:
             yield from (f"  {_in_full(entry, section.key, home)}" for entry in entries)
         else:
             for path, alike in groupby(entries, _path_of):
