@@ -5,8 +5,8 @@ from glia_workers.core.backup.recovery import Restored
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.project.settings import Configuration, Setting
 from glia_workers.core.recall.annotate.conflicts import Conflict
-from glia_workers.core.recall.navigation.graph import Symbol
-from glia_workers.core.recall.navigation.reach import Caller, ReachingTest
+from glia_workers.core.recall.navigation.graph import Caller, Symbol
+from glia_workers.core.recall.navigation.reach import ReachingTest
 from glia_workers.core.recall.results import Hit, Recall, Via
 from glia_workers.core.recall.views.answers import Answer
 from glia_workers.core.recall.views.code.results import (

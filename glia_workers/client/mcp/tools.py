@@ -203,25 +203,34 @@ class Show(_ToolWithId):
     part: str | None = Field(None, description="A list that was cut")
 
     def run(self, agent: Agent) -> Reply:
-        code = self._code(agent)
-        found = code or self.target(agent)
-        if isinstance(found, Hit) and agent.may_write and not (self.offset or self.part):
-            with suppress(GliaError):  # a sandbox may forbid writing, and reading must go on
-                agent.use(found, "fetched")
-        if isinstance(found, Hit) and (code is None or (self.offset and not self.part)):
-            return replies.of_page(found, self.offset)
-        assert code
+        known = agent.find(self.id, self.scope)
+        may_be_code = known.kind == "code" if known else not is_placeholder(self.id)
+        # Asking for the notes also waits for a new watcher's first scan.
+        notes = agent.workspace.index_notes() if may_be_code else []
+        code = self._code(agent) if may_be_code else None
+        if code is None:
+            return self._page(agent, known or self.target(agent))
         if self.part:
             return code_replies.of_list(code, self.part, self.offset)
-        notes = _joined_notes(agent.workspace.index_notes(), code.notes)
-        return code_replies.of_code(code).with_notes(notes)
+        if isinstance(code, Hit):
+            if self.offset:
+                return self._page(agent, code)
+            self._count_use(agent, code)
+        return code_replies.of_code(code).with_notes(_joined_notes(notes, code.notes))
+
+    def _page(self, agent: Agent, hit: Hit) -> Reply:
+        """Return one page of a hit's text, with none of the lists that code has."""
+        self._count_use(agent, hit)
+        return replies.of_page(hit, self.offset)
+
+    def _count_use(self, agent: Agent, hit: Hit) -> None:
+        """Record that the hit was fetched, unless this call only continues an earlier one."""
+        if agent.may_write and not (self.offset or self.part):
+            with suppress(GliaError):  # a sandbox may forbid writing, and reading must go on
+                agent.use(hit, "fetched")
 
     def _code(self, agent: Agent) -> ShownCode | None:
         """Return the code that the call names, unless it names a fact or nothing."""
-        known = agent.find(self.id, self.scope)
-        if (known and known.kind == "fact") or (not known and is_placeholder(self.id)):
-            return None
-        agent.workspace.index_notes()  # which waits for a new watcher's first scan
         try:
             shown = agent.memory.show(self.id, scope=agent.scope(self.scope))
         except UnknownSymbolError:

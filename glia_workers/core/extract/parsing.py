@@ -35,9 +35,9 @@ def parse(grammar: tree_sitter.Language, source: bytes) -> Node | None:
     parser = tree_sitter.Parser(grammar)
     budget = _Budget(source)
     while not budget.is_spent:
-        # The logger can be changed only while the parser is stopped. It resumes where it was.
         if budget.must_start_over:
             parser.reset()
+        # The logger can be changed only while the parser is stopped. It resumes where it was.
         if budget.is_logging:
             parser.logger = budget.note
         else:

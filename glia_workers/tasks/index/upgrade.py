@@ -10,7 +10,10 @@ from glia_workers.tasks.process import children, presence
 
 
 def start_in_background(project: Project) -> bool:
-    """Start a scan, once for each recipe, unless a watcher is at work. Return if one of them is."""
+    """Start a scan, unless a watcher is running or this release has already started one.
+
+    Return True if a watcher is running or a scan was started by this call.
+    """
     with suppress(OSError, GliaError):  # in a read-only project the index answers as it is
         if not any(process.role == "watcher" for process in presence.running(project)):
             project.make_folders()

@@ -37,13 +37,14 @@ class Symbol:
 
 
 @dataclass(frozen=True, slots=True)
-class Reference:
-    """One place that refers to a definition or a file."""
+class Caller:
+    """One place that calls or uses a definition, or imports a file."""
 
     source: str
     line: int  # of the name
     symbol: str | None  # the definition around it; None at the top of the file
     certain: bool  # False if only the name matches, or if it calls a method that this overrides
+    in_test: bool
 
 
 class Callee(NamedTuple):
@@ -83,6 +84,10 @@ class Graph:
         ]
         return [each for each in found if each.symbol == name and path] or found
 
+    def definition(self, path: str, symbol: str) -> Symbol | None:
+        """Return the definition that has exactly this symbol in an indexed file, if any."""
+        return _symbol(self.files.at(path), symbol)
+
     def outline(self, path: str) -> list[Symbol]:
         """Return a file's definitions in order, without those that are inside functions."""
         file = self.files.at(path)
@@ -103,7 +108,7 @@ class Graph:
             filter(None, found), key=lambda m: (m.source != owner.source, m.source, m.lines)
         )
 
-    def references(self, target: Symbol, use: Use) -> list[Reference]:
+    def references(self, target: Symbol, use: Use) -> list[Caller]:
         """Return every place that uses a definition in one way, in the order of paths and lines."""
         file, (owner, _, name) = self.files.at(target.source), target.symbol.rpartition(".")
         found = list(self._references(file, target.symbol, use))
@@ -153,7 +158,7 @@ class Graph:
                     waiting.append(heir)
         return list(found.values())[1:]
 
-    def importers(self, path: str) -> list[Reference]:
+    def importers(self, path: str) -> list[Caller]:
         """Return the first place in each other file that imports a file."""
         tables, family = self.files.index.symbols, self._resolver.family(path)
         stems = family.stems(path)
@@ -170,7 +175,9 @@ class Graph:
                 inner = family.submodule(tuple(paths), each.member) if each.member else []
                 if path in (inner or paths):
                     found[importer] = min(each.line, found.get(importer, each.line))
-        return [Reference(importer, line, None, True) for importer, line in sorted(found.items())]
+        return [
+            Caller(at, line, None, True, self.is_test(at)) for at, line in sorted(found.items())
+        ]
 
     def imports(self, path: str) -> list[str]:
         """Return the project's files that a file imports."""
@@ -189,7 +196,7 @@ class Graph:
         file = self.files.at(symbol.source)
         return [Named(file, number) for number in file.by_symbol.get(symbol.symbol, ())]
 
-    def _references(self, home: SourceFile, symbol: str, use: Use) -> Iterator[Reference]:
+    def _references(self, home: SourceFile, symbol: str, use: Use) -> Iterator[Caller]:
         """Yield the uses of a definition, under its own name and those that imports give it."""
         own, family = symbol.rpartition(".")[2], self._resolver.family(home.path)
         overridden = self._overridden(home, symbol) if use is Use.CALL else set()
@@ -206,7 +213,8 @@ class Graph:
                     may_be = bool(meant & overridden) or self._may_hold(meanings, home, symbol)
                     for line in lines if certain or (may_be and name == own) else ():
                         around = file.around(line)
-                        yield Reference(path, line, around.symbol if around else None, certain)
+                        inside = around.symbol if around else None
+                        yield Caller(path, line, inside, certain, self.is_test(path))
 
     def _may_hold(self, meanings: Values, home: SourceFile, symbol: str) -> bool:
         """Return whether a reference is unknown, or a variable that may hold a definition."""

@@ -5,23 +5,12 @@ from functools import cached_property
 
 from glia_workers.core.extract.recipe import RECIPE
 from glia_workers.core.model.symbols import Use
-from glia_workers.core.recall.navigation.graph import Graph, Symbol, graph_of
+from glia_workers.core.recall.navigation.graph import Caller, Graph, Symbol, graph_of
 from glia_workers.core.store.code_index.store import IndexSnapshot
 
 _MOST_STEPS = 3  # calls between a test and the definition that it reaches
 _MOST_FOLLOWED = 12  # callers whose own callers are looked at, nearest first
 _MOST_KEPT = 200_000  # places that are remembered for one revision of the index
-
-
-@dataclass(frozen=True, slots=True)
-class Caller:
-    """One place that calls or uses a definition, or imports a file."""
-
-    source: str
-    line: int  # of the name
-    symbol: str | None  # the definition around it; None at the top of the file
-    certain: bool  # False if only the name matches, or if it calls a method that this overrides
-    in_test: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,10 +32,10 @@ class Reach:
         self._kept = 0
 
     @cached_property
-    def outdated(self) -> set[str]:
-        """The files that an earlier release indexed, whose symbols are missing."""
+    def is_outdated(self) -> bool:
+        """Whether an earlier release indexed any file, so that its symbols are missing."""
         files = self.graph.files.by_path.values()
-        return {file.path for file in files if not file.state.hash.startswith(f"{RECIPE}-")}
+        return any(not file.state.hash.startswith(f"{RECIPE}-") for file in files)
 
     def users(self, target: Symbol, use: Use = Use.CALL) -> list[Caller]:
         """Return the places that use a definition: tests last, and otherwise the certain first."""
@@ -54,21 +43,14 @@ class Reach:
         if key not in self._known:
             if self._kept > _MOST_KEPT:
                 self._known, self._kept = {}, 0
-            found = [
-                Caller(at.source, at.line, at.symbol, at.certain, self.graph.is_test(at.source))
-                for at in self.graph.references(target, use)
-            ]
+            found = self.graph.references(target, use)
             self._known[key] = sorted(found, key=lambda each: (each.in_test, not each.certain))
             self._kept += len(found) + 1
         return list(self._known[key])
 
     def importers(self, path: str) -> list[Caller]:
         """Return the places that import a file, with those in tests last."""
-        found = self.graph.importers(path)
-        each = (
-            Caller(at.source, at.line, None, True, self.graph.is_test(at.source)) for at in found
-        )
-        return sorted(each, key=lambda importer: importer.in_test)
+        return sorted(self.graph.importers(path), key=lambda importer: importer.in_test)
 
     def tests(self, target: Symbol) -> list[ReachingTest]:
         """Return the tests that reach a definition by certain calls, nearest first."""

@@ -92,7 +92,7 @@ class SearchableCode(Searchable):
             for pair in targets(region, glyph.id)
         ]
         owner, _, name = glyph.symbol.rpartition(".")
-        if reach and not reach.outdated:
+        if reach and not reach.is_outdated:
             yield from related_code.related(self, reach, glyph, scores[self])
             bound = [(kind, member) for kind, member in bound if kind == "contains"]
             around = self.locate(f"{self.place(glyph.owner)}#{owner}")[0]

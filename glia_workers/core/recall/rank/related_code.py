@@ -28,7 +28,7 @@ def related(store: Searchable, reach: Reach, seed: Stored, scores: Scores) -> It
     whole_chunk = Symbol(path, seed.symbol, "", [seed.first_line, seed.last_line], "")
     called = [callee.target for callee in graph.callees(whole_chunk)]
     yield at(_starts(called), RELATIONS["calls"][0])
-    for target in (each for each in graph.find(seed.symbol, path) if each.symbol == seed.symbol):
+    if target := graph.definition(path, seed.symbol):
         users = reach.users(target) + reach.users(target, Use.OTHER)
         yield at(((u.source, u.line) for u in users if u.certain), RELATIONS["calls"][1])
         if len(unsure := [(u.source, u.line) for u in users if not u.certain]) <= HUB:

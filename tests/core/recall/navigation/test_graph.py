@@ -1,5 +1,5 @@
 from glia_workers.core.model.symbols import Use
-from glia_workers.core.recall.navigation.graph import Reference
+from glia_workers.core.recall.navigation.graph import Caller
 from tests.support import sql
 
 PROJECT = {
@@ -54,10 +54,10 @@ def test_calls_bases_and_imports_are_followed_both_ways(scanned):
         )
         in_test = ("tests/test_disk.py", 3, "test_it")
         assert graph.references(save, Use.CALL) == [
-            Reference("app/disk.py", 7, "Disk.save", True),
-            Reference(*in_test, True),
+            Caller("app/disk.py", 7, "Disk.save", True, in_test=False),
+            Caller(*in_test, True, in_test=True),
         ]
-        assert Reference(*in_test, False) in graph.references(override, Use.CALL)
+        assert Caller(*in_test, False, in_test=True) in graph.references(override, Use.CALL)
         assert [(r.line, r.certain) for r in graph.references(cached, Use.OTHER)] == [(4, True)]
         callees = [(each.target.symbol, each.line) for each in graph.callees(override)]
         assert callees == [("Disk.flush", 6), ("Store.save", 7)]
@@ -80,7 +80,7 @@ def test_a_go_type_implements_each_interface_whose_methods_it_has(scanned):
         assert gate.symbol == "Gate"
         assert symbols(graph.members(gate)) == ["Gate.Open", "Gate.Shut"]
         callers = graph.references(graph.find("Gate.Open")[0], Use.CALL)
-        assert callers == [Reference("a.go", 5, "use", False)]
+        assert callers == [Caller("a.go", 5, "use", False, in_test=False)]
 
 
 def test_a_save_rewrites_only_its_own_rows_and_callers_elsewhere_follow(scanned, root):

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from glia_workers.core.recall.navigation.graph import Symbol
-from glia_workers.core.recall.navigation.reach import Caller, ReachingTest
+from glia_workers.core.recall.navigation.graph import Caller, Symbol
+from glia_workers.core.recall.navigation.reach import ReachingTest
 from glia_workers.core.recall.results import Hit
 from glia_workers.core.recall.views.code.naming import SECTION
 from glia_workers.core.recall.views.code.results import Choices, ShownCode, ShownFile
@@ -63,7 +63,8 @@ def fit(
 ) -> int:
     """Set how much of each list is shown in `room` tokens, and return the tokens for the source.
 
-    The source needs `source` tokens. It is sure of half the room, and gets what the lists leave.
+    The source needs `source` tokens. Up to half the room is kept for it, and it also gets what
+    the lists leave.
     Lists about tests get nothing until all else is whole.
     """
     for_source = min(source, room // 2)

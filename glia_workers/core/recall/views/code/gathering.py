@@ -64,7 +64,7 @@ class _Gatherer:
         if shown is None:
             return None
         notes: list[str] = []
-        if self._reach is None or self._reach.outdated:
+        if self._reach is None or self._reach.is_outdated:
             text = "an earlier release made this index, so callers are missing until a scan ends"
             notes.append(Note(text, NoteCode.INDEX_OUTDATED))
         if not isinstance(shown, Choices):
@@ -141,9 +141,8 @@ class _Gatherer:
         """Add to a piece of code the facts about it and, if it is a definition, its relations."""
         fields = {name: getattr(hit, name) for name in Hit.__slots__}
         shown = ShownDefinition(**fields, facts=self._facts(hit))
-        if target is None and hit.symbol:
-            found = self._find(hit.symbol, str(hit.source))
-            target = next((each for each in found if each.symbol == hit.symbol), None)
+        if target is None and hit.symbol and self._reach:
+            target = self._reach.graph.definition(str(hit.source), hit.symbol)
         if target is None or self._reach is None:
             return shown
         graph, is_type = self._reach.graph, target.kind in _TYPES

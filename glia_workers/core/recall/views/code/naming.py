@@ -30,14 +30,15 @@ def definitions_named(name: str, index: IndexSnapshot, reach: Reach | None) -> l
 
     The name may start with its module or package, as `app.Flask` and `cobra.Command` do.
     """
-    parts = name.split(".")
-    for start in range(len(parts) if reach else 0):
-        assert reach
-        found = reach.graph.find(".".join(parts[start:]))
+    if reach is None:
+        return _chunks_named(name, index)
+    graph, parts = reach.graph, name.split(".")
+    for start in range(len(parts)):
+        found = graph.find(".".join(parts[start:]))
         if found := [each for each in found if _is_in_module(each.source, parts[:start])]:
             # A field is seldom what is meant, if a function or a type has the same name.
             with_body = [each for each in found if each.kind not in (Kind.FIELD, Kind.VARIABLE)]
-            return sorted(with_body or found, key=lambda each: reach.graph.is_test(each.source))
+            return sorted(with_body or found, key=lambda each: graph.is_test(each.source))
     return _chunks_named(name, index)
 
 

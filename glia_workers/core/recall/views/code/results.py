@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from glia_workers.core.recall.navigation.graph import Symbol
-from glia_workers.core.recall.navigation.reach import Caller, ReachingTest
+from glia_workers.core.recall.navigation.graph import Caller, Symbol
+from glia_workers.core.recall.navigation.reach import ReachingTest
 from glia_workers.core.recall.results import Hit
 
 
