@@ -1,0 +1,98 @@
+"""The methods of `Memory` that add facts. Every change travels through the queue."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from glia_workers.client.facade.base import Base, PathLike
+from glia_workers.core.errors import InputError
+from glia_workers.core.model.validation import draft
+from glia_workers.core.project.paths import require_scope
+from glia_workers.core.store.facts.records import Learned
+from glia_workers.core.text.times import Moment
+
+if TYPE_CHECKING:
+    from glia_workers import results
+    from glia_workers.tasks.pipeline.pipeline import Progress
+
+
+class Learning(Base):
+    """Learns one fact, or imports many."""
+
+    def learn(
+        self,
+        content: str,
+        *,
+        id: str | None = None,
+        tags: Iterable[str] | None = None,
+        source: str | None = None,
+        layer: str | None = None,
+        author: str | None = None,
+        session: str | None = None,
+        at: Moment | None = None,
+        links: Iterable[str] | None = None,
+        about: str | None = None,
+        expires: Moment | None = None,
+        pinned: bool | None = None,
+        outcome: str | None = None,
+        steps: Iterable[str] | None = None,
+        claims: Iterable[str | Mapping[str, object]] | None = None,
+        distill: bool = False,
+        if_revision: int | None = None,
+        scope: str = "project",
+        wait: bool = True,
+    ) -> Learned:
+        """Remember a fact. Return once it is applied or, without `wait`, durably queued.
+
+        Learning an id again updates the fields that are given and keeps the rest. With
+        `if_revision`, that raises ConflictError unless the fact is still at that revision.
+
+        `about` ties the fact to `PATH` or `PATH:SYMBOL`, so that it is marked stale when that code
+        changes. With `distill`, a job then asks the configured LLM for the separate facts in it.
+        """
+        from glia_workers.tasks.facts import learn, provenance
+        from glia_workers.tasks.upkeep import model_jobs
+
+        given: dict[str, object] = {"content": content, "id": id, "tags": tags, "source": source}
+        given |= {"layer": layer, "author": author, "session": session, "at": at, "links": links}
+        given |= {"pinned": pinned, "outcome": outcome, "steps": steps, "claims": claims}
+        if if_revision is not None and (id is None or not wait):
+            raise InputError("a revision needs an id, and someone waiting to hear of a conflict")
+        pipeline, fact = self._pipeline_for(require_scope(scope)), draft(given)
+        notes = learn.redaction_notes(given, fact)
+        fact = provenance.with_provenance(pipeline, fact, scope, about, expires)
+        if distill and fact.layer == "working":
+            raise InputError("a working fact is private to its session, so it cannot be distilled")
+        wait = wait or distill or pipeline is self._global_pipeline  # which has no worker
+        done = learn.learn(pipeline, fact, scope, wait=wait, if_revision=if_revision)
+        if distill:
+            notes += model_jobs.queue_distilling(pipeline, scope, done.id, fact.content)
+        return replace(done, notes=[*done.notes, *notes])
+
+    def import_facts(
+        self,
+        facts: PathLike | bytes | Iterable[Mapping[str, object]],
+        *,
+        scope: str = "project",
+        wait: bool = True,
+        progress: Progress | None = None,
+    ) -> results.Imported:
+        """Learn many facts from a path, bytes or mappings. If one is bad, none is imported."""
+        from glia_workers.core.exchange import sources
+        from glia_workers.tasks.facts import learn
+
+        if isinstance(facts, str | os.PathLike):
+            drafts = sources.read_path(
+                Path(facts), self._project.root if scope == "project" else None
+            )
+        elif isinstance(facts, bytes):
+            drafts = sources.read_bytes(facts)
+        else:
+            drafts = [draft(fact) for fact in facts]
+        pipeline = self._pipeline_for(require_scope(scope))
+        wait = wait or pipeline is self._global_pipeline
+        return learn.learn_all(pipeline, drafts, scope, wait=wait, progress=progress)

@@ -1,0 +1,172 @@
+"""The methods of `Memory` that read. Unless a recall adapts, nothing here writes or waits."""
+
+from __future__ import annotations
+
+import builtins
+from dataclasses import replace
+from typing import TYPE_CHECKING, Unpack
+
+from glia_workers.client.facade.base import Base
+from glia_workers.core.errors import GliaError, InputError
+from glia_workers.core.model.fact import Fact
+from glia_workers.core.model.note import Note, NoteCode
+from glia_workers.core.recall.annotate import changed_files
+from glia_workers.core.recall.query.filters import FilterKeywords
+from glia_workers.core.recall.query.parser import is_blank
+from glia_workers.core.recall.results import Hit, Recall, fact_hit
+from glia_workers.core.recall.search import Options, search
+from glia_workers.core.recall.views import listing
+
+if TYPE_CHECKING:
+    from glia_workers import results
+    from glia_workers.core.recall.views.code.results import ShownCode
+
+
+class Reading(Base):
+    """Recalls, lists and shows facts and code."""
+
+    def recall(
+        self,
+        query: str,
+        *,
+        limit: int = 10,
+        explore: bool = False,
+        explain: bool = False,
+        adapt: bool = False,
+        unfinished: bool = False,
+        **filters: Unpack[FilterKeywords],
+    ) -> Recall:
+        """Return the facts and code that best match a query, at most `limit` of them.
+
+        `explore` adds what the best hits are related to, such as callers and linked facts.
+        `explain` gives each hit the parts of its score. `adapt` records the first hits as used,
+        which is a write. `unfinished` says that the query is still being typed, so its last word
+        may be only a start. An empty query, or `*`, gives the facts that pass the filters.
+        """
+        options = Options(limit=limit, explore=explore, explain=explain, unfinished=unfinished)
+        with self._read(filters) as reader:
+            found = search(query, reader, self._ranker, self._meaning, options)
+            outdated = changed_files.notes(found.hits, reader.code, self.root)
+        notes = [*self.notes(), *found.notes, *outdated]
+        if adapt and found.hits and not is_blank(query):
+            from glia_workers.tasks.facts import feedback
+
+            first = [hit for hit in found.hits[: feedback.ADAPTED] if hit.layer != "working"]
+            try:
+                feedback.reinforce(self._pipeline, "recalled", first, query, wait=False)
+            except GliaError as error:  # the answer is good all the same
+                notes.append(Note(f"this use was not recorded: {error}"))
+        return replace(found, notes=self._for_caller(notes))
+
+    def context(
+        self, query: str | None = None, *, budget: int = 2000, **filters: Unpack[FilterKeywords]
+    ) -> results.Context:
+        """Return text for a prompt, within `budget` tokens.
+
+        It holds the best hits for a query or, with no query, what to know when starting work.
+        """
+        from glia_workers.core.recall.views import context
+
+        if query and query.strip():
+            found = self.recall(query, limit=context.hits_for(budget), **filters)
+            return replace(context.for_query(found.hits, budget), notes=found.notes)
+        with self._read(filters) as reader:
+            packed = context.at_start(reader, budget)
+        return replace(packed, notes=self.notes())
+
+    def list(
+        self, *, stale: bool = False, **filters: Unpack[FilterKeywords]
+    ) -> builtins.list[Fact]:
+        """Return the live facts, oldest first; with `stale`, only those whose code has changed."""
+        with self._read(filters) as reader:
+            for conflicts in reader.annotator.conflicts.values():
+                conflicts.all()  # at once, and not fact by fact
+            facts = map(reader.annotator.fact, listing.facts(reader.facts, reader.filters))
+            return [fact for fact in facts if fact.stale or not stale]
+
+    def show(self, id: str, *, scope: str | None = None) -> Fact | ShownCode:
+        """Return a fact in full, or else all that is known of the file or definition so named.
+
+        Code is named as `PATH`, `PATH:SYMBOL`, `PATH:LINE`, `SYMBOL`, or by a hit's id. A name
+        with several meanings gives `Choices`. Raises InputError if it names nothing, or a fact
+        that is forgotten.
+        """
+        try:
+            # A forgotten fact keeps its id, unless that may also be a place in the code.
+            self._stores.locate(id, scope, live=":" in id or "#" in id, whole_id=True)
+        except InputError:
+            if code := self._code(id, scope):
+                return code
+        return self._fact(id, scope)
+
+    def fetch(self, id: str, *, scope: str | None = None) -> Hit:
+        """Return the fact or the chunk of code with this id, as a hit.
+
+        Code can also be named `PATH:SYMBOL` or `PATH:LINE`, even if a fact has the chunk's id.
+        Raises InputError if there is neither.
+        """
+        try:
+            self._stores.locate(id, scope, whole_id=True)
+        except InputError:
+            if ("#" in id or ":" in id) and (chunk := self._chunk(id)):
+                return chunk
+        return fact_hit(self._fact(id, scope), 1.0)
+
+    def conflicts(self, *, scope: str | None = None) -> builtins.list[results.Conflict]:
+        """Return the groups of facts that cannot all hold, newest first within each scope."""
+        with self._read({"kind": "fact", "scope": scope}) as reader:
+            return [found for each in reader.annotator.conflicts.values() for found in each.all()]
+
+    def history(self, id: str, *, scope: str | None = None) -> builtins.list[results.Event]:
+        """Return everything that happened to a fact, oldest first, even if it is forgotten."""
+        found = self._stores.locate(id, scope, live=False)
+        with self._stores.facts[found.fact.scope].read() as snapshot:
+            return snapshot.history(found.fact.id)
+
+    def export(self, *, scope: str = "project") -> builtins.list[dict[str, object]]:
+        """Return a scope's facts as `import_facts` takes them, oldest first.
+
+        Expired facts are included. Working and local facts are not.
+        """
+        with self._read({"scope": scope}) as reader:
+            return listing.records(reader.facts)
+
+    def changes(self, *, limit: int = 20) -> builtins.list[results.ChangedFile]:
+        """Return the files that were indexed most recently, newest first."""
+        with self._read({"kind": "code"}) as reader:
+            return reader.code.changes(limit) if reader.code else []
+
+    def ask(self, question: str, **filters: Unpack[FilterKeywords]) -> results.Answer:
+        """Answer a question and cite the hits used: by the configured LLM, or else by quoting."""
+        from glia_workers.tasks.llm import ask
+
+        found = self.recall(question, explain=True, **filters)
+        answer = ask.answer(self._project, question, found.hits)
+        return replace(answer, notes=[*found.notes, *answer.notes])
+
+    def _fact(self, id: str, scope: str | None) -> Fact:
+        """Return the live fact with this id, or with an id that starts so."""
+        fact = self._stores.locate(id, scope).fact
+        with self._read({"scope": fact.scope}) as reader:
+            return reader.annotator.fact(fact)
+
+    def _code(self, name: str, scope: str | None) -> ShownCode | None:
+        """Return what is known of the code with this name, and upgrade the index if it is old."""
+        from glia_workers.core.recall.views.code import gathering
+
+        with self._read({"scope": "project" if scope else None}) as reader:
+            shown = gathering.show(name, reader, self._project)
+        if shown is None:
+            return None
+        notes = list(shown.notes)
+        if any(isinstance(n, Note) and n.code is NoteCode.INDEX_OUTDATED for n in notes):
+            from glia_workers.tasks.index import upgrade
+
+            if not upgrade.start_in_background(self._project):
+                notes.append("if no scan is running, run `glia scan`")
+        return replace(shown, notes=self._for_caller(notes))
+
+    def _chunk(self, name: str) -> Hit | None:
+        """Return the chunk with this id or at this place, if there is one."""
+        with self._read({"kind": "code"}) as reader:
+            return listing.chunk(reader.code, name) if reader.code else None
