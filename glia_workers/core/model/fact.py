@@ -7,6 +7,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 LAYERS = ("semantic", "episodic", "procedural", "working")  # their positions are stored
+# The stored fields that release 0.1.0 lacks, in alphabetical order. Each is a list of short texts
+# on the circumstances in which a fact was stated. `lineage.shared` carries them past that release.
+ADDED_FIELDS = ("ties",)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,7 @@ class Draft:
     settled: list[str] | None = None  # keys of the conflicts in which all sides were declared true
     distilled_from: str | None = None  # the id of the raw text that a model drew this fact from
     extra: dict[str, Any] | None = None  # keys of other tools, kept as they came
+    ties: list[str] | None = None  # what the fact's code said each time the fact was stated
 
     @property
     def likeness(self) -> str:
@@ -76,7 +80,7 @@ class ForeignDraft(Draft):
 
 @dataclass(frozen=True, slots=True)
 class Fact:
-    """A stored fact: the fields of a `Draft`, then those that are counted or derived for it."""
+    """A stored fact: the fields of a `Draft`, and those that are counted or derived for it."""
 
     id: str
     content: str
@@ -114,6 +118,10 @@ class Fact:
     uses: int = 0
     confidence: float = 0.0
     tier: str = "active"
+    ties: list[str] = field(default_factory=list)
+    doubt: float = 0.0  # how likely it is to be no longer true, from 0 to 1
+    doubt_reason: str | None = None
+    unmerged: str | None = None  # the branch that it belongs to, if this checkout lacks that work
 
     @property
     def is_shared(self) -> bool:

@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from glia_workers.core.model.fact import ADDED_FIELDS
 from glia_workers.core.model.label_history import (
     WORDING_LABELS,
     History,
@@ -79,8 +80,29 @@ class _Fork(NamedTuple):
 
 
 def shared(record: Record) -> Record:
-    """Return a record without its usage counts, which are not shared."""
-    return {key: value for key, value in record.items() if key not in _USAGE}
+    """Return a record as the brain file holds it, which is without its usage counts.
+
+    Each entry of an added field goes among the anchors, as `~FIELD ENTRY`. Release 0.1.0 keeps and
+    merges those without reading them, so a teammate who still uses it computes the same versions.
+    The `~` sorts after any fingerprint. That release calls a fact stale if it has an `about` and
+    no anchor fits, so such a fact shares these entries only if it has a fingerprint too.
+    """
+    line = {key: value for key, value in record.items() if key not in _USAGE + ADDED_FIELDS}
+    added = [f"~{name} {entry}" for name in ADDED_FIELDS for entry in record.get(name, ())]
+    if added and ("anchors" in record or "about" not in record):
+        line["anchors"] = [*record.get("anchors", ()), *added]
+    return line
+
+
+def unshared(line: Record) -> Record:
+    """Return a record with the added fields taken out of its anchors again."""
+    record = dict(line)
+    for name in ADDED_FIELDS:
+        mark, anchors = f"~{name} ", record.get("anchors") or ()
+        if entries := [each.removeprefix(mark) for each in anchors if each.startswith(mark)]:
+            record[name] = entries
+            record["anchors"] = [each for each in anchors if not each.startswith(mark)]
+    return record
 
 
 def usage(record: Record) -> Record:

@@ -8,13 +8,14 @@ from typing import Any
 
 from glia_workers.core import limits
 from glia_workers.core.errors import InputError
-from glia_workers.core.model import labels
-from glia_workers.core.model.fact import LAYERS, Draft, Fact
+from glia_workers.core.model import labels, lineage
+from glia_workers.core.model.fact import ADDED_FIELDS, LAYERS, Draft, Fact
 from glia_workers.core.text import times
 
 # Keys that output adds. They are dropped on input, so that output can be imported again.
 _DERIVED = {"revision", "scope", "confirmations", "learned_at", "updated_at", "conflicts"}
 _DERIVED |= {"stale", "stale_reason", "version", "ancestors", "uses", "confidence", "tier"}
+_DERIVED |= {"doubt", "doubt_reason", "unmerged"}
 _LABELS = ("id", "source", "layer", "author", "session", "about", "outcome", "branch", "commit")
 _REFERENCES = ("variant_of", "superseded_by", "distilled_from")
 _LONGEST_KEY = 100  # characters at the end of a JSON key that are judged with each of its values
@@ -34,8 +35,9 @@ def draft(given: Mapping[str, object], *, is_merged: bool = False) -> Draft:
         fields["layer"] = fields.get("layer") or "procedural"
     limits.require_within("the fact", len(content), limits.FACT_CHARACTERS)
     known: dict[str, Any] = {n: _label(n, fields.pop(n, None)) for n in _LABELS + _REFERENCES}
-    lists = ("tags", "links", "anchors", "settled")
+    lists = ("tags", "links", "anchors", "settled", *ADDED_FIELDS)
     known |= {name: _labels(name, fields.pop(name, None)) for name in lists}
+    known = lineage.unshared(known)
     known["claims"] = _claims(fields.pop("claims", None))
     # Confirming adds anchors without end, and a merge unites the tags and links of both sides.
     if not is_merged:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from glia_workers.core.model import rules
-from glia_workers.core.model.fact import Draft, Fact, ForeignDraft
+from glia_workers.core.model.fact import ADDED_FIELDS, Draft, Fact, ForeignDraft
 from glia_workers.core.model.glyph_builder import generated_id
 from glia_workers.core.mutations.facts import Mutation
 from glia_workers.core.store.facts.records import LATE, FactChange, Version
@@ -47,7 +47,8 @@ class Learn(Mutation):
             return self.leave(snapshot, id, old, "unchanged")
         if live is None:
             return self.advance(snapshot, old, fact, "created")
-        comparable = replace(fact, anchors=live.fact.anchors, expires=live.fact.expires)
+        renewed = {name: getattr(live.fact, name) for name in ("anchors", "expires", *ADDED_FIELDS)}
+        comparable = replace(fact, **renewed)
         says_more = comparable.record() != live.fact.record()
         confirms = not self.imported and not (draft.id and says_more)
         confirmations = live.fact.confirmations + (1 if confirms else 0)

@@ -42,7 +42,8 @@ class Merge(Mutation):
             change = self.advance(snapshot, old, fact, "forgotten", live=False)
         else:
             kept = lineage.usage(old.fact.record()) if old else {}
-            fact = Fact(**line.record, **kept, confirmations=old.fact.confirmations if old else 0)
+            confirmations = old.fact.confirmations if old else 0
+            fact = Fact(**lineage.unshared(line.record), **kept, confirmations=confirmations)
             status = "updated" if old and old.live else "created"
             change = self.advance(snapshot, old, fact, "disagreed" if disagreed else status)
         assert change.version

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from glia_workers.core.model.doubt import DOUBTFUL
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.store.base import Stored
 
@@ -43,16 +44,22 @@ class Hit:
     superseded_by: str | None = None
     via: Via | None = None
     explain: dict[str, float] | None = None  # each signal's part; they add up to the score
+    doubt: float = 0.0
+    doubt_reason: str | None = None
+    unmerged: str | None = None
 
     @property
     def remarks(self) -> list[str]:
         """The warnings and details to show beside a fact's text."""
         tried = self.successes or self.failures
+        is_doubtful = self.doubt >= DOUBTFUL and not self.superseded_by
         remarks = [
             self.about and f"about {self.about}",
             self.outcome and f"outcome: {self.outcome}",
             f"worked {self.successes}, failed {self.failures}" if tried else None,
             self.stale_reason and f"STALE: {self.stale_reason}",
+            f"DOUBTFUL: {self.doubt_reason}" if is_doubtful else None,
+            self.unmerged and f"UNMERGED: belongs to the branch {self.unmerged}",
             f"CONFLICTS with {', '.join(self.conflicts)}" if self.conflicts else None,
             self.superseded_by and f"SUPERSEDED by {self.superseded_by}",
         ]

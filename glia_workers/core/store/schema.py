@@ -175,6 +175,9 @@ CREATE TABLE refs (
 CREATE INDEX refs_by_name ON refs (name);
 """
 
+# A record may have the `ADDED_FIELDS` of `core/model/fact`.
+_ADDED_FIELDS = "SELECT 1;"
+
 INDEX = Schema(
     name="code index",
     application_id=int.from_bytes(b"GLIx"),
@@ -187,6 +190,7 @@ INDEX = Schema(
 FACTS = Schema(
     name="fact store",
     application_id=int.from_bytes(b"GLIf"),
-    migrations=(_GLYPHS + _FACTS + _COGNITION,),
+    migrations=(_GLYPHS + _FACTS + _COGNITION, _ADDED_FIELDS),
     remedy="run `glia doctor --repair`, or `glia restore latest`",
+    oldest_readable=1,
 )

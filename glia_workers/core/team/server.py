@@ -50,6 +50,7 @@ _MIGRATIONS = (
     );
     CREATE INDEX glia_rows_in_order ON glia_rows (project, revision, position);
     """,
+    "SELECT 1",  # a record may have the `ADDED_FIELDS` of `core/model/fact`
 )
 PAGE = 2000  # rows in one round trip
 _LONG_SECONDS = 600  # the time allowed for a large step, such as replacing everything

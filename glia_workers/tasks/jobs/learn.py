@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any, NotRequired, TypedDict
 
-from glia_workers.core.model.fact import Draft, ForeignDraft
+from glia_workers.core.model.fact import ADDED_FIELDS, Draft, ForeignDraft
 from glia_workers.core.mutations.learn import Learn, target
 from glia_workers.tasks.jobs.kind import JobKind, fact_kind
 from glia_workers.tasks.queue.job import Job, Priority
@@ -15,6 +15,7 @@ class _Payload(TypedDict):
     imported: bool
     if_revision: int | None
     foreign: NotRequired[bool]  # the draft is a `ForeignDraft`
+    added: NotRequired[dict[str, Any]]  # apart, since a worker of release 0.1.0 would fail on them
 
 
 def learn_job(
@@ -23,6 +24,8 @@ def learn_job(
     """Make the job that learns a draft. An imported one waits behind single learns."""
     fact = {name: value for name, value in asdict(draft).items() if value is not None}
     payload = _Payload(fact=fact, scope=scope, imported=imported, if_revision=if_revision)
+    if added := {name: fact.pop(name) for name in ADDED_FIELDS if name in fact}:
+        payload["added"] = added
     if isinstance(draft, ForeignDraft):
         payload["foreign"] = True
     priority = Priority.IMPORT if imported else Priority.LEARN
@@ -31,7 +34,8 @@ def learn_job(
 
 def _mutation(job: Job) -> Learn:
     given: _Payload = job.payload
-    draft = (ForeignDraft if given.get("foreign") else Draft)(**given["fact"])
+    fields = given["fact"] | given.get("added", {})
+    draft = (ForeignDraft if given.get("foreign") else Draft)(**fields)
     return Learn(job.uuid, job.stamp, draft, given["imported"], given["if_revision"])
 
 

@@ -184,13 +184,15 @@ def test_a_migration_is_preceded_by_a_backup_and_old_backups_still_open(root, me
     memory.learn("Old format.", id="old")
     memory.close()
     newer = (*schema.FACTS.migrations, "CREATE TABLE added (a)")
-    monkeypatch.setattr(schema, "FACTS", replace(schema.FACTS, migrations=newer))
+    monkeypatch.setattr(
+        schema, "FACTS", replace(schema.FACTS, migrations=newer, oldest_readable=None)
+    )
     with Memory.open(root) as upgraded:
         assert ids(upgraded, "format") == ["old"]
         guard = upgraded.backups()[0]
-        assert (guard.reason, guard.format, guard.facts) == ("before-migration", 1, 1)
+        assert (guard.reason, guard.format, guard.facts) == ("before-migration", 2, 1)
         upgraded.restore(guard.path)
-        assert sql(root / ".glia/store.db", "PRAGMA user_version") == [(2,)]
+        assert sql(root / ".glia/store.db", "PRAGMA user_version") == [(3,)]
     with Memory.open(root, backup=guard.path) as old:
         assert ids(old, "format") == ["old"]
 

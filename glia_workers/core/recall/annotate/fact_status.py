@@ -10,6 +10,7 @@ import numpy as np
 from glia_workers.core.cognition.confidence import confidence
 from glia_workers.core.cognition.lifecycle import TIERS
 from glia_workers.core.model import rules
+from glia_workers.core.model.doubt import Doubt, strongest
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.glyph import Field
 from glia_workers.core.model.glyph_builder import anchor_term, label_terms, link_term
@@ -42,6 +43,7 @@ class Annotator:
         """Return a fact with its staleness, conflicts, successor, usage and tier filled in."""
         reason = self.staleness(fact)
         found: dict[str, Any] = {"stale": True, "stale_reason": reason} if reason else {}
+        doubts: list[Doubt | None] = []
         for store in (store for store in self.stores if store.scope == fact.scope):
             with store.guard():
                 if rivals := self.conflicts[fact.scope].rivals(fact.id):
@@ -52,6 +54,10 @@ class Annotator:
                     found |= {"uses": usage.uses, "confidence": round(confidence(usage), 3)}
                 if tier := store.cognition.tier(fact.id):
                     found["tier"] = TIERS[tier]
+        if successor := found.get("superseded_by"):
+            doubts.append(Doubt(1.0, f"it was replaced by {successor}"))
+        if doubt := strongest(doubts):
+            found |= {"doubt": round(doubt.value, 2), "doubt_reason": doubt.reason}
         return replace(fact, **found) if found else fact
 
     def newer_first(self, hits: list[Hit], filters: Filters, limit: int) -> list[Hit]:
