@@ -7,7 +7,7 @@ from glia_workers.core.project.settings import Configuration, Setting
 from glia_workers.core.recall.annotate.conflicts import Conflict
 from glia_workers.core.recall.navigation.graph import Caller, Symbol
 from glia_workers.core.recall.navigation.reach import ReachingTest
-from glia_workers.core.recall.results import Hit, Recall, Via
+from glia_workers.core.recall.results import Hit, Recall, ShownPast, Via
 from glia_workers.core.recall.views.answers import Answer
 from glia_workers.core.recall.views.code.results import (
     Choices,
@@ -66,6 +66,7 @@ __all__ = [
     "Shared",
     "ShownDefinition",
     "ShownFile",
+    "ShownPast",
     "Stats",
     "Status",
     "Symbol",

@@ -2,9 +2,10 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 
 from glia_workers.client.cli import output
-from glia_workers.core.recall.results import Hit
+from glia_workers.core.recall.results import Hit, ShownPast
 from glia_workers.core.recall.views.excerpt import best_window
 
 _LINES = 8  # lines shown of each hit, without --full
@@ -25,10 +26,23 @@ def show(hits: Sequence[Hit], query: str, *, full: bool) -> None:
         draw(hit, shown, hit.lines[0] + start if hit.lines else None, footer)
 
 
+def show_past(shown: ShownPast) -> None:
+    """Print a commit or a part of a conversation whole, and then all its files."""
+    output.notes(shown.notes)
+    show([replace(shown, files=[])], "", full=True)
+    if shown.files:
+        output.say(f"{output.count(len(shown.files), 'file')}:")
+    for file in shown.files:
+        output.say(f"  {output.inline(file)}")
+
+
 def _heading(hit: Hit) -> tuple[str, str]:
     """Return the two parts of a hit's heading: its title, and its details with the score."""
     if hit.lines:
         title, details = f"{hit.source}:{hit.lines[0]}-{hit.lines[1]}", [hit.symbol]
+    elif hit.is_past:
+        title = f"{hit.kind} {hit.id}"
+        details = [hit.at and output.when(hit.at)[:16], hit.author, hit.source, hit.branch]
     else:
         title = f"fact {hit.id}"
         unusual = [name for name in (hit.scope, hit.layer) if name not in ("project", "semantic")]

@@ -11,6 +11,7 @@ import click
 
 from glia_workers.client.cli import output
 from glia_workers.core.model.fact import LAYERS
+from glia_workers.core.model.kinds import KINDS
 from glia_workers.core.project.paths import SCOPES, Project
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ of_global = _global(help="The global facts instead.")
 from_backup = click.option(
     "--backup", metavar="FILE|latest", help="Read the facts of this backup instead."
 )
-kind = click.option("--kind", type=click.Choice(["fact", "code"]), help="Only facts, or only code.")
+kind = click.option("--kind", type=click.Choice(KINDS), help="Only hits of this kind.")
 as_of = click.option("--as-of", metavar="WHEN", help="The facts as they were at this time.")
 in_scope = click.option(
     "--scope", type=click.Choice(SCOPES), help="Where the fact is, if both scopes have its id."
@@ -68,12 +69,12 @@ _FILTERS = (
     click.option(
         "--path", metavar="PATH", help="From this file, folder or glob.", callback=_from_here
     ),
-    click.option("--author", metavar="NAME", help="Facts by this author."),
-    click.option("--since", metavar="WHEN", help="Facts from this time on: a date, 7d, yesterday."),
-    click.option("--until", metavar="WHEN", help="Facts up to and including this date."),
+    click.option("--author", metavar="NAME", help="Facts and past by this author."),
+    click.option("--since", metavar="WHEN", help="From this time on: a date, 7d, yesterday."),
+    click.option("--until", metavar="WHEN", help="Up to and including this date."),
     click.option("--scope", type=click.Choice(SCOPES), help="Only the project's, or only global."),
-    click.option("--branch", metavar="NAME", help="Facts learned on this git branch."),
-    click.option("--commit", metavar="HASH", help="Facts learned on this commit."),
+    click.option("--branch", metavar="NAME", help="Facts and past from this git branch."),
+    click.option("--commit", metavar="HASH", help="This commit, and facts learned on it."),
     click.option("--pinned", is_flag=True, help="Pinned facts."),
     click.option(
         "--tier",

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import builtins
+from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
 from glia_workers.client.facade.base import Base
 from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.model.fact import Fact
+from glia_workers.core.model.kinds import PAST_KINDS
 from glia_workers.core.model.note import Note, NoteCode
 from glia_workers.core.recall.annotate import changed_files
+from glia_workers.core.recall.past import search as past_search
 from glia_workers.core.recall.query.filters import FilterKeywords
 from glia_workers.core.recall.query.parser import is_blank
-from glia_workers.core.recall.results import Hit, Recall, fact_hit
+from glia_workers.core.recall.results import Hit, Recall, ShownPast, fact_hit
 from glia_workers.core.recall.search import Options, search
 from glia_workers.core.recall.views import listing
 
@@ -23,7 +26,7 @@ if TYPE_CHECKING:
 
 
 class Reading(Base):
-    """Recalls, lists and shows facts and code."""
+    """Recalls, lists and shows facts, code and the past."""
 
     def recall(
         self,
@@ -34,6 +37,7 @@ class Reading(Base):
         explain: bool = False,
         adapt: bool = False,
         unfinished: bool = False,
+        past: Collection[str] = PAST_KINDS,
         **filters: Unpack[FilterKeywords],
     ) -> Recall:
         """Return the facts and code that best match a query, at most `limit` of them.
@@ -42,13 +46,18 @@ class Reading(Base):
         `explain` gives each hit the parts of its score. `adapt` records the first hits as used,
         which is a write. `unfinished` says that the query is still being typed, so its last word
         may be only a start. An empty query, or `*`, gives the facts that pass the filters.
+
+        The result's `past` has the best few commits and conversations, of the kinds that `past`
+        names. With `kind="commit"` or `kind="conversation"`, the hits are of that kind instead.
         """
+        sources = past_search.sources_of(self._stores, past, filters.get("kind"))
         options = Options(limit=limit, explore=explore, explain=explain, unfinished=unfinished)
         with self._read(filters) as reader:
             found = search(query, reader, self._ranker, self._meaning, options)
             outdated = changed_files.notes(found.hits, reader.code, self.root)
+            found = past_search.with_past(found, sources, reader.filters, limit)
         notes = [*self.notes(), *found.notes, *outdated]
-        if adapt and found.hits and not is_blank(query):
+        if adapt and found.hits and not is_blank(query) and not found.hits[0].is_past:
             from glia_workers.tasks.facts import feedback
 
             first = [hit for hit in found.hits[: feedback.ADAPTED] if hit.layer != "working"]
@@ -59,17 +68,23 @@ class Reading(Base):
         return replace(found, notes=self._for_caller(notes))
 
     def context(
-        self, query: str | None = None, *, budget: int = 2000, **filters: Unpack[FilterKeywords]
+        self,
+        query: str | None = None,
+        *,
+        budget: int = 2000,
+        past: Collection[str] = PAST_KINDS,
+        **filters: Unpack[FilterKeywords],
     ) -> results.Context:
         """Return text for a prompt, within `budget` tokens.
 
         It holds the best hits for a query or, with no query, what to know when starting work.
+        `past` names the kinds of past that it may hold.
         """
         from glia_workers.core.recall.views import context
 
-        if query and query.strip():
-            found = self.recall(query, limit=context.hits_for(budget), **filters)
-            return replace(context.for_query(found.hits, budget), notes=found.notes)
+        if (query and query.strip()) or filters.get("kind") in PAST_KINDS:
+            found = self.recall(query or "", limit=context.hits_for(budget), past=past, **filters)
+            return replace(context.for_query(found.hits, budget, found.past), notes=found.notes)
         with self._read(filters) as reader:
             packed = context.at_start(reader, budget)
         return replace(packed, notes=self.notes())
@@ -84,19 +99,22 @@ class Reading(Base):
             facts = map(reader.annotator.fact, listing.facts(reader.facts, reader.filters))
             return [fact for fact in facts if fact.stale or not stale]
 
-    def show(self, id: str, *, scope: str | None = None) -> Fact | ShownCode:
-        """Return a fact in full, or else all that is known of the file or definition so named.
+    def show(
+        self, id: str, *, scope: str | None = None, past: Collection[str] = PAST_KINDS
+    ) -> Fact | ShownCode | ShownPast:
+        """Return a fact, a commit or a part of a conversation, or else the code so named.
 
         Code is named as `PATH`, `PATH:SYMBOL`, `PATH:LINE`, `SYMBOL`, or by a hit's id. A name
         with several meanings gives `Choices`. Raises InputError if it names nothing, or a fact
-        that is forgotten.
+        that is forgotten. `past` names the kinds of past that the id may be of.
         """
         try:
             # A forgotten fact keeps its id, unless that may also be a place in the code.
             self._stores.locate(id, scope, live=":" in id or "#" in id, whole_id=True)
         except InputError:
-            if code := self._code(id, scope):
-                return code
+            sources = past_search.sources_of(self._stores, () if scope == "global" else past)
+            if found := past_search.show(id, sources) or self._code(id, scope):
+                return found
         return self._fact(id, scope)
 
     def fetch(self, id: str, *, scope: str | None = None) -> Hit:
@@ -141,7 +159,8 @@ class Reading(Base):
         from glia_workers.tasks.llm import ask
 
         found = self.recall(question, explain=True, **filters)
-        answer = ask.answer(self._project, question, found.hits)
+        hits = [*found.hits, *found.past]
+        answer = ask.answer(self._project, question, hits, filters.get("kind"))
         return replace(answer, notes=[*found.notes, *answer.notes])
 
     def _fact(self, id: str, scope: str | None) -> Fact:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
-from glia_workers.core.recall.results import Hit
+from glia_workers.core.recall.results import NAMED_FILES, Hit, Recall
 from glia_workers.core.recall.views.context import estimate_tokens
 from glia_workers.core.recall.views.excerpt import best_window
 
@@ -14,6 +14,8 @@ TOKENS_PER_HIT = 125  # a recall's budget for each hit that was asked for
 _PAGE_TOKENS = 4000  # the most content in one reply of `glia_show`
 _LEAST_CONTENT = 20  # the fewest tokens of content, so a hit with a long path still shows a line
 _TOKENS_PER_LINE = 14  # a typical line, for working out how many lines fit
+_PAST_SHARE = 0.3  # of a recall's budget, the most that the past may take from facts and code
+_MOST_FILES = 50  # listed on a page of a commit or a conversation
 _MOST_LABELS = 5  # tags shown of each hit
 _CUT = "Hits marked cut are excerpts; glia_show(id) has the rest."
 _USUAL = {"scope": "project", "layer": "semantic"}  # values too common to be worth showing
@@ -44,6 +46,26 @@ class Reply(NamedTuple):
 def tokens(value: object) -> int:
     """Estimate what a value costs as JSON, which is all that most clients show their model."""
     return estimate_tokens(json.dumps(value, ensure_ascii=False))
+
+
+def of_recall(found: Recall, budget: int) -> Reply:
+    """Return a reply with a recall's hits, and as much of its past as fits a share of `budget`."""
+    room = int(budget * _PAST_SHARE) if found.hits else budget
+    past: list[dict[str, Any]] = []
+    texts = []
+    for hit in found.past:
+        frame = tokens(_data(replace(hit, content=""), True))
+        if room - frame < _LEAST_CONTENT:
+            break
+        content, is_cut = _excerpt(hit, found.query, room - frame)
+        past.append(_data(replace(hit, content=content), is_cut))
+        texts.append(_text(replace(hit, content=content), is_cut))
+        room -= tokens(past[-1])
+    if not past:
+        return of_hits(found.hits, found.query, budget)
+    reply = of_hits(found.hits, found.query, budget - tokens(past))
+    text = "\n".join([reply.text, *texts] if found.hits else texts)
+    return Reply(text, {**reply.data, "past": past})
 
 
 def of_hits(hits: Sequence[Hit], query: str, budget: int) -> Reply:
@@ -80,10 +102,14 @@ def of_page(hit: Hit, offset: int, room: int = _PAGE_TOKENS) -> Reply:
     page = _fitting_start(hit.content[offset:], room)
     end, part = offset + len(page), replace(hit, content=page)
     data = {key: value for key, value in _data(part, False).items() if key != "score"}
+    text = _text(part, end < len(hit.content))
+    if len(hit.files) > NAMED_FILES:
+        data |= _files(hit, _MOST_FILES)
+        text += "\nFiles: " + " ".join(", ".join(data["files"]).split())
     if end >= len(hit.content):
-        return Reply(_text(part, False), data)
+        return Reply(text, data)
     rest = f"Cut at character {end:,} of {len(hit.content):,}; pass offset={end} for more."
-    return Reply(_text(part, True), {**data, "next_offset": end}).with_notes([rest])
+    return Reply(text, {**data, "next_offset": end}).with_notes([rest])
 
 
 def _excerpt(hit: Hit, query: str, room: int) -> tuple[str, bool]:
@@ -116,15 +142,25 @@ def _fitting_start(text: str, room: int) -> str:
 
 def _data(hit: Hit, cut: bool) -> dict[str, Any]:
     """Return a hit with the keys of `recall --json`, except those that are empty or usual."""
-    fields = asdict(replace(hit, score=round(hit.score, 2), session=None, symbol=None))
+    session = hit.session if hit.is_past else None
+    fields = asdict(replace(hit, score=round(hit.score, 2), session=session, symbol=None))
+    fields |= _files(hit, NAMED_FILES)
     said = {key: value for key, value in fields.items() if value and value != _USUAL.get(key)}
     return {**said, "content": hit.content} | ({"cut": True} if cut else {})
+
+
+def _files(hit: Hit, most: int) -> dict[str, Any]:
+    """Return a hit's first `most` files and, if it has more, how many."""
+    more = len(hit.files) - most
+    return {"files": hit.files[:most]} | ({"more_files": more} if more > 0 else {})
 
 
 def _text(hit: Hit, cut: bool) -> str:
     """Return a hit as text: a heading with its id and labels, and then its content."""
     if hit.lines:
         labels = [f"lines {hit.lines[0]}-{hit.lines[1]}"]
+    elif hit.is_past:
+        labels = [*filter(None, [hit.author, (hit.at or "")[:10], hit.source]), *hit.remarks]
     else:
         unusual = [value for value in (hit.scope, hit.layer) if value not in _USUAL.values()]
         given = (f"revision {hit.revision}", *unusual, hit.author, hit.at, hit.source)

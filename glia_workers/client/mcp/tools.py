@@ -18,12 +18,12 @@ from glia_workers.core.limits import SMALLEST_BUDGET
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.note import Note, NoteCode
 from glia_workers.core.project import links
-from glia_workers.core.recall.results import Hit
+from glia_workers.core.recall.results import Hit, ShownPast
 from glia_workers.core.recall.views.code.results import ShownCode
 
 # How long a scan runs before it is left to the workers. Clients give up after a minute or so.
 _SCAN_SECONDS = 25
-_FILTERS = {"kind", "tags", "layer", "scope", "path", "author", "since", "until"}
+_FILTERS = {"kind", "tags", "layer", "scope", "path", "author", "since", "until", "branch"}
 
 Layer = Literal["semantic", "episodic", "procedural", "working"]
 Scope = Literal["project", "global"]
@@ -57,14 +57,14 @@ class Tool(BaseModel):
 
 
 class Recall(Tool):
-    """Search this project's code and remembered facts. Use before reading files or deciding."""
+    """Search this project's code, facts and past. Use before reading files or deciding."""
 
-    verbatim = ("query", "tags", "path", "author")
+    verbatim = ("query", "tags", "path", "author", "branch")
     query: str = Field("", description="Omit to list facts")
     top_k: int = Field(5, ge=1, le=50, validation_alias=AliasChoices("top_k", "limit"))
     adapt: bool = Field(False, description="Count the best hits as used")
     explore: bool = Field(False, description="Add callers, callees, linked facts")
-    kind: Literal["fact", "code"] | None = None
+    kind: Literal["fact", "code", "commit", "conversation"] | None = None
     tags: Labels = []
     layer: Layer | None = None
     scope: Scope | None = None
@@ -72,6 +72,7 @@ class Recall(Tool):
     author: str | None = None
     since: str | None = Field(None, description="Date or 7d")
     until: str | None = None
+    branch: str | None = None
 
     def run(self, agent: Agent) -> Reply:
         if self.path:
@@ -83,14 +84,14 @@ class Recall(Tool):
         found = recall(query, session=agent.session, **filters)
         if query and is_placeholder(query) and not found.hits and self._is_filtered():
             query, found = "", recall("", session=agent.session, **filters)
-        reply = replies.of_hits(found.hits, query, replies.TOKENS_PER_HIT * max(self.top_k, 5))
+        reply = replies.of_recall(found, replies.TOKENS_PER_HIT * max(self.top_k, 5))
         agent.workspace.record_recall(agent.session, query, found.hits)
         return reply.with_related(found.related).with_notes(_joined_notes(notes, found.notes))
 
     def _filters(self, agent: Agent) -> dict[str, Any]:
         """Return the filters. One such as the tag "null" counts only if a hit really has it."""
         given = self.model_dump(include=_FILTERS)
-        given.update(scope=agent.scope(self.scope))
+        given.update(scope=agent.scope(self.scope), past=agent.past)
         meant = {name: value for name, value in given.items() if not is_placeholder(value)}
         probe = partial(agent.memory.recall, _words(self.query), limit=1, session=agent.session)
         for name, value in given.items():
@@ -112,7 +113,7 @@ class Context(Tool):
     def run(self, agent: Agent) -> Reply:
         notes = agent.workspace.index_notes()
         query, scope = _words(self.query), agent.scope(None)
-        context = partial(agent.memory.context, scope=scope, session=agent.session)
+        context = partial(agent.memory.context, scope=scope, past=agent.past, session=agent.session)
         found = context(query, budget=self.budget)
         if query and is_placeholder(query) and not found.ids:
             query, found = "", context(budget=self.budget)
@@ -196,7 +197,7 @@ class _ToolWithId(Tool):
 
 
 class Show(_ToolWithId):
-    """A fact in full; a definition with its callers, tests and facts; or a file's outline."""
+    """A hit in full; a definition with its callers, tests and facts; or a file's outline."""
 
     id: str = Field(description="An id, SYMBOL, PATH:SYMBOL or PATH")
     offset: int = Field(0, ge=0)
@@ -210,6 +211,8 @@ class Show(_ToolWithId):
         code = self._code(agent) if may_be_code else None
         if code is None:
             return self._page(agent, known or self.target(agent))
+        if isinstance(code, ShownPast):
+            return replies.of_page(code, self.offset).with_notes(code.notes)
         if self.part:
             return code_replies.of_list(code, self.part, self.offset)
         if isinstance(code, Hit):
@@ -229,10 +232,10 @@ class Show(_ToolWithId):
             with suppress(GliaError):  # a sandbox may forbid writing, and reading must go on
                 agent.use(hit, "fetched")
 
-    def _code(self, agent: Agent) -> ShownCode | None:
-        """Return the code that the call names, unless it names a fact or nothing."""
+    def _code(self, agent: Agent) -> ShownCode | ShownPast | None:
+        """Return the code or the past that the call names, unless it names a fact or nothing."""
         try:
-            shown = agent.memory.show(self.id, scope=agent.scope(self.scope))
+            shown = agent.memory.show(self.id, scope=agent.scope(self.scope), past=agent.past)
         except UnknownSymbolError:
             raise
         except InputError:

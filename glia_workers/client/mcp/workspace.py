@@ -13,6 +13,7 @@ from typing import NamedTuple
 from glia_workers.client.mcp.readers import Readers
 from glia_workers.client.memory import Memory
 from glia_workers.core.errors import AmbiguousIdError, GliaError, InputError
+from glia_workers.core.model.kinds import PAST_KINDS
 from glia_workers.core.project.paths import STATE_FOLDER, Project, enclosing_project
 from glia_workers.core.recall.results import Hit
 from glia_workers.core.store.facts.records import Learned
@@ -143,6 +144,11 @@ class Agent:
     @property
     def memory(self) -> Memory:
         return self.lent or self.workspace.memory
+
+    @property
+    def past(self) -> tuple[str, ...]:
+        """The kinds of past that the agent may see. Conversations are never served over HTTP."""
+        return ("commit",) if self.is_remote else PAST_KINDS
 
     def scope(self, wanted: str | None) -> str | None:
         """Return the scope to use for the one that the agent wants.

@@ -1,10 +1,15 @@
 """What a recall returns. The attributes are the keys of the JSON output."""
 
+import re
 from dataclasses import dataclass, field
 
 from glia_workers.core.model.doubt import DOUBTFUL
 from glia_workers.core.model.fact import Fact
+from glia_workers.core.model.kinds import PAST_KINDS
 from glia_workers.core.store.base import Stored
+
+NAMED_FILES = 3  # of a hit's files, how many are named beside its text
+_HASH = re.compile(r"^([0-9a-f]{12})[0-9a-f]{28,}$")  # a commit's, and the start that is its id
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,10 +22,13 @@ class Via:
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """A fact or a chunk of code that a recall found. Each kind fills only its own fields."""
+    """A fact, a chunk of code, a commit or a part of a conversation that a recall found.
+
+    Each kind fills only its own fields.
+    """
 
     id: str
-    kind: str  # fact or code
+    kind: str  # fact, code, commit or conversation
     content: str
     score: float  # between 0 and 1
     source: str | None
@@ -47,10 +55,22 @@ class Hit:
     doubt: float = 0.0
     doubt_reason: str | None = None
     unmerged: str | None = None
+    # The rest are for the past. A conversation's `session` is the client's own id of it.
+    commit: str | None = None  # the full hash
+    branch: str | None = None
+    files: list[str] = field(default_factory=list)  # those that it changed
+    linked: list[Via] = field(default_factory=list)  # such as the commit that it "reverts"
+
+    @property
+    def is_past(self) -> bool:
+        """Whether this is a record of what happened, and not a claim about the present."""
+        return self.kind in PAST_KINDS
 
     @property
     def remarks(self) -> list[str]:
-        """The warnings and details to show beside a fact's text."""
+        """The warnings and details to show beside a hit's text."""
+        if self.is_past:
+            return self._past_remarks()
         tried = self.successes or self.failures
         is_doubtful = self.doubt >= DOUBTFUL and not self.superseded_by
         remarks = [
@@ -65,6 +85,20 @@ class Hit:
         ]
         return [remark for remark in remarks if remark]
 
+    def _past_remarks(self) -> list[str]:
+        """Say that this is the past, what it is linked to, and which files it changed."""
+        links = [f"{link.relation} " + _HASH.sub(r"\1", link.id) for link in self.linked]
+        more = len(self.files) - NAMED_FILES
+        files = ", ".join(self.files[:NAMED_FILES]) + (f" and {more:,} more" if more > 0 else "")
+        return [f"PAST {self.kind}", *links, *([f"changed {files}"] if files else [])]
+
+
+@dataclass(frozen=True, slots=True)
+class ShownPast(Hit):
+    """A commit with its whole message, or a part of a conversation with what surrounds it."""
+
+    notes: list[str] = field(default_factory=list)
+
 
 @dataclass(frozen=True, slots=True)
 class Recall:
@@ -74,11 +108,16 @@ class Recall:
     hits: list[Hit]
     notes: list[str] = field(default_factory=list)  # what the asker should know about the answer
     related: list[str] = field(default_factory=list)  # tags to ask about next
+    past: list[Hit] = field(default_factory=list)  # the best few commits and conversations
+
+
+# On a hit, `commit` and `branch` are the past's alone.
+_SHARED = set(Hit.__slots__) & set(Fact.__slots__) - {"commit", "branch"}
 
 
 def fact_hit(fact: Fact, score: float, via: Via | None = None) -> Hit:
     """Build a hit from a fact, copying every field that the two have in common."""
-    shared = {name: getattr(fact, name) for name in Hit.__slots__ if name in Fact.__slots__}
+    shared = {name: getattr(fact, name) for name in _SHARED}
     return Hit(kind="fact", score=score, via=via, **shared)
 
 

@@ -23,7 +23,7 @@ _UNLISTED = ("content", "anchors", "stale", "settled")  # fields left out of `sh
 @click.option("--full", is_flag=True, help="Cut nothing from what is said of code.")
 @options.as_json
 def show(id: str, scope: str | None, backup: str | None, full: bool, as_json: bool) -> None:
-    """Show a fact, a file's outline, or a definition with its callers, tests and facts.
+    """Show a fact, a commit, a file's outline, or a definition with its callers and tests.
 
     \b
     Example:
@@ -32,6 +32,9 @@ def show(id: str, scope: str | None, backup: str | None, full: bool, as_json: bo
       glia show TokenStore.add
       glia show src/auth.py
     """
+    from glia_workers.client.cli import hits
+    from glia_workers.core.recall.results import ShownPast
+
     memory = options.memory(backup, scope, writing=False)
     if id.startswith(("./", "../")) and Path(split_anchor(id)[0]).exists():
         id = f"{Path.cwd()}/{id}"  # as the shell completed it
@@ -40,6 +43,8 @@ def show(id: str, scope: str | None, backup: str | None, full: bool, as_json: bo
         output.dump(shown)
     elif isinstance(shown, Fact):
         _show_fact(shown)
+    elif isinstance(shown, ShownPast):
+        hits.show_past(shown)
     else:
         from glia_workers.client.cli import code
 

@@ -28,12 +28,14 @@ def recall(
 ) -> None:
     """Find the facts and code that match a query.
 
-    The query '*' lists the facts that pass the filters.
+    The best few commits and conversations follow them. The query '*' lists the facts that pass
+    the filters.
 
     \b
     Example:
       glia recall "authentication session token"
       glia recall "why do we retry" --kind fact --json
+      glia recall "session expiry" --kind commit --since 2024-01-01
       glia recall '*' --tags todo
     """
     from glia_workers.client.cli import hits
@@ -45,8 +47,8 @@ def recall(
     output.notes(found.notes)
     if as_json:
         output.dump(found)
-    elif found.hits:
-        hits.show(found.hits, found.query, full=full)
+    elif found.hits or found.past:
+        hits.show([*found.hits, *found.past], found.query, full=full)
         if found.related:
             output.note(f"Related: {output.line(', '.join(found.related), 300)}")
     else:

@@ -13,13 +13,15 @@ from glia_workers.core.errors import InputError
 from glia_workers.core.model import labels, rules
 from glia_workers.core.model.fact import LAYERS, split_anchor
 from glia_workers.core.model.glyph_builder import PINNED, label_terms, session_key
+from glia_workers.core.model.kinds import KINDS
 from glia_workers.core.project.paths import SCOPES
 from glia_workers.core.recall.query.path_pattern import PathPattern
 from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.text import times
 
-_CHOICES = {"kind": ("fact", "code"), "layer": LAYERS, "scope": SCOPES, "tier": TIERS}
+_CHOICES = {"kind": KINDS, "layer": LAYERS, "scope": SCOPES, "tier": TIERS}
+_FOR_EVER = 2**62  # seconds
 Mask = NDArray[np.bool_]
 
 
@@ -93,6 +95,21 @@ class Filters:
 
     def wants_facts(self, scope: str) -> bool:
         return self.kind in (None, "fact") and self.scope in (None, scope)
+
+    def wants_past(self, kind: str) -> bool:
+        """Return whether commits or conversations can pass. They count as the episodic layer."""
+        is_for_facts = self.tags or self.pinned or self.tier or self.layer not in (None, "episodic")
+        return self.kind in (None, kind) and self.scope != "global" and not is_for_facts
+
+    def period(self) -> tuple[int, int]:
+        """Return the first and last second that `since`, `until` and `as_of` let pass."""
+        first = times.bound(self.since, end=False).instant if self.since else -_FOR_EVER
+        last = times.bound(self.until, end=True).instant if self.until else _FOR_EVER
+        return first, min(last, self.stamp // 10**6) if self.as_of else last
+
+    def covers(self, path: str) -> bool:
+        """Return whether a file passes the path filter."""
+        return not self.path or self._pattern.matches(path)
 
     def chunks(self, snapshot: IndexSnapshot) -> Mask:
         """Mark the chunks that pass the filters."""

@@ -38,22 +38,29 @@ def quoted(question: str, hits: Sequence[Hit]) -> Answer:
     for hit in hits:
         labels = " ".join(filter(None, [hit.id, hit.author, hit.source, *hit.tags]))
         named = asked.intersection(tokens.terms(labels))
-        parts = [hit.content] if hit.layer == "procedural" else _SENTENCE_BREAK.split(hit.content)
+        is_whole = hit.layer == "procedural" or hit.is_past  # the past is already an excerpt
+        parts = [hit.content] if is_whole else _SENTENCE_BREAK.split(hit.content)
         best = max(parts, key=lambda part: len(asked.intersection(tokens.terms(part)) - named))
         share = len(named | asked.intersection(tokens.terms(best))) / max(len(asked), 1)
         wordless = sum((hit.explain or {}).get(name, 0) for name in ("meaning", "cues"))
         is_meant = wordless >= _MEANT * hit.score or (hit.via and hit.conflicts)
         if (share >= _SUPPORTING or is_meant) and not hit.superseded_by:
             quotes.append((hit, best))
-    kept = [(hit, text) for hit, text in quotes if hit.score >= quotes[0][0].score / 2]
-    lines = [_cited(hit, text) for hit, text in kept[:_MOST_QUOTES]]
-    return Answer(
-        question, "\n".join(lines) or NO_ANSWER, [hit.id for hit, _ in kept[:_MOST_QUOTES]]
-    )
+    present = _strongest([quote for quote in quotes if not quote[0].is_past])
+    past = _strongest([quote for quote in quotes if quote[0].is_past])
+    kept = present + past[: max(_MOST_QUOTES - len(present), 1)]
+    lines = [_cited(hit, text) for hit, text in kept]
+    return Answer(question, "\n".join(lines) or NO_ANSWER, [hit.id for hit, _ in kept])
+
+
+def _strongest(quotes: list[tuple[Hit, str]]) -> list[tuple[Hit, str]]:
+    """Return the first few quotes, without those that are much weaker than the first."""
+    return [quote for quote in quotes if quote[0].score >= quotes[0][0].score / 2][:_MOST_QUOTES]
 
 
 def _cited(hit: Hit, text: str) -> str:
     """Format a quote on one line, with its hit's id and remarks. A procedure is never cut."""
     flat = " ".join(text.split())
     shown = flat if len(flat) <= _LONGEST or hit.layer == "procedural" else f"{flat[:_LONGEST]}…"
-    return f"{shown} [{'; '.join([hit.id, *hit.remarks])}]"
+    when = [hit.at[:10]] if hit.is_past and hit.at else []
+    return f"{shown} [{'; '.join([hit.id, *when, *hit.remarks])}]"

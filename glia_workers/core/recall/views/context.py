@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 
 import numpy as np
 
@@ -29,10 +29,13 @@ _SECTIONS = {
     "semantic": "Facts",
     "episodic": "Episodes",
     "code": "Code",
+    "past": "The past (it may no longer hold)",
 }
 _MOST_OF_A_LAYER = {"working": 50, "procedural": 20, "semantic": 100, "episodic": 8}
 _ONE_CHUNK = 0.4  # the share of the budget that one chunk may take while other hits wait
 _WEAK = 0.3  # a hit below this share of the best score is not worth its tokens
+_PAST = 0.25  # the share of the budget that the past may take from facts and code
+_BEFORE_THE_PAST = 3  # hits of the present that get their room first
 _SMALLEST_ENTRY = 10  # tokens
 _FOLDERS = 12  # how many the outline lists
 _README_CHUNKS = 4  # how many of a README's first chunks are searched for prose
@@ -46,7 +49,7 @@ class Context:
 
     text: str
     tokens: int  # an estimate that errs on the high side
-    ids: list[str]  # of the facts and chunks in the text
+    ids: list[str]  # of the hits in the text
     omitted: int  # how many more, at least, did not fit
     notes: list[str] = field(default_factory=list)
 
@@ -63,9 +66,19 @@ def hits_for(budget: int) -> int:
     return max(budget // _SMALLEST_ENTRY, 10)
 
 
-def for_query(hits: Sequence[Hit], budget: int) -> Context:
-    """Pack a query's hits, leaving out those that are much weaker than the best."""
-    return _pack([hit for hit in hits if hit.score >= _WEAK * hits[0].score], budget, "")
+def for_query(hits: Sequence[Hit], budget: int, past: Sequence[Hit] = ()) -> Context:
+    """Pack a query's hits and some of its past, without hits that are much weaker than the best."""
+    strong = [hit for hit in hits if hit.score >= _WEAK * hits[0].score]
+    costs = accumulate(estimate_tokens(_fact_entry(hit)) for hit in past)
+    room = budget * _PAST if strong else budget
+    fitting = [hit for hit, cost in zip(past, costs, strict=True) if cost <= room]
+    return _pack(in_order_of_need([*strong, *fitting]), budget, "")
+
+
+def in_order_of_need(hits: Sequence[Hit]) -> list[Hit]:
+    """Put the past after the first few facts and chunks, so that the rest cannot crowd it out."""
+    present, past = [hit for hit in hits if not hit.is_past], [hit for hit in hits if hit.is_past]
+    return [*present[:_BEFORE_THE_PAST], *past, *present[_BEFORE_THE_PAST:]]
 
 
 def at_start(reader: Reader, budget: int) -> Context:
@@ -162,7 +175,7 @@ def _pack(hits: Sequence[Hit], budget: int, preface: str, unseen: int = 0) -> Co
     for hit in hits:
         if left < _SMALLEST_ENTRY:
             break
-        name = hit.layer or hit.kind
+        name = "past" if hit.is_past else hit.layer or hit.kind
         heading = 0 if sections[name] else estimate_tokens(f"## {_SECTIONS[name]}\n\n")
         room = left - heading - 1
         most = room if hit is hits[-1] else min(room, max(int(budget * _ONE_CHUNK), 100))
@@ -187,7 +200,7 @@ def _footer(omitted: int) -> str:
 
 
 def _fact_entry(hit: Hit) -> str:
-    """Format a fact as a list item, followed by its origin and remarks."""
+    """Format a fact or a hit from the past as a list item, followed by its origin and remarks."""
     scope = "global" if hit.scope == "global" else None
     origin = ", ".join(filter(None, [hit.id, scope, hit.author, (hit.at or "")[:10], hit.source]))
     about = "; ".join([origin, *hit.remarks])

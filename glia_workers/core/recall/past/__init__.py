@@ -1,0 +1,1 @@
+"""Finds commits and conversations, which are the project's past."""
