@@ -17,6 +17,7 @@ from glia_workers.core.errors import (
 if TYPE_CHECKING:
     from glia_workers.client.memory import Memory
     from glia_workers.core.model.fact import Fact
+    from glia_workers.core.model.occasion import Occasion, Touch
     from glia_workers.core.recall.results import Hit, Recall
     from glia_workers.core.store.facts.records import Learned
 
@@ -29,7 +30,9 @@ __all__ = [
     "InputError",
     "Learned",
     "Memory",
+    "Occasion",
     "Recall",
+    "Touch",
     "UnavailableError",
 ]
 
@@ -39,7 +42,9 @@ _HOMES = {
     "Hit": "core.recall.results",
     "Learned": "core.store.facts.records",
     "Memory": "client.memory",
+    "Occasion": "core.model.occasion",
     "Recall": "core.recall.results",
+    "Touch": "core.model.occasion",
 }
 
 if not TYPE_CHECKING:

@@ -5,6 +5,7 @@ from glia_workers.core.backup.recovery import Restored
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.project.settings import Configuration, Setting
 from glia_workers.core.recall.annotate.conflicts import Conflict
+from glia_workers.core.recall.delivery.deliver import Delivery
 from glia_workers.core.recall.navigation.graph import Caller, Symbol
 from glia_workers.core.recall.navigation.reach import ReachingTest
 from glia_workers.core.recall.results import Hit, Recall, ShownPast, Via
@@ -17,6 +18,7 @@ from glia_workers.core.recall.views.code.results import (
 from glia_workers.core.recall.views.context import Context
 from glia_workers.core.recall.views.duplicates import Duplicate
 from glia_workers.core.store.code_index.store import ChangedFile
+from glia_workers.core.store.deliveries import Delivered, Given
 from glia_workers.core.store.facts.records import Event, Learned, Membership
 from glia_workers.tasks.admin.doctor import Health
 from glia_workers.tasks.admin.finding import Finding
@@ -43,12 +45,15 @@ __all__ = [
     "Configuration",
     "Conflict",
     "Context",
+    "Delivered",
+    "Delivery",
     "Duplicate",
     "Embeddings",
     "Event",
     "Fact",
     "Finding",
     "Forgotten",
+    "Given",
     "Health",
     "Hit",
     "Imported",

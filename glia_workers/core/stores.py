@@ -16,6 +16,7 @@ from glia_workers.core.model.fact import Draft, Fact
 from glia_workers.core.project.paths import SCOPES, STATE_FOLDER, Project, require_scope, scope_flag
 from glia_workers.core.project.team_settings import FOLDERS
 from glia_workers.core.store.code_index.store import Index
+from glia_workers.core.store.deliveries import DeliveryLog
 from glia_workers.core.store.embeddings.vectors import Vectors
 from glia_workers.core.store.facts.records import Version
 from glia_workers.core.store.facts.snapshot import FactSnapshot
@@ -41,12 +42,21 @@ class Stores:
             )
             for scope, shelf in self.shelves.items()
         }
+        self._delivery_logs: dict[Path, DeliveryLog] = {}
         # The file stats at the last look for a store with hidden facts, and the one that it found.
         self._hidden: tuple[object, Path | None] = (None, None)
         if project.team:
             from glia_workers.core.team import store
 
             self.facts["project"] = store.TeamStore(project, self.shelves["project"])
+
+    @property
+    def deliveries(self) -> DeliveryLog:
+        """The delivery log, whose place changes when the project gets a memory."""
+        path = self.project.deliveries
+        return self._delivery_logs.get(path) or self._delivery_logs.setdefault(
+            path, DeliveryLog(path)
+        )
 
     def existing_facts(self) -> list[FactStore]:
         """Return the fact stores that have been created."""
@@ -173,6 +183,8 @@ class Stores:
     def close(self) -> None:
         self.index.close()
         self.vectors.close()
+        for log in self._delivery_logs.values():
+            log.close()
         for store in self.facts.values():
             store.close()
 

@@ -11,7 +11,7 @@ from glia_workers.core.project.team_settings import Team
 from glia_workers.core.system import deletions, git
 
 STATE_FOLDER = ".glia"
-DATABASE_NAMES = ("store.db", "index.db", "queue.db", "vectors.db")
+DATABASE_NAMES = ("store.db", "index.db", "queue.db", "vectors.db", "deliveries.db")
 SCOPES = ("project", "global")
 
 
@@ -67,6 +67,15 @@ class Project:
     def vectors(self) -> Path:
         """The database of the embedding model's vectors, which all worktrees share."""
         return self.owner / STATE_FOLDER / "vectors.db"
+
+    @property
+    def deliveries(self) -> Path:
+        """The delivery log, which all worktrees share.
+
+        A folder with no memory gets only global facts, and its log is in the home folder.
+        """
+        state = self.owner / STATE_FOLDER
+        return (state if state.is_dir() else self.home) / "deliveries.db"
 
     @property
     def inbox(self) -> Path:

@@ -1,0 +1,48 @@
+"""The methods of `Memory` that give facts to an agent unasked, and say what was given."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from glia_workers.client.facade.base import Base
+from glia_workers.core.errors import GliaError, InputError
+from glia_workers.core.exchange import brain
+from glia_workers.core.model.occasion import Occasion
+from glia_workers.core.recall.delivery.deliver import Delivery, deliver
+from glia_workers.core.store.deliveries import Delivered
+
+
+class Delivering(Base):
+    """Answering the events of an agent's client."""
+
+    def deliver(self, occasion: Occasion) -> Delivery:
+        """Return the facts that an agent should be given on an occasion, framed as notes.
+
+        Most often the text is empty. Each fact is given once to a conversation or a sub-agent,
+        until it is compacted, and that does not count as using it. Shared facts that are not
+        merged yet, as in a fresh clone, are merged first. Where there is no memory, nothing is
+        created.
+        """
+        self._merge_shared_facts()
+        if not self.exists:
+            return Delivery()
+        with self._read({"kind": "fact"}) as reader:
+            return deliver(occasion, reader, self.root, self._meaning, self._live.deliveries)
+
+    def deliveries(self, *, limit: int = 20) -> list[Delivered]:
+        """Return what agents were last given unasked, and why, newest first."""
+        if limit < 1:
+            raise InputError("the limit must be at least 1")
+        return self._live.deliveries.latest(limit)
+
+    def _merge_shared_facts(self) -> None:
+        """Merge the brain file if it is new. If it has a bad line, the stored facts will do."""
+        project = self._live.project
+        if brain.exists(project) and not brain.is_merged(
+            project, self._stores.facts["project"].epoch()
+        ):
+            from glia_workers.tasks.facts import brain_sync
+
+            with suppress(GliaError):
+                self._pipeline.initialise()
+                brain_sync.merge_if_possible(self._pipeline)

@@ -1,0 +1,1 @@
+"""Choosing the facts that an agent is given unasked."""

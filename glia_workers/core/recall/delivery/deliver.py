@@ -1,0 +1,104 @@
+"""One delivery: choose the facts for an occasion, drop those already given, and record the rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from glia_workers.core.model.occasion import Occasion
+from glia_workers.core.recall.delivery import at_start, for_files, for_prompt, framing
+from glia_workers.core.recall.delivery.offer import Offer, wording
+from glia_workers.core.recall.rank.embeddings import Meaning
+from glia_workers.core.recall.reader import Reader
+from glia_workers.core.recall.views.context import estimate_tokens
+from glia_workers.core.store.deliveries import DeliveryLog, Entry, Given, Listener
+
+MOST_TOKENS = 600  # of one delivery, with its frame
+_RECENT_FILES = 8  # how many of the files that a conversation touched last count for its prompt
+# Microseconds within which a second compaction, with nothing in between, is the same event heard
+# by a second hook.
+_SAME_EVENT = 5_000_000
+_COMPACTIONS = ("compacting", "compacted")
+_AFTER_AN_EDIT = (
+    "After this edit, check the DOUBTFUL notes. If one still holds, call glia_feedback with its id "
+    'and "confirm". If not, call glia_learn with what is true now, and its id as `replaces`.'
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    """What to put before the model on one occasion. Most often the text is empty."""
+
+    text: str = ""
+    tokens: int = 0  # an estimate that errs on the high side
+    facts: list[Given] = field(default_factory=list)
+
+
+def deliver(
+    occasion: Occasion, reader: Reader, root: Path, meaning: Meaning, log: DeliveryLog
+) -> Delivery:
+    """Return what an occasion should be given, and record that it was.
+
+    Facts are chosen with no lock. Only the check of what was given already holds the log's.
+    """
+    touched = for_files.inside(root, occasion.touches)
+    chosen: list[Offer] = []
+    if occasion.kind == "prompt":
+        recent = [touch.path for touch in log.touched_by(occasion, _RECENT_FILES)]
+        chosen = for_prompt.choose(reader, meaning, occasion.prompt, recent)
+    elif occasion.kind in ("read", "edit"):
+        is_edit = occasion.kind == "edit"
+        chosen = for_files.choose(reader, root, touched, log.given(occasion), is_edit=is_edit)
+    is_start = _is_due_a_start(occasion, log.listener(occasion))
+    start = at_start.choose(reader, root) if is_start else at_start.Start([], [])
+
+    with log.entry(occasion) as entry:
+        had_start = _start_after_any_compaction(occasion, entry)
+        entry.note_occasion("given" if is_start else had_start)
+        entry.note_touches(root, touched)
+        remarks = [] if had_start == "given" else start.remarks
+        packed, text = _pack([*chosen, *start.offers], entry.given(), remarks)
+        facts = [Given(offer.fact.id, offer.fact.scope, offer.why) for offer in packed]
+        delivery = Delivery(text, estimate_tokens(text), facts)
+        if text:
+            wordings = {wording(offer.fact): offer.is_doubtful for offer in packed}
+            entry.note_delivery(facts, wordings, delivery.tokens)
+    return delivery
+
+
+def _is_due_a_start(occasion: Occasion, listener: Listener) -> bool:
+    """Return whether an occasion is to carry the start-up context."""
+    if occasion.kind in ("compacting", "stop"):
+        return False
+    is_missed = occasion.may_lack_start and bool(occasion.conversation) and not listener.start
+    return occasion.kind in ("start", "compacted") or listener.start == "owed" or is_missed
+
+
+def _start_after_any_compaction(occasion: Occasion, entry: Entry) -> str:
+    """Forget what was given if this is a new compaction, and return the listener's `start`."""
+    before = entry.before
+    is_echo = before.kind in _COMPACTIONS and entry.stamp - before.stamp < _SAME_EVENT
+    if occasion.kind not in _COMPACTIONS or is_echo:
+        return before.start
+    entry.forget_given()
+    return "owed"
+
+
+def _pack(
+    offers: Sequence[Offer], given: dict[str, bool], remarks: Sequence[str]
+) -> tuple[list[Offer], str]:
+    """Return the offers that are news and fit in one delivery, and its text."""
+    given, packed, notes = dict(given), list[Offer](), list[str]()
+    advice = [_AFTER_AN_EDIT] if any(offer.is_notice for offer in offers) else []
+    room = MOST_TOKENS - estimate_tokens(framing.framed(["", *advice, *remarks]))
+    for offer in offers:
+        key = wording(offer.fact)
+        if key in given and (given[key] or not offer.is_notice):
+            continue
+        note = framing.note(offer)
+        if (cost := estimate_tokens(note) + 1) <= room:
+            room -= cost
+            given[key] = True
+            packed.append(offer)
+            notes.append(note)
+    advice = advice if any(offer.is_notice for offer in packed) else []
+    return packed, framing.framed([*notes, *advice, *remarks])

@@ -1,0 +1,36 @@
+"""A fact that is worth giving on some occasion, and which facts never are."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from glia_workers.core.model.doubt import DOUBTFUL
+from glia_workers.core.model.fact import Fact
+from glia_workers.core.recall.reader import Reader
+
+
+class Offer(NamedTuple):
+    """An annotated fact, and why it was chosen."""
+
+    fact: Fact
+    why: str
+    is_notice: bool = False  # an edit has cast doubt on it, which is news even if it was given
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.fact.doubt >= DOUBTFUL
+
+
+def wording(fact: Fact) -> str:
+    """Return what identifies a fact as given. One that has been reworded since is news again."""
+    said = json.dumps([fact.scope, fact.id, fact.content])
+    return hashlib.sha256(said.encode()).hexdigest()[:16]
+
+
+def offers(reader: Reader, chosen: Iterable[tuple[Fact, str]]) -> Iterator[Offer]:
+    """Annotate each fact, when it is asked for, and leave out those that have been replaced."""
+    for stored, why in chosen:
+        fact = reader.annotator.fact(stored)
+        if not fact.superseded_by:
+            yield Offer(fact, why)

@@ -1,0 +1,246 @@
+"""The delivery log: what each conversation was given and why, and which files it touched.
+
+It holds ids and paths, and no prompt or fact. Losing it only means that a fact may be given twice,
+so it is written directly and not through the queue.
+"""
+
+import json
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import apsw
+
+from glia_workers.core.model.occasion import Occasion
+from glia_workers.core.store.sqlite.database import Database
+from glia_workers.core.store.sqlite.migrations import Schema
+from glia_workers.core.store.sqlite.rows import fetch, put, select
+from glia_workers.core.text import times
+
+SCHEMA = Schema(
+    name="delivery log",
+    application_id=int.from_bytes(b"GLId"),
+    migrations=(
+        """
+        CREATE TABLE listeners (  -- a conversation, or one of its sub-agents
+            listener TEXT PRIMARY KEY,
+            kind TEXT NOT NULL,  -- of its last occasion
+            stamp INTEGER NOT NULL,
+            start TEXT NOT NULL
+        ) WITHOUT ROWID;
+        CREATE INDEX listeners_by_age ON listeners (stamp);
+        CREATE TABLE given (
+            listener TEXT NOT NULL,
+            wording TEXT NOT NULL,  -- a hash of the fact's scope, id and text
+            doubtful INTEGER NOT NULL,
+            PRIMARY KEY (listener, wording)
+        ) WITHOUT ROWID;
+        CREATE TABLE touches (
+            listener TEXT NOT NULL,
+            client TEXT NOT NULL,
+            conversation TEXT NOT NULL,
+            agent TEXT NOT NULL,
+            checkout TEXT NOT NULL,
+            path TEXT NOT NULL,
+            edited INTEGER NOT NULL,
+            stamp INTEGER NOT NULL,
+            PRIMARY KEY (listener, checkout, path, edited)
+        ) WITHOUT ROWID;
+        CREATE INDEX touches_by_age ON touches (stamp);
+        CREATE TABLE deliveries (
+            row INTEGER PRIMARY KEY,
+            stamp INTEGER NOT NULL,
+            kind TEXT NOT NULL,
+            client TEXT NOT NULL,
+            conversation TEXT NOT NULL,
+            agent TEXT NOT NULL,
+            tokens INTEGER NOT NULL,
+            facts TEXT NOT NULL
+        );
+        """,
+    ),
+    remedy="delete it, which loses only the record of what agents were given",
+    precious=False,
+)
+_PATIENCE = 0.5  # seconds to wait for the lock; a hook must not keep its client waiting
+_DELIVERIES_KEPT = 1000
+_KEPT_FOR = 30 * 86_400 * 10**6  # microseconds; most clients delete a conversation after 30 days
+
+
+@dataclass(frozen=True, slots=True)
+class Given:
+    """One fact of a delivery, and why it was chosen."""
+
+    id: str
+    scope: str
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
+class Delivered:
+    """One entry of the delivery log."""
+
+    at: str
+    kind: str  # of the occasion
+    client: str
+    conversation: str
+    agent: str
+    tokens: int
+    facts: list[Given]
+
+
+class Touched(NamedTuple):
+    """The last time that a conversation or a sub-agent read a file, or edited it."""
+
+    listener: str
+    client: str
+    conversation: str
+    agent: str
+    checkout: str  # the project's root, which differs between worktrees
+    path: str  # relative to that
+    edited: bool
+    stamp: int
+
+
+class Listener(NamedTuple):
+    """What is known of a conversation or a sub-agent."""
+
+    listener: str
+    kind: str = ""  # of its last occasion
+    stamp: int = 0
+    start: str = ""  # the start-up context is "given", "owed" after a compaction, or neither
+
+
+class Entry:
+    """The log as one occasion changes it, under the write lock."""
+
+    def __init__(self, connection: apsw.Connection, occasion: Occasion) -> None:
+        self._connection = connection
+        self._occasion = occasion
+        self._key = _listener_key(occasion)
+        self.stamp = time.time_ns() // 1000
+        self.before = _listener(connection, occasion)
+
+    def given(self) -> dict[str, bool]:
+        """Return each wording that the listener has, and whether it was told to doubt it."""
+        query = "SELECT wording, doubtful FROM given WHERE listener = ?"
+        return dict(fetch(self._connection, query, (self._key,)))
+
+    def forget_given(self) -> None:
+        self._connection.execute("DELETE FROM given WHERE listener = ?", (self._key,))
+
+    def note_occasion(self, start: str) -> None:
+        """Record this occasion as the listener's last, and drop listeners that are long gone."""
+        if not self._occasion.conversation:
+            return
+        put(
+            self._connection,
+            "listeners",
+            Listener(self._key, self._occasion.kind, self.stamp, start),
+        )
+        if not self.before.stamp:
+            old = "listener IN (SELECT listener FROM listeners WHERE stamp < ?)"
+            for table in ("given", "touches", "listeners"):
+                self._connection.execute(
+                    f"DELETE FROM {table} WHERE {old}", (self.stamp - _KEPT_FOR,)
+                )
+
+    def note_touches(self, checkout: Path, paths: Iterable[str]) -> None:
+        """Record that the occasion read or edited these files."""
+        who, edited = _names(self._occasion), self._occasion.kind == "edit"
+        for path in paths if self._occasion.conversation else ():
+            touch = Touched(self._key, *who, _text(checkout), _text(path), edited, self.stamp)
+            put(self._connection, "touches", touch)
+
+    def note_delivery(self, facts: Sequence[Given], wordings: dict[str, bool], tokens: int) -> None:
+        """Record what was delivered. `wordings` is as `given` returns it."""
+        run = self._connection.execute
+        for wording, doubtful in wordings.items() if self._occasion.conversation else ():
+            run("INSERT OR REPLACE INTO given VALUES (?, ?, ?)", (self._key, wording, doubtful))
+        listed = json.dumps([asdict(fact) for fact in facts])
+        values = (self.stamp, self._occasion.kind, *_names(self._occasion), tokens, listed)
+        run("INSERT INTO deliveries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values)
+        run("DELETE FROM deliveries WHERE row <= last_insert_rowid() - ?", (_DELIVERIES_KEPT,))
+
+
+class DeliveryLog:
+    """The database of deliveries. Threads may share it, and reading it creates nothing."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._database = Database(path, SCHEMA, writable=True)
+
+    @contextmanager
+    def entry(self, occasion: Occasion) -> Iterator[Entry]:
+        """Yield an occasion's entry. Of two processes with one event, the second sees the first."""
+        with self._database.write(patience=_PATIENCE) as connection:
+            yield Entry(connection, occasion)
+
+    def listener(self, occasion: Occasion) -> Listener:
+        """Return what is known of an occasion's conversation or sub-agent."""
+        if not self.path.exists():
+            return Listener(_listener_key(occasion))
+        with self._database.read() as connection:
+            return _listener(connection, occasion)
+
+    def given(self, occasion: Occasion) -> dict[str, bool]:
+        """Return the wordings that an occasion's listener has, as `Entry.given` does."""
+        if not self.path.exists():
+            return {}
+        with self._database.read() as connection:
+            return Entry(connection, occasion).given()
+
+    def touched_by(self, occasion: Occasion, most: int) -> list[Touched]:
+        """Return the files that an occasion's listener touched last, newest first."""
+        return self._touches("listener = ?", _listener_key(occasion), most)
+
+    def touched_since(self, stamp: int, most: int = -1) -> list[Touched]:
+        """Return the files that any listener has touched since a time, newest first."""
+        return self._touches("stamp >= ?", stamp, most)
+
+    def latest(self, most: int) -> list[Delivered]:
+        """Return the last deliveries, newest first."""
+        if not self.path.exists():
+            return []
+        query = """SELECT stamp, kind, client, conversation, agent, tokens, facts
+            FROM deliveries ORDER BY row DESC LIMIT ?"""
+        with self._database.read() as connection:
+            rows = fetch(connection, query, (most,))
+        found = []
+        for stamp, kind, client, conversation, agent, tokens, listed in rows:
+            at, facts = times.from_stamp(stamp), [Given(**fact) for fact in json.loads(listed)]
+            found.append(Delivered(at, kind, client, conversation, agent, tokens, facts))
+        return found
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _touches(self, condition: str, value: object, most: int) -> list[Touched]:
+        if not self.path.exists():
+            return []
+        source = f"touches WHERE {condition} ORDER BY stamp DESC LIMIT ?"
+        with self._database.read() as connection:
+            return list(select(connection, Touched, source, value, most))
+
+
+def _listener(connection: apsw.Connection, occasion: Occasion) -> Listener:
+    key = _listener_key(occasion)
+    found = list(select(connection, Listener, "listeners WHERE listener = ?", key))
+    return found[0] if found else Listener(key)
+
+
+def _listener_key(occasion: Occasion) -> str:
+    """Name a conversation or sub-agent. The client is left out, since two may run one hook."""
+    return json.dumps([occasion.conversation, occasion.agent])
+
+
+def _names(occasion: Occasion) -> tuple[str, str, str]:
+    return _text(occasion.client), _text(occasion.conversation), _text(occasion.agent)
+
+
+def _text(name: object) -> str:
+    """Return a name or a path as text that SQLite can store."""
+    return str(name).encode(errors="replace").decode()
