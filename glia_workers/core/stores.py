@@ -16,6 +16,7 @@ from glia_workers.core.model.fact import Draft, Fact
 from glia_workers.core.project.paths import SCOPES, STATE_FOLDER, Project, require_scope, scope_flag
 from glia_workers.core.project.team_settings import FOLDERS
 from glia_workers.core.store.code_index.store import Index
+from glia_workers.core.store.conversations.store import ConversationStore
 from glia_workers.core.store.deliveries import DeliveryLog
 from glia_workers.core.store.embeddings.vectors import Vectors
 from glia_workers.core.store.facts.records import Version
@@ -35,6 +36,7 @@ class Stores:
         self.project = project
         self.index = Index(project.index)
         self.vectors = Vectors(project.vectors)
+        self.conversations = ConversationStore(project.conversations)
         self.shelves = {scope: Shelf(project.backups(scope), scope) for scope in SCOPES}
         self.facts = {
             scope: FactStore(
@@ -183,6 +185,7 @@ class Stores:
     def close(self) -> None:
         self.index.close()
         self.vectors.close()
+        self.conversations.close()
         for log in self._delivery_logs.values():
             log.close()
         for store in self.facts.values():

@@ -11,7 +11,14 @@ from glia_workers.core.project.team_settings import Team
 from glia_workers.core.system import deletions, git
 
 STATE_FOLDER = ".glia"
-DATABASE_NAMES = ("store.db", "index.db", "queue.db", "vectors.db", "deliveries.db")
+DATABASE_NAMES = (
+    "store.db",
+    "index.db",
+    "queue.db",
+    "vectors.db",
+    "conversations.db",
+    "deliveries.db",
+)
 SCOPES = ("project", "global")
 
 
@@ -78,6 +85,20 @@ class Project:
         return (state if state.is_dir() else self.home) / "deliveries.db"
 
     @property
+    def conversations(self) -> Path:
+        """The database of conversations, which all worktrees share, in team mode or out of it."""
+        return self.owner / STATE_FOLDER / "conversations.db"
+
+    @property
+    def conversation_backups(self) -> Path:
+        return self._all_backups / "conversations"
+
+    @property
+    def capture_choices(self) -> Path:
+        """The folder that says whose conversations are kept. No repository can write to it."""
+        return self.home / "capture" / self._all_backups.name
+
+    @property
     def inbox(self) -> Path:
         """The folder from which dropped files are learned as facts."""
         return self.state / "inbox"
@@ -118,9 +139,14 @@ class Project:
         """Return the folder of a scope's backups. It is in the home folder, outside the project."""
         if scope == "global":
             return self.home / "backups" / "global"
+        return self._all_backups / self._mode_folder
+
+    @property
+    def _all_backups(self) -> Path:
+        """The folder of this project's backups, whose name is unique to the project."""
         name = re.sub(r"[^A-Za-z0-9]+", "-", self.owner.name).strip("-")[:40]
         place = hashlib.sha256(os.fsencode(self.owner)).hexdigest()[:12]
-        return self.home / "backups" / f"{name or 'project'}-{place}" / self._mode_folder
+        return self.home / "backups" / f"{name or 'project'}-{place}"
 
     @property
     def _mode_folder(self) -> str:

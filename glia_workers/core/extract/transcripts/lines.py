@@ -1,0 +1,126 @@
+"""Streaming the lines of a transcript, which may be gigabytes long and still being written."""
+
+import codecs
+import io
+import json
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, cast
+
+import zstandard
+
+from glia_workers.core.errors import InputError
+from glia_workers.core.extract.transcripts.rows import Row
+from glia_workers.core.model.conversation import Bookmark, digest
+from glia_workers.core.system import file_stat
+
+# A longer line is skipped. Parsing takes several times its size, and words are never so many.
+LONGEST_LINE = 24 * 2**20
+_BUFFER = 2**18  # bytes
+_PROOF_BYTES = 256  # from each end of what was read, by which a rewritten file is told
+_ZSTD = b"\x28\xb5\x2f\xfd"
+_decode_json = json.JSONDecoder(strict=False).decode
+
+
+class TooLargeError(InputError):
+    """A file cannot be streamed, and is too large to be read whole."""
+
+
+class Lines:
+    """An open transcript. `offset` is where the lines that were taken end."""
+
+    def __init__(self, file: IO[bytes], stream: IO[bytes]) -> None:
+        self._file = file
+        self._stream = stream  # the same as `file`, unless that must be unpacked or decoded
+        self.stat = os.fstat(file.fileno())
+        self.offset = 0
+        self.too_long = 0  # the number of lines that were skipped
+
+    def resume(self, bookmark: Bookmark) -> bool:
+        """Go on from a bookmark. Return False, and stay at the start, if the file is another."""
+        if not bookmark.proof or bookmark.proof != self._proof(bookmark.offset):
+            return False
+        self.offset = bookmark.offset
+        if self._stream is self._file:
+            self._file.seek(self.offset)
+        else:
+            self._stream = io.BytesIO()  # it was read to its end
+        return True
+
+    def proof(self, *, is_at_end: bool) -> str:
+        """Return what a bookmark needs to resume here. A packed file has it only at the end."""
+        return self._proof(self.offset) if is_at_end or self._stream is self._file else ""
+
+    def __iter__(self) -> Iterator[bytes]:
+        """Yield each line. A last one that is half written is left for the next reading."""
+        readline = self._stream.readline
+        while line := readline(LONGEST_LINE):
+            size = len(line)
+            if line[-1:] == b"\n" or (size < LONGEST_LINE and parse(line) is not None):
+                self.offset += size
+                yield line
+                continue
+            while line and line[-1:] != b"\n" and size >= LONGEST_LINE:
+                size += len(line := readline(_BUFFER))
+            if line[-1:] != b"\n":
+                return
+            self.offset += size
+            self.too_long += 1
+
+    def _proof(self, offset: int) -> str:
+        if self._stream is not self._file:
+            return file_stat.of(self.stat)
+        position, ends = self._file.tell(), []
+        for start in (0, max(offset - _PROOF_BYTES, 0)):
+            self._file.seek(start)
+            ends.append(self._file.read(min(offset, _PROOF_BYTES)).hex())
+        self._file.seek(position)
+        return digest(*ends).hex()
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Lines]:
+    """Open a transcript. Raise InputError if it cannot be read, now or later in the block."""
+    try:
+        with ExitStack() as stack:
+            file = stack.enter_context(path.open("rb", _BUFFER))
+            yield Lines(file, _as_utf8_lines(file, path))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    except zstandard.ZstdError as error:
+        raise InputError(f"cannot unpack {path}: {error}") from error
+
+
+def parse(line: bytes) -> Row | None:
+    """Return the JSON object on a line, or None if it has none."""
+    try:
+        row = _decode_json(line.decode("utf-8", "replace").removeprefix("\ufeff"))
+    except (ValueError, RecursionError):
+        return None
+    return row if isinstance(row, dict) else None
+
+
+def _as_utf8_lines(file: IO[bytes], path: Path) -> IO[bytes]:
+    """Return a file's content as UTF-8 with one object a line. Usually that is the file itself."""
+    start = file.read(64)
+    file.seek(0)
+    if start.startswith(_ZSTD):
+        unpacked = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
+        return io.BufferedReader(cast("io.RawIOBase", unpacked), _BUFFER)
+    is_utf16 = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # from PowerShell
+    if not is_utf16 and not _is_spread_out(start):
+        return file
+    if os.fstat(file.fileno()).st_size >= LONGEST_LINE:
+        limit = f"{LONGEST_LINE // 2**20} MB"
+        raise TooLargeError(f"{path} is over {limit}, so it must be UTF-8 with one row a line")
+    data = file.read()
+    if is_utf16:
+        data = data.decode("utf-16", "replace").encode()
+    return io.BytesIO(data.replace(b"\n", b" ") if _is_spread_out(data[:64]) else data)
+
+
+def _is_spread_out(start: bytes) -> bool:
+    """Return whether a file is one JSON object over many lines, as Gemini CLI used to write."""
+    return start.removeprefix(codecs.BOM_UTF8).lstrip().partition(b"\n")[0].strip() == b"{"

@@ -1,0 +1,1 @@
+"""Holds the conversations that were read from clients' transcripts."""

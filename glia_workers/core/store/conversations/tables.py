@@ -1,0 +1,83 @@
+"""The tables of the conversation store. `core/store/schema` says how a format changes."""
+
+from glia_workers.core.store.sqlite.migrations import Schema
+
+_TABLES = """
+CREATE TABLE meta (epoch TEXT NOT NULL, revision INTEGER NOT NULL);
+INSERT INTO meta VALUES (lower(hex(randomblob(8))), 0);
+
+CREATE TABLE conversations (
+    row INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT NOT NULL UNIQUE,
+    client TEXT NOT NULL,
+    session TEXT NOT NULL,
+    folder TEXT,
+    branch TEXT,
+    started INTEGER NOT NULL,
+    ended INTEGER NOT NULL,
+    title TEXT NOT NULL,
+    turns INTEGER NOT NULL
+);
+CREATE INDEX conversations_by_end ON conversations (ended);
+CREATE INDEX conversations_by_session ON conversations (session);
+
+CREATE TABLE turns (
+    row INTEGER PRIMARY KEY AUTOINCREMENT,  -- never reused, so readers can cache by it
+    conversation INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    slot BLOB NOT NULL,
+    speaker TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    branch TEXT,
+    files TEXT NOT NULL,       -- JSON
+    text TEXT NOT NULL
+);
+CREATE UNIQUE INDEX turns_in_order ON turns (conversation, position);
+CREATE UNIQUE INDEX turns_by_slot ON turns (conversation, slot);
+CREATE INDEX turns_by_branch ON turns (branch, conversation) WHERE branch NOT NULL;
+CREATE INDEX edits_in_order ON turns (conversation, position, at, files) WHERE files != '[]';
+CREATE INDEX edits_by_time ON turns (at, conversation, position, files) WHERE files != '[]';
+
+-- A hash of each turn, by which a copy of it in another conversation is known. Those of a forgotten
+-- conversation stay, so that its words do not come back with a fork of it.
+CREATE TABLE marks (
+    mark BLOB NOT NULL, conversation TEXT NOT NULL, at INTEGER NOT NULL,
+    PRIMARY KEY (mark, conversation)
+) WITHOUT ROWID;
+CREATE TABLE forgotten (id TEXT PRIMARY KEY) WITHOUT ROWID;
+
+CREATE TABLE bookmarks (
+    source TEXT PRIMARY KEY,
+    conversation TEXT NOT NULL,  -- the latest that was read from it
+    offset INTEGER NOT NULL,
+    proof TEXT NOT NULL,
+    state TEXT NOT NULL,
+    unreadable INTEGER NOT NULL
+) WITHOUT ROWID;
+
+-- The search index, as the other stores have it. Each turn is one of its glyphs.
+CREATE TABLE pending (
+    glyph INTEGER PRIMARY KEY,
+    traits BLOB NOT NULL,
+    counts BLOB NOT NULL,
+    keys BLOB NOT NULL,
+    terms TEXT NOT NULL
+);
+CREATE TABLE segments (
+    row INTEGER PRIMARY KEY AUTOINCREMENT,
+    traits BLOB NOT NULL,
+    keys BLOB NOT NULL,
+    starts BLOB NOT NULL,
+    terms TEXT NOT NULL
+);
+CREATE TABLE blocks (row INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE liveness (segment INTEGER PRIMARY KEY, bits BLOB NOT NULL);
+CREATE TABLE slots (glyph INTEGER PRIMARY KEY, segment INTEGER NOT NULL, slot INTEGER NOT NULL);
+"""
+
+CONVERSATIONS = Schema(
+    name="conversation store",
+    application_id=int.from_bytes(b"GLIc"),
+    migrations=(_TABLES,),
+    remedy="run `glia doctor --repair`",
+)
