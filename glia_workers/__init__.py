@@ -4,7 +4,6 @@ These names and those in `glia_workers.results` are public. All other modules ar
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from glia_workers.core.errors import (
     ConflictError,
@@ -14,6 +13,7 @@ from glia_workers.core.errors import (
     UnavailableError,
 )
 
+TYPE_CHECKING = False  # every hook imports this module, and typing is slow to import
 if TYPE_CHECKING:
     from glia_workers.client.memory import Memory
     from glia_workers.core.model.fact import Fact

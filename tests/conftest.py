@@ -64,6 +64,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "user" / ".config"))
     monkeypatch.setenv("GLIA_HOME", str(tmp_path / "Zoë's #2 home 100%"))
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # as `glia` does, for the tests' own scripts
+    monkeypatch.setenv("GLIA_HOOK_SECONDS", "100")  # a hook that gives up ends its process
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     # Otherwise each of the hundreds of processes that tests start would compile the package again.
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)

@@ -18,7 +18,7 @@ from glia_workers.core.errors import GliaError
 # The headings of `glia --help`, each with its commands in the order shown.
 _SECTIONS = {
     "Everyday": "recall context ask learn scan list status dashboard",
-    "Coding agents": "setup mcp token session-start",
+    "Coding agents": "setup mcp token event session-start",
     "Managing facts": "show history confirm forget undo pin relabel link outcome end-session",
     "Improving it": "feedback conflicts think embeddings",
     "Sharing facts": "snapshot hook export import team",
@@ -28,7 +28,7 @@ _SECTIONS = {
 }
 # The modules in `commands/`, each with its commands. Running a command imports only its module.
 _MODULES = {
-    "agents": "mcp token session-start",
+    "agents": "mcp token event session-start",
     "amend": "show history forget undo confirm pin relabel link outcome end-session",
     "dashboard": "dashboard",
     "facts": "learn import",

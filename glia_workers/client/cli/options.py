@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from glia_workers.client.cli import output
+from glia_workers.client.hooks import events
 from glia_workers.core.model.fact import LAYERS
 from glia_workers.core.model.kinds import KINDS
 from glia_workers.core.project.paths import SCOPES, Project
@@ -36,6 +37,12 @@ in_scope = click.option(
 )
 yes = click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
 no_wait = click.option("--no-wait", is_flag=True, help="Return as soon as it is safely queued.")
+without = click.option(
+    "--without",
+    multiple=True,
+    type=click.Choice(events.KINDS),
+    help="Turn this kind of hook off. Can be repeated.",
+)
 
 if_revision = click.option(
     "--if-revision",

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from glia_workers.client.hooks.listener import answering_hooks
 from glia_workers.client.mcp.readers import Readers
 from glia_workers.client.memory import Memory
 from glia_workers.core.errors import AmbiguousIdError, GliaError, InputError
@@ -81,11 +82,12 @@ class Workspace:
         return self._named or any(map(os.path.lexists, marks))
 
     def keep_current(self) -> None:
-        """Keep a watcher and workers running until `close`, if the folder is surely a project."""
+        """If the folder is surely a project, keep it indexed and answer hooks until `close`."""
         with self._lock:
             if self._watching_since is None and self.is_known_project:
                 self._watching_since = time.monotonic()
                 self._stack.enter_context(self.memory.kept_current())
+                self._stack.enter_context(answering_hooks(self.project, self._readers.lent))
 
     def index_notes(self) -> list[str]:
         """Say why an answer about code may be incomplete, after a short wait for a new watcher."""

@@ -14,7 +14,12 @@ from glia_workers.core.errors import InputError
 from glia_workers.core.system import files
 
 NAME, _PACKAGE = "glia", "glia_workers"
-_OUR_HOOK = re.compile(r"-m glia_workers (--home .+ )?session-start ")
+# Our hook as this release installs it, as 0.1.0 did, and as a user would write it.
+_OUR_HOOK = re.compile(
+    r"-m glia_workers\.client\.hooks "
+    r"|-m glia_workers (--home .+ )?(session-start|event) "
+    r"|(^|[/ ])glia (--home .+ )?event "
+)
 _BEGIN, _END = "<!-- glia:begin -->", "<!-- glia:end -->"
 _TOML_KEYS = r"(?:\s*^[^#\[\s].*\n?)*"  # the lines up to the next comment or table
 # The encoding that each byte order mark stands for. The empty mark comes last and always matches.
@@ -137,12 +142,17 @@ class TomlServer(_Server):
 
 @dataclass(frozen=True, slots=True)
 class Hook:
-    """Our start-up hook, in the list for `event` in a client's JSON file of hooks."""
+    """Our hook, in the list for `event` in a client's JSON file of hooks."""
 
     path: Path
     event: str
     entry: dict[str, Any]
     is_versioned: bool = False  # whether the file needs `"version": 1`
+
+    @property
+    def place(self) -> tuple[Path, str]:
+        """Where it stands, whatever its command."""
+        return self.path, self.event
 
     def add(self, text: str) -> str:
         """Add our hook, in place of any other form of it."""
@@ -160,7 +170,7 @@ class Hook:
         for place, group in reversed(list(enumerate(self._listed(text)))):
             keys = ("hooks", self.event, place)
             inner = jsonc.get(text, (*keys, "hooks")) or [group]
-            ours = [n for n, hook in enumerate(inner) if _OUR_HOOK.search(str(hook))]
+            ours = [n for n, hook in enumerate(inner) if _our_command(hook)]
             if len(ours) == len(inner):
                 text = jsonc.delete(text, keys)
                 continue
@@ -170,10 +180,37 @@ class Hook:
             return jsonc.delete(text, ("version",))
         return text
 
+    def commands(self, text: str) -> list[str]:
+        """Return the command of each hook of ours that the file lists for our event."""
+        groups = [group for group in self._listed(text) if isinstance(group, dict)]
+        hooks = [hook for group in groups for hook in group.get("hooks") or [group]]
+        return list(filter(None, map(_our_command, hooks)))
+
     def _listed(self, text: str) -> list[Any]:
         """Return the hooks, or groups of hooks, that the file lists for our event."""
         found = jsonc.get(text, ("hooks", self.event))
         return found if isinstance(found, list) else []
+
+
+@dataclass(frozen=True, slots=True)
+class Plugin:
+    """A file that is wholly ours, in a client's folder of plugins."""
+
+    path: Path
+    text: str
+
+    @property
+    def place(self) -> Path:
+        """Where it stands, whatever its text."""
+        return self.path
+
+    def add(self, text: str) -> str:
+        if text.strip() and _PACKAGE not in text:
+            raise ValueError("it is another program's plugin; rename or remove that one first")
+        return self.text
+
+    def remove(self, text: str) -> str:
+        return "" if _PACKAGE in text else text
 
 
 @dataclass(frozen=True, slots=True)
@@ -222,6 +259,22 @@ def apply(adding: Iterable[Part], removing: Iterable[Part] = ()) -> list[Path]:
     return [file.path for file in files.values() if file.save()]
 
 
+def text_of(path: Path) -> str:
+    """Return the text of another program's file, which is empty if there is no such file."""
+    return _File(path).text
+
+
+def mentions_us(path: Path) -> bool:
+    """Return whether a file mentions glia, in UTF-8 or UTF-16.
+
+    Other files are not parsed, because a client that was never set up may have a broken one.
+    """
+    try:
+        return b"glia" in path.read_bytes().replace(b"\0", b"")
+    except OSError:
+        return False
+
+
 class _File:
     """A text file being edited.
 
@@ -264,10 +317,12 @@ def _values_to_set(entry: dict[str, Any], old: Any) -> list[tuple[tuple[str, ...
 
     If the `old` entry gives glia other arguments, those stay.
     """
-    theirs = list(old.get("args", ())) if isinstance(old, Mapping) else []
+    line = "args" if "args" in entry else "command"  # OpenCode lists the program with them
+    theirs = list(old.get(line, ())) if isinstance(old, Mapping) else []
+    theirs = theirs[1:] if line == "command" else theirs
     theirs = theirs[theirs.index(_PACKAGE) + 1 :] if _PACKAGE in theirs else theirs
     if "mcp" in theirs and theirs != ["mcp"]:
-        entry = {**entry, "args": entry["args"][: entry["args"].index(_PACKAGE) + 1] + theirs}
+        entry = {**entry, line: entry[line][: entry[line].index(_PACKAGE) + 1] + theirs}
     values: list[tuple[tuple[str, ...], object]] = []
     for key, value in entry.items():
         if isinstance(value, dict):
@@ -286,7 +341,15 @@ def _is_ours(entry: object) -> bool:
         return True
     if not isinstance(entry, Mapping):
         return False
-    return Path(str(entry.get("command"))).stem == NAME and "mcp" in str(entry.get("args"))
+    line = entry.get("command")
+    program, *arguments = line if line and isinstance(line, list) else (line, entry.get("args"))
+    return Path(str(program)).stem == NAME and "mcp" in str(arguments)
+
+
+def _our_command(hook: object) -> str:
+    """Return the command of a hook's entry if it runs glia, and otherwise ""."""
+    line = str(hook.get("command")) if isinstance(hook, Mapping) else ""
+    return line if _OUR_HOOK.search(line) else ""
 
 
 def _require_ours(entry: object) -> None:

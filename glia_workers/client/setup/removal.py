@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from glia_workers.client.hooks import last_runs
 from glia_workers.client.setup import clients, edits, protocol, startup_hook
 from glia_workers.core.errors import GliaError, ProjectError
 from glia_workers.core.project import git_hooks, registry
@@ -49,9 +50,11 @@ def uninstall(here: Project | None) -> Uninstalled:
         except GliaError as error:
             done.problems.append(str(error).replace(", as was all else", ""))
 
-    for client in map(clients.described, clients.CLIENTS):
+    for name in clients.CLIENTS:
+        client = clients.described(name)
+        last_runs.clear(name)
         for part in (*client.servers, *client.hooks):
-            if _mentions_us(part.path):
+            if edits.mentions_us(part.path):
                 attempt(partial(edits.apply, [], [part]))
     for root in dict.fromkeys([*registry.roots(home), *([here.root] if here else [])]):
         before = len(done.problems)
@@ -123,14 +126,3 @@ def _clean_project(root: Path, attempt: Callable[[_Step], None]) -> list[str]:
     with suppress(ProjectError):  # no repository
         return git_hooks.remove(project)
     return []
-
-
-def _mentions_us(path: Path) -> bool:
-    """Return whether a file mentions glia, in UTF-8 or UTF-16.
-
-    Other files are not parsed, because a client that was never set up may have a broken one.
-    """
-    try:
-        return b"glia" in path.read_bytes().replace(b"\0", b"")
-    except OSError:
-        return False

@@ -40,6 +40,8 @@ class Occasion:
     # Set for a client that may not wait for its start hook. If the conversation has not had the
     # start-up context, it comes with this occasion's facts.
     may_lack_start: bool = False
+    wants_start: bool = True  # False if the user has turned the start-up context off
+    deadline: float | None = None  # the `time.time()` at which the client stops waiting
 
     def __post_init__(self) -> None:
         if self.kind not in get_args(Kind):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from glia_workers.client.setup import clients, jsonc
+from glia_workers.client.setup import clients, commands, jsonc
 from glia_workers.core.project.paths import Project
 from glia_workers.tasks.process import presence
 from tests.support import git, glia, is_alive, report, repository, run, write
@@ -21,6 +21,7 @@ THEIRS = {
     '# about it\n[tui]\ntheme = "dark"\n',
     ".cursor/mcp.json": codecs.BOM_UTF8 + b'{\r\n\t"mcpServers": {\r\n\t\t"db": {}\r\n\t}\r\n}\r\n',
     ".gemini/settings.json": '{\n  "theme": "Zoë"\n}\n'.encode("utf-16"),
+    ".config/opencode/opencode.jsonc": '{\n  // mine\n  "mcp": {\n    "db": {}\n  }\n}\n',
     ".config/zed/settings.json": '// Zed settings\n{\n  "vim_mode": true, // on\n}\n',
 }
 
@@ -88,14 +89,14 @@ def test_a_linked_private_file_stays_linked_and_private(root, tmp_path):
 
 @pytest.mark.parametrize("client", ["claude-code", "codex", "cursor", "vscode", "gemini"])
 def test_the_installed_hook_injects_the_open_projects_context(root, memory, client, monkeypatch):
-    memory.learn("I like tea.", scope="global")
-    memory.learn("Deploys are on Tuesdays.")
+    memory.learn("I like tea.", scope="global", pinned=True)
+    memory.learn("Deploys are on Tuesdays.", pinned=True)
     (root / "src").mkdir()
     run(root, "setup", client)
     hook = clients.described(client).hooks[0]
-    (entry,) = json.loads(hook.path.read_text())["hooks"][hook.event]
     event = {"workspace_roots": [str(root)]} if client == "cursor" else {"cwd": str(root / "src")}
-    line = entry.get("hooks", [entry])[0]["command"]
+    event["hook_event_name"] = hook.event
+    (line,) = hook.commands(hook.path.read_text())
     monkeypatch.delenv("GLIA_HOME")  # a client does not have the shell's variables
     said = subprocess.check_output(
         line, shell=True, cwd=Path.home(), input=json.dumps(event).encode()
@@ -232,7 +233,7 @@ def test_codex_passes_on_our_variables_beside_the_users_and_keeps_their_timeout(
 
 def test_a_line_for_windows_has_no_backslash_and_does_not_open_with_a_quote():
     words = [r"C:\Program Files\py.exe", "-P", "--home", r"D:\O'Neil&co", r"D:\plain"]
-    line = clients.windows_line(words)
+    line = commands.windows_line(words)
     assert line == """C:/"Program Files/py.exe" -P --home D:/"O'Neil&co" D:/plain"""
     assert shlex.split(line) == [word.replace("\\", "/") for word in words]
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from glia_workers.client.cli import options, output
+from glia_workers.client.hooks import events
 from glia_workers.client.setup import clients
 from glia_workers.core.project.paths import Project
 
@@ -101,12 +102,31 @@ def token(action: str, name: str | None, read_only: bool, as_json: bool) -> None
         output.result({"name": name}, f"removed {name}", as_json)
 
 
+@click.command()
+@click.argument("client", type=click.Choice(events.CLIENTS))
+@options.without
+def event(client: str, without: tuple[str, ...]) -> None:
+    """Answer one hook event of a coding agent.
+
+    It reads the event on stdin, and prints the facts that matter now as that client expects them.
+    It never fails, and gives up within two seconds. `glia setup` installs a faster equivalent.
+
+    \b
+    Example:
+      echo '{"hook_event_name": "SessionStart"}' | glia event claude-code
+    """
+    from glia_workers.client.hooks import thin_client
+
+    folder = options.folder()
+    thin_client.run(client, without, str(folder) if folder else None)
+
+
 @click.command("session-start")
 @click.argument("client", type=click.Choice(clients.CLIENTS))
 def session_start(client: str) -> None:
-    """Print the start-up context as a client's hook must.
+    """Print the start-up context, for the hook of release 0.1.
 
-    The hook that `glia setup` installs runs this. It never fails a session.
+    It never fails a session. `glia setup` replaces that hook with those that run `glia event`.
 
     \b
     Example:
@@ -114,9 +134,4 @@ def session_start(client: str) -> None:
     """
     from glia_workers.client.setup import startup_hook
 
-    event, text = startup_hook.read_event(), ""
-    try:
-        text = startup_hook.context(client, event, options.folder())
-    except Exception as error:  # noqa: BLE001 - the command boundary
-        output.note(f"glia has no context to give: {error}")
-    output.dump(startup_hook.answer(client, event, text))
+    startup_hook.run(client, options.folder())

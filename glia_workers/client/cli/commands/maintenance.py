@@ -1,6 +1,7 @@
 """Commands that back up, restore, check and compact the memory."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import click
 
@@ -99,6 +100,10 @@ def doctor(deep: bool, repair: bool, backup: str | None, as_json: bool) -> None:
     """
     with output.progress("Checking") as progress:
         health = options.opened(backup).doctor(deep=deep, repair=repair, progress=progress)
+    if not backup:
+        from glia_workers.client.setup import hook_health
+
+        health = replace(health, findings=[*health.findings, *hook_health.findings()])
     if as_json:
         output.dump(health)
     else:

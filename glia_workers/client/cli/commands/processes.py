@@ -1,5 +1,7 @@
 """Commands that run the watcher and the workers."""
 
+from contextlib import ExitStack, nullcontext
+
 import click
 
 from glia_workers.client.cli import options, output
@@ -15,14 +17,19 @@ _attached = click.option("--attached", is_flag=True, help="Also stop when stdin 
 def up(workers: int | None, detach: bool, attached: bool, as_json: bool) -> None:
     """Index the project and keep it current.
 
-    Runs a watcher and workers, and restarts any that dies or hangs.
+    Runs a watcher and workers, and restarts any that dies or hangs. It also answers agents' hooks.
 
     \b
     Example:
       glia up --detach
     """
     memory = options.memory()
-    processes = memory.up(workers=workers, detach=detach, attached=attached)
+    with ExitStack() as stack:
+        if not detach and not attached:  # an agent's server answers hooks itself
+            from glia_workers.client.hooks.listener import answering_hooks
+
+            stack.enter_context(answering_hooks(options.project(), lambda: nullcontext(memory)))
+        processes = memory.up(workers=workers, detach=detach, attached=attached)
     if as_json:
         output.dump({"processes": processes})
     elif detach:

@@ -2,13 +2,15 @@
 
 import json
 import sys
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
 import click
 
 from glia_workers.client.cli import options, output
-from glia_workers.client.setup import clients, edits, protocol
+from glia_workers.client.hooks import events, last_runs
+from glia_workers.client.setup import clients, commands, edits, protocol
 from glia_workers.core.errors import ProjectError
 from glia_workers.core.project import registry
 
@@ -27,7 +29,8 @@ class _Client(click.Choice[str]):
 @click.argument("client", type=_Client([*clients.CLIENTS, "generic"]), metavar="CLIENT")
 @click.option("--print", "only_print", is_flag=True, help="Show what would be added, and where.")
 @click.option("--remove", is_flag=True, help="Take it out again.")
-@click.option("--no-hook", is_flag=True, help="Do not inject the context when a session starts.")
+@click.option("--no-hook", is_flag=True, help="Install no hooks, so that nothing comes unasked.")
+@options.without
 @click.option(
     "--protocol/--no-protocol",
     "with_protocol",
@@ -40,17 +43,19 @@ def setup(
     only_print: bool,
     remove: bool,
     no_hook: bool,
+    without: tuple[str, ...],
     with_protocol: bool | None,
     as_json: bool,
 ) -> None:
     """Give a coding agent the memory, in every project.
 
-    CLIENT is claude-code, codex, cursor, vscode, gemini, windsurf or zed. `generic` prints what
-    any other client needs, or an agent with only a shell.
+    CLIENT is claude-code, codex, cursor, vscode, gemini, opencode, windsurf or zed. `generic`
+    prints what any other client needs, or an agent with only a shell.
 
     \b
     Example:
       glia setup claude-code --protocol
+      glia setup codex --without prompt
       glia setup zed --print
     """
     if only_print and remove:
@@ -60,9 +65,8 @@ def setup(
             raise click.UsageError("`generic` installs nothing but the --protocol")
         _print_generic(as_json)
         return
-    target = clients.described(client) if client != "generic" else clients.Client("The agent", [])
-    kept, dropped = ([], target.hooks) if no_hook else (target.hooks, [])
-    parts: list[edits.Part] = [*target.servers, *kept]
+    target, dropped = _target(client, () if remove else events.KINDS if no_hook else without)
+    parts: list[edits.Part] = [*target.servers, *target.hooks]
     if with_protocol is None and not (only_print or remove or as_json):
         with_protocol = _offer_protocol(target.rules)
     project = options.project() if with_protocol else None
@@ -74,6 +78,8 @@ def setup(
     if project and not remove:
         registry.note(project)
     changed = edits.apply([], parts) if remove else edits.apply(parts, dropped)
+    if remove:
+        last_runs.clear(client)
     if as_json:
         output.dump({"client": client, "changed": list(map(str, changed))})
         return
@@ -102,7 +108,7 @@ def setup(
 def uninstall(delete_facts: bool, yes: bool, as_json: bool) -> None:
     """Take glia out of every client and project, and keep the facts.
 
-    Removes client entries, start-up hooks, git hooks and protocol blocks.
+    Removes client entries and hooks, git hooks and protocol blocks.
 
     \b
     Example:
@@ -159,6 +165,15 @@ def completion(shell: str) -> None:
     click.echo(completer(root, {}, "glia", "_GLIA_COMPLETE").source())
 
 
+def _target(name: str, without: Collection[str]) -> tuple[clients.Client, list[edits.Part]]:
+    """Return a client with the hooks that it needs, and the hooks that it does not need."""
+    if name == "generic":
+        return clients.Client("The agent", []), []
+    target = clients.described(name, without)
+    needed = {hook.place for hook in target.hooks}
+    return target, [hook for hook in clients.described(name).hooks if hook.place not in needed]
+
+
 def _offer_protocol(rules: str) -> bool | None:
     """Ask whether to add the protocol block, and return the answer.
 
@@ -191,7 +206,10 @@ def _print_parts(parts: list[edits.Part], as_json: bool) -> None:
 
 def _print_generic(as_json: bool) -> None:
     """Print what is needed to set up any other client by hand."""
-    servers, start = {edits.NAME: clients.entry()}, clients.shell_line("context")
+    servers, start = (
+        {edits.NAME: clients.entry()},
+        commands.quoted(commands.glia(*commands.home_option(), "context")),
+    )
     if as_json:
         output.dump({"mcpServers": servers, "context": start, "protocol": protocol.TEXT})
         return

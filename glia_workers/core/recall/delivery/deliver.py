@@ -1,5 +1,6 @@
 """One delivery: choose the facts for an occasion, drop those already given, and record the rest."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -53,8 +54,12 @@ def deliver(
 
     with log.entry(occasion) as entry:
         had_start = _start_after_any_compaction(occasion, entry)
-        entry.note_occasion("given" if is_start else had_start)
         entry.note_touches(root, touched)
+        if occasion.deadline is not None and time.time() > occasion.deadline:
+            # Nobody would hear it, so it must not count as given.
+            entry.note_occasion("owed" if is_start and had_start != "given" else had_start)
+            return Delivery()
+        entry.note_occasion("given" if is_start else had_start)
         remarks = [] if had_start == "given" else start.remarks
         packed, text = _pack([*chosen, *start.offers], entry.given(), remarks)
         facts = [Given(offer.fact.id, offer.fact.scope, offer.why) for offer in packed]
@@ -67,7 +72,7 @@ def deliver(
 
 def _is_due_a_start(occasion: Occasion, listener: Listener) -> bool:
     """Return whether an occasion is to carry the start-up context."""
-    if occasion.kind in ("compacting", "stop"):
+    if occasion.kind in ("compacting", "stop") or not occasion.wants_start:
         return False
     is_missed = occasion.may_lack_start and bool(occasion.conversation) and not listener.start
     return occasion.kind in ("start", "compacted") or listener.start == "owed" or is_missed

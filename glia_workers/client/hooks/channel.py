@@ -1,0 +1,116 @@
+"""The channel between a hook and a warm process: where it is, and the hook's end of it.
+
+A warm process listens on a Unix socket, in a folder that only the user can enter. That folder is
+not in the project: macOS allows a socket's path only 104 bytes, some file systems hold no sockets,
+and a repository must have no say in where prompts are sent. Nor does it follow TMPDIR, since a
+client may give its server and its hooks different variables.
+
+On Windows it is a named pipe, to which only its creator and administrators can write. The user's
+own temporary folder then holds an empty file with the pipe's name, which nobody else can guess.
+"""
+
+from __future__ import annotations
+
+import os
+import socket
+import stat
+import sys
+import zlib
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+    from typing import Any
+
+ACCEPTED = b"yes"  # a warm process's answer to a greeting, if the project is its own
+_LENGTH_BYTES = 4  # before each message, as `multiprocessing.connection` frames them
+
+
+def folder() -> str:
+    """Return the folder that lists this user's warm processes."""
+    if sys.platform == "win32":
+        return os.path.expanduser(r"~\AppData\Local\Temp\glia")
+    return f"/tmp/glia-{os.geteuid()}"
+
+
+def is_private(path: str) -> bool:
+    """Return whether a path is a real folder of this user's, which nobody else can enter."""
+    found = os.lstat(path)
+    if sys.platform == "win32":
+        return stat.S_ISDIR(found.st_mode)
+    return stat.S_ISDIR(found.st_mode) and found.st_uid == os.geteuid() and not found.st_mode & 0o77
+
+
+def prefix(root: str) -> str:
+    """Return how the names of a project's warm processes start. Two projects may share one."""
+    return f"{zlib.crc32(os.fsencode(os.path.normcase(root))):08x}-"
+
+
+def address(name: str) -> str:
+    """Return the address of the warm process that is listed under a name."""
+    return rf"\\.\pipe\glia-{name}" if sys.platform == "win32" else f"{folder()}/{name}"
+
+
+def addresses_around(start: str) -> list[str]:
+    """Return the addresses of the warm processes for a folder and those above it, nearest first."""
+    try:
+        names = sorted(os.listdir(folder())) if is_private(folder()) else []
+    except OSError:
+        return []
+    found: list[str] = []
+    while True:
+        ours = prefix(start)
+        found += [address(name) for name in names if name.startswith(ours)]
+        start, last = os.path.split(start)
+        if not last:
+            return found
+
+
+def connect(address: str, seconds: float) -> _Socket | Connection[Any, Any]:
+    """Connect to a warm process, or raise OSError."""
+    if sys.platform == "win32":
+        from multiprocessing.connection import Client
+
+        return Client(address)
+    return _Socket(address, seconds)
+
+
+class _Socket:
+    """What a hook needs of `multiprocessing.connection.Client`, which takes too long to import."""
+
+    def __init__(self, address: str, seconds: float) -> None:
+        self._socket = socket.socket(socket.AF_UNIX)
+        self._socket.settimeout(seconds)
+        try:
+            self._socket.connect(address)
+        except OSError:
+            self._socket.close()
+            raise
+
+    def send_bytes(self, data: bytes) -> None:
+        self._socket.sendall(len(data).to_bytes(_LENGTH_BYTES) + data)
+
+    def poll(self, seconds: float) -> bool:
+        """Return whether there is something to receive, after waiting up to so long."""
+        self._socket.settimeout(seconds)
+        try:
+            self._socket.recv(1, socket.MSG_PEEK)
+        except TimeoutError:
+            return False
+        finally:
+            self._socket.settimeout(None)
+        return True
+
+    def recv_bytes(self) -> bytes:
+        return self._exactly(int.from_bytes(self._exactly(_LENGTH_BYTES)))
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def _exactly(self, count: int) -> bytes:
+        data = b""
+        while len(data) < count:
+            if not (more := self._socket.recv(count - len(data))):
+                raise EOFError
+            data += more
+        return data
