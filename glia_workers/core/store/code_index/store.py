@@ -19,7 +19,7 @@ from glia_workers.core.store.base import Basis, Cache, Snapshot, Store, Stored
 from glia_workers.core.store.code_index import symbols
 from glia_workers.core.store.code_index.symbols import Rows, SymbolTables
 from glia_workers.core.store.sqlite import copy
-from glia_workers.core.store.sqlite.rows import IN_LIST, fetch, put, select
+from glia_workers.core.store.sqlite.rows import IN_LIST, column, fetch, put, select
 from glia_workers.core.system import files
 from glia_workers.core.text import times
 
@@ -110,6 +110,11 @@ class IndexSnapshot(Snapshot):
             return self._files("true")
         # "0" is the character after "/".
         return self._files("path = ?1 OR (path > ?1 || '/' AND path < ?1 || '0')", under)
+
+    def first_files_under(self, folder: str) -> list[str]:
+        """Return the paths of a few files below a folder, which show that it exists."""
+        query = "SELECT path FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' LIMIT 5"
+        return column(self.connection, query, folder)
 
     def has_files(self) -> bool:
         return bool(self.connection.execute("SELECT EXISTS (SELECT 1 FROM files)").get)
