@@ -1,5 +1,6 @@
 """What the dashboard reads beyond `Memory`. It is no part of the public API."""
 
+from dataclasses import replace
 from typing import Unpack
 
 from glia_workers.client.memory import Memory
@@ -51,6 +52,7 @@ class Browser(Memory):
     def drift(self, id: str) -> Drift | None:
         """Return the code that a fact is about, if any: as it is, and as it was if it changed."""
         fact = self._fact(id, "project")
+        fact = replace(fact, about=self._stores.locate(id, "project").fact.about)  # before any move
         with self._read({"kind": "code"}) as reader:
             anchors = reader.annotator.anchors
             return drift(fact, anchors, self.root) if anchors and fact.about else None

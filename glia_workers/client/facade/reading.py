@@ -87,7 +87,8 @@ class Reading(Base):
             return replace(context.for_query(found.hits, budget, found.past), notes=found.notes)
         with self._read(filters) as reader:
             packed = context.at_start(reader, budget)
-        return replace(packed, notes=self.notes())
+            unread = changed_files.note_on(reader.annotator.anchors)
+        return replace(packed, notes=self._for_caller([*self.notes(), *unread]))
 
     def list(
         self, *, stale: bool = False, **filters: Unpack[FilterKeywords]

@@ -1,14 +1,19 @@
 """What is left of code when its formatting and comments are taken away.
 
 This is lexical, so that a reader can use it without a parser. It errs towards calling code changed.
+
+Facts store fingerprints, and teammates on release 0.1.0 compare them, so `tokens` never changes.
+Where it misreads code, a fact also stores a *correction*: `OLD~NEW`, the hash of what `tokens`
+gives and that of what `exact_tokens` gives. The new hash then decides.
 """
 
 import hashlib
 import re
+from collections.abc import Sequence
 from keyword import iskeyword
 from pathlib import PurePosixPath
 
-from glia_workers.core.extract import lexer, sniffing
+from glia_workers.core.extract import lexer, literals, sniffing
 
 _INDENTED = {".py", ".pyi", ".pyw", ".ipynb", ".yaml", ".yml"}
 # Formatters put parentheses around a whole expression when they wrap it.
@@ -32,7 +37,38 @@ def tokens(path: str, text: str) -> list[str]:
     if not (pattern := lexer.for_suffix(suffix)):
         return re.findall(r"\w+|\S", text)
     text = f"\n{text}\n"
-    found = [text[start:end] for start, end, is_token in lexer.pieces(pattern, text) if is_token]
+    pieces = lexer.pieces(pattern, text)
+    return _normalised(suffix, [text[start:end] for start, end, is_token in pieces if is_token])
+
+
+def exact_tokens(path: str, text: str, found: list[str]) -> list[str]:
+    """Return the tokens of code as they should be, given what `tokens` has found in it."""
+    suffix = PurePosixPath(path).suffix.lower()
+    if suffix in literals.SUFFIXES:
+        found = _normalised(suffix, literals.tokens(suffix, f"\n{text}\n"))
+    if not lexer.has_type_arguments(suffix):
+        return found
+    # A formatter ends the type arguments that it wraps with a comma.
+    return [a for a, b in zip(found, [*found[1:], ""], strict=False) if (a, b) != (",", ">")]
+
+
+def correction(path: str, text: str, found: list[str]) -> str:
+    """Return the correction of the fingerprint of these tokens, or "" if they are right."""
+    exact = exact_tokens(path, text, found)
+    return "" if exact == found else f"{digest(found)}~{digest(exact)}"
+
+
+def is_among(taken: str, stored: Sequence[str]) -> bool:
+    """Return whether a hash, or a correction, is of the same code as any stored one."""
+    old, _, new = taken.partition("~")
+    corrections = [each.partition("~") for each in stored if "~" in each]
+    uncorrected = set(stored).difference(each for each, _, _ in corrections)
+    exact = uncorrected.union(each for _, _, each in corrections)
+    return (new or old) in exact or old in uncorrected
+
+
+def _normalised(suffix: str, found: list[str]) -> list[str]:
+    """Return tokens without what a formatter may change."""
     if suffix.startswith((".py", ".ipynb")):
         _mark_single_tuples(found)
     found = _without_layout(_mark_wrapping(found), indented=suffix in _INDENTED)

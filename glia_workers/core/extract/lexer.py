@@ -1,7 +1,7 @@
 """Cutting code into tokens and comments without a parser, in time that is linear in its length."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 _BLOCK_STRING = r"""\"\"\".*?\"\"\"|'''.*?'''"""
 _REST = r"\n[ \t]*|\w+|\S"
@@ -49,10 +49,18 @@ def for_suffix(suffix: str) -> re.Pattern[str] | None:
     return _BY_SUFFIX.get(suffix)
 
 
-def pieces(lexer: re.Pattern[str], text: str) -> Iterator[tuple[int, int, bool]]:
+def has_type_arguments(suffix: str) -> bool:
+    """Return whether a language may put a list of types between `<` and `>`."""
+    return _BY_SUFFIX.get(suffix) in (_SLASH_LEXER, _MARKUP_LEXER)
+
+
+def pieces(
+    lexer: re.Pattern[str], text: str, skip: Callable[[int], int | None] = lambda start: None
+) -> Iterator[tuple[int, int, bool]]:
     """Yield the start and end of each token or comment, and whether it is a token.
 
     A line continuation counts as a comment. An opener that is never closed is punctuation.
+    `skip` may give the end of a token that starts at a position, in place of the lexer's piece.
     """
     # If one opener finds no closer, then neither would those like it that its search passed.
     unclosed_until = dict.fromkeys(_BODIES, 0)
@@ -60,7 +68,9 @@ def pieces(lexer: re.Pattern[str], text: str) -> Iterator[tuple[int, int, bool]]
     while found := lexer.search(text, end):
         (start, end), token = found.span(), found[1]
         is_token = token is not None
-        if token in _BODIES:
+        if whole := skip(start):
+            end, is_token = whole, True
+        elif token in _BODIES:
             body = _BODIES[token].match(text, end) if start >= unclosed_until[token] else None
             if body and body[1]:
                 end, is_token = body.end(), token != "/*"

@@ -204,11 +204,11 @@ class Undo(Action, name="undone"):
 class Reanchor(Action, name="reanchored"):
     """Add this release's fingerprint of a fact's unchanged code. `Undo` passes over it."""
 
-    anchor: str
+    anchors: Sequence[str]
     about: str | None = None  # if this release gives the code another name
 
     def edit(self, fact: Fact) -> Fact:
-        anchors = sorted({*fact.anchors, self.anchor})
+        anchors = sorted({*fact.anchors, *self.anchors})
         return replace(fact, anchors=anchors, about=self.about or fact.about)
 
 

@@ -24,7 +24,7 @@ def resolve(pipeline: Pipeline, about: str, scope: str) -> dict[str, Any]:
     path = links.indexed_path(pipeline.project, written)
     with _fresh_anchors(pipeline, path) as anchors:
         place = anchors.resolve(path, symbol.replace("::", "."))
-    return {"about": place.about, "anchors": [place.fingerprint]}
+    return {"about": place.about, "anchors": place.anchors}
 
 
 def current_anchor(pipeline: Pipeline, fact: Fact) -> dict[str, Any]:
@@ -38,7 +38,9 @@ def current_anchor(pipeline: Pipeline, fact: Fact) -> dict[str, Any]:
         if anchors.is_out_of_sight(fact):
             return {}
         place = anchors.locate(fact)
-    return {"about": place.about, "anchors": [place.fingerprint]} if place else {"anchors": [GONE]}
+        if place is None and anchors.files.unread:  # too much has changed to say that it is gone
+            return {}
+    return {"about": place.about, "anchors": place.anchors} if place else {"anchors": [GONE]}
 
 
 @contextmanager
@@ -52,4 +54,4 @@ def _fresh_anchors(pipeline: Pipeline, path: str) -> Iterator[Anchors]:
         if failure := pipeline.queue.run([job]):
             raise failure
     with pipeline.stores.index.read() as index:
-        yield Anchors(index, pipeline.project.root)
+        yield Anchors(index, pipeline.project.root, search_disk=True)

@@ -45,20 +45,24 @@ def _fresh_facts(stores: Stores) -> dict[File, list[tuple[Fact, Place]]]:
     found = defaultdict(list)
     with stores.index.read() as index:
         if files := index.files_of_other_recipes(RECIPE):
-            anchors = Anchors(index, stores.project.root)
+            anchors = Anchors(index, stores.project.root, as_indexed=True)
             for fact in _anchored_facts(stores):
                 place = anchors.locate(fact)
-                if place and place.path in files and place.fingerprint in fact.anchors:
+                if place and place.path in files and not anchors.staleness(fact):
                     found[files[place.path]].append((fact, place))
     return found
 
 
 def _jobs(stores: Stores, file: File, facts: list[tuple[Fact, Place]]) -> list[Job]:
-    """Return a job for each fact whose fingerprint changes, provided that the file has not."""
+    """Return a job for each fact whose fingerprint changes, provided that the file has not.
+
+    If it has, a fact can still be given the anchors of its code as that was indexed.
+    """
     content = _read(stores, file.path)
     of_bytes = file.state.hash.partition("-")[2]  # after the recipe
     if not (content and content.text and content.hash.endswith(of_bytes)):
-        return []
+        lacking = ((fact, old) for fact, old in facts if not {*old.anchors} <= {*fact.anchors})
+        return [reanchor_job(fact, old.anchors) for fact, old in lacking]
     return _reanchor(file.path, content.text, facts)
 
 
@@ -113,8 +117,8 @@ def _reanchor(path: str, text: str, facts: list[tuple[Fact, Place]]) -> list[Job
     for fact, old in facts:
         new = _successor(old, places)
         about = new.about if new.symbol != old.symbol else None
-        if about or new.fingerprint not in fact.anchors:
-            jobs.append(reanchor_job(fact, new.fingerprint, about))
+        if about or not {*new.anchors} <= {*fact.anchors}:
+            jobs.append(reanchor_job(fact, new.anchors, about))
     return jobs
 
 

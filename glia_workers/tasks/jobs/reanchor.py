@@ -14,13 +14,13 @@ from glia_workers.tasks.queue.job import Job, Priority
 class _Payload(TypedDict):
     id: str
     scope: str
-    anchor: str
+    anchors: list[str]
     if_revision: int
     about: NotRequired[str]  # if the code has another name
 
 
-def reanchor_job(fact: Fact, anchor: str, about: str | None = None) -> Job:
-    payload = _Payload(id=fact.id, scope=fact.scope, anchor=anchor, if_revision=fact.revision)
+def reanchor_job(fact: Fact, anchors: list[str], about: str | None = None) -> Job:
+    payload = _Payload(id=fact.id, scope=fact.scope, anchors=anchors, if_revision=fact.revision)
     if about:
         payload["about"] = about
     return REANCHOR.job(f"{fact.scope}:{fact.id}", payload, Priority.IMPORT)
@@ -28,7 +28,7 @@ def reanchor_job(fact: Fact, anchor: str, about: str | None = None) -> Job:
 
 def _mutation(job: Job) -> Amend:
     given: _Payload = job.payload
-    action = Reanchor(given["anchor"], given.get("about"), if_revision=given["if_revision"])
+    action = Reanchor(given["anchors"], given.get("about"), if_revision=given["if_revision"])
     return Amend(job.uuid, job.stamp, given["id"], action)
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from glia_workers.core.extract import code, extraction, file_reader, selection
+from glia_workers.core.extract import code, extraction, file_reader, fingerprint, selection
 from glia_workers.core.extract.chunks import Span, cut
 from glia_workers.core.model.symbols import Symbols
 from glia_workers.core.recall.annotate.places import FilePlaces
@@ -89,3 +89,35 @@ def test_facts_about_what_was_plain_text_stay_fresh_in_a_new_clone(root, memory,
     memory.import_facts(tmp_path / "facts.ndjson")
     memory.scan()
     assert [fact.id for fact in memory.list(stale=True)] == ["b.lua"]
+
+
+@pytest.mark.parametrize("is_scanned_first", [False, True])
+def test_an_old_fact_learns_to_see_past_a_regex(root, memory, monkeypatch, is_scanned_first):
+    text = "function ok(url) {\n  return /:\\/\\//.test(url) && url.length < 5\n}\n"
+    write(root, {"a.js": text})
+    with monkeypatch.context() as earlier:
+        earlier.setattr(fingerprint, "correction", lambda *_: "")
+        for module in (selection, file_reader, carry_over):
+            earlier.setattr(module, "RECIPE", 1)
+        memory.learn("Addresses are short.", id="k", about="a.js:ok")
+    if is_scanned_first:
+        memory.scan()
+    assert not memory.show("k").stale
+    write(root, {"a.js": text.replace("5", "6")})
+    memory.scan()
+    assert memory.show("k").stale
+
+
+def test_a_fact_that_was_confirmed_as_gone_is_tied_to_its_code_again(root, memory, monkeypatch):
+    write(root, {f"src/{name}.py": f"def handler():\n    return {name}\n" for name in "ab"})
+    with monkeypatch.context() as earlier:
+        for module in (selection, file_reader, carry_over):
+            earlier.setattr(module, "RECIPE", 1)
+        memory.scan()
+    lost = {"id": "k", "content": "It handles.", "about": "app/a.py:handler"}
+    memory.import_facts([{**lost, "anchors": ["0" * 12, "gone"]}])
+    assert not memory.show("k").stale
+    memory.scan()
+    assert not memory.show("k").stale
+    write(root, {"src/a.py": "def handler():\n    return 1\n"})
+    assert memory.show("k").stale

@@ -1,56 +1,42 @@
-"""Facts tied to code. Staleness is worked out when reading, from this checkout's index."""
+"""Facts tied to code. Staleness is worked out when reading, from this checkout's files."""
 
 import os
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-
 from glia_workers.core.errors import InputError, UnknownSymbolError
 from glia_workers.core.model.chunk import Chunk
 from glia_workers.core.model.fact import Fact, split_anchor
-from glia_workers.core.model.glyph import Field
-from glia_workers.core.model.glyph_builder import exact_name
+from glia_workers.core.recall.annotate.current_files import CurrentFiles
+from glia_workers.core.recall.annotate.moves import Moves
 from glia_workers.core.recall.annotate.places import FilePlaces, Place
 from glia_workers.core.store.code_index.store import IndexSnapshot
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.system import git
 
 __all__ = ["GONE", "Anchors", "Place", "parts_of"]
 
 GONE = "gone"  # the fingerprint of code that is not there, once someone has confirmed that
-_MOST_CANDIDATES = 100  # files looked at to find where something moved
-
-
-class _Candidates:
-    """The places that code of one name may have moved to, in order of path."""
-
-    def __init__(self, places: Sequence[Place]) -> None:
-        self._by_fingerprint: dict[str, tuple[int, Place]] = {}
-        self._by_symbol: dict[str, list[Place]] = defaultdict(list)
-        for order, place in enumerate(places):
-            self._by_fingerprint.setdefault(place.fingerprint, (order, place))
-            self._by_symbol[place.symbol].append(place)
-
-    def best(self, symbol: str, fingerprints: Sequence[str]) -> Place | None:
-        """Return the first place with one of these fingerprints, or else the only namesake."""
-        if unchanged := [
-            found for each in fingerprints if (found := self._by_fingerprint.get(each))
-        ]:
-            return min(unchanged)[1]
-        namesakes = self._by_symbol.get(symbol, []) if symbol else []
-        return namesakes[0] if len(namesakes) == 1 else None
 
 
 class Anchors:
-    """Finds the code that facts are about in one snapshot of the index, and tells if it changed."""
+    """Finds the code that facts are about, as it is now, and tells if it has changed."""
 
-    def __init__(self, index: IndexSnapshot, root: Path) -> None:
+    def __init__(
+        self,
+        index: IndexSnapshot,
+        root: Path,
+        *,
+        as_indexed: bool = False,
+        search_disk: bool = False,
+    ) -> None:
+        """`CurrentFiles` explains `as_indexed`, and `Moves` explains `search_disk`."""
+        self.files = CurrentFiles(index, root, as_indexed=as_indexed)
         self._index = index
         self._root = root
-        self._files: dict[str, FilePlaces | None] = {}
-        self._candidates: dict[tuple[str, ...], _Candidates] = {}
+        self._moves = Moves(self.files, search_disk=search_disk)
+        self._followed: dict[tuple[str, ...], Place | None] = {}
 
     def resolve(self, path: str, symbol: str) -> Place:
         """Return the place that a user named, or raise InputError with the near matches."""
@@ -59,7 +45,8 @@ class Anchors:
             why = f"is not indexed ({file.state.skipped})" if file else "is no indexed file"
             hint = _did_you_mean(path, [each.path for each in self._index.files()])
             raise InputError(f"{path} {why}{hint}")
-        places = self._places_named(path, symbol)
+        current = self.files.places(path)
+        places = current.named(symbol) if current else []
         if len(places) == 1:
             return places[0]
         if places:
@@ -73,81 +60,93 @@ class Anchors:
 
     def locate(self, fact: Fact) -> Place | None:
         """Return where a fact's code is now, changed or not, or None if it cannot be found."""
-        path, symbol = split_anchor(fact.about or "")
+        return self.find(fact.about or "", fact.anchors)
+
+    def find(self, about: str, anchors: Sequence[str] = ()) -> Place | None:
+        """Return where `PATH` or `PATH:SYMBOL` is now. Its fingerprints help if it has moved."""
+        path, symbol = split_anchor(about)
+        # A copy elsewhere does not excuse a change in the place that the fact names.
+        if (file := self.files.places(path)) and (here := file.at(symbol)):
+            return here
+        if (key := (about, *anchors)) not in self._followed:
+            is_in_sight = not self._is_left_out(path)
+            self._followed[key] = self._moves.follow(path, symbol, anchors) if is_in_sight else None
+        return self._followed[key]
+
+    def moved(self, store: FactSnapshot) -> dict[int, str]:
+        """Return the present `about` of each fact whose code has moved, by its glyph's row."""
+        with store.guard():
+            named = {row: split_anchor(about) for row, about in store.by_glyph("about").items()}
         with self._index.guard():
-            # A copy elsewhere does not excuse a change in the place that the fact names.
-            if here := [each for each in self._places_named(path, symbol) if each.symbol == symbol]:
-                return here[0]
-            if self.is_out_of_sight(fact):
-                return None
-            return self._elsewhere(symbol, fact.anchors).best(symbol, fact.anchors)
+            present = self._index.symbols_in(list({path for path, _ in named.values()}))
+        present |= {(path, "") for path, _ in present}
+        rows = [row for row, place in named.items() if place not in present]
+        with store.guard():
+            owners = {glyph.owner: glyph.row for glyph in store.glyphs(rows)}
+            facts = {owners[row]: each.fact for row, each in store.versions(list(owners)).items()}
+        return {row: now for row, fact in facts.items() if (now := self.new_about(fact))}
+
+    def new_about(self, fact: Fact) -> str | None:
+        """Return what a fact's code is called now, or None unless it has moved."""
+        if not fact.about or not fact.anchors or not self.can_judge(fact.about):
+            return None
+        place = self.locate(fact)
+        return place.about if place and place.about != fact.about else None
 
     def is_out_of_sight(self, fact: Fact) -> bool:
         """Return whether a sparse checkout leaves out the file that a fact is about."""
-        path = split_anchor(fact.about or "")[0]
-        is_absent = self._file(path) is None and not os.path.lexists(self._root / path)
-        return is_absent and path in self._left_out
+        return self._is_left_out(split_anchor(fact.about or "")[0])
+
+    def can_judge(self, about: str) -> bool:
+        """Return whether the absence of some code would mean that it is gone.
+
+        It would not if its file is ignored or outside a sparse checkout, or before any scan.
+        """
+        path = split_anchor(about)[0]
+        if not self.files.indexed(path) and os.path.lexists(self._root / path):
+            return self._is_scanned and self.files.places(path) is not None
+        return not self._is_left_out(path)
 
     def staleness(self, fact: Fact) -> str | None:
         """Say how a fact's code has changed, or return None if it has not.
 
         Code counts as unchanged if it is as it was at any time when the fact was confirmed.
         """
-        if not fact.about or not fact.anchors:
-            return None
-        path = split_anchor(fact.about)[0]
-        if self._file(path) is None and os.path.lexists(self._root / path):
-            return None  # not scanned yet, so there is nothing to judge by
-        if self.is_out_of_sight(fact):
+        if not fact.about or not fact.anchors or not self.can_judge(fact.about):
             return None
         place = self.locate(fact)
-        if (place.fingerprint if place else GONE) in fact.anchors:
-            return None
         if place is None:
-            return f"{fact.about} no longer exists"
+            may_be_unread = self.files.unread and self.files.is_behind(split_anchor(fact.about)[0])
+            is_known = GONE not in fact.anchors and not may_be_unread
+            return f"{fact.about} no longer exists" if is_known else None
+        if place.matches(fact.anchors) or self.was_lost(fact, place):
+            return None
         return f"{fact.about} has changed; see {place.path}:{place.lines[0]}-{place.lines[1]}"
+
+    def was_lost(self, fact: Fact, place: Place) -> bool:
+        """Return whether a fact was confirmed while release 0.1.0 could not find it this place.
+
+        The next scan ties it to that place.
+        """
+        file = self.files.indexed(place.path) if GONE in fact.anchors else None
+        return bool(file and file.state.hash.startswith("1-") and place.about != fact.about)
 
     def parts(self, place: Place) -> list[Chunk]:
         """Return the chunks that a place consists of."""
-        file = self._file(place.path)
+        file = self.files.places(place.path)
         return file.parts(place.symbol) if file else []
+
+    def _is_left_out(self, path: str) -> bool:
+        return not os.path.lexists(self._root / path) and path in self._left_out
 
     @cached_property
     def _left_out(self) -> set[str]:
         return git.outside_sparse_checkout(self._root)
 
-    def _file(self, path: str) -> FilePlaces | None:
-        """Return the places of a file, which is read only once, or None if it is not indexed."""
-        if path not in self._files:
-            with self._index.guard():
-                if file := self._index.file(path):
-                    chunks, is_old = self._index.chunks(file.row), file.state.hash.startswith("1-")
-                    self._files[path] = FilePlaces(path, chunks, by_first_release=is_old)
-                else:
-                    self._files[path] = None
-        return self._files[path]
-
-    def _places_named(self, path: str, symbol: str) -> list[Place]:
-        """Return the places in one file that a symbol may refer to."""
-        file = self._file(path)
-        return file.named(symbol) if file else []
-
-    def _elsewhere(self, symbol: str, fingerprints: list[str]) -> _Candidates:
-        """Return where code may have moved to, going by its name or its file's longest words."""
-        name, corpus = symbol.rsplit(".", 1)[-1], self._index.corpus
-        key = (name,) if name else ("", *fingerprints)
-        if key in self._candidates:
-            return self._candidates[key]
-        hints = [each.split()[1:] for each in fingerprints]
-        searches = [[Field.DEFINES + exact_name(name)]] if name else hints
-        rows: set[int] = set()
-        for terms in filter(None, searches):
-            holders = (np.unique(corpus.group[corpus.postings(term).positions]) for term in terms)
-            rows |= set.intersection(*(set(files.tolist()) for files in holders))
-        paths = sorted(self._index.places(sorted(rows)).values())[:_MOST_CANDIDATES]
-        places = [place for path in paths for place in self._places_named(path, name)]
-        self._candidates[key] = _Candidates(places)
-        return self._candidates[key]
+    @cached_property
+    def _is_scanned(self) -> bool:
+        with self._index.guard():
+            return self._index.has_files()
 
 
 def parts_of(path: str, symbol: str, chunks: Sequence[Chunk]) -> list[Chunk]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from glia_workers.core.model.fact import split_anchor
 from glia_workers.core.model.note import Note, NoteCode
+from glia_workers.core.recall.annotate.anchors import Anchors
 from glia_workers.core.recall.results import Hit
 from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.system import file_stat
@@ -18,6 +19,15 @@ def notes(hits: Iterable[Hit], index: IndexSnapshot | None, root: Path) -> list[
     with index.guard():
         files = [file for path in dict.fromkeys(paths) if path and (file := index.file(path))]
     changed = [f.path for f in files if file_stat.has_changed(f"{root}/{f.path}", f.state.stat)]
+    return _note(changed)
+
+
+def note_on(anchors: Anchors | None) -> list[str]:
+    """Return a note if too many files have changed for facts to be judged by all of them."""
+    return _note(sorted(anchors.files.unread)) if anchors else []
+
+
+def _note(changed: list[str]) -> list[str]:
     if not changed:
         return []
     others = f" and {len(changed) - 1} more" if len(changed) > 1 else ""

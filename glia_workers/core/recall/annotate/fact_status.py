@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,12 @@ class Annotator:
         self.anchors = Anchors(index, root) if index else None
         self.conflicts = {store.scope: Conflicts(store) for store in stores}
 
+    @cached_property
+    def moved(self) -> dict[int, str]:
+        """The present `about` of the project's facts whose code has moved, by glyph row."""
+        store = next((store for store in self.stores if store.scope == "project"), None)
+        return self.anchors.moved(store) if self.anchors and store else {}
+
     def staleness(self, fact: Fact) -> str | None:
         """Say how a fact's code has changed. Return None if it has not, or there is no index."""
         return self.anchors.staleness(fact) if self.anchors else None
@@ -43,6 +50,8 @@ class Annotator:
         """Return a fact with its staleness, conflicts, successor, usage and tier filled in."""
         reason = self.staleness(fact)
         found: dict[str, Any] = {"stale": True, "stale_reason": reason} if reason else {}
+        if self.anchors and (about := self.anchors.new_about(fact)):
+            found["about"] = about
         doubts: list[Doubt | None] = []
         for store in (store for store in self.stores if store.scope == fact.scope):
             with store.guard():
@@ -136,11 +145,15 @@ class Annotator:
         return tied + [rule for rule in rules.for_file(facts, str(hit.source)) if rule not in tied]
 
     def about_all_under(self, start: str, filters: Filters) -> list[Fact]:
-        """Return the facts whose `about` starts with a text, even if that code is gone."""
+        """Return the facts whose `about` starts with a text, even if that code is gone.
+
+        Code that has moved counts by its present name. `PATH:` also gives those about that file.
+        """
         facts = []
         for store in (store for store in self.stores if store.scope == "project"):
             with store.guard():
-                rows = [row for row, at in store.by_glyph("about").items() if at.startswith(start)]
+                named = store.by_glyph("about") | self.moved
+                rows = [row for row, at in named.items() if f"{at}:".startswith(start)]
                 if rows:
                     passing = np.intersect1d(store.corpus.glyph[filters.facts(store)], rows)
                     facts += [

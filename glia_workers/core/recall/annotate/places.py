@@ -20,6 +20,18 @@ class Place(NamedTuple):
     lines: tuple[int, int]
     # A hash of the code's shape. A file's is followed by its longest words, to find it if it moves.
     fingerprint: str
+    # Empty, unless the fingerprint misreads this code. Then it is that hash and a better one.
+    correction: str = ""
+
+    @property
+    def anchors(self) -> list[str]:
+        """What a fact about this place stores. Release 0.1.0 knows only the first of them."""
+        return [self.fingerprint, self.correction] if self.correction else [self.fingerprint]
+
+    def matches(self, anchors: Sequence[str]) -> bool:
+        """Return whether this is the code that any of a fact's `anchors` were taken from."""
+        hashes = [each.partition(" ")[0] for each in anchors]
+        return fingerprint.is_among(self.correction or self.fingerprint.partition(" ")[0], hashes)
 
     @property
     def about(self) -> str:
@@ -36,8 +48,8 @@ class FilePlaces:
         """`by_first_release` says that release 0.1.0 cut these chunks, and so lexed them."""
         self._path = path
         self._chunks = chunks
-        text = "\n".join(chunk.content for chunk in chunks)
-        self._lexed_as = fingerprint.lexed_as(path, text, by_first_release=by_first_release)
+        self._text = "\n".join(chunk.content for chunk in chunks)
+        self._lexed_as = fingerprint.lexed_as(path, self._text, by_first_release=by_first_release)
         self._constants = Constants(self._lexed_as, chunks)
         self._found: dict[str, list[Place]] = {}
         self.defined = {chunk.symbol for chunk in chunks} - {""}
@@ -70,13 +82,28 @@ class FilePlaces:
             self._found[symbol] = [self.place(name, named[name]) for name in named]
         return self._found[symbol]
 
+    def at(self, symbol: str) -> Place | None:
+        """Return the place that has this whole symbol, if there is one."""
+        owner = symbol.rpartition(".")[0]
+        if owner and owner not in self._parts and owner not in self._text:
+            return None  # without lexing the file for a constant
+        return next((place for place in self.named(symbol) if place.symbol == symbol), None)
+
+    def called(self, name: str) -> list[Place]:
+        """Return every place whose symbol is or ends in a name, even if one is just that name."""
+        members = sorted(self._full_names.get(name, ())) if name in self.defined else []
+        return [*self.named(name), *filter(None, map(self.at, members))]
+
     def place(self, symbol: str, parts: Sequence[Chunk]) -> Place:
         """Build the place that consists of these chunks, with its fingerprint."""
         lines = (parts[0].lines[0], parts[-1].lines[1]) if parts else (1, 1)
-        words = fingerprint.tokens(self._lexed_as, "\n".join(chunk.content for chunk in parts))
+        text = "\n".join(chunk.content for chunk in parts)
+        words = fingerprint.tokens(self._lexed_as, text)
         terms = set() if symbol else set(tokens.terms(" ".join(words)))
         hints = sorted(terms, key=lambda term: (-len(term), term))[:_HINTS]
-        return Place(self._path, symbol, lines, " ".join([fingerprint.digest(words), *hints]))
+        taken = " ".join([fingerprint.digest(words), *hints])
+        correction = fingerprint.correction(self._lexed_as, text, words)
+        return Place(self._path, symbol, lines, taken, correction)
 
     def _parts_by_name(self, symbol: str) -> dict[str, list[Chunk]]:
         """Return the parts of each thing that a symbol may refer to, by its full name."""

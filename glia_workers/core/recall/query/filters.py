@@ -1,7 +1,7 @@
 """Narrowing a recall or a listing. Filters apply before anything is ranked or cut."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
@@ -63,6 +63,8 @@ class Filters:
     tier: str | None = None
     as_of: times.Moment | None = None
     at_any_depth: bool = False  # whether `path` may start in any folder
+    # For `path`: the present anchors of the project's facts whose code has moved, by glyph row.
+    moved: Mapping[int, str] = field(default_factory=dict, compare=False)
     stamp: int = field(init=False, default=0)  # the time of `as_of`, or else now, in microseconds
     _pattern: PathPattern = field(init=False, repr=False, compare=False)
 
@@ -167,7 +169,8 @@ class Filters:
     def _facts_under_path(self, snapshot: FactSnapshot) -> list[int]:
         """Return the glyph rows of the facts whose source or anchor passes the path filter."""
         anchors, sources = snapshot.by_glyph("about").items(), snapshot.by_glyph("source").items()
-        rows = [row for row, about in anchors if self._matches_about(about)]
+        moved = self.moved.items() if snapshot.scope == "project" else ()
+        rows = [row for row, about in (*anchors, *moved) if self._matches_about(about)]
         return rows + [row for row, source in sources if self._pattern.matches(source)]
 
     def _matches_about(self, about: str) -> bool:

@@ -42,7 +42,7 @@ def _as_committed(fact: Fact, root: Path) -> str | None:
     places = FilePlaces(path, extract(path, decode(blob or b"") or "").chunks)
     parts = places.parts(symbol)
     # The fingerprint proves that this is the code which the fact was about.
-    is_same = parts and places.place(symbol, parts).fingerprint in fact.anchors
+    is_same = parts and places.place(symbol, parts).matches(fact.anchors)
     return _text(parts) if is_same else None
 
 

@@ -116,6 +116,17 @@ class IndexSnapshot(Snapshot):
         query = "SELECT path FROM files WHERE path > ?1 || '/' AND path < ?1 || '0' LIMIT 5"
         return column(self.connection, query, folder)
 
+    def files_named(self, name: str) -> list[File]:
+        """Return the files that have this name, in any folder."""
+        return self._files("path = ?1 OR substr(path, -length(?1) - 1) = '/' || ?1", name)
+
+    def symbols_in(self, paths: Sequence[str]) -> set[tuple[str, str]]:
+        """Return the path and the symbol of each chunk in these files."""
+        query = (
+            f"SELECT path, symbol FROM files f JOIN glyphs ON owner = f.row WHERE path {IN_LIST}"
+        )
+        return set(fetch(self.connection, query, (json.dumps(paths),)))
+
     def has_files(self) -> bool:
         return bool(self.connection.execute("SELECT EXISTS (SELECT 1 FROM files)").get)
 

@@ -28,8 +28,8 @@ def test_a_file_is_read_and_lexed_once_for_all_of_its_facts(root, memory, monkey
     assert [id for id in stale if id[0] == "f"] == (
         [f"f{n}" for n in range(5)] if fate == "deleted" else ["f3"]
     )
-    assert "LIMIT_3" in stale
-    assert (len(reads), len(lexings)) == {"edited": (1, 1), "moved": (1, 0), "deleted": (0, 0)}[
+    assert ("LIMIT_3" in stale, "LIMIT_2" in stale) == (True, fate == "deleted")
+    assert (len(reads), len(lexings)) == {"edited": (1, 1), "moved": (1, 1), "deleted": (0, 0)}[
         fate
     ]
 
