@@ -12,6 +12,7 @@ from glia_workers.core.recall.results import Hit, Recall, ShownPast, Via
 from glia_workers.core.recall.views.answers import Answer
 from glia_workers.core.recall.views.code.results import (
     Choices,
+    CoChange,
     ShownDefinition,
     ShownFile,
 )
@@ -41,6 +42,7 @@ __all__ = [
     "Caller",
     "ChangedFile",
     "Choices",
+    "CoChange",
     "Compacted",
     "Configuration",
     "Conflict",

@@ -16,6 +16,7 @@ from glia_workers.core.model.fact import Draft, Fact
 from glia_workers.core.project.paths import SCOPES, STATE_FOLDER, Project, require_scope, scope_flag
 from glia_workers.core.project.team_settings import FOLDERS
 from glia_workers.core.store.code_index.store import Index
+from glia_workers.core.store.commits.store import CommitIndex
 from glia_workers.core.store.conversations.store import ConversationStore
 from glia_workers.core.store.deliveries import DeliveryLog
 from glia_workers.core.store.embeddings.vectors import Vectors
@@ -35,6 +36,7 @@ class Stores:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.index = Index(project.index)
+        self.commits = CommitIndex(project.commits)
         self.vectors = Vectors(project.vectors)
         self.conversations = ConversationStore(project.conversations)
         self.shelves = {scope: Shelf(project.backups(scope), scope) for scope in SCOPES}
@@ -184,6 +186,7 @@ class Stores:
 
     def close(self) -> None:
         self.index.close()
+        self.commits.close()
         self.vectors.close()
         self.conversations.close()
         for log in self._delivery_logs.values():

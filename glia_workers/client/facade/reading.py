@@ -107,14 +107,15 @@ class Reading(Base):
 
         Code is named as `PATH`, `PATH:SYMBOL`, `PATH:LINE`, `SYMBOL`, or by a hit's id. A name
         with several meanings gives `Choices`. Raises InputError if it names nothing, or a fact
-        that is forgotten. `past` names the kinds of past that the id may be of.
+        that is forgotten. `past` names the kinds of past to use. Without "commit", git is not asked
+        for the commits that shaped the code, which in a long history is most of the time taken.
         """
         try:
             # A forgotten fact keeps its id, unless that may also be a place in the code.
             self._stores.locate(id, scope, live=":" in id or "#" in id, whole_id=True)
         except InputError:
             sources = past_search.sources_of(self._stores, () if scope == "global" else past)
-            if found := past_search.show(id, sources) or self._code(id, scope):
+            if found := past_search.show(id, sources) or self._code(id, scope, "commit" in past):
                 return found
         return self._fact(id, scope)
 
@@ -170,12 +171,14 @@ class Reading(Base):
         with self._read({"scope": fact.scope}) as reader:
             return reader.annotator.fact(fact)
 
-    def _code(self, name: str, scope: str | None) -> ShownCode | None:
+    def _code(self, name: str, scope: str | None, with_commits: bool) -> ShownCode | None:
         """Return what is known of the code with this name, and upgrade the index if it is old."""
-        from glia_workers.core.recall.views.code import gathering
+        from glia_workers.core.recall.views.code import gathering, shaping
 
         with self._read({"scope": "project" if scope else None}) as reader:
             shown = gathering.show(name, reader, self._project)
+            if shown and reader.code and with_commits:
+                shown = shaping.with_history(shown, self._stores, reader.code)
         if shown is None:
             return None
         notes = list(shown.notes)

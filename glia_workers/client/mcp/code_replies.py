@@ -80,6 +80,11 @@ def _data(entry: Entry, list_key: str = "outline", home: str | None = None) -> o
     """Return an entry with the keys of `show --json`, except those that say nothing new."""
     if isinstance(entry, str):
         return entry
+    if isinstance(entry, Hit) and entry.is_past:
+        commit = {"id": entry.id, "at": (entry.at or "")[:10], "author": entry.author}
+        return (
+            commit | {"content": entry.content} | ({"remarks": entry.links} if entry.links else {})
+        )
     if isinstance(entry, Hit):
         fact = {"id": entry.id, "content": fitting.fact_excerpt(entry), "remarks": entry.remarks}
         return {key: value for key, value in fact.items() if value}

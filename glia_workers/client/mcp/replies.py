@@ -151,8 +151,8 @@ def _data(hit: Hit, cut: bool) -> dict[str, Any]:
 
 def _files(hit: Hit, most: int) -> dict[str, Any]:
     """Return a hit's first `most` files and, if it has more, how many."""
-    more = len(hit.files) - most
-    return {"files": hit.files[:most]} | ({"more_files": more} if more > 0 else {})
+    more = len(hit.files[most:]) + hit.more_files
+    return {"files": hit.files[:most]} | ({"more_files": more} if more else {})
 
 
 def _text(hit: Hit, cut: bool) -> str:

@@ -14,6 +14,7 @@ STATE_FOLDER = ".glia"
 DATABASE_NAMES = (
     "store.db",
     "index.db",
+    "commits.db",
     "queue.db",
     "vectors.db",
     "conversations.db",
@@ -61,6 +62,11 @@ class Project:
     def index(self) -> Path:
         """The database of this checkout's code index."""
         return self.state / "index.db"
+
+    @property
+    def commits(self) -> Path:
+        """The database of this checkout's commits."""
+        return self.state / "commits.db"
 
     @property
     def queue(self) -> Path:

@@ -22,7 +22,7 @@ from glia_workers.core.project.paths import Project
 from glia_workers.core.system import git
 
 _PREFIX = "GLIA_"
-_PROJECT_MAY_SET = {"exclude", "max_file_bytes"}
+_PROJECT_MAY_SET = {"exclude", "max_file_bytes", "max_commits"}
 _LOCATIONS = {"home", "workspace", "project"}  # read by `Project`, from the environment alone
 
 
@@ -36,6 +36,7 @@ class Settings(BaseSettings):
     exclude: Annotated[list[str], NoDecode] = []
     follow_links: Annotated[list[str], NoDecode] = []  # the folders that links may lead into
     max_file_bytes: int = Field(limits.FILE_BYTES, ge=1, le=256 * 2**20)
+    max_commits: int = Field(20_000, ge=0, le=10_000_000)  # the newest; 0 indexes none
     workers: int = Field(min(os.cpu_count() or 1, 4), ge=1, le=64)
     # A dead worker's job waits this long. Live workers renew their leases.
     lease_seconds: float = Field(10, ge=0.1, le=300)

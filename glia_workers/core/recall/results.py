@@ -59,12 +59,18 @@ class Hit:
     commit: str | None = None  # the full hash
     branch: str | None = None
     files: list[str] = field(default_factory=list)  # those that it changed
+    more_files: int = 0  # how many others `show` would list
     linked: list[Via] = field(default_factory=list)  # such as the commit that it "reverts"
 
     @property
     def is_past(self) -> bool:
         """Whether this is a record of what happened, and not a claim about the present."""
         return self.kind in PAST_KINDS
+
+    @property
+    def links(self) -> list[str]:
+        """What it is linked to, in words, such as "reverts 3f9a1c2e4b5d"."""
+        return [f"{link.relation} " + _HASH.sub(r"\1", link.id) for link in self.linked]
 
     @property
     def remarks(self) -> list[str]:
@@ -87,10 +93,9 @@ class Hit:
 
     def _past_remarks(self) -> list[str]:
         """Say that this is the past, what it is linked to, and which files it changed."""
-        links = [f"{link.relation} " + _HASH.sub(r"\1", link.id) for link in self.linked]
-        more = len(self.files) - NAMED_FILES
+        more = len(self.files) + self.more_files - NAMED_FILES
         files = ", ".join(self.files[:NAMED_FILES]) + (f" and {more:,} more" if more > 0 else "")
-        return [f"PAST {self.kind}", *links, *([f"changed {files}"] if files else [])]
+        return [f"PAST {self.kind}", *self.links, *([f"changed {files}"] if files else [])]
 
 
 @dataclass(frozen=True, slots=True)

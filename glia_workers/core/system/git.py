@@ -25,9 +25,14 @@ def run(folder: Path, *arguments: str, stdin: str = "") -> str | None:
     return None if printed is None else os.fsdecode(printed)
 
 
-def output(folder: Path, *arguments: str, stdin: str = "") -> bytes | None:
-    """Run git and return its output as bytes, or None if it fails or is not installed."""
-    done = _call(folder, arguments, stdin)
+def output(
+    folder: Path, *arguments: str, stdin: str = "", seconds: float | None = None
+) -> bytes | None:
+    """Run git and return its output as bytes, or None if it fails or is not installed.
+
+    Taking longer than `seconds` counts as failing.
+    """
+    done = _call(folder, arguments, stdin, seconds)
     return done.stdout if done and done.returncode == 0 else None
 
 
@@ -47,8 +52,10 @@ def distrust(folder: Path) -> str | None:
     )
 
 
-def _call(folder: Path, arguments: Sequence[str], stdin: str) -> "CompletedProcess[bytes] | None":
-    """Run git to its end, or return None if it is not installed."""
+def _call(
+    folder: Path, arguments: Sequence[str], stdin: str, seconds: float | None = None
+) -> "CompletedProcess[bytes] | None":
+    """Run git to its end, or return None if it is not installed or takes over `seconds`."""
     import subprocess  # a recall seldom needs it
 
     # A repository is untrusted, and `core.fsmonitor` would let it name a command to run.
@@ -59,9 +66,14 @@ def _call(folder: Path, arguments: Sequence[str], stdin: str) -> "CompletedProce
     environment["GIT_NO_LAZY_FETCH"] = "1"  # a partial clone would go to the network
     try:
         done = subprocess.run(
-            command, capture_output=True, input=os.fsencode(stdin), env=environment, check=False
+            command,
+            capture_output=True,
+            input=os.fsencode(stdin),
+            env=environment,
+            timeout=seconds,
+            check=False,
         )
-    except FileNotFoundError:
+    except (FileNotFoundError, subprocess.TimeoutExpired):
         return None
     if done.returncode < 0:
         raise UnavailableError(f"git was interrupted in {folder}; try again")

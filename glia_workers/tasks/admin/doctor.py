@@ -52,7 +52,7 @@ def examine(stores: Stores, *, deep: bool) -> Health:
         findings += [*_project(stores), *_queue(project, deep), _processes(project)]
         findings += [*_backups(stores), disk_checks.wal(project)]
         findings += [disk_checks.file_systems(project), disk_checks.space(project)]
-        findings += _embeddings(stores, deep)
+        findings += [*_commits(stores, deep), *_embeddings(stores, deep)]
     return Health(all(finding.level != ERROR for finding in findings), findings, digest)
 
 
@@ -72,6 +72,26 @@ def _server(store: FactStore, deep: bool) -> Finding:
     team = store.membership()
     assert team
     return Finding("server", OK, f"{team.project or 'no facts yet'} on {team.server}{role}")
+
+
+def _commits(stores: Stores, deep: bool) -> Iterator[Finding]:
+    """Check the commit index, if there is one, for damage and for commits that it lacks."""
+    if not stores.commits.exists():
+        return
+    try:
+        if deep:
+            stores.commits.verify()
+        with stores.commits.read() as snapshot:
+            count, state = snapshot.count(), snapshot.state
+    except GliaError as error:
+        yield Finding("commit index", ERROR, str(error))
+        return
+    if state.problem:
+        yield Finding("commit index", WARNING, state.problem)
+        return
+    unread = f", and {state.unread:,} still to read" if state.unread else ""
+    cut = "; raise `max_commits` for older ones" if state.is_cut else ""
+    yield Finding("commit index", OK, f"{count:,} {'verified' if deep else 'stored'}{unread}{cut}")
 
 
 def _embeddings(stores: Stores, deep: bool) -> Iterator[Finding]:

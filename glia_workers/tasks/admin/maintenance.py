@@ -77,7 +77,7 @@ def compact(pipeline: Pipeline) -> Compacted:
     """Rewrite every database without its unused space."""
     stores = pipeline.stores
     every = [stores.index.writer, pipeline.ledger.database, stores.vectors.writer]
-    every += [store.writer for store in stores.facts.values()]
+    every += [stores.commits.writer, *(store.writer for store in stores.facts.values())]
     databases = [database for database in every if database.path.exists()]
     before = _size(databases)
     if stores.vectors.path.exists():
@@ -96,6 +96,12 @@ def _repair_databases(stores: Stores, ledger: Ledger) -> Iterator[str]:
         stores.index.close()
         copy.discard(stores.index.writer)
         yield "rebuilt the code index"
+    try:
+        if stores.commits.exists():
+            stores.commits.verify()
+    except DamagedError:
+        stores.commits.discard()
+        yield "read the commits again"
     try:
         ledger.verify()
     except DamagedError:

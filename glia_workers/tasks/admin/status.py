@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 
-from glia_workers.core.errors import InputError
+from glia_workers.core.errors import DamagedError, InputError
 from glia_workers.core.exchange import brain
 from glia_workers.core.project import settings
 from glia_workers.core.project.paths import Project
@@ -43,6 +43,7 @@ class Status:
     llm: str | None  # its mode and model
     leaves_machine: list[str]  # what can be sent, and where
     team: Membership | None
+    commits: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +58,7 @@ class Stats:
     relationships: int
     regions: int
     bytes: dict[str, int]  # of each database, with its WAL
+    commits: int = 0
 
 
 def status(stores: Stores) -> Status:
@@ -96,6 +98,7 @@ def status(stores: Stores) -> Status:
         llm=f"{endpoint.mode} {endpoint.model}" if endpoint else None,
         leaves_machine=list(dict.fromkeys(sends)),
         team=team,
+        commits=counted.commits,
     )
 
 
@@ -117,9 +120,22 @@ def stats(stores: Stores, *, deep: bool = True) -> Stats:
     paths = {"facts": project.store("project"), "index": project.index, "queue": project.queue}
     if project.vectors.exists():
         paths["embeddings"] = project.vectors
+    commits = 0
+    if stores.commits.exists():
+        paths["commits"] = project.commits
+        with suppress(DamagedError), stores.commits.read() as history:  # `doctor` reports that
+            commits = history.count()
     sizes = {name: size_of(path) + size_of(path, "-wal") for name, path in paths.items()}
     return Stats(
-        facts["project"], facts["global"], files, skipped, chunks, relationships, regions, sizes
+        facts["project"],
+        facts["global"],
+        files,
+        skipped,
+        chunks,
+        relationships,
+        regions,
+        sizes,
+        commits=commits,
     )
 
 

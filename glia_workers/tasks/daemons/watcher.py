@@ -17,11 +17,13 @@ from glia_workers.core.errors import (
     UnreachableError,
 )
 from glia_workers.core.exchange import brain
+from glia_workers.core.system import git_log
 from glia_workers.tasks.daemons.file_events import EVERYTHING, Events, folders_above
 from glia_workers.tasks.daemons.outside_changes import OutsideChanges
 from glia_workers.tasks.facts import amend, brain_sync
 from glia_workers.tasks.facts.carry_over import carry_over_anchors
 from glia_workers.tasks.facts.inbox import Inbox
+from glia_workers.tasks.index import history
 from glia_workers.tasks.index.survey import Survey, reconcile, seed, states
 from glia_workers.tasks.jobs.file import file_job, selection_of
 from glia_workers.tasks.pipeline.pipeline import Pipeline
@@ -67,6 +69,8 @@ class _Watcher:
         self._outside = OutsideChanges(pipeline.project)
         self._brain_stat = ""  # the brain file's stat at the last turn
         self._merged = ("", "")  # the brain file's stat and the store's epoch at the last merge
+        self._history: object = None  # how git's branches stood when their commits were queued
+        self._next_history = 0.0
 
     def run(self) -> None:
         dirty: dict[str, bool] = {}
@@ -79,6 +83,7 @@ class _Watcher:
                     if dirty.get(EVERYTHING) or self._needs_sweep():
                         self._sweep()
                     self._enqueue(dirty)
+                    self._follow_history()
                     # Reached only without a fault. After one, the same paths are tried again.
                     dirty = self._events.due(_TICK_SECONDS)
         finally:
@@ -107,6 +112,18 @@ class _Watcher:
                 raise
             _log.warning("%s", error)
         self._merged = state
+
+    def _follow_history(self) -> None:
+        """Have the commits indexed if a branch has moved, or after a sweep. Git raises no event."""
+        if time.monotonic() < self._next_history:
+            return
+        self._next_history = time.monotonic() + _POLL_SECONDS
+        index = self._pipeline.stores.commits
+        if self._history != (
+            now := (git_log.movement(self._pipeline.project.root), index.exists())
+        ):
+            history.queue_if_due(self._pipeline)
+            self._history = now
 
     def _needs_sweep(self) -> bool:
         """Return whether a sweep is due, or changes may have gone unnoticed."""
@@ -138,6 +155,7 @@ class _Watcher:
         if found := self._reconcile([EVERYTHING]).dirty:
             _log.info("queued %d files that differ from the index", len(found))
         self._service.ready()
+        self._history = None  # the limit may have changed
         now = time.monotonic()
         self._next_poll = now + max(_POLL_SECONDS, (now - started) / _POLL_SHARE)
         later = now + max(_SWEEP_SECONDS, (now - started) / _SWEEP_SHARE)

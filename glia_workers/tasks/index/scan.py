@@ -12,6 +12,7 @@ from glia_workers.core.stores import Stores
 from glia_workers.tasks.facts import amend, brain_sync
 from glia_workers.tasks.facts.carry_over import carry_over_anchors
 from glia_workers.tasks.facts.inbox import SETTLE_SECONDS, Inbox
+from glia_workers.tasks.index import history
 from glia_workers.tasks.index.survey import Survey, reconcile, seed, states, survey
 from glia_workers.tasks.jobs.file import selection_of
 from glia_workers.tasks.jobs.kinds import QUICK_KINDS
@@ -49,6 +50,7 @@ def scan(
 ) -> Scanned:
     """Make the index match the disk under these paths, and take in the inbox and the brain file.
 
+    A scan of the whole project then indexes its commits.
     It starts extra workers when there is enough to do, unless `workers` fixes their number.
     """
     started = time.monotonic()
@@ -80,6 +82,8 @@ def scan(
     merged, problem = brain_sync.merge_or_explain(pipeline, progress)
     with suppress(DamagedError):  # the code is indexed all the same, and doctor says the rest
         amend.clear_expired(pipeline)
+    if under == [""]:
+        history.catch_up(pipeline, progress)
     done = _report(found, after, inbox, started)
     return replace(done, failed=pipeline.ledger.reports("failed"), merged=merged, unmerged=problem)
 

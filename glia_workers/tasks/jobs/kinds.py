@@ -3,6 +3,7 @@
 from typing import Any
 
 from glia_workers.tasks.jobs.amend import AMEND
+from glia_workers.tasks.jobs.commits import COMMITS
 from glia_workers.tasks.jobs.distill import DISTILL
 from glia_workers.tasks.jobs.embed import EMBED
 from glia_workers.tasks.jobs.file import FILE
@@ -13,7 +14,18 @@ from glia_workers.tasks.jobs.reanchor import REANCHOR
 from glia_workers.tasks.jobs.think import THINK
 from glia_workers.tasks.jobs.use import USE
 
-KINDS: tuple[JobKind[Any], ...] = (LEARN, AMEND, MERGE, USE, REANCHOR, FILE, THINK, EMBED, DISTILL)
+KINDS: tuple[JobKind[Any], ...] = (
+    LEARN,
+    AMEND,
+    MERGE,
+    USE,
+    REANCHOR,
+    FILE,
+    COMMITS,
+    THINK,
+    EMBED,
+    DISTILL,
+)
 
 # Names, by which a process says what it is willing to run.
 FACT_KINDS = tuple(kind.name for kind in KINDS if kind.changes_a_fact)

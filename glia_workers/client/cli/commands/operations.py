@@ -40,7 +40,7 @@ def init(as_json: bool) -> None:
 @options.workers
 @options.as_json
 def scan(paths: Sequence[Path], as_json: bool, **how: Any) -> None:
-    """Bring the index up to date with the files.
+    """Bring the index up to date with the files, and then with the commits.
 
     \b
     Example:
@@ -100,7 +100,8 @@ def _status_rows(now: "Status") -> Iterator[tuple[str, object]]:
     """Yield the label and the text of each line of `glia status`."""
     yield "Project", now.project
     code = f"{count(now.chunks, 'chunk')} of {count(now.files, 'file')}"
-    yield "Memory", f"{count(now.facts, 'fact')}; {code}"
+    commits = f"; {count(now.commits, 'commit')}" if now.commits else ""
+    yield "Memory", f"{count(now.facts, 'fact')}; {code}{commits}"
     if now.team:
         yield "Team", f"{now.team.project or 'this project'} on {now.team.server}"
     running = []

@@ -8,12 +8,13 @@ from glia_workers.core.recall.navigation.graph import Caller, Symbol
 from glia_workers.core.recall.navigation.reach import ReachingTest
 from glia_workers.core.recall.results import Hit
 from glia_workers.core.recall.views.code.naming import SECTION
-from glia_workers.core.recall.views.code.results import Choices, ShownCode, ShownFile
+from glia_workers.core.recall.views.code.results import Choices, CoChange, ShownCode, ShownFile
 
-Entry = Hit | Symbol | Caller | ReachingTest | str
+Entry = Hit | Symbol | Caller | ReachingTest | CoChange | str
 
 BUDGET = 4000  # tokens, for the text of `glia show` and for a reply of `glia_show`
-IN_FULL = ("facts", "outline", "members", "choices")  # the lists that say more than a name of each
+# The lists that say more than a name of each entry.
+IN_FULL = ("facts", "outline", "members", "choices", "commits", "changes_with")
 _FIRST_SHARE = 5  # entries that each list gets before any gets more
 _MOST_TESTS = 10  # entries of a list about tests, even if there is room for more
 _FACT_CHARACTERS = 600
@@ -55,6 +56,8 @@ def sections_of(shown: ShownCode) -> list[Section]:
             Section("tests", "Reached by tests", shown.tests, True),
         ]
     every = [Section("facts", "Facts", shown.facts), *found]
+    every.append(Section("commits", "Shaped by commits", shown.commits))
+    every.append(Section("changes_with", "Usually changes with", shown.changes_with))
     return sorted((each for each in every if each.entries), key=lambda each: each.is_of_tests)
 
 
@@ -118,6 +121,11 @@ def briefly(entry: Entry) -> str:
             return f"{entry.line} {entry.symbol or ''}".rstrip() + through
         case Symbol():
             return f"{entry.lines[0]} {entry.symbol}"
+        case CoChange():
+            return f"{entry.source} ({entry.together} of {entry.of} commits)"
+        case Hit() if entry.is_past:
+            links = f" ({'; '.join(entry.links)})" if entry.linked else ""
+            return f"[{entry.id}] {(entry.at or '')[:10]} {entry.author}: {entry.content}{links}"
         case Hit():
             remarks = f" ({'; '.join(entry.remarks)})" if entry.remarks else ""
             return f"[{entry.id}] {fact_excerpt(entry)}{remarks}"

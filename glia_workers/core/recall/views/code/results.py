@@ -8,6 +8,15 @@ from glia_workers.core.recall.results import Hit
 
 
 @dataclass(frozen=True, slots=True)
+class CoChange:
+    """A file that usually changes with some code: it is in `together` of `of` commits."""
+
+    source: str
+    together: int
+    of: int
+
+
+@dataclass(frozen=True, slots=True)
 class ShownDefinition(Hit):
     """A definition, or another chunk of code, with all that leads to it and from it."""
 
@@ -20,6 +29,8 @@ class ShownDefinition(Hit):
     subtypes: list[Symbol] = field(default_factory=list)  # of a method, its overrides
     tests: list[ReachingTest] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    commits: list[Hit] = field(default_factory=list)  # that shaped it, newest first
+    changes_with: list[CoChange] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +44,8 @@ class ShownFile:
     importers: list[Caller]
     imports: list[str]
     notes: list[str] = field(default_factory=list)
+    commits: list[Hit] = field(default_factory=list)  # that shaped it, newest first
+    changes_with: list[CoChange] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""Holds a checkout's commits."""
