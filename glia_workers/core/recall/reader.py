@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from glia_workers.core.errors import DamagedError
 from glia_workers.core.project import links
 from glia_workers.core.project.paths import Project
 from glia_workers.core.recall.annotate.fact_status import Annotator
@@ -14,6 +15,7 @@ from glia_workers.core.recall.query import as_of
 from glia_workers.core.recall.query.filters import FilterKeywords, Filters
 from glia_workers.core.recall.rank.code import SearchableCode
 from glia_workers.core.recall.rank.facts import SearchableFacts
+from glia_workers.core.recall.rank.matcher import Matcher
 from glia_workers.core.recall.rank.searchable import Searchable
 from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.store.facts.snapshot import FactSnapshot
@@ -40,6 +42,16 @@ class Reader:
         """The code index, unless it is empty or the filters exclude code."""
         if self.code and self.filters.wants_code and self.code.corpus.size:
             return SearchableCode(self.code, self.filters.chunks(self.code))
+        return None
+
+    @cached_property
+    def code_words(self) -> Matcher | None:
+        """All of the code index, whatever the filters, to tell which words and names it has."""
+        if self.searchable_code:
+            return self.searchable_code
+        with suppress(DamagedError):  # facts can be read without it
+            if self.code and self.code.corpus.size:
+                return Matcher(self.code, self.code.corpus.alive)
         return None
 
     @property

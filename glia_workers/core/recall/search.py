@@ -16,6 +16,8 @@ from glia_workers.core.recall.rank.ranker import Ranker
 from glia_workers.core.recall.rank.related_tags import related_tags
 from glia_workers.core.recall.rank.searchable import Candidate, Searchable
 from glia_workers.core.recall.reader import Reader
+from glia_workers.core.recall.relevance.bar import Relevance
+from glia_workers.core.recall.relevance.in_recall import Verdict
 from glia_workers.core.recall.results import Recall, Via
 
 _EXPLORED_SHARE = 0.3  # the share of the list that associations may take from direct hits
@@ -54,8 +56,9 @@ def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options:
         store: store.evidence(query, ranker, [peer for peer in stores if peer.kind == store.kind])
         for store in stores
     }
-    if not filters.as_of:
-        notes += map(Note, meaning.add(query.text, evidence, ranker))
+    closeness = meaning.closeness(query.text, () if filters.as_of else stores)
+    closeness.add_to(evidence, ranker)
+    notes += map(Note, closeness.notes)
     experience = Experience(() if filters.as_of else annotator.stores)
     asked, known = _asked_shares(in_words, stores), _known_shares(query, in_words, stores)
     for store in stores:
@@ -66,6 +69,14 @@ def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options:
     for store in stores:
         pool += fusion.candidates(store, evidence[store], query, known, limit, ranker)
     ranked = fusion.fuse(pool, limit, ranker, experience)
+    verdict = Verdict(
+        ranked,
+        lambda: Relevance(text, reader.searchable_facts, reader.code_words, closeness.cosines),
+        known=sum(share for term, share in asked.items() if holder_count(stores, term)),
+    )
+    verdict.bring_facts_forward(ranked)
+    ranked = ranked[:limit]
+    notes += verdict.notes(ranked)
 
     # 4. Add what the hits lead to: associations, facts about the code, and newer facts.
     reached: list[Association] = []

@@ -6,7 +6,7 @@ embedded on the spot and not stored.
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +43,20 @@ class _Space(NamedTuple):
     missing: NDArray[np.bool_]  # the glyphs that have no vector
 
 
+class Closeness(NamedTuple):
+    """The centred cosines between a query and the glyphs of each store that has its vectors."""
+
+    cosines: dict[Searchable, Scores]
+    missing: dict[Searchable, NDArray[np.bool_]]  # the glyphs that have no vector
+    notes: list[str]  # for the asker
+
+    def add_to(self, evidence: dict[Searchable, Evidence], ranker: Ranker) -> None:
+        """Add the cosines to each store's evidence."""
+        for store, cosines in self.cosines.items():
+            weight = ranker.weight(f"{store.kind} meaning")
+            _blend(evidence[store], cosines, self.missing[store], weight)
+
+
 class Meaning:
     """Scores glyphs by their embeddings, which it caches. Safe to share between threads."""
 
@@ -52,35 +66,34 @@ class Meaning:
         self._on_the_spot: dict[tuple[str, bytes], bytes] = {}
         self._lock = threading.Lock()
 
-    def add(self, query: str, evidence: dict[Searchable, Evidence], ranker: Ranker) -> list[str]:
-        """Add each glyph's closeness in meaning to its evidence, and return notes for the asker.
+    def closeness(self, query: str, stores: Sequence[Searchable]) -> Closeness:
+        """Measure each glyph's closeness in meaning to a query, if embeddings are on.
 
         A failure becomes a note, so that keywords still answer.
         """
+        found = Closeness({}, {}, [])
         try:
-            setup = self._vectors.setup()
+            setup = self._vectors.setup() if stores else None
             if setup is None or not setup.is_on:
-                return []
+                return found
             with self._lock:
                 probe = model.loaded(setup.model).query(query)
-                spaces = {store: self._space(setup, store) for store in evidence}
+                spaces = {store: self._space(setup, store) for store in stores}
         except GliaError as error:
-            return [f"only keywords were matched: {error}"]
-        notes = []
-        for kind, plural in {store.kind: store.plural for store in evidence}.items():
+            return Closeness({}, {}, [f"only keywords were matched: {error}"])
+        for kind, plural in {store.kind: store.plural for store in stores}.items():
             own = {store: space for store, space in spaces.items() if store.kind == kind}
             total = sum(space.corpus.size for space in own.values())
             missing = sum(int(space.missing.sum()) for space in own.values())
             if missing > _MOST_MISSING * total:
-                notes.append(
+                found.notes.append(
                     f"{missing:,} of {total:,} {plural} are not embedded yet, so only keywords "
                     "found those; `glia think` catches up"
                 )
                 continue
             for store, space in own.items():
-                weight = ranker.weight(f"{kind} meaning")
-                _blend(evidence[store], _cosines(space, probe), space, weight)
-        return notes
+                found.cosines[store], found.missing[store] = _cosines(space, probe), space.missing
+        return found
 
     def _space(self, setup: Setup, store: Searchable) -> _Space:
         """Return a store's vectors, matched to its glyphs. They are cached until either changes."""
@@ -141,7 +154,7 @@ def _cosines(space: _Space, probe: Floats) -> Scores:
     return cosines[:-1].round(3)
 
 
-def _blend(evidence: Evidence, cosines: Scores, space: _Space, weight: float) -> None:
+def _blend(evidence: Evidence, cosines: Scores, missing: NDArray[np.bool_], weight: float) -> None:
     """Add the cosines to a store's evidence, as the part "meaning".
 
     A glyph that has no vector gets the cosine that is typical of its keyword score.
@@ -149,7 +162,7 @@ def _blend(evidence: Evidence, cosines: Scores, space: _Space, weight: float) ->
     evidence.include(np.ones(len(cosines), bool))
     words = evidence.total()
     matching = words > 0
-    known, unknown = matching & ~space.missing, matching & space.missing
+    known, unknown = matching & ~missing, matching & missing
     if known.any() and unknown.any():
         cosines[unknown] = np.interp(words[unknown], np.sort(words[known]), np.sort(cosines[known]))
     near = np.maximum(cosines - _NOISE, 0) * (matching | (cosines >= _ALONE))

@@ -8,7 +8,7 @@ from glia_workers.core.hdm import encoding
 from glia_workers.core.recall.query.parser import Query
 from glia_workers.core.recall.rank.evidence import Evidence, Scores, Shares
 from glia_workers.core.recall.rank.experience import Experience
-from glia_workers.core.recall.rank.matcher import SEARCHED_FIELDS
+from glia_workers.core.recall.rank.matcher import SEARCHED_FIELDS, held
 from glia_workers.core.recall.rank.ranker import Ranker
 from glia_workers.core.recall.rank.searchable import Candidate, Searchable
 from glia_workers.core.store.search.segments import Positions
@@ -58,7 +58,7 @@ def candidates(
 def fuse(
     found: Sequence[Candidate], limit: int, ranker: Ranker, experience: Experience
 ) -> list[Candidate]:
-    """Put the candidates of all kinds on one scale, and return the best `limit` of them.
+    """Put the candidates of all kinds on one scale, and return at least `limit` of each.
 
     Kinds have different signals, so each is scaled by how much of the query its best hits hold.
     """
@@ -76,7 +76,7 @@ def fuse(
             candidate.parts = {name: part / best for name, part in candidate.parts.items()}
     ranked.sort(key=lambda candidate: -candidate.score)
     _reserve_a_place(ranked)
-    return ranked[:limit]
+    return ranked
 
 
 def _coverage(store: Searchable, pool: Positions, shares: Shares) -> Scores:
@@ -86,7 +86,7 @@ def _coverage(store: Searchable, pool: Positions, shares: Shares) -> Scores:
         holds = np.zeros(len(pool), bool)
         for field in SEARCHED_FIELDS:
             if len(holders := store.postings(field + term).positions):
-                holds |= holders.take(holders.searchsorted(pool), mode="clip") == pool
+                holds |= held(holders, pool)
         coverage += share * holds
     return coverage
 

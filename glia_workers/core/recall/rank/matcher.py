@@ -121,6 +121,14 @@ class Matcher:
         return np.bincount(where, values, size).astype(np.float64, copy=False)
 
 
+def held(holders: Positions, wanted: Positions) -> NDArray[np.bool_]:
+    """Mark each of the wanted positions that is among the holders, which are in ascending order."""
+    if not len(holders):
+        return np.zeros(len(wanted), bool)
+    found: NDArray[np.bool_] = holders.take(holders.searchsorted(wanted), mode="clip") == wanted
+    return found
+
+
 def holder_count(matchers: Sequence[Matcher], term: str) -> int:
     """Count the visible glyphs that hold a term in any of these stores."""
     return sum(len(matcher.postings(term).positions) for matcher in matchers)

@@ -46,4 +46,4 @@ def test_a_filter_in_the_query_gets_a_note_that_names_the_option(memory):
     assert [hit.id for hit in found.hits] == ["oil"]
     assert "--author" in found.notes[0]
     assert "--tags" in found.notes[1]
-    assert memory.recall("hoist path: std::path::Path").notes == []
+    assert "filter" not in " ".join(memory.recall("hoist path: std::path::Path").notes)

@@ -1,0 +1,1 @@
+"""Whether facts stay true, and reach an agent when they matter."""

@@ -1,0 +1,180 @@
+"""The bar of relevance: whether a fact shares more with a prompt than chance would give it.
+
+Evidence is added up in nats, of which one rare word gives about six. The bar rises with the number
+of facts, because each is one more chance of a coincidence. `benchmarks/truth/prompts.py` measures
+the weights below.
+"""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from glia_workers.core.hdm import tokens
+from glia_workers.core.model.fact import Fact
+from glia_workers.core.model.glyph_builder import anchor_term
+from glia_workers.core.recall.rank.evidence import Scores
+from glia_workers.core.recall.rank.facts import SearchableFacts
+from glia_workers.core.recall.rank.matcher import Matcher, held, holder_count
+from glia_workers.core.recall.rank.searchable import Searchable
+from glia_workers.core.recall.relevance import places
+from glia_workers.core.recall.relevance.surprise import FEW_FACTS, surprise
+from glia_workers.core.recall.relevance.topic import phrases_of, topic_of
+from glia_workers.core.store.search.segments import Positions
+
+BAR = 7.0  # in a store of up to FEW_FACTS: one rare word is not enough, and two ordinary ones are
+_RISE = 1.0  # of the bar, for each factor of e by which the store is larger than that
+_REPEATED = 1.3  # the factor for a word that the fact uses twice, which is probably its subject
+_PHRASE = 2.0  # for two words that stand together in both
+_NAMED = 4.0  # the prompt names a definition or file that the fact mentions
+_NAMED_ITS_CODE = 12.0  # or that the fact is about, which is enough with no word in common
+_NAMED_OTHER_CODE = -6.0  # the prompt is about some particular code, and the fact is not
+_IN_ITS_CODE = 0.25  # the factor for a word that the fact lacks, and its definition has
+_TOUCHED = 3.0  # the conversation has lately touched the fact's file
+_TROUBLE = 2.0  # the prompt reports a surprise, which is what most facts are written to explain
+# With embeddings, a centred cosine above the usual is evidence, and words count for less, since
+# the cosine has counted them already.
+_PER_COSINE, _USUAL_COSINE, _BESIDE_MEANING = 25.0, 0.05, 0.35
+# A longer text than these, in terms, shares words by chance, so each word counts for less.
+_USUAL_PROMPT, _USUAL_FACT = 12, 50
+_MOST_WORDS = 40  # of a prompt; those that the fewest facts have are kept
+_READ = 2000  # characters of a fact in which phrases and the names of files are looked for
+_SHOWN_WORDS = 4  # in the reason that is given for a fact
+
+
+@dataclass(frozen=True, slots=True)
+class Judged:
+    """A stored fact, and how relevant it is to a prompt."""
+
+    fact: Fact
+    margin: float  # how far its evidence is above the bar, in nats; below it, negative
+    why: str
+
+
+class Relevance:
+    """Judges facts against one prompt.
+
+    `cosines` are those of each store's facts, if embeddings are on. `touched` are the paths of the
+    files that the conversation has lately read or edited.
+    """
+
+    def __init__(
+        self,
+        prompt: str,
+        stores: Sequence[SearchableFacts],
+        code: Matcher | None,
+        cosines: Mapping[Searchable, Scores],
+        touched: Collection[str] = (),
+    ) -> None:
+        self._stores, self._code, self._cosines, self._touched = stores, code, cosines, touched
+        self._topic = topic = topic_of(prompt, code)
+        self._bar = bar_among(sum(store.corpus.size for store in stores))
+        self._named_paths = {path for paths in topic.files.values() for path in paths}
+        kept = sorted(topic.words, key=lambda term: holder_count(stores, term) or math.inf)
+        by_chance = math.log(max(len(topic.words) / _USUAL_PROMPT, 1))
+        self._worth = {
+            term: max(surprise(term, topic.words[term], stores, code) - by_chance, 0)
+            for term in kept[:_MOST_WORDS]
+        }
+
+    def best(self, most: int) -> list[Judged]:
+        """Judge the `most` likeliest facts of each store, and return those that clear the bar."""
+        named = [anchor_term("", name) for name in self._topic.definitions.values()]
+        named += [anchor_term(path, "") for path in self._named_paths]
+        found = []
+        for store in self._stores if self._worth or named else ():
+            rough = self._word_evidence(store)
+            if named:
+                rough += _NAMED_ITS_CODE * store.holds_any(named)
+            if store in self._cosines:
+                rough = _BESIDE_MEANING * rough + _PER_COSINE * self._cosines[store]
+            likely = np.flatnonzero(store.mask & (rough > 0))
+            found += self.judge(store, likely[np.argsort(-rough[likely], kind="stable")[:most]])
+        cleared = (judged for judged in found if judged.margin >= 0)
+        return sorted(cleared, key=lambda judged: (-judged.margin, judged.fact.id))
+
+    def judge(self, store: SearchableFacts, positions: Positions) -> list[Judged]:
+        """Judge the facts at these positions of a store, in the same order."""
+        with store.snapshot.guard():
+            glyphs = store.snapshot.glyphs(store.corpus.glyph[positions].tolist())
+            versions = store.snapshot.versions(glyph.owner for glyph in glyphs)
+        holds = {term: held(store.postings(term).positions, positions) for term in self._worth}
+        cosines = self._cosines[store][positions].tolist() if store in self._cosines else None
+        return [
+            self._judged(
+                versions[glyph.owner].fact,
+                [term for term in self._worth if holds[term][n]],
+                int(store.corpus.length[positions[n]]),
+                cosines[n] if cosines else None,
+            )
+            for n, glyph in enumerate(glyphs)
+        ]
+
+    def has_relevant_code(self, chunks: Positions) -> bool:
+        """Return whether the prompt names some code, or one of these chunks clears the bar."""
+        if not self._code or not len(chunks):
+            return False
+        evidence = np.zeros(len(chunks))
+        for term, worth in self._worth.items():
+            evidence += worth * held(self._code.postings(term).positions, chunks)
+        is_named = bool(self._topic.definitions or self._topic.files)
+        return is_named or bool(evidence.max() >= bar_among(self._code.corpus.size))
+
+    def _word_evidence(self, store: SearchableFacts) -> Scores:
+        """Return what each fact's words are worth, which chooses the few that are read."""
+        evidence = store.zeros()
+        for term, worth in self._worth.items():
+            where, counts = store.postings(term)
+            by_chance = np.log(np.maximum(store.corpus.length[where] / _USUAL_FACT, 1))
+            evidence[where] += np.maximum(worth - by_chance, 0) * np.where(counts > 1, _REPEATED, 1)
+        return evidence
+
+    def _judged(self, fact: Fact, shared: list[str], length: int, cosine: float | None) -> Judged:
+        """Add up the evidence for a fact, which has the `shared` terms among `length`."""
+        text, tied = fact.content[:_READ], places.of(fact)
+        terms, labels = tokens.terms(text), tokens.terms(" ".join(fact.tags))
+        shared = shared + [term for term in self._worth if term in labels and term not in shared]
+        by_chance = math.log(max(length / _USUAL_FACT, 1))
+        evidence = sum(
+            max(self._worth[term] - by_chance, 0) * (_REPEATED if terms.count(term) > 1 else 1)
+            for term in shared
+        )
+        why = []
+        if shared:
+            evidence += _PHRASE * bool(self._topic.phrases & phrases_of(text))
+            evidence += _TROUBLE * self._topic.reports_trouble
+            lacking = {term: worth for term, worth in self._worth.items() if term not in shared}
+            evidence += _IN_ITS_CODE * places.worth_in_code(tied, lacking, self._code)
+            why.append(f"shares {self._written(shared, text)}")
+        if cosine is not None:
+            evidence = _BESIDE_MEANING * evidence + _PER_COSINE * (cosine - _USUAL_COSINE)
+            why.append(f"cosine {cosine:.2f}")
+        if path := next((place.path for place in tied if place.path in self._touched), None):
+            evidence += _TOUCHED
+            why.append(f"the conversation touched {path}")
+        if place := next(filter(self._is_named, tied), None):
+            evidence = max(evidence + _NAMED_ITS_CODE, self._bar)
+            why.insert(0, f"the prompt names {place.symbol or place.path}")
+        elif self._topic.definitions.keys() & shared or any(n in text for n in self._topic.files):
+            evidence += _NAMED
+        elif self._topic.definitions or self._topic.files:
+            evidence += _NAMED_OTHER_CODE
+        return Judged(fact, evidence - self._bar, "; ".join(why) or "mentions the prompt's file")
+
+    def _is_named(self, place: places.Place) -> bool:
+        """Return whether the prompt names a definition, or a file that is meant as a whole."""
+        if not place.symbol:
+            return place.path in self._named_paths
+        return place.symbol.rpartition(".")[2] in self._topic.definitions.values()
+
+    def _written(self, terms: Sequence[str], text: str) -> str:
+        """List the best terms as a fact writes them, so that the log holds nothing of a prompt."""
+        words = {term: word for word in tokens.words(text) for term in tokens.word_terms(word)}
+        best = sorted(terms, key=lambda term: -self._worth[term])[:_SHOWN_WORDS]
+        return ", ".join(dict.fromkeys(f'"{words.get(term, term)}"' for term in best))
+
+
+def bar_among(texts: int) -> float:
+    """Return the evidence that the best of so many texts needs."""
+    return BAR + _RISE * math.log(max(texts / FEW_FACTS, 1))
