@@ -47,12 +47,12 @@ class Amending(Reading):
         return amend.undo(self._pipeline_for(scope), ids, scope, if_revision)
 
     def confirm(self, id: str, *, scope: str | None = None) -> Learned:
-        """Record that a fact still holds, for its code as it is now, so that it is not stale."""
+        """Record that a fact still holds, for its code as it is now, which ends any doubt."""
         from glia_workers.core.mutations.amend import Confirm
-        from glia_workers.tasks.facts import anchors
+        from glia_workers.tasks.facts import provenance
 
         fact = self._find(id, scope)
-        return self._amend(fact, Confirm(**anchors.current_anchor(self._pipeline, fact)))
+        return self._amend(fact, Confirm(**provenance.of_confirmation(self._pipeline, fact)))
 
     def pin(self, id: str, pinned: bool = True, *, scope: str | None = None) -> Learned:
         """Pin or unpin a fact. Pinned facts come first in the context for starting work."""

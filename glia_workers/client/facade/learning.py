@@ -51,8 +51,9 @@ class Learning(Base):
         Learning an id again updates the fields that are given and keeps the rest. With
         `if_revision`, that raises ConflictError unless the fact is still at that revision.
 
-        `about` ties the fact to `PATH` or `PATH:SYMBOL`, so that it is marked stale when that code
-        changes. With `distill`, a job then asks the configured LLM for the separate facts in it.
+        The fact is tied to the code that it names or describes, and to `about`, which is `PATH` or
+        `PATH:SYMBOL`. It is doubted when that code changes in what the fact says. With `distill`,
+        a job then asks the configured LLM for the separate facts in it.
         """
         from glia_workers.tasks.facts import learn, provenance
         from glia_workers.tasks.upkeep import model_jobs
@@ -83,7 +84,7 @@ class Learning(Base):
     ) -> results.Imported:
         """Learn many facts from a path, bytes or mappings. If one is bad, none is imported."""
         from glia_workers.core.exchange import sources
-        from glia_workers.tasks.facts import learn
+        from glia_workers.tasks.facts import learn, ties
 
         if isinstance(facts, str | os.PathLike):
             drafts = sources.read_path(
@@ -95,4 +96,7 @@ class Learning(Base):
             drafts = [draft(fact) for fact in facts]
         pipeline = self._pipeline_for(require_scope(scope))
         wait = wait or pipeline is self._global_pipeline
-        return learn.learn_all(pipeline, drafts, scope, wait=wait, progress=progress)
+        done = learn.learn_all(pipeline, drafts, scope, wait=wait, progress=progress)
+        if wait and scope == "project":
+            ties.catch_up(pipeline, ties.BRIEFLY)
+        return done

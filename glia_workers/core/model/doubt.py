@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 DOUBTFUL = 0.5  # from this value on, people and agents are warned
+ABOUT_GONE = 0.75  # for a fact whose code no longer exists anywhere
 
 
 class Doubt(NamedTuple):

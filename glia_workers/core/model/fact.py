@@ -119,6 +119,7 @@ class Fact:
     confidence: float = 0.0
     tier: str = "active"
     ties: list[str] = field(default_factory=list)
+    tied_to: list[str] = field(default_factory=list)  # the code that its text names or describes
     doubt: float = 0.0  # how likely it is to be no longer true, from 0 to 1
     doubt_reason: str | None = None
     unmerged: str | None = None  # the branch that it belongs to, if this checkout lacks that work

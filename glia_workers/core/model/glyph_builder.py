@@ -11,6 +11,7 @@ from glia_workers.core.hdm.memo import memo
 from glia_workers.core.model.chunk import Chunk
 from glia_workers.core.model.fact import LAYERS, Fact, split_anchor
 from glia_workers.core.model.glyph import Entry, Field, Glyph
+from glia_workers.core.model.ties import sure_places, ties_of
 from glia_workers.core.text import times
 
 PINNED = f"{Field.LABEL}!"  # the term of a pinned fact
@@ -30,6 +31,7 @@ def fact_glyph(fact: Fact, first_stamp: int) -> Glyph:
         marks.append(PINNED)
     if fact.about:
         marks.append(anchor_term(*split_anchor(fact.about)))
+    marks += tie_terms(fact.content, fact.ties)
     if fact.author:
         marks += [speaker_term(fact.author), speaker_term(fact.author.split()[0])]
     if re.search("[?？](?![\\w=])", fact.content):
@@ -94,6 +96,11 @@ def anchor_term(path: str, symbol: str) -> str:
     """
     name = symbol.rsplit(".", 1)[-1]
     return Field.LABEL + _hash(f"name {name}" if name else f"file {path}").hex()
+
+
+def tie_terms(content: str, stored: Sequence[str]) -> list[str]:
+    """Return the anchor terms of the places that a fact's ties are sure of."""
+    return [anchor_term(p.path, p.symbol) for p in sure_places(ties_of(content, stored))]
 
 
 def link_term(id: str, field: Field = Field.MENTIONS) -> str:

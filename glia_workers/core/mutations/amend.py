@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from glia_workers.core.errors import InputError
 from glia_workers.core.model.fact import Fact
+from glia_workers.core.model.ties import renewed
 from glia_workers.core.mutations.facts import Mutation
 from glia_workers.core.store.facts.records import LATE, Event, FactChange, Version
 from glia_workers.core.store.facts.snapshot import FactSnapshot
@@ -73,11 +74,13 @@ class Confirm(Action, name="confirmed"):
 
     about: str | None = None  # where the code is
     anchors: Sequence[str] | None = None  # its fingerprint
+    ties: Sequence[str] | None = None  # what it has in common with the fact
 
     def edit(self, fact: Fact) -> Fact:
         anchors = sorted({*fact.anchors, *(self.anchors or ())})
         fact = replace(fact, anchors=anchors, about=self.about or fact.about, superseded_by=None)
-        return replace(fact, confirmations=fact.confirmations + 1)
+        ties = renewed(fact.content, fact.ties, self.ties or ())
+        return replace(fact, ties=ties, confirmations=fact.confirmations + 1)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import count
 
-from glia_workers.core.model import rules
+from glia_workers.core.model import rules, ties
 from glia_workers.core.model.fact import ADDED_FIELDS, Draft, Fact, ForeignDraft
 from glia_workers.core.model.glyph_builder import generated_id
 from glia_workers.core.mutations.facts import Mutation
@@ -38,6 +38,8 @@ class Learn(Mutation):
         if self.if_revision not in (None, live.fact.revision if live else 0):
             return self.leave(snapshot, id, old, "conflict")
         fact = self._merged(live.fact) if live else draft.as_fact(id)
+        if live and not (draft.id and self.imported and draft.ties):
+            fact = replace(fact, ties=self._ties(live.fact, fact))
         differs = not (old and old.live) or fact.record() != old.fact.record()
         # Across queues, or after a retry, the later stamp wins.
         if old and differs and self.stamp < old.stamp and (draft.id or not live):
@@ -56,6 +58,11 @@ class Learn(Mutation):
             confirmations = 0
         fact = replace(fact, confirmations=confirmations)
         return self.advance(snapshot, old, fact, "confirmed" if confirms else "updated")
+
+    def _ties(self, old: Fact, new: Fact) -> list[str]:
+        """Return the ties of a fact that is stated again. Those for other code or text go."""
+        kept = old.ties if old.about == new.about else []
+        return ties.renewed(new.content, kept, self.draft.ties or ())
 
     def _find_fact(self, snapshot: FactSnapshot) -> tuple[str, Version | None]:
         """Return the id that the draft is for, and the fact that has that id, if any."""

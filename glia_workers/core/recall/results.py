@@ -78,12 +78,18 @@ class Hit:
         if self.is_past:
             return self._past_remarks()
         tried = self.successes or self.failures
-        is_doubtful = self.doubt >= DOUBTFUL and not self.superseded_by
         remarks = [
             self.about and f"about {self.about}",
             self.outcome and f"outcome: {self.outcome}",
             f"worked {self.successes}, failed {self.failures}" if tried else None,
-            self.stale_reason and f"STALE: {self.stale_reason}",
+        ]
+        return [*filter(None, remarks), *self.warnings]
+
+    @property
+    def warnings(self) -> list[str]:
+        """The reasons not to rely on a fact. That its code has changed is none by itself."""
+        is_doubtful = self.doubt >= DOUBTFUL and not self.superseded_by
+        remarks = [
             f"DOUBTFUL: {self.doubt_reason}" if is_doubtful else None,
             self.unmerged and f"UNMERGED: belongs to the branch {self.unmerged}",
             f"CONFLICTS with {', '.join(self.conflicts)}" if self.conflicts else None,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from glia_workers.core.errors import InputError
 from glia_workers.core.model.note import Note, NoteCode
 from glia_workers.core.recall.query.parser import Query, is_blank, parse
-from glia_workers.core.recall.rank import fusion, inflection, literals, spelling
+from glia_workers.core.recall.rank import fusion, inflection, literals, spelling, standing
 from glia_workers.core.recall.rank.embeddings import Meaning
 from glia_workers.core.recall.rank.evidence import Evidence, shares_of, spread
 from glia_workers.core.recall.rank.experience import Experience
@@ -68,7 +68,9 @@ def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options:
     pool = []
     for store in stores:
         pool += fusion.candidates(store, evidence[store], query, known, limit, ranker)
-    ranked = fusion.fuse(pool, limit, ranker, experience)
+    ranked = fusion.fuse(pool, limit + standing.SPARE, ranker, experience)
+    judged = standing.hits_by_standing(ranked, limit, explain=explain)
+    ranked = list(judged)
     verdict = Verdict(
         ranked,
         lambda: Relevance(text, reader.searchable_facts, reader.code_words, closeness.cosines),
@@ -82,7 +84,7 @@ def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options:
     reached: list[Association] = []
     if explore and ranked and limit > 1:
         ranked, reached = _explored(ranked, evidence, limit, experience)
-    hits = [candidate.hit(explain=explain) for candidate in ranked]
+    hits = [judged[candidate] for candidate in ranked]
     hits += [far.hit(Via(relation, seed.id), explain=explain) for far, seed, relation in reached]
     hits = annotator.with_anchored(hits, filters, limit)
     if ranker.newer and not filters.as_of:

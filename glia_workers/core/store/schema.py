@@ -175,13 +175,24 @@ CREATE TABLE refs (
 CREATE INDEX refs_by_name ON refs (name);
 """
 
+# For facts that came without a tie; code_index/ties.py explains them.
+_TIES = """
+CREATE TABLE ties (
+    fact TEXT PRIMARY KEY, revision INTEGER NOT NULL, confirmations INTEGER NOT NULL, tie TEXT
+) WITHOUT ROWID;
+CREATE TABLE tie_terms (term TEXT, fact TEXT, PRIMARY KEY (term, fact)) WITHOUT ROWID;
+CREATE INDEX tie_terms_by_fact ON tie_terms (fact);
+CREATE TABLE ties_made (mark TEXT);
+INSERT INTO ties_made VALUES (NULL);
+"""
+
 # A record may have the `ADDED_FIELDS` of `core/model/fact`.
 _ADDED_FIELDS = "SELECT 1;"
 
 INDEX = Schema(
     name="code index",
     application_id=int.from_bytes(b"GLIx"),
-    migrations=(_GLYPHS + _FILES, _SYMBOLS),
+    migrations=(_GLYPHS + _FILES, _SYMBOLS, _TIES),
     remedy="run `glia doctor --repair` to rebuild it",
     page_size=16384,  # a region's row is about 3 KB, which would leave smaller pages half empty
     precious=False,

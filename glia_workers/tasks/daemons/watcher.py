@@ -20,12 +20,12 @@ from glia_workers.core.exchange import brain
 from glia_workers.core.system import git_log
 from glia_workers.tasks.daemons.file_events import EVERYTHING, Events, folders_above
 from glia_workers.tasks.daemons.outside_changes import OutsideChanges
-from glia_workers.tasks.facts import amend, brain_sync
+from glia_workers.tasks.facts import amend, brain_sync, ties
 from glia_workers.tasks.facts.carry_over import carry_over_anchors
 from glia_workers.tasks.facts.inbox import Inbox
 from glia_workers.tasks.index import history
 from glia_workers.tasks.index.survey import Survey, reconcile, seed, states
-from glia_workers.tasks.jobs.file import file_job, selection_of
+from glia_workers.tasks.jobs.file import FILE, file_job, selection_of
 from glia_workers.tasks.pipeline.pipeline import Pipeline
 from glia_workers.tasks.process import children
 from glia_workers.tasks.process.service import Service, serving
@@ -71,6 +71,7 @@ class _Watcher:
         self._merged = ("", "")  # the brain file's stat and the store's epoch at the last merge
         self._history: object = None  # how git's branches stood when their commits were queued
         self._next_history = 0.0
+        self._may_lack_ties = False  # whether facts may have come that need tying to code
 
     def run(self) -> None:
         dirty: dict[str, bool] = {}
@@ -84,6 +85,7 @@ class _Watcher:
                         self._sweep()
                     self._enqueue(dirty)
                     self._follow_history()
+                    self._tie_facts()
                     # Reached only without a fault. After one, the same paths are tried again.
                     dirty = self._events.due(_TICK_SECONDS)
         finally:
@@ -111,7 +113,14 @@ class _Watcher:
             if isinstance(error, UnavailableError) and not isinstance(error, RefusedError):
                 raise
             _log.warning("%s", error)
-        self._merged = state
+        self._merged, self._may_lack_ties = state, True
+
+    def _tie_facts(self) -> None:
+        """Have facts tied to code after a sweep or a merge, once the index has caught up."""
+        if self._may_lack_ties and not self._pipeline.ledger.unfinished([FILE.name]):
+            with suppress(DamagedError):
+                ties.queue_if_due(self._pipeline)
+            self._may_lack_ties = False
 
     def _follow_history(self) -> None:
         """Have the commits indexed if a branch has moved, or after a sweep. Git raises no event."""
@@ -156,6 +165,7 @@ class _Watcher:
             _log.info("queued %d files that differ from the index", len(found))
         self._service.ready()
         self._history = None  # the limit may have changed
+        self._may_lack_ties = True
         now = time.monotonic()
         self._next_poll = now + max(_POLL_SECONDS, (now - started) / _POLL_SHARE)
         later = now + max(_SWEEP_SECONDS, (now - started) / _SWEEP_SHARE)

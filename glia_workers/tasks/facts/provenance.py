@@ -8,10 +8,11 @@ from datetime import UTC, datetime
 from typing import Any
 
 from glia_workers.core.errors import InputError
-from glia_workers.core.model.fact import Draft
+from glia_workers.core.model.fact import Draft, Fact
+from glia_workers.core.mutations.learn import target
 from glia_workers.core.system import git
 from glia_workers.core.text import times
-from glia_workers.tasks.facts import anchors
+from glia_workers.tasks.facts import anchors, ties
 from glia_workers.tasks.pipeline.pipeline import Pipeline
 
 _WORKING_LIFE = "24h"  # how long a working fact lasts by default
@@ -20,7 +21,7 @@ _WORKING_LIFE = "24h"  # how long a working fact lasts by default
 def with_provenance(
     pipeline: Pipeline, fact: Draft, scope: str, about: str | None, expires: times.Moment | None
 ) -> Draft:
-    """Return a draft with its git state, time, expiry and anchors filled in.
+    """Return a draft with its git state, time, expiry, anchors and ties filled in.
 
     Raise InputError if a working fact would overwrite a lasting one, or another session's.
     """
@@ -44,4 +45,18 @@ def with_provenance(
         found |= {"about": "", "anchors": []}
     elif old:  # whoever says it again means the code as it is now
         found |= anchors.current_anchor(pipeline, old)
-    return replace(fact, **found)
+    stated = replace(fact, **found)
+    if scope != "project" or (old and old.about and not old.anchors and about is None):
+        return stated  # a rule is about its globs, and no code can make it doubtful
+    place = stated.about if stated.about is not None else old and old.about
+    again = old or pipeline.stores.facts[scope].peek(target(stated))
+    return replace(stated, ties=ties.tie_now(pipeline, fact.content, place or None, again) or None)
+
+
+def of_confirmation(pipeline: Pipeline, fact: Fact) -> dict[str, Any]:
+    """Return the `about`, `anchors` and `ties` of a fact that someone says still holds."""
+    found = anchors.current_anchor(pipeline, fact)
+    if fact.scope == "project":
+        about = found.get("about", fact.about)
+        found["ties"] = ties.tie_now(pipeline, fact.content, about, fact) or None
+    return found

@@ -9,7 +9,7 @@ from glia_workers.core.errors import DamagedError, UnreachableError
 from glia_workers.core.project import settings
 from glia_workers.core.store.code_index.store import FileState
 from glia_workers.core.stores import Stores
-from glia_workers.tasks.facts import amend, brain_sync
+from glia_workers.tasks.facts import amend, brain_sync, ties
 from glia_workers.tasks.facts.carry_over import carry_over_anchors
 from glia_workers.tasks.facts.inbox import SETTLE_SECONDS, Inbox
 from glia_workers.tasks.index import history
@@ -83,6 +83,7 @@ def scan(
     with suppress(DamagedError):  # the code is indexed all the same, and doctor says the rest
         amend.clear_expired(pipeline)
     if under == [""]:
+        ties.catch_up(pipeline, ties.AFTER_A_SCAN, after_scan=True)
         history.catch_up(pipeline, progress)
     done = _report(found, after, inbox, started)
     return replace(done, failed=pipeline.ledger.reports("failed"), merged=merged, unmerged=problem)

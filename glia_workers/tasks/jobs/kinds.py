@@ -12,6 +12,7 @@ from glia_workers.tasks.jobs.learn import LEARN
 from glia_workers.tasks.jobs.merge import MERGE
 from glia_workers.tasks.jobs.reanchor import REANCHOR
 from glia_workers.tasks.jobs.think import THINK
+from glia_workers.tasks.jobs.tie import TIE
 from glia_workers.tasks.jobs.use import USE
 
 KINDS: tuple[JobKind[Any], ...] = (
@@ -22,6 +23,7 @@ KINDS: tuple[JobKind[Any], ...] = (
     REANCHOR,
     FILE,
     COMMITS,
+    TIE,
     THINK,
     EMBED,
     DISTILL,

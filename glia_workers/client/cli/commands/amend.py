@@ -13,7 +13,7 @@ from glia_workers.client.cli.output import count
 from glia_workers.core.model.fact import LAYERS, Fact, split_anchor
 
 _MANY = 5  # `forget` asks first if there are more facts than this
-_UNLISTED = ("content", "anchors", "stale", "settled")  # fields left out of `show`'s table
+_UNLISTED = ("content", "anchors", "ties", "stale", "settled")  # left out of `show`'s table
 
 
 @click.command()
@@ -152,7 +152,7 @@ def undo(ids: Sequence[str], scope: str | None, as_json: bool) -> None:
 @options.in_scope
 @options.as_json
 def confirm(id: str, scope: str | None, as_json: bool) -> None:
-    """Say that a fact still holds, which clears its staleness.
+    """Say that a fact still holds, which ends any doubt of it.
 
     \b
     Example:

@@ -7,6 +7,7 @@ import click
 from glia_workers.client.cli import options, output
 from glia_workers.core import limits
 from glia_workers.core.model.fact import Fact
+from glia_workers.core.recall.results import fact_hit
 
 
 @click.command()
@@ -87,7 +88,7 @@ def context(query: tuple[str, ...], backup: str | None, as_json: bool, **how: An
 
 
 @click.command("list")
-@click.option("--stale", is_flag=True, help="Facts whose code has changed: the review list.")
+@click.option("--stale", is_flag=True, help="Facts whose code has changed at all.")
 @options.filters
 @options.as_of
 @options.from_backup
@@ -104,25 +105,22 @@ def list_(backup: str | None, as_json: bool, **filters: Any) -> None:
     if as_json:
         output.dump(facts)
         return
-    output.table((output.line(fact.id, 1000), _summary(fact)) for fact in facts)
+    output.table((output.line(fact.id, 1000), _summary(fact, filters["stale"])) for fact in facts)
     is_unwatched = filters["stale"] and not backup and memory.behind() is None
     caveat = ", as of the last scan" if is_unwatched else ""
     output.note(output.count(len(facts), "fact") + caveat)
 
 
-def _summary(fact: Fact) -> str:
+def _summary(fact: Fact, with_staleness: bool) -> str:
     """Return a fact on one line: the start of its text, its tags, and any warnings."""
     parts = [output.line(fact.content)]
     if fact.scope == "global":
         parts.append("(global)")
     parts += [f"#{tag}" for tag in fact.tags]
-    if fact.stale:
-        parts.append(f"[STALE: {fact.stale_reason}]")
-    if fact.conflicts:
-        parts.append(f"[CONFLICTS with {', '.join(fact.conflicts)}]")
-    if fact.superseded_by:
-        parts.append(f"[SUPERSEDED by {fact.superseded_by}]")
-    return " ".join(parts)
+    warnings = fact_hit(fact, 0).warnings
+    if with_staleness and fact.stale:
+        warnings.append(f"STALE: {fact.stale_reason}")
+    return " ".join([*parts, *(f"[{warning}]" for warning in warnings)])
 
 
 @click.command()

@@ -15,12 +15,15 @@ from glia_workers.core.model.doubt import Doubt, strongest
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.glyph import Field
 from glia_workers.core.model.glyph_builder import anchor_term, label_terms, link_term
+from glia_workers.core.model.ties import sure_places, ties_of
 from glia_workers.core.recall.annotate.anchors import Anchors
 from glia_workers.core.recall.annotate.conflicts import Conflicts
+from glia_workers.core.recall.annotate.ties.tied_code import TiedCode
 from glia_workers.core.recall.query.filters import Filters
 from glia_workers.core.recall.results import Hit, Via, fact_hit
 from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.store.facts.snapshot import FactSnapshot
+from glia_workers.core.store.search.segments import Positions
 
 _LEADING_CODE = 5  # how many code hits are followed by the facts about them
 _ANCHORED_SHARE = 0.3  # the share of the list that those facts may take from other hits
@@ -34,6 +37,7 @@ class Annotator:
     ) -> None:
         self.stores = stores
         self.anchors = Anchors(index, root) if index else None
+        self.tied_code = TiedCode(self.anchors) if self.anchors else None
         self.conflicts = {store.scope: Conflicts(store) for store in stores}
 
     @cached_property
@@ -47,12 +51,18 @@ class Annotator:
         return self.anchors.staleness(fact) if self.anchors else None
 
     def fact(self, fact: Fact) -> Fact:
-        """Return a fact with its staleness, conflicts, successor, usage and tier filled in."""
+        """Return a fact with its staleness, doubt, conflicts, successor and use filled in."""
         reason = self.staleness(fact)
         found: dict[str, Any] = {"stale": True, "stale_reason": reason} if reason else {}
         if self.anchors and (about := self.anchors.new_about(fact)):
             found["about"] = about
         doubts: list[Doubt | None] = []
+        if self.tied_code:
+            if stored := self.tied_code.stored(fact):
+                fact = replace(fact, ties=stored)
+                places = sure_places(ties_of(fact.content, stored[-1:]))
+                found["tied_to"] = [place.about for place in places if place.weight < 1]
+            doubts.append(self.tied_code.doubt(fact, reason))
         for store in (store for store in self.stores if store.scope == fact.scope):
             with store.guard():
                 if rivals := self.conflicts[fact.scope].rivals(fact.id):
@@ -114,7 +124,7 @@ class Annotator:
         leading = [hit for hit in hits if hit.kind == "code"][: min(_LEADING_CODE, limit - 1)]
         following: dict[str, list[Hit]] = {}
         for hit in leading:
-            for fact in self.about(hit, filters):
+            for fact in self.about(hit, filters, inferred=False):
                 if room and fact.id not in shown:
                     shown.add(fact.id)
                     room -= 1
@@ -122,8 +132,11 @@ class Annotator:
                     following.setdefault(hit.id, []).append(found)
         return [each for hit in hits for each in (hit, *following.get(hit.id, ()))][:limit]
 
-    def about(self, hit: Hit, filters: Filters) -> list[Fact]:
-        """Return the facts that are tied to a chunk, or to its class or file, then its rules."""
+    def about(self, hit: Hit, filters: Filters, *, inferred: bool = True) -> list[Fact]:
+        """Return the facts about a chunk, its class or its file, and then its rules.
+
+        With `inferred`, the facts that only name or describe it come before the rules.
+        """
         assert self.anchors
         names = ["", *(hit.symbol or "").split(".")]
         terms = [anchor_term(str(hit.source), name) for name in names]
@@ -131,8 +144,7 @@ class Annotator:
         facts = []
         for store in self.stores:
             with store.guard():
-                where = np.concatenate([store.corpus.postings(term).positions for term in terms])
-                if len(where):
+                if len(where := self.with_terms(store, terms)):
                     rows = store.corpus.glyph[where[filters.facts(store)[where]]].tolist()
                     facts += [v.fact for v in store.versions(store.owners(rows)).values()]
         covering = [
@@ -142,7 +154,22 @@ class Annotator:
             if not place.symbol or f"{hit.symbol}.".startswith(f"{place.symbol}.")
         ]
         tied = [fact for *_, fact in sorted(covering, key=lambda row: row[:2])]
+        if inferred:
+            tied += [fact for fact in facts if fact not in tied and self._describes(fact, hit)]
         return tied + [rule for rule in rules.for_file(facts, str(hit.source)) if rule not in tied]
+
+    def with_terms(self, store: FactSnapshot, terms: Sequence[str]) -> Positions:
+        """Return the facts that have any of these terms, counting those of ties made later."""
+        if store.scope == "project" and self.tied_code:
+            late = self.tied_code.facts_with(terms)
+            terms = [*terms, *(link_term(id, Field.DEFINES) for id in late)]
+        return np.unique(np.concatenate([store.corpus.postings(term).positions for term in terms]))
+
+    def _describes(self, fact: Fact, hit: Hit) -> bool:
+        """Return whether a fact's text was found to name or describe a chunk."""
+        stored = self.tied_code.stored(fact) if self.tied_code else []
+        places = sure_places(ties_of(fact.content, stored))
+        return any(place.covers(str(hit.source), hit.symbol or "") for place in places)
 
     def about_all_under(self, start: str, filters: Filters) -> list[Fact]:
         """Return the facts whose `about` starts with a text, even if that code is gone.

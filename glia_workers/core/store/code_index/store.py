@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from glia_workers.core.store import glyphs, schema
 from glia_workers.core.store.base import Basis, Cache, Snapshot, Store, Stored
 from glia_workers.core.store.code_index import symbols
 from glia_workers.core.store.code_index.symbols import Rows, SymbolTables
+from glia_workers.core.store.code_index.ties import TieTables
 from glia_workers.core.store.sqlite import copy
 from glia_workers.core.store.sqlite.rows import IN_LIST, column, fetch, put, select
 from glia_workers.core.system import files
@@ -93,6 +95,11 @@ class IndexSnapshot(Snapshot):
     def symbols(self) -> SymbolTables:
         """The tables of definitions, imports and references."""
         return SymbolTables(self.connection)
+
+    @cached_property
+    def ties(self) -> TieTables | None:
+        """The tables of ties that were worked out later, which an older index lacks."""
+        return TieTables(self.connection) if self.connection.pragma("user_version") > 2 else None
 
     def file(self, path: str) -> File | None:
         return next(iter(self._files("path = ?", path)), None)

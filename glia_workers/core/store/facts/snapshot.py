@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -105,6 +106,12 @@ class FactSnapshot(Snapshot):
         found = (version.fact for version in self._versions(condition).values())
         return [fact for fact in found if fact.distilled_from in ids]
 
+    def live_revisions(self) -> dict[str, int]:
+        """Return the revision of each live fact, by id, oldest fact first."""
+        return dict(
+            fetch(self.connection, "SELECT id, revision FROM facts WHERE live ORDER BY row")
+        )
+
     def live_count(self) -> int:
         return int(self.connection.execute("SELECT count(*) FROM facts WHERE live").get)
 
@@ -157,7 +164,8 @@ class FactSnapshot(Snapshot):
             yield row, glyphs.SHARED, [glyph]
 
     def knowledge(self) -> Iterator[str]:
-        return (record_text(v.fact) for _, v in self.every_version() if v.fact.is_shared)
+        shared = (version.fact for _, version in self.every_version() if version.fact.is_shared)
+        return (record_text(replace(fact, ties=[])) for fact in shared)  # they depend on the index
 
     def check_own_tables(self) -> None:
         for _, version in self.every_version(live=False):

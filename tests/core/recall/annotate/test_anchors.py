@@ -75,7 +75,6 @@ def test_these_make_it_stale_until_it_is_confirmed_and_every_confirmed_version_c
     root, anchored, files, reason
 ):
     assert f"src/auth.py:issue_token {reason}" in after(root, anchored, files)
-    assert "STALE" in anchored.context("expiry").text
     anchored.confirm("k")
     assert after(root, anchored, {}) is None
     assert (

@@ -195,7 +195,7 @@ def first_format(root, shop):
     """Leave an index as release 0.1.0 made it, and return its path."""
     shop.close()
     index = root / ".glia/index.db"
-    for table in ("definitions", "imports", "refs"):
+    for table in ("definitions", "imports", "refs", "ties", "tie_terms", "ties_made"):
         sql(index, f"DROP TABLE {table}")
     sql(index, "UPDATE files SET signature = 'old', hash = '1' || substr(hash, instr(hash, '-'))")
     sql(index, "PRAGMA user_version = 1")

@@ -1,0 +1,33 @@
+"""Ranking a fact lower while it is doubtful, or belongs to another branch."""
+
+from collections.abc import Sequence
+
+from glia_workers.core.model.doubt import DOUBTFUL
+from glia_workers.core.recall.rank.searchable import Candidate
+from glia_workers.core.recall.results import Hit
+
+SPARE = 10  # further candidates, which may take the places of those that sink
+# Such a fact falls behind a sound one that matches about as well, and no further: it is labelled,
+# and a reader who sees it can mend it.
+_FACTOR = 0.7
+
+
+def hits_by_standing(
+    ranked: Sequence[Candidate], limit: int, *, explain: bool
+) -> dict[Candidate, Hit]:
+    """Return the best candidates with their hits. Only those that may be shown are judged."""
+    found: list[tuple[Candidate, Hit]] = []
+    sound = 0
+    for candidate in ranked:
+        if sound >= limit:
+            break
+        hit = candidate.hit(explain=explain)
+        if hit.unmerged or hit.doubt >= DOUBTFUL:
+            candidate.multiply("unmerged" if hit.unmerged else "doubt", _FACTOR)
+            hit = candidate.hit(explain=explain)
+        else:
+            sound += 1
+        found.append((candidate, hit))
+    if sound < len(found):
+        found.sort(key=lambda pair: -pair[1].score)
+    return dict(found[:limit])

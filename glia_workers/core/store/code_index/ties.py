@@ -1,0 +1,61 @@
+"""The ties that were worked out later, for facts that came without any.
+
+They are derived from git or from the checkout, so they live in the code index, and the facts
+themselves are not rewritten.
+"""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import apsw
+
+from glia_workers.core.store.sqlite.rows import IN_LIST, column, fetch
+
+
+class LateTie(NamedTuple):
+    """What was found for one revision of a fact. The fields are the columns of `ties`."""
+
+    fact: str
+    revision: int
+    confirmations: int  # one more makes the tie outdated
+    tie: str | None  # None if the fact needs none, or no code fits it
+
+
+class TieTables:
+    """Reads and writes the index's tables of ties."""
+
+    def __init__(self, connection: apsw.Connection) -> None:
+        self._connection = connection
+
+    def mark(self) -> str | None:
+        """Return the fact store's state at the last whole pass, or None before the first scan."""
+        mark: str | None = self._connection.execute("SELECT mark FROM ties_made").get
+        return mark
+
+    def of(self, id: str) -> LateTie | None:
+        found = fetch(self._connection, "SELECT * FROM ties WHERE fact = ?", (id,))
+        return LateTie(*found[0]) if found else None
+
+    def revisions(self) -> dict[str, int]:
+        """Return the revision of each fact when it was looked at."""
+        return dict(fetch(self._connection, "SELECT fact, revision FROM ties"))
+
+    def facts_with(self, terms: Sequence[str]) -> list[str]:
+        """Return the ids of the facts that are tied to a place with one of these anchor terms."""
+        query = f"SELECT DISTINCT fact FROM tie_terms WHERE term {IN_LIST}"
+        return column(self._connection, query, json.dumps(terms))
+
+    def write(self, found: Iterable[tuple[LateTie, list[str]]], gone: list[str], mark: str) -> None:
+        """Store ties with their anchor terms, and remove those of facts that are gone."""
+        execute = self._connection.execute
+        for id in gone:
+            execute(
+                "DELETE FROM ties WHERE fact = ?; DELETE FROM tie_terms WHERE fact = ?", (id, id)
+            )
+        for late, terms in found:
+            execute("INSERT OR REPLACE INTO ties VALUES (?, ?, ?, ?)", late)
+            execute("DELETE FROM tie_terms WHERE fact = ?", (late.fact,))
+            for term in set(terms):
+                execute("INSERT INTO tie_terms VALUES (?, ?)", (term, late.fact))
+        execute("UPDATE ties_made SET mark = ?", (mark,))

@@ -1,0 +1,68 @@
+"""The `tie` job: work out the ties of facts that came without any, for a second or so."""
+
+import time
+from collections.abc import Sequence
+
+from glia_workers.core.model import rules
+from glia_workers.core.model.fact import Fact
+from glia_workers.core.model.glyph_builder import tie_terms
+from glia_workers.core.model.ties import ties_of
+from glia_workers.core.recall.annotate.anchors import Anchors
+from glia_workers.core.store.code_index.ties import LateTie, TieTables
+from glia_workers.core.store.facts.snapshot import FactSnapshot
+from glia_workers.tasks.jobs.kind import JobContext, JobKind
+from glia_workers.tasks.queue.job import Job, Priority
+
+_JOB_SECONDS = 2.0  # a saved file waits for no longer than about this
+
+
+def tie_job() -> Job:
+    return TIE.job("ties", {}, Priority.ENRICH)
+
+
+def mark_of(facts: FactSnapshot) -> str:
+    """Name the state of a fact store, so that a pass over it is not made twice."""
+    return f"{facts.epoch} {facts.revision}"
+
+
+def _run(context: JobContext, _jobs: Sequence[Job]) -> None:
+    """Look at the facts that are new or changed, newest first, and queue the rest for later."""
+    from glia_workers.core.recall.annotate.ties.late import LateTies
+
+    stores, deadline = context.stores, time.monotonic() + _JOB_SECONDS
+    stores.index.create()
+    with stores.facts["project"].read_offline() as facts, stores.index.read() as index:
+        tables, live = TieTables(index.connection), facts.live_revisions()
+        seen = tables.revisions()
+        waiting = [id for id, revision in live.items() if seen.get(id) != revision]
+        late = LateTies(Anchors(index, stores.project.root))
+        found: list[tuple[LateTie, list[str]]] = []
+        while waiting and (not found or time.monotonic() < deadline):
+            version = facts.version(waiting.pop())
+            assert version
+            fact, text = version.fact, _still_good(version.fact, tables)
+            if text is None and _needs_one(fact) and index.corpus.size:
+                text = tie.encoded() if (tie := late.tie(fact)) else None
+            row = LateTie(fact.id, fact.revision, fact.confirmations, text)
+            found.append((row, tie_terms(fact.content, [text] if text else [])))
+        mark = "" if waiting else mark_of(facts)
+    with stores.index.writing() as index:
+        TieTables(index.connection).write(found, [id for id in seen if id not in live], mark)
+    if waiting:
+        context.enqueue([tie_job()])
+
+
+def _needs_one(fact: Fact) -> bool:
+    is_finished = any(tie.digest for tie in ties_of(fact.content, fact.ties))
+    return not is_finished and not (fact.about and rules.TAG in fact.tags)
+
+
+def _still_good(fact: Fact, tables: TieTables) -> str | None:
+    """Return the tie that an earlier pass made, if the fact has not been stated again since."""
+    old = tables.of(fact.id)
+    if old and old.tie and old.confirmations == fact.confirmations and _needs_one(fact):
+        return old.tie if ties_of(fact.content, [old.tie]) else None
+    return None
+
+
+TIE: JobKind[dict[str, str]] = JobKind("tie", _run, needs_model=True)

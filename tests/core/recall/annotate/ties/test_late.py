@@ -1,0 +1,97 @@
+"""Facts that come without a tie get one later, and ties travel with their facts."""
+
+import json
+import shutil
+
+import pytest
+
+from glia_workers import Memory
+from tests.support import git, repository, write
+
+OLD = {"limits.py": "MAX_RETRIES = 3\n\n\ndef drain_spool():\n    return MAX_RETRIES\n"}
+NEW = {"limits.py": "MAX_RETRIES = 5\n"}
+FACTS = {"retries": "MAX_RETRIES is 3.", "spool": "Run `drain_spool` before a deploy."}
+REASONS = {
+    "retries": "`MAX_RETRIES` was 3, is 5",
+    "spool": "`drain_spool` is no longer in the code",
+}
+
+
+def reasons(memory):
+    return {fact.id: fact.doubt_reason for fact in memory.list() if fact.doubt >= 0.5}
+
+
+def change(root):
+    write(root, NEW)
+    git(root, "commit", "-qam", "Retry more")
+
+
+@pytest.fixture
+def learned_before_any_scan(root, memory):
+    repository(root, OLD)
+    for id, content in FACTS.items():
+        memory.learn(content, id=id)
+    return memory
+
+
+def test_a_fact_with_no_tie_is_judged_from_its_commit_and_is_not_rewritten(
+    root, learned_before_any_scan
+):
+    memory = learned_before_any_scan
+    before = memory.export()
+    change(root)
+    memory.scan()
+    assert reasons(memory) == REASONS
+    assert memory.export() == before and [fact.revision for fact in memory.list()] == [1, 1]
+    assert memory.jobs() == []
+    memory.confirm("spool")
+    memory.scan()
+    assert list(reasons(memory)) == ["retries"]
+
+
+def test_a_later_tie_leads_from_the_code_to_its_fact(learned_before_any_scan):
+    memory = learned_before_any_scan
+    memory.scan()
+    assert reasons(memory) == {}
+    assert [hit.id for hit in memory.show("limits.py:drain_spool").facts] == ["spool"]
+
+
+def test_an_imported_fact_is_tied_to_the_checkout(root, memory):
+    write(root, OLD)
+    memory.scan()
+    memory.import_facts({"id": id, "content": content} for id, content in FACTS.items())
+    write(root, NEW)
+    memory.scan()
+    assert reasons(memory) == REASONS
+
+
+def test_a_stale_fact_whose_old_code_is_unknown_stays_doubtful(root, memory):
+    write(root, NEW)
+    fact = {"id": "old", "content": "It is low.", "about": "limits.py", "anchors": ["0" * 12]}
+    memory.import_facts([fact])
+    memory.scan()
+    assert reasons(memory) == {"old": "limits.py has changed; see limits.py:1-1"}
+
+
+def test_ties_go_through_the_brain_file_an_export_and_a_backup(root, memory, tmp_path):
+    write(root, OLD)
+    memory.scan()
+    for id, content in FACTS.items():
+        memory.learn(content, id=id)
+    memory.snapshot()
+    backup = memory.backup(tmp_path / "facts.db.zst")
+    # Release 0.1.0 would take a key that it does not know for an edit, and keeps `anchors`.
+    line = json.loads((root / "brain.ndjson").read_text().splitlines()[0])
+    assert set(line) == {"id", "content", "layer", "anchors", "version"}
+    ways = {
+        "brain": lambda other: shutil.copy(root / "brain.ndjson", tmp_path / "brain"),
+        "export": lambda other: other.import_facts(memory.export()),
+        "backup": lambda other: other.restore(backup.path),
+    }
+    for name, bring in ways.items():
+        write(tmp_path / name, NEW)
+        with Memory.open(tmp_path / name) as other:
+            bring(other)
+            other.scan()
+            assert reasons(other) == REASONS, name
+            assert other.export() == memory.export(), name
