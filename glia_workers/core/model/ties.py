@@ -131,7 +131,14 @@ def _decoded(text: str) -> Tie | None:
 def _place(files: Any, row: Any) -> TiedPlace:
     file, symbol, is_whole, weight, shape, sample, own, near, local, values = row
     return TiedPlace(
-        *(str(files[file]), str(symbol), bool(is_whole), min(max(0.0, float(weight)), 1.0)),
-        *(str(shape), str(sample), tuple(own.split()), tuple(near.split()), tuple(local.split())),
+        str(files[file]),
+        str(symbol),
+        bool(is_whole),
+        min(max(0.0, float(weight)), 1.0),
+        str(shape),
+        str(sample),
+        tuple(own.split()),
+        tuple(near.split()),
+        tuple(local.split()),
         {name: str(value) for name, value in values.items()},
     )

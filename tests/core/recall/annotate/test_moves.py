@@ -128,6 +128,6 @@ def test_a_moved_fact_is_found_and_shown_by_its_new_path(root, memory):
     (root / "app").rename(root / "src")
     memory.scan()
     assert [fact.about for fact in memory.list(path="src")] == ["src/a.py:handler", "src/a.py"]
-    assert [hit.id for hit in memory.recall("event").hits] == ["src/a.py#handler", "k"]
+    assert [hit.id for hit in memory.recall("event").hits] == ["src/a.py#handler", "k", "whole"]
     assert {fact.id for fact in memory.show("src/a.py").facts} == {"k", "whole"}
     assert "app/" not in memory.context().text
