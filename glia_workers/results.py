@@ -8,6 +8,7 @@ from glia_workers.core.recall.annotate.conflicts import Conflict
 from glia_workers.core.recall.delivery.deliver import Delivery
 from glia_workers.core.recall.navigation.graph import Caller, Symbol
 from glia_workers.core.recall.navigation.reach import ReachingTest
+from glia_workers.core.recall.past.conversations.selection import KeptConversation
 from glia_workers.core.recall.results import Hit, Recall, ShownPast, Via
 from glia_workers.core.recall.views.answers import Answer
 from glia_workers.core.recall.views.code.results import (
@@ -21,11 +22,13 @@ from glia_workers.core.recall.views.duplicates import Duplicate
 from glia_workers.core.store.code_index.store import ChangedFile
 from glia_workers.core.store.deliveries import Delivered, Given
 from glia_workers.core.store.facts.records import Event, Learned, Membership
+from glia_workers.tasks.admin.conversation_upkeep import Conversations
 from glia_workers.tasks.admin.doctor import Health
 from glia_workers.tasks.admin.finding import Finding
 from glia_workers.tasks.admin.maintenance import Compacted
 from glia_workers.tasks.admin.status import Stats, Status
 from glia_workers.tasks.admin.team_transfer import Moved
+from glia_workers.tasks.conversations.reading_in import ImportedConversations
 from glia_workers.tasks.facts.amend import Forgotten
 from glia_workers.tasks.facts.brain_sync import Merged, Shared
 from glia_workers.tasks.facts.learn import Imported
@@ -47,6 +50,7 @@ __all__ = [
     "Configuration",
     "Conflict",
     "Context",
+    "Conversations",
     "Delivered",
     "Delivery",
     "Duplicate",
@@ -59,7 +63,9 @@ __all__ = [
     "Health",
     "Hit",
     "Imported",
+    "ImportedConversations",
     "JobReport",
+    "KeptConversation",
     "Learned",
     "Membership",
     "Merged",

@@ -62,6 +62,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HOME", MODELS)  # so that the model is downloaded only once
     monkeypatch.setenv("HOME", str(tmp_path / "user"))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "user" / ".config"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "user" / ".local" / "share"))
     monkeypatch.setenv("GLIA_HOME", str(tmp_path / "Zoë's #2 home 100%"))
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # as `glia` does, for the tests' own scripts
     monkeypatch.setenv("GLIA_HOOK_SECONDS", "100")  # a hook that gives up ends its process

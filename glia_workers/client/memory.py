@@ -4,6 +4,7 @@ Whatever writes is imported inside the method that needs it, so that a recall st
 """
 
 from glia_workers.client.facade.amending import Amending
+from glia_workers.client.facade.conversing import Conversing
 from glia_workers.client.facade.delivering import Delivering
 from glia_workers.client.facade.indexing import Indexing
 from glia_workers.client.facade.learning import Learning
@@ -12,7 +13,7 @@ from glia_workers.client.facade.sharing import Sharing
 from glia_workers.client.facade.upkeep import Upkeep
 
 
-class Memory(Learning, Amending, Reading, Delivering, Sharing, Indexing, Upkeep):
+class Memory(Learning, Amending, Reading, Delivering, Conversing, Sharing, Indexing, Upkeep):
     """A project's memory: its facts, the user's global facts, and the index of its code.
 
     Get one with `Memory.open`, and use it in a `with` or call `close`. It is safe to share between

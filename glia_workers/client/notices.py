@@ -21,6 +21,8 @@ def notices(stores: Stores, *, writing: bool) -> list[Note]:
     else:
         texts = stores.hidden_notes()
     notes = [Note(text, NoteCode.FACTS_MISSING) for text in texts + stores.lost_notes()]
+    if lost := stores.lost_conversations_note():
+        notes.append(Note(lost))
     if writing:
         return notes
     name = brain.location(project).name

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from glia_workers.core.backup import archive
 from glia_workers.core.backup.archive import Backup
+from glia_workers.core.backup.conversations import ConversationBackups
 from glia_workers.core.backup.shelf import BEFORE_MIGRATION, Shelf
 from glia_workers.core.errors import AmbiguousIdError, GliaError, InputError
 from glia_workers.core.model.fact import Draft, Fact
@@ -39,6 +40,9 @@ class Stores:
         self.commits = CommitIndex(project.commits)
         self.vectors = Vectors(project.vectors)
         self.conversations = ConversationStore(project.conversations)
+        self.conversation_backups = ConversationBackups(
+            self.conversations, project.conversation_backups
+        )
         self.shelves = {scope: Shelf(project.backups(scope), scope) for scope in SCOPES}
         self.facts = {
             scope: FactStore(
@@ -146,6 +150,16 @@ class Stores:
                 )
         return notes
 
+    def lost_conversations_note(self) -> str | None:
+        """Return a note for the user if the conversation store was deleted and has a backup."""
+        if not ((lost := self.conversation_backups.lost()) and lost.facts):
+            return None
+        return (
+            f"the conversations were deleted, but a backup of {lost.created_at[:10]} has "
+            f"{lost.facts:,}; run `glia restore latest --conversations`, or erase them with "
+            "`glia forget --kind conversation --all`"
+        )
+
     def hidden_notes(self) -> list[str]:
         """Return a note for the user if facts are hidden because team mode is on, or is off."""
         state, mine = self.project.owner / STATE_FOLDER, self.facts["project"]
@@ -167,9 +181,12 @@ class Stores:
         """Return a backup's path, given a path, the name of one on a shelf, or `latest`."""
         if name != "latest":
             path = Path(name).expanduser()
-            places = (path, *(shelf.folder / path for shelf in self.shelves.values()))
+            shelves = (*self.shelves.values(), self.conversation_backups.shelf)
+            places = (path, *(shelf.folder / path for shelf in shelves))
             return next((place for place in places if place.exists()), path)
         found = next(iter(self.lost(scope)), None) or self.shelves[scope].latest()
+        if found is None and scope == "project":  # a project may have had only conversations
+            found = self.conversation_backups.lost()
         if found is None:
             raise InputError(
                 f"there is no backup in {self.shelves[scope].folder}; `glia backup` makes one"
@@ -258,7 +275,9 @@ class BackupStores(Stores):
             with files.reporting(f"unpack {path} in {root}"):
                 private.make_folders()
                 self.backup = archive.unpack(path, root / "unpacked")
-                (root / "unpacked").rename(private.store(self.backup.scope))
+                is_of_facts = self.backup.scope != archive.CONVERSATIONS
+                place = private.store(self.backup.scope) if is_of_facts else private.conversations
+                (root / "unpacked").rename(place)
         except BaseException:
             self.close()
             raise

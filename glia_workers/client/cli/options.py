@@ -31,6 +31,10 @@ from_backup = click.option(
     "--backup", metavar="FILE|latest", help="Read the facts of this backup instead."
 )
 kind = click.option("--kind", type=click.Choice(KINDS), help="Only hits of this kind.")
+fact_or_conversation = click.option(
+    "--kind", type=click.Choice(["fact", "conversation"]), help="Facts (default) or conversations."
+)
+of_conversations = click.option("--conversations", is_flag=True, help="The conversations instead.")
 as_of = click.option("--as-of", metavar="WHEN", help="The facts as they were at this time.")
 in_scope = click.option(
     "--scope", type=click.Choice(SCOPES), help="Where the fact is, if both scopes have its id."

@@ -74,7 +74,10 @@ class Base:
     @property
     def exists(self) -> bool:
         """Whether there is anything to recall from, in the project or globally."""
-        return self._stores.index.exists() or bool(self._stores.existing_facts())
+        stores = self._stores
+        return (
+            stores.index.exists() or bool(stores.existing_facts()) or stores.conversations.exists()
+        )
 
     @property
     def is_shared(self) -> bool:

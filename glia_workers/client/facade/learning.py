@@ -82,11 +82,20 @@ class Learning(Base):
         wait: bool = True,
         progress: Progress | None = None,
     ) -> results.Imported:
-        """Learn many facts from a path, bytes or mappings. If one is bad, none is imported."""
+        """Learn many facts from a path, bytes or mappings. If one is bad, none is imported.
+
+        If the path is a transcript, or a folder that has any, their conversations are read in.
+        """
         from glia_workers.core.exchange import sources
         from glia_workers.tasks.facts import learn, ties
 
         if isinstance(facts, str | os.PathLike):
+            if (found := sources.transcripts_at(Path(facts)))[0]:
+                from glia_workers.tasks.conversations import reading_in
+
+                if scope != "project":
+                    raise InputError("conversations belong to a project, and are never global")
+                return reading_in.import_transcripts(self._pipeline, *found, wait, progress)
             drafts = sources.read_path(
                 Path(facts), self._project.root if scope == "project" else None
             )

@@ -42,6 +42,18 @@ class Upkeep(Base):
 
         return status.jobs(self._project, state, limit)
 
+    def run_jobs(self) -> list[results.JobReport]:
+        """Run the waiting jobs that need no model, and return those that are still not done."""
+        from glia_workers.tasks.conversations import reading_in
+        from glia_workers.tasks.jobs.kinds import QUICK_KINDS
+        from glia_workers.tasks.process import children
+
+        children.require_parents_folder()
+        if self._project.queue.exists():
+            reading_in.finish_queued(self._pipeline)
+            self._pipeline.drain(QUICK_KINDS)
+        return self.jobs()
+
     def retry_jobs(self, *ids: str) -> list[results.JobReport]:
         """Run these failed jobs again, or all of them, and return those that are still not done."""
         from glia_workers.tasks.admin import failed_jobs

@@ -82,7 +82,7 @@ def _opened(named: str, folder: str) -> AbstractContextManager[Memory | None]:
             raise
         return nullcontext()  # an agent may be started anywhere, such as in the home folder
     sources = [project.state, project.brain_file, project.brain_folder, *map(project.store, SCOPES)]
-    if not any(path.exists() for path in sources):
+    if not any(path.exists() for path in (*sources, project.capture_choices)):
         return nullcontext()
     from glia_workers.client.memory import Memory  # most of a cold hook's time
 

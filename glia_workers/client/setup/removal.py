@@ -10,7 +10,7 @@ from pathlib import Path
 from glia_workers.client.hooks import last_runs
 from glia_workers.client.setup import clients, edits, protocol, startup_hook
 from glia_workers.core.errors import GliaError, ProjectError
-from glia_workers.core.project import git_hooks, registry
+from glia_workers.core.project import capture, git_hooks, registry
 from glia_workers.core.project.paths import (
     DATABASE_NAMES,
     SCOPES,
@@ -53,6 +53,7 @@ def uninstall(here: Project | None) -> Uninstalled:
     for name in clients.CLIENTS:
         client = clients.described(name)
         last_runs.clear(name)
+        capture.turn_off_everywhere(home, name)
         for part in (*client.servers, *client.hooks):
             if edits.mentions_us(part.path):
                 attempt(partial(edits.apply, [], [part]))
@@ -82,7 +83,8 @@ def _fact_files(project: Project) -> list[Path]:
     for pattern in ("store.db*", "backup.lock", global_queue.FOLDER):
         found += project.home.glob(pattern)
     alone = replace(project, team=None)  # a team's backups are in a folder within this one's
-    return found + [path for path in map(alone.backups, SCOPES) if path.exists()]
+    in_home = (*map(alone.backups, SCOPES), project.capture_choices)
+    return found + [path for path in in_home if path.exists()]
 
 
 def delete_facts(project: Project) -> list[str]:

@@ -20,7 +20,10 @@ from typing import BinaryIO
 from glia_workers.core.errors import FormatError, InputError
 from glia_workers.core.project.paths import DATABASE_NAMES
 from glia_workers.core.store import schema
+from glia_workers.core.store.conversations import tables
+from glia_workers.core.store.sqlite.migrations import Schema
 
+CONVERSATIONS = "conversations"  # the `scope` of a backup of the conversation store
 _VERSION = 1  # of this file format
 _FRAME = struct.Struct("<II")  # a skippable frame's magic number and size
 _MAGIC = 0x184D2A5A  # one of the numbers that mark a skippable frame
@@ -37,12 +40,17 @@ class Backup:
     created_at: str
     reason: str  # manual, automatic, before-restore or before-migration
     scope: str
-    facts: int
+    facts: int  # or conversations
     format: int  # of the store inside
     epoch: str
     revision: int
     bytes: int = 0
     intact: bool = True  # only a listing checks this
+
+
+def schema_of(scope: str) -> Schema:
+    """Return the kind of database that a backup with this scope holds."""
+    return tables.CONVERSATIONS if scope == CONVERSATIONS else schema.FACTS
 
 
 def write(database: Path, about: Backup, destination: Path) -> None:
@@ -74,7 +82,7 @@ def unpack(path: Path, destination: Path) -> Backup:
         start = file.tell()
         if not _is_whole(file, about):
             raise refusal(path, "it is cut short or damaged")
-        if about.format > len(schema.FACTS.migrations):
+        if about.format > len(schema_of(about.scope).migrations):
             raise _too_new(path)
         file.seek(start)
         try:

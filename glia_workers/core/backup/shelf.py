@@ -1,4 +1,4 @@
-"""One fact store's backups: taking them, listing them, and deciding which to keep."""
+"""One store's backups: taking them, listing them, and deciding which to keep."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -10,7 +10,6 @@ from pathlib import Path
 from glia_workers.core.backup import archive
 from glia_workers.core.backup.archive import Backup
 from glia_workers.core.errors import DamagedError, GliaError, InputError
-from glia_workers.core.store import schema
 from glia_workers.core.store.facts.store import Copier
 from glia_workers.core.store.sqlite.database import Database, check_pages
 from glia_workers.core.system import file_stat, files
@@ -30,7 +29,7 @@ _KEPT_BEFORE_A_CHANGE = 10  # backups that were taken before a restore or a migr
 
 
 class Shelf:
-    """The folder that holds the backups of one fact store."""
+    """The folder that holds the backups of one fact store, or of the conversation store."""
 
     def __init__(self, folder: Path, scope: str) -> None:
         self.folder = folder
@@ -90,7 +89,8 @@ class Shelf:
             with files.scratch(path.parent) as database, files.scratch(path.parent) as packed:
                 copy(database)
                 when = now.isoformat(timespec="microseconds")
-                about = Backup(str(path), when, reason, self.scope, *_summarise(database))
+                summary = _summarise(database, self.scope)
+                about = Backup(str(path), when, reason, self.scope, *summary)
                 archive.write(database, about, packed)
                 about = replace(about, bytes=packed.stat().st_size)
                 files.publish(packed, path)
@@ -140,14 +140,15 @@ def expendable(newest_first: Sequence[Backup]) -> list[Backup]:
     return [b for b in automatic if b not in kept] + before_changes[_KEPT_BEFORE_A_CHANGE:]
 
 
-def _summarise(copy: Path) -> tuple[int, int, str, int]:
+def _summarise(copy: Path, scope: str) -> tuple[int, int, str, int]:
     """Return the count of facts, format, epoch and revision of a store's copy, of any format."""
     with (
-        closing(Database(copy, schema.FACTS, writable=False)) as database,
+        closing(Database(copy, archive.schema_of(scope), writable=False)) as database,
         database.connected() as connection,
     ):
         check_pages(connection, quick=True)
-        query = "SELECT (SELECT count(*) FROM facts WHERE live), epoch, revision FROM meta"
+        counted = "conversations" if scope == archive.CONVERSATIONS else "facts WHERE live"
+        query = f"SELECT (SELECT count(*) FROM {counted}), epoch, revision FROM meta"
         if (found := connection.execute(query).get) is None:
             raise DamagedError("its revision is missing")
         facts, epoch, revision = found

@@ -1,5 +1,6 @@
 """Reading what `glia import` is given: a file, a folder of notes, or bytes."""
 
+import io
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,6 +10,8 @@ from glia_workers.core.errors import InputError
 from glia_workers.core.exchange import fact_file
 from glia_workers.core.exchange.importers import formats, notes, original_glia
 from glia_workers.core.exchange.importers.document import Document
+from glia_workers.core.extract.transcripts import finding, reading
+from glia_workers.core.extract.transcripts.reading import Transcript
 from glia_workers.core.model.fact import Draft
 from glia_workers.core.model.validation import draft
 from glia_workers.core.project.paths import DATABASE_NAMES, STATE_FOLDER
@@ -32,8 +35,21 @@ def read_path(path: Path, root: Path | None) -> list[Draft]:
     return formats.parse(document)
 
 
+def transcripts_at(path: Path) -> tuple[list[Transcript], int]:
+    """Return the transcripts in a file or a folder, and how many notes lie beside them."""
+    if not os.path.isdir(path):  # noqa: PTH112
+        return finding.among([path.resolve()], by_ending=False), 0
+    try:
+        paths = list(_files(path.resolve()))
+    except OSError as error:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}") from error
+    return finding.among(paths, by_ending=True), sum(map(_is_note, paths))
+
+
 def read_bytes(data: bytes) -> list[Draft]:
     """Return the facts in the contents of a file whose name is not known."""
+    if reading.format_of_lines(io.BytesIO(data)):
+        raise InputError("the input is a transcript, which is read from its file; give its path")
     return formats.parse(Document(fact_file.text_of(data, "the input"), "the input"))
 
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 USER, ASSISTANT = "user", "assistant"
 SPEAKERS = (USER, ASSISTANT)
 ID_PREFIX = "conv-"
+# Those whose transcripts can be read, as `glia setup` names them.
+CLIENTS = ("claude-code", "codex", "gemini", "cursor", "vscode", "opencode")
 
 
 class Conversation(NamedTuple):

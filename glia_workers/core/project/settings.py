@@ -44,6 +44,7 @@ class Settings(BaseSettings):
     max_attempts: int = Field(5, ge=1, le=100)
     poll: bool = False
     backup_seconds: float = Field(300, ge=0)
+    conversation_days: int = Field(0, ge=0, le=36_500)  # 0 keeps them until they are forgotten
     database_url: SecretStr | None = None  # `Team` reads it; it is here for `glia config`
     llm: Literal["none", "ollama", "llamacpp", "gemini", "openai"] = "none"
     llm_url: str | None = Field(None, pattern=r"^https?://[^\s@?#]+$")

@@ -15,7 +15,7 @@ from glia_workers.core.store.facts.store import FactStore
 from glia_workers.core.store.sqlite.database import check_pages
 from glia_workers.core.stores import BackupStores, Stores
 from glia_workers.core.system import git
-from glia_workers.tasks.admin import disk_checks, status
+from glia_workers.tasks.admin import conversation_upkeep, disk_checks, status
 from glia_workers.tasks.admin.finding import ERROR, OK, WARNING, Finding
 from glia_workers.tasks.facts.inbox import Inbox
 from glia_workers.tasks.jobs import embed
@@ -47,6 +47,7 @@ def examine(stores: Stores, *, deep: bool) -> Health:
     is_sound = all(finding.level != ERROR for finding in findings)
     digest = _digest(stores) if deep and is_sound else None
     findings += _credentials(stores)
+    findings += conversation_upkeep.findings(stores, deep=deep)
     if not isinstance(stores, BackupStores):
         project = stores.project
         findings += [*_project(stores), *_queue(project, deep), _processes(project)]

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from glia_workers.core.backup import recovery
-from glia_workers.core.backup.archive import Backup, describe
+from glia_workers.core.backup.archive import CONVERSATIONS, Backup, describe
 from glia_workers.core.backup.recovery import Restored
 from glia_workers.core.backup.shelf import MANUAL
 from glia_workers.core.errors import DamagedError, ProjectError, UnavailableError
@@ -17,11 +17,13 @@ from glia_workers.core.store.sqlite import copy
 from glia_workers.core.store.sqlite.database import Database, size_of
 from glia_workers.core.stores import Stores
 from glia_workers.core.system import files
-from glia_workers.tasks.admin import doctor
+from glia_workers.tasks.admin import conversation_upkeep, doctor
 from glia_workers.tasks.index import scan
 from glia_workers.tasks.jobs import embed
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
 from glia_workers.tasks.queue.ledger import Ledger
+
+_BACKUP_WAIT_SECONDS = 30  # for one that another process is taking
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,10 +35,16 @@ class Compacted:
 
 
 def back_up(stores: Stores, scope: str, destination: str | None) -> Backup:
-    """Back up one scope's facts to `destination`, or else beside the automatic backups."""
+    """Back up one scope's facts to `destination`, or else beside the automatic backups.
+
+    The project's conversations are backed up too, but only ever beside their automatic backups.
+    """
     store = stores.facts[scope]
     if not store.exists():
         raise ProjectError(f"there are no {scope} facts to back up; `glia learn` adds one")
+    if scope == "project":
+        with suppress(DamagedError):  # `doctor` reports that, and the facts must still be saved
+            stores.conversation_backups.take_if_due(0, _BACKUP_WAIT_SECONDS)
     store.refresh()  # with the server gone, the replica is all the more worth saving
     try:
         return stores.shelves[scope].take(store.copy_to, MANUAL, destination)
@@ -47,7 +55,8 @@ def back_up(stores: Stores, scope: str, destination: str | None) -> Backup:
 def restore(stores: Stores, name: str | os.PathLike[str], scope: str) -> Restored:
     """Replace one scope's facts with a backup's, and stop reporting that store as lost."""
     path = stores.find_backup(name, scope)
-    describe(path)  # so that a mistyped name creates nothing
+    if describe(path).scope == CONVERSATIONS:  # and so a mistyped name creates nothing
+        return conversation_upkeep.restore(stores, path)
     if scope == "project":
         stores.project.make_folders()
     else:
@@ -59,6 +68,8 @@ def restore(stores: Stores, name: str | os.PathLike[str], scope: str) -> Restore
     for lost in was_lost:
         if lost.epoch == restored.backup.epoch or len(was_lost) == 1:
             shelf.lost_marker(lost).unlink(missing_ok=True)
+    if scope == "project" and stores.conversation_backups.bring_back():
+        conversation_upkeep.search_again(stores)
     return restored
 
 
@@ -66,6 +77,7 @@ def repair(pipeline: Pipeline, progress: Progress | None) -> doctor.Health:
     """Rebuild what is damaged, retry failed jobs and scan. Return a deep health check."""
     pipeline.initialise()
     repaired = list(_repair_databases(pipeline.stores, pipeline.ledger))
+    repaired += conversation_upkeep.repair(pipeline.stores)
     if failed := pipeline.ledger.reports("failed"):
         pipeline.ledger.revive([job.id for job in failed])
         repaired.append(f"ran failed jobs again: {len(failed):,}")
@@ -78,6 +90,7 @@ def compact(pipeline: Pipeline) -> Compacted:
     stores = pipeline.stores
     every = [stores.index.writer, pipeline.ledger.database, stores.vectors.writer]
     every += [stores.commits.writer, *(store.writer for store in stores.facts.values())]
+    every.append(stores.conversations.writer)
     databases = [database for database in every if database.path.exists()]
     before = _size(databases)
     if stores.vectors.path.exists():

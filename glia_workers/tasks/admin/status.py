@@ -11,6 +11,8 @@ from glia_workers.core.project.paths import Project
 from glia_workers.core.store.facts.records import Membership
 from glia_workers.core.store.sqlite.database import size_of
 from glia_workers.core.stores import Stores
+from glia_workers.tasks.admin import conversation_upkeep
+from glia_workers.tasks.admin.conversation_upkeep import Conversations
 from glia_workers.tasks.facts.inbox import Inbox
 from glia_workers.tasks.jobs import embed
 from glia_workers.tasks.jobs.file import FILE
@@ -43,6 +45,7 @@ class Status:
     llm: str | None  # its mode and model
     leaves_machine: list[str]  # what can be sent, and where
     team: Membership | None
+    conversations: Conversations
     commits: int = 0
 
 
@@ -98,6 +101,7 @@ def status(stores: Stores) -> Status:
         llm=f"{endpoint.mode} {endpoint.model}" if endpoint else None,
         leaves_machine=list(dict.fromkeys(sends)),
         team=team,
+        conversations=conversation_upkeep.state(stores),
         commits=counted.commits,
     )
 
@@ -125,6 +129,8 @@ def stats(stores: Stores, *, deep: bool = True) -> Stats:
         paths["commits"] = project.commits
         with suppress(DamagedError), stores.commits.read() as history:  # `doctor` reports that
             commits = history.count()
+    if project.conversations.exists():
+        paths["conversations"] = project.conversations
     sizes = {name: size_of(path) + size_of(path, "-wal") for name, path in paths.items()}
     return Stats(
         facts["project"],

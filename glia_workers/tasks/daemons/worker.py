@@ -7,6 +7,7 @@ from contextlib import suppress
 from glia_workers.core.errors import GliaError
 from glia_workers.core.hdm.memo import clear_caches
 from glia_workers.core.project.paths import Project
+from glia_workers.tasks.jobs import conversations
 from glia_workers.tasks.jobs.distill import DISTILL
 from glia_workers.tasks.jobs.kinds import QUICK_KINDS, WORKER_KINDS
 from glia_workers.tasks.pipeline.pipeline import Pipeline
@@ -19,6 +20,7 @@ from glia_workers.tasks.upkeep import model_jobs, think
 _REST_SECONDS = 1.0  # between looks at an empty queue, in case the bell was missed
 _POLL_SECONDS = 0.1  # between looks without the bell, or while a lease may run out
 _UPKEEP_SECONDS = 5.0  # between looks for upkeep that nobody has queued
+_EXPIRY_SECONDS = 3600.0  # between looks for conversations that are too old to keep
 _DISTILL_SECONDS = 1.0  # between looks for distill jobs
 
 
@@ -44,13 +46,16 @@ def work(pipeline: Pipeline, *, attached: bool = False) -> None:
 
 def _work(pipeline: Pipeline, service: Service, has_bell: bool) -> None:
     """Run every kind of job but distilling. When there is none, queue upkeep or rest."""
-    next_upkeep, seen = 0.0, None
+    next_upkeep, next_expiry, seen = 0.0, 0.0, None
     while not service.stopping:
         service.beat()
         with service.waiting_out_faults():
             pipeline.auto_backup.take_if_due()
             if pipeline.queue.step(WORKER_KINDS):
                 continue
+            if time.monotonic() > next_expiry:
+                next_expiry = time.monotonic() + _EXPIRY_SECONDS
+                conversations.expire(pipeline.stores)
             if time.monotonic() > next_upkeep:
                 next_upkeep = time.monotonic() + _UPKEEP_SECONDS
                 clear_caches()

@@ -9,6 +9,7 @@ from glia_workers.core.errors import DamagedError, UnreachableError
 from glia_workers.core.project import settings
 from glia_workers.core.store.code_index.store import FileState
 from glia_workers.core.stores import Stores
+from glia_workers.tasks.conversations import reading_in
 from glia_workers.tasks.facts import amend, brain_sync, ties
 from glia_workers.tasks.facts.carry_over import carry_over_anchors
 from glia_workers.tasks.facts.inbox import SETTLE_SECONDS, Inbox
@@ -50,7 +51,7 @@ def scan(
 ) -> Scanned:
     """Make the index match the disk under these paths, and take in the inbox and the brain file.
 
-    A scan of the whole project then indexes its commits.
+    A scan of the whole project then indexes its commits, and any conversations that hooks missed.
     It starts extra workers when there is enough to do, unless `workers` fixes their number.
     """
     started = time.monotonic()
@@ -85,6 +86,8 @@ def scan(
     if under == [""]:
         ties.catch_up(pipeline, ties.AFTER_A_SCAN, after_scan=True)
         history.catch_up(pipeline, progress)
+        with suppress(DamagedError):
+            reading_in.catch_up(pipeline)
     done = _report(found, after, inbox, started)
     return replace(done, failed=pipeline.ledger.reports("failed"), merged=merged, unmerged=problem)
 

@@ -2,11 +2,14 @@
 
 import logging
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from glia_workers.core.backup.archive import Backup
 from glia_workers.core.backup.shelf import AUTOMATIC
 from glia_workers.core.errors import BusyError, DamagedError, GliaError
+from glia_workers.core.store.conversations.store import ConversationStore
 from glia_workers.core.store.facts.store import FactStore
 from glia_workers.core.store.sqlite.database import size_of
 from glia_workers.core.stores import Stores
@@ -20,7 +23,7 @@ _log = logging.getLogger(__name__)
 
 
 class AutoBackup:
-    """The automatic backups of a project's fact stores, due every `interval` seconds."""
+    """Automatic backups of a project's facts and conversations, due every `interval` seconds."""
 
     def __init__(self, stores: Stores, interval: float) -> None:
         self._stores = stores
@@ -33,22 +36,33 @@ class AutoBackup:
             self._next_check = time.monotonic() + min(_CHECK_SECONDS, self._interval)
             for store in self._stores.existing_facts():
                 self._back_up(store, self._interval, patience=0)
+            with self._never_failing(self._stores.conversations):
+                self._stores.conversation_backups.take_if_due(self._interval, patience=0)
 
     def take_on_exit(self) -> None:
         """Back up each small store that has changed, however new its last backup is."""
         for store in self._stores.existing_facts():
             if size_of(store.path) <= SMALL_BYTES:
                 self._back_up(store, 0, patience=2)
+        if size_of(self._stores.conversations.path) <= SMALL_BYTES:
+            with self._never_failing(self._stores.conversations):
+                self._stores.conversation_backups.take_if_due(0, patience=2)
 
     def _back_up(self, store: FactStore, interval: float, patience: float) -> None:
-        """Back up one store if that is due. A failure is logged, and never raised."""
+        """Back up one store if that is due."""
         shelf = self._stores.shelves[store.scope]
-        try:
+        with self._never_failing(store):
             if not is_due(store, shelf.latest(), interval):
                 return
             with files.exclusive(store.path.with_name("backup.lock"), patience):
                 if is_due(store, shelf.latest(), interval):
                     shelf.take(store.copy_to, AUTOMATIC)
+
+    @contextmanager
+    def _never_failing(self, store: FactStore | ConversationStore) -> Iterator[None]:
+        """Log a backup's failure, and never raise it."""
+        try:
+            yield
         except BusyError:
             pass  # another process is taking the backup
         except (GliaError, OSError) as error:

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from glia_workers.client.cli import options, output, reports
+from glia_workers.client.cli import conversations, options, output, reports
 from glia_workers.client.cli.output import count
 from glia_workers.core.model.fact import LAYERS, Fact, split_anchor
 
@@ -88,6 +88,7 @@ def history(id: str, scope: str | None, backup: str | None, as_json: bool) -> No
 @click.command()
 @click.argument("ids", nargs=-1)
 @options.filters
+@options.fact_or_conversation
 @click.option("--stale", is_flag=True, help="Facts whose code has changed.")
 @click.option("--all", "every", is_flag=True, help="Every fact of the project, or of --scope.")
 @click.option("--purge", is_flag=True, help="Erase the text and its history. This has no undo.")
@@ -98,15 +99,27 @@ def forget(
 ) -> None:
     """Forget facts, by id or by filter. `glia undo` brings them back.
 
+    A conversation is erased for good, from the backups too, and is not read in again.
+
     \b
     Example:
       glia forget expiry
       glia forget --tags scratch --yes
+      glia forget conv-1a2b3c4d5e
+      glia forget --kind conversation --all
     """
-    scope, session = filters.pop("scope"), filters.pop("session")
+    kind, scope, session = filters.pop("kind"), filters.pop("scope"), filters.pop("session")
     if bool(ids) == (every or any(filters.values())):
         raise click.UsageError("give either ids, or a filter, or --all")
     memory, is_named = options.memory(), bool(ids)
+    if kind == "conversation" or (not (kind or scope) and conversations.is_among(memory, ids)):
+        if filters.pop("stale") or scope == "global" or session:
+            raise click.UsageError("--stale, --scope global and --session are for facts")
+        if any(filters.values()):
+            ids, every = [each.id for each in memory.conversations(**filters)], False
+        ask = not yes and (not is_named or len(ids) > _MANY)
+        conversations.forget(memory, ids, every=every, ask=ask, as_json=as_json)
+        return
     if not is_named:
         scope = scope or "project"
         # With `./` a path is taken whole, so nothing is forgotten for merely ending in it.

@@ -2,11 +2,13 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import click
 
 from glia_workers.client.cli import options, output
 from glia_workers.client.cli.output import count
+from glia_workers.core.backup.archive import CONVERSATIONS, Backup
 from glia_workers.core.errors import GliaError
 from glia_workers.core.project.paths import scope_flag
 
@@ -15,12 +17,16 @@ from glia_workers.core.project.paths import scope_flag
 @click.argument("dest", required=False)
 @click.option("--list", "listing", is_flag=True, help="List the backups, newest first.")
 @options.of_global
+@options.of_conversations
 @options.as_json
-def backup(dest: str | None, listing: bool, scope: str | None, as_json: bool) -> None:
+def backup(
+    dest: str | None, listing: bool, scope: str | None, conversations: bool, as_json: bool
+) -> None:
     """Save a compressed copy of the facts.
 
     DEST is a folder or a new file. By default it goes beside the automatic backups, outside the
-    project. The code index is not saved: a scan rebuilds it.
+    project. The code index is not saved: a scan rebuilds it. Conversations have backups of their
+    own, and go to DEST only with --conversations.
 
     \b
     Example:
@@ -29,17 +35,21 @@ def backup(dest: str | None, listing: bool, scope: str | None, as_json: bool) ->
     """
     if listing and dest:
         raise click.UsageError("--list takes no destination")
+    _refuse_both(scope, conversations)
     memory, scope = options.memory(), scope or "project"
     if not listing:
-        saved = memory.backup(dest, scope=scope)
-        output.result(saved, f"Saved {count(saved.facts, 'fact')} to {saved.path}", as_json)
-    elif as_json:
-        output.dump(memory.backups(scope=scope))
-    elif found := memory.backups(scope=scope):
+        save = memory.backup_conversations if conversations else partial(memory.backup, scope=scope)
+        saved = save(dest)
+        output.result(saved, f"Saved {_contents(saved)} to {saved.path}", as_json)
+        return
+    found = memory.conversation_backups() if conversations else memory.backups(scope=scope)
+    if as_json:
+        output.dump(found)
+    elif found:
         rows = []
         for each in found:
             size = output.size(each.bytes) if each.intact else "DAMAGED"
-            rows.append((output.when(each.created_at), count(each.facts, "fact"), size, each.path))
+            rows.append((output.when(each.created_at), _contents(each), size, each.path))
         output.table(rows)
     else:
         output.note("There are no backups yet.")
@@ -49,12 +59,14 @@ def backup(dest: str | None, listing: bool, scope: str | None, as_json: bool) ->
 @click.argument("file")
 @options.yes
 @options.of_global
+@options.of_conversations
 @options.as_json
-def restore(file: str, yes: bool, scope: str | None, as_json: bool) -> None:
+def restore(file: str, yes: bool, scope: str | None, conversations: bool, as_json: bool) -> None:
     """Replace the facts with those of a backup, or of the `latest` one.
 
     The whole backup is verified first, and what it replaces is kept as another backup. Backups
-    are taken as you write, so to go back in time choose an earlier one from the list.
+    are taken as you write, so to go back in time choose an earlier one from the list. Conversations
+    whose store was deleted come back with the facts.
 
     \b
     Example:
@@ -62,8 +74,14 @@ def restore(file: str, yes: bool, scope: str | None, as_json: bool) -> None:
       glia backup --list
       glia restore FILE
     """
+    _refuse_both(scope, conversations)
     memory, scope = options.opened(), scope or "project"
-    chosen = memory.find_backup(file, scope=scope)
+    if conversations or (chosen := memory.find_backup(file, scope=scope)).scope == CONVERSATIONS:
+        if not yes and memory.stats().bytes.get("conversations"):
+            options.confirm("Replace the conversations with those of the backup?")
+        done = memory.restore_conversations(file)
+        output.result(done, f"Restored {_contents(done.backup)} from {done.backup.path}", as_json)
+        return
     if not yes and memory.has_store(scope):
         what = f"{count(chosen.facts, 'fact')} from {output.when(chosen.created_at)}"
         whose = ", for the whole team," if scope == "project" and memory.is_shared else ""
@@ -128,3 +146,12 @@ def compact(as_json: bool) -> None:
     done = options.memory().compact()
     summary = f"Was {output.size(done.bytes_before)}, is {output.size(done.bytes_after)}."
     output.result(done, summary, as_json)
+
+
+def _contents(saved: Backup) -> str:
+    return count(saved.facts, "conversation" if saved.scope == CONVERSATIONS else "fact")
+
+
+def _refuse_both(scope: str | None, conversations: bool) -> None:
+    if scope and conversations:
+        raise click.UsageError("give --global or --conversations, not both")

@@ -102,6 +102,10 @@ def _status_rows(now: "Status") -> Iterator[tuple[str, object]]:
     code = f"{count(now.chunks, 'chunk')} of {count(now.files, 'file')}"
     commits = f"; {count(now.commits, 'commit')}" if now.commits else ""
     yield "Memory", f"{count(now.facts, 'fact')}; {code}{commits}"
+    if (kept := now.conversations).stored or kept.clients:
+        whose = f"new ones from {', '.join(kept.clients)}" if kept.clients else "no new ones"
+        how_long = f"for {count(kept.days, 'day')}" if kept.days else "until forgotten"
+        yield "Conversations", f"{kept.stored:,} kept {how_long}; {whose} are read in"
     if now.team:
         yield "Team", f"{now.team.project or 'this project'} on {now.team.server}"
     running = []
@@ -129,13 +133,13 @@ def _status_rows(now: "Status") -> Iterator[tuple[str, object]]:
 
 
 @click.command()
-@click.argument("action", required=False, type=click.Choice(["retry", "drop"]))
+@click.argument("action", required=False, type=click.Choice(["run", "retry", "drop"]))
 @click.argument("ids", nargs=-1)
 @click.option("--failed", is_flag=True, help="List only the jobs that have run out of attempts.")
 @click.option("--all", "every", is_flag=True, help="List every job, or drop every failed one.")
 @options.as_json
 def jobs(action: str | None, ids: Sequence[str], failed: bool, every: bool, as_json: bool) -> None:
-    """List queued and failed jobs; retry or drop failed ones.
+    """List queued and failed jobs; run them, or retry or drop failed ones.
 
     \b
     Example:
@@ -143,10 +147,14 @@ def jobs(action: str | None, ids: Sequence[str], failed: bool, every: bool, as_j
       glia jobs retry
       glia jobs drop 3f9a1c2e
     """
+    if action == "run" and ids:
+        raise click.UsageError("`run` takes no ids: it runs all that wait")
     if action == "drop" and not ids and not every:
         raise click.UsageError("name the jobs to drop, or say --all")
     memory = options.memory(writing=False)
-    if action:
+    if action == "run":
+        listed = memory.run_jobs()
+    elif action:
         listed = memory.retry_jobs(*ids) if action == "retry" else memory.drop_jobs(*ids)
     else:
         listed = memory.jobs(state="failed" if failed else None)
@@ -159,6 +167,7 @@ def jobs(action: str | None, ids: Sequence[str], failed: bool, every: bool, as_j
         summaries = {
             None: f"{total} (--all lists them all)" if len(shown) < len(listed) else total,
             "drop": f"Dropped {total}.",
+            "run": f"{total} still not done.",
             "retry": f"{total} still not done.",
         }
         output.note(summaries[action])

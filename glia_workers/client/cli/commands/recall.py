@@ -88,19 +88,28 @@ def context(query: tuple[str, ...], backup: str | None, as_json: bool, **how: An
 
 
 @click.command("list")
+@options.fact_or_conversation
 @click.option("--stale", is_flag=True, help="Facts whose code has changed at all.")
 @options.filters
 @options.as_of
 @options.from_backup
 @options.as_json
-def list_(backup: str | None, as_json: bool, **filters: Any) -> None:
-    """List the facts, oldest first.
+def list_(kind: str | None, backup: str | None, as_json: bool, **filters: Any) -> None:
+    """List the facts, or the conversations, oldest first.
 
     \b
     Example:
       glia list --tags auth --since 7d
+      glia list --kind conversation --branch main
     """
     memory = options.memory(backup, filters["scope"], writing=False)
+    if kind == "conversation":
+        from glia_workers.client.cli import conversations
+
+        if filters.pop("stale"):
+            raise click.UsageError("only facts can be --stale")
+        conversations.show_list(memory, filters, as_json)
+        return
     facts = memory.list(**filters)
     if as_json:
         output.dump(facts)

@@ -8,11 +8,12 @@ from dataclasses import replace
 
 import click
 
-from glia_workers.client.cli import options, output
+from glia_workers.client.cli import conversations, options, output
 from glia_workers.client.hooks import events, last_runs
 from glia_workers.client.setup import clients, commands, edits, protocol
 from glia_workers.core.errors import ProjectError
-from glia_workers.core.project import registry
+from glia_workers.core.project import capture, registry
+from glia_workers.core.project.paths import home_folder
 
 _ALIASES = {"claude": "claude-code", "code": "vscode", "vs-code": "vscode", "gemini-cli": "gemini"}
 
@@ -37,6 +38,12 @@ class _Client(click.Choice[str]):
     default=None,
     help="Tell agents in this project's AGENTS.md when to use the memory. Default: ask.",
 )
+@click.option(
+    "--conversations/--no-conversations",
+    "keep",
+    default=None,
+    help="Keep this client's conversations in this project, or decline. Default: keep.",
+)
 @options.as_json
 def setup(
     client: str,
@@ -45,12 +52,16 @@ def setup(
     no_hook: bool,
     without: tuple[str, ...],
     with_protocol: bool | None,
+    keep: bool | None,
     as_json: bool,
 ) -> None:
     """Give a coding agent the memory, in every project.
 
     CLIENT is claude-code, codex, cursor, vscode, gemini, opencode, windsurf or zed. `generic`
     prints what any other client needs, or an agent with only a shell.
+
+    It also reads in the client's conversations in this project and its worktrees, and keeps those
+    to come, privately and on this machine. --no-conversations declines that.
 
     \b
     Example:
@@ -80,8 +91,16 @@ def setup(
     changed = edits.apply([], parts) if remove else edits.apply(parts, dropped)
     if remove:
         last_runs.clear(client)
+        capture.turn_off_everywhere(home_folder(), client)
+        is_kept, told = False, list[str]()
+    else:
+        keep = not (no_hook or "stop" in without) if keep is None else keep
+        is_kept, told = conversations.set_up(client, target.title, keep=keep)
     if as_json:
-        output.dump({"client": client, "changed": list(map(str, changed))})
+        output.notes(told)
+        output.dump(
+            {"client": client, "changed": list(map(str, changed)), "conversations": is_kept}
+        )
         return
     for path in changed:
         output.say(f"{'Removed from' if remove else 'Updated'} {path}")
@@ -91,6 +110,8 @@ def setup(
         output.note(f"Restart {target.title}. It indexes each git repository that you open in it.")
         if target.advice:
             output.note(target.advice)
+    for sentence in told:
+        output.say(sentence)
     if with_protocol is None and remove:
         output.note("Other agents may read a protocol block, so only --protocol removes it.")
     elif with_protocol is None:
@@ -101,7 +122,7 @@ def setup(
 @click.option(
     "--delete-facts",
     is_flag=True,
-    help="Also delete this project's memory, the global facts, and their backups.",
+    help="Also delete this project's memory and conversations, global facts, and backups.",
 )
 @options.yes
 @options.as_json
@@ -124,7 +145,8 @@ def uninstall(delete_facts: bool, yes: bool, as_json: bool) -> None:
         project = None
     if project and delete_facts and not yes:
         options.confirm(
-            f"Delete for good the facts of {project.root}, the global facts, and their backups?"
+            f"Delete for good the facts and conversations of {project.root}, the global facts, "
+            "and their backups?"
         )
     done = removal.uninstall(project)
     if project and delete_facts:

@@ -13,7 +13,8 @@ CLIENT = "gemini"
 
 def recognises(row: Row) -> bool:
     marks = ("projectHash", "startTime", "messages")
-    return "sessionId" in row and "type" not in row and any(mark in row for mark in marks)
+    is_header = "sessionId" in row and "type" not in row and "content" not in row
+    return is_header and any(mark in row for mark in marks)
 
 
 def begin(path: Path) -> State:

@@ -20,6 +20,7 @@ from glia_workers.core.system import file_stat
 LONGEST_LINE = 24 * 2**20
 _BUFFER = 2**18  # bytes
 _PROOF_BYTES = 256  # from each end of what was read, by which a rewritten file is told
+_START_BYTES = 4096  # which tell how a file is stored
 _ZSTD = b"\x28\xb5\x2f\xfd"
 _decode_json = json.JSONDecoder(strict=False).decode
 
@@ -104,7 +105,7 @@ def parse(line: bytes) -> Row | None:
 
 def _as_utf8_lines(file: IO[bytes], path: Path) -> IO[bytes]:
     """Return a file's content as UTF-8 with one object a line. Usually that is the file itself."""
-    start = file.read(64)
+    start = file.read(_START_BYTES)
     file.seek(0)
     if start.startswith(_ZSTD):
         unpacked = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
@@ -118,9 +119,10 @@ def _as_utf8_lines(file: IO[bytes], path: Path) -> IO[bytes]:
     data = file.read()
     if is_utf16:
         data = data.decode("utf-16", "replace").encode()
-    return io.BytesIO(data.replace(b"\n", b" ") if _is_spread_out(data[:64]) else data)
+    return io.BytesIO(data.replace(b"\n", b" ") if _is_spread_out(data[:_START_BYTES]) else data)
 
 
 def _is_spread_out(start: bytes) -> bool:
     """Return whether a file is one JSON object over many lines, as Gemini CLI used to write."""
-    return start.removeprefix(codecs.BOM_UTF8).lstrip().partition(b"\n")[0].strip() == b"{"
+    first_line = start.removeprefix(codecs.BOM_UTF8).lstrip().partition(b"\n")[0]
+    return first_line.strip() == b"{" and b'"sessionId"' in start

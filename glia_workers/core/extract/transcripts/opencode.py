@@ -16,8 +16,8 @@ from glia_workers.core.model.conversation import SPEAKERS
 CLIENT = "opencode"
 
 _WAIT_MILLISECONDS = 2000  # for OpenCode's own lock
-# The table of sessions in each version, newest first, and the tables that go with it.
-_VERSIONS = {"session_v2": {"session_message"}, "session": {"message", "part"}}
+# The table of sessions in each version, newest first, with its table of messages and any other.
+_VERSIONS = {"session_v2": ("session_message",), "session": ("message", "part")}
 
 
 class Session(NamedTuple):
@@ -27,17 +27,19 @@ class Session(NamedTuple):
     folder: str | None
 
 
-def sessions(path: Path) -> list[Session] | None:
-    """Return the conversations that are not a sub-agent's, or None if it is another database."""
+def sessions(path: Path, since: int = 0) -> list[Session]:
+    """Return the conversations that changed from a time on, without those of sub-agents."""
     with _opened(path) as database:
-        if not (tables := _session_tables(database)):
-            return None
         found = {
             id: Session(id, rows.text_or_none(folder))
-            for table in reversed(tables)
+            for table in reversed(_session_tables(database))
             for id, folder in database.execute(
-                f"SELECT id, directory FROM {table} WHERE coalesce(parent_id, '') = '' "
-                "ORDER BY rowid"
+                f"""SELECT id, directory FROM {table} AS s WHERE coalesce(parent_id, '') = ''
+                AND EXISTS (
+                    SELECT 1 FROM {_VERSIONS[table][0]}
+                    WHERE session_id = s.id AND time_updated >= ?
+                ) ORDER BY rowid""",
+                (since,),
             )
             if isinstance(id, str)
         }

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import islice
 from pathlib import Path
@@ -25,7 +25,6 @@ from glia_workers.core.model.conversation import Bookmark, Message, Reading, Rew
 _FORMATS: dict[str, Format] = {
     each.CLIENT: each for each in (claude_code, codex, gemini, vscode, cursor)
 }
-CLIENTS = (*_FORMATS, opencode.CLIENT)
 
 _OPENING_ROWS = 200  # in which a file must show that it is a transcript
 # How much is read before it is stored. This bounds the memory, and the time under the write lock.
@@ -52,10 +51,14 @@ class Transcript:
 def format_of(path: Path) -> Format | None:
     """Return the format of a file of lines, or None if it is not a transcript."""
     with lines.opened(path) as file:
-        for row in filter(None, map(lines.parse, islice(file, _OPENING_ROWS))):
-            for each in _FORMATS.values():
-                if each.recognises(row):
-                    return each
+        return format_of_lines(file)
+
+
+def format_of_lines(found: Iterable[bytes]) -> Format | None:
+    for row in filter(None, map(lines.parse, islice(found, _OPENING_ROWS))):
+        for each in _FORMATS.values():
+            if each.recognises(row):
+                return each
     return None
 
 

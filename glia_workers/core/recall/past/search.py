@@ -8,6 +8,7 @@ from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.model.kinds import PAST_KINDS
 from glia_workers.core.model.note import Note
 from glia_workers.core.recall.past.commits import Commits
+from glia_workers.core.recall.past.conversations.source import ConversationPast
 from glia_workers.core.recall.past.source import PastSource
 from glia_workers.core.recall.query.filters import Filters
 from glia_workers.core.recall.query.parser import is_blank, parse
@@ -27,7 +28,8 @@ def sources_of(
         raise InputError(f"there is no past {unknown[0]!r}; choose from {', '.join(PAST_KINDS)}")
     if asked in PAST_KINDS and asked not in kinds:
         raise InputError(f"{asked}s are not served here")
-    every: list[PastSource] = [Commits(stores)]  # a new kind of past is added here
+    # A new kind of past is added here.
+    every: list[PastSource] = [Commits(stores), ConversationPast(stores.conversations)]
     return [source for source in every if source.kind in kinds]
 
 

@@ -94,6 +94,22 @@ class ConversationSnapshot:
         edits = self._edits(where, conversation, first, last)
         return list(dict.fromkeys(edit.path for edit in edits))
 
+    def files_near(self, conversation: int, position: int) -> list[str]:
+        """Return all the files that a conversation edited, those nearest to a position first."""
+        query = """SELECT files FROM turns WHERE conversation = ? AND files != '[]'
+            GROUP BY files ORDER BY min(abs(position - ?))"""
+        lists = column(self.connection, query, conversation, position)
+        return list(dict.fromkeys(path for paths in lists for path in _paths(paths)))
+
+    def last_reply(self, conversation: int, position: int) -> str:
+        """Return the last words of the assistant between a position and the user's next turn."""
+        query = """SELECT text FROM turns WHERE conversation = ?1 AND text != '' AND position > ?2
+            AND position < coalesce((
+                SELECT min(position) FROM turns
+                WHERE conversation = ?1 AND position > ?2 AND speaker = ?3
+            ), ?4) ORDER BY position DESC LIMIT 1"""
+        return "".join(column(self.connection, query, conversation, position, USER, _END_OF_TIME))
+
     def edits(self, since: int = 0, until: int = _END_OF_TIME) -> list[Edit]:
         """Return every conversation's edits within a period, oldest first."""
         return self._edits("at BETWEEN ? AND ? ORDER BY at", since, until)
@@ -112,6 +128,15 @@ class ConversationSnapshot:
         query = f"""SELECT count(*) FROM bookmarks
             WHERE source {IN_LIST} AND conversation IN (SELECT id FROM forgotten)"""
         return int(self.connection.execute(query, (json.dumps(list(sources)),)).get)
+
+    def sources_of(self, ids: Iterable[str]) -> list[str]:
+        """Return the transcripts that these conversations were read from."""
+        query = f"SELECT source FROM bookmarks WHERE conversation {IN_LIST}"
+        return column(self.connection, query, json.dumps(list(ids)))
+
+    def has_ended_before(self, time: int) -> bool:
+        query = "SELECT 1 FROM conversations WHERE ended < ? LIMIT 1"
+        return bool(column(self.connection, query, time))
 
     def count(self, table: str) -> int:
         return int(self.connection.execute(f"SELECT count(*) FROM {table}").get)

@@ -1,0 +1,1 @@
+"""Finding, and reading in, real conversations."""

@@ -1,0 +1,53 @@
+"""Whose conversations the user has chosen to keep in a project.
+
+Each choice is an empty file in the user's own folder, named for the client, so nothing in a
+repository can make one. The file's time says when that client's transcripts were last looked for.
+"""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from glia_workers.core.project.paths import Project
+from glia_workers.core.system import files
+
+
+def clients(project: Project) -> list[str]:
+    """Return the clients whose conversations are kept."""
+    with suppress(OSError):
+        return sorted(path.name for path in project.capture_choices.iterdir())
+    return []
+
+
+def turn_on(project: Project, client: str) -> None:
+    """Keep a client's conversations from now on, and have the next search find all its old ones."""
+    with files.reporting(f"write to {project.capture_choices}"):
+        files.make_private_folder(project.capture_choices)
+        (project.capture_choices / client).touch(mode=0o600)
+    note_searched(project, client, 0)
+
+
+def turn_off(project: Project, client: str) -> None:
+    with files.reporting(f"write to {project.capture_choices}"):
+        (project.capture_choices / client).unlink(missing_ok=True)
+
+
+def turn_off_everywhere(home: Path, client: str) -> None:
+    """Stop keeping a client's conversations in every project, as when its hooks are removed."""
+    with files.reporting(f"write to {home}"):
+        for choice in home.glob(f"capture/*/{client}"):
+            choice.unlink(missing_ok=True)
+
+
+def last_searched(project: Project, client: str) -> float | None:
+    """Return when a client's transcripts were last looked for, or None if they are not kept."""
+    with suppress(OSError):
+        return (project.capture_choices / client).stat().st_mtime
+    return None
+
+
+def note_searched(project: Project, client: str, when: float) -> None:
+    with suppress(
+        OSError
+    ):  # it was turned off meanwhile, or the next search does more than it must
+        os.utime(project.capture_choices / client, (when, when))

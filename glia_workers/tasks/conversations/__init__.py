@@ -1,0 +1,1 @@
+"""Reads conversations in, and forgets them."""
