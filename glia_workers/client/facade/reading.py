@@ -13,7 +13,7 @@ from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.kinds import PAST_KINDS
 from glia_workers.core.model.note import Note, NoteCode
 from glia_workers.core.recall.annotate import changed_files
-from glia_workers.core.recall.past import search as past_search
+from glia_workers.core.recall.past.search import Past
 from glia_workers.core.recall.query.filters import FilterKeywords
 from glia_workers.core.recall.query.parser import is_blank
 from glia_workers.core.recall.results import Hit, Recall, ShownPast, fact_hit
@@ -50,12 +50,11 @@ class Reading(Base):
         The result's `past` has the best few commits and conversations, of the kinds that `past`
         names. With `kind="commit"` or `kind="conversation"`, the hits are of that kind instead.
         """
-        sources = past_search.sources_of(self._stores, past, filters.get("kind"))
         options = Options(limit=limit, explore=explore, explain=explain, unfinished=unfinished)
         with self._read(filters) as reader:
             found = search(query, reader, self._ranker, self._meaning, options)
             outdated = changed_files.notes(found.hits, reader.code, self.root)
-            found = past_search.with_past(found, sources, reader.filters, limit)
+            found = Past(self._stores, past).added_to(found, reader.filters, limit)
         notes = [*self.notes(), *found.notes, *outdated]
         if adapt and found.hits and not is_blank(query) and not found.hits[0].is_past:
             from glia_workers.tasks.facts import feedback
@@ -114,8 +113,8 @@ class Reading(Base):
             # A forgotten fact keeps its id, unless that may also be a place in the code.
             self._stores.locate(id, scope, live=":" in id or "#" in id, whole_id=True)
         except InputError:
-            sources = past_search.sources_of(self._stores, () if scope == "global" else past)
-            if found := past_search.show(id, sources) or self._code(id, scope, "commit" in past):
+            record = Past(self._stores, () if scope == "global" else past)
+            if found := record.show(id) or self._code(id, scope, "commit" in past):
                 return found
         return self._fact(id, scope)
 

@@ -9,24 +9,20 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.extract.recipe import RECIPE
 from glia_workers.core.hdm import encoding
-from glia_workers.core.store.commits import postings
+from glia_workers.core.store.commits.inversion import Inversion
 from glia_workers.core.store.commits.store import CommitIndex
 from glia_workers.core.store.commits.tables import State
 from glia_workers.core.system import git_log
 from glia_workers.core.system.git_log import Commit, Tips
-from glia_workers.core.text.redaction import redact
+from glia_workers.core.text.redaction import redact_each
 
-T = TypeVar("T")
-
-_AT_ONCE = 5000  # commits in one step: a few tenths of a second, so a save never waits long
-_PER_PROCESS = 500  # commits; git describes the next ones while these are being indexed
+_AT_ONCE = 10_000  # commits in one step: a few tenths of a second, so a save never waits long
+_PER_PROCESS = 1000  # commits; git describes the next ones while these are being indexed
 _PROCESSES = 2
-_REDACTED_AT_ONCE = 50  # messages
 _LONGEST_MESSAGE = 65_536  # characters that are kept
 _OF_OTHER_BRANCHES = 2000  # the most commits that are kept of branches that are not checked out
 _FEW_REMOVED = 2000  # removed commits whose postings are never worth starting afresh for
@@ -135,36 +131,33 @@ def _read(index: CommitIndex, root: Path, shallow: Sequence[str]) -> None:
     if not rows:  # another worker has just read them
         return
     commits: dict[int, Commit] = {}
-    keys = postings.empty()
+    inversion, hashes, ends = Inversion(), list(rows), set(shallow)
+    runs = (hashes[start : start + _PER_PROCESS] for start in range(0, len(hashes), _PER_PROCESS))
     with ThreadPoolExecutor(_PROCESSES) as pool:
-        for printed in pool.map(partial(git_log.describe, root), _runs(list(rows), _PER_PROCESS)):
-            found = list(git_log.parse(printed or b"", set(shallow)))
-            clean = {rows[c.hash]: c for run in _runs(found, _REDACTED_AT_ONCE) for c in _safe(run)}
-            postings.inverted(clean, keys)
-            commits |= clean
+        for printed in pool.map(partial(git_log.describe, root), runs):
+            found = {rows[c.hash]: c for c in _safe(list(git_log.parse(printed or b"", ends)))}
+            inversion.add(found)
+            commits |= found
     if commits:
-        index.add(state, commits, keys)
+        index.add(state, commits, inversion.finish())
     else:
         index.note(state._replace(problem=_UNREADABLE))
 
 
-def _runs(items: list[T], size: int) -> list[list[T]]:
-    return [items[start : start + size] for start in range(0, len(items), size)]
-
-
 def _safe(commits: list[Commit]) -> list[Commit]:
-    """Return commits without credentials, and with each very long message cut.
-
-    Few have a credential, and looking at many together takes a quarter of the time.
-    """
-    texts = "\n\n".join(f"{commit.author}\n\n{commit.message}" for commit in commits)
-    if redact(texts) != texts:
-        commits = [c._replace(author=redact(c.author), message=redact(c.message)) for c in commits]
+    """Return commits without credentials, and with each very long message cut."""
+    names = list({commit.author for commit in commits})
+    authors = dict(zip(names, redact_each(names), strict=True))
+    messages = map(_cut, redact_each([commit.message for commit in commits]))
     return [
-        c if len(c.message) <= _LONGEST_MESSAGE else c._replace(message=_cut(c.message))
-        for c in commits
+        commit
+        if (commit.author, commit.message) == (author := authors[commit.author], message)
+        else commit._replace(author=author, message=message)
+        for commit, message in zip(commits, messages, strict=True)
     ]
 
 
 def _cut(message: str) -> str:
+    if len(message) <= _LONGEST_MESSAGE:
+        return message
     return f"{message[:_LONGEST_MESSAGE]}… (cut; `git show` has the rest)"

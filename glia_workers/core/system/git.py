@@ -5,9 +5,10 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from glia_workers.core.errors import UnavailableError
+from glia_workers.core.system import files
 
 if TYPE_CHECKING:
     from subprocess import CompletedProcess
@@ -32,8 +33,20 @@ def output(
 
     Taking longer than `seconds` counts as failing.
     """
-    done = _call(folder, arguments, stdin, seconds)
+    done = _call(folder, arguments, input=os.fsencode(stdin), timeout=seconds)
     return done.stdout if done and done.returncode == 0 else None
+
+
+def long_output(folder: Path, *arguments: str, stdin: str) -> bytes | None:
+    """Do what `output` does, but through files, so that git never waits for a busy Python."""
+    from tempfile import TemporaryFile
+
+    with files.reporting("ask git"), TemporaryFile() as asked, TemporaryFile() as printed:
+        asked.write(os.fsencode(stdin))
+        asked.seek(0)
+        done = _call(folder, arguments, stdin=asked, stdout=printed)
+        printed.seek(0)
+        return printed.read() if done and done.returncode == 0 else None
 
 
 def distrust(folder: Path) -> str | None:
@@ -41,7 +54,7 @@ def distrust(folder: Path) -> str | None:
     import shlex
 
     checkout = top(folder)
-    done = _call(folder, ("rev-parse", "--git-dir"), "") if checkout else None
+    done = _call(folder, ("rev-parse", "--git-dir"), input=b"") if checkout else None
     # The setting's name is in git's message in every language.
     if not checkout or not done or done.returncode == 0 or b"safe.directory" not in done.stderr:
         return None
@@ -52,10 +65,8 @@ def distrust(folder: Path) -> str | None:
     )
 
 
-def _call(
-    folder: Path, arguments: Sequence[str], stdin: str, seconds: float | None = None
-) -> "CompletedProcess[bytes] | None":
-    """Run git to its end, or return None if it is not installed or takes over `seconds`."""
+def _call(folder: Path, arguments: Sequence[str], **how: Any) -> "CompletedProcess[bytes] | None":
+    """Run git to its end, or return None if it is not installed or meets its `timeout`."""
     import subprocess  # a recall seldom needs it
 
     # A repository is untrusted, and `core.fsmonitor` would let it name a command to run.
@@ -64,15 +75,10 @@ def _call(
     if os.name == "nt":  # or a git.exe in the current folder would come before the PATH
         os.environ.setdefault("NODEFAULTCURRENTDIRECTORYINEXEPATH", "1")
     environment["GIT_NO_LAZY_FETCH"] = "1"  # a partial clone would go to the network
+    environment["GIT_FLUSH"] = "0"  # or it writes to the pipe once for every commit
+    how = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **how}
     try:
-        done = subprocess.run(
-            command,
-            capture_output=True,
-            input=os.fsencode(stdin),
-            env=environment,
-            timeout=seconds,
-            check=False,
-        )
+        done = subprocess.run(command, env=environment, check=False, **how)
     except (FileNotFoundError, subprocess.TimeoutExpired):
         return None
     if done.returncode < 0:

@@ -122,10 +122,10 @@ def describe(folder: Path, hashes: Sequence[str]) -> bytes | None:
     common = ("--stdin", "-z", *_FORMAT)
     for way in _WAYS_TO_LIST:
         how = ("diff-tree", *common, "-r", "--root", "--always", "--relative", *way)
-        if (printed := git.output(folder, *_OFFLINE, *how, stdin=stdin)) is not None:
+        if (printed := git.long_output(folder, *_OFFLINE, *how, stdin=stdin)) is not None:
             return printed
     without_files = ("log", *common, "--no-walk=unsorted", "--no-show-signature")
-    return git.output(folder, *_OFFLINE, *without_files, stdin=stdin)
+    return git.long_output(folder, *_OFFLINE, *without_files, stdin=stdin)
 
 
 def parse(described: bytes, shallow: Collection[str]) -> Iterator[Commit]:

@@ -5,7 +5,9 @@ prose can pass. The modules of `credentials` each find one kind, in time linear 
 """
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from pathlib import PurePosixPath
 
 from glia_workers.core.text.credentials import (
@@ -19,7 +21,7 @@ from glia_workers.core.text.credentials import (
 )
 from glia_workers.core.text.credentials.values import MARK, Span
 
-__all__ = ["MARK", "is_secret_file", "redact"]
+__all__ = ["MARK", "is_secret_file", "redact", "redact_each"]
 
 _SECRET_FILE = re.compile(
     r"""\.env(rc|[.-].*)? | .*\.env | id_(rsa|dsa|ecdsa|ed25519)(_\w+)?
@@ -28,6 +30,9 @@ _SECRET_FILE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _REST_OF_LINE = re.compile(r"[ \t:=]*+(.+)")
+# Goes between texts that are looked at together. Nothing is known to follow a name before it, so
+# one at the end of a text is as suspect as it would be alone.
+_BETWEEN = "\0\n\n"
 
 # A replacement changes the surroundings of its neighbours, so a text that changed is read again.
 _MOST_READINGS = 5
@@ -48,10 +53,37 @@ def redact(text: str) -> str:
     return text
 
 
+def redact_each(texts: Sequence[str]) -> list[str]:
+    """Redact many short texts, several times faster than one by one.
+
+    One look at them all finds those with a suspect name or a credential's shape. Only those are
+    redacted, each by itself, because what a name's value is depends on the text around it.
+    """
+    joined = _BETWEEN.join(texts)
+    lowered = _lowered(joined)
+    starts = list(accumulate((len(text) + len(_BETWEEN) for text in texts), initial=0))
+    safe = list(texts)
+    signs = [
+        *((name.start, name.end) for name in names.find(joined, lowered)),
+        *tokens.find(joined, lowered),
+        *urls.find(joined),
+        *headers.find(joined, lowered),
+        *commands.find(joined, lowered, []),
+    ]
+    spans = ((bisect_right(starts, start) - 1, bisect_right(starts, end)) for start, end in signs)
+    for place in {place for first, after in spans for place in range(first, after)}:
+        safe[place] = redact(texts[place])
+    return safe
+
+
+def _lowered(text: str) -> str:
+    """Return a text in lower case. Unlike `text.lower()`, it keeps each character at its place."""
+    return text.encode("ascii", "replace").lower().decode()
+
+
 def _credentials(text: str) -> list[Span]:
     """Return the spans of the credentials in a text, in order. They may overlap."""
-    # Unlike `text.lower()`, this keeps every character at its place.
-    lowered = text.encode("ascii", "replace").lower().decode()
+    lowered = _lowered(text)
     found = sorted(names.find(text, lowered))
     suspects = found[:_MOST_JUDGED]
     return sorted(

@@ -9,7 +9,7 @@ import pytest
 import zstandard
 
 from glia_workers.core.model.validation import draft
-from glia_workers.core.text.redaction import MARK, redact
+from glia_workers.core.text.redaction import MARK, redact, redact_each
 from tests.core.text import redaction_samples as samples
 from tests.core.text.redaction_samples import HEX, RANDOM
 from tests.support import run, until, write
@@ -165,3 +165,15 @@ def test_in_a_dump_of_very_many_passwords_the_last_is_replaced_too():
 def test_a_json_value_with_a_quote_or_a_break_is_judged_with_all_of_its_key(value):
     key = "database_password_for_the_production_cluster"
     assert draft({"content": "x", key: value}).extra == {key: MARK}
+
+
+def test_texts_that_are_redacted_together_come_out_as_they_do_alone():
+    chance = random.Random(0)
+    texts = [*samples.PASSWORD_SYNTAXES, *samples.TOKEN_SYNTAXES, *samples.HARMLESS, PEM]
+    texts = [text.replace("§", RANDOM[:16]) for text in texts] + [s.format(v) for s, v in LEAKS]
+    texts += [text[: chance.randrange(40)] for text in texts]  # which leaves quotes open
+    texts += [f"{text}\n" for text in texts]
+    alone = {text: redact(text) for text in texts}
+    for _ in range(3):
+        chance.shuffle(texts)
+        assert redact_each(texts) == [alone[text] for text in texts]

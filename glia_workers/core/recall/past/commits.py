@@ -72,6 +72,8 @@ class Commits:
     def notes(self) -> list[str]:
         """Say why some of the checkout's commits cannot be found, if that is so."""
         state = self._index.state()
+        if not git.top(self._root):
+            return [f"{self._root} is not in a git repository, so it has no commits"]
         if state.problem:
             return [state.problem]
         if state.unread or state.head != git.head(self._root).get("commit", ""):

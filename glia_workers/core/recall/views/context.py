@@ -35,7 +35,6 @@ _MOST_OF_A_LAYER = {"working": 50, "procedural": 20, "semantic": 100, "episodic"
 _ONE_CHUNK = 0.4  # the share of the budget that one chunk may take while other hits wait
 _WEAK = 0.3  # a hit below this share of the best score is not worth its tokens
 _PAST = 0.25  # the share of the budget that the past may take from facts and code
-_BEFORE_THE_PAST = 3  # hits of the present that get their room first
 _SMALLEST_ENTRY = 10  # tokens
 _FOLDERS = 12  # how many the outline lists
 _README_CHUNKS = 4  # how many of a README's first chunks are searched for prose
@@ -76,9 +75,9 @@ def for_query(hits: Sequence[Hit], budget: int, past: Sequence[Hit] = ()) -> Con
 
 
 def in_order_of_need(hits: Sequence[Hit]) -> list[Hit]:
-    """Put the past after the first few facts and chunks, so that the rest cannot crowd it out."""
+    """Put the past after the best fact or chunk, so that the others cannot crowd it out."""
     present, past = [hit for hit in hits if not hit.is_past], [hit for hit in hits if hit.is_past]
-    return [*present[:_BEFORE_THE_PAST], *past, *present[_BEFORE_THE_PAST:]]
+    return [*present[:1], *past, *present[1:]]
 
 
 def at_start(reader: Reader, budget: int) -> Context:

@@ -1,8 +1,7 @@
 """The commit index: one checkout's history, which can always be read from git again."""
 
 import json
-from array import array
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -74,7 +73,7 @@ class CommitIndex:
             _save(connection, state)
 
     def add(
-        self, state: State, commits: Mapping[int, Commit], keys: Mapping[str, "array[int]"]
+        self, state: State, commits: Mapping[int, Commit], keys: Iterable[tuple[str, bytes]]
     ) -> None:
         """Store commits that were unread, which are given by their rows, with their postings."""
         records = [

@@ -128,8 +128,9 @@ class _History:
         return commit.hash in self._ignored or reformatting.is_bulk(commit)
 
     def _without_reformatting(self, touches: Sequence[Touch]) -> list[StoredCommit]:
-        """Return the latest of these commits that did more to the file than reformat it."""
-        latest = touches[: _MOST_COMMITS + _SPARE]
+        """Return the latest of these commits that did more than reformat, and the file's first."""
+        count = _MOST_COMMITS + _SPARE
+        latest = [*touches[:count], *(touch for touch in touches[count:][-1:] if not touch.before)]
         edits = [touch for touch in latest if touch.before == touch.path]
         versions = [(t.commit.hash + side, t.path) for t in edits for side in ("^", "")]
         idle = set()
@@ -151,8 +152,7 @@ class _History:
             return []
         if len(touches) == 1 and not touches[0].before:  # all of it is from the file's first commit
             return [touches[0].commit]
-        most = _MOST_COMMITS + _SPARE
-        changes = git_log.line_changes(self._root, head, path, then, most, _TRACING_SECONDS)
+        changes = git_log.line_changes(self._root, head, path, then, _LOOKED_AT, _TRACING_SECONDS)
         if changes is None:
             return None
         real = [c for c in changes if not reformatting.is_all(path, c.before, c.after)]
@@ -172,7 +172,8 @@ class _History:
         return list(islice((each for each in usual if self._exists(each.source)), _MOST_CO_CHANGES))
 
     def _hits(self, found: Sequence[StoredCommit]) -> list[Hit]:
-        latest = found[:_MOST_COMMITS]
+        """Return the latest few as hits, and the earliest, which says best why the code exists."""
+        latest = [*found[: _MOST_COMMITS - 1], *found[_MOST_COMMITS - 1 :][-1:]]
         subjects = [commits.subject_of(commit.message) for commit in latest]
         return commits.hits_of(self._snapshot, latest, subjects, {}, Filters())
 
