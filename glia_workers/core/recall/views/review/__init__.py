@@ -1,0 +1,1 @@
+"""Finding what needs a decision. `agenda` is the outline, and lists the sources."""

@@ -1,0 +1,59 @@
+"""What a review lists. The attributes are the keys of the JSON output."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Remedy:
+    """One way to settle an item."""
+
+    verdict: str  # such as confirm, replace, outdated, merge, both_hold or dismiss
+    meaning: str  # when to choose it
+    command: str  # for a shell; NEW TEXT stands for what the user must write
+    tool: str  # the MCP tool that does the same
+    arguments: dict[str, str]  # for that tool
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewedFact:
+    """A fact that an item is about."""
+
+    id: str
+    content: str
+    at: str  # its own date, or else when it was last changed
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    """The verdict that the configured LLM would give. Nothing is done with it."""
+
+    verdict: str
+    why: str
+    command: str
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewItem:
+    """One thing that needs a decision."""
+
+    id: str  # of a doubtful fact, its own; every id stays the same while the item does
+    kind: str  # a key of `agenda.SOURCES`
+    urgency: float  # from 0 to 1
+    reason: str
+    content: str  # the fact or the line that is in question
+    scope: str = "project"
+    facts: list[ReviewedFact] = field(default_factory=list)  # the one in question comes first
+    source: str | None = None  # the file that has the line
+    line: int | None = None
+    name: str | None = None  # what the line mentions and is gone
+    commit: str | None = None  # the one that removed it
+    diff: str | None = None  # the changed lines that matter
+    remedies: list[Remedy] = field(default_factory=list)
+    suggestion: Suggestion | None = None
+
+
+def item_id(kind: str, *parts: str) -> str:
+    """Return an id that depends only on an item's kind and on what it is about."""
+    return f"{kind}-{hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:8]}"

@@ -1,0 +1,31 @@
+"""What the sources of a review read from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from glia_workers.core.model.fact import Fact
+from glia_workers.core.recall.reader import Reader
+from glia_workers.core.recall.views import listing
+from glia_workers.core.stores import Stores
+
+
+@dataclass
+class Material:
+    """One read of a memory, with what several sources need worked out once."""
+
+    stores: Stores
+    reader: Reader
+
+    @property
+    def is_of_project(self) -> bool:
+        """Whether the project is under review, and not only the global facts."""
+        return self.reader.filters.scope != "global"
+
+    @cached_property
+    def facts(self) -> dict[tuple[str, str], Fact]:
+        """The facts that someone here could decide about, with their doubts, by scope and id."""
+        reader = self.reader
+        for conflicts in reader.annotator.conflicts.values():
+            conflicts.all()  # at once, and not fact by fact
+        facts = map(reader.annotator.fact, listing.facts(reader.facts, reader.filters))
+        return {(f.scope, f.id): f for f in facts if not (f.superseded_by or f.unmerged)}
