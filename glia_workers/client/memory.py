@@ -9,11 +9,14 @@ from glia_workers.client.facade.delivering import Delivering
 from glia_workers.client.facade.indexing import Indexing
 from glia_workers.client.facade.learning import Learning
 from glia_workers.client.facade.reading import Reading
+from glia_workers.client.facade.reviewing import Reviewing
 from glia_workers.client.facade.sharing import Sharing
 from glia_workers.client.facade.upkeep import Upkeep
 
 
-class Memory(Learning, Amending, Reading, Delivering, Conversing, Sharing, Indexing, Upkeep):
+class Memory(
+    Learning, Amending, Reading, Delivering, Conversing, Reviewing, Sharing, Indexing, Upkeep
+):
     """A project's memory: its facts, the user's global facts, and the index of its code.
 
     Get one with `Memory.open`, and use it in a `with` or call `close`. It is safe to share between
