@@ -12,7 +12,7 @@ from pathlib import Path
 
 import glia_workers
 
-PARTS = ("scan", "recall", "writers", "live", "profiles", "growth")
+PARTS = ("scan", "recall", "writers", "live", "profiles", "hooks", "growth")
 
 
 def main() -> None:
@@ -25,7 +25,7 @@ def main() -> None:
     options = parser.parse_args()
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as `glia` sets it, so for the baselines too
     compileall.compile_dir(Path(glia_workers.__file__).parent, quiet=1)
-    from benchmarks.speed import corpus, growth, live, profiles, recalling, scanning, writers
+    from benchmarks.speed import corpus, growth, hooks, live, profiles, recalling, scanning, writers
 
     cache = options.cache.resolve()
     cache.mkdir(parents=True, exist_ok=True)
@@ -39,6 +39,7 @@ def main() -> None:
             "writers": lambda: writers.run(cache, scratch),
             "live": lambda: live.run(cache, options.idle),
             "profiles": lambda: profiles.run(cache, scratch),
+            "hooks": lambda: hooks.run(cache),
             "growth": lambda: growth.run(scratch, options.largest, options.plot),
         }
         print("| Measure | glia | Beside | Ratio |\n|---|---|---|---|")

@@ -18,9 +18,14 @@ from glia_workers.core.model.kinds import PAST_KINDS
 from glia_workers.core.project.paths import STATE_FOLDER, Project, enclosing_project
 from glia_workers.core.recall.results import Hit
 from glia_workers.core.store.facts.records import Learned
+from glia_workers.tasks.index import quick_look
+from glia_workers.tasks.process import presence
 
 # How long after the watcher starts a call waits for the index. A small project is done by then.
 _SETTLING_SECONDS = 5.0
+# If there is an index, the watcher and workers start this much later, unless a call finds it out of
+# date. Their imports would otherwise take the cores from the first answers.
+_HEAD_START_SECONDS = 1.0
 _MOST_SESSIONS = 1000  # whose last recall is kept; an HTTP connection may never say it has gone
 
 
@@ -38,6 +43,12 @@ class _AgentMemory(Memory):
     def _for_caller(self, notes: Iterable[str]) -> list[str]:
         return list(notes)
 
+    def is_current_before_any_watcher(self) -> bool:
+        """Return whether no watcher has checked the files yet, but none of them has changed."""
+        if any(p.role == "watcher" and p.ready for p in presence.running(self._project)):
+            return False
+        return quick_look.finds_no_change(self._live)
+
 
 class Workspace:
     """One project's memory, with the state that a server keeps for its connections."""
@@ -49,7 +60,10 @@ class Workspace:
         self._named = named
         self._stack = ExitStack()
         self._lock = threading.Lock()
+        self._is_serving = False
         self._watching_since: float | None = None
+        self._head_start = threading.Timer(_HEAD_START_SECONDS, self._watch)
+        self._head_start.daemon = True
         self.sessions: set[str] = set()  # those that have working facts
         self.last_recalls: dict[str, LastRecall] = {}
         self.keep_current()
@@ -84,22 +98,37 @@ class Workspace:
     def keep_current(self) -> None:
         """If the folder is surely a project, keep it indexed and answer hooks until `close`."""
         with self._lock:
-            if self._watching_since is None and self.is_known_project:
+            if self._is_serving or not self.is_known_project:
+                return
+            self._is_serving = True
+            self._stack.enter_context(answering_hooks(self.project, self._readers.lent))
+        if self.project.index.exists():
+            self._head_start.start()
+        else:
+            self._watch()
+
+    def _watch(self) -> float:
+        """Start a watcher and workers unless that is done, and return when it was."""
+        with self._lock:
+            if self._watching_since is None:
                 self._watching_since = time.monotonic()
                 self._stack.enter_context(self.memory.kept_current())
-                self._stack.enter_context(answering_hooks(self.project, self._readers.lent))
+            return self._watching_since
 
     def index_notes(self) -> list[str]:
         """Say why an answer about code may be incomplete, after a short wait for a new watcher."""
-        if self._watching_since is None:
+        if not self._is_serving:
             advice = "Pass your project's folder as `project`; glia_scan would index this one"
             return [f"{self.project.root} is no git repository. {advice}."]
         try:
             if not self.project.state.exists():  # it was deleted, and the watcher waits for it
                 with suppress(GliaError):
                     self.project.make_folders()
+            if self.memory.is_current_before_any_watcher():
+                return []
+            settled_at = self._watch() + _SETTLING_SECONDS
             while (behind := self.memory.behind()) != 0:
-                if time.monotonic() > self._watching_since + _SETTLING_SECONDS:
+                if time.monotonic() > settled_at:
                     break
                 time.sleep(0.05)
         except GliaError as error:
@@ -117,6 +146,9 @@ class Workspace:
 
     def close(self) -> None:
         """End every session, let the watcher and workers go, and close the memory."""
+        self._head_start.cancel()
+        if self._head_start.is_alive():
+            self._head_start.join()
         with self._stack:
             for session in list(self.sessions):
                 self.end_session(session)

@@ -1,5 +1,6 @@
 """Commands that serve the memory to agents."""
 
+import gc
 from pathlib import Path
 
 import click
@@ -45,8 +46,11 @@ def mcp(
     if not http:
         if host or port is not None or names or tls_cert or tls_key:
             raise click.UsageError("these options need --http")
+        gc.disable()  # the SDK's imports make a great many objects, and none is garbage
         from glia_workers.client.mcp import stdio
 
+        gc.freeze()
+        gc.enable()
         stdio.serve(options.folder(), around)
         return
     if bool(tls_cert) != bool(tls_key):
