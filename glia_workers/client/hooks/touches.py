@@ -16,7 +16,7 @@ from glia_workers.client.hooks.events import (
 )
 from glia_workers.core.model.occasion import Touch
 
-_MOST_FILES = 50  # of one call; a delivery has room for the facts of far fewer
+_MOST_PARTS = 200  # files, or edits of one, in a call; a delivery has room for far fewer facts
 # Each client has its own names for a tool's arguments.
 _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "absolute_path")
 _PATH_LIST_KEYS = ("files", "paths", "include")
@@ -42,11 +42,11 @@ def of_tool(event: Event, folder: str) -> tuple[Literal["read", "edit"], tuple[T
     else:
         found = _of_arguments(given)
     by_path: dict[str, Touch] = {}
-    for touch in found:
+    for touch in found[:_MOST_PARTS]:
         path = os.path.normpath(Path(folder, native_path(touch.path)))
         if path in by_path:
             by_path[path] = _joined(by_path[path], touch)
-        elif len(by_path) < _MOST_FILES and "\0" not in path:
+        elif "\0" not in path:
             by_path[path] = replace(touch, path=path)
     touches = tuple(by_path.values())
     if is_edit and event.is_before_tool:  # the text that will go is still there

@@ -67,6 +67,7 @@ def described(name: str, without: Collection[str] = ()) -> Client:
             folder = folder_in("CODEX_HOME") or home / ".codex"
             # Codex gives a server only the most basic variables, and those that are listed.
             wanted = {"env_vars": _variables(), "startup_timeout_sec": _SERVER_START_SECONDS}
+            wanted["omit_tools_from"] = ["deferred"]  # or the model must first search for them
             return Client(
                 "Codex",
                 [TomlServer(folder / "config.toml", "mcp_servers", entry(), wanted)],
@@ -104,7 +105,9 @@ def _opencode(without: Collection[str]) -> Client:
     paths.sort(key=lambda path: (not mentions_us(path), not path.exists()))
     local: dict[str, Any] = {"type": "local", "command": commands.glia("mcp")}
     local |= {"environment": _environment()} if _environment() else {}
-    server = JsonServer(paths[0], "mcp", local, {"timeout": 1000 * _SERVER_START_SECONDS})
+    # In its code mode, OpenCode 2 lets the model reach the tools only from a script.
+    defaults = {"timeout": 1000 * _SERVER_START_SECONDS, "codemode": False}
+    server = JsonServer(paths[0], "mcp", local, defaults)
     plugin = hook_entries.opencode_plugin(folder / "plugins" / f"{NAME}.js", without)
     is_needed = hook_entries.event_names("opencode", without)
     return Client("OpenCode", [server], [plugin] if is_needed else [])

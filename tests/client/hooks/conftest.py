@@ -1,0 +1,24 @@
+import pytest
+
+from glia_workers.client.hooks import channel
+from tests.client.hooks.shop import ASKED, AUTH, ON_FILE, PINNED
+from tests.support import write
+
+
+@pytest.fixture
+def shop(root, memory):
+    """A project with a fact for each kind of hook."""
+    write(root, {"auth.py": AUTH, "src/cart.py": "def total(cart):\n    return sum(cart)\n"})
+    memory.scan(workers=1)
+    memory.learn(PINNED, id="pinned", pinned=True)
+    memory.learn(ASKED, id="asked")
+    memory.learn(ON_FILE, id="on-file", about="auth.py:issue_token")
+    return root
+
+
+@pytest.fixture
+def sockets(monkeypatch, tmp_path_factory):
+    """A folder of warm processes for this test alone, with a path short enough for sockets."""
+    folder = tmp_path_factory.mktemp("s") / "g"
+    monkeypatch.setattr(channel, "folder", lambda: str(folder))
+    return folder
