@@ -37,6 +37,8 @@ _FACTS = {
     _ON_FILE: ["--about", "auth.py:issue_token"],
     _UNASKED: [],
 }
+# A memory of only a few facts would give them all at start-up.
+_PLAIN = "".join(f'{{"content": "Shelf {n} holds the spare cables."}}\n' for n in range(10))
 
 
 def main() -> None:
@@ -84,6 +86,8 @@ class _Trial:
                 (top / name).write_text(text)
         corpus.commit_all(self._root)
         self._glia("scan")
+        (folder / "plain.ndjson").write_text(_PLAIN)
+        self._glia("import", str(folder / "plain.ndjson"))
         for fact, flags in _FACTS.items():
             self._glia("learn", fact, "--author", "ana", *flags)
         self._glia("setup", client, "--no-protocol")

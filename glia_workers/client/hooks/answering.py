@@ -48,7 +48,7 @@ def occasion_of(event: Event, call: Call) -> Occasion | None:
         kind, touched = touches.of_tool(event, call.folder)
         if not touched:
             return None
-    may_lack_start = kind == "prompt" and event.client in STARTING_LATE
+    may_lack_start = kind == "prompt" and _may_lack_start(event)
     if kind is None or (kind in call.without and not may_lack_start):
         return None
     return Occasion(
@@ -71,6 +71,12 @@ def is_answered_elsewhere(event: Event) -> bool:
         return False
     path = Path.home() / OWN_HOOKS[event.client]
     return path.is_file() and b"glia_workers" in path.read_bytes().replace(b"\0", b"")
+
+
+def _may_lack_start(event: Event) -> bool:
+    """Return whether a client's start hook may have given nothing, for no lack of facts."""
+    last = last_runs.last(event.installed_for, "SessionStart")
+    return event.client in STARTING_LATE or bool(last and last.fault)
 
 
 def _opened(named: str, folder: str) -> AbstractContextManager[Memory | None]:

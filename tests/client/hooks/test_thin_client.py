@@ -36,12 +36,13 @@ def test_an_event_past_the_limit_gets_a_silent_answer(shop, monkeypatch):
     assert PINNED in str(send(shop, "codex", "SessionStart"))
 
 
-def test_a_fault_is_silent_and_kept_until_a_run_goes_well(shop):
+def test_a_fault_is_silent_and_kept_and_the_next_prompt_makes_up_for_it(shop):
     (link := shop / ".glia/link").symlink_to(shop)
     assert send(shop, "codex", "SessionStart") == {}
     assert "symbolic link" in last_runs.last("codex", "SessionStart").fault
     link.unlink()
-    assert PINNED in str(send(shop, "codex", "SessionStart"))
+    assert PINNED in str(send(shop, "codex", "UserPromptSubmit", prompt="Go on."))
+    send(shop, "codex", "SessionStart")
     assert last_runs.last("codex", "SessionStart").fault == ""
 
 
