@@ -21,7 +21,7 @@ from glia_workers.core.recall.views.context import Context
 from glia_workers.core.recall.views.duplicates import Duplicate
 from glia_workers.core.store.code_index.store import ChangedFile
 from glia_workers.core.store.deliveries import Delivered, Given
-from glia_workers.core.store.facts.records import Event, Learned, Membership
+from glia_workers.core.store.facts.records import Event, Learned, Membership, Similar
 from glia_workers.tasks.admin.conversation_upkeep import Conversations
 from glia_workers.tasks.admin.doctor import Health
 from glia_workers.tasks.admin.finding import Finding
@@ -80,6 +80,7 @@ __all__ = [
     "ShownDefinition",
     "ShownFile",
     "ShownPast",
+    "Similar",
     "Stats",
     "Status",
     "Symbol",

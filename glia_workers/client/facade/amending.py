@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from glia_workers import results
     from glia_workers.core.mutations.amend import Action
 
-_VERDICTS = ("helpful", "unhelpful", "fetched", "reset")
+_VERDICTS = ("helpful", "unhelpful", "fetched", "reset", "outdated")
 
 
 class Amending(Reading):
@@ -122,24 +122,31 @@ class Amending(Reading):
         The verdict is "helpful", "unhelpful", "fetched" (a use with no judgement) or "reset" (take
         back all that use has done to them). Hits that are used together, those in `beside`
         included, are associated with each other.
+
+        "outdated" is for facts, and always waits. It marks each as no longer true, until it is
+        confirmed, and as superseded by the fact that updates or contradicts it, if there is one.
         """
-        from glia_workers.tasks.facts import feedback
+        from glia_workers.tasks.facts import conflicts, feedback
 
         if verdict not in _VERDICTS:
             raise InputError(f"there is no verdict {verdict!r}; choose from {', '.join(_VERDICTS)}")
-        hits = [self.fetch(id, scope=scope) for id in ([ids] if isinstance(ids, str) else ids)]
+        names = [ids] if isinstance(ids, str) else ids
+        if verdict == "outdated":
+            facts = [self._find(id, scope) for id in names]
+            return conflicts.outdate(self._pipeline_for(*(fact.scope for fact in facts)), facts)
+        hits = [self.fetch(id, scope=scope) for id in names]
         others = [self.fetch(id) for id in beside]
         pipeline = self._pipeline_for(*(hit.scope for hit in hits))
         return feedback.reinforce(pipeline, verdict, hits, query, others, wait=wait)
 
     def supersede(self, id: str, *, by: str | None = None, scope: str | None = None) -> Learned:
-        """Mark a fact as outdated by another: by default, the newest that it conflicts with."""
+        """Mark a fact as outdated by another: by default, one that updates or contradicts it."""
         from glia_workers.tasks.facts import conflicts
 
         return conflicts.supersede(self._pipeline_for(scope), id, by, scope)
 
     def both_hold(self, *ids: str, scope: str | None = None) -> Learned:
-        """Dismiss the conflict between these facts, until one of them is reworded."""
+        """Say that facts all hold, though they seem to conflict or repeat, until one changes."""
         from glia_workers.tasks.facts import conflicts
 
         return conflicts.settle(self._pipeline_for(scope), ids, scope)

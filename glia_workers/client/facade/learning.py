@@ -41,6 +41,7 @@ class Learning(Base):
         outcome: str | None = None,
         steps: Iterable[str] | None = None,
         claims: Iterable[str | Mapping[str, object]] | None = None,
+        replaces: str | Iterable[str] | None = None,
         distill: bool = False,
         if_revision: int | None = None,
         scope: str = "project",
@@ -51,11 +52,14 @@ class Learning(Base):
         Learning an id again updates the fields that are given and keeps the rest. With
         `if_revision`, that raises ConflictError unless the fact is still at that revision.
 
+        The facts that it `replaces` are marked as superseded by it, in the same commit. The
+        result's `similar` has up to three other facts that may be about the same thing.
+
         The fact is tied to the code that it names or describes, and to `about`, which is `PATH` or
         `PATH:SYMBOL`. It is doubted when that code changes in what the fact says. With `distill`,
         a job then asks the configured LLM for the separate facts in it.
         """
-        from glia_workers.tasks.facts import learn, provenance
+        from glia_workers.tasks.facts import learn, provenance, replacing
         from glia_workers.tasks.upkeep import model_jobs
 
         given: dict[str, object] = {"content": content, "id": id, "tags": tags, "source": source}
@@ -68,8 +72,9 @@ class Learning(Base):
         fact = provenance.with_provenance(pipeline, fact, scope, about, expires)
         if distill and fact.layer == "working":
             raise InputError("a working fact is private to its session, so it cannot be distilled")
+        fact, olds = replacing.checked(pipeline, fact, replaces, scope)
         wait = wait or distill or pipeline is self._global_pipeline  # which has no worker
-        done = learn.learn(pipeline, fact, scope, wait=wait, if_revision=if_revision)
+        done = learn.learn(pipeline, fact, scope, wait=wait, if_revision=if_revision, replaces=olds)
         if distill:
             notes += model_jobs.queue_distilling(pipeline, scope, done.id, fact.content)
         return replace(done, notes=[*done.notes, *notes])

@@ -158,7 +158,7 @@ def _files(hit: Hit, most: int) -> dict[str, Any]:
 def _text(hit: Hit, cut: bool) -> str:
     """Return a hit as text: a heading with its id and labels, and then its content."""
     if hit.lines:
-        labels = [f"lines {hit.lines[0]}-{hit.lines[1]}"]
+        labels = [f"lines {hit.lines[0]}-{hit.lines[1]}", *hit.warnings]
     elif hit.is_past:
         labels = [*filter(None, [hit.author, (hit.at or "")[:10], hit.source]), *hit.remarks]
     else:

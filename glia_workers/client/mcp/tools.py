@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, model_validator
 
-from glia_workers.client.mcp import code_replies, replies
+from glia_workers.client.mcp import code_replies, learn_replies, replies
 from glia_workers.client.mcp.arguments import Labels, is_placeholder
 from glia_workers.client.mcp.replies import Reply
 from glia_workers.client.mcp.workspace import Agent
@@ -133,6 +133,7 @@ class Learn(Tool):
     content: str
     source: str | None = None
     id: str | None = Field(None, description="Reuse to update")
+    replaces: str | None = Field(None, description="Id of a fact it outdates or repeats")
     if_revision: int | None = Field(None, ge=0, description="Only if still at this revision")
     tags: Labels | None = None
     layer: Layer | None = Field(None, description="working: this conversation only")
@@ -144,8 +145,10 @@ class Learn(Tool):
         given = self._meant()
         id = given["id"]
         old = agent.find(id, self.scope) if id else None
-        scope = agent.scope(self.scope or (old.scope if old else None)) or "project"
-        given.update(scope=scope, author=agent.author)
+        replaced = self._replaced(agent)
+        home = old or replaced
+        scope = agent.scope(self.scope or (home.scope if home else None)) or "project"
+        given.update(scope=scope, author=agent.author, replaces=replaced and replaced.id)
         if id and self.layer == "working":
             given.update(id=agent.working_id(id), scope="project")
         elif old and not self.layer:
@@ -157,15 +160,19 @@ class Learn(Tool):
         if self.layer == "working":
             agent.workspace.sessions.add(agent.session)
         done = agent.memory.learn(**given)
-        revision = f", revision {done.revision}" if done.revision else ""
-        reply = Reply(f"{done.status} {done.id}{revision}", asdict(done))
-        notes = list(done.notes)
-        for other in done.conflicts[:3]:
-            rival = agent.memory.fetch(other, scope=scope)
-            notes.append(f"Conflicts with [{rival.id}] {' '.join(rival.content.split())[:200]}")
-        if done.conflicts:
-            notes.append("Resolve with glia_feedback: outdated or both_hold.")
-        return reply.with_notes(notes + agent.memory.notes(writing=True))
+        reply = learn_replies.of_learned(
+            done, self.layer, lambda other: agent.memory.fetch(other, scope=scope).content
+        )
+        return reply.with_notes(agent.memory.notes(writing=True))
+
+    def _replaced(self, agent: Agent) -> Hit | None:
+        """Return the fact that the call replaces, if it names one, or raise InputError."""
+        if not self.replaces:
+            return None
+        found = agent.find_loosely(self.replaces, self.scope)
+        if not found or found.kind != "fact":
+            raise InputError(f"there is no fact {self.replaces!r} to replace; nothing was learned")
+        return found
 
     def _meant(self) -> dict[str, Any]:
         """Return the arguments for `Memory.learn`, without an id or tags such as "null".
@@ -257,14 +264,15 @@ class Forget(_ToolWithId):
 
 
 class Feedback(_ToolWithId):
-    """Judge a hit. confirm: it still holds. In a conflict, outdated: the other replaces it; \
-both_hold. success, failure: of a procedure."""
+    """Judge a hit. confirm: it still holds. outdated: it no longer does. both_hold: with its \
+rival. success, failure: of a procedure."""
 
     writes = True
     verdict: Literal[
         "helpful", "unhelpful", "confirm", "outdated", "both_hold", "success", "failure"
     ]
     query: str | None = Field(None, description="Default: the last recall's")
+    other: str | None = Field(None, description="Its successor, or what also holds")
 
     def run(self, agent: Agent) -> Reply:
         found, memory = self.target(agent), agent.memory
@@ -276,12 +284,16 @@ both_hold. success, failure: of a procedure."""
             done = memory.confirm(found.id, scope=found.scope)
         elif self.verdict in ("success", "failure"):
             done = memory.outcome(found.id, worked=self.verdict == "success", scope=found.scope)
-        elif not found.conflicts:
-            raise InputError(f"{found.id} has no conflict; learn its id again, or forget it")
+        elif self.verdict == "outdated" and self.other:
+            done = memory.supersede(found.id, by=self.other, scope=found.scope)
         elif self.verdict == "outdated":
-            done = memory.supersede(found.id, scope=found.scope)
+            (done,) = memory.feedback(found.id, "outdated", scope=found.scope)
+        elif rival := self.other or found.updated_by or next(iter(found.conflicts), None):
+            done = memory.both_hold(found.id, rival, scope=found.scope)
         else:
-            done = memory.both_hold(found.id, found.conflicts[0], scope=found.scope)
+            raise InputError(
+                f"{found.id} has no conflict; name the fact that also holds as `other`"
+            )
         return Reply(f"{done.status} {done.id}", asdict(done))
 
 

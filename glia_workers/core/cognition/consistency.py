@@ -76,15 +76,56 @@ def clashes(said: Sequence[FactClaim], is_settled: _IsSettled = lambda _: False)
         for facts, kind in _direct_clashes(about, is_settled):
             found.setdefault(facts, kind)
     for component in _components(by_key):
-        room = _BLAME * len(component)
+        room, repeats = _BLAME * len(component), _repeats(component)
         for cycle in _cycles(component):
             longest = max(room, _BLAME)
             edges = list(islice(cycle, longest + 1))
             room -= len(edges)
-            facts = frozenset(edge.fact for edge in edges)
-            if len(edges) <= longest and len(facts) > 1 and not is_settled(facts):
-                found.setdefault(facts, "chain")
+            if len(edges) > longest:
+                continue
+            for number, facts in enumerate(_with_each_repeat(edges, repeats)):
+                if number and room < 0:
+                    break
+                room -= len(edges) if number else 0
+                if len(facts) > 1 and not is_settled(facts):
+                    found.setdefault(facts, "chain")
     return [Clash(*pair) for pair in found.items()]
+
+
+def _repeats(component: Sequence[FactClaim]) -> dict[object, list[str]]:
+    """Return the facts that make each claim of a component, by the claim's `_gist`."""
+    found = defaultdict(list)
+    for each in component:
+        found[_gist(each.claim)].append(each.fact)
+    return found
+
+
+def _gist(claim: Claim) -> object:
+    """Return what is equal for two claims that say the same, even from opposite ends."""
+    if claim.is_quantity:  # 1 MB and 1,000 kB differ under the second reading only
+        return claim.key, claim.sort, claim.sign, claim.value[0]
+    if claim.other and claim.sign == "=" and claim.key > claim.other:
+        ratio, offset = map(Fraction, claim.value[:2])
+        if ratio:
+            return claim.other, claim.key, "=", str(1 / ratio), str(-offset / ratio)
+    if claim.other:
+        return claim.key, claim.other, claim.sign, *claim.value[:2]
+    return claim.key, claim.sort, claim.sign, claim.value
+
+
+def _with_each_repeat(
+    cycle: Sequence[FactClaim], repeats: dict[object, list[str]]
+) -> Iterator[frozenset[str]]:
+    """Yield a cycle's facts, and then the same with each duplicate in place of its original.
+
+    The forest has only one of two equal claims, so no cycle would ever name the other.
+    """
+    facts = [edge.fact for edge in cycle]
+    yield frozenset(facts)
+    for at, edge in enumerate(cycle):
+        for repeat in repeats[_gist(edge.claim)]:
+            if repeat != edge.fact:
+                yield frozenset([*facts[:at], repeat, *facts[at + 1 :]])
 
 
 def _direct_clashes(about: Sequence[FactClaim], is_settled: _IsSettled) -> Iterator[Clash]:

@@ -122,6 +122,8 @@ class Fact:
     tied_to: list[str] = field(default_factory=list)  # the code that its text names or describes
     doubt: float = 0.0  # how likely it is to be no longer true, from 0 to 1
     doubt_reason: str | None = None
+    outdated: bool = False  # someone has said that it no longer holds, or has replaced it
+    updated_by: str | None = None  # the id of a newer fact that seems to update it
     unmerged: str | None = None  # the branch that it belongs to, if this checkout lacks that work
 
     @property

@@ -15,7 +15,7 @@ from glia_workers.core.text import times
 # Keys that output adds. They are dropped on input, so that output can be imported again.
 _DERIVED = {"revision", "scope", "confirmations", "learned_at", "updated_at", "conflicts"}
 _DERIVED |= {"stale", "stale_reason", "version", "ancestors", "uses", "confidence", "tier"}
-_DERIVED |= {"doubt", "doubt_reason", "unmerged", "tied_to"}
+_DERIVED |= {"doubt", "doubt_reason", "unmerged", "tied_to", "outdated", "updated_by"}
 _LABELS = ("id", "source", "layer", "author", "session", "about", "outcome", "branch", "commit")
 _REFERENCES = ("variant_of", "superseded_by", "distilled_from")
 _LONGEST_KEY = 100  # characters at the end of a JSON key that are judged with each of its values

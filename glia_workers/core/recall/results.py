@@ -55,6 +55,10 @@ class Hit:
     doubt: float = 0.0
     doubt_reason: str | None = None
     unmerged: str | None = None
+    outdated: bool = (
+        False  # a fact that is marked so or superseded, or a superseded decision record
+    )
+    updated_by: str | None = None
     # The rest are for the past. A conversation's `session` is the client's own id of it.
     commit: str | None = None  # the full hash
     branch: str | None = None
@@ -88,12 +92,13 @@ class Hit:
     @property
     def warnings(self) -> list[str]:
         """The reasons not to rely on a fact. That its code has changed is none by itself."""
-        is_doubtful = self.doubt >= DOUBTFUL and not self.superseded_by
+        is_doubtful = self.doubt >= DOUBTFUL and not self.outdated
         remarks = [
             f"DOUBTFUL: {self.doubt_reason}" if is_doubtful else None,
             self.unmerged and f"UNMERGED: belongs to the branch {self.unmerged}",
             f"CONFLICTS with {', '.join(self.conflicts)}" if self.conflicts else None,
             self.superseded_by and f"SUPERSEDED by {self.superseded_by}",
+            "OUTDATED" if self.outdated and not self.superseded_by else None,
         ]
         return [remark for remark in remarks if remark]
 

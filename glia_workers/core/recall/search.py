@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from glia_workers.core.errors import InputError
 from glia_workers.core.model.note import Note, NoteCode
+from glia_workers.core.recall.annotate.newer_first import LEADING
 from glia_workers.core.recall.query.parser import Query, is_blank, parse
 from glia_workers.core.recall.rank import fusion, inflection, literals, spelling, standing
 from glia_workers.core.recall.rank.embeddings import Meaning
@@ -69,7 +70,7 @@ def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options:
     for store in stores:
         pool += fusion.candidates(store, evidence[store], query, known, limit, ranker)
     ranked = fusion.fuse(pool, limit + standing.SPARE, ranker, experience)
-    judged = standing.hits_by_standing(ranked, limit, explain=explain)
+    judged = standing.hits_by_standing(ranked, max(limit, LEADING), explain=explain)
     ranked = list(judged)
     verdict = Verdict(
         ranked,
@@ -77,7 +78,7 @@ def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options:
         known=sum(share for term, share in asked.items() if holder_count(stores, term)),
     )
     verdict.bring_facts_forward(ranked)
-    ranked = ranked[:limit]
+    ranked, runners_up = ranked[:limit], ranked[limit:]
     notes += verdict.notes(ranked)
 
     # 4. Add what the hits lead to: associations, facts about the code, and newer facts.
@@ -88,7 +89,8 @@ def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options:
     hits += [far.hit(Via(relation, seed.id), explain=explain) for far, seed, relation in reached]
     hits = annotator.with_anchored(hits, filters, limit)
     if ranker.newer and not filters.as_of:
-        hits = annotator.newer_first(hits, filters, limit)
+        hits += [judged[each] for each in runners_up]  # of which one may be the newer
+        hits = annotator.newer_first(hits, text, filters, limit)
     return Recall(text, hits, notes, related_tags(hits, query, reader.searchable_facts))
 
 

@@ -15,13 +15,19 @@ from glia_workers.core.errors import (
     UnreachableError,
 )
 from glia_workers.core.model.fact import Draft
+from glia_workers.core.mutations.amend import Supersede
 from glia_workers.core.mutations.learn import target
+from glia_workers.core.mutations.replace import part_of
 from glia_workers.core.recall.annotate.conflicts import Conflicts
+from glia_workers.core.recall.annotate.updates import Updates
+from glia_workers.core.recall.views.similar import similar
 from glia_workers.core.store.facts.records import Learned
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.stores import Stores
 from glia_workers.core.text.redaction import MARK
 from glia_workers.tasks.jobs.kinds import FACT_KINDS
 from glia_workers.tasks.jobs.learn import learn_job
+from glia_workers.tasks.jobs.replace import replace_job
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
 from glia_workers.tasks.queue.job import Job
 
@@ -42,10 +48,17 @@ class Imported:
 
 
 def learn(
-    pipeline: Pipeline, draft: Draft, scope: str, *, wait: bool, if_revision: int | None = None
+    pipeline: Pipeline,
+    draft: Draft,
+    scope: str,
+    *,
+    wait: bool,
+    if_revision: int | None = None,
+    replaces: Sequence[str] = (),
 ) -> Learned:
-    """Learn one fact, and return the outcome with the ids of the facts that it conflicts with."""
+    """Learn one fact, in place of any that it `replaces`, and say how it stands to the others."""
     job = learn_job(draft, scope, if_revision=if_revision)
+    job = replace_job(job, replaces) if replaces else job
     if if_revision is not None:
         pipeline.stores.require_reachable([scope])
     done = apply_one(pipeline, job, target(draft), wait=wait)
@@ -54,9 +67,31 @@ def learn(
         caveat = [] if if_revision is None else ["It is dropped if the fact changes first"]
         return replace(done, notes=[*done.notes, *caveat])
     with pipeline.stores.facts[scope].read_offline() as snapshot:
-        groups = Conflicts(snapshot).of(done.id)
-    rivals = [id for group in groups for id in group.ids if id != done.id]
-    return replace(done, conflicts=list(dict.fromkeys(rivals)))
+        return _with_neighbours(snapshot, _with_replaced(snapshot, done, job, replaces))
+
+
+def _with_replaced(snapshot: FactSnapshot, done: Learned, job: Job, ids: Sequence[str]) -> Learned:
+    """Add to an outcome which of the facts that its job was to replace are superseded."""
+    replaced, notes = [], list(done.notes)
+    for id in ids:
+        outcome = snapshot.outcome(part_of(job.uuid, id))
+        if outcome and outcome.status == Supersede.name:
+            replaced.append(id)
+        elif outcome:
+            cause = "is gone" if outcome.status == "missing" else "was changed meanwhile"
+            notes.append(f"{id!r} {cause}, so it was not replaced")
+        elif id == done.id and done.status == "confirmed":
+            notes.append(f"{id!r} says this already, so nothing was replaced")
+    return replace(done, replaced=replaced, notes=notes)
+
+
+def _with_neighbours(snapshot: FactSnapshot, done: Learned) -> Learned:
+    """Add to an outcome the facts that its fact conflicts with, and those that are like it."""
+    conflicts = Conflicts(snapshot)
+    rivals = [id for group in conflicts.of(done.id) for id in group.ids if id != done.id]
+    version = conflicts.standing(done.id)
+    alike = similar(version.fact, Updates(snapshot, conflicts)) if version else []
+    return replace(done, conflicts=list(dict.fromkeys(rivals)), similar=alike)
 
 
 def redaction_notes(given: Mapping[str, object], checked: Draft) -> list[str]:

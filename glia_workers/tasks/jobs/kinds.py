@@ -12,12 +12,14 @@ from glia_workers.tasks.jobs.kind import JobKind
 from glia_workers.tasks.jobs.learn import LEARN
 from glia_workers.tasks.jobs.merge import MERGE
 from glia_workers.tasks.jobs.reanchor import REANCHOR
+from glia_workers.tasks.jobs.replace import REPLACE
 from glia_workers.tasks.jobs.think import THINK
 from glia_workers.tasks.jobs.tie import TIE
 from glia_workers.tasks.jobs.use import USE
 
 KINDS: tuple[JobKind[Any], ...] = (
     LEARN,
+    REPLACE,
     AMEND,
     MERGE,
     USE,

@@ -32,11 +32,12 @@ def learn_job(
     return LEARN.job(f"{scope}:{target(draft)}", payload, priority, len(draft.content))
 
 
-def _mutation(job: Job) -> Learn:
+def mutation(job: Job) -> Learn:
+    """Return the mutation that a job asks for."""
     given: _Payload = job.payload
     fields = given["fact"] | given.get("added", {})
     draft = (ForeignDraft if given.get("foreign") else Draft)(**fields)
     return Learn(job.uuid, job.stamp, draft, given["imported"], given["if_revision"])
 
 
-LEARN: JobKind[_Payload] = fact_kind("learn", _mutation)
+LEARN: JobKind[_Payload] = fact_kind("learn", mutation)

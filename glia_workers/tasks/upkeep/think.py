@@ -9,6 +9,7 @@ from glia_workers.core.cognition.claims.extraction import RULES
 from glia_workers.core.cognition.lifecycle import TIERS
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.recall.annotate.conflicts import Conflicts
+from glia_workers.core.recall.annotate.updates import Updates
 from glia_workers.core.recall.query.filters import Filters, tiers
 from glia_workers.core.recall.views.duplicates import Duplicate, near_duplicates
 from glia_workers.core.stores import Stores
@@ -74,7 +75,7 @@ def think(pipeline: Pipeline, progress: Progress | None) -> Thought:
             counts.update(tiers(snapshot)[Filters().facts(snapshot)].tolist())
             found = Conflicts(snapshot)
             conflicts += len(found.all())
-            duplicates += near_duplicates(snapshot, found)
+            duplicates += near_duplicates(Updates(snapshot, found))
     by_name = {name: counts[place] for place, name in enumerate(TIERS)}
     seconds = round(time.monotonic() - started, 3)
     return Thought(by_name, conflicts, duplicates, merged, problems, seconds)

@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -15,12 +15,16 @@ from glia_workers.core.errors import InputError
 from glia_workers.core.exchange import fact_file
 from glia_workers.core.model.fact import LAYERS, split_anchor
 
+if TYPE_CHECKING:
+    from glia_workers.core.store.facts.records import Learned
+
 
 @click.command()
 @click.argument("words", nargs=-1, metavar="[TEXT]")
 @click.option("-f", "--file", type=click.Path(path_type=Path), help="Read the text from this file.")
 @click.option("--distill", is_flag=True, help="Have the configured LLM split it into facts too.")
 @click.option("--id", metavar="ID", help="A stable name. Learning it again updates the fact.")
+@click.option("--replaces", metavar="ID", multiple=True, help="A fact that this one supersedes.")
 @options.tags("Tags, separated by commas.")
 @click.option("--source", metavar="TEXT", help="Where it comes from: a file, a URL, a meeting.")
 @click.option("--layer", type=click.Choice(LAYERS), help="What kind of memory it is (semantic).")
@@ -60,6 +64,7 @@ def learn(
     \b
     Example:
       glia learn "Token expiry is in seconds." --id expiry --about src/auth.py:issue_token
+      glia learn "We switched from Jest to Vitest." --replaces test-runner
       git log -1 --format=%B | glia learn - --layer episodic
       glia learn --distill --file meeting.md
     """
@@ -82,6 +87,9 @@ def learn(
         path, symbol = split_anchor(fields["about"])
         if (typed := options.typed_path(memory.root, path)).is_file():  # else it starts at the root
             fields["about"] = f"{typed}:{symbol}"
+    if fields["replaces"] and not scope:  # a replacement goes where the old fact is
+        with suppress(InputError):
+            scope = memory.fetch(fields["replaces"][0]).scope
     learned = memory.learn(text, scope=scope or "project", wait=not no_wait, **fields)
     reports.learned(learned, as_json)
     if learned.status == "updated" and not as_json and sys.stderr.isatty():
@@ -92,6 +100,24 @@ def learn(
         with suppress(InputError):
             rival = memory.fetch(id, scope=scope or "project")
             output.note(f"  {output.inline(id)}  {output.line(rival.content)}")
+    if not as_json:
+        _show_neighbours(learned, fields["layer"])
+
+
+def _show_neighbours(learned: "Learned", layer: str | None) -> None:
+    """Say which facts a learn has replaced, and which others it may be meant to replace."""
+    for id in learned.replaced:
+        output.note(
+            output.inline(f"It replaces {id}; `glia undo {shlex.quote(id)}` takes that back.")
+        )
+    alike = [each for each in learned.similar if each.id not in learned.conflicts]
+    if not sys.stderr.isatty():  # a script hears only of what needs a decision
+        alike = [each for each in alike if each.relation != "resembles"]
+    if alike and layer not in ("episodic", "working"):
+        output.note("Similar facts; to replace or merge one, learn this again with --replaces ID:")
+        for each in alike:
+            sign = "" if each.relation == "resembles" else f"  (this {each.relation} it)"
+            output.note(f"  {output.inline(each.id)}  {output.line(each.content)}{sign}")
 
 
 def _read(file: Path) -> bytes:

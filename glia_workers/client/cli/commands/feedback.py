@@ -24,7 +24,7 @@ _SHOWN = 10  # the most duplicates, and the most problems, that `think` prints
 
 
 @click.command()
-@click.argument("verdict", type=click.Choice(["helpful", "unhelpful", "reset"]))
+@click.argument("verdict", type=click.Choice(["helpful", "unhelpful", "outdated", "reset"]))
 @click.argument("ids", nargs=-1, required=True)
 @click.option("-q", "--query", metavar="TEXT", help="What was asked, so that its words lead here.")
 @options.in_scope
@@ -32,13 +32,15 @@ _SHOWN = 10  # the most duplicates, and the most problems, that `think` prints
 def feedback(
     verdict: str, ids: Sequence[str], query: str | None, scope: str | None, as_json: bool
 ) -> None:
-    """Say whether facts or code helped, so that later recalls improve.
+    """Say whether facts or code helped, or that a fact is outdated.
 
     An id is a fact's, or PATH:SYMBOL. `reset` takes back all that use has done to them.
+    An outdated fact stays, marked and ranked lower, until `glia confirm` or `glia undo`.
 
     \b
     Example:
       glia feedback helpful expiry src/auth.py:issue_token --query "why am I logged out"
+      glia feedback outdated old-port
     """
     done = options.memory().feedback(ids, verdict, query=query, scope=scope)
     if as_json:

@@ -10,8 +10,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from glia_workers.core.cognition.claims import lexicon as lex
-from glia_workers.core.cognition.claims.clauses import Words
 
+Words = list[str]  # as in `clauses`, whose patterns a recall would otherwise have to compile
 Readings = tuple[Fraction, Fraction]
 
 _DAY = 86_400  # seconds

@@ -65,6 +65,7 @@ def facts(document: Document) -> list[Draft]:
     if not fields and _is_index(document, lines):
         return []
     description = front_matter.text(fields.get("description", ""))
+    description = "\n".join(filter(None, [description, *_succession(fields)]))
     labels = _labels(fields) | {"source": document.origin}
     sections = list(_sections(document, lines))
     written = [section for section in sections if section.text]
@@ -95,6 +96,16 @@ def _labels(fields: dict[str, str]) -> dict[str, object]:
         "tags": [*tags, rules.TAG] if globs else tags,
         "at": next(dates, None),
     }
+
+
+def _succession(fields: dict[str, str]) -> Iterator[str]:
+    """Yield, as lines of text, what the front matter says of a decision record's being replaced."""
+    status = front_matter.text(fields.get("status", ""))
+    if re.search("super[sc]eded|replaced", status, re.IGNORECASE):
+        yield f"Status: {status}"
+    for key, words in (("supersededby", "superseded by"), ("supersedes", "supersedes")):
+        if named := front_matter.items(fields.get(key, "")):
+            yield f"Status: {words} {' and '.join(named)}"
 
 
 def _is_index(document: Document, lines: list[str]) -> bool:

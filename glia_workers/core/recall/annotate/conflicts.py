@@ -88,7 +88,8 @@ class Conflicts:
     def successor(self, fact: Fact) -> str | None:
         """Return the id of the live fact that supersedes this one, if there is one.
 
-        Once its successor is gone, a fact stands again.
+        Once its successor is gone, a fact stands again. One that is outdated, with nothing in its
+        place, is its own successor.
         """
         found = self._store.version(fact.superseded_by) if fact.superseded_by else None
         return found.fact.id if found and found.is_live_at(self._now) else None
@@ -117,7 +118,7 @@ class Conflicts:
             for variant in variants
             if self.standing(id) and self.standing(variant)
         )
-        return _by_id(Clash(ids, "merge") for ids in pairs if not self._is_settled(ids))
+        return _by_id(Clash(ids, "merge") for ids in pairs if not self.is_settled(ids))
 
     def _clashes_of(self, id: str) -> list[Clash]:
         """Return the clashes between one fact's claims and those of others."""
@@ -146,7 +147,7 @@ class Conflicts:
 
     def _clashes(self, said: Sequence[FactClaim]) -> list[Clash]:
         """Return the unsettled clashes among the claims of those facts that still stand."""
-        return clashes([each for each in said if self.standing(each.fact)], self._is_settled)
+        return clashes([each for each in said if self.standing(each.fact)], self.is_settled)
 
     def _describe(self, found: Iterable[Clash]) -> list[Conflict]:
         """Return one conflict for each set of facts, with the kind of its first clash."""
@@ -162,7 +163,7 @@ class Conflicts:
     def _facts(self, ids: Iterable[str]) -> list[Fact]:
         return [version.fact for version in map(self.standing, ids) if version]
 
-    def _is_settled(self, ids: frozenset[str]) -> bool:
+    def is_settled(self, ids: frozenset[str]) -> bool:
         """Return whether someone has said that these facts all hold, in their present words."""
         facts = self._facts(ids)
         if not all(fact.settled for fact in facts):

@@ -18,7 +18,9 @@ from glia_workers.core.model.glyph_builder import anchor_term, label_terms, link
 from glia_workers.core.model.ties import sure_places, ties_of
 from glia_workers.core.recall.annotate.anchors import Anchors
 from glia_workers.core.recall.annotate.conflicts import Conflicts
+from glia_workers.core.recall.annotate.newer_first import NewerFirst
 from glia_workers.core.recall.annotate.ties.tied_code import TiedCode
+from glia_workers.core.recall.annotate.updates import Updates
 from glia_workers.core.recall.query.filters import Filters
 from glia_workers.core.recall.results import Hit, Via, fact_hit
 from glia_workers.core.store.code_index.store import IndexSnapshot
@@ -39,6 +41,8 @@ class Annotator:
         self.anchors = Anchors(index, root) if index else None
         self.tied_code = TiedCode(self.anchors) if self.anchors else None
         self.conflicts = {store.scope: Conflicts(store) for store in stores}
+        self.updates = {s.scope: Updates(s, self.conflicts[s.scope]) for s in stores}
+        self._index = index
 
     @cached_property
     def moved(self) -> dict[int, str]:
@@ -67,53 +71,20 @@ class Annotator:
             with store.guard():
                 if rivals := self.conflicts[fact.scope].rivals(fact.id):
                     found["conflicts"] = rivals
-                if fact.superseded_by:
-                    found["superseded_by"] = self.conflicts[fact.scope].successor(fact)
+                succession, outdating = self.updates[fact.scope].status(fact)
+                found |= succession
+                doubts.insert(0, outdating)
                 for usage in store.cognition.usage([fact.id]).values():
                     found |= {"uses": usage.uses, "confidence": round(confidence(usage), 3)}
                 if tier := store.cognition.tier(fact.id):
                     found["tier"] = TIERS[tier]
-        if successor := found.get("superseded_by"):
-            doubts.append(Doubt(1.0, f"it was replaced by {successor}"))
         if doubt := strongest(doubts):
             found |= {"doubt": round(doubt.value, 2), "doubt_reason": doubt.reason}
         return replace(fact, **found) if found else fact
 
-    def newer_first(self, hits: list[Hit], filters: Filters, limit: int) -> list[Hit]:
-        """Put the fact that contradicts or supersedes a hit just before it, even if unmatched."""
-        by_id = {(hit.scope, hit.id): hit for hit in hits}
-        placed: dict[tuple[str, str], Hit] = {}
-        seen = set()
-
-        def place(hit: Hit) -> None:
-            seen.add((hit.scope, hit.id))
-            id = self._newer_id(hit)
-            # The bound keeps a long chain of successors from being followed to its end.
-            if id and (hit.scope, id) not in seen and len(seen) < 2 * len(hits) + 8:
-                newer = by_id.get((hit.scope, id)) or self._fetch_newer(id, hit, filters)
-                if newer:
-                    place(_lifted(newer, hit.score))
-            placed[hit.scope, hit.id] = hit
-
-        for hit in hits:
-            if (hit.scope, hit.id) not in seen:
-                place(hit)
-        return list(placed.values())[:limit]
-
-    def _newer_id(self, hit: Hit) -> str | None:
-        """Return the id of the fact that supersedes a hit, or is newer and contradicts it."""
-        groups = self.conflicts[hit.scope].of(hit.id) if hit.conflicts else []
-        newest = (group.ids[0] for group in groups if group.ids[0] != hit.id)
-        return hit.superseded_by or next(newest, None)
-
-    def _fetch_newer(self, id: str, older: Hit, filters: Filters) -> Hit | None:
-        """Build a hit for a newer fact that the query did not find, if it passes the filters."""
-        store = next(store for store in self.stores if store.scope == older.scope)
-        with store.guard():
-            where = store.corpus.postings(link_term(id, Field.DEFINES)).positions
-            version = store.version(id) if filters.facts(store)[where].any() else None
-        via = Via("supersedes" if older.superseded_by else "contradicts", older.id)
-        return version and fact_hit(self.fact(version.fact), older.score, via)
+    def newer_first(self, hits: list[Hit], query: str, filters: Filters, limit: int) -> list[Hit]:
+        """Put what supersedes, updates or contradicts a hit just before it, even if unmatched."""
+        return NewerFirst(self.updates, self._index, filters, self.fact).order(hits, query)[:limit]
 
     def with_anchored(self, hits: list[Hit], filters: Filters, limit: int) -> list[Hit]:
         """Insert, after each of the first code hits, the facts that are about it."""
@@ -187,9 +158,3 @@ class Annotator:
                         v.fact for v in store.versions(store.owners(passing.tolist())).values()
                     ]
         return sorted(facts, key=lambda fact: (fact.about, fact.id))
-
-
-def _lifted(hit: Hit, score: float) -> Hit:
-    """Give a hit the score of the one that it outdates, and explain the difference as "newer"."""
-    explain = hit.explain and {**hit.explain, "newer": round(score - hit.score, 4)}
-    return replace(hit, score=score, explain=explain)

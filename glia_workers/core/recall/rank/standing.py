@@ -22,7 +22,9 @@ def hits_by_standing(
         if sound >= limit:
             break
         hit = candidate.hit(explain=explain)
-        if hit.unmerged or hit.doubt >= DOUBTFUL:
+        # A fact that points to a newer one keeps its place for that one, which goes before it.
+        points_on = hit.superseded_by or hit.updated_by
+        if hit.unmerged or (hit.doubt >= DOUBTFUL and not points_on):
             candidate.multiply("unmerged" if hit.unmerged else "doubt", _FACTOR)
             hit = candidate.hit(explain=explain)
         else:

@@ -44,7 +44,7 @@ def quoted(question: str, hits: Sequence[Hit]) -> Answer:
         share = len(named | asked.intersection(tokens.terms(best))) / max(len(asked), 1)
         wordless = sum((hit.explain or {}).get(name, 0) for name in ("meaning", "cues"))
         is_meant = wordless >= _MEANT * hit.score or (hit.via and hit.conflicts)
-        if (share >= _SUPPORTING or is_meant) and not hit.superseded_by:
+        if (share >= _SUPPORTING or is_meant) and not hit.outdated:
             quotes.append((hit, best))
     present = _strongest([quote for quote in quotes if not quote[0].is_past])
     past = _strongest([quote for quote in quotes if quote[0].is_past])

@@ -17,6 +17,16 @@ from glia_workers.core.text import times
 
 ENDINGS = ("forgotten", "cleared", "purged")  # the events after which a fact is not live
 LATE = "superseded"  # the status and the event of a write that lost to a newer one
+MERGE_JOB = "merge-"  # how the id of a job that merges a line of the brain file starts
+
+
+@dataclass(frozen=True, slots=True)
+class Similar:
+    """A stored fact that may be about the same thing as one that was just learned."""
+
+    id: str
+    content: str
+    relation: str  # what the new fact seems to do to it: "updates", "repeats" or "resembles"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +38,8 @@ class Learned:
     revision: int | None = None
     conflicts: list[str] = field(default_factory=list)  # the facts that it contradicts
     notes: list[str] = field(default_factory=list)
+    similar: list[Similar] = field(default_factory=list)  # up to three, best first
+    replaced: list[str] = field(default_factory=list)  # the facts that it has superseded
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +125,7 @@ class FactChange:
     use: Use | None = None
     revives: bool = False  # whether it moves the fact to the active tier
     is_activity: bool = False  # whether it advances the store's tick
+    along: Sequence["FactChange"] = ()  # writes to other facts: all are committed, or none
 
 
 def record_text(fact: Fact) -> str:

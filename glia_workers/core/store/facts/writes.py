@@ -1,7 +1,7 @@
 """Writing changes to facts into the tables, under the write lock."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import apsw
@@ -26,18 +26,12 @@ _REFILLED_REGIONS = 8  # how many partly empty regions one commit reads to find 
 
 def apply(snapshot: FactSnapshot, changes: Sequence[FactChange]) -> list[FactChange]:
     """Write each change that is new and whose basis still holds. Return the outdated ones."""
-    rejected = []
+    rejected: list[FactChange] = []
     rows: dict[str, int] = {}
-    new: list[Glyph] = []
+    new: dict[str, Glyph] = {}
     connection, purged = snapshot.connection, False
-    for change in changes:
-        if snapshot.outcome(change.job):
-            continue
+    for change in _current(snapshot, changes, rejected):
         id = change.outcome.id
-        writes = connection.execute("SELECT writes FROM facts WHERE id = ?", (id,)).get
-        if change.basis != Basis(snapshot.epoch, writes or 0):
-            rejected.append(change)
-            continue
         if change.event == "purged":
             query = "SELECT record FROM history WHERE fact = ? AND record NOT NULL"
             said = " ".join(column(connection, query, id))
@@ -49,8 +43,9 @@ def apply(snapshot: FactSnapshot, changes: Sequence[FactChange]) -> list[FactCha
             row = write_version(connection, change.version)
             if change.glyph or not change.version.live:
                 rows[id] = row
+                new.pop(id, None)
             if change.glyph:
-                new.append(change.glyph)
+                new[id] = change.glyph
             if change.claims is not None:
                 claims.write(connection, row, change.claims)
             if change.revives:
@@ -60,10 +55,33 @@ def apply(snapshot: FactSnapshot, changes: Sequence[FactChange]) -> list[FactCha
         use = Use(RESET, (id,)) if change.event == "purged" else change.use
         if use:
             usage.record(connection, use, Cognition(connection).tick)
-    place(connection, rows, new)
+    place(connection, rows, list(new.values()))
     if purged:
         postings.scrub(connection)
     return rejected
+
+
+def _current(
+    snapshot: FactSnapshot, changes: Sequence[FactChange], rejected: list[FactChange]
+) -> Iterator[FactChange]:
+    """Yield each new change with those that go along with it, if the basis of them all holds.
+
+    Each is judged only once those before it are written. The others are added to `rejected`.
+    """
+
+    def holds(change: FactChange) -> bool:
+        query, id = "SELECT writes FROM facts WHERE id = ?", change.outcome.id
+        writes = snapshot.connection.execute(query, (id,)).get
+        return change.basis == Basis(snapshot.epoch, writes or 0)
+
+    for change in changes:
+        if snapshot.outcome(change.job):
+            continue
+        if holds(change) and all(map(holds, change.along)):
+            yield change
+            yield from change.along
+        else:
+            rejected.append(change)
 
 
 def derive(connection: apsw.Connection, versions: Mapping[int, Version]) -> None:

@@ -184,7 +184,7 @@ class _Gatherer:
             facts += annotator.about_all_under(start, filters)
         distinct = {(fact.scope, fact.id): fact for fact in facts}.values()
         hits = [fact_hit(annotator.fact(fact), 1.0) for fact in distinct]
-        return sorted(hits, key=lambda hit: bool(hit.superseded_by))
+        return sorted(hits, key=lambda hit: hit.outdated)
 
 
 def _text_between(chunks: Sequence[Chunk], first: int, last: int) -> str:

@@ -1,0 +1,1 @@
+"""Telling from their words whether one fact updates, repeats or only resembles another."""

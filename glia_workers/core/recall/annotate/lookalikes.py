@@ -1,0 +1,150 @@
+"""Finding the facts that share rare words with a text, from the search index alone."""
+
+import math
+from functools import cached_property
+from weakref import WeakKeyDictionary, proxy
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glia_workers.core.cognition.updates import rivals
+from glia_workers.core.hdm import tokens
+from glia_workers.core.model.fact import LAYERS
+from glia_workers.core.store.search.corpus import Corpus
+from glia_workers.core.store.search.segments import Positions
+
+Mask = NDArray[np.bool_]
+Scores = NDArray[np.float64]
+
+_MOST_CHARACTERS, _MOST_TERMS = 600, 20  # of a text: its start says what it is about
+# Of a term that more facts have, only the latest count. That bounds the cost of a look-up, and so
+# common a term says little.
+_MOST_HOLDERS = 2000
+_MOST_CACHED = 20_000  # terms
+_FEW_TERMS = 3  # a text this short may share nothing with its update but a product's kind
+# The least share of a fact that is similar, that may end something, update, or reword.
+_SIMILAR, _ENDING, _UPDATE, _REWORDING = 0.12, 0.25, 0.25, 0.5
+_MOST_SIMILAR = 5  # more than are shown, since the one that is updated may not be the first
+_MOST_COMPARED = 3  # of the most alike, and as many of those that may end something
+_SHORT, _LONG = 12, 60  # words
+_WORDS_PER_TERM = 2  # beyond a short sentence, an update has this many for each that it shares
+_HOLDERS_OF_A_NAME = 200  # a term that more facts have does not name one thing
+_EPISODE = 0.5  # the factor for an episode, since a lasting fact does not replace history
+# One of these is in nearly every sentence that gives something up.
+_ENDING_TERMS = frozenset(
+    tokens.terms(
+        "switched moved migrated replaced renamed instead rather longer stopped dropped removed "
+        "deleted deprecated retired gone history abolished discontinued decommissioned ditched"
+    )
+)
+
+
+class Lookalikes:
+    """Looks texts up in one revision of a fact store's search index. Get one with `of`.
+
+    A fact's *share* is how much it has of a text's terms, with rare ones counting more.
+    """
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus: Corpus = proxy(corpus)
+        self._terms: dict[str, tuple[Positions, float]] = {}
+
+    def similar(self, text: str, *, prefers_lasting: bool) -> list[int]:
+        """Return the glyph rows of the facts most like a text, best first, but no working one."""
+        shared, total = self._shared(meaningful_terms(text))
+        (found,) = (shared > _SIMILAR * total).nonzero()
+        found = found[self._corpus.role[found] != LAYERS.index("working")]
+        # Of two that share as much, the shorter is about less else.
+        scores = shared[found] / (_LONG + np.minimum(self._corpus.length[found], _LONG))
+        if prefers_lasting:
+            scores[~self.lasting[found]] *= _EPISODE
+        return self._best(found, scores, _MOST_SIMILAR + 1)  # and itself
+
+    def rewordings(self, text: str) -> list[int]:
+        """Return the glyph rows of the few lasting facts that may say what a text says."""
+        terms = meaningful_terms(text)
+        shared, total = self._shared(terms)
+        return self._alike(shared, total, len(terms), _REWORDING)
+
+    def updates(self, text: str) -> list[int]:
+        """Return the glyph rows of the few lasting facts that may update or reword a text."""
+        terms = meaningful_terms(text)
+        shared, total = self._shared(terms)
+        alike = self._alike(shared, total, len(terms), _UPDATE)
+        endings, length, least = self._endings
+        weights = shared[endings]
+        (found,) = (weights > np.minimum(least, _ENDING * total)).nonzero()
+        ending = self._best(endings[found], weights[found] / length[found], _MOST_COMPARED)
+        return list(dict.fromkeys(alike + ending))
+
+    @cached_property
+    def lasting(self) -> Mask:
+        """Marks the semantic and procedural facts, which say how things are."""
+        role = self._corpus.role
+        is_lasting: Mask = (role == LAYERS.index("semantic")) | (role == LAYERS.index("procedural"))
+        return is_lasting
+
+    @cached_property
+    def _endings(self) -> tuple[Positions, Scores, Scores]:
+        """The lasting facts with a word such as "switched", their lengths, and a weight for each.
+
+        To share that weight is enough, whatever the share. A short sentence may end a thing by its
+        name alone, so for one of those it is the weight of a term that few facts have.
+        """
+        found = np.unique(np.concatenate([self._holders(term)[0] for term in _ENDING_TERMS]))
+        found = found[self.lasting[found]]
+        length = self._corpus.length[found].astype(float)
+        one_name = math.log(1 + self._corpus.size / _HOLDERS_OF_A_NAME)
+        return found, length, np.where(length <= _SHORT, one_name, np.inf)
+
+    def _shared(self, terms: list[str]) -> tuple[Scores, float]:
+        """Return the weight that each fact has of some terms, and the weight of them all."""
+        held = [self._holders(term) for term in terms]
+        total = sum(weight for _, weight in held)
+        if len(terms) <= _FEW_TERMS:
+            held += map(self._holders, rivals.terms_of_rivals(terms))
+        shared = np.zeros(len(self._corpus.glyph))
+        for holders, weight in held:
+            shared[holders] += weight
+        return shared, total
+
+    def _alike(self, shared: Scores, total: float, terms: int, least: float) -> list[int]:
+        """Return the best lasting facts that have a share of a text, and say not much more."""
+        (found,) = (shared > least * total).nonzero()
+        if len(found) > 1:  # more than itself
+            room = _SHORT + shared[found] * (_WORDS_PER_TERM * terms / total)
+            found = found[self.lasting[found] & (self._corpus.length[found] <= room)]
+        return self._best(found, shared[found], _MOST_COMPARED + 1)
+
+    def _best(self, positions: Positions, scores: Scores, most: int) -> list[int]:
+        """Return the glyph rows of those that score best. Of equals, the later comes first."""
+        if len(positions) > 1:
+            positions = positions[scores.argsort(kind="stable")[: -most - 1 : -1]]
+        rows: list[int] = self._corpus.glyph[positions].tolist()
+        return rows
+
+    def _holders(self, term: str) -> tuple[Positions, float]:
+        """Return the positions of the live facts that have a term, and the term's weight."""
+        if (found := self._terms.get(term)) is None:
+            if len(self._terms) >= _MOST_CACHED:
+                self._terms.clear()
+            holders = self._corpus.postings(term).positions
+            weight = math.log(1 + self._corpus.size / max(len(holders), 1))
+            found = self._terms[term] = holders[-_MOST_HOLDERS:], weight
+        return found
+
+
+_BY_CORPUS: WeakKeyDictionary[Corpus, Lookalikes] = WeakKeyDictionary()
+
+
+def of(corpus: Corpus) -> Lookalikes:
+    """Return the finder for a revision of a search index, whose caches last as long as that."""
+    if corpus not in _BY_CORPUS:
+        _BY_CORPUS[corpus] = Lookalikes(corpus)
+    return _BY_CORPUS[corpus]
+
+
+def meaningful_terms(text: str) -> list[str]:
+    """Return the first few terms of a text, without repeats and stop words."""
+    terms = dict.fromkeys(tokens.terms(text[:_MOST_CHARACTERS]))
+    return [term for term in terms if term not in tokens.STOP_TERMS][:_MOST_TERMS]
