@@ -24,6 +24,7 @@ from glia_workers.core.recall.annotate.updates import Updates
 from glia_workers.core.recall.query.filters import Filters
 from glia_workers.core.recall.results import Hit, Via, fact_hit
 from glia_workers.core.store.code_index.store import IndexSnapshot
+from glia_workers.core.store.commits.store import CommitIndex
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.search.segments import Positions
 
@@ -35,11 +36,15 @@ class Annotator:
     """Adds to facts and hits what depends on the checkout, on other facts, or on use."""
 
     def __init__(
-        self, stores: Sequence[FactSnapshot], index: IndexSnapshot | None, root: Path
+        self,
+        stores: Sequence[FactSnapshot],
+        index: IndexSnapshot | None,
+        root: Path,
+        commits: CommitIndex | None = None,
     ) -> None:
         self.stores = stores
         self.anchors = Anchors(index, root) if index else None
-        self.tied_code = TiedCode(self.anchors) if self.anchors else None
+        self.tied_code = TiedCode(self.anchors, commits) if self.anchors else None
         self.conflicts = {store.scope: Conflicts(store) for store in stores}
         self.updates = {s.scope: Updates(s, self.conflicts[s.scope]) for s in stores}
         self._index = index

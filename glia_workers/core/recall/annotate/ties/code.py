@@ -62,6 +62,11 @@ class Code:
         size = max(self._index.corpus.size, 200)  # in a tiny project, no word is common
         return float(np.log(size / max(len(self._holders(term)), 1)) / np.log(size))
 
+    def is_working(self, term: str) -> bool:
+        """Return whether any indexed code or settings have a term, in their text or their path."""
+        where = np.concatenate([self._holders(term), self._holders(Field.PATH + term)])
+        return bool(np.isin(self._index.corpus.role[where], WORKING).any())
+
     def holding(self, name: str, among: Sequence[int] = WORKING) -> Iterator[Piece]:
         """Yield chunks with a name in their code: by role in the order of `among`, short first."""
         terms = {tokens.word_terms(word)[-1:] for word in tokens.words(name)}

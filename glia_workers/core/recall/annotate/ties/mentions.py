@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import islice
 
 from glia_workers.core.hdm import tokens
 
@@ -17,7 +18,7 @@ up use usual via want way well whole within without work yet yourself aren won s
 call function method object pass set
 """
 _PLAIN_TERMS = tokens.STOP_TERMS | frozenset(tokens.terms(_PLAIN))
-NUMBER = re.compile(r"\d+(?:\.\d+)*")
+NUMBER = re.compile(r"(?<![\w.])v?(\d++(?:\.\d++)*+)(?!xx)")
 _QUOTED = re.compile(r"`([^`\n]{1,200})`")
 _IDENTIFIER = re.compile(r"(?<![\w-])--[a-z][\w-]*|[^\W\d]\w*(?:-\w+)*")
 # An underscore, a capital inside the word, a digit after letters, or two hyphens.
@@ -25,6 +26,8 @@ _CODE_LIKE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|^[a-z]{3,}\d|^--|-\w+-")
 _PATH = re.compile(
     r"(?<![\w/.:-])(?:[\w.@-]+/)+[\w.@-]*|(?<![\w/.-])[\w.-]*\.[A-Za-z]\w*(?![\w(/])"
 )
+_CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")
+_MEMBER = re.compile(r"(?<![\w/-])(\w+)\.(?=([^\W\d]\w{2,})(?![\w./]\w))")
 _CLAUSES = re.compile(r"[;:](?=\s)|[.!?](?=\s|$)|\n|, (?:so|but|and|which|because)\b")
 _DENIES = re.compile(
     r"(?i)\b(?:not?|never|only|always|neither|nor|cannot|nothing|ignore[sd]?|lacks?|unsupported"
@@ -80,6 +83,26 @@ class Mentions:
         return [name for name in names if not self.shunned.issuperset(tokens.terms(name))][
             :_MOST_NAMES
         ]
+
+    @cached_property
+    def definitions(self) -> dict[str, str]:
+        """The words that may name a definition, each with the word before its dot, if any.
+
+        Beside its names, those are members such as `reply.send`, and capitalised words.
+        """
+        found = dict.fromkeys([*_CAPITALISED.findall(self.text), *self.names], "")
+        found |= {member: owner for owner, member in _MEMBER.findall(self.text)}
+        wanted = (name for name in found if not self.shunned.issuperset(tokens.terms(name)))
+        return {name: found[name] for name in islice(wanted, _MOST_NAMES)}
+
+    def names_definition(self, symbol: str) -> bool:
+        """Return whether it names the definition that has this symbol."""
+        owner, _, name = symbol.rpartition(".")
+        if name not in self.definitions:
+            return False
+        # `reply.send` is not `Socket.send`, though `app.from_file` may well be `Config.from_file`.
+        written = self.definitions[name].lower()
+        return not (owner and written) or written in owner.lower() or bool(_CODE_LIKE.search(name))
 
     @cached_property
     def paths(self) -> list[str]:

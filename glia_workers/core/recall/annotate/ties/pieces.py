@@ -18,6 +18,7 @@ _PYTHON_COMMENT = re.compile(rf"""{_HASH_COMMENT}|^[ \t]*r?(\"\"\"|''').*?(?:\1|
 _ANY_COMMENT = re.compile(rf"{_HASH_COMMENT}|(?<!\S)(?://|-- )[^\n]*|(?<!\S)/\*.*?(?:\*/|\Z)", re.S)
 _FUNCTION = re.compile(r"\b(?:def|function|func|fn|fun)\b|=>|\) \{")
 _LOCAL = re.compile(r"^[ \t]++(?:(?:const|let|var|val)(?: mut)? )?([a-z]\w*+) :?= ", re.M)
+_STRING = re.compile(r""""[^"\n]*+"|'[^'\n]*+'|`[^`\n]*+`""")
 _NUMBER = r"-?\d[\d_]*+(?:\.\d++)?(?![\w.])"
 _LITERAL = (
     rf"{_NUMBER}(?: ?\*\*? ?{_NUMBER}){{0,5}}"
@@ -26,7 +27,7 @@ _LITERAL = (
 )
 # A name, perhaps a type, an operator or a bracket, perhaps a wrapper's name, and a literal.
 _SET_IN_CODE = re.compile(
-    r"\b([^\W\d]\w*+)"
+    r"\b(?!(?:if|in|while|and|or|not|else|switch|for)\b)([^\W\d]\w*+)"
     r"(?:['\"]\s*+[,:]|(?= \d)"
     r"|['\"\]]*+ ?(?::[\w .|\[\],<>]{1,40}?=|:?=|[=!]=+|[<>]=?|[:(*+/-]|\|\||\?\?))"
     rf"\s*+(?:[\w.]++\((?=\d))?({_LITERAL})"
@@ -80,6 +81,11 @@ class Reading:
         return {
             term for word in self.words if word not in local for term in tokens.word_terms(word)
         }
+
+    @cached_property
+    def acting_terms(self) -> set[str]:
+        """The terms of the code, except those of its messages and help texts."""
+        return set(tokens.terms(_STRING.sub(lambda s: s[0] * (s[0].count(" ") < 3), self.code)))
 
     @cached_property
     def all_terms(self) -> set[str]:

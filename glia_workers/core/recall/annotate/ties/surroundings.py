@@ -43,6 +43,12 @@ class Surroundings:
         pieces, terms = (self._helpers, self.near) if nearby else (self.pieces, self.own)
         return term in terms and any(term in piece.reading.lasting_terms for piece in pieces)
 
+    def only_says(self, term: str) -> bool:
+        """Return whether it and its helpers have a term only in messages for people."""
+        return not any(
+            term in piece.reading.acting_terms for piece in (*self.pieces, *self._helpers)
+        )
+
     @cached_property
     def values(self) -> list[tuple[str, str]]:
         """The literals by name: its own, those of the constants that it uses, and its helpers'."""

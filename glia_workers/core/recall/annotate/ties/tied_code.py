@@ -5,11 +5,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from glia_workers.core.model.doubt import ABOUT_GONE, DOUBTFUL, Doubt
+from glia_workers.core.model.doubt import ABOUT_GONE, DOUBTFUL, Doubt, together
 from glia_workers.core.model.fact import Fact, split_anchor
 from glia_workers.core.model.ties import Tie, ties_of
 from glia_workers.core.recall.annotate.anchors import Anchors
+from glia_workers.core.recall.annotate.ties.later_commits import doubt_from_commits
 from glia_workers.core.recall.annotate.ties.versions import version_of
+from glia_workers.core.store.commits.store import CommitIndex
 from glia_workers.core.store.search.corpus import Corpus
 
 if TYPE_CHECKING:
@@ -22,7 +24,8 @@ _verdicts: WeakKeyDictionary[Corpus, dict[tuple[object, ...], Doubt | None]] = W
 class TiedCode:
     """Judges facts by the code as it is now. It lasts for one read."""
 
-    def __init__(self, anchors: Anchors) -> None:
+    def __init__(self, anchors: Anchors, commits: CommitIndex | None = None) -> None:
+        self._commits = commits
         self._anchors = anchors
         self._files = anchors.files
         self._index = anchors.files.index
@@ -51,8 +54,9 @@ class TiedCode:
         if fact.layer == "episodic":
             return None
         if not (ties := ties_of(fact.content, fact.ties)):
-            is_gone = staleness and self._anchors.locate(fact) is None
-            return Doubt(ABOUT_GONE if is_gone else DOUBTFUL, staleness) if staleness else None
+            if staleness:
+                return Doubt(DOUBTFUL if self._anchors.locate(fact) else ABOUT_GONE, staleness)
+            return None if fact.about else self._from_commits(fact)
         with self._index.guard():
             versions = [version_of(tie.files, self._files) for tie in ties]
             changed = [
@@ -63,7 +67,11 @@ class TiedCode:
             if len(changed) < len(ties):
                 return None
             found = [self._verdict(fact, *each, is_stale=bool(staleness)) for each in changed]
-        return min(found, key=lambda doubt: doubt.value if doubt else 0)
+        least = min(found, key=lambda doubt: doubt.value if doubt else 0)
+        return least and together([least, self._from_commits(fact)])
+
+    def _from_commits(self, fact: Fact) -> Doubt | None:
+        return doubt_from_commits(fact, self._commits) if self._commits else None
 
     def _exists(self, path: str) -> bool:
         return (self._files.root / path).exists()

@@ -8,7 +8,8 @@ from glia_workers.core.hdm import tokens
 from glia_workers.core.recall.annotate.ties.mentions import NUMBER, Mentions
 
 SWITCHES = {"True", "False", "true", "false", "None", "null", "nil"}
-_BY_CHANCE = 0.5
+_BY_CHANCE = 0.5  # the factor for a name of one plain word, such as `error`
+_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 _PRODUCT = re.compile(r"-?[\d_.]{1,18}(?: ?\* ?[\d_.]{1,18})*")
 
 
@@ -27,7 +28,7 @@ def is_stated(value: str, said: Mentions) -> bool:
         is_written = value in said.numbers
         return is_written or (amount != 0 and round(amount, 6) in said.amounts)
     if numbers := [n for n in NUMBER.findall(value) if len(n) > 1]:  # a version, or a port
-        return not said.numbers.isdisjoint(numbers)
+        return any(f"{n}.".startswith(f"{start}.") for n in numbers for start in said.numbers)
     if any(len(span) > 3 and span in value for span in said.quoted):
         return True
     terms = set(tokens.terms(value))
@@ -41,13 +42,18 @@ def is_stated_number(name: str, value: str, said: Mentions) -> bool:
 
 def share_named(name: str, said: Mentions) -> float:
     """Return the share of a name's parts that a fact has."""
-    parts = [term for word in tokens.words(name) for term in tokens.word_terms(word)]
     if name in said.names:
         return 1.0
-    if len(parts) == 1:  # a plain word, such as `error`, may be there by chance
-        return _BY_CHANCE * (parts[0] in said.terms)
-    parts = parts[:-1] if len(parts) > 2 and name.isidentifier() else parts  # the last is the whole
-    return sum(part in said.terms for part in parts) / len(parts) if parts else 0.0
+    parts = tokens.terms(" ".join(parts_of(name)))
+    if not parts or name == "return":
+        return 0.0
+    share = sum(part in said.terms for part in parts) / len(parts)
+    return share * _BY_CHANCE if len(parts) == 1 else share
+
+
+def parts_of(name: str) -> list[str]:
+    """Split a name such as `max_age`, `maxAge` or `max-age` into its words."""
+    return _PART.findall(name)
 
 
 def amount_of(value: str) -> float | None:

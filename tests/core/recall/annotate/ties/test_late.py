@@ -13,7 +13,7 @@ NEW = {"limits.py": "MAX_RETRIES = 5\n"}
 FACTS = {"retries": "MAX_RETRIES is 3.", "spool": "Run `drain_spool` before a deploy."}
 REASONS = {
     "retries": "`MAX_RETRIES` was 3, is 5",
-    "spool": "`drain_spool` is no longer in the code",
+    "spool": "limits.py:drain_spool no longer exists",
 }
 
 
