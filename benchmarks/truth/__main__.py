@@ -36,7 +36,7 @@ def measure(data: dict[str, Any], clone: Path, given: argparse.Namespace) -> dic
             if "doubt" in given.only:
                 figures |= doubt.measure(data, memory, partial(check_out, data["after"]))
         if "updates" in given.only:
-            figures |= updates.measure(data)
+            figures |= updates.rows(updates.measure(data, with_facts=True))
     return figures
 
 

@@ -59,6 +59,17 @@ def _is_marked(fact: Fact) -> bool:
     return fact.doubt >= DOUBTFUL or bool(fact.conflicts or fact.superseded_by)
 
 
+def rows(found: Figures) -> dict[str, int]:
+    """Return the figures under the headings of a table."""
+    return {
+        f"the newer fact first, of {found.updates}": found.newer_first,
+        f"the older among `similar`, of {found.updates}": found.older_similar,
+        f"the older marked, of {found.updates}": found.older_marked,
+        f"lookalikes marked, of {found.lookalikes}": found.lookalikes_marked,
+        f"other facts marked, of {found.others}": found.others_marked,
+    }
+
+
 def main(paths: Sequence[str]) -> None:
     rows = []
     for path in map(Path, paths):
