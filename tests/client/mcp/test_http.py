@@ -120,15 +120,16 @@ async def test_half_an_emoji_is_stored_as_a_replacement_character(served, memory
 # A server in which the query "slow" stays in its snapshot until a line comes on stdin.
 HOLDING = """
 import sys
-from glia_workers.client import cli, memory
+from glia_workers.client import cli
+from glia_workers.client.facade import reading
 
-def search(query, *rest, real=memory.search):
+def search(query, *rest, real=reading.search):
     if query == "slow":
         print("held", flush=True)
         sys.stdin.readline()
     return real(query, *rest)
 
-memory.search = search
+reading.search = search
 cli.main(["-C", sys.argv[1], "mcp", "--http", "--port", "0"])
 """
 
