@@ -7,9 +7,9 @@ that knew no commits. Run nothing else meanwhile. Prints a Markdown table.
 
 import argparse
 import compileall
+import json
 import os
 import random
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -84,12 +84,14 @@ def indexing(root: Path, commits: int, rounds: int) -> None:
 
 
 def first_recall(root: Path, commits: int, rounds: int) -> None:
-    """Time a new memory from the start of a scan until all its code can be recalled."""
+    """Time an empty index from the start of a scan until all its code can be recalled."""
     with Memory.open(root) as memory:
         files = memory.status().files
 
     def until_recallable(limit: int) -> float:
-        shutil.rmtree(root / ".glia")
+        for name in ("index.db*", "commits.db*"):
+            for file in (root / ".glia").glob(name):
+                file.unlink()
         command = [sys.executable, "-m", "glia_workers", "-C", str(root), "scan"]
         environment = {**os.environ, "GLIA_MAX_COMMITS": str(limit)}
         started = time.perf_counter()
@@ -166,8 +168,8 @@ def main() -> None:
             compileall.compile_dir(source / "glia_workers", quiet=1)
             call("git", "clone", "-q", options.repository, root)
             subjects = [line for line in call("git", "-C", root, *log).split("\n") if line.strip()]
-            notes = scratch / "notes.md"
-            notes.write_text("".join(f"- {line}\n" for line in subjects[-_FACTS:]), "utf-8")
+            notes = scratch / "facts.json"
+            notes.write_text(json.dumps([{"content": line} for line in subjects[-_FACTS:]]))
             _glia(source, root, "import", str(notes))
             _glia(source, root, "scan")
         print("| Measure | glia | Beside | Ratio |\n|---|---|---|---|")

@@ -113,7 +113,7 @@ def _moved_history(
 ) -> Sequence[str | int] | None:
     """Return the history of `head` from how it differs from the known one, or None to list it all.
 
-    This makes a new commit cost the same however long the history is.
+    So git need not walk the whole history for each new commit.
     """
     if not old.head or (differing := git_log.difference(root, old.head, head, limit)) is None:
         return None

@@ -10,7 +10,7 @@ from glia_workers.core.system import git_log
 from glia_workers.tasks.index import history, survey
 from glia_workers.tasks.jobs.kinds import QUICK_KINDS
 from tests.histories import commit, grow, subjects
-from tests.support import digest, git, sql, until, write
+from tests.support import digest, git, run, sql, until, write
 
 
 def steps(count, first=0):
@@ -194,3 +194,11 @@ def test_the_watcher_indexes_a_commit_that_changes_no_file(root, memory, start):
     until(lambda: subjects(memory))
     git(root, "commit", "-qm", "later", "--allow-empty")
     until(lambda: subjects(memory, "later"))
+
+
+def test_uninstall_deletes_the_index_with_the_rest(root):
+    grow(root, *steps(1))
+    run(root, "scan")
+    assert "1 commit" in run(root, "status").stdout
+    run(root, "uninstall", "--delete-facts", "--yes")
+    assert [path.name for path in (root / ".glia").iterdir()] == [".gitignore"]
