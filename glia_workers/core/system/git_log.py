@@ -21,6 +21,7 @@ _FORMAT = ("--encoding=UTF-8", "--date=raw", "--format=%H%x00%P%x00%ad%x00%aN%x0
 _WAYS_TO_LIST = (("--name-status", "-M", "-l200"), ("--name-status", "--no-renames"))
 _LONGEST_STATUS = 4  # characters, as in R100. A hash is longer.
 _HASH = re.compile(r"^[0-9a-f]{40,64}\b", re.MULTILINE)
+_LINE_CHANGE = re.compile(rb"^\0([0-9a-f]{40,64})$", re.MULTILINE)
 
 
 class Commit(NamedTuple):
@@ -178,10 +179,10 @@ def line_changes(
     printed = git.output(folder, *_OFFLINE, *how, *plainly, seconds=seconds)
     if printed is None:
         return None
-    changes = []
-    for entry in (b"\n" + printed).split(b"\n\0")[1:]:
+    changes, parts = [], _LINE_CHANGE.split(printed)
+    for hash, entry in zip(parts[1::2], parts[2::2], strict=True):
         hunks = entry.partition(b"\n@@")[2].split(b"\n")[1:]
         before = b"\n".join(line[1:] for line in hunks if line[:1] in (b" ", b"-"))
         after = b"\n".join(line[1:] for line in hunks if line[:1] in (b" ", b"+"))
-        changes.append(LineChange(entry.partition(b"\n")[0].decode(), before, after))
+        changes.append(LineChange(hash.decode(), before, after))
     return changes

@@ -201,4 +201,4 @@ def test_uninstall_deletes_the_index_with_the_rest(root):
     run(root, "scan")
     assert "1 commit" in run(root, "status").stdout
     run(root, "uninstall", "--delete-facts", "--yes")
-    assert [path.name for path in (root / ".glia").iterdir()] == [".gitignore"]
+    assert not (root / ".glia").exists()

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from glia_workers.core.errors import AmbiguousIdError
 from glia_workers.core.recall.past import commit_ranking
 from glia_workers.core.recall.past.sentences import key_sentences
 from glia_workers.core.recall.query.filters import Filters
@@ -61,8 +62,11 @@ class Commits:
         if not _HASH.fullmatch(id) or not self._index.exists():
             return None
         with self._index.read() as snapshot:
-            if len(found := snapshot.commits(_named(snapshot, id))) != 1:
+            if not (found := snapshot.commits(_named(snapshot, id))):
                 return None
+            if len(found) > 1:
+                listed = ", ".join(commit.hash[:_ID_LENGTH] for commit in found)
+                raise AmbiguousIdError(f"several commits start with {id!r}: {listed}")
             (hit,) = hits_of(snapshot, found, [found[0].message.strip()], {}, Filters())
             is_here = commit_ranking.in_checkout(snapshot)[found[0].row]
         whole = replace(hit, files=found[0].paths, more_files=0)

@@ -90,7 +90,7 @@ class _History:
         key = ("lines", path, *lines, file_stat.at(self._root / path), self._ignored)
         shaping = self._snapshot.kept(key, lambda: self._traced(path, lines, touches))
         if shaping is None:
-            note = "git could not follow these lines in time, so the commits are the whole file's"
+            note = "these lines could not be followed in time, so the commits are the whole file's"
             return self.of_file(path)._replace(notes=[note])
         own = [Touch(commit, path, path) for commit in shaping]
         together = self._co_changes(own if len(own) >= _ENOUGH else touches, touches)
@@ -134,11 +134,10 @@ class _History:
         edits = [touch for touch in latest if touch.before == touch.path]
         versions = [(t.commit.hash + side, t.path) for t in edits for side in ("^", "")]
         idle = set()
-        with suppress(OSError):
-            if edits and (self._root / latest[0].path).stat().st_size <= _LARGEST_COMPARED:
-                texts = git_log.contents(self._root, versions)
-                pairs = zip(edits, texts[::2], texts[1::2], strict=True)
-                idle = {t for t, old, new in pairs if reformatting.is_all(t.path, old, new)}
+        if edits and not _is_large(self._root / latest[0].path):
+            texts = git_log.contents(self._root, versions)
+            pairs = zip(edits, texts[::2], texts[1::2], strict=True)
+            idle = {t for t, old, new in pairs if reformatting.is_all(t.path, old, new)}
         return [touch.commit for touch in latest if touch not in idle]
 
     def _traced(
@@ -146,6 +145,8 @@ class _History:
     ) -> list[StoredCommit] | None:
         """Return the commits that changed some lines, or None if git cannot tell in time."""
         snapshot, head = self._snapshot, self._snapshot.state.head
+        if _is_large(self._root / path):
+            return None
         key = ("content", path)
         (committed,) = snapshot.kept(key, lambda: git_log.contents(self._root, [(head, path)]))
         if committed is None or not (then := _lines_then(committed, self._root / path, lines)):
@@ -176,6 +177,12 @@ class _History:
         latest = [*found[: _MOST_COMMITS - 1], *found[_MOST_COMMITS - 1 :][-1:]]
         subjects = [commits.subject_of(commit.message) for commit in latest]
         return commits.hits_of(self._snapshot, latest, subjects, {}, Filters())
+
+
+def _is_large(file: Path) -> bool:
+    with suppress(OSError):
+        return file.stat().st_size > _LARGEST_COMPARED
+    return False
 
 
 def _lines_then(committed: bytes, file: Path, lines: Sequence[int]) -> tuple[int, int] | None:
