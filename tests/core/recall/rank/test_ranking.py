@@ -109,7 +109,8 @@ def test_a_fact_is_first_for_its_own_text_and_its_opposite_comes_next(memory):
         ("Staging calls production.", "Production calls staging."),
         ("Use tabs.", "Do not use tabs."),
     ]
-    memory.import_facts({"content": text} for pair in pairs for text in pair)
+    # As episodes, since of two lasting facts the one that denies the older comes first.
+    memory.import_facts({"content": text, "layer": "episodic"} for pair in pairs for text in pair)
     for asked, other in [*pairs, *map(reversed, pairs)]:
         assert [hit.content for hit in memory.recall(asked).hits] == [asked, other]
 
