@@ -186,8 +186,10 @@ CREATE TABLE ties_made (mark TEXT);
 INSERT INTO ties_made VALUES (NULL);
 """
 
-# A record may have the `ADDED_FIELDS` of `core/model/fact`.
-_ADDED_FIELDS = "SELECT 1;"
+# A record may have the `ADDED_FIELDS` of `core/model/fact`. The index is for the hand-off.
+_ADDED_FIELDS = """
+CREATE INDEX working_by_age ON facts (stamp) WHERE instr(record, '"layer":"working"');
+"""
 
 INDEX = Schema(
     name="code index",

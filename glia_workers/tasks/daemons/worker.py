@@ -8,8 +8,7 @@ from glia_workers.core.errors import GliaError
 from glia_workers.core.hdm.memo import clear_caches
 from glia_workers.core.project.paths import Project
 from glia_workers.tasks.jobs import conversations
-from glia_workers.tasks.jobs.distill import DISTILL
-from glia_workers.tasks.jobs.kinds import QUICK_KINDS, WORKER_KINDS
+from glia_workers.tasks.jobs.kinds import LLM_KINDS, QUICK_KINDS, WORKER_KINDS
 from glia_workers.tasks.pipeline.pipeline import Pipeline
 from glia_workers.tasks.process import children
 from glia_workers.tasks.process.service import Service, serving
@@ -40,12 +39,13 @@ def work(pipeline: Pipeline, *, attached: bool = False) -> None:
         finally:
             service.stopping = True
             with suppress(GliaError):
-                pipeline.ledger.release(DISTILL.name)
+                for kind in LLM_KINDS:
+                    pipeline.ledger.release(kind)
             pipeline.close()  # its last backup takes a lock, which must heed a deletion too
 
 
 def _work(pipeline: Pipeline, service: Service, has_bell: bool) -> None:
-    """Run every kind of job but distilling. When there is none, queue upkeep or rest."""
+    """Run every kind of job but the LLM's. When there is none, queue upkeep or rest."""
     next_upkeep, next_expiry, seen = 0.0, 0.0, None
     while not service.stopping:
         service.beat()
@@ -71,15 +71,15 @@ def _work(pipeline: Pipeline, service: Service, has_bell: bool) -> None:
 
 
 def _distill(project: Project, queue: Queue, service: Service) -> None:
-    """Run distill jobs. They get a thread to themselves, so that a slow model delays no other."""
+    """Run the LLM's jobs. They get a thread to themselves, so that a slow model delays no other."""
     while not service.stopping:
         time.sleep(_DISTILL_SECONDS)
         with suppress(GliaError):  # the main loop meets the same faults, and reports them
             while (
                 not service.stopping
                 and project.queue.exists()
-                and queue.ledger.unfinished([DISTILL.name])
+                and queue.ledger.unfinished(LLM_KINDS)
                 and model_jobs.usable_endpoint(project)
-                and queue.step([DISTILL.name])
+                and queue.step(LLM_KINDS)
             ):
                 pass

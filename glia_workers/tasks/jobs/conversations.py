@@ -11,6 +11,7 @@ from glia_workers.core.errors import InputError
 from glia_workers.core.project import capture, settings
 from glia_workers.core.stores import Stores
 from glia_workers.core.system import git
+from glia_workers.tasks.jobs import proposals
 from glia_workers.tasks.jobs.kind import JobContext, JobKind
 from glia_workers.tasks.queue import capture_jobs
 from glia_workers.tasks.queue.capture_jobs import SearchPayload, TranscriptPayload
@@ -64,6 +65,9 @@ def _read(context: JobContext, jobs: Sequence[Job]) -> None:
     if transcripts:
         conversations.read_in(context.stores, transcripts)
         expire(context.stores)
+        is_live = any(job.payload["needs_opt_in"] for job in jobs)
+        if is_live or context.ledger.unfinished([READ_TRANSCRIPT.name]) <= len(jobs):
+            context.enqueue(proposals.unasked_lesson_jobs(context.stores, rested=is_live))
 
 
 def _is_opted_in(stores: Stores, path: Path) -> bool:

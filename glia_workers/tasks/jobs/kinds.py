@@ -11,6 +11,7 @@ from glia_workers.tasks.jobs.file import FILE
 from glia_workers.tasks.jobs.kind import JobKind
 from glia_workers.tasks.jobs.learn import LEARN
 from glia_workers.tasks.jobs.merge import MERGE
+from glia_workers.tasks.jobs.proposals import DECIDE_PROPOSAL, DRAW_LESSONS
 from glia_workers.tasks.jobs.reanchor import REANCHOR
 from glia_workers.tasks.jobs.replace import REPLACE
 from glia_workers.tasks.jobs.think import THINK
@@ -27,13 +28,16 @@ KINDS: tuple[JobKind[Any], ...] = (
     FILE,
     COMMITS,
     *CONVERSATION_KINDS,
+    DECIDE_PROPOSAL,
     TIE,
     THINK,
     EMBED,
     DISTILL,
+    DRAW_LESSONS,
 )
 
 # Names, by which a process says what it is willing to run.
 FACT_KINDS = tuple(kind.name for kind in KINDS if kind.changes_a_fact)
 QUICK_KINDS = tuple(kind.name for kind in KINDS if not kind.needs_model)
-WORKER_KINDS = tuple(kind.name for kind in KINDS if kind is not DISTILL)  # which has its own thread
+LLM_KINDS = (DISTILL.name, DRAW_LESSONS.name)  # a worker runs these in a thread of their own
+WORKER_KINDS = tuple(kind.name for kind in KINDS if kind.name not in LLM_KINDS)

@@ -12,7 +12,7 @@ from glia_workers.core.model.validation import draft
 from glia_workers.core.mutations.learn import target
 
 # A piece and its reply must fit in the 4,096 tokens that on-device servers start with.
-_PIECE_CHARACTERS = 4000
+PIECE_CHARACTERS = 4000
 _BREAKS = ("\n\n", "\n", ". ", " ")  # where a piece may end, the best first
 _LAYERS = ["semantic", "episodic", "procedural"]
 _MOST_FACTS = 20  # asked for in one reply
@@ -57,9 +57,9 @@ SCHEMA = record(facts=array(_FACT, _MOST_FACTS))
 def pieces(text: str) -> list[str]:
     """Cut a text into pieces, each at the last paragraph, line, sentence or word that fits."""
     found = []
-    while len(text) > _PIECE_CHARACTERS:
-        ends = (text.rfind(mark, _PIECE_CHARACTERS // 2, _PIECE_CHARACTERS) for mark in _BREAKS)
-        end = next((end + 1 for end in ends if end > 0), _PIECE_CHARACTERS)
+    while len(text) > PIECE_CHARACTERS:
+        ends = (text.rfind(mark, PIECE_CHARACTERS // 2, PIECE_CHARACTERS) for mark in _BREAKS)
+        end = next((end + 1 for end in ends if end > 0), PIECE_CHARACTERS)
         found.append(text[:end])
         text = text[end:]
     return [piece for piece in (*found, text) if piece.strip()]
@@ -86,9 +86,9 @@ def drafts(reply: Any, text: str, raw: Fact) -> list[Draft]:
         if layer == "episodic":
             given |= {"at": raw.at or raw.learned_at, "session": raw.session}
         fact = draft({**inherited, **given, "tags": item.get("tags")})
-        if _is_grounded(fact.content, known):
+        if is_grounded(fact.content, known):
             tags = [tag.lower() for tag in fact.tags or () if len(tag) <= 40][:_MOST_LABELS]
-            tags = [tag for tag in tags if tag not in _PROMPT_WORDS or _is_grounded(tag, known)]
+            tags = [tag for tag in tags if tag not in _PROMPT_WORDS or is_grounded(tag, known)]
             claims = [c for each in _listed(item, "claims") for c in _claim(each, known)]
             made[place] = replace(fact, tags=list(dict.fromkeys([*raw.tags, *tags])), claims=claims)
     if items and not made:
@@ -120,12 +120,12 @@ def _claim(given: object, known: set[str]) -> list[str]:
     subject, value = (str(given.get(name) or "") for name in ("subject", "value"))
     is_terse = len(subject.split()) <= _MOST_LABELS
     with suppress(InputError):
-        if is_terse and _is_grounded(subject, known) and _is_grounded(value, known):
+        if is_terse and is_grounded(subject, known) and is_grounded(value, known):
             return draft({"content": "-", "claims": [given]}).claims or []
     return []
 
 
-def _is_grounded(text: str, known: set[str]) -> bool:
+def is_grounded(text: str, known: set[str]) -> bool:
     """Return whether enough of a text's terms, and all its numbers, are among `known`.
 
     The numbers of a numbered list do not count.

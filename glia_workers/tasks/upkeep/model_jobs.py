@@ -7,9 +7,10 @@ from contextlib import suppress
 from glia_workers.core.errors import GliaError, InputError, UnavailableError
 from glia_workers.core.project.paths import Project
 from glia_workers.core.stores import Stores
-from glia_workers.tasks.jobs import embed
-from glia_workers.tasks.jobs.distill import DISTILL, distill_jobs
+from glia_workers.tasks.jobs import embed, proposals
+from glia_workers.tasks.jobs.distill import distill_jobs
 from glia_workers.tasks.jobs.embed import EMBED, embed_job
+from glia_workers.tasks.jobs.kinds import LLM_KINDS
 from glia_workers.tasks.llm.endpoint import Endpoint, configured_endpoint
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
 from glia_workers.tasks.queue.dispatch import Queue
@@ -61,23 +62,25 @@ def catch_up(pipeline: Pipeline, progress: Progress | None) -> list[str]:
     """Work beside any workers until the models have nothing left to do. Return any problems."""
     problems = []
     if usable_endpoint(pipeline.project):
-        _finish(pipeline.stores, pipeline.queue, DISTILL.name, None)
-    if waiting := pipeline.ledger.unfinished([DISTILL.name]):
+        pipeline.queue.put(proposals.unasked_lesson_jobs(pipeline.stores, rested=False))
+        for kind in LLM_KINDS:
+            finish(pipeline.stores, pipeline.queue, kind, None)
+    if waiting := pipeline.ledger.unfinished(LLM_KINDS):
         retrying = pipeline.ledger.reports("retrying")
-        errors = (job.error for job in retrying if job.kind == DISTILL.name)
+        errors = (job.error for job in retrying if job.kind in LLM_KINDS)
         problems.append(f"distilling has {waiting:,} to go: {next(errors, 'no usable llm is set')}")
     if problem := embed.state(pipeline.stores).problem:
         return [*problems, problem]
     queue_embedding(pipeline)
     pipeline.context.embedding_threads = min(os.cpu_count() or 1, _MOST_THREADS)
     try:
-        _finish(pipeline.stores, pipeline.queue, EMBED.name, progress)
+        finish(pipeline.stores, pipeline.queue, EMBED.name, progress)
     finally:
         pipeline.context.embedding_threads = 1
     return problems
 
 
-def _finish(stores: Stores, queue: Queue, kind: str, progress: Progress | None) -> None:
+def finish(stores: Stores, queue: Queue, kind: str, progress: Progress | None) -> None:
     """Run the jobs of one kind until none is left that is due soon.
 
     This ends, because attempts are counted and leases run out. A passing fault, such as a full

@@ -62,21 +62,14 @@ class ConversationSnapshot:
         where = "conversation = ? AND position BETWEEN ? AND ? ORDER BY position"
         return self._turns(where, conversation, first, last)
 
-    def last_turns(self, conversation: int, count: int, speaker: str | None = None) -> list[Turn]:
-        """Return the last turns of a conversation that have words, in order."""
-        where = """conversation = ?1 AND text != '' AND (?2 IS NULL OR speaker = ?2)
-            ORDER BY position DESC LIMIT ?3"""
-        return self._turns(where, conversation, speaker, count)[::-1]
+    def last_position_on(self, conversation: int, branch: str) -> int:
+        """Return the position of a conversation's last turn on a branch, or 0."""
+        query = """SELECT position FROM turns INDEXED BY turns_by_branch
+            WHERE branch = ? AND conversation = ? ORDER BY row DESC LIMIT 1"""
+        return int(self.connection.execute(query, (branch, conversation)).get or 0)
 
     def turns_by_row(self, rows: Iterable[int]) -> dict[int, Turn]:
         return {turn.row: turn for turn in self._turns(f"row {IN_LIST}", json.dumps(list(rows)))}
-
-    def user_turns_after(self, mark: int, limit: int = -1) -> list[Turn]:
-        """Return what users said in the turns that were stored after the row `mark`, oldest first.
-
-        A mark is valid only while `epoch` is the same.
-        """
-        return self._turns("row > ? AND speaker = ? ORDER BY row LIMIT ?", mark, USER, limit)
 
     def mark(self) -> int:
         """Return the row of the turn that was stored last, or 0."""

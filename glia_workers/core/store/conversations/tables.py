@@ -46,6 +46,18 @@ CREATE TABLE marks (
 ) WITHOUT ROWID;
 CREATE TABLE forgotten (id TEXT PRIMARY KEY) WITHOUT ROWID;
 
+-- What could be a fact; proposals.py explains these.
+CREATE TABLE proposals (
+    turn INTEGER NOT NULL, text TEXT NOT NULL, model TEXT, PRIMARY KEY (turn, text)
+) WITHOUT ROWID;
+CREATE TABLE decided (gist TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE studied (conversation INTEGER PRIMARY KEY, position INTEGER NOT NULL);
+CREATE TRIGGER turn_deleted AFTER DELETE ON turns BEGIN
+    DELETE FROM proposals WHERE turn = old.row;
+    UPDATE studied SET position = min(position, old.position - 1)
+        WHERE conversation = old.conversation;
+END;
+
 CREATE TABLE bookmarks (
     source TEXT PRIMARY KEY,
     conversation TEXT NOT NULL,  -- the latest that was read from it

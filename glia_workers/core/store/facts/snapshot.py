@@ -100,6 +100,14 @@ class FactSnapshot(Snapshot):
         marked = self._versions("""live AND instr(record, '"layer":"working"')""").values()
         return [version for version in marked if version.fact.layer == "working"]
 
+    def last_working(self, most: int) -> list[Version]:
+        """Return the latest working facts that are live or were cleared, but not forgotten."""
+        condition = f"""instr(record, '"layer":"working"') AND (live OR EXISTS (
+            SELECT 1 FROM history AS h
+            WHERE h.fact = id AND h.revision = facts.revision AND event = 'cleared'
+        )) ORDER BY stamp DESC LIMIT {most:d}"""
+        return [each for each in self._versions(condition).values() if each.fact.layer == "working"]
+
     def distilled_from(self, ids: Sequence[str]) -> list[Fact]:
         """Return the live facts that a model drew from any of these facts."""
         condition = """live AND instr(record, '"distilled_from":')"""

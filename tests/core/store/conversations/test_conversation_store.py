@@ -36,9 +36,7 @@ def test_conversations_are_listed_by_branch_and_time_with_their_turns_and_edits(
         assert snapshot.named(found.id[:9]) == snapshot.named("a") == [found]
         assert snapshot.files(found.row) == ["net.py"]
         assert snapshot.edits(15, 25) == [(found.row, 2, "net.py", 20)]
-        assert [turn.at for turn in snapshot.last_turns(found.row, 2)] == [10, 30]
-        asked = snapshot.user_turns_after(0)
-        assert [turn.text for turn in snapshot.user_turns_after(asked[0].row)] == ["Rename it"]
+        assert [snapshot.last_position_on(found.row, each) for each in ("main", "retry")] == [1, 3]
 
 
 def test_a_reading_from_an_outdated_bookmark_is_handed_back(store):
