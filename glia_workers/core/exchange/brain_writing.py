@@ -28,18 +28,24 @@ def write_file(project: Project, lines: Sequence[Line], before: Contents) -> Wri
 
 
 def write_folder(
-    project: Project, lines: Sequence[Line], before: Contents, purged: Collection[str]
+    project: Project,
+    lines: Sequence[Line],
+    before: Contents,
+    purged: Collection[str],
+    unmerged: Collection[str],
 ) -> Written:
     """Write the brain folder, and remove the brain file. `before` has been merged.
 
     All branches share one store, which therefore knows versions that belong to other branches.
     Those are not written: the copy would conflict as soon as that branch changed the fact again.
-    The deletion of a fact that is `purged` is written regardless, to erase its text.
+    The deletion of a fact that is `purged` is written regardless, to erase its text. The file
+    of an `unmerged` fact that has no line was never committed here, and is removed.
     """
     folder = project.brain_folder
     by_name = {brain_folder.file_name(line.id): line for line in lines}
     strays = brain_folder.strays(before.folder, by_name)
-    kept = {name: data for name, data in before.folder.items() if name not in strays}
+    carried = set(map(brain_folder.file_name, unmerged)).intersection(before.folder) - set(by_name)
+    kept = {n: data for n, data in before.folder.items() if n not in strays and n not in carried}
     # The file of a fact that has stopped being shared is emptied, as git could pair its removal
     # with any new file as a rename.
     wanted = dict.fromkeys(kept, b"")
@@ -60,7 +66,10 @@ def write_folder(
         }
         elsewhere = brain_folder.on_other_branches(folder, optional)
     changes = {name: data for name, data in changes.items() if name not in elsewhere}
-    for name in strays:  # first, as one may differ from a wanted name only in letter case
+    for name in {
+        *strays,
+        *carried,
+    }:  # first, as one may differ from a wanted name only in letter case
         (folder / name).unlink()
     brain_folder.write(folder, changes, through=project.state)
     project.brain_file.unlink(missing_ok=True)

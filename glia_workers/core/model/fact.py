@@ -9,7 +9,7 @@ from typing import Any
 LAYERS = ("semantic", "episodic", "procedural", "working")  # their positions are stored
 # The stored fields that release 0.1.0 lacks, in alphabetical order. Each is a list of short texts
 # on the circumstances in which a fact was stated. `lineage.shared` carries them past that release.
-ADDED_FIELDS = ("ties",)
+ADDED_FIELDS = ("ties", "work")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +42,7 @@ class Draft:
     distilled_from: str | None = None  # the id of the raw text that a model drew this fact from
     extra: dict[str, Any] | None = None  # keys of other tools, kept as they came
     ties: list[str] | None = None  # what the fact's code said each time the fact was stated
+    work: list[str] | None = None  # the changes on a branch that the fact is about
 
     @property
     def likeness(self) -> str:
@@ -125,6 +126,7 @@ class Fact:
     outdated: bool = False  # someone has said that it no longer holds, or has replaced it
     updated_by: str | None = None  # the id of a newer fact that seems to update it
     unmerged: str | None = None  # the branch that it belongs to, if this checkout lacks that work
+    work: list[str] = field(default_factory=list)
 
     @property
     def is_shared(self) -> bool:

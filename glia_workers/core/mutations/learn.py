@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import count
 
-from glia_workers.core.model import rules, ties
+from glia_workers.core.model import branch_work, rules, ties
 from glia_workers.core.model.fact import ADDED_FIELDS, Draft, Fact, ForeignDraft
 from glia_workers.core.model.glyph_builder import generated_id
 from glia_workers.core.mutations.facts import Mutation
@@ -40,6 +40,8 @@ class Learn(Mutation):
         fact = self._merged(live.fact) if live else draft.as_fact(id)
         if live and not (draft.id and self.imported and draft.ties):
             fact = replace(fact, ties=self._ties(live.fact, fact))
+        if live and not self.imported:
+            fact = replace(fact, work=self._work(live.fact, fact))
         differs = not (old and old.live) or fact.record() != old.fact.record()
         # Across queues, or after a retry, the later stamp wins.
         if old and differs and self.stamp < old.stamp and (draft.id or not live):
@@ -58,6 +60,12 @@ class Learn(Mutation):
             confirmations = 0
         fact = replace(fact, confirmations=confirmations)
         return self.advance(snapshot, old, fact, "confirmed" if confirms else "updated")
+
+    def _work(self, old: Fact, new: Fact) -> list[str]:
+        """Return the branch's work that a fact is about, now that it is stated again."""
+        if (old.content, old.about) == (new.content, new.about):
+            return branch_work.restated(old, self.draft)
+        return self.draft.work or []
 
     def _ties(self, old: Fact, new: Fact) -> list[str]:
         """Return the ties of a fact that is stated again. Those for other code or text go."""

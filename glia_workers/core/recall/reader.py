@@ -76,6 +76,7 @@ def open_reader(project: Project, stores: Stores, keywords: FilterKeywords) -> I
             for snapshot in (present if filters.as_of else ())
         ]
         annotator = Annotator(present, index, project.root, stores.commits)
+        stack.callback(annotator.branches.close)
         if filters.path and not filters.as_of:
             filters = replace(filters, moved=annotator.moved)
         if _may_be_an_ending(filters.path, project) and not filters.path_matches(index, present):

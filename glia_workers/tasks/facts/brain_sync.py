@@ -20,7 +20,7 @@ from glia_workers.core.mutations.merge import is_known
 from glia_workers.core.project.paths import Project
 from glia_workers.core.store.facts.records import Version
 from glia_workers.core.system import files, git
-from glia_workers.tasks.facts import amend, learn
+from glia_workers.tasks.facts import amend, learn, unmerged
 from glia_workers.tasks.jobs.kinds import FACT_KINDS
 from glia_workers.tasks.jobs.merge import merge_job
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
@@ -47,7 +47,7 @@ class Shared:
     facts: int
     changed: bool
     merged: Merged | None
-    # The ids of facts that were left out of the folder, or as they were: another branch has them.
+    # The ids of facts that were left out, or as they were: they belong to another branch.
     elsewhere: list[str] = field(default_factory=list)
 
 
@@ -106,7 +106,7 @@ def write(pipeline: Pipeline, layout: str | None = None) -> Shared:
         # First, or a teammate's lines would be overwritten unread.
         merged = _merge_contents(pipeline, stat, before, None) if brain.exists(project) else None
         epoch, versions = _publish(pipeline)
-        lines = [version.line for version in versions]
+        lines, held_back = unmerged.lines_for_checkout(pipeline.stores, versions, before)
         if before != brain.read(project):
             raise BusyError(f"{path} changed while it was being merged; try again")
         with files.reporting(f"write {path}"):
@@ -114,11 +114,19 @@ def write(pipeline: Pipeline, layout: str | None = None) -> Shared:
                 after, elsewhere = brain_writing.write_file(project, lines, before)
             else:
                 purged = {version.fact.id for version in versions if not version.fact.content}
-                after, elsewhere = brain_writing.write_folder(project, lines, before, purged)
+                after, elsewhere = brain_writing.write_folder(
+                    project, lines, before, purged, held_back
+                )
         stat = brain.stat_of(project)  # it stands for what we wrote only if that is still there
         brain.note_merged(project, epoch, stat if brain.read(project) == after else "", after)
     facts = len({line.id for line in lines if line.record}.difference(elsewhere))
-    return Shared(str(path), facts, after != before or path != old_path, merged, elsewhere)
+    return Shared(
+        str(path),
+        facts,
+        after != before or path != old_path,
+        merged,
+        sorted({*elsewhere, *held_back}),
+    )
 
 
 def _merge_contents(

@@ -25,6 +25,7 @@ from glia_workers.core.store.facts.records import Learned
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.stores import Stores
 from glia_workers.core.text.redaction import MARK
+from glia_workers.tasks.facts import overwriting
 from glia_workers.tasks.jobs.kinds import FACT_KINDS
 from glia_workers.tasks.jobs.learn import learn_job
 from glia_workers.tasks.jobs.replace import replace_job
@@ -67,6 +68,8 @@ def learn(
         caveat = [] if if_revision is None else ["It is dropped if the fact changes first"]
         return replace(done, notes=[*done.notes, *caveat])
     with pipeline.stores.facts[scope].read_offline() as snapshot:
+        if if_revision is None:  # with one, the writer has read what it overwrites
+            done = replace(done, notes=[*done.notes, *overwriting.notes(snapshot, draft, done)])
         return _with_neighbours(snapshot, _with_replaced(snapshot, done, job, replaces))
 
 

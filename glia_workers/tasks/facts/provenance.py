@@ -12,7 +12,7 @@ from glia_workers.core.model.fact import Draft, Fact
 from glia_workers.core.mutations.learn import target
 from glia_workers.core.system import git
 from glia_workers.core.text import times
-from glia_workers.tasks.facts import anchors, ties
+from glia_workers.tasks.facts import anchors, branch_work, ties
 from glia_workers.tasks.pipeline.pipeline import Pipeline
 
 _WORKING_LIFE = "24h"  # how long a working fact lasts by default
@@ -21,7 +21,7 @@ _WORKING_LIFE = "24h"  # how long a working fact lasts by default
 def with_provenance(
     pipeline: Pipeline, fact: Draft, scope: str, about: str | None, expires: times.Moment | None
 ) -> Draft:
-    """Return a draft with its git state, time, expiry, anchors and ties filled in.
+    """Return a draft with its git state, time, expiry, anchors, ties and work filled in.
 
     Raise InputError if a working fact would overwrite a lasting one, or another session's.
     """
@@ -50,7 +50,8 @@ def with_provenance(
         return stated  # a rule is about its globs, and no code can make it doubtful
     place = stated.about if stated.about is not None else old and old.about
     again = old or pipeline.stores.facts[scope].peek(target(stated))
-    return replace(stated, ties=ties.tie_now(pipeline, fact.content, place or None, again) or None)
+    tied = replace(stated, ties=ties.tie_now(pipeline, fact.content, place or None, again) or None)
+    return replace(tied, work=branch_work.entries(pipeline.stores, tied, old))
 
 
 def of_confirmation(pipeline: Pipeline, fact: Fact) -> dict[str, Any]:

@@ -76,7 +76,7 @@ def test_the_facts_of_a_branch_that_was_deleted_are_written_by_the_next_snapshot
     ann.learn("New.", id="c")
     commit(ann)
     git(ann.root, "checkout", "-q", "main")
-    assert "Changes to 1 fact are committed on other" in run(ann.root, "snapshot").stderr
+    assert "Changes to 1 fact belong to other" in run(ann.root, "snapshot").stderr
     git(ann.root, "branch", "-qD", "side")
     assert (ann.snapshot().facts, file_of(ann, "c").exists()) == (3, True)
 

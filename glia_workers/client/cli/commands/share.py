@@ -66,7 +66,7 @@ def snapshot(layout: str | None, as_json: bool) -> None:
     output.say(f"{done.path} {verb} {count(done.facts, 'fact')}.")
     if done.elsewhere:
         left = count(len(done.elsewhere), "fact")
-        output.note(f"Changes to {left} are committed on other branches, and come with those.")
+        output.note(f"Changes to {left} belong to other branches, and come with those.")
 
 
 @click.command()

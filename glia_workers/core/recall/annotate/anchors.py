@@ -123,6 +123,11 @@ class Anchors:
             return None
         return f"{fact.about} has changed; see {place.path}:{place.lines[0]}-{place.lines[1]}"
 
+    def is_unchanged(self, fact: Fact) -> bool:
+        """Return whether a fact's code is here, and as it was when the fact was stated."""
+        place = self.locate(fact) if fact.about and fact.anchors else None
+        return place is not None and place.matches(fact.anchors)
+
     def was_lost(self, fact: Fact, place: Place) -> bool:
         """Return whether a fact was confirmed while release 0.1.0 could not find it this place.
 

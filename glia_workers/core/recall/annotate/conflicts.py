@@ -4,7 +4,7 @@ import hashlib
 import json
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -38,7 +38,11 @@ class _Component(NamedTuple):
 class Conflicts:
     """Finds the conflicts in one snapshot of a fact store, and caches them."""
 
-    def __init__(self, store: FactSnapshot) -> None:
+    def __init__(
+        self, store: FactSnapshot, unmerged: Callable[[Fact], str | None] = lambda _: None
+    ) -> None:
+        """A fact that is `unmerged` contradicts and replaces none of this checkout's facts."""
+        self._unmerged = unmerged
         self._store = store
         self._now = time.time_ns() // 1000
         self._versions: dict[str, Version | None] = {}
@@ -78,11 +82,13 @@ class Conflicts:
         return found
 
     def standing(self, id: str) -> Version | None:
-        """Return a fact's version, or None if it is gone, expired or superseded."""
+        """Return a fact's version, or None if it is gone, expired, superseded or unmerged."""
         if id not in self._versions:
             found = self._store.version(id)
             stands = found and found.is_live_at(self._now) and not self.successor(found.fact)
-            self._versions[id] = found if stands else None
+            self._versions[id] = (
+                found if found and stands and not self._unmerged(found.fact) else None
+            )
         return self._versions[id]
 
     def successor(self, fact: Fact) -> str | None:
@@ -92,7 +98,9 @@ class Conflicts:
         place, is its own successor.
         """
         found = self._store.version(fact.superseded_by) if fact.superseded_by else None
-        return found.fact.id if found and found.is_live_at(self._now) else None
+        if not found or not found.is_live_at(self._now):
+            return None
+        return None if self._unmerged(found.fact) and not self._unmerged(fact) else found.fact.id
 
     def _age(self, id: str) -> tuple[int, int]:
         """Return a key that sorts newer facts first.

@@ -135,7 +135,7 @@ class CurrentFiles:
         if content is None or content.text is None:
             return None
         self._room -= len(content.text)
-        return _extract(path, content.text)
+        return parse(path, content.text)
 
     @cached_property
     def _selection(self) -> "Selection | None":
@@ -173,7 +173,8 @@ class CurrentFiles:
 
 
 @lru_cache(_PARSED_FILES_KEPT)
-def _extract(path: str, text: str) -> "Extraction":
+def parse(path: str, text: str) -> "Extraction":
+    """Return the chunks and symbols of a file's text."""
     from glia_workers.core.extract.extraction import extract  # imports tree-sitter, which is slow
 
     return extract(path, text)

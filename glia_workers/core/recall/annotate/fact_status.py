@@ -17,6 +17,7 @@ from glia_workers.core.model.glyph import Field
 from glia_workers.core.model.glyph_builder import anchor_term, label_terms, link_term
 from glia_workers.core.model.ties import sure_places, ties_of
 from glia_workers.core.recall.annotate.anchors import Anchors
+from glia_workers.core.recall.annotate.branches.arrival import Branches
 from glia_workers.core.recall.annotate.conflicts import Conflicts
 from glia_workers.core.recall.annotate.newer_first import NewerFirst
 from glia_workers.core.recall.annotate.ties.tied_code import TiedCode
@@ -45,7 +46,8 @@ class Annotator:
         self.stores = stores
         self.anchors = Anchors(index, root) if index else None
         self.tied_code = TiedCode(self.anchors, commits) if self.anchors else None
-        self.conflicts = {store.scope: Conflicts(store) for store in stores}
+        self.branches = Branches(root, self.anchors)
+        self.conflicts = {s.scope: Conflicts(s, self.branches.unmerged) for s in stores}
         self.updates = {s.scope: Updates(s, self.conflicts[s.scope]) for s in stores}
         self._index = index
 
@@ -63,7 +65,9 @@ class Annotator:
         """Return a fact with its staleness, doubt, conflicts, successor and use filled in."""
         reason = self.staleness(fact)
         found: dict[str, Any] = {"stale": True, "stale_reason": reason} if reason else {}
-        if self.anchors and (about := self.anchors.new_about(fact)):
+        if branch := self.branches.unmerged(fact):
+            found["unmerged"] = branch
+        elif self.anchors and (about := self.anchors.new_about(fact)):
             found["about"] = about
         doubts: list[Doubt | None] = []
         if self.tied_code:
@@ -71,7 +75,8 @@ class Annotator:
                 fact = replace(fact, ties=stored)
                 places = sure_places(ties_of(fact.content, stored[-1:]))
                 found["tied_to"] = [place.about for place in places if place.weight < 1]
-            doubts.append(self.tied_code.doubt(fact, reason))
+            if not branch:  # this checkout's code says nothing of another branch's
+                doubts.append(self.tied_code.doubt(fact, reason))
         for store in (store for store in self.stores if store.scope == fact.scope):
             with store.guard():
                 if rivals := self.conflicts[fact.scope].rivals(fact.id):

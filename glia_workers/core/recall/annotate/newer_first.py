@@ -110,7 +110,7 @@ class NewerFirst:
             return None
         updates = self._updates[hit.scope]
         groups = updates.conflicts.of(hit.id) if hit.conflicts else []
-        rivals = (g.ids[0] for g in groups if g.ids[0] != hit.id and updates.holds_here(g.facts[0]))
+        rivals = (g.ids[0] for g in groups if g.ids[0] != hit.id)
         if not (id := hit.superseded_by or hit.updated_by or next(rivals, None)):
             return None
         found = next((each for each in hits if _key(each) == ("fact", hit.scope, id)), None)

@@ -4,7 +4,6 @@ This is a guess from their words. It doubts and reorders, and nothing of it is s
 """
 
 import re
-from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -47,14 +46,8 @@ class Update(NamedTuple):
 class Updates:
     """Finds the updates among the facts of one snapshot, and caches them."""
 
-    def __init__(
-        self,
-        store: FactSnapshot,
-        conflicts: Conflicts,
-        holds_here: Callable[[Fact], bool] = lambda _: True,
-    ) -> None:
-        """A fact for which `holds_here` is false, such as another branch's, updates nothing."""
-        self.store, self.conflicts, self.holds_here = store, conflicts, holds_here
+    def __init__(self, store: FactSnapshot, conflicts: Conflicts) -> None:
+        self.store, self.conflicts = store, conflicts
         self.records = ImportedRecords(store)
         self._found: dict[str, Update | None] = {}
         self._said: dict[str, chronology.Said] = {}
@@ -121,7 +114,7 @@ class Updates:
             Update(version.fact, verdict)
             for id, verdict in sorted(verdicts.items())
             if verdict >= Verdict.REWORDED and (version := self.conflicts.standing(id))
-            if self.are_comparable(fact, version.fact) and self.holds_here(version.fact)
+            if self.are_comparable(fact, version.fact)
             if self._comes_after(version.fact, fact, is_rival=id in rivals)
         ]
         # If the last word is a rewording, the fact has been said again since it was updated.

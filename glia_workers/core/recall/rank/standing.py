@@ -10,6 +10,7 @@ SPARE = 10  # further candidates, which may take the places of those that sink
 # Such a fact falls behind a sound one that matches about as well, and no further: it is labelled,
 # and a reader who sees it can mend it.
 _FACTOR = 0.7
+_UNMERGED = 0.5  # that a fact's work is missing here is surer than any doubt
 
 
 def hits_by_standing(
@@ -25,7 +26,8 @@ def hits_by_standing(
         # A fact that points to a newer one keeps its place for that one, which goes before it.
         points_on = hit.superseded_by or hit.updated_by
         if hit.unmerged or (hit.doubt >= DOUBTFUL and not points_on):
-            candidate.multiply("unmerged" if hit.unmerged else "doubt", _FACTOR)
+            name, factor = ("unmerged", _UNMERGED) if hit.unmerged else ("doubt", _FACTOR)
+            candidate.multiply(name, factor)
             hit = candidate.hit(explain=explain)
         else:
             sound += 1

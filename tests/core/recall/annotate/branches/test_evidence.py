@@ -1,0 +1,60 @@
+from tests.core.recall.annotate.branches.conftest import AUTH, BILLING, commit, unmerged
+from tests.support import git, write
+
+ABOUT_THE_WORK = [
+    "charge_card must be idempotent.",
+    "Payments go through Stripe.",
+    "Billing is not audited yet.",
+    "The timeout is 60 seconds.",
+    "billing.py is owned by finance.",
+    "Nobody may call `logout` any more.",
+    "On this branch the build is red.",
+    "Always call charge_card inside a transaction.",
+]
+GENERAL = [
+    "I prefer small commits.",
+    "Run the tests with pytest.",
+    "Deploys happen on Tuesdays, in order of priority.",
+    "Functions return early and import nothing lazily.",
+    "login is rate limited by the proxy.",
+    "Never log a total.",
+    "Each feature needs a small design note.",
+]
+
+
+def test_facts_about_a_branchs_work_are_told_from_general_ones(root, on_feature):
+    commit(root, {"billing.py": f"# Keep commits small, as we prefer.\n{BILLING}"})
+    changed = AUTH.replace("30", "60").partition("\n\ndef logout")[0]
+    write(root, {"auth.py": changed, "tests/test_billing.py": "import pytest\n# run the tests\n"})
+    for text in ABOUT_THE_WORK + GENERAL:
+        on_feature.learn(text, id=text)
+    on_feature.learn("It is slow.", id="unchanged code", about="auth.py:login")
+    on_feature.learn("It is too long.", id="changed code", about="auth.py:TIMEOUT")
+    on_feature.learn("Stripe is my favourite.", id="global", scope="global")
+    assert unmerged(on_feature) == {}
+    commit(root, {})
+    git(root, "switch", "-q", "main")
+    assert unmerged(on_feature) == dict.fromkeys([*ABOUT_THE_WORK, "changed code"], "feature")
+
+
+def test_reformatting_is_no_work(root, on_feature):
+    commit(
+        root,
+        {"auth.py": AUTH.replace("    return check(user)", "  # Why.\n  return check( user )")},
+    )
+    on_feature.learn("It is slow.", id="k", about="auth.py:login")
+    git(root, "switch", "-q", "main")
+    assert unmerged(on_feature) == {}
+
+
+def test_awkward_paths_are_read_and_the_repositorys_own_programs_are_not_run(root, on_feature):
+    path = 'sub dir/Zoë "x" *.py'
+    commit(root, {path: BILLING, ".gitattributes": "*.py filter=f diff=d\n"})
+    for key in ("filter.f.clean", "diff.d.textconv", "diff.external"):
+        git(root, "config", key, "touch ../ran; cat")
+    write(root, {path: BILLING + "LIMIT = 5\n"})
+    on_feature.learn("charge_card must be idempotent.", id="k")
+    assert not (root.parent / "ran").exists()
+    assert "Zoë" in on_feature.show("k").work[0]
+    git(root, "switch", "-qf", "main")
+    assert unmerged(on_feature) == {"k": "feature"}
