@@ -35,8 +35,7 @@ def _delivered(memory: Memory, prompt: str) -> set[str]:
 
 
 def _is_weak(memory: Memory, prompt: str) -> bool:
-    found = memory.recall(prompt, kind="fact")
-    return not found.hits or any("matched well" in note for note in found.notes)
+    return not memory.recall(prompt, kind="fact").matched_well
 
 
 def _is_early(memory: Memory, prompt: dict[str, Any], kind: str | None) -> bool:

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
 
 from glia_workers.client.facade.base import Base
+from glia_workers.client.notices import notices
 from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.exchange import brain
 from glia_workers.core.model.occasion import Occasion
+from glia_workers.core.recall.delivery import framing
 from glia_workers.core.recall.delivery.deliver import Delivery, deliver
+from glia_workers.core.recall.reader import Reader
 from glia_workers.core.store.deliveries import Delivered
+
+_NOTICE_TOKENS = 200  # of a notice that facts are missing, which may hold two long paths
 
 
 class Delivering(Base):
@@ -27,13 +33,19 @@ class Delivering(Base):
         if not self.exists:
             return Delivery()
         with self._read({"kind": "fact"}) as reader:
-            return deliver(occasion, reader, self.root, self._meaning, self._live.deliveries)
+            log, remarks = self._live.deliveries, partial(self._remarks_at_start, reader)
+            return deliver(occasion, reader, self.root, self._meaning, log, remarks)
 
     def deliveries(self, *, limit: int = 20) -> list[Delivered]:
         """Return what agents were last given unasked, and why, newest first."""
         if limit < 1:
             raise InputError("the limit must be at least 1")
         return self._live.deliveries.latest(limit)
+
+    def _remarks_at_start(self, reader: Reader) -> list[str]:
+        """Say if facts are missing, and how many wait for review."""
+        missing = notices(self._stores, writing=True)[:1]
+        return [framing.phrase(note, _NOTICE_TOKENS) for note in missing]
 
     def _merge_shared_facts(self) -> None:
         """Merge the brain file if it is new. If it has a bad line, the stored facts will do."""

@@ -140,6 +140,7 @@ class Learn(Tool):
     about: str | None = Field(None, description="path[:symbol]; stale when that code changes")
     scope: Scope | None = None
     outcome: str | None = Field(None, description="Of an episode")
+    pinned: bool = Field(False, description="Give it at every start")
 
     def run(self, agent: Agent) -> Reply:
         given = self._meant()
@@ -181,6 +182,7 @@ class Learn(Tool):
         An empty list of tags stays, since it removes the tags of a fact that is updated.
         """
         given = self.model_dump(exclude={"project"})
+        given["pinned"] = self.pinned or None  # some models fill in every argument
         if is_placeholder(self.id) and not self.if_revision:
             given.update(id=None, if_revision=None)
         if self.tags and is_placeholder(self.tags):
@@ -269,7 +271,15 @@ rival. success, failure: of a procedure."""
 
     writes = True
     verdict: Literal[
-        "helpful", "unhelpful", "confirm", "outdated", "both_hold", "success", "failure"
+        "helpful",
+        "unhelpful",
+        "confirm",
+        "outdated",
+        "both_hold",
+        "success",
+        "failure",
+        "pin",
+        "unpin",
     ]
     query: str | None = Field(None, description="Default: the last recall's")
     other: str | None = Field(None, description="Its successor, or what also holds")
@@ -282,6 +292,8 @@ rival. success, failure: of a procedure."""
             raise InputError(f"{self.verdict} is for facts, and this is code")
         elif self.verdict == "confirm":
             done = memory.confirm(found.id, scope=found.scope)
+        elif self.verdict in ("pin", "unpin"):
+            done = memory.pin(found.id, self.verdict == "pin", scope=found.scope)
         elif self.verdict in ("success", "failure"):
             done = memory.outcome(found.id, worked=self.verdict == "success", scope=found.scope)
         elif self.verdict == "outdated" and self.other:

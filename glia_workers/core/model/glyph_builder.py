@@ -99,8 +99,15 @@ def anchor_term(path: str, symbol: str) -> str:
 
 
 def tie_terms(content: str, stored: Sequence[str]) -> list[str]:
-    """Return the anchor terms of the places that a fact's ties are sure of."""
-    return [anchor_term(p.path, p.symbol) for p in sure_places(ties_of(content, stored))]
+    """Return the terms of the places that a fact's ties are sure of, and of all their files."""
+    ties = ties_of(content, stored)
+    terms = [anchor_term(place.path, place.symbol) for place in sure_places(ties)]
+    return terms + [tied_file_term(path) for tie in ties for path in (*tie.files, *tie.paths)]
+
+
+def tied_file_term(path: str) -> str:
+    """Return the term of the facts that depend on a file, or that name this file or folder."""
+    return Field.LABEL + _hash(f"tied {path}").hex()
 
 
 def link_term(id: str, field: Field = Field.MENTIONS) -> str:

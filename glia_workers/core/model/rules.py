@@ -9,7 +9,7 @@ from glia_workers.core.model.fact import Fact
 
 TAG = "rule"  # by which the search index finds the rules, without reading every fact
 _SEPARATOR = ", "
-_EVERY_FILE = ("*", "**", "**/*", "**/*.*")
+EVERY_FILE = ("*", "**", "**/*", "**/*.*")
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _MOST_CHOICES = 256  # that one glob's braces are expanded to, since each pair multiplies them
 
@@ -39,7 +39,7 @@ def covers(about: str, path: str) -> bool:
 
 def for_file(facts: Iterable[Fact], path: str) -> list[Fact]:
     """Return the rules among some facts that single out a file. A rule for every file does not."""
-    narrow = (fact for fact in facts if TAG in fact.tags and fact.about not in _EVERY_FILE)
+    narrow = (fact for fact in facts if TAG in fact.tags and fact.about not in EVERY_FILE)
     return [fact for fact in narrow if fact.about and covers(fact.about, path)]
 
 

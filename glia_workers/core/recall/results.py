@@ -125,6 +125,7 @@ class Recall:
     notes: list[str] = field(default_factory=list)  # what the asker should know about the answer
     related: list[str] = field(default_factory=list)  # tags to ask about next
     past: list[Hit] = field(default_factory=list)  # the best few commits and conversations
+    matched_well: bool = False  # whether any of the first hits clears the bar of relevance
 
 
 # On a hit, `commit` and `branch` are the past's alone.

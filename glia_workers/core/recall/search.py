@@ -70,16 +70,13 @@ def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options:
     for store in stores:
         pool += fusion.candidates(store, evidence[store], query, known, limit, ranker)
     ranked = fusion.fuse(pool, limit + standing.SPARE, ranker, experience)
-    judged = standing.hits_by_standing(ranked, max(limit, LEADING), explain=explain)
-    ranked = list(judged)
     verdict = Verdict(
         ranked,
-        lambda: Relevance(text, reader.searchable_facts, reader.code_words, closeness.cosines),
+        lambda: Relevance(text, reader, closeness.cosines),
         known=sum(share for term, share in asked.items() if holder_count(stores, term)),
     )
-    verdict.bring_facts_forward(ranked)
-    ranked, runners_up = ranked[:limit], ranked[limit:]
-    notes += verdict.notes(ranked)
+    judged = standing.hits_by_standing(ranked, max(limit, LEADING), explain=explain)
+    ranked, runners_up = list(judged)[:limit], list(judged)[limit:]
 
     # 4. Add what the hits lead to: associations, facts about the code, and newer facts.
     reached: list[Association] = []
@@ -88,10 +85,13 @@ def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options:
     hits = [judged[candidate] for candidate in ranked]
     hits += [far.hit(Via(relation, seed.id), explain=explain) for far, seed, relation in reached]
     hits = annotator.with_anchored(hits, filters, limit)
+    hits = verdict.with_facts_forward(hits, explain=explain)
     if ranker.newer and not filters.as_of:
         hits += [judged[each] for each in runners_up]  # of which one may be the newer
         hits = annotator.newer_first(hits, text, filters, limit)
-    return Recall(text, hits, notes, related_tags(hits, query, reader.searchable_facts))
+    notes += verdict.notes(hits)
+    related = related_tags(hits, query, reader.searchable_facts)
+    return Recall(text, hits, notes, related, matched_well=verdict.is_good(hits))
 
 
 def _listed(text: str, reader: Reader, limit: int) -> Recall:
@@ -104,7 +104,7 @@ def _listed(text: str, reader: Reader, limit: int) -> Recall:
         notes.append(Note(said, NoteCode.QUERY))
     elif not hits and reader.searchable_code:
         notes.append(Note("only facts are listed; code is found by words", NoteCode.QUERY))
-    return Recall(text, hits, notes)
+    return Recall(text, hits, notes, matched_well=bool(hits))
 
 
 def _query_notes(query: Query, corrections: dict[str, str]) -> list[str]:

@@ -1,23 +1,26 @@
 """The delivery log: what each conversation was given and why, and which files it touched.
 
-It holds ids and paths, and no prompt or fact. Losing it only means that a fact may be given twice,
-so it is written directly and not through the queue.
+It holds ids, paths and a few words of each fact, and no prompt. Losing it only means that a fact
+may be given twice, so it is written directly and not through the queue.
 """
 
 import json
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import apsw
 
+from glia_workers.core.errors import DamagedError
 from glia_workers.core.model.occasion import Occasion
+from glia_workers.core.store.sqlite import copy
 from glia_workers.core.store.sqlite.database import Database
 from glia_workers.core.store.sqlite.migrations import Schema
-from glia_workers.core.store.sqlite.rows import fetch, put, select
+from glia_workers.core.store.sqlite.rows import IN_LIST, fetch, put, select
 from glia_workers.core.text import times
 
 SCHEMA = Schema(
@@ -62,12 +65,14 @@ SCHEMA = Schema(
         );
         """,
     ),
-    remedy="delete it, which loses only the record of what agents were given",
+    remedy="it is started afresh",
     precious=False,
 )
 _PATIENCE = 0.5  # seconds to wait for the lock; a hook must not keep its client waiting
 _DELIVERIES_KEPT = 1000
 _KEPT_FOR = 30 * 86_400 * 10**6  # microseconds; most clients delete a conversation after 30 days
+
+Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,27 +176,23 @@ class DeliveryLog:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._database = Database(path, SCHEMA, writable=True)
+        self.database = Database(path, SCHEMA, writable=True)
 
     @contextmanager
     def entry(self, occasion: Occasion) -> Iterator[Entry]:
         """Yield an occasion's entry. Of two processes with one event, the second sees the first."""
-        with self._database.write(patience=_PATIENCE) as connection:
+        with self._mending(), self.database.write(patience=_PATIENCE) as connection:
             yield Entry(connection, occasion)
 
     def listener(self, occasion: Occasion) -> Listener:
         """Return what is known of an occasion's conversation or sub-agent."""
-        if not self.path.exists():
-            return Listener(_listener_key(occasion))
-        with self._database.read() as connection:
-            return _listener(connection, occasion)
+        return self._read(partial(_listener, occasion=occasion)) or Listener(
+            _listener_key(occasion)
+        )
 
     def given(self, occasion: Occasion) -> dict[str, bool]:
         """Return the wordings that an occasion's listener has, as `Entry.given` does."""
-        if not self.path.exists():
-            return {}
-        with self._database.read() as connection:
-            return Entry(connection, occasion).given()
+        return self._read(lambda connection: Entry(connection, occasion).given()) or {}
 
     def touched_by(self, occasion: Occasion, most: int) -> list[Touched]:
         """Return the files that an occasion's listener touched last, newest first."""
@@ -203,27 +204,48 @@ class DeliveryLog:
 
     def latest(self, most: int) -> list[Delivered]:
         """Return the last deliveries, newest first."""
-        if not self.path.exists():
-            return []
         query = """SELECT stamp, kind, client, conversation, agent, tokens, facts
             FROM deliveries ORDER BY row DESC LIMIT ?"""
-        with self._database.read() as connection:
-            rows = fetch(connection, query, (most,))
+        rows = self._read(lambda connection: fetch(connection, query, (most,))) or []
         found = []
         for stamp, kind, client, conversation, agent, tokens, listed in rows:
             at, facts = times.from_stamp(stamp), [Given(**fact) for fact in json.loads(listed)]
             found.append(Delivered(at, kind, client, conversation, agent, tokens, facts))
         return found
 
+    def erase(self, ids: Sequence[str]) -> bool:
+        """Remove the deliveries of these facts, and return whether there was a log."""
+        if not self.path.exists():
+            return False
+        of_them = f"SELECT 1 FROM json_each(facts) AS fact WHERE fact.value ->> 'id' {IN_LIST}"
+        with suppress(DamagedError), self._mending(), self.database.write() as connection:
+            connection.execute(
+                f"DELETE FROM deliveries WHERE EXISTS ({of_them})", (json.dumps(ids),)
+            )
+        return True
+
     def close(self) -> None:
-        self._database.close()
+        self.database.close()
 
     def _touches(self, condition: str, value: object, most: int) -> list[Touched]:
-        if not self.path.exists():
-            return []
         source = f"touches WHERE {condition} ORDER BY stamp DESC LIMIT ?"
-        with self._database.read() as connection:
-            return list(select(connection, Touched, source, value, most))
+        return self._read(lambda db: list(select(db, Touched, source, value, most))) or []
+
+    def _read(self, ask: Callable[[apsw.Connection], Answer]) -> Answer | None:
+        """Ask the log something. Return None if there is no log, or it was damaged."""
+        if self.path.exists():
+            with suppress(DamagedError), self._mending(), self.database.read() as connection:
+                return ask(connection)
+        return None
+
+    @contextmanager
+    def _mending(self) -> Iterator[None]:
+        """Delete the log if it turns out to be damaged, or no hook would ever speak again."""
+        try:
+            yield
+        except DamagedError:
+            copy.discard(self.database)
+            raise
 
 
 def _listener(connection: apsw.Connection, occasion: Occasion) -> Listener:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from glia_workers.core.errors import DamagedError, InputError
 from glia_workers.core.exchange import brain
 from glia_workers.core.project import settings
 from glia_workers.core.project.paths import Project
+from glia_workers.core.store.deliveries import Delivered
 from glia_workers.core.store.facts.records import Membership
 from glia_workers.core.store.sqlite.database import size_of
 from glia_workers.core.stores import Stores
@@ -23,6 +24,7 @@ from glia_workers.tasks.process.presence import Process
 from glia_workers.tasks.queue.ledger import Backlog, JobReport, Ledger
 
 _SHOWN = 5  # how many jobs with errors, and lines of the log, a status includes
+_DELIVERIES = 12  # and how many deliveries
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,7 @@ class Status:
     team: Membership | None
     conversations: Conversations
     commits: int = 0
+    deliveries: list[Delivered] = field(default_factory=list)  # the last few, newest first
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +106,7 @@ def status(stores: Stores) -> Status:
         team=team,
         conversations=conversation_upkeep.state(stores),
         commits=counted.commits,
+        deliveries=stores.deliveries.latest(_DELIVERIES),
     )
 
 

@@ -176,6 +176,8 @@ def purge(pipeline: Pipeline, targets: Sequence[Target]) -> Forgotten:
             remains += _compact(stores.vectors.writer)
         except DamagedError:
             remains.append(str(project.vectors))
+    if stores.deliveries.erase(ids):  # the reason for a delivery quotes the fact's words
+        remains += _compact(stores.deliveries.database)
     for scope in scopes:
         store, shelf = stores.facts[scope], stores.shelves[scope]
         remains += _compact(store.writer)

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from glia_workers import Occasion
 from glia_workers.core.model.fact import Draft
 from glia_workers.tasks.jobs.learn import learn_job
 from tests.support import repository
@@ -102,6 +103,7 @@ def test_markup_is_text_in_every_view(page, url, root, memory):
         memory.learn(text, id=f"{MARKUP}{number}", **labels)
     (root / "<b>.html").write_text(f"walrus {MARKUP}")
     memory.scan()
+    memory.deliver(Occasion("prompt", MARKUP, "c1", prompt="What is the walrus timeout?"))
 
     def is_inert(shown, text=MARKUP):
         expect(page.locator(shown).first).to_contain_text(text)
@@ -112,6 +114,7 @@ def test_markup_is_text_in_every_view(page, url, root, memory):
         ("search?q=walrus&kind=code", "pre.code"),
         ("facts", ".rows"),
         ("review", ".conflict"),
+        ("operations", ".panel:has-text('Given to agents') tbody"),
         ("map", ".node"),
     ):
         page.goto(f"{url}#/{view}")

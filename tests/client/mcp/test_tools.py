@@ -144,3 +144,12 @@ def test_replies_fit_their_budget_as_json(call, memory):
 def test_only_lone_surrogates_are_replaced(text):
     expected = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     assert json.loads(arguments.with_whole_characters(json.dumps(text))) == expected
+
+
+def test_an_agent_can_pin_and_unpin_and_an_update_keeps_the_pin(call, memory):
+    call("learn", id="k", content="Ship on Mondays.", pinned=True)
+    call("learn", id="k", content="Ship on Tuesdays.", pinned=False)
+    assert memory.show("k").pinned
+    for verdict in ("unpin", "pin"):
+        call("feedback", id="k", verdict=verdict)
+        assert memory.show("k").pinned == (verdict == "pin")

@@ -11,8 +11,11 @@ from glia_workers.client.cli import options, output, reports
 from glia_workers.client.cli.output import count
 
 if TYPE_CHECKING:
+    from glia_workers.core.store.deliveries import Delivered
     from glia_workers.tasks.admin.status import Status
     from glia_workers.tasks.queue.ledger import JobReport
+
+_DELIVERIES = 50  # how many `status --deliveries` lists
 
 
 @click.command()
@@ -81,19 +84,32 @@ def scan(paths: Sequence[Path], as_json: bool, **how: Any) -> None:
 
 
 @click.command()
+@click.option("--deliveries", is_flag=True, help="List what agents were given unasked, and why.")
 @options.as_json
-def status(as_json: bool) -> None:
+def status(deliveries: bool, as_json: bool) -> None:
     """Show what is stored, running and waiting.
 
     \b
     Example:
       glia status
+      glia status --deliveries
     """
-    now = options.memory(writing=False).status()
+    memory = options.memory(writing=False)
     if as_json:
-        output.dump(now)
+        output.dump(memory.deliveries(limit=_DELIVERIES) if deliveries else memory.status())
+    elif not deliveries:
+        output.table(_status_rows(memory.status()))
+    elif given := memory.deliveries(limit=_DELIVERIES):
+        output.table(row for each in given for row in _delivery_rows(each, each.at))
     else:
-        output.table(_status_rows(now))
+        output.note("nothing has been delivered yet; `glia doctor` says whether the hooks run")
+
+
+def _delivery_rows(given: "Delivered", label: str) -> Iterator[tuple[str, str]]:
+    """Yield a line that says who was given something, and then one for each fact."""
+    who = " ".join(filter(None, [given.client or "an agent", given.conversation[:8], given.agent]))
+    yield label, f"to {who}, on {given.kind}: {count(given.tokens, 'token')}"
+    yield from (("", f"  {fact.id}: {fact.why}") for fact in given.facts)
 
 
 def _status_rows(now: "Status") -> Iterator[tuple[str, object]]:
@@ -124,6 +140,8 @@ def _status_rows(now: "Status") -> Iterator[tuple[str, object]]:
         yield "Embeddings", reports.describe_embeddings(now.embeddings)
     if now.llm:
         yield "LLM", now.llm
+    if now.deliveries:
+        yield from _delivery_rows(now.deliveries[0], "Last delivery")
     yield from (("Sent out", what) for what in now.leaves_machine or ["nothing"])
     yield from (("Problem", problem) for problem in now.problems)
     yield from (("Inbox", problem) for problem in now.inbox.values())

@@ -6,7 +6,7 @@ import { chart } from "./chart.js";
 import { fill, h } from "./dom.js";
 import { capital, count, message, number, size, when } from "./format.js";
 import { badge, notice, pager } from "./parts.js";
-import { varied } from "./route.js";
+import { link, varied } from "./route.js";
 
 const POLL_SECONDS = 2;
 const CHART_SECONDS = 120;
@@ -89,6 +89,7 @@ export async function operations(given, signal) {
     slots.tiles,
     h(".pair", slots.queue, slots.processes),
     slots.failed,
+    slots.deliveries,
     h(".pair", growth, backups),
     skippedFiles(skipped, given),
     slots.log,
@@ -186,6 +187,24 @@ const LIVE = {
       rows.length > 1 && action("Retry all", retry(), { kind: "quiet" }),
       rows.length ? table(["Kind", "About", "Queued", ""], rows) : none("No job has failed."),
       rest > 0 && none(`And ${number(rest)} more, which \`glia jobs --failed --all\` lists.`),
+    );
+  },
+  deliveries: (now) => {
+    const reason = ({ id, scope, why }) =>
+      h("div", h("a.mono", { href: link("fact", { id, scope }) }, id), h("span.muted", ` ${why}`));
+    const rows = now.deliveries.map((each) => [
+      when(each.at),
+      [each.client, each.conversation.slice(0, 8), each.agent].filter(Boolean).join(" "),
+      each.kind,
+      each.facts.map(reason),
+      number(each.tokens),
+    ]);
+    return panel(
+      "Given to agents",
+      h("span.muted", message("`glia status --deliveries` lists more")),
+      rows.length
+        ? table(["When", "To", "On", "Facts, and why", "Tokens"], rows)
+        : none("Nothing yet. `glia setup` installs the hooks that deliver facts."),
     );
   },
   log: (now) =>

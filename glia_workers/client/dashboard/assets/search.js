@@ -33,7 +33,7 @@ const SIGNALS = {
   confidence: "It has been confirmed",
   magnitude: "It has been judged unhelpful",
   newer: "It is newer than a hit that it contradicts",
-  "reserved place": "The best fact and the best code are both in the first three",
+  "reserved place": "The best facts and the best code are all among the first hits",
 };
 const SHOWN_SIGNALS = 3;
 

@@ -1,7 +1,7 @@
 """One delivery: choose the facts for an occasion, drop those already given, and record the rest."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,8 +20,9 @@ _RECENT_FILES = 8  # how many of the files that a conversation touched last coun
 _SAME_EVENT = 5_000_000
 _COMPACTIONS = ("compacting", "compacted")
 _AFTER_AN_EDIT = (
-    "After this edit, check the DOUBTFUL notes. If one still holds, call glia_feedback with its id "
-    'and "confirm". If not, call glia_learn with what is true now, and its id as `replaces`.'
+    "After this edit, check the DOUBTFUL notes. If one still holds, confirm it: glia_feedback with "
+    'its id and the verdict "confirm". If not, replace it: glia_learn with what is true now, and '
+    "its id as `replaces`."
 )
 
 
@@ -35,7 +36,12 @@ class Delivery:
 
 
 def deliver(
-    occasion: Occasion, reader: Reader, root: Path, meaning: Meaning, log: DeliveryLog
+    occasion: Occasion,
+    reader: Reader,
+    root: Path,
+    meaning: Meaning,
+    log: DeliveryLog,
+    remarks_at_start: Callable[[], list[str]],
 ) -> Delivery:
     """Return what an occasion should be given, and record that it was.
 
@@ -48,9 +54,11 @@ def deliver(
         chosen = for_prompt.choose(reader, meaning, occasion.prompt, recent)
     elif occasion.kind in ("read", "edit"):
         is_edit = occasion.kind == "edit"
-        chosen = for_files.choose(reader, root, touched, log.given(occasion), is_edit=is_edit)
+        chosen = for_files.choose(reader, touched, log.given(occasion), is_edit=is_edit)
     is_start = _is_due_a_start(occasion, log.listener(occasion))
-    start = at_start.choose(reader, root) if is_start else at_start.Start([], [])
+    start = (
+        at_start.choose(reader, root, remarks_at_start()) if is_start else at_start.Start([], [])
+    )
 
     with log.entry(occasion) as entry:
         had_start = _start_after_any_compaction(occasion, entry)

@@ -21,5 +21,5 @@ def choose(reader: Reader, meaning: Meaning, prompt: str, touched: Sequence[str]
     if not (stores := reader.searchable_facts):
         return []
     cosines = meaning.closeness(prompt[:_EMBEDDED], stores).cosines
-    found = Relevance(prompt, stores, reader.code_words, cosines, touched).best(_JUDGED)
+    found = Relevance(prompt, reader, cosines, touched).best(_JUDGED)
     return list(islice(offers(reader, ((each.fact, each.why) for each in found)), _MOST_FACTS))

@@ -14,6 +14,7 @@ _REMARK_TOKENS = 60  # of an author, an anchor or a reason for doubt
 _LONGEST_TOKEN = 8  # characters; text beyond this many for each token cannot fit
 # Any closing tag, since clients put our frame inside their own; and a tag that opens such a frame.
 _TAG = re.compile(r"<(?=\s*+(?:/|glia|system|hook))", re.IGNORECASE)
+_BRACKETED = re.compile(r"\[[^\[\]]*+\]")
 _INVISIBLE = ("Cc", "Cf", "Cs")  # control and format characters, and halves of surrogate pairs
 
 
@@ -27,7 +28,7 @@ def note(offer: Offer) -> str:
     fact = offer.fact
     labels = [
         " ".join(inert(fact.id).split()),
-        f"by {phrase(fact.author or 'unknown')}",
+        f"by {phrase(fact.author)}" if fact.author else "",
         "global" if fact.scope == "global" else "",
         f"about {phrase(fact.about)}" if fact.about else "",
         f"outcome: {phrase(fact.outcome)}" if fact.outcome else "",
@@ -36,13 +37,16 @@ def note(offer: Offer) -> str:
         f"CONFLICTS with {phrase(', '.join(fact.conflicts))}" if fact.conflicts else "",
     ]
     text = _cut(fact.content.strip(), _TEXT_TOKENS, "… (glia_show has the rest)")
+    label = "; ".join(filter(None, labels))
+    if "]" in _BRACKETED.sub("", label):  # it would end the label; one in `app/[id].ts` does not
+        label = label.replace("]", ")")
     # Indented, so that no line of a fact can pass for another note.
-    return f"- [{'; '.join(filter(None, labels))}] {text}".replace("\n", "\n  ")
+    return f"- [{label}] {text}".replace("\n", "\n  ")
 
 
-def phrase(text: str) -> str:
+def phrase(text: str, tokens: int = _REMARK_TOKENS) -> str:
     """Return someone's text as a few inert words on one line."""
-    return " ".join(_cut(text, _REMARK_TOKENS, "…").split())
+    return " ".join(_cut(text, tokens, "…").split())
 
 
 def inert(text: str) -> str:

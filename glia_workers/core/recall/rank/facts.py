@@ -115,6 +115,15 @@ class SearchableFacts(Searchable):
             fact = self.snapshot.versions([glyph.owner])[glyph.owner].fact
         return fact_hit(self._annotate(fact), score, via)
 
+    def facts_at(self, positions: Positions) -> list[Fact]:
+        """Return the stored facts at these positions, in the same order."""
+        if not len(positions):
+            return []
+        with self.snapshot.guard():
+            glyphs = self.snapshot.glyphs(self.corpus.glyph[positions].tolist())
+            versions = self.snapshot.versions([glyph.owner for glyph in glyphs])
+        return [versions[glyph.owner].fact for glyph in glyphs]
+
     def reached(self, seed: Candidate, scores: dict[Searchable, Scores]) -> Iterator[Reached]:
         regions = self.snapshot.regions(seed.glyph.owner)
         linked = [id for region in regions for _, id in targets(region, seed.id)]

@@ -16,6 +16,7 @@ from glia_workers.core.recall.rank.matcher import Matcher, held
 _ENDS = 1500  # characters that are read from each end of a long prompt; the middle is pasted text
 _MOST_NAMES = 12  # definitions, and again files, that are looked for in the index
 _MOST_NAMESAKES = 50  # files whose paths are read to find the one that is meant
+_MOST_DEFINERS = 5  # files; a name that more of them define, like `__init__`, singles out nothing
 _SHORTEST_REPORT = 4  # words that count; "no, not that one" reports no trouble
 _FILE = re.compile(r"(?<![\w./-])[\w./-]*\.[a-zA-Z]++\b")
 _QUOTED = re.compile(r"(?<=`)\w++(?=`)|\b\w++(?=\(\))")  # `save` or save()
@@ -30,7 +31,7 @@ _STEERING = frozenset(
         """yes yeah yep ok okay sure fine good great nice perfect right wrong thanks thank please
         sorry hmm hi hello go ahead continue proceed carry keep try let look sound seem think want
         need like make get give put use one way thing now still anyway maybe really actually only
-        even though add change show fix explain improve update undo work"""
+        even though instead add change show fix explain improve update undo work"""
     )
 )
 
@@ -66,6 +67,8 @@ def topic_of(prompt: str, code: Matcher | None) -> Topic:
         is_name = (word.isascii() and len(terms) > 1) or (terms and word in quoted)
         if is_name and len(definitions) < _MOST_NAMES and _is_defined(code, word):
             definitions[terms[-1]], words[terms[-1]] = word, ""
+        elif is_name and code is None and "_" in word:  # with no index, it may well be ours
+            words[terms[-1]] = ""
         elif word in in_code and not text.isupper():
             words |= {term: "" for term in terms if len(term) > 1}
         else:
@@ -84,11 +87,12 @@ def _counts(term: str) -> bool:
 
 
 def _is_defined(code: Matcher | None, name: str) -> bool:
-    """Return whether the project's own source defines a name, and not just a test or an example."""
+    """Return whether a name singles out some of the project's source, and not just a test."""
     if code is None:
         return False
     where = code.postings(Field.DEFINES + exact_name(name)).positions
-    return bool((code.corpus.role[where] == Role.SOURCE).any())
+    files = code.corpus.group[where[code.corpus.role[where] == Role.SOURCE]]
+    return 0 < len(np.unique(files)) <= _MOST_DEFINERS
 
 
 def _files(code: Matcher, written: str) -> list[str]:

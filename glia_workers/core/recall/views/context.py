@@ -1,7 +1,6 @@
 """One block of text for a prompt, within a budget of tokens."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, zip_longest
@@ -14,7 +13,7 @@ from glia_workers.core.limits import SMALLEST_BUDGET
 from glia_workers.core.model.fact import LAYERS
 from glia_workers.core.model.glyph_builder import PINNED
 from glia_workers.core.recall.query.filters import tiers
-from glia_workers.core.recall.rank.code import SearchableCode
+from glia_workers.core.recall.rank.importance import rough_importance
 from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.results import Hit
 from glia_workers.core.recall.views.excerpt import comment_lines
@@ -36,10 +35,6 @@ _ONE_CHUNK = 0.4  # the share of the budget that one chunk may take while other 
 _WEAK = 0.3  # a hit below this share of the best score is not worth its tokens
 _PAST = 0.25  # the share of the budget that the past may take from facts and code
 _SMALLEST_ENTRY = 10  # tokens
-_FOLDERS = 12  # how many the outline lists
-_README_CHUNKS = 4  # how many of a README's first chunks are searched for prose
-_PROSE = re.compile(r"[>*_`\s]{0,4}\[?\w(?!.*(?:\]: |=\"))")
-_DECORATION = re.compile(r"!\[|<\w|image::")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +66,7 @@ def for_query(hits: Sequence[Hit], budget: int, past: Sequence[Hit] = ()) -> Con
     costs = accumulate(estimate_tokens(_fact_entry(hit)) for hit in past)
     room = budget * _PAST if strong else budget
     fitting = [hit for hit, cost in zip(past, costs, strict=True) if cost <= room]
-    return _pack(in_order_of_need([*strong, *fitting]), budget, "")
+    return _pack(in_order_of_need([*strong, *fitting]), budget)
 
 
 def in_order_of_need(hits: Sequence[Hit]) -> list[Hit]:
@@ -81,22 +76,20 @@ def in_order_of_need(hits: Sequence[Hit]) -> list[Hit]:
 
 
 def at_start(reader: Reader, budget: int) -> Context:
-    """Pack the project's outline, pinned facts, then each layer's warmest and most confirmed."""
+    """Pack the pinned facts, and then each layer's most important."""
     layers = [_best_of_layer(reader, layer, most) for layer, most in _MOST_OF_A_LAYER.items()]
     in_turn = [hit for turn in zip_longest(*layers) for hit in turn if hit]
     hits = sorted(in_turn, key=lambda hit: not hit.pinned)
     unseen = sum(int(store.mask.sum()) for store in reader.searchable_facts) - len(hits)
-    if code := reader.searchable_code:
-        return _pack([*hits, *_readme(code)], budget, _outline(code), unseen)
-    return _pack(hits, budget, "", unseen)
+    return _pack(hits, budget, unseen)
 
 
 def _best_of_layer(reader: Reader, layer: str, most: int) -> list[Hit]:
     """Return a layer's pinned facts, and its best others up to `most` in all.
 
-    Episodes rank by date alone. Other facts rank by tier, then by confirmations, then by date.
+    Episodes rank by date alone. Other facts rank by importance, by tier, and then by date.
     """
-    ranked: list[tuple[tuple[int, ...], Hit]] = []
+    ranked: list[tuple[tuple[float, ...], Hit]] = []
     for searchable in reader.searchable_facts:
         store, corpus, filters = searchable.snapshot, searchable.corpus, reader.filters
         with store.guard():
@@ -108,7 +101,8 @@ def _best_of_layer(reader: Reader, layer: str, most: int) -> list[Hit]:
         counts = np.array([confirmed.get(row, 0) for row in corpus.glyph[where].tolist()])
         pinned = searchable.holds_any([PINNED])[where]
         warmth = -tier[where] if layer != "episodic" else np.zeros_like(where)
-        keys = (corpus.order[where], corpus.at[where], counts, warmth, pinned)  # the last decides
+        weight = rough_importance(searchable)[where] + counts
+        keys = (corpus.order[where], corpus.at[where], warmth, weight, pinned)  # the last decides
         best = np.lexsort(keys)[::-1][: most + int(pinned.sum())]
         ranks = zip(*(key[best].tolist() for key in reversed(keys)), strict=True)
         ranked += zip(ranks, [c.hit() for c in searchable.read(where[best])], strict=True)
@@ -122,54 +116,20 @@ def _superseded(store: FactSnapshot, stamp: int) -> list[int]:
     return [row for row, version in successors.items() if version and version.is_live_at(stamp)]
 
 
-def _outline(code: SearchableCode) -> str:
-    """Describe the project by its number of files and its largest folders."""
-    rows = set(code.corpus.group[code.mask].tolist())
-    paths = [file.path for file in code.snapshot.files() if file.row in rows]
-    homes = [path.split("/")[:-1] for path in paths if "/" in path]
-    tops = Counter(home[0] for home in homes)
-    # A folder that has most of the project says little, so it is opened one level.
-    depths = {top: 2 if count > len(paths) / 2 else 1 for top, count in tops.items()}
-    folders = Counter("/".join(home[: depths[home[0]]]) for home in homes)
-    listed = ", ".join(f"{name}/ ({count})" for name, count in folders.most_common(_FOLDERS))
-    return f"## Project\n{len(paths)} indexed files. {listed}".rstrip()
-
-
-def _readme(code: SearchableCode) -> list[Hit]:
-    """Return the first prose of the project's README as one hit, or no hit if there is none."""
-    for name in ("README.md", "README.rst", "README.txt", "README", "readme.md", "Readme.md"):
-        if file := code.snapshot.file(name):
-            chunks = code.read(np.flatnonzero(code.mask & (code.corpus.group == file.row)))
-            first = sorted(chunks, key=lambda chunk: chunk.glyph.first_line)[:_README_CHUNKS]
-            return [prose for chunk in first if (prose := _undecorated(chunk.hit()))][:1]
-    return []
-
-
-def _undecorated(hit: Hit) -> Hit | None:
-    """Cut any logos and badges before a hit's first prose. Return None if it has no prose."""
-    lines = hit.content.split("\n")
-    start = next((n for n, line in enumerate(lines) if _PROSE.match(line)), None)
-    if start is None:
-        return None
-    is_decorated = any(_DECORATION.search(line) for line in lines[:start])
-    return _without_first_lines(start, hit) if is_decorated else hit
-
-
 def _without_first_lines(count: int, hit: Hit) -> Hit:
     assert hit.lines
     first, last = hit.lines
     return replace(hit, content=hit.content.split("\n", count)[-1], lines=[first + count, last])
 
 
-def _pack(hits: Sequence[Hit], budget: int, preface: str, unseen: int = 0) -> Context:
+def _pack(hits: Sequence[Hit], budget: int, unseen: int = 0) -> Context:
     """Take hits in order while they fit. Code may be cut at a line; a fact is whole or absent.
 
     `unseen` counts the facts that were left out before packing, for the footer.
     """
     if budget < SMALLEST_BUDGET:
         raise InputError(f"the budget must be at least {SMALLEST_BUDGET} tokens")
-    preface = preface if estimate_tokens(preface) <= budget // 4 else ""
-    left = budget - estimate_tokens(f"{preface}\n\n{_footer(10**7)}")
+    left = budget - estimate_tokens(f"\n\n{_footer(10**7)}")
     sections: dict[str, list[tuple[Hit, str]]] = {layer: [] for layer in _SECTIONS}
     for hit in hits:
         if left < _SMALLEST_ENTRY:
@@ -190,7 +150,7 @@ def _pack(hits: Sequence[Hit], budget: int, preface: str, unseen: int = 0) -> Co
         for layer, section in sections.items()
         if section
     ]
-    text = "\n\n".join(filter(None, [preface, *blocks, _footer(omitted) if omitted else ""]))
+    text = "\n\n".join(filter(None, [*blocks, _footer(omitted) if omitted else ""]))
     return Context(text, estimate_tokens(text), ids, omitted)
 
 

@@ -40,16 +40,13 @@ def test_code_comes_with_its_lines_and_is_cut_at_a_line(shop):
     assert body.strip("\n").split("\n") == LONG.split("\n")[:last]
 
 
-def test_with_no_query_it_is_the_project_and_every_layer(root, shop):
+def test_with_no_query_it_is_every_layer_and_nothing_that_the_repository_shows(root, shop):
     text = run(root, "context", "--session", "s").stdout
     headings = [line for line in text.split("\n") if line.startswith("## ")]
-    assert headings == [
-        f"## {h}" for h in ("Project", "This session", "Procedures", "Facts", "Episodes", "Code")
-    ]
-    assert "pkg/ (6)" in text
+    assert headings == [f"## {h}" for h in ("This session", "Procedures", "Facts", "Episodes")]
     assert "[ship, ops.md]" in text
     assert text.index("broke") < text.index("fixed")
-    assert "````\n# Shop" in text
+    assert "# Shop" not in text
     assert "mine" not in shop.context().ids
 
 
@@ -65,11 +62,10 @@ def test_nothing_matching_is_no_text_and_a_tiny_budget_is_refused(shop):
         shop.context("order", budget=10)
 
 
-def test_the_start_leaves_out_a_readmes_badges(root, memory):
-    badges = '# Shop <img src="logo.png">\n\n[![CI](https://example.com/ci.svg)](ci)\n\n'
-    write(root, {"README.md": f"{badges}It sells walruses.\n"})
-    memory.scan()
-    assert memory.context().text.endswith("\n```\nIt sells walruses.\n```")
+def test_a_warning_comes_before_newer_trivia_at_the_start(memory):
+    memory.learn("Never run the migrations against the replica.", id="warning")
+    memory.learn("The logo is blue.", id="trivia")
+    assert memory.context().ids == ["warning", "trivia"]
 
 
 def test_a_long_comment_gives_way_to_its_code(root, memory):
