@@ -19,6 +19,7 @@ from glia_workers.core.recall.views.code.results import (
 )
 from glia_workers.core.recall.views.context import Context
 from glia_workers.core.recall.views.duplicates import Duplicate
+from glia_workers.core.recall.views.review.items import Remedy, ReviewedFact, ReviewItem, Suggestion
 from glia_workers.core.store.code_index.store import ChangedFile
 from glia_workers.core.store.deliveries import Delivered, Given
 from glia_workers.core.store.facts.records import Event, Learned, Membership, Similar
@@ -73,7 +74,10 @@ __all__ = [
     "Process",
     "ReachingTest",
     "Recall",
+    "Remedy",
     "Restored",
+    "ReviewItem",
+    "ReviewedFact",
     "Scanned",
     "Setting",
     "Shared",
@@ -83,6 +87,7 @@ __all__ = [
     "Similar",
     "Stats",
     "Status",
+    "Suggestion",
     "Symbol",
     "Thought",
     "Via",

@@ -29,6 +29,7 @@ REPORTING = [
     show auth.py:issue_token
     show auth.py
     history old
+    review
     conflicts
     conflicts both-hold old new
     conflicts supersede old --by new

@@ -20,7 +20,7 @@ _SECTIONS = {
     "Everyday": "recall context ask learn scan list status dashboard",
     "Coding agents": "setup mcp token event session-start",
     "Managing facts": "show history confirm forget undo pin relabel link outcome end-session",
-    "Improving it": "feedback conflicts think embeddings",
+    "Improving it": "review feedback conflicts think embeddings",
     "Sharing facts": "snapshot hook export import team",
     "Keeping the index current": "up down watch worker",
     "Looking inside": "jobs stats changes config",
@@ -38,6 +38,7 @@ _MODULES = {
     "operations": "init scan status jobs stats config",
     "processes": "up down watch worker",
     "recall": "recall context list changes",
+    "review": "review",
     "setup": "setup uninstall completion",
     "share": "export snapshot hook team",
 }

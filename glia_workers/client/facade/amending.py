@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, overload
 
 from glia_workers.client.facade.reading import Reading
 from glia_workers.core import limits
@@ -46,13 +46,25 @@ class Amending(Reading):
 
         return amend.undo(self._pipeline_for(scope), ids, scope, if_revision)
 
-    def confirm(self, id: str, *, scope: str | None = None) -> Learned:
-        """Record that a fact still holds, for its code as it is now, which ends any doubt."""
+    @overload
+    def confirm(self, id: str, *, scope: str | None = None) -> Learned: ...  # type: ignore[overload-overlap]
+    @overload
+    def confirm(self, id: Iterable[str], *, scope: str | None = None) -> list[Learned]: ...
+    def confirm(
+        self, id: str | Iterable[str], *, scope: str | None = None
+    ) -> Learned | list[Learned]:
+        """Record that a fact still holds, for its code as it is now, which ends any doubt.
+
+        Several ids give a list of results. If one of them names no fact, none is confirmed.
+        """
         from glia_workers.core.mutations.amend import Confirm
         from glia_workers.tasks.facts import provenance
 
-        fact = self._find(id, scope)
-        return self._amend(fact, Confirm(**provenance.of_confirmation(self._pipeline, fact)))
+        named = (self._find(each, scope) for each in ([id] if isinstance(id, str) else id))
+        facts = {(fact.scope, fact.id): fact for fact in named}.values()
+        actions = [Confirm(**provenance.of_confirmation(self._pipeline, fact)) for fact in facts]
+        done = list(map(self._amend, facts, actions))
+        return done[0] if isinstance(id, str) else done
 
     def pin(self, id: str, pinned: bool = True, *, scope: str | None = None) -> Learned:
         """Pin or unpin a fact. Pinned facts come first in the context for starting work."""

@@ -161,18 +161,25 @@ def undo(ids: Sequence[str], scope: str | None, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("id")
+@click.argument("ids", nargs=-1, required=True)
 @options.in_scope
 @options.as_json
-def confirm(id: str, scope: str | None, as_json: bool) -> None:
-    """Say that a fact still holds, which ends any doubt of it.
+def confirm(ids: Sequence[str], scope: str | None, as_json: bool) -> None:
+    """Say that facts still hold, which ends any doubt of them.
+
+    If an id names no fact, none is confirmed. For several ids, the JSON is an array.
 
     \b
     Example:
-      glia list --stale
-      glia confirm expiry
+      glia review
+      glia confirm expiry retry-limit
     """
-    reports.learned(options.memory().confirm(id, scope=scope), as_json)
+    done = options.memory().confirm(ids, scope=scope)
+    if as_json and len(ids) > 1:
+        output.dump(done)
+    else:
+        for each in done:
+            reports.learned(each, as_json)
 
 
 @click.command()

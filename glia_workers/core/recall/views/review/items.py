@@ -2,7 +2,10 @@
 
 import hashlib
 import json
+import shlex
 from dataclasses import dataclass, field
+
+NEW_TEXT = "NEW TEXT"  # in a remedy, it stands for what the user must write
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,9 +14,15 @@ class Remedy:
 
     verdict: str  # such as confirm, replace, outdated, merge, both_hold or dismiss
     meaning: str  # when to choose it
-    command: str  # for a shell; NEW TEXT stands for what the user must write
+    command: str  # for a shell
     tool: str  # the MCP tool that does the same
     arguments: dict[str, str]  # for that tool
+
+    def filled(self, text: str) -> str:
+        """Return the command with a text in place of NEW TEXT, if it needs one and one is given."""
+        if self.verdict != "replace" or not (text := text.lstrip("- ")):  # or it would be an option
+            return self.command
+        return self.command.replace(shlex.quote(NEW_TEXT), shlex.quote(text), 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,16 +31,19 @@ class ReviewedFact:
 
     id: str
     content: str
-    at: str  # its own date, or else when it was last changed
+    at: str  # its own date, or else when it was learned
+    revision: int
+    about: str | None
+    doubt: float
 
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
     """The verdict that the configured LLM would give. Nothing is done with it."""
 
-    verdict: str
+    verdict: str | None  # that of one of the item's remedies, or None if the model gave none
     why: str
-    command: str
+    command: str | None
 
 
 @dataclass(frozen=True, slots=True)

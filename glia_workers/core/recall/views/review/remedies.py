@@ -3,9 +3,7 @@
 import shlex
 
 from glia_workers.core.model.fact import Fact
-from glia_workers.core.recall.views.review.items import Remedy
-
-NEW_TEXT = "NEW TEXT"
+from glia_workers.core.recall.views.review.items import NEW_TEXT, Remedy
 
 
 def confirm(fact: Fact, meaning: str = "it still holds") -> Remedy:
@@ -54,7 +52,9 @@ def _scope(scope: str) -> dict[str, str]:
 
 def _command(scope: str, words: list[str], *ids: str) -> str:
     """Quote a command for a shell. An id may be any text, even one that looks like an option."""
-    flag = ["--global"] if scope == "global" else []
+    flag = ["--scope", scope] if scope == "global" else []
+    if flag and words[0] == "learn":
+        flag = ["--global"]
     if any(id.startswith("-") for id in ids):
         return shlex.join(["glia", *words, *flag, "--", *ids])
     return shlex.join(["glia", *words, *ids, *flag])
