@@ -19,6 +19,7 @@ from glia_workers.core.recall.rank.searchable import Candidate, Searchable
 from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.relevance.bar import Relevance
 from glia_workers.core.recall.relevance.in_recall import Verdict
+from glia_workers.core.recall.relevance.topic import is_chatter
 from glia_workers.core.recall.results import Recall, Via
 
 _EXPLORED_SHARE = 0.3  # the share of the list that associations may take from direct hits
@@ -73,7 +74,7 @@ def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options:
     verdict = Verdict(
         ranked,
         lambda: Relevance(text, reader, closeness.cosines),
-        known=sum(share for term, share in asked.items() if holder_count(stores, term)),
+        known=0 if is_chatter(text) else sum(asked[t] for t in asked if holder_count(stores, t)),
     )
     judged = standing.hits_by_standing(ranked, max(limit, LEADING), explain=explain)
     ranked, runners_up = list(judged)[:limit], list(judged)[limit:]

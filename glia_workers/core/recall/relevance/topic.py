@@ -17,6 +17,7 @@ _ENDS = 1500  # characters that are read from each end of a long prompt; the mid
 _MOST_NAMES = 12  # definitions, and again files, that are looked for in the index
 _MOST_NAMESAKES = 50  # files whose paths are read to find the one that is meant
 _MOST_DEFINERS = 5  # files; a name that more of them define, like `__init__`, singles out nothing
+_SHORTEST_SENTENCE = 3  # words; one or two, however common, may be what someone is looking for
 _SHORTEST_REPORT = 4  # words that count; "no, not that one" reports no trouble
 _FILE = re.compile(r"(?<![\w./-])[\w./-]*\.[a-zA-Z]++\b")
 _QUOTED = re.compile(r"(?<=`)\w++(?=`)|\b\w++(?=\(\))")  # `save` or save()
@@ -75,6 +76,12 @@ def topic_of(prompt: str, code: Matcher | None) -> Topic:
             words |= {term: word if len(terms) == 1 else term for term in terms if _counts(term)}
     reports_trouble = len(words) >= _SHORTEST_REPORT and bool(_TROUBLE.search(text))
     return Topic(words, phrases_of(text), definitions, files, reports_trouble)
+
+
+def is_chatter(text: str) -> bool:
+    """Return whether a text is a sentence with no subject, such as "yes, go ahead"."""
+    words = tokens.words(text[:_ENDS])
+    return len(words) >= _SHORTEST_SENTENCE and not any(map(_counts, tokens.terms(" ".join(words))))
 
 
 def phrases_of(text: str) -> set[tuple[str, str]]:

@@ -60,7 +60,7 @@ def test_recall_says_when_nothing_matched_well_and_still_lists_the_nearest(shop)
     weak = shop.recall("how many days until the autumn conference")
     assert [hit.id for hit in weak.hits] == ["webhooks"]
     assert weak.notes == ["nothing matched well; these hits are only the nearest"]
-    assert not weak.matched_well
+    assert not weak.matched_well and not shop.recall("Yes, go ahead").matched_well
     for query in ("stripe", "is the virus scanner slow on big videos"):
         assert shop.recall(query).matched_well and shop.recall(query).notes == []
 
