@@ -53,6 +53,7 @@ def changes_amount(difference: Difference, tells_change: bool) -> bool:
     if difference.has_other_subject or not measure_the_same(difference):
         return False
     rests = [_without_units(side, other) for side, other in ((old, new), (new, old))]
+    rests[0] = old.without_head(rests[0])
     if new.is_narrowed_by(rests[1]) or (old.is_narrowed_by(rests[0]) and not tells_change):
         return False
     is_one_version = before[0].kind == "#version" and not before[0].bound
@@ -68,10 +69,7 @@ def measure_the_same(difference: Difference) -> bool:
         for side in (difference.old, difference.new)
     ):
         return False  # "the batch size" and "the batch count"
-    verbs = set(difference.verbs)
-    if len(verbs) == 2:
-        return verbs <= lex.LIFETIME_VERBS or verbs == lex.stems("support require")
-    return verbs <= lex.MEASURING_VERBS
+    return difference.has_like_verbs
 
 
 def _exclude(one: Word, other: Word, tells_change: bool) -> bool:

@@ -86,12 +86,20 @@ def _resemblance(old: Statement, new: Statement) -> Verdict:
         return Verdict.APART
     first, second = old.clauses[0], new.clauses[0]
     is_parallel = first.verb == second.verb and not new.tells_change
-    if (difference.has_other_subject and is_parallel) or difference.has_other_qualifier:
+    if is_parallel and (difference.has_other_subject or difference.has_other_qualifier):
+        return Verdict.APART
+    topics = min(sum(word.part != VERB for word in side.shared) for side in (before, after))
+    if difference.has_other_subject and (topics < 2 or _overlap(first, second)):
         return Verdict.APART
     kinds = [{word.kind for word in side.own if word.kind} for side in (before, after)]
     is_at_odds = bool(kinds[0] & kinds[1]) or first.is_denied != second.is_denied
     may_update = (is_at_odds or new.tells_change) and not new.adds
     return Verdict.MAY_UPDATE if may_update else Verdict.SAME_SUBJECT
+
+
+def _overlap(old: Clause, new: Clause) -> bool:
+    """Return whether two subjects share a word, as "the search index" and "the search page" do."""
+    return not {word.stem for word in old.subject}.isdisjoint(word.stem for word in new.subject)
 
 
 def _is_reworded(old: Statement, new: Statement) -> bool:
@@ -105,13 +113,13 @@ def _is_reworded(old: Statement, new: Statement) -> bool:
     if amounts.disputed(before, after) or amounts.disputed(after, before):
         return False
     is_turned = difference.has_other_case or difference.has_swapped_roles
-    return not is_turned and amounts.measure_the_same(difference)
+    return not is_turned and len(difference.verbs) < 2 and amounts.measure_the_same(difference)
 
 
 def _form(statement: Statement) -> object:
     """Return what a rewording must keep beside the words that carry meaning."""
     return (
-        [clause.is_denied for clause in statement.clauses],
+        [(each.is_denied, each.is_open and bool(each.verb)) for each in statement.clauses],
         statement.is_exclusive,
         [{word.stem for word in retired.old} for retired in statement.retired],
         {word.after for word in statement.words} & _DECISIVE,

@@ -26,7 +26,7 @@ def is_among(word: Word, stems: frozenset[str]) -> bool:
 
 def is_light(word: Word) -> bool:
     """Return whether a word says too little to set one fact apart from another."""
-    if word.part == VERB:
+    if word.part == VERB or (word.part == LEAD and word.text in ("get", "put", "make")):
         return word.stem in lex.LIGHT_VERBS
     return word.text in lex.LIGHT_WORDS and word.part != SUBJECT and not word.is_name
 
@@ -84,6 +84,18 @@ class Side:
         phrases = {word.phrase for word in self.shared if word.part != VERB}
         return [word for word in among if word.phrase in phrases]
 
+    def without_head(self, among: list[Word]) -> list[Word]:
+        """Return some words without one that only rounds off its subject: "the boarding gate"."""
+        subject = self.clause.subject
+        is_spare = (
+            len(subject) > 1
+            and subject[-2] in self.shared
+            and subject[-2].phrase == subject[-1].phrase
+        )
+        return [
+            word for word in among if not (is_spare and word is subject[-1] and not word.is_name)
+        ]
+
     def limits(self, among: Iterable[Word]) -> list[Word]:
         """Return those words that may limit it to one case, as "in tests" does."""
         return [word for word in among if word.after in lex.LIMITING or word.stem in lex.SETTINGS]
@@ -114,6 +126,13 @@ class Difference:
             for other in self.new.shared
             if one.stem == other.stem
         )
+
+    @property
+    def has_like_verbs(self) -> bool:
+        """Whether the verbs that only one has say no more than a light verb or the other's does."""
+        verbs = set(self.verbs)
+        is_light_enough = len(verbs) < 2 and verbs <= lex.MEASURING_VERBS
+        return is_light_enough or any(verbs <= family for family in lex.FAMILIES)
 
     @property
     def has_other_subject(self) -> bool:

@@ -12,7 +12,7 @@ _REQUIRE = lex.stem("require")
 
 def gives_up(old: Statement, new: Statement, retired: Retired) -> bool:
     """Return whether an older sentence still relies on what a newer one has given up."""
-    mentions = _mentions(old, retired.old, new)
+    mentions = _mentions(old, retired, new)
     successors = [w for w in retired.new if (w.is_name or w.amount) and not _has(retired.old, w)]
     if not mentions or (successors and all(_has(old.words, word) for word in successors)):
         return False  # it knows nothing of it, or knows of both
@@ -51,13 +51,22 @@ def _is_on_the_same_topic(topics: Difference, mentions: list[Word], retired: Ret
         )
     if is_contrast or mentions[0].amount:
         return not old.nouns and not old.verbs and not mentions[0].amount
+    if _REQUIRE in old.clause.stems and not new.clause.subject and len(new.nouns) < 2:
+        return True  # "We no longer take a deposit at sign-up" ends "Riders must pay a deposit"
     return len(old.nouns) <= 2 and all(word.is_name and word.part == REST for word in new.nouns)
 
 
-def _mentions(old: Statement, given_up: list[Word], new: Statement) -> list[Word]:
+def _mentions(old: Statement, retired: Retired, new: Statement) -> list[Word]:
     """Return the words by which a sentence affirms a thing: its names, or else all of its words."""
-    meant = [word for word in given_up if not is_light(word) and word.text not in ("old", "legacy")]
-    meant = [word for word in meant if word.is_name or word.amount] or meant
+    meant = [
+        word for word in retired.old if not is_light(word) and word.text not in ("old", "legacy")
+    ]
+    names = [word for word in meant if word.is_name or word.amount]
+    # That "the Vault dashboard" is gone says nothing of Vault.
+    if names and (
+        retired.reach != Reach.GONE or meant[-1] in names or meant[-1].stem in lex.STAND_INS
+    ):
+        meant = names
     if all(_has(new.words, word) for word in meant):
         return []  # it is still in use
     for clause in old.clauses:
@@ -81,6 +90,8 @@ def denies(difference: Difference, tells_change: bool) -> bool:
     denial, affirmation = (new, old) if new.clause.is_denied else (old, new)
     if not difference.shared or (difference.shared < 2 and affirmation.nouns):
         return False
+    if not denial.clause.is_sentence:
+        return False  # "No way!"
     if len(affirmation.nouns) > difference.shared or "condition" in affirmation.cases:
         return False  # it says much more, or holds only in some case
     if (
@@ -99,8 +110,8 @@ def denies(difference: Difference, tells_change: bool) -> bool:
         is_aside = all(word.part == SUBJECT for word in said)
         return tells_change and is_covered and is_aside and not denial.is_narrowed_by(said)
     subjects = [{word.stem for word in side.clause.subject} for side in (old, new)]
-    is_passive = old.clause.is_passive != new.clause.is_passive
-    if all(subjects) and not subjects[0] & subjects[1] and not is_passive:
+    is_turned = old.clause.is_passive != new.clause.is_passive or denial.clause.verb in lex.EXISTING
+    if all(subjects) and not subjects[0] & subjects[1] and not is_turned:
         return False
     if affirmation.verbs and all(word.part == SUBJECT for word in denial.shared):
         return False  # they agree only in what they are about

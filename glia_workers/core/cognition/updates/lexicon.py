@@ -15,8 +15,9 @@ def _plain_stem(word: str) -> str:
 
 # The words of one group mean the same, as far as telling subjects apart goes.
 _GROUPS = """
-retain retention keep store save persist; expire expiry expiration valid last lifetime ttl;
-require need mandatory must compulsory; max maximum limit cap ceiling; min minimum oldest;
+retain retention keep store save persist record; expire expiry expiration valid last lifetime ttl;
+require need mandatory must compulsory; max maximum limit cap ceiling largest biggest;
+min minimum oldest smallest;
 database db; production prod; development dev; repository repo; configuration config;
 environment env; operations ops; application app; documentation docs doc; postgres postgresql;
 mongo mongodb; kubernetes k8s; directory folder dir; color colour; license licence; own owner;
@@ -75,6 +76,11 @@ PHRASES = {
     "switched on": "enabled",
     "times out": "has timeout",
     "time out": "have timeout",
+    "for now": "",
+    "a single": "one",
+    "looks after": "owns",
+    "is no more": "is gone",
+    "no longer exists": "is gone",
     "pull requests": "prs",
     "pull request": "pr",
     "end-to-end": "e2e",
@@ -125,10 +131,20 @@ BOUNDS = {
     for word in words.split()
 }
 ADVERBS = claims.ADVERBS | _words(
-    "only then again first longer anymore instead ever very up out own itself automatically "
+    "only then again first longer anymore instead ever very up out own itself "
     "simply generally usually typically please finally recently already over back"
 )
 CONJUNCTIONS = _words("and or but which who what how so")
+FUNCTION_WORDS = (
+    AUXILIARIES
+    | NEGATIONS
+    | PRONOUNS
+    | DETERMINERS
+    | PREPOSITIONS
+    | ADVERBS
+    | CONJUNCTIONS
+    | {",", "=", "me", "nowadays"}
+)
 
 # A statement with one of these tells of a change.
 CHANGE_WORDS = _words(
@@ -165,12 +181,20 @@ PLACING_VERBS = stems("live sit reside locate host store find define move migrat
 MEASURING_VERBS = stems(
     "last cost hold take listen limit carry weigh measure allow accept trigger fire require contain"
 )
-# These verbs can all say how long something exists.
-LIFETIME_VERBS = stems("keep expire delete hold")
+# The verbs of one family say much the same of an amount, a day or a command.
+FAMILIES = (
+    stems("keep expire delete hold"),
+    stems("send release push export publish import sync upload refresh compute build post"),
+    stems("start kick open trigger fire schedule"),
+    stems("close shut end"),
+    stems("support require accept allow limit"),
+    stems("reset seed load fill"),
+)
 # What follows these can have many values at once.
 MANY_VALUED = stems(
     "support accept include test expose emit contain compatible available offer provide allow "
-    "speak visit mention see cover affect fix add read export import know translate share "
+    "refer consult speak visit mention "
+    "see cover affect fix add read export import know translate share "
     "integrate integration depend require apply show list check validate call return raise throw "
     "enable disable work like log catch ignore skip exclude take"
 )
@@ -178,7 +202,17 @@ MANY_VALUED = stems(
 ATTRIBUTE_NOUNS = stems(
     "day time threshold value size length count number amount duration period interval frequency "
     "schedule version format unit location path address name rate level setting tool library "
-    "framework provider service system long support"
+    "framework provider service system long wide tall deep support"
+)
+# After a product's name, these stand for the product: "the Jenkins server is gone".
+STAND_INS = stems(
+    "account contract deal plan subscription licence cluster server "
+    "instance setup support integration login"
+)
+# Things of which several can be on offer at once.
+LANGUAGES = _words(
+    "english french german spanish portuguese italian dutch polish swedish chinese japanese korean "
+    "arabic hindi russian turkish"
 )
 # Words for the time of a change, which say nothing about its subject.
 TIME_WORDS = _words(

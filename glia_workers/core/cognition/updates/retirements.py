@@ -56,12 +56,14 @@ _RULES = (
     (
         _REPLACED,
         Reach.LEFT,
-        rf"{_NOT_A_HABIT}\b(?P<cut>(?:{_REPLACED})(?: out)? {_OLD} (?:by|with|to|for)) {_NEW}",
+        rf"{_NOT_A_HABIT}\b(?P<cut>(?:{_REPLACED})(?: out)? {_OLD})(?: (?:in|on) [^;:,]+?)? "
+        rf"(?:by|with|to|for) {_NEW}",
     ),
     (
         _MOVED,
         Reach.LEFT,
-        rf"{_NOT_A_HABIT}\b(?:{_MOVED})\b[^;:,]*? (?P<cut>(?:away from|from|off of|off) {_OLD})"
+        rf"{_NOT_A_HABIT}\b(?:{_MOVED})\b(?:(?! and )[^;:,])*? "
+        rf"(?P<cut>(?:away from|from|off of|off) {_OLD})"
         rf"(?: (?:over )?to {_NEW})?",
     ),
     (
@@ -72,15 +74,21 @@ _RULES = (
         rf" {_OLD})",
     ),
     (
-        f"{_GONE}|{_REMOVED}|ended",
+        f"{_GONE}|{_REMOVED}|ended|lapsed",
         Reach.GONE,
         rf"{_START}(?P<cut>{_OLD} (?:(?:is|are) (?:now )?(?:{_GONE}|shut down$)|"
-        rf"{_HAS_BEEN} (?:{_REMOVED})|ended))(?=$|[;:,)]| (?:in|and|last|now|for good)\b)",
+        rf"{_HAS_BEEN} (?:{_REMOVED})|ended|lapsed))"
+        r"(?=$|[;:,)]| (?:in|and|last|now|for good)\b)",
     ),
     (
         "removed|dropped",
         Reach.LEFT,
         rf"{_START}(?P<cut>{_OLD} {_HAS_BEEN} (?:removed|dropped) from)",
+    ),
+    (
+        f"{_REMOVED}|stopped",
+        Reach.GONE,
+        rf"(?:^|(?<=; ))we (?:have )?(?P<cut>(?:{_REMOVED}|stopped \w+ing) {_OLD})(?=$|;| and )",
     ),
     (
         f"{_REMOVED}|stopped|rid|gave",
@@ -91,7 +99,7 @@ _RULES = (
     (
         "not|never",
         Reach.LEFT,
-        r"(?P<cut>(?:(?:^|\bwe )(?:do )?now not|^(?:we )?do not(?= use)|^never(?= use)) "
+        r"(?P<cut>(?:(?:^|\bwe |(?<=and ))(?:do )?now not|^(?:we )?do not(?= use)|^never(?= use)) "
         rf"(?:use|take|accept|need|support|offer|have) {_OLD})",
     ),
     (

@@ -49,6 +49,7 @@ _PRODUCTS = {
     "digest": "md5 sha1 sha256 sha512 blake2 blake3",
     "language": "python java kotlin Go golang Rust Ruby php typescript javascript Swift scala "
     "Elixir c# c++",
+    "currency": "USD EUR GBP CHF JPY",
     "licence": "mit bsd gpl agpl lgpl mpl",
 }
 _NAMED = {name: kind for kind, names in _PRODUCTS.items() for name in names.split()}
@@ -59,6 +60,7 @@ _SHAPES = re.compile(
     r"(?P<url>\w+://.+|[\w.-]+\.(?:com|org|net|io|dev|internal|local)(?:[:/].*)?)"
     r"|(?P<email>[\w.+-]+@[\w.-]+\.\w+)"
     r"|(?P<colour>#[0-9a-fA-F]{6}|#[0-9a-fA-F]{3})"
+    r"|(?P<ordinal>\d\d?(?:st|nd|rd|th))"
     r"|(?P<channel>#[a-z][\w-]+)"
     r"|(?P<region>[a-z]{2,12}-(?:north|south|east|west|central)[a-z]*-?\d)"
     r"|(?P<command>\S+ .+|\./\S+)"

@@ -5,17 +5,16 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from glia_workers.core.cognition.updates import grammar, retirements, words
 from glia_workers.core.cognition.updates import lexicon as lex
-from glia_workers.core.cognition.updates import retirements, words
 from glia_workers.core.cognition.updates.retirements import Reach, Retirement
 from glia_workers.core.cognition.updates.words import REST, SUBJECT, VERB, Word
-from glia_workers.core.hdm.english import BASE_FORMS
 
 # A longer text is a document, of which one changed sentence says little.
 _MOST_SENTENCES, _MOST_WORDS = 4, 45
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\n+")
 _CLAUSE_END = re.compile(
-    r"; |: | [—–-]+ |—|,? but |, and | and (?=(?:we|it|they|the \w+ (?:is|are)) )"
+    r"; |: | [—–-]+ |—|,? but |, and | and (?=(?:we|it|they|now not|the \w+ (?:is|are)) )"
 )
 _REASON = re.compile(
     r",? (?:because|so that|due to|thanks to|in order to)\b[^;]*|, (?:so|which|since) [^;]*"
@@ -30,7 +29,11 @@ _LATELY = re.compile(
     r"since (?-i:[A-Z\d])\S*$),?"
 )
 _PHRASE = re.compile(
-    "(?i)" + "|".join(("" if "'" in p[:2] else r"\b") + rf"{p}\b" for p in lex.PHRASES)
+    "(?i)"
+    + "|".join(
+        ("" if "'" in p[:2] else r"\b") + rf"{p}\b"
+        for p in sorted(lex.PHRASES, key=len, reverse=True)
+    )
 )
 _SIGNS_OF_PHRASES = frozenset(max(phrase.split(), key=len) for phrase in lex.PHRASES)
 _HYPHENATED_TIME = re.compile(r"\b(?:an? )?(\w+)-(?=(?:second|minute|hour|day|week|month|year)\b)")
@@ -40,6 +43,7 @@ _INTENTION = re.compile(
 # A sentence that starts so is about something that the fact may not name.
 _VAGUE = re.compile(r"(?:This|These|That|It|They) (?!project|repo|codebase|team|app|service)")
 _PAST = frozenset(["was", "were", "had", "did", "formerly", "previously", "originally", "until"])
+_VERBAL = lex.AUXILIARIES | {"=", "never", "always"}  # a clause with one of these has a verb
 _HABIT = frozenset(["is", "are", "be", "get", "gets"])  # before "moved", these tell of no change
 
 
@@ -56,10 +60,10 @@ class Clause:
         self.verb = next((w.stem for w in found if w.part == VERB), "")  # "" for "is" and "has"
         self.is_denied = denied
         has_be, has_have = not lex.BE.isdisjoint(form), "has" in form or "have" in form
-        self.is_sentence = bool(self.verb) or has_be or has_have or "=" in form
+        self.is_sentence = bool(self.verb) or not _VERBAL.isdisjoint(form)
         self.is_passive = bool(self.verb) and has_be
         verb = next((word.text for word in found if word.part == VERB), "")
-        self.is_past = not has_be and (verb.endswith("ed") or verb in BASE_FORMS)
+        self.is_past = not has_be and grammar.is_past(verb)
         self.is_indefinite = not self.verb and ("a" in form or "an" in form)  # it says "is a"
         # After "can" or "has", what follows may be one of several.
         self.is_open = "can" in form or "may" in form or (has_have and not self.verb)
@@ -164,7 +168,7 @@ def _phrase(text: str) -> list[Word]:
 
 def _clause(text: str, tells_change: bool) -> Clause | None:
     """Read one clause. Return None if it is empty or about the past, or its denial is unclear."""
-    written = words.split(text)
+    written = words.split(text.removeprefix("now ").removeprefix("Now "))
     lowered = [word.lower() for word in written]
     is_result = tells_change and any(word.endswith(("ed", "en", "lt")) for word in lowered)
     if not _PAST.isdisjoint(lowered) and not is_result:
@@ -183,8 +187,10 @@ def _clause(text: str, tells_change: bool) -> Clause | None:
     is_denied, form = bool(denials), lowered[main.start : main.stop]
     said = [word for word in found if word.part in (VERB, REST) and not word.after]
     # Only the predicate can deny: in "the private API is slow", "private" says which API.
-    if said and (len(said) == 1 or said[0].part == VERB) and (denied := words.opposite(said[0])):
-        said[0].stem, is_denied = denied, not is_denied
+    predicate = said[:1] if len(said) == 1 or (said and said[0].part == VERB) else []
+    for word in [*predicate, *(word for word in said[1:] if word.text.endswith("ly"))]:
+        if denied := words.opposite(word):
+            word.stem, is_denied = denied, not is_denied
     if "must" in form:
         found.append(Word(lex.stem("must"), "must", phrase=-1))
     return Clause(found, form, denied=is_denied)

@@ -11,7 +11,7 @@ from glia_workers.core.cognition.updates.words import REST, SUBJECT, VERB, Word
 _ONE_VALUED = {(lex.stem(verb), after) for verb, after in claims.ONE_VALUED}
 _ONE_VALUED |= {(verb, "with") for verb in lex.stems("start end prefix build")}
 _ONE_VALUED |= {(verb, "from") for verb in lex.stems("come read load")}
-_AGENTS = ("by", "with", "via", "through")  # after a passive verb, these name what does it
+_AGENTS = ("by", "with", "through")  # after a passive verb, these name what does it
 _MEANS = (*_AGENTS, "in", "on", "to", "as", "from", "at")
 _NO_PRODUCTS = rivals.SHAPES | {"weekday", "format"}  # kinds that say nothing of what they are for
 _LONGEST_VALUE = 7  # words
@@ -48,6 +48,8 @@ def _is_open(side: Side) -> bool:
     said = [word for word in side.clause.words if word.part in (VERB, REST)]
     if side.clause.is_open or not said:
         return side.clause.is_open
+    if said[1:] and said[0].stem in lex.LIGHT_VERBS and said[1].text == "available":
+        return True
     is_one_valued = said[1:] and (said[0].stem, said[1].after) in _ONE_VALUED
     return said[0].stem in lex.MANY_VALUED and not said[0].after and not is_one_valued
 
@@ -74,23 +76,26 @@ def _has_rival_of_a_kind(difference: Difference, is_change: bool) -> bool:
         [word for word in side.nouns if word.phrase not in {value.phrase for value in each}]
         for side, each in zip((old, new), values, strict=True)
     )
+    before = old.without_head(before)
+    if kinds <= {"ordinal", "weekday"}:  # "on the 1st of the month"
+        before = [word for word in before if word.text not in lex.TIME_WORDS]
     is_product = not kinds & _NO_PRODUCTS
     if not difference.shared:  # "We use Jest" and "We use Vitest"
         is_general = not after and (not before or (is_change and not old.limits(before)))
         return is_general and is_product and not difference.verbs and "language" not in kinds
+    if (
+        is_change and is_product
+    ):  # which says much by itself, so only a subject or a purpose limits it
+        return not any(word.part == SUBJECT or word.after in ("for", "in", "on") for word in after)
     if new.is_narrowed_by(after) or (old.is_narrowed_by(before) and not is_change):
         return False
     if before and after:
-        has_subjects = all(any(word.part == SUBJECT for word in each) for each in (before, after))
-        return is_change and is_product and not has_subjects
+        return False
     if len(difference.verbs) == 1:
-        return (
-            is_product
-            or is_change
-            or (difference.shared >= 2 and "command" in kinds)
-            or difference.verbs[0] in lex.PLACING_VERBS | lex.stems("send")
-        )
-    return not difference.verbs or (is_product and difference.shared >= 2)
+        is_task = difference.shared >= 2 and "command" in kinds
+        if is_product or is_change or is_task or difference.verbs[0] in lex.PLACING_VERBS:
+            return True
+    return difference.has_like_verbs or (is_product and difference.shared >= 2)
 
 
 def _has_other_agent(difference: Difference, is_change: bool) -> bool:
@@ -109,7 +114,10 @@ def _has_other_agent(difference: Difference, is_change: bool) -> bool:
 def _fills_the_same_place(difference: Difference, is_change: bool, is_exclusive: bool) -> bool:
     """Return whether two clauses differ in one phrase only, where just one value fits."""
     old, new = difference.old, difference.new
-    if not difference.shared or new.own_subject:
+    shared = [word for word in (*old.shared, *new.shared) if word.part != VERB]
+    is_command = not old.clause.subject and not new.clause.subject
+    names_topic = (w.after in ("for", "as") if is_command else w.part == SUBJECT for w in shared)
+    if not any(names_topic) or new.own_subject:
         return False
     if old.own_subject and not (is_change and old.qualifiers(old.own_subject)):
         return False
@@ -122,8 +130,11 @@ def _fills_the_same_place(difference: Difference, is_change: bool, is_exclusive:
         is_move = bool(place) and {verb or "live", new.clause.verb} <= lex.PLACING_VERBS
         if is_change and not new.verbs and not new.clause.is_open and not _is_open(old):
             return are_names or is_move
-        return is_move and are_names and place == after[0].after
-    if place != after[0].after or (new.clause.is_open and not is_exclusive):
+        return is_move and place == after[0].after
+    is_same_place = place == after[0].after or {place, after[0].after} <= set(_AGENTS)
+    if not (is_same_place or (is_change and verb in lex.LIGHT_VERBS and after[0].is_name)):
+        return False
+    if new.clause.is_open and not is_exclusive:
         return False
     if not verb and not place:
         return _are_rival_complements(difference, before, after, is_change)
@@ -141,6 +152,8 @@ def _may_be_rivals(before: list[Word], after: list[Word], is_change: bool) -> bo
     if not (0 < len(before) <= _LONGEST_VALUE and 0 < len(after) <= _LONGEST_VALUE):
         return False
     if any(word.after in lex.CONDITIONS or word.stem in lex.SETTINGS for word in (*before, *after)):
+        return False
+    if after[0].text.lower() in lex.LANGUAGES and not is_change:
         return False
     if any(word.after == "for" for word in (after if is_change else before + after)):
         return False

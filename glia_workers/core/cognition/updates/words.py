@@ -7,9 +7,8 @@ from itertools import pairwise
 
 from glia_workers.core.cognition.claims import lexicon as claims
 from glia_workers.core.cognition.claims import quantities
+from glia_workers.core.cognition.updates import grammar, rivals
 from glia_workers.core.cognition.updates import lexicon as lex
-from glia_workers.core.cognition.updates import rivals
-from glia_workers.core.hdm.english import BASE_FORMS
 
 # The parts of a clause. A lead comes before the subject, as in "On Windows, …".
 LEAD, SUBJECT, VERB, REST = "lead", "subject", "verb", "rest"
@@ -19,21 +18,8 @@ _TOKEN = re.compile(
     r"[%/+#]*|[,=]"
 )
 _VERSION = re.compile(r"v?\d{1,9}(?:\.\d{1,9})*(?:\.x)?\+?")
-_FUNCTION_WORDS = (
-    lex.AUXILIARIES
-    | lex.NEGATIONS
-    | lex.PRONOUNS
-    | lex.DETERMINERS
-    | lex.PREPOSITIONS
-    | lex.ADVERBS
-    | lex.CONJUNCTIONS
-    | {",", "=", "me", "nowadays"}
-)
-_BEFORE_A_VERB = lex.AUXILIARIES | {"not", "never", "now", "always", "only", "still", "also", "="}
 _LIMITS = ("max", "maximum", "min", "minimum")
 _ONWARDS = frozenset(["newer", "later", "higher", "up", "above", "more"])
-_PARTICIPLES = frozenset(["set", "run", "put", "cut", "split", "read", "rebuilt", "rewritten"])
-_OPENERS = lex.DETERMINERS | lex.PRONOUNS
 
 
 @dataclass(slots=True, eq=False)
@@ -59,8 +45,8 @@ def split(text: str) -> list[str]:
 def read(written: list[str], *, has_verb: bool = True) -> list[Word]:
     """Return the words of a clause that carry meaning. Without `has_verb` it is a noun phrase."""
     lowered = [word.lower() for word in written]
-    start, verb = _subject(written, lowered) if has_verb else (0, -1)
-    main = _main_verb(written, verb) if verb >= 0 else -1
+    start, verb = grammar.subject(written, lowered) if has_verb else (0, -1)
+    main = grammar.main_verb(written, verb) if verb >= 0 else -1
     amounts = _amounts(written, lowered)
     found: list[Word] = []
     after, phrase, skip_to = "", 0, 0
@@ -74,12 +60,12 @@ def read(written: list[str], *, has_verb: bool = True) -> list[Word]:
             kind = amount.sort if amount.sort.startswith("#") else f"#{amount.sort}"
             words = [Word(f"{kind} {amount.value}", text, False, kind, amount.value)]
             words[0].bound = _bound(lowered, amount)
-        elif (low in _FUNCTION_WORDS or (low in lex.BOUNDS and low not in _LIMITS)) and not (
+        elif (low in lex.FUNCTION_WORDS or (low in lex.BOUNDS and low not in _LIMITS)) and not (
             at and written[at].isupper() and len(low) > 1
         ):
             phrase += 1
             if low in lex.PREPOSITIONS and (after not in lex.CONDITIONS):
-                after = "with" if low == "using" else low
+                after = "with" if low in ("using", "via") else low
             continue
         else:
             words = [Word(*each) for each in _parts(written[at], at == 0 and has_verb)]
@@ -99,7 +85,7 @@ def _parts(written: str, is_first: bool) -> tuple[tuple[str, str, bool, str], ..
     if not kind and written == text and "-" in text.strip("-"):
         parts = text.split("-")
         if text[1:] == low[1:] and all(part.isalpha() and len(part) > 1 for part in parts):
-            meant = [part for part in parts if part.lower() not in _FUNCTION_WORDS]
+            meant = [part for part in parts if part.lower() not in lex.FUNCTION_WORDS]
             return tuple(each for part in meant for each in _parts(part, is_first))
     has_capital = text[1:] != low[1:] or (text != low and not is_first)
     is_name = bool(kind) or has_capital or written != text or not text.replace("-", "").isalpha()
@@ -117,10 +103,8 @@ def _amounts(written: list[str], lowered: list[str]) -> dict[int, quantities.Qua
     for at, (before, word) in enumerate(pairwise(written), 1):
         is_bare = at not in found or found[at].sort == "#"
         if is_bare and _VERSION.fullmatch(word):
-            is_product = before not in _FUNCTION_WORDS and (
-                before.lower() == "version"
-                or (before != before.lower() and at > 1 and "_" not in before)
-            )
+            is_name = before != before.lower() and at > 1 and "_" not in before
+            is_product = is_name or "version" in lowered[:at]
             if is_product or rivals.kind_of(before) or at not in found:
                 parts = tuple(re.findall(r"\d+", word))
                 found[at] = quantities.Quantity(at, at + 1, "#version", parts)
@@ -140,114 +124,11 @@ def _bound(lowered: list[str], amount: quantities.Quantity) -> str:
     return next((stem for word in before if (stem := lex.stem(word)) in ("max", "min")), "")
 
 
-def _subject(written: list[str], lowered: list[str]) -> tuple[int, int]:
-    """Return where a clause's subject starts and where its verb does, or -1 if it has none.
-
-    The two are equal in a command, and in a note that leaves out "we".
-    """
-    start = 0
-    if lowered and lowered[0] in lex.PREPOSITIONS | {"since"}:  # "On Windows, the player…"
-        ends = [at + 1 for at, word in enumerate(lowered) if word == ","]
-        ends += [at for at, word in enumerate(lowered) if at > 1 and word in _OPENERS]
-        start = ends[0] if ends else min(2, len(lowered))
-    if start >= len(lowered):
-        return 0, -1
-    if _is_command(written[start:], lowered[start:]):
-        return start, start
-    guess = -1
-    for at in range(start + 1, len(lowered)):
-        word, before = lowered[at], lowered[at - 1]
-        if word in lex.CONDITIONS or word in ("that", "which", "who"):
-            if guess >= 0:
-                break
-        elif (
-            (word in _BEFORE_A_VERB and at + 1 < len(lowered))
-            or _is_passive_get(lowered, at)
-            or (before in lex.PRONOUNS and word not in _FUNCTION_WORDS)
-        ):
-            # In "the job fails and is retried", the guess is right; in "test runs are slow", wrong.
-            is_sure = guess >= 0 and not _FUNCTION_WORDS.isdisjoint(lowered[guess:at])
-            return start, guess if is_sure and lowered[guess + 1] not in ("of", "for") else at
-        elif _may_be_verb(written, lowered, at) and (
-            guess < 0 or (guess == at - 1 and lex.stem(word) in lex.VERBS and word[-1] != "s")
-        ):
-            guess = at
-    return start, guess
-
-
-def _is_passive_get(lowered: list[str], at: int) -> bool:
-    """Return whether a word is "get" before a participle, where it means "is"."""
-    return lowered[at] in ("get", "gets") and _is_participle("".join(lowered[at + 1 : at + 2]))
-
-
-def _is_participle(word: str) -> bool:
-    return word.endswith(("ed", "ing")) or word in BASE_FORMS or word in _PARTICIPLES
-
-
-def _is_command(written: list[str], lowered: list[str]) -> bool:
-    """Return whether a clause starts with its verb."""
-    first, second = lowered[0], "".join(lowered[1:2])
-    if first in ("always", "never", "do", "please", "only", "now"):
-        return first != "only" or lex.stem(second) in lex.VERBS
-    if first in _FUNCTION_WORDS or not first.isalpha() or first.endswith("ing"):
-        return False
-    if first in lex.CHANGE_WORDS or first in ("use", "prefer"):
-        return True
-    if first.endswith("s") or second in lex.AUXILIARIES:
-        return False
-    if second in lex.DETERMINERS:
-        return True
-    has_object = written[1:] and (written[1] != second or second[0] == "`")
-    is_alone = not any(
-        word in lex.AUXILIARIES
-        or (lex.stem(word) in lex.VERBS and _may_be_verb(written, lowered, at))
-        for at, word in enumerate(lowered[2:], 2)
-    )
-    return lex.stem(first) in lex.VERBS and (bool(has_object) or is_alone)
-
-
-def _may_be_verb(written: list[str], lowered: list[str], at: int) -> bool:
-    """Return whether a word can be the verb of the words before it, by its form and neighbours."""
-    word, before = lowered[at], lowered[at - 1]
-    if word in _FUNCTION_WORDS or before in _FUNCTION_WORDS or word != written[at]:
-        return False
-    if not word.isalpha() or word.endswith("ing"):
-        return False
-    following = "".join(written[at + 1 : at + 2])
-    is_plain = following.isalpha() and following.islower() and not following.endswith("ly")
-    ends_phrase = following in _FUNCTION_WORDS or not is_plain
-    if word.endswith("ed") or word in BASE_FORMS:
-        return ends_phrase or word in lex.CHANGE_WORDS
-    agrees = _is_plural(word) != _is_plural(before) or (
-        _is_plural(word) and before != written[at - 1]
-    )
-    return agrees and (lex.stem(word) in lex.VERBS or (ends_phrase and following not in ("of", "")))
-
-
-def _is_plural(word: str) -> bool:
-    return word.endswith("s") and not word.endswith(("ss", "us", "is"))
-
-
-def _main_verb(written: list[str], first: int) -> int:
-    """Return the position of the verb that follows any auxiliaries, or -1 for "is" and "has"."""
-    last = ""
-    for at in range(first, len(written)):
-        word = written[at] if at else written[at].lower()
-        if word in lex.AUXILIARIES or word == "=":
-            last = word
-        elif _is_passive_get(written, at):
-            last = "is"
-        elif word not in lex.ADVERBS and word not in lex.NEGATIONS:
-            if word in _FUNCTION_WORDS or not (word.isalpha() and word.islower()):
-                return -1
-            needs_participle = last in lex.BE or last in ("has", "have", "had", "=")
-            return at if _is_participle(word) or not needs_participle else -1
-    return -1
-
-
 def opposite(word: Word) -> str | None:
     """Return the stem of the word that a word denies, as "disabled" denies "enabled"."""
     text = word.text.lower()
     prefixed = re.fullmatch(r"un(?!der|i)(\w{3,}(?:ed|ble))", text)
+    if word.part == VERB and text == "paid":  # which is then not the opposite of "free"
+        return None
     denied = claims.OPPOSITES.get(text) or (prefixed and prefixed[1])
     return lex.stem(denied) if denied else None

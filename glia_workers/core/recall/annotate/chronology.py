@@ -8,7 +8,7 @@ from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.text import times
 
 # The brain file has no dates. Facts that merges brought within this time have no known order.
-ONE_MERGE_SECONDS = 60
+_ONE_MERGE_SECONDS = 60
 
 
 class Said(NamedTuple):
@@ -35,7 +35,7 @@ class Said(NamedTuple):
 
     def came_with(self, other: "Said") -> bool:
         """Return whether two facts arrived together from teammates, in no known order."""
-        is_close = abs(self.date - other.date) < ONE_MERGE_SECONDS
+        is_close = abs(self.date - other.date) < _ONE_MERGE_SECONDS
         return self.is_undated_copy and other.is_undated_copy and is_close
 
 

@@ -20,10 +20,11 @@ _MOST_CHARACTERS, _MOST_TERMS = 600, 20  # of a text: its start says what it is 
 # Of a term that more facts have, only the latest count. That bounds the cost of a look-up, and so
 # common a term says little.
 _MOST_HOLDERS = 2000
-_MOST_CACHED = 20_000  # terms
+_MOST_CACHED_TERMS, _MOST_CACHED_TEXTS = 10_000, 2000
 _FEW_TERMS = 3  # a text this short may share nothing with its update but a product's kind
 # The least share of a fact that is similar, that may end something, update, or reword.
-_SIMILAR, _ENDING, _UPDATE, _REWORDING = 0.12, 0.25, 0.25, 0.5
+_SIMILAR, _ENDING, _UPDATE, _REWORDING = 0.1, 0.25, 0.15, 0.5
+_UPDATE_PER_TERM = 0.04
 _MOST_SIMILAR = 5  # more than are shown, since the one that is updated may not be the first
 _MOST_COMPARED = 3  # of the most alike, and as many of those that may end something
 _SHORT, _LONG = 12, 60  # words
@@ -34,7 +35,8 @@ _EPISODE = 0.5  # the factor for an episode, since a lasting fact does not repla
 _ENDING_TERMS = frozenset(
     tokens.terms(
         "switched moved migrated replaced renamed instead rather longer stopped dropped removed "
-        "deleted deprecated retired gone history abolished discontinued decommissioned ditched"
+        "deleted deprecated retired gone history abolished discontinued decommissioned ditched "
+        "rewrote rewritten rewriting now"
     )
 )
 
@@ -48,6 +50,7 @@ class Lookalikes:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus: Corpus = proxy(corpus)
         self._terms: dict[str, tuple[Positions, float]] = {}
+        self._updates: dict[str, list[int]] = {}
 
     def similar(self, text: str, *, prefers_lasting: bool) -> list[int]:
         """Return the glyph rows of the facts most like a text, best first, but no working one."""
@@ -68,9 +71,17 @@ class Lookalikes:
 
     def updates(self, text: str) -> list[int]:
         """Return the glyph rows of the few lasting facts that may update or reword a text."""
-        terms = meaningful_terms(text)
+        if (found := self._updates.get(text)) is None:
+            if len(self._updates) >= _MOST_CACHED_TEXTS:
+                self._updates.clear()
+            found = self._updates[text] = self._find_updates(meaningful_terms(text))
+        return found
+
+    def _find_updates(self, terms: list[str]) -> list[int]:
         shared, total = self._shared(terms)
-        alike = self._alike(shared, total, len(terms), _UPDATE)
+        # The changed value is a smaller part of a longer text.
+        share = min(max(_UPDATE, len(terms) * _UPDATE_PER_TERM), _REWORDING)
+        alike = self._alike(shared, total, len(terms), share)
         endings, length, least = self._endings
         weights = shared[endings]
         (found,) = (weights > np.minimum(least, _ENDING * total)).nonzero()
@@ -126,7 +137,7 @@ class Lookalikes:
     def _holders(self, term: str) -> tuple[Positions, float]:
         """Return the positions of the live facts that have a term, and the term's weight."""
         if (found := self._terms.get(term)) is None:
-            if len(self._terms) >= _MOST_CACHED:
+            if len(self._terms) >= _MOST_CACHED_TERMS:
                 self._terms.clear()
             holders = self._corpus.postings(term).positions
             weight = math.log(1 + self._corpus.size / max(len(holders), 1))

@@ -20,7 +20,8 @@ from glia_workers.core.store.code_index.store import IndexSnapshot
 LEADING = 3  # how many of the first facts are compared with each other, which takes time
 # A newer fact on the same subject goes before an older one if it has this share of its score. So a
 # query in the older fact's own words still finds that one first, unless there is a sign of change.
-_NEAR_TIE = {Verdict.SAME_SUBJECT: 0.6, Verdict.MAY_UPDATE: 0.25}
+_NEAR_TIE = {Verdict.SAME_SUBJECT: 0.5, Verdict.MAY_UPDATE: 0.25}
+_LEAST_SHARED = 0.2  # of the terms of the shorter, for two facts to be worth comparing
 
 
 class NewerFirst:
@@ -46,17 +47,17 @@ class NewerFirst:
         placed: list[Hit] = []
         seen = set()
 
-        def place(hit: Hit, score: float) -> None:
+        def place(hit: Hit, score: float, *, is_lifted: bool = False) -> None:
             seen.add(_key(hit))
             # The bound keeps a long chain of successors from being followed to its end.
             if len(seen) < 2 * len(hits) + 8:
                 newer = self._later_record(hit, hits) or self._later_fact(hit, hits)
-                if not newer and any(hit is each for each in leading):
+                if not newer and not is_lifted and any(hit is each for each in leading):
                     newer = self._follower(
                         hit, [each for each in leading if _key(each) not in seen]
                     )
                 if newer and _key(newer) not in seen:
-                    place(newer, score)
+                    place(newer, score, is_lifted=True)
             placed.append(hit if hit.score == score else _lifted(hit, score))
 
         for hit in hits:
@@ -141,8 +142,9 @@ class NewerFirst:
 
 def _follows(newer: Hit, older: Hit, updates: Updates) -> bool:
     """Return whether one hit is on the subject of another, nearly as good, and said after it."""
-    terms = [set(meaningful_terms(hit.content)) for hit in (older, newer)]
-    if 5 * len(terms[0] & terms[1]) < min(map(len, terms)) or newer.id in older.conflicts:
+    ours, theirs = (meaningful_terms(hit.content) for hit in (older, newer))
+    is_alike = len({*ours} & {*theirs}) >= _LEAST_SHARED * min(len(ours), len(theirs))
+    if not (is_alike or ours[0] == theirs[0]) or newer.id in older.conflicts:
         return False
     old, new = (updates.conflicts.standing(hit.id) for hit in (older, newer))
     if not old or not new or not updates.are_comparable(old.fact, new.fact):
@@ -156,8 +158,8 @@ def _follows(newer: Hit, older: Hit, updates: Updates) -> bool:
         return False
     # What people have said of the two counts for more than a guess with no sign of change.
     used = updates.store.cognition.usage([older.id, newer.id])
-    ours, theirs = (used.get(hit.id, Usage()).trust for hit in (older, newer))
-    return theirs >= (ours if verdict == Verdict.SAME_SUBJECT else min(ours, 0))
+    old_trust, new_trust = (used.get(hit.id, Usage()).trust for hit in (older, newer))
+    return new_trust >= (old_trust if verdict == Verdict.SAME_SUBJECT else min(old_trust, 0))
 
 
 def _key(hit: Hit) -> tuple[str, str, str]:

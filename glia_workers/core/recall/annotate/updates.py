@@ -20,7 +20,6 @@ from glia_workers.core.recall.annotate.conflicts import Conflicts
 from glia_workers.core.recall.annotate.decisions import ImportedRecords
 from glia_workers.core.store.facts import wordings
 from glia_workers.core.store.facts.snapshot import FactSnapshot
-from glia_workers.core.text import times
 
 LASTING = ("semantic", "procedural")  # episodes are history, and never replace each other
 
@@ -65,17 +64,15 @@ class Updates:
 
     def status(self, fact: Fact) -> tuple[dict[str, object], Doubt | None]:
         """Return a fact's fields that tell what has taken its place, and the doubt from that."""
-        if fact.superseded_by:
-            successor = self.conflicts.successor(fact)
-            if successor == fact.id:
-                return {"outdated": True, "superseded_by": None}, Doubt(
-                    1.0, "it was marked outdated"
-                )
-            if successor:
-                return {"outdated": True}, Doubt(1.0, f"it was replaced by {successor}")
+        successor = self.conflicts.successor(fact)
+        if successor == fact.id:
+            return {"outdated": True, "superseded_by": None}, Doubt(1.0, "it was marked outdated")
+        if successor:
+            return {"outdated": True}, Doubt(1.0, f"it was replaced by {successor}")
+        fields: dict[str, object] = {"superseded_by": None} if fact.superseded_by else {}
         if update := self.of(fact):
-            return {"superseded_by": None, "updated_by": update.newer.id}, update.doubt
-        return {"superseded_by": None} if fact.superseded_by else {}, self.records.doubt(fact)
+            return {**fields, "updated_by": update.newer.id}, update.doubt
+        return fields, self.records.doubt(fact)
 
     def said(self, fact: Fact) -> chronology.Said:
         """Return when a fact was said."""
@@ -93,17 +90,23 @@ class Updates:
             return False
         return not self.conflicts.is_settled(frozenset((one.id, other.id)))
 
-    def _alike(self, fact: Fact) -> list[wordings.Wording]:
-        """Return the few other lasting facts that have enough in common to update or repeat one."""
+    def _later_texts(self, fact: Fact) -> list[wordings.Wording]:
+        """Return the few lasting facts that are like this one, and may have been said after it."""
         rows = self.lookalikes.updates(fact.content) if len(fact.content) <= LONGEST_TEXT else []
         texts = wordings.of_glyphs(self.store.connection, rows) if len(rows) > 1 else []
-        return [each for each in texts if each.id != fact.id]
+        own = next((each for each in texts if each.id == fact.id), None)
+        since = own.first_stamp if own and not own.is_dated_otherwise else 0
+        return [
+            each
+            for each in texts
+            if each is not own and (each.stamp > since or each.is_dated_otherwise)
+        ]
 
     def _newest_update(self, fact: Fact) -> Update | None:
         verdicts = {
             other.id: compare(fact.content, other.content)
-            for other in self._alike(fact)
-            if may_update_or_repeat(fact.content, other.content) and _may_be_newer(other, fact)
+            for other in self._later_texts(fact)
+            if may_update_or_repeat(fact.content, other.content)
         }
         groups = [g for g in self.conflicts.of(fact.id) if g.kind in ("value", "negation")]
         rivals = {id for group in groups for id in group.ids} - {fact.id}
@@ -134,9 +137,3 @@ class Updates:
     @staticmethod
     def _is_source(one: Fact, other: Fact) -> bool:
         return one.distilled_from == other.id or other.distilled_from == one.id
-
-
-def _may_be_newer(other: wordings.Wording, fact: Fact) -> bool:
-    """Return whether a text may have been said after a fact, without reading their histories."""
-    latest = other.stamp // 10**6 + chronology.ONE_MERGE_SECONDS
-    return bool(fact.at or other.at) or latest >= times.seconds(fact.learned_at)

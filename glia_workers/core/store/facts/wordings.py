@@ -17,8 +17,9 @@ class Wording(NamedTuple):
     glyph: int  # the row of its glyph
     id: str
     content: str
+    first_stamp: int
     stamp: int  # of its last write
-    at: str | None
+    is_dated_otherwise: bool  # it has a date of its own, or may have come from the brain file
 
 
 class Origin(NamedTuple):
@@ -32,8 +33,8 @@ class Origin(NamedTuple):
 def of_glyphs(connection: apsw.Connection, rows: Sequence[int]) -> list[Wording]:
     """Return the texts of the facts with these glyphs, in no particular order."""
     query = (
-        "SELECT g.row, f.id, content, stamp, record ->> 'at' FROM glyphs g"
-        f" JOIN facts f ON f.row = g.owner WHERE g.row {IN_LIST}"
+        "SELECT g.row, f.id, content, first_stamp, stamp, published OR record ->> 'at' NOT NULL"
+        f" FROM glyphs g JOIN facts f ON f.row = g.owner WHERE g.row {IN_LIST}"
     )
     return [Wording(*row) for row in fetch(connection, query, (json.dumps(rows),))] if rows else []
 

@@ -34,6 +34,17 @@ class Groups(NamedTuple):
     alive: int  # how many groups have a live glyph
 
 
+class _Pending(NamedTuple):
+    """The pending glyphs in order of row, with the data of them all joined."""
+
+    rows: tuple[int, ...] = ()
+    traits: bytes = b""
+    counts: bytes = b""
+    keys: bytes = b""
+    low_bits: bytes = b""  # of each key, which are quicker to scan
+    ends: bytes = b""  # where each glyph's keys end
+
+
 @dataclass(slots=True)
 class Reusable:
     """The parts of a corpus that stay valid from one revision to the next, within an epoch."""
@@ -41,6 +52,7 @@ class Reusable:
     sealed: Sealed | None = None
     # The traits, counts and keys of each pending glyph, by its row.
     pending: dict[int, tuple[bytes, bytes, bytes]] = field(default_factory=dict)
+    joined: _Pending = field(default_factory=_Pending)
 
 
 class Corpus:
@@ -56,15 +68,13 @@ class Corpus:
         rows = [segment for segment, _ in liveness]
         if reusable.sealed is None or reusable.sealed.rows != rows:
             reusable.sealed = Sealed(connection, rows, reusable.sealed)
-        _refresh_pending(connection, reusable)
+        pending = reusable.joined = _refresh_pending(connection, reusable)
         self._sealed = reusable.sealed
-        pending = reusable.pending.values()
-        traits, counts, keys = ([row[n] for row in pending] for n in range(3))
-        self._pending_traits = np.frombuffer(b"".join(traits), TRAITS)
-        self._pending_keys = np.frombuffer(b"".join(keys), "<u8")
-        self._pending_low_bits = self._pending_keys.astype(np.uint16)  # quicker to scan than keys
-        self._pending_counts = np.frombuffer(b"".join(counts), np.uint8)
-        self._pending_ends = np.cumsum(list(map(len, counts)))
+        self._pending_traits = np.frombuffer(pending.traits, TRAITS)
+        self._pending_keys = np.frombuffer(pending.keys, "<u8")
+        self._pending_low_bits = np.frombuffer(pending.low_bits, np.uint16)
+        self._pending_counts = np.frombuffer(pending.counts, np.uint8)
+        self._pending_ends = np.frombuffer(pending.ends, np.int64)
         self._pending_start = len(self._sealed.traits["glyph"])
 
         self.glyph: NDArray[np.int64] = self._column("glyph")
@@ -167,11 +177,28 @@ class Corpus:
         return positions, self._pending_counts[found]
 
 
-def _refresh_pending(connection: apsw.Connection, reusable: Reusable) -> None:
-    """Bring the cached pending rows up to date, reading only those that are new."""
-    glyphs = json.loads(connection.execute("SELECT json_group_array(glyph) FROM pending").get)
-    known = reusable.pending
-    new = json.dumps([glyph for glyph in glyphs if glyph not in known])
+def _refresh_pending(connection: apsw.Connection, reusable: Reusable) -> _Pending:
+    """Bring the cached pending rows up to date, reading only those that are new, and join them.
+
+    If rows were only added, as by a learn, they are appended to what was joined before.
+    """
+    found = connection.execute("SELECT json_group_array(glyph) FROM pending").get
+    glyphs, known, joined = tuple(sorted(json.loads(found))), reusable.pending, reusable.joined
+    if glyphs[: len(joined.rows)] != joined.rows:
+        known, joined = {row: known[row] for row in glyphs if row in known}, _Pending()
+    added = glyphs[len(joined.rows) :]
+    new = json.dumps([glyph for glyph in added if glyph not in known])
     query = f"SELECT glyph, traits, counts, keys FROM pending WHERE glyph {IN_LIST}"
     known |= {row[0]: row[1:] for row in fetch(connection, query, (new,))}
-    reusable.pending = {glyph: known[glyph] for glyph in sorted(glyphs)}
+    reusable.pending = known
+    traits, counts, keys = ([known[glyph][n] for glyph in added] for n in range(3))
+    ends = np.cumsum(list(map(len, counts)), dtype=np.int64) + len(joined.counts)
+    new_keys = b"".join(keys)
+    return _Pending(
+        glyphs,
+        b"".join([joined.traits, *traits]),
+        b"".join([joined.counts, *counts]),
+        joined.keys + new_keys,
+        joined.low_bits + np.frombuffer(new_keys, "<u8").astype(np.uint16).tobytes(),
+        joined.ends + ends.tobytes(),
+    )
