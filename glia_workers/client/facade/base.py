@@ -27,6 +27,9 @@ PathLike = str | os.PathLike[str]
 class Base:
     """An open memory. The read path is ready at once, and the write path opens on first use."""
 
+    # In an MCP server, the stamp at which it began. Its sessions end with its process.
+    _serving_since: int | None = None
+
     def __init__(
         self, project: Project, backup: PathLike | None = None, scope: str | None = None
     ) -> None:

@@ -30,11 +30,11 @@ class Delivering(Base):
         created.
         """
         self._merge_shared_facts()
-        if not self.exists:
+        if not (self.exists or self._stores.conversations.exists()):
             return Delivery()
         with self._read({"kind": "fact"}) as reader:
-            log, remarks = self._live.deliveries, partial(self._remarks_at_start, reader)
-            return deliver(occasion, reader, self.root, self._meaning, log, remarks)
+            remarks = partial(self._remarks_at_start, reader)
+            return deliver(occasion, reader, self._live, self._meaning, remarks)
 
     def deliveries(self, *, limit: int = 20) -> list[Delivered]:
         """Return what agents were last given unasked, and why, newest first."""

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from glia_workers.client.facade.base import Base, PathLike
-from glia_workers.core.errors import InputError
+from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.model.validation import draft
 from glia_workers.core.project.paths import require_scope
 from glia_workers.core.store.facts.records import Learned
@@ -75,6 +76,10 @@ class Learning(Base):
         fact, olds = replacing.checked(pipeline, fact, replaces, scope)
         wait = wait or distill or pipeline is self._global_pipeline  # which has no worker
         done = learn.learn(pipeline, fact, scope, wait=wait, if_revision=if_revision, replaces=olds)
+        if fact.layer == "working" and fact.session and scope == "project":
+            with suppress(GliaError):  # it only helps the hand-off
+                holder = os.getpid() if self._serving_since else 0
+                self._live.deliveries.note_session(fact.session, holder)
         if distill:
             notes += model_jobs.queue_distilling(pipeline, scope, done.id, fact.content)
         return replace(done, notes=[*done.notes, *notes])

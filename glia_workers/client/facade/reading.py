@@ -16,9 +16,11 @@ from glia_workers.core.recall.annotate import changed_files
 from glia_workers.core.recall.past.search import Past
 from glia_workers.core.recall.query.filters import FilterKeywords
 from glia_workers.core.recall.query.parser import is_blank
+from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.results import Hit, Recall, ShownPast, fact_hit
 from glia_workers.core.recall.search import Options, search
 from glia_workers.core.recall.views import listing
+from glia_workers.core.stores import BackupStores
 
 if TYPE_CHECKING:
     from glia_workers import results
@@ -76,8 +78,9 @@ class Reading(Base):
     ) -> results.Context:
         """Return text for a prompt, within `budget` tokens.
 
-        It holds the best hits for a query or, with no query, what to know when starting work.
-        `past` names the kinds of past that it may hold.
+        It holds the best hits for a query or, with no query, what to know when starting work,
+        and where the last conversation on this branch stopped, unless that is `session`. `past`
+        names the kinds of past that it may hold.
         """
         from glia_workers.core.recall.views import context
 
@@ -85,7 +88,8 @@ class Reading(Base):
             found = self.recall(query or "", limit=context.hits_for(budget), past=past, **filters)
             return replace(context.for_query(found.hits, budget, found.past), notes=found.notes)
         with self._read(filters) as reader:
-            packed = context.at_start(reader, budget)
+            handed = self._handoff(reader, budget, filters) if "conversation" in past else ""
+            packed = context.at_start(reader, budget, handed)
             unread = changed_files.note_on(reader.annotator.anchors)
         return replace(packed, notes=self._for_caller([*self.notes(), *unread]))
 
@@ -163,6 +167,20 @@ class Reading(Base):
         hits = [*found.hits, *found.past]
         answer = ask.answer(self._project, question, hits, filters.get("kind"))
         return replace(answer, notes=[*found.notes, *answer.notes])
+
+    def _handoff(self, reader: Reader, budget: int, filters: FilterKeywords) -> str:
+        """Return the hand-off for a start-up context, unless filters narrow that to some facts."""
+        from glia_workers.core.recall.delivery.handoff import outline
+
+        narrowing = [name for name, value in filters.items() if value and value != "project"]
+        if set(narrowing) - {"session"} or isinstance(self._stores, BackupStores):
+            return ""
+        # An MCP client does not say which conversation is asking, but its hooks have just run.
+        since, log = self._serving_since, self._stores.deliveries
+        asking = log.conversation_active_since(since) if since else ""
+        room = min(budget // 2, outline.MOST_IN_A_CONTEXT)
+        found = outline.handoff(self._stores, reader, asking, filters.get("session"), room)
+        return found.text if found else ""
 
     def _fact(self, id: str, scope: str | None) -> Fact:
         """Return the live fact with this id, or with an id that starts so."""

@@ -40,6 +40,8 @@ class LastRecall(NamedTuple):
 class _AgentMemory(Memory):
     """A memory whose notes keep their codes, so that a tool can choose among them."""
 
+    _serving_since = time.time_ns() // 1000
+
     def _for_caller(self, notes: Iterable[str]) -> list[str]:
         return list(notes)
 

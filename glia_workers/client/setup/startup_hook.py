@@ -46,7 +46,7 @@ def _context(event: Event, folder: Path | None) -> str:
     from glia_workers.client.memory import Memory  # most prompts need none of it
 
     with Memory(Project.find(folder, around=event.folder)) as memory:
-        found = memory.context(budget=_BUDGET)
+        found = memory.context(budget=_BUDGET, session=event.conversation or None)
     return "\n\n".join([_PREFACE, found.text, *found.notes]) if found.text else ""
 
 

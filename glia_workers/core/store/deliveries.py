@@ -37,7 +37,7 @@ SCHEMA = Schema(
         CREATE INDEX listeners_by_age ON listeners (stamp);
         CREATE TABLE given (
             listener TEXT NOT NULL,
-            wording TEXT NOT NULL,  -- a hash of the fact's scope, id and text
+            wording TEXT NOT NULL,  -- a hash of a fact's scope, id and text, or an aside's key
             doubtful INTEGER NOT NULL,
             PRIMARY KEY (listener, wording)
         ) WITHOUT ROWID;
@@ -53,6 +53,11 @@ SCHEMA = Schema(
             PRIMARY KEY (listener, checkout, path, edited)
         ) WITHOUT ROWID;
         CREATE INDEX touches_by_age ON touches (stamp);
+        CREATE TABLE sessions (  -- those on this machine that have had working facts
+            session TEXT PRIMARY KEY,
+            holder INTEGER NOT NULL,  -- the process with which it ends, or 0
+            stamp INTEGER NOT NULL
+        ) WITHOUT ROWID;
         CREATE TABLE deliveries (
             row INTEGER PRIMARY KEY,
             stamp INTEGER NOT NULL,
@@ -212,6 +217,25 @@ class DeliveryLog:
             at, facts = times.from_stamp(stamp), [Given(**fact) for fact in json.loads(listed)]
             found.append(Delivered(at, kind, client, conversation, agent, tokens, facts))
         return found
+
+    def conversation_active_since(self, stamp: int) -> str:
+        """Return the conversation that had the last occasion after a time, or ""."""
+        source = "listeners WHERE stamp > ? ORDER BY stamp DESC LIMIT 1"
+        found = self._read(lambda db: list(select(db, Listener, source, stamp)))
+        return str(json.loads(found[0].listener)[0]) if found else ""
+
+    def note_session(self, session: str, holder: int) -> None:
+        """Record that a session has working facts, and the process with which it ends, or 0."""
+        now = time.time_ns() // 1000
+        with self._mending(), self.database.write(patience=_PATIENCE) as connection:
+            connection.execute("DELETE FROM sessions WHERE stamp < ?", (now - _KEPT_FOR,))
+            connection.execute(
+                "INSERT OR REPLACE INTO sessions VALUES (?, ?, ?)", (session, holder, now)
+            )
+
+    def session_holders(self) -> dict[str, int]:
+        """Return what `note_session` has recorded."""
+        return dict(self._read(lambda db: fetch(db, "SELECT session, holder FROM sessions")) or ())
 
     def erase(self, ids: Sequence[str]) -> bool:
         """Remove the deliveries of these facts, and return whether there was a log."""

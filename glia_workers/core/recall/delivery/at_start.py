@@ -44,8 +44,8 @@ class Start(NamedTuple):
     remarks: list[str]
 
 
-def choose(reader: Reader, root: Path, remarks: list[str]) -> Start:
-    """Return the start-up context, which ends with these remarks.
+def choose(reader: Reader, root: Path, remarks: list[str], asides: list[str]) -> Start:
+    """Return the start-up context, which ends with these remarks and leaves room for `asides`.
 
     It does not depend on what a conversation was given, so a second start does not dig deeper.
     """
@@ -57,7 +57,7 @@ def choose(reader: Reader, root: Path, remarks: list[str]) -> Start:
     on_branch = _on_the_branch(reader, root) if stored else iter(())
     in_order = chain(pinned, islice(on_branch, _FOR_THE_BRANCH), standing, on_branch, plain)
 
-    room = _BUDGET - estimate_tokens(framing.framed(["", *remarks, _more(stored)]))
+    room = _BUDGET - estimate_tokens(framing.framed(["", *asides, *remarks, _more(stored)]))
     chosen = _fitting(offers(reader, _distinct(in_order)), room)
     more = [_more(stored - len(chosen))] if chosen and stored > len(chosen) else []
     return Start(chosen, [*remarks, *more])

@@ -3,15 +3,17 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from glia_workers.core.model.occasion import Occasion
-from glia_workers.core.recall.delivery import at_start, for_files, for_prompt, framing
+from glia_workers.core.recall.delivery import at_start, beside, for_files, for_prompt, framing
+from glia_workers.core.recall.delivery.aside import Aside
+from glia_workers.core.recall.delivery.handoff.outline import handoff
 from glia_workers.core.recall.delivery.offer import Offer, wording
 from glia_workers.core.recall.rank.embeddings import Meaning
 from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.views.context import estimate_tokens
-from glia_workers.core.store.deliveries import DeliveryLog, Entry, Given, Listener
+from glia_workers.core.store.deliveries import Entry, Given, Listener
+from glia_workers.core.stores import Stores
 
 MOST_TOKENS = 600  # of one delivery, with its frame
 _RECENT_FILES = 8  # how many of the files that a conversation touched last count for its prompt
@@ -38,15 +40,15 @@ class Delivery:
 def deliver(
     occasion: Occasion,
     reader: Reader,
-    root: Path,
+    stores: Stores,
     meaning: Meaning,
-    log: DeliveryLog,
     remarks_at_start: Callable[[], list[str]],
 ) -> Delivery:
     """Return what an occasion should be given, and record that it was.
 
     Facts are chosen with no lock. Only the check of what was given already holds the log's.
     """
+    root, log = stores.project.root, stores.deliveries
     touched = for_files.inside(root, occasion.touches)
     chosen: list[Offer] = []
     if occasion.kind == "prompt":
@@ -56,9 +58,10 @@ def deliver(
         is_edit = occasion.kind == "edit"
         chosen = for_files.choose(reader, touched, log.given(occasion), is_edit=is_edit)
     is_start = _is_due_a_start(occasion, log.listener(occasion))
-    start = (
-        at_start.choose(reader, root, remarks_at_start()) if is_start else at_start.Start([], [])
-    )
+    asides = _asides(occasion, reader, stores, is_start=is_start)
+    start = at_start.Start([], [])
+    if is_start:
+        start = at_start.choose(reader, root, remarks_at_start(), [each.text for each in asides])
 
     with log.entry(occasion) as entry:
         had_start = _start_after_any_compaction(occasion, entry)
@@ -68,14 +71,25 @@ def deliver(
             entry.note_occasion("owed" if is_start and had_start != "given" else had_start)
             return Delivery()
         entry.note_occasion("given" if is_start else had_start)
-        remarks = [] if had_start == "given" else start.remarks
-        packed, text = _pack([*chosen, *start.offers], entry.given(), remarks)
+        given = entry.given()
+        asides = [each for each in asides if not given.keys() >= set(each.keys)]
+        remarks = [each.text for each in asides] + ([] if had_start == "given" else start.remarks)
+        packed, text = _pack([*chosen, *start.offers], given, remarks)
         facts = [Given(offer.fact.id, offer.fact.scope, offer.why) for offer in packed]
         delivery = Delivery(text, estimate_tokens(text), facts)
         if text:
             wordings = {wording(offer.fact): offer.is_doubtful for offer in packed}
+            wordings |= {key: False for each in asides for key in each.keys}
             entry.note_delivery(facts, wordings, delivery.tokens)
     return delivery
+
+
+def _asides(occasion: Occasion, reader: Reader, stores: Stores, *, is_start: bool) -> list[Aside]:
+    """Return the hand-off at a conversation's start, and what other agents have just edited."""
+    has_handoff = is_start and not occasion.agent
+    handed = handoff(stores, reader, occasion.conversation) if has_handoff else None
+    others = beside.edits_of_others(stores, occasion, handed.keys if handed else ())
+    return [handed, *others[:1]] if handed else others
 
 
 def _is_due_a_start(occasion: Occasion, listener: Listener) -> bool:

@@ -75,13 +75,13 @@ def in_order_of_need(hits: Sequence[Hit]) -> list[Hit]:
     return [*present[:1], *past, *present[1:]]
 
 
-def at_start(reader: Reader, budget: int) -> Context:
-    """Pack the pinned facts, and then each layer's most important."""
+def at_start(reader: Reader, budget: int, handoff: str = "") -> Context:
+    """Pack the pinned facts, and then each layer's most important, after any hand-off."""
     layers = [_best_of_layer(reader, layer, most) for layer, most in _MOST_OF_A_LAYER.items()]
     in_turn = [hit for turn in zip_longest(*layers) for hit in turn if hit]
     hits = sorted(in_turn, key=lambda hit: not hit.pinned)
     unseen = sum(int(store.mask.sum()) for store in reader.searchable_facts) - len(hits)
-    return _pack(hits, budget, unseen)
+    return _pack(hits, budget, unseen, handoff and f"## Hand-off\n{handoff}")
 
 
 def _best_of_layer(reader: Reader, layer: str, most: int) -> list[Hit]:
@@ -122,14 +122,14 @@ def _without_first_lines(count: int, hit: Hit) -> Hit:
     return replace(hit, content=hit.content.split("\n", count)[-1], lines=[first + count, last])
 
 
-def _pack(hits: Sequence[Hit], budget: int, unseen: int = 0) -> Context:
+def _pack(hits: Sequence[Hit], budget: int, unseen: int = 0, preface: str = "") -> Context:
     """Take hits in order while they fit. Code may be cut at a line; a fact is whole or absent.
 
     `unseen` counts the facts that were left out before packing, for the footer.
     """
     if budget < SMALLEST_BUDGET:
         raise InputError(f"the budget must be at least {SMALLEST_BUDGET} tokens")
-    left = budget - estimate_tokens(f"\n\n{_footer(10**7)}")
+    left = budget - estimate_tokens(f"{preface}\n\n{_footer(10**7)}")
     sections: dict[str, list[tuple[Hit, str]]] = {layer: [] for layer in _SECTIONS}
     for hit in hits:
         if left < _SMALLEST_ENTRY:
@@ -150,7 +150,7 @@ def _pack(hits: Sequence[Hit], budget: int, unseen: int = 0) -> Context:
         for layer, section in sections.items()
         if section
     ]
-    text = "\n\n".join(filter(None, [*blocks, _footer(omitted) if omitted else ""]))
+    text = "\n\n".join(filter(None, [preface, *blocks, _footer(omitted) if omitted else ""]))
     return Context(text, estimate_tokens(text), ids, omitted)
 
 
