@@ -23,6 +23,7 @@ def test_nothing_is_lost_or_doubled_under_every_fault():
     assert report["ok"], json.dumps(report, indent=1)
     assert report["kills"] >= 20
     assert report["acknowledged"] > 100
+    assert report["turns_acknowledged"] > 10
 
 
 def test_the_harness_reports_loss_when_leases_are_switched_off():

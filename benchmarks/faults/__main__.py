@@ -13,6 +13,7 @@ from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
+from benchmarks.faults import conversations
 from benchmarks.faults.injector import STEPS, Injector, environment
 from benchmarks.faults.oracle import audit, crashes, in_sqlite
 from benchmarks.faults.stage import USERS, Stage, until
@@ -27,6 +28,8 @@ def inject(injector: Injector, kills: int, only_kills: bool) -> None:
     others += [injector.delete_queue, injector.poison, injector.overflow]
     for step in STEPS:
         injector.kill_at("worker", step)
+    for step in conversations.STEPS:
+        injector.kill_in_conversation(step)
     injector.kill_child("watch")
     injector.kill_supervisor()
     rounds = max(kills // KILLS_PER_ROUND, 1)
@@ -57,7 +60,7 @@ def run(options: argparse.Namespace, scratch: Path, disk: Path) -> dict[str, obj
     started, traps = time.monotonic(), scratch / "traps"
     traps.mkdir()
     extra = environment(traps, leases=not options.no_leases)
-    users, workers = (("writer",), 1) if options.only_step else (USERS, 2)
+    users, workers = (("writer",), 1) if options.only_step else ((*USERS, "talker"), 2)
     with closing(Stage(disk, scratch, options.seed, extra, users, workers)) as stage:
         injector = Injector(stage, traps, options.seed, options.small_disk and disk)
         until(stage.is_up, 60)
@@ -75,14 +78,23 @@ def run(options: argparse.Namespace, scratch: Path, disk: Path) -> dict[str, obj
             injector.problems.append("a sound job failed for good")
         is_equal = matches_a_clean_rebuild(stage, scratch / "clean", 3 if options.no_leases else 30)
         found = audit(scratch, in_sqlite(stage.state / "store.db"), injector.only_queued)
+        talked = conversations.audit(
+            scratch, stage.state / "conversations.db", injector.only_queued
+        )
+        injector.problems += [
+            finding.detail
+            for finding in stage.memory.doctor(deep=True).findings
+            if "conversation" in finding.check and finding.level == "error"
+        ]
     injector.problems += crashes(scratch)
     return {
-        "ok": is_equal and not found.wrong and not injector.problems,
+        "ok": is_equal and not (found.wrong or talked.wrong or injector.problems),
         "seconds": round(time.monotonic() - started),
         "kills": injector.kills.total(),
         "killed": dict(sorted(injector.kills.items())),
         "faults": injector.faults,
         **asdict(found),
+        **asdict(talked),
         "failed_jobs_retried": failed,
         "index_equals_a_clean_rebuild": is_equal,
         "problems": injector.problems,

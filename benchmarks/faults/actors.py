@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from benchmarks.faults.conversations import talker
 from glia_workers import GliaError, Memory
 
 Record = Callable[..., None]
@@ -81,7 +82,7 @@ def main(role: str, root: str, records: str, name: str, seed: str) -> None:
         def record(**fields: object) -> None:
             file.write(json.dumps(fields).encode() + b"\n")
 
-        act = {"writer": writer, "reader": reader, "editor": editor}[role]
+        act = {"writer": writer, "reader": reader, "editor": editor, "talker": talker}[role]
         try:
             act(Path(root), name, random.Random(f"{seed} {name}"), record)
         except Exception as error:

@@ -13,6 +13,7 @@ from pathlib import Path
 import apsw
 import psutil
 
+from benchmarks.faults import conversations
 from benchmarks.faults.stage import Stage, is_alive, until
 from glia_workers.core.model.fact import Draft
 from glia_workers.tasks.jobs.kinds import KINDS
@@ -43,13 +44,16 @@ class Injector:
         self.kills: Counter[str] = Counter()
         self.faults: Counter[str] = Counter()
         self.problems: list[str] = []
-        self.only_queued: set[str] = set()  # texts that were in a queue file when it was deleted
+        self.only_queued: set[str] = set()  # texts and transcripts in a queue that was deleted
 
     def kill_something(self) -> None:
-        target = self.chance.choices(
-            ["worker step", "writer step", "worker", "watch", "supervisor"], [50, 10, 20, 14, 6]
-        )[0]
-        if target == "supervisor":
+        shares = {"worker step": 42, "writer step": 8, "worker": 18, "watch": 12, "supervisor": 5}
+        if any(role == "talker" for role, _ in self.stage.users):
+            shares["conversation step"] = 15
+        target = self.chance.choices(list(shares), list(shares.values()))[0]
+        if target == "conversation step":
+            self.kill_in_conversation(self.chance.choice(conversations.STEPS))
+        elif target == "supervisor":
             self.kill_supervisor()
         elif target == "worker step":
             self.kill_at("worker", self.chance.choice(STEPS))
@@ -57,6 +61,11 @@ class Injector:
             self.kill_at("writer", self.chance.choice(("enqueued", *STEPS[1:])))
         else:
             self.kill_child(target)
+
+    def kill_in_conversation(self, step: str) -> None:
+        """Whoever forgets runs that job itself, and workers run most of the reading."""
+        self.stage.revive_users()
+        self.kill_at("talker" if step == "forgetting" else "worker", step)
 
     def kill_child(self, command: str) -> None:
         time.sleep(self.chance.uniform(0, 0.6))
@@ -93,7 +102,9 @@ class Injector:
         self.faults["SIGSTOP past the lease"] += 1
 
     def hold_lock(self) -> None:
-        with self._locked(self.chance.choice(["store.db", "index.db", "queue.db"])):
+        names = ("store.db", "index.db", "queue.db", "conversations.db")
+        stored = [self.stage.state / name for name in names]
+        with self._locked(self.chance.choice([path.name for path in stored if path.exists()])):
             time.sleep(5)
         self.faults["foreign write lock"] += 1
 
@@ -125,6 +136,8 @@ class Injector:
         with self._locked("queue.db") as connection:
             for (payload,) in connection.execute("SELECT payload FROM jobs WHERE kind = 'learn'"):
                 self.only_queued.add(json.loads(payload)["fact"]["content"])
+            query = "SELECT key FROM jobs WHERE kind = 'read-transcript'"
+            self.only_queued.update(path for (path,) in connection.execute(query))
             for suffix in suffixes:
                 (self.stage.state / f"queue.db{suffix}").unlink()
         until((self.stage.state / "queue.db").exists, 20)

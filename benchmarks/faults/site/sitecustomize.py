@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-ROLE = next((role for role in ("worker", "writer") if role in sys.orig_argv), None)
+ROLE = next((role for role in ("worker", "writer", "talker") if role in sys.orig_argv), None)
 
 
 def spring(step: str) -> None:
@@ -39,6 +39,8 @@ def after(owner: object, name: str, action: Callable[..., object]) -> None:
 def install() -> None:
     from glia_workers.core.mutations import learn
     from glia_workers.core.store import base, glyphs
+    from glia_workers.core.store.conversations import writes
+    from glia_workers.core.store.conversations.store import ConversationStore
     from glia_workers.tasks.queue.ledger import Ledger
 
     def prepared(_: object, mutation: learn.Learn, __: object) -> None:
@@ -55,6 +57,9 @@ def install() -> None:
     after(learn.Learn, "prepare", lambda *_: spring("prepared"))
     after(glyphs, "write", lambda *_: spring("committing"))
     after(base.Store, "commit", lambda *_: spring("committed"))
+    after(writes, "add", lambda *_: spring("storing"))
+    after(ConversationStore, "commit", lambda *_: spring("stored"))
+    after(writes, "forget", lambda *_: spring("forgetting"))
     after(Ledger, "ack", lambda *_: spring("acked"))
     if os.environ.get("GLIA_DATABASE_URL"):
         from glia_workers.core.team.server import Server

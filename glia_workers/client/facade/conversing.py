@@ -12,6 +12,8 @@ from glia_workers.core.backup import archive
 from glia_workers.core.backup.shelf import MANUAL
 from glia_workers.core.errors import DamagedError, InputError, ProjectError
 from glia_workers.core.model.conversation import CLIENTS
+from glia_workers.core.model.occasion import Occasion
+from glia_workers.core.project import capture
 from glia_workers.core.recall.query.filters import FilterKeywords
 
 if TYPE_CHECKING:
@@ -49,7 +51,6 @@ class Conversing(Base):
         New ones arrive by the hook that `glia setup` installs, or with a scan. With `keep=False`
         no more are read, and those that are stored stay.
         """
-        from glia_workers.core.project import capture
         from glia_workers.tasks.conversations import reading_in
 
         if client not in CLIENTS:
@@ -58,6 +59,16 @@ class Conversing(Base):
             return reading_in.turn_on(self._pipeline, client, progress)
         capture.turn_off(self._live.project, client)
         return reading_in.ImportedConversations()
+
+    def end_turn(self, occasion: Occasion) -> None:
+        """Queue the reading of a conversation's new turns, if its client's are kept.
+
+        The job is run by a worker, or else by a short process that this starts.
+        """
+        if occasion.client in capture.clients(self._live.project):
+            from glia_workers.tasks.conversations import turn_end
+
+            turn_end.queue_reading(self._project, occasion)
 
     def forget_conversations(self, *ids: str, every: bool = False) -> results.Forgotten:
         """Erase conversations, or `every` one, here and in their backups. There is no undo.

@@ -33,6 +33,8 @@ def text_for(
     if is_answered_elsewhere(event) or not (occasion := occasion_of(event, call)):
         return ""
     with lend() as memory:
+        if memory and occasion.kind == "stop":
+            memory.end_turn(occasion)
         return memory.deliver(occasion).text if memory else ""
 
 

@@ -1,7 +1,8 @@
 """Conversations between a user and a coding agent. Times are in seconds since 1970."""
 
 import hashlib
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 USER, ASSISTANT = "user", "assistant"
@@ -48,8 +49,7 @@ class Edit(NamedTuple):
     at: int
 
 
-@dataclass(frozen=True, slots=True)
-class Message:
+class Message(NamedTuple):
     """A turn as it was read from a transcript: redacted, and not yet stored."""
 
     session: str
@@ -58,11 +58,11 @@ class Message:
     at: int
     slot: bytes  # names it within its conversation; a later message with this slot replaces it
     mark: bytes  # is the same in every copy of it, such as a forked conversation has
-    # Set if the mark comes from the words alone, so that it may match another's by chance.
+    # Set if the mark does not come from an id, so that it may match another's by chance.
     is_weak: bool = False
     has_own_time: bool = True  # unset if `at` would be different in a copy
     branch: str | None = None
-    files: list[str] = field(default_factory=list)
+    files: Sequence[str] = ()
 
 
 @dataclass(frozen=True, slots=True)

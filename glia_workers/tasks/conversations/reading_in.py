@@ -1,6 +1,7 @@
 """Having transcripts read in: those that the user names, and those of the opted-in clients."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -11,10 +12,16 @@ from glia_workers.tasks.facts.learn import Imported
 from glia_workers.tasks.jobs import conversations
 from glia_workers.tasks.jobs.conversations import FIND_TRANSCRIPTS, READ_TRANSCRIPT
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
+from glia_workers.tasks.process import children, presence
 from glia_workers.tasks.queue import capture_jobs
+from glia_workers.tasks.queue.job import Job
 
 if TYPE_CHECKING:
     from glia_workers.core.extract.transcripts.reading import Transcript
+
+_BYTES_FOR_A_HELPER = 150_000_000  # less is read before another process has started
+_MANY_TURNS = 200  # an import of so many is backed up at once, however large the store is
+_BACKUP_WAIT_SECONDS = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +52,11 @@ def import_transcripts(
     notes = [left] if other_notes else []
     if not wait:
         return ImportedConversations(queued=len(jobs), notes=notes)
-    pipeline.drain([READ_TRANSCRIPT.name], progress)
-    while queue != (queue := pipeline.ledger.clock()[0]):  # it was deleted, and the jobs with it
-        pipeline.queue.put(jobs)
+    with _helped(pipeline, jobs):
         pipeline.drain([READ_TRANSCRIPT.name], progress)
+        while queue != (queue := pipeline.ledger.clock()[0]):  # it was deleted, with the jobs
+            pipeline.queue.put(jobs)
+            pipeline.drain([READ_TRANSCRIPT.name], progress)
     ours = {job.uuid for job in jobs}
     failed = [job for job in pipeline.ledger.reports("failed") if job.id in ours]
     notes += [str(job.error) for job in failed]
@@ -58,6 +66,8 @@ def import_transcripts(
             notes.append(f"transcripts left out, as you forgot their conversations: {forgotten:,}")
         if lines := sum(snapshot.bookmark(each.source).unreadable for each in transcripts):
             notes.append(f"lines skipped, as they are damaged or too long: {lines:,}")
+    if turns >= _MANY_TURNS:
+        pipeline.auto_backup.take_of_conversations(0, _BACKUP_WAIT_SECONDS)
     if not (turns or failed or forgotten):
         notes.append(f"transcripts with nothing new: {len(jobs):,}")
     if days := pipeline.settings.conversation_days:
@@ -93,6 +103,20 @@ def catch_up(pipeline: Pipeline, progress: Progress | None = None) -> None:
     queue_search(pipeline)
     finish_queued(pipeline, progress)
     conversations.expire(pipeline.stores)
+
+
+@contextmanager
+def _helped(pipeline: Pipeline, jobs: Sequence[Job]) -> Iterator[None]:
+    """Have a second process work too, if there is enough to read. More would wait for the store."""
+    size = sum(job.weight for job in jobs) / capture_jobs.WEIGHT_A_BYTE
+    is_worthwhile = size > _BYTES_FOR_A_HELPER and len(jobs) > 1 and pipeline.settings.workers > 1
+    helpers = []
+    if is_worthwhile and all(p.role != "worker" for p in presence.running(pipeline.project)):
+        helpers.append(children.spawn(pipeline.project, "worker", quiet=True))
+    try:
+        yield
+    finally:
+        children.stop(helpers)
 
 
 def _mark(stores: Stores) -> int:

@@ -36,8 +36,7 @@ class AutoBackup:
             self._next_check = time.monotonic() + min(_CHECK_SECONDS, self._interval)
             for store in self._stores.existing_facts():
                 self._back_up(store, self._interval, patience=0)
-            with self._never_failing(self._stores.conversations):
-                self._stores.conversation_backups.take_if_due(self._interval, patience=0)
+            self.take_of_conversations(self._interval, patience=0)
 
     def take_on_exit(self) -> None:
         """Back up each small store that has changed, however new its last backup is."""
@@ -45,8 +44,12 @@ class AutoBackup:
             if size_of(store.path) <= SMALL_BYTES:
                 self._back_up(store, 0, patience=2)
         if size_of(self._stores.conversations.path) <= SMALL_BYTES:
-            with self._never_failing(self._stores.conversations):
-                self._stores.conversation_backups.take_if_due(0, patience=2)
+            self.take_of_conversations(0, patience=2)
+
+    def take_of_conversations(self, interval: float, patience: float) -> None:
+        """Back up the conversations if they have changed, and their last backup is so old."""
+        with self._never_failing(self._stores.conversations):
+            self._stores.conversation_backups.take_if_due(interval, patience)
 
     def _back_up(self, store: FactStore, interval: float, patience: float) -> None:
         """Back up one store if that is due."""

@@ -10,7 +10,7 @@ from glia_workers.tasks.queue.job import Job, Priority
 
 READ_TRANSCRIPT, FIND_TRANSCRIPTS = "read-transcript", "find-transcripts"
 # Most of a transcript is skipped, so a byte of it costs this share of a byte of code.
-_WEIGHT_A_BYTE = 1 / 200
+WEIGHT_A_BYTE = 1 / 60
 
 
 class TranscriptPayload(TypedDict):
@@ -50,7 +50,7 @@ def read_job(
     )
     priority = Priority.SAVE if is_live else Priority.ENRICH
     key = _text(f"{path}#{session}" if session else path)
-    return Job(READ_TRANSCRIPT, key, payload, priority, True, int(size * _WEIGHT_A_BYTE))
+    return Job(READ_TRANSCRIPT, key, payload, priority, True, int(size * WEIGHT_A_BYTE))
 
 
 def search_job(client: str, session: str | None = None, branch: str | None = None) -> Job:

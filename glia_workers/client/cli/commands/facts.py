@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from glia_workers.client.cli import options, output, reports
+from glia_workers.client.cli import conversations, options, output, reports
 from glia_workers.core.errors import InputError
 from glia_workers.core.exchange import fact_file
 from glia_workers.core.model.fact import LAYERS, split_anchor
@@ -135,22 +135,31 @@ def _read(file: Path) -> bytes:
 @options.no_wait
 @options.as_json
 def import_(file: str, scope: str | None, no_wait: bool, as_json: bool) -> None:
-    """Learn a file of facts, or a folder of notes; `-` is stdin.
+    """Learn a file of facts or a folder of notes, or read in transcripts.
 
     FILE is NDJSON, JSON, CSV, Markdown, GLIA's memory.db, or an export of mem0, mcp-memory-service
     or the MCP reference memory server. A fact needs only "content". If one is bad, none is
-    imported. Importing again changes nothing.
+    imported. Importing again changes nothing. `-` is stdin.
+
+    A transcript of Claude Code, Codex, Gemini CLI, Cursor, VS Code or OpenCode, or a folder of
+    them, is kept as private conversations, and gives no facts.
 
     \b
     Example:
       echo '{"content": "Deploys are on Tuesdays.", "tags": ["ops"]}' | glia import -
       glia import .cursor/rules
+      glia import ~/.codex/sessions/2026/03
     """
+    from glia_workers.tasks.conversations.reading_in import ImportedConversations
+
     source = fact_file.read_stream(sys.stdin.buffer, "stdin") if file == "-" else file
     with output.progress("Importing") as progress:
         done = options.memory().import_facts(
             source, scope=scope or "project", wait=not no_wait, progress=progress
         )
+    if isinstance(done, ImportedConversations):
+        conversations.report_import(done, as_json)
+        return
     summary = ", ".join(output.nonzero(asdict(done)))
     output.result(done, summary or "The file has no facts.", as_json)
     if done.failed:

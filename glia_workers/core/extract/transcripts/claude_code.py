@@ -8,7 +8,6 @@ from glia_workers.core.extract.transcripts.rows import Row, Said, State
 from glia_workers.core.model.conversation import SPEAKERS
 
 CLIENT = "claude-code"
-may_matter = rows.has_more_than_tool_output
 
 _NOT_SPOKEN = ("isMeta", "isCompactSummary", "isSidechain", "isApiErrorMessage")
 
@@ -28,28 +27,37 @@ def begin(path: Path) -> State:
     return State(CLIENT, path.name.partition(".")[0], is_subagent=path.parent.name == "subagents")
 
 
+def may_matter(line: bytes) -> bool:
+    head = line[: rows.HEAD_BYTES]
+    if b'"type":"progress"' in head or head.startswith(b'{"type":"file-history-snapshot"'):
+        return False
+    if b'"role":"assistant","content":[' in head:  # most only think, read or run a command
+        return b'"text"' in line or b'Edit"' in line or b'"Write"' in line
+    return not rows.is_only_tool_output(line)
+
+
 def read(row: Row, state: State) -> Iterator[Said]:
     message = row.get("message")
     if row.get("type") not in SPEAKERS or not isinstance(message, dict):
         return
     if any(map(row.get, _NOT_SPOKEN)) or message.get("model") == "<synthetic>":
         return
-    match row.get("origin"):
-        case {"kind": kind} if kind != "human":  # a finished task, or another agent
-            return
+    if isinstance(origin := row.get("origin"), dict) and origin.get("kind", "human") != "human":
+        return  # it is from a finished task, or another agent
     content = message.get("content")
-    # An editor's or a hook's context comes as a block of its own.
-    blocks = ([block] for block in content) if isinstance(content, list) else [content]
-    text = "\n\n".join(filter(injected.own_words, map(rows.words_of, blocks)))
-    files = edits.edited_in_blocks(content)
+    if isinstance(content, list) and len(content) > 1:  # one block may be all the client's own
+        content = [block for block in content if not _is_injected(rows.words_of([block]))]
+    text, files = rows.words_of(content), edits.edited_in_blocks(content)
     if not (text or files):
         return
     state.session = rows.text_or_none(row.get("sessionId")) or state.session
     state.folder = state.folder or rows.text_or_none(row.get("cwd"))
     branch = rows.text_or_none(row.get("gitBranch"))
     state.branch = None if branch == "HEAD" else branch
-    match row:
-        case {"forkedFrom": {"messageUuid": id}} | {"uuid": id}:
-            yield Said(row["type"], text, row.get("timestamp"), id, files)
-        case _:
-            yield Said(row["type"], text, row.get("timestamp"), None, files)
+    fork = row.get("forkedFrom")
+    id = fork.get("messageUuid") if isinstance(fork, dict) else None
+    yield Said(row["type"], text, row.get("timestamp"), id or row.get("uuid"), files)
+
+
+def _is_injected(text: str) -> bool:
+    return text == "Tool loaded." or bool(text and not injected.own_words(text))

@@ -8,7 +8,6 @@ from glia_workers.core.extract.transcripts.rows import Row, Said, State
 from glia_workers.core.model.conversation import USER
 
 CLIENT = "cursor"
-may_matter = rows.has_more_than_tool_output
 
 
 def recognises(row: Row) -> bool:
@@ -20,6 +19,10 @@ def recognises(row: Row) -> bool:
 
 def begin(path: Path) -> State:
     return State(CLIENT, path.name.partition(".")[0], is_subagent=path.parent.name == "subagents")
+
+
+def may_matter(line: bytes) -> bool:
+    return not rows.is_only_tool_output(line)
 
 
 def read(row: Row, state: State) -> Iterator[Said]:

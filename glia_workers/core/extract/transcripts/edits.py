@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 # Every client's tools that write, in lower case and without underscores.
@@ -70,6 +71,7 @@ class PathNamer:
         return path
 
 
+@lru_cache(maxsize=1024)
 def _normal(path: str) -> str:
     """Return a path with forward slashes and no `..`, whichever system it comes from."""
     if drive := _DRIVE.match(path):

@@ -40,7 +40,7 @@ def read(row: Row, state: State) -> Iterator[Said | Undone]:
         case {"type": "user"}:
             text = rows.words_of(row.get("displayContent") or row.get("content"))
             yield Said(USER, text, row.get("timestamp"), row.get("id"))
-        case {"type": "gemini"}:
+        case {"type": "gemini" | "model"}:
             text, files = rows.words_of(row.get("content")), _edited(row.get("toolCalls"))
             yield Said(ASSISTANT, text, row.get("timestamp"), row.get("id"), files)
         case {"sessionId": session}:

@@ -18,7 +18,7 @@ from glia_workers.core.system import file_stat
 
 # A longer line is skipped. Parsing takes several times its size, and words are never so many.
 LONGEST_LINE = 24 * 2**20
-_BUFFER = 2**18  # bytes
+_BUFFER = 2**16  # bytes
 _PROOF_BYTES = 256  # from each end of what was read, by which a rewritten file is told
 _START_BYTES = 4096  # which tell how a file is stored
 _ZSTD = b"\x28\xb5\x2f\xfd"

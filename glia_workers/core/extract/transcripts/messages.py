@@ -1,5 +1,6 @@
 """Turning what a row says into a message that may be stored: its own words, redacted."""
 
+import re
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -11,6 +12,7 @@ from glia_workers.core.text.redaction import redact
 
 # A longer message is a pasted log or file. Its start and its end have the writer's own words.
 LONGEST_MESSAGE = 100_000  # characters
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,40}[A-Za-z]")  # in output that was pasted from a terminal
 _LAST_SECOND = 2**33  # a later time is a mistake
 _MILLISECONDS_FROM = 10**11  # as seconds this would be in the year 5138
 
@@ -29,7 +31,7 @@ class Converter:
             return None
         if isinstance(said, Undone):
             return Rewind(state.session, digest(said.id))
-        text = _storable(own_words(said.text))
+        text = said.text and _storable(own_words(said.text))
         files = self._namer.names(said.files, state.folder) if said.files else []
         if not (text or files):
             return None
@@ -37,8 +39,8 @@ class Converter:
         state.at = own_time or state.at
         content = (said.speaker, text, *files)
         if said.id is None:
-            slot = mark = digest(state.trail, said.speaker, text, *_last_parts(files))
-            state.trail = mark.hex()
+            slot = digest(state.trail, said.speaker, text, *_last_parts(files))
+            state.trail, mark = slot.hex(), slot
         else:
             slot = digest(str(said.id))
             # OpenCode gives the messages of a fork new ids, and keeps their milliseconds.
@@ -50,7 +52,7 @@ class Converter:
             state.at or self._now,
             slot,
             mark,
-            is_weak=said.id is None,
+            is_weak=said.id is None or state.client == "opencode",
             has_own_time=bool(own_time) and not state.is_fork,
             branch=state.branch or self._branch,
             files=files,
@@ -63,10 +65,10 @@ def _last_parts(paths: list[str]) -> list[str]:
 
 
 def _storable(text: str) -> str:
-    """Return a text without credentials or half characters, and no longer than the limit."""
+    """Return a text without credentials, colours or half characters, and within the limit."""
     if not text.isascii():
         text = text.encode(errors="replace").decode()
-    text = redact(text.replace("\0", "").replace("\r\n", "\n")) if text else ""
+    text = redact(_COLOUR.sub("", text).replace("\0", "").replace("\r\n", "\n"))
     if len(text) > LONGEST_MESSAGE:
         half = LONGEST_MESSAGE // 2
         left_out = len(text) - 2 * half

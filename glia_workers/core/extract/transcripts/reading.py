@@ -28,7 +28,7 @@ _FORMATS: dict[str, Format] = {
 
 _OPENING_ROWS = 200  # in which a file must show that it is a transcript
 # How much is read before it is stored. This bounds the memory, and the time under the write lock.
-STRETCH_CHARACTERS = 500_000
+STRETCH_CHARACTERS = 1_500_000
 _CHARACTERS_A_MESSAGE = 200  # what a message costs besides its text
 
 

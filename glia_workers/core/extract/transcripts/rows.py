@@ -1,11 +1,16 @@
 """What the reader of each client's format is given, and what it yields."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 Row = dict[str, Any]  # one line of a transcript; any part of it may be missing or of another type
+
+HEAD_BYTES = 700  # a row says what it is within so many bytes, if its client wrote it
+_END_BYTES = 2000
+_NEXT_TEXT = re.compile(rb'\}, ?\{"t(?:ype": ?"t)?ext"')
 
 
 class Said(NamedTuple):
@@ -77,9 +82,14 @@ def text_or_none(value: object) -> str | None:
     return value.encode(errors="replace").decode() if isinstance(value, str) and value else None
 
 
-def has_more_than_tool_output(line: bytes) -> bool:
-    """Return whether a row of content blocks may have any besides a tool's result.
+def is_only_tool_output(line: bytes) -> bool:
+    """Return whether a row's content is one block, which is a tool's result.
 
-    A quotation mark inside a JSON string is escaped, so these can only be keys and whole values.
+    A quotation mark inside a JSON string is escaped, so these can only be keys and values. What
+    the user adds to a result is a second block, which is looked for near the two ends of the row.
     """
-    return b'"tool_result"' not in line or b'"text"' in line or b'"tool_use"' in line
+    if line.find(b'"tool_result"', 0, HEAD_BYTES) < 0:
+        return False
+    return not (
+        _NEXT_TEXT.search(line, 0, _END_BYTES) or _NEXT_TEXT.search(line, len(line) - _END_BYTES)
+    )

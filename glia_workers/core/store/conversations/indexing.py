@@ -2,30 +2,42 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
+from typing import NamedTuple
 
-import apsw
+import numpy as np
 
 from glia_workers.core.hdm import tokens
+from glia_workers.core.hdm.memo import memo
 from glia_workers.core.model.conversation import SPEAKERS, Turn
 from glia_workers.core.model.glyph import Entry, Field
 from glia_workers.core.store.conversations.snapshot import ConversationSnapshot
 from glia_workers.core.store.search import postings
+from glia_workers.core.store.search.segments import TRAITS
 
 _TABLES = ("pending", "segments", "blocks", "liveness", "slots")
 
 
-def row_of(turn: Turn) -> postings.Pending:
-    """Return what the index holds of a turn: its words, and those of the paths that it edited."""
-    said = tokens.terms(turn.text)
-    terms = Counter(said)
-    for path in turn.files:
-        terms.update(Field.PATH + term for term in tokens.terms(path))
-    entry = Entry(terms, len(said), SPEAKERS.index(turn.speaker), order=turn.position, at=turn.at)
-    return postings.pending_row(turn.row, turn.conversation, entry)
+class Terms(NamedTuple):
+    """What the index holds of a text. It is slow to work out, so that is done before locking."""
+
+    row: postings.Pending  # not yet of any turn
+    length: int
 
 
-def add(connection: apsw.Connection, turns: Iterable[Turn]) -> None:
-    postings.add(connection, map(row_of, turns))
+def terms_of(text: str, files: Iterable[str]) -> Terms:
+    """Return the terms of a turn's words, and of the paths that it edited."""
+    said = tokens.terms(text)
+    counts = Counter(chain(said, *map(_path_terms, files)))
+    return Terms(postings.pending_row(0, 0, Entry(counts, 0, 0)), len(said))
+
+
+def row_of(turn: Turn, terms: Terms | None = None) -> postings.Pending:
+    """Return a turn's row in the index."""
+    row, length = terms or terms_of(turn.text, turn.files)
+    traits = (turn.row, turn.conversation, turn.position, turn.at, 0, length)
+    packed = np.array((*traits, SPEAKERS.index(turn.speaker)), TRAITS).tobytes()
+    return postings.Pending(turn.row, packed, row.counts, row.keys, row.terms)
 
 
 def rebuild(snapshot: ConversationSnapshot) -> None:
@@ -33,4 +45,9 @@ def rebuild(snapshot: ConversationSnapshot) -> None:
     for table in _TABLES:
         snapshot.connection.execute(f"DELETE FROM {table}")
     for conversation in snapshot.conversations():
-        add(snapshot.connection, snapshot.turns(conversation.row))
+        postings.add(snapshot.connection, map(row_of, snapshot.turns(conversation.row)))
+
+
+@memo(1 << 12)
+def _path_terms(path: str) -> list[str]:
+    return [Field.PATH + term for term in tokens.terms(path)]

@@ -57,8 +57,9 @@ class ConversationStore:
 
         if not readings:
             return []
+        terms = writes.prepare(readings)
         with self.writing() as snapshot:
-            return [reading for reading in readings if not writes.add(snapshot, reading)]
+            return [reading for reading in readings if not writes.add(snapshot, reading, terms)]
 
     def copy_to(self, destination: Path) -> None:
         """Copy one snapshot to a file, without holding up writers."""

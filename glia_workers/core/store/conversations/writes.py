@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from glia_workers.core.model.conversation import (
     ASSISTANT,
@@ -19,9 +19,20 @@ from glia_workers.core.store.search import postings
 from glia_workers.core.store.sqlite.rows import IN_LIST, column, fetch
 
 _TITLE_LENGTH = 120  # characters
+Prepared = dict[tuple[bytes | str, ...], indexing.Terms]  # by each message's mark and files
 
 
-def add(snapshot: ConversationSnapshot, reading: Reading) -> bool:
+def prepare(readings: Sequence[Reading]) -> Prepared:
+    """Work out the search terms of some readings, which needs no lock."""
+    return {
+        (event.mark, *event.files): indexing.terms_of(event.text, event.files)
+        for reading in readings
+        for event in reading.events
+        if isinstance(event, Message)
+    }
+
+
+def add(snapshot: ConversationSnapshot, reading: Reading, terms: Prepared) -> bool:
     """Store what was read of a transcript. Return False if another reader has been there since."""
     if snapshot.bookmark(reading.source) != reading.start:
         return False
@@ -29,7 +40,7 @@ def add(snapshot: ConversationSnapshot, reading: Reading) -> bool:
     for session, events in groupby(reading.events, lambda event: event.session):
         id = conversation_id(reading.client, session)
         writer = _Writer(snapshot, reading, id, session)
-        writer.apply(_without_copies(snapshot, id, list(events)))
+        writer.apply(_without_copies(snapshot, id, list(events)), terms)
     connection.execute(
         """INSERT OR REPLACE INTO bookmarks VALUES (?1, coalesce(
             nullif(?2, ''), (SELECT conversation FROM bookmarks WHERE source = ?1), ''
@@ -84,17 +95,16 @@ def _without_copies(
     if not seen:
         return events
     known = {mark for mark, _ in seen}
-    copies = [
-        event
-        for event in events
-        if isinstance(event, Message)
-        and event.mark in known
-        and (not (event.is_weak and event.has_own_time) or (event.mark, event.at) in seen)
-    ]
+    messages = [event for event in events if isinstance(event, Message)]
+    copied = {each.mark for each in messages if each.mark in known and not each.is_weak}
+
+    def is_known(each: Message) -> bool:
+        return (each.mark, each.at) in seen if each.has_own_time else each.mark in known
+
     # Two conversations often open with the same request. They seldom get the same answer too.
-    if not any(copy.speaker == ASSISTANT for copy in copies):
-        copies = [copy for copy in copies if not copy.is_weak]
-    copied = {copy.mark for copy in copies}
+    opening = list(takewhile(is_known, messages))
+    if any(each.speaker == ASSISTANT for each in opening):
+        copied.update(each.mark for each in opening)
     return [event for event in events if isinstance(event, Rewind) or event.mark not in copied]
 
 
@@ -109,9 +119,11 @@ class _Writer:
         self._row = 0
         self._last = 0  # the position of the last turn
         self._growth = 0  # in the number of turns
-        self._added: dict[int, Turn] = {}  # by row; these are not yet in the search index
+        self._added: dict[
+            int, postings.Pending
+        ] = {}  # by turn; these are not yet in the search index
 
-    def apply(self, events: Sequence[Message | Rewind]) -> None:
+    def apply(self, events: Sequence[Message | Rewind], terms: Prepared) -> None:
         connection = self._connection
         marks = [(e.mark, self._id, e.at) for e in events if isinstance(e, Message)]
         connection.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?, ?)", marks)
@@ -126,22 +138,22 @@ class _Writer:
             query = "SELECT position FROM turns WHERE conversation = ? AND slot = ?"
             position = connection.execute(query, (self._row, event.slot)).get
             if isinstance(event, Message):
-                self._put(event, position)
+                self._put(event, position, terms[event.mark, *event.files])
             elif position:
                 self._remove(position, self._last)
                 self._find_last()
-        indexing.add(connection, self._added.values())
+        postings.add(connection, self._added.values())
         self._summarise()
 
     def _find_last(self) -> None:
         query = "SELECT max(position) FROM turns WHERE conversation = ?"
         self._last = self._connection.execute(query, (self._row,)).get or 0
 
-    def _put(self, message: Message, position: int | None) -> None:
+    def _put(self, message: Message, position: int | None, terms: indexing.Terms) -> None:
         """Store a message at the end, or in place of the one at `position` if they differ."""
         if position:
             (old,) = self._snapshot.turns(self._row, position, position)
-            if (old.text, old.files) == (message.text, message.files):
+            if (old.text, old.files) == (message.text, list(message.files)):
                 return
             self._remove(position, position)
         else:
@@ -150,10 +162,17 @@ class _Writer:
         about = (message.speaker, message.at, message.branch)
         self._connection.execute(
             "INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (*place, message.slot, *about, json.dumps(message.files), message.text),
+            (
+                *place,
+                message.slot,
+                *about,
+                json.dumps(message.files) if message.files else "[]",
+                message.text,
+            ),
         )
         row = self._connection.last_insert_rowid()
-        self._added[row] = Turn._make((row, *place, *about, message.text, message.files))
+        turn = Turn._make((row, *place, *about, message.text, message.files))
+        self._added[row] = indexing.row_of(turn, terms)
         self._growth += 1
 
     def _remove(self, first: int, last: int) -> None:

@@ -150,7 +150,10 @@ def test_a_transcript_is_refused_from_a_pipe_or_as_global(memory, root, tmp_path
 
 def test_half_a_character_and_a_pasted_log_can_be_stored(memory, root, tmp_path, monkeypatch):
     monkeypatch.setattr(messages, "LONGEST_MESSAGE", 20)
-    talk = [("user", "cut \ud83d"), ("user", "Look here:" + " log" * 100 + " Any idea?")]
+    talk = [
+        ("user", "\x1b[31mcut\x1b[0m \ud83d"),
+        ("user", "Look here:" + " log" * 100 + " Any idea?"),
+    ]
     memory.import_facts(transcripts.claude_code(tmp_path, "one", root, talk))
     kept = "Look here:\n[400 characters are left out]\n Any idea?"
     assert stored(memory) == {"one": [("user", "cut ?"), ("user", kept)]}

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from glia_workers.core.model.conversation import SPEAKERS, USER
 from glia_workers.core.model.glyph import Field
-from glia_workers.core.store.search.corpus import Corpus
+from glia_workers.core.store.search.corpus import Corpus, Postings
 
 Numbers = NDArray[np.float64]
 Positions = NDArray[np.intp]
@@ -34,7 +34,7 @@ class Weights:
     exchange: float = 2.5  # the best request, with all the replies to it
     whole: float = 3.0
     asked: float = 2.0  # all that the user said
-    edited: float = 1.0  # the paths of the files that it edited
+    edited: float = 1.5  # the paths of the files that it edited
     phrases: float = 2.5  # words in the query's order, which needs the text; see `phrases`
 
     @property
@@ -47,8 +47,6 @@ class Scores(NamedTuple):
 
     conversations: Numbers  # in the order of `Layout.conversations`
     turns: Numbers  # by position in the corpus
-    coverage: Numbers  # the share of the query that each turn has, however long it is
-    worth: dict[str, float]  # each term's share of the query
 
 
 class Layout:
@@ -87,46 +85,58 @@ class _Matches(NamedTuple):
     counts: Numbers
 
 
-def score(
-    layout: Layout, terms: list[str], mask: NDArray[np.bool_] | None, weights: Weights
-) -> Scores:
-    """Score every conversation by those of its turns that `mask` lets pass."""
-    corpus, of = layout.corpus, layout.conversation_of
-    found = {term: corpus.postings(term) for term in terms}
-    rarity = {term: _rarity(len(found[term].positions), corpus.size) for term in terms}
-    if len(terms) > _MOST_TERMS:
-        terms = sorted(terms, key=lambda t: (not len(found[t].positions), -rarity[t]))[:_MOST_TERMS]
-    worth = np.array([rarity[term] for term in terms])
-    worth /= worth.sum()
-    said = _joined([found[term] for term in terms], mask)
-    edited = _joined([corpus.postings(Field.PATH + term) for term in terms], mask)
+class Matching:
+    """Where a query's terms are, among the turns that a mask lets pass."""
 
-    def bm25(matches: _Matches, units: Positions, norm: Numbers) -> Numbers:
-        cells = matches.terms * len(norm) + units
-        counts = np.bincount(cells, matches.counts, len(terms) * len(norm)).reshape(len(terms), -1)
-        sums: Numbers = np.einsum("t,tu->u", worth, counts / (counts + norm))
+    def __init__(self, layout: Layout, terms: list[str], mask: NDArray[np.bool_] | None) -> None:
+        self._layout, self._mask = layout, mask
+        corpus = layout.corpus
+        found = {term: corpus.postings(term) for term in terms}
+        rarity = {term: _rarity(len(found[term].positions), corpus.size) for term in terms}
+        if len(terms) > _MOST_TERMS:
+            terms = sorted(terms, key=lambda term: (not len(found[term].positions), -rarity[term]))
+            del terms[_MOST_TERMS:]
+        total = sum(rarity[term] for term in terms)
+        self.worth = {term: rarity[term] / total for term in terms}  # its share of the query
+        self._worth = np.array(list(self.worth.values()))
+        self._said = _joined([found[term] for term in terms], mask)
+        # The share of the query that each turn has, however long the turn is.
+        self.coverage = self._by_turn(self._worth[self._said.terms])
+
+    def scores(self, weights: Weights) -> Scores:
+        """Score every conversation and every turn."""
+        layout, said, of = self._layout, self._said, self._layout.conversation_of
+        saturated = said.counts / (said.counts + layout.turn_norm[said.positions])
+        turns = self._by_turn(self._worth[said.terms] * saturated)
+        exchanges = self._bm25(said, layout.exchange_of[said.positions], layout.exchange_norm)
+        asked = said._replace(counts=said.counts * layout.is_users[said.positions])
+        speaking = of[said.positions]
+        total = (
+            weights.turn * np.maximum.reduceat(turns[layout.in_order], layout.starts[:-1])
+            + weights.exchange * np.maximum.reduceat(exchanges, layout.first_exchanges)
+            + weights.whole * self._bm25(said, speaking, layout.whole_norm)
+            + weights.asked * self._bm25(asked, speaking, layout.asked_norm)
+        )
+        if weights.edited:
+            paths = [layout.corpus.postings(Field.PATH + term) for term in self.worth]
+            edited = _joined(paths, self._mask)
+            total += weights.edited * self._bm25(edited, of[edited.positions], np.ones(len(total)))
+            turns[edited.positions] += 1e-6  # so that an edit is the hit where no words match
+        return Scores(total / weights.total, turns)
+
+    def _by_turn(self, values: Numbers) -> Numbers:
+        sums = np.bincount(self._said.positions, values, len(self._layout.conversation_of))
+        return sums.astype(np.float64, copy=False)
+
+    def _bm25(self, matches: _Matches, units: Positions, norm: Numbers) -> Numbers:
+        """Return the score of each unit, given the unit that each posting is in."""
+        cells, shape = matches.terms * len(norm) + units, (len(self._worth), len(norm))
+        counts = np.bincount(cells, matches.counts, shape[0] * shape[1]).reshape(shape)
+        sums: Numbers = np.einsum("t,tu->u", self._worth, counts / (counts + norm))
         return sums
 
-    saturated = said.counts / (said.counts + layout.turn_norm[said.positions])
-    turns = np.bincount(said.positions, worth[said.terms] * saturated, len(of)).astype(np.float64)
-    exchanges = bm25(said, layout.exchange_of[said.positions], layout.exchange_norm)
-    speaking = of[said.positions]
-    asked = said._replace(counts=said.counts * layout.is_users[said.positions])
-    total = (
-        weights.turn * np.maximum.reduceat(turns[layout.in_order], layout.starts[:-1])
-        + weights.exchange * np.maximum.reduceat(exchanges, layout.first_exchanges)
-        + weights.whole * bm25(said, speaking, layout.whole_norm)
-        + weights.asked * bm25(asked, speaking, layout.asked_norm)
-    )
-    if len(edited.positions):
-        total += weights.edited * bm25(edited, of[edited.positions], np.ones(len(total)))
-        turns[edited.positions] += 1e-6  # so that an edit is the hit where no words match
-    coverage = np.bincount(said.positions, worth[said.terms], len(of)).astype(np.float64)
-    shares = dict(zip(terms, worth.tolist(), strict=True))
-    return Scores(total / weights.total, turns, coverage, shares)
 
-
-def _joined(postings: list[tuple[Positions, Numbers]], mask: NDArray[np.bool_] | None) -> _Matches:
+def _joined(postings: list[Postings], mask: NDArray[np.bool_] | None) -> _Matches:
     positions, counts = (np.concatenate(part) for part in zip(*postings, strict=True))
     terms = np.repeat(np.arange(len(postings)), [len(each) for each, _ in postings])
     if mask is None:

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from glia_workers.core.errors import DamagedError
-from glia_workers.core.model.conversation import USER, Conversation, Turn, turn_id
+from glia_workers.core.model.conversation import ID_PREFIX, USER, Conversation, Turn, turn_id
 from glia_workers.core.recall.past.conversations import pages, phrases, ranking, selection
-from glia_workers.core.recall.past.conversations.ranking import Layout, Scores, Weights
+from glia_workers.core.recall.past.conversations.ranking import Layout, Matching, Scores, Weights
 from glia_workers.core.recall.past.sentences import key_sentences
 from glia_workers.core.recall.query.filters import Filters
 from glia_workers.core.recall.query.parser import Query
@@ -52,19 +53,24 @@ class ConversationPast:
             if not (layout := cached.layout):
                 return []
             mask = selection.passing_turns(snapshot, cached.corpus, filters)
-            scores = ranking.score(layout, list(query.terms), mask, self._weights)
-            if not least:  # hits that go beside facts and code must cost next to nothing
-                self._add_phrases(snapshot, layout, scores, query)
+            matching = Matching(layout, list(query.terms), mask)
+            if least and matching.coverage.max() < least + _CAUTION:
+                return []
+            # Hits that go beside facts and code must cost little, so they skip the dearest parts.
+            weights = replace(self._weights, edited=0, phrases=0) if least else self._weights
+            scores = matching.scores(weights)
+            if weights.phrases:
+                self._add_phrases(snapshot, layout, scores, query, matching.worth)
             # A term that occurs once scores about a half, and this brings that near to its share.
-            shares = 1 - (1 - np.minimum(scores.conversations, 1)) ** 2
+            shares = 1 - (1 - scores.conversations) ** 2
             best = _best(shares, limit)
             if least:
-                best = [n for n in best if _is_sure(layout, scores, shares, n, least)]
+                best = [n for n in best if _is_sure(layout, matching, shares, n, least)]
             rows = [_best_turns(layout, scores, number, 1)[0] for number in best]
             turns = _turns(snapshot, rows)
             held = snapshot.by_row(turn.conversation for turn in turns)
             return [
-                _hit(snapshot, held[turn.conversation], turn, scores.worth, share, filters)
+                _hit(snapshot, held[turn.conversation], turn, matching.worth, share, filters)
                 for turn, share in zip(turns, shares[best].tolist(), strict=True)
             ]
 
@@ -81,8 +87,13 @@ class ConversationPast:
     def show(self, id: str) -> ShownPast | None:
         if not self._store.exists():
             return None
-        with self._store.read() as snapshot:
-            return pages.page(snapshot, id)
+        try:
+            with self._store.read() as snapshot:
+                return pages.page(snapshot, id)
+        except DamagedError:
+            if id.startswith(ID_PREFIX):
+                raise
+        return None  # the name may be of code, which must not need this store
 
     def listed(self, filters: Filters) -> list[selection.KeptConversation]:
         """Describe the conversations that pass the filters, oldest first."""
@@ -93,7 +104,12 @@ class ConversationPast:
             return [selection.described(snapshot, each) for each in reversed(passing)]
 
     def _add_phrases(
-        self, snapshot: ConversationSnapshot, layout: Layout, scores: Scores, query: Query
+        self,
+        snapshot: ConversationSnapshot,
+        layout: Layout,
+        scores: Scores,
+        query: Query,
+        worth: Mapping[str, float],
     ) -> None:
         """Raise the best conversations by how much of the query their best turns have in order."""
         if not (wanted := phrases.pairs_in(query.text)):
@@ -101,7 +117,7 @@ class ConversationPast:
         weight = self._weights.phrases / self._weights.total
         for number in _best(scores.conversations, _REREAD_CONVERSATIONS):
             turns = _turns(snapshot, _best_turns(layout, scores, number, _REREAD_TURNS))
-            share = phrases.share(wanted, (turn.text for turn in turns), scores.worth)
+            share = phrases.share(wanted, (turn.text for turn in turns), worth)
             scores.conversations[number] += weight * share
         scores.conversations[:] /= 1 + weight
 
@@ -134,13 +150,13 @@ def _best(scores: ranking.Numbers, count: int) -> list[int]:
 
 
 def _is_sure(
-    layout: Layout, scores: Scores, shares: ranking.Numbers, conversation: int, least: float
+    layout: Layout, matching: Matching, shares: ranking.Numbers, conversation: int, least: float
 ) -> bool:
     """Return whether a conversation is relevant enough to be given to someone who did not ask.
 
     A long one has many a query's words somewhere, so they must also come together in one turn.
     """
-    together = scores.coverage[layout.turns_of(conversation)].max()
+    together = matching.coverage[layout.turns_of(conversation)].max()
     share = shares[conversation]
     return bool((share + together) / 2 >= least + _CAUTION and share >= _NEAR_BEST * shares.max())
 
