@@ -16,6 +16,8 @@ from glia_workers.core.system import file_stat, git
 # A partial clone would fetch what it lacks, and older gits ignore GIT_NO_LAZY_FETCH.
 _OFFLINE = ("-c", "protocol.allow=never")
 _FORMAT = ("--encoding=UTF-8", "--date=raw", "--format=%H%x00%P%x00%ad%x00%aN%x00%aE%x00%B")
+# These undo whatever the user has configured for `git log`.
+_UNCONFIGURED = ("--encoding=UTF-8", "--root", "--no-color", "--no-show-signature", "--no-ext-diff", "--no-textconv")
 # Ways to list a commit's files, best first. Finding renames needs the files' contents, and listing
 # needs their folders. A partial clone may have neither.
 _WAYS_TO_LIST = (("--name-status", "-M", "-l200"), ("--name-status", "--no-renames"))
@@ -175,8 +177,7 @@ def line_changes(
 ) -> list[LineChange] | None:
     """Return the latest changes to some lines of a file, or None if git cannot tell in time."""
     how = ("log", f"-L{lines[0]},{lines[1]}:./{path}", f"-n{most}", "--format=%x00%H", head)
-    plainly = ("--no-merges", "--no-color", "--no-show-signature", "--no-ext-diff", "--no-textconv")
-    printed = git.output(folder, *_OFFLINE, *how, *plainly, seconds=seconds)
+    printed = git.output(folder, *_OFFLINE, *how, "--no-merges", *_UNCONFIGURED, seconds=seconds)
     if printed is None:
         return None
     changes, parts = [], _LINE_CHANGE.split(printed)

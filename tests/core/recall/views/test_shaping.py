@@ -3,7 +3,7 @@
 from glia_workers.core.recall.views.code import shaping
 from glia_workers.results import CoChange
 from tests.histories import commit, grow
-from tests.support import run, write
+from tests.support import git, run, write
 
 
 def module(rate="2", fee="1"):
@@ -70,3 +70,11 @@ def test_files_that_usually_change_with_it_are_those_that_still_exist(root, memo
     memory.scan()
     for name in ("shop.py", "price"):
         assert memory.show(name).changes_with == [CoChange("test_shop.txt", 3, 4)]
+
+
+def test_the_users_settings_for_git_log_change_nothing(root, memory):
+    grow(root, commit("add", {"a b.py": module()}), commit("rate 3", {"a b.py": module(3)}))
+    for setting in ("color.ui=always", "i18n.logOutputEncoding=UTF-16", "log.showRoot=false"):
+        git(root, "config", *setting.split("="))
+    memory.scan()
+    assert shaped(memory, "price") == ["rate 3", "add"]
