@@ -17,7 +17,14 @@ from glia_workers.core.system import file_stat, git
 _OFFLINE = ("-c", "protocol.allow=never")
 _FORMAT = ("--encoding=UTF-8", "--date=raw", "--format=%H%x00%P%x00%ad%x00%aN%x00%aE%x00%B")
 # These undo whatever the user has configured for `git log`.
-_UNCONFIGURED = ("--encoding=UTF-8", "--root", "--no-color", "--no-show-signature", "--no-ext-diff", "--no-textconv")
+_UNCONFIGURED = (
+    "--encoding=UTF-8",
+    "--root",
+    "--no-color",
+    "--no-show-signature",
+    "--no-ext-diff",
+    "--no-textconv",
+)
 # Ways to list a commit's files, best first. Finding renames needs the files' contents, and listing
 # needs their folders. A partial clone may have neither.
 _WAYS_TO_LIST = (("--name-status", "-M", "-l200"), ("--name-status", "--no-renames"))

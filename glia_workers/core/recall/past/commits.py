@@ -54,7 +54,7 @@ class Commits:
         with self._index.read() as snapshot:
             among = commit_ranking.passing(snapshot, filters, self._root)
             rows = np.flatnonzero(among & (snapshot.times >= 0))
-            rows = rows[np.lexsort((-rows, -snapshot.times[rows]))[:limit]]
+            rows = rows[np.lexsort((-rows, snapshot.places[rows], -snapshot.times[rows]))[:limit]]
             found = snapshot.commits(rows.tolist())
             return hits_of(snapshot, found, [_excerpt(c.message, {}) for c in found], {}, filters)
 
