@@ -19,7 +19,13 @@ from glia_workers.core.recall.views.code.results import (
 )
 from glia_workers.core.recall.views.context import Context
 from glia_workers.core.recall.views.duplicates import Duplicate
-from glia_workers.core.recall.views.review.items import Remedy, ReviewedFact, ReviewItem, Suggestion
+from glia_workers.core.recall.views.review.items import (
+    Origin,
+    Remedy,
+    ReviewedFact,
+    ReviewItem,
+    Suggestion,
+)
 from glia_workers.core.store.code_index.store import ChangedFile
 from glia_workers.core.store.deliveries import Delivered, Given
 from glia_workers.core.store.facts.records import Event, Learned, Membership, Similar
@@ -71,6 +77,7 @@ __all__ = [
     "Membership",
     "Merged",
     "Moved",
+    "Origin",
     "Process",
     "ReachingTest",
     "Recall",

@@ -7,7 +7,7 @@ from glia_workers.client.facade.amending import Amending
 from glia_workers.client.facade.conversing import Conversing
 from glia_workers.client.facade.delivering import Delivering
 from glia_workers.client.facade.indexing import Indexing
-from glia_workers.client.facade.learning import Learning
+from glia_workers.client.facade.proposing import Proposing
 from glia_workers.client.facade.reading import Reading
 from glia_workers.client.facade.reviewing import Reviewing
 from glia_workers.client.facade.sharing import Sharing
@@ -15,7 +15,7 @@ from glia_workers.client.facade.upkeep import Upkeep
 
 
 class Memory(
-    Learning, Amending, Reading, Delivering, Conversing, Reviewing, Sharing, Indexing, Upkeep
+    Proposing, Amending, Reading, Delivering, Conversing, Reviewing, Sharing, Indexing, Upkeep
 ):
     """A project's memory: its facts, the user's global facts, and the index of its code.
 

@@ -30,9 +30,9 @@ class Reviewing(Base):
     ) -> list[results.ReviewItem]:
         """Return what needs a decision, most urgent first, each with the ways to settle it.
 
-        The `kinds` are "doubt", "conflict", "duplicate" and "instruction". With `propose`, the
-        configured LLM suggests verdicts. Unless `read_only`, the brain file is merged first, and
-        with `scan` the code is indexed, so a fresh clone needs nothing else.
+        The `kinds` are "doubt", "conflict", "duplicate", "instruction" and "proposal". With
+        `propose`, the configured LLM suggests verdicts. Unless `read_only`, the brain file is
+        merged first, and with `scan` the code is indexed, so a fresh clone needs nothing else.
         """
         from glia_workers.core.recall.views.review import agenda
         from glia_workers.core.recall.views.review.material import Material
@@ -55,7 +55,7 @@ class Reviewing(Base):
         """Take items off the review's list without deciding them, and return their ids.
 
         An item comes back only if its facts or its line are reworded, or its doubt has a new
-        reason. If an id names no item, none is dismissed.
+        reason. A proposal never does. If an id names no item, none is dismissed.
         """
         from glia_workers.core.recall.views.review import agenda
         from glia_workers.core.recall.views.review.material import Material

@@ -8,6 +8,7 @@ from glia_workers.core.recall.views.review.items import ReviewItem
 from glia_workers.core.stores import Stores
 from glia_workers.tasks.facts import amend, brain_sync, ties
 from glia_workers.tasks.index import scan
+from glia_workers.tasks.jobs.proposals import decide_job
 from glia_workers.tasks.pipeline.global_queue import is_read_only
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
 
@@ -30,8 +31,16 @@ def refresh(pipeline: Pipeline, *, scanning: bool, progress: Progress | None) ->
 
 
 def dismiss(pipeline: Pipeline, item: ReviewItem) -> None:
-    """Take an item off the list, in a way that reaches teammates and CI through git."""
-    if item.kind == "instruction":
+    """Take an item off the list, in a way that reaches teammates and CI through git.
+
+    A proposal is private, and so is its dismissal.
+    """
+    if item.kind == "proposal":
+        pipeline.initialise()
+        pipeline.queue.put([job := decide_job(item.content)], hold=True)
+        if error := pipeline.queue.run([job]):
+            raise error
+    elif item.kind == "instruction":
         dismissed.add(pipeline.project.root, item.id, f"{item.source}: {item.name}")
     else:
         mark = fact_items.dismissal(item.kind, item.facts, item.reason)

@@ -26,12 +26,15 @@ class _Studying(TypedDict):
 
 
 class _Deciding(TypedDict):
-    gists: list[str]
+    gist: str
 
 
-def decide_job(keys: Sequence[str]) -> Job:
-    """Make the job that keeps these gists from being proposed again."""
-    return DECIDE_PROPOSAL.job("proposals", _Deciding(gists=list(keys)), Priority.LEARN)
+def decide_job(text: str) -> Job:
+    """Make the job that keeps a text from being proposed again, in these words or in others."""
+    from glia_workers.core.cognition.instructions import gist
+
+    key = gist.of_instruction(text).key
+    return DECIDE_PROPOSAL.job("proposals", _Deciding(gist=key), Priority.LEARN)
 
 
 def lesson_jobs(stores: Stores, endpoint: Endpoint, *, to_cloud: bool, rested: bool) -> list[Job]:
@@ -105,7 +108,7 @@ def _study(stores: Stores, id: str, endpoint: Endpoint) -> None:
 def _decide(context: JobContext, jobs: Sequence[Job]) -> None:
     context.stores.conversation_backups.bring_back()
     with context.stores.conversations.writing() as snapshot:
-        proposals.decide(snapshot, [key for job in jobs for key in job.payload["gists"]])
+        proposals.decide(snapshot, [job.payload["gist"] for job in jobs])
 
 
 DRAW_LESSONS: JobKind[_Studying] = JobKind("draw-lessons", _draw, ordered=True, needs_model=True)

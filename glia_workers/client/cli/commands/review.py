@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from glia_workers.client.cli import options, output
+from glia_workers.client.cli import options, output, reports
 from glia_workers.client.cli.output import count
 from glia_workers.core.project.paths import SCOPES
 from glia_workers.core.recall.views.review.agenda import SOURCES
@@ -20,7 +20,9 @@ _MOST_FACTS = 10  # that are printed of one conflict
 
 
 @click.command()
-@click.argument("action", type=click.Choice(["list", "dismiss"]), default="list")
+@click.argument(
+    "action", type=click.Choice(["list", "dismiss", "accept", "lessons"]), default="list"
+)
 @click.argument("ids", nargs=-1)
 @click.option("--check", is_flag=True, help="Exit with 1 if anything is listed, as CI needs.")
 @click.option(
@@ -32,6 +34,8 @@ _MOST_FACTS = 10  # that are printed of one conflict
 )
 @click.option("-n", "--limit", type=click.IntRange(1), metavar="N", help="Only the most urgent.")
 @click.option("--propose", is_flag=True, help="Have the configured LLM propose verdicts.")
+@click.option("--as", "content", metavar="TEXT", help="With accept: learn it in these words.")
+@click.option("--to-cloud", is_flag=True, help="With lessons: send conversations to a cloud LLM.")
 @click.option("--scope", type=click.Choice(SCOPES), help="Only the project's, or only global.")
 @options.as_json
 def review(
@@ -43,18 +47,32 @@ def review(
     mention what the repository no longer has. Each comes with the commands that settle it.
     `dismiss` takes items off the list without deciding them.
 
+    Standing instructions that you gave an agent are proposed as facts, for you to `accept` or
+    `dismiss`. `lessons` has the configured LLM propose more from the latest conversations.
+
     \b
     Example:
       glia review
       glia review dismiss instruction-3f9a1c2e
+      glia review accept proposal-5d1e07ab
       glia review --check --kind doubt --kind instruction
     """
-    if bool(ids) != (action != "list") or (ids and (check or any(how.values()))):
-        raise click.UsageError("dismiss takes ids and --scope, and the list takes no ids")
+    content, to_cloud = how.pop("content"), how.pop("to_cloud")
+    if bool(ids) != (action in ("dismiss", "accept")) or (ids and (check or any(how.values()))):
+        raise click.UsageError("dismiss and accept take ids, and the list takes no ids")
+    if (content is not None and action != "accept") or (to_cloud and action != "lessons"):
+        raise click.UsageError("--as goes with accept, and --to-cloud with lessons")
+    if action == "accept":
+        _accept(ids, content, scope, as_json)
+        return
     if action == "dismiss":
         _dismiss(ids, scope, as_json)
         return
     memory = options.opened()
+    if action == "lessons":
+        read = memory.draw_lessons(to_cloud=to_cloud)
+        output.note(f"The LLM read {count(read, 'conversation')}.")
+        how["kinds"] = how["kinds"] or ["proposal"]
     with output.progress("Indexing") as progress:
         items = memory.review(scope=scope, progress=progress, **how)
     output.notes([*memory.notes(writing=True), *memory.review_notes()])
@@ -66,6 +84,17 @@ def review(
         output.note(_summary(items))
     if check and items:
         click.get_current_context().exit(1)
+
+
+def _accept(ids: Sequence[str], content: str | None, scope: str | None, as_json: bool) -> None:
+    if scope == "global":
+        raise click.UsageError("a proposal becomes a fact of the project; use `learn --global`")
+    done = options.memory().accept(*ids, content=content)
+    if as_json:
+        output.dump(done)
+    else:
+        for each in done:
+            reports.learned(each, as_json)
 
 
 def _dismiss(ids: Sequence[str], scope: str | None, as_json: bool) -> None:

@@ -40,12 +40,13 @@ def decide(snapshot: ConversationSnapshot, keys: Iterable[str]) -> None:
     snapshot.connection.executemany("INSERT OR IGNORE INTO decided VALUES (?)", rows)
 
 
-def add_instructions(snapshot: ConversationSnapshot, turns: Iterable[Turn]) -> None:
-    """Propose the standing instructions that the user typed in these new turns."""
+def add_instructions(snapshot: ConversationSnapshot, mark: int) -> None:
+    """Propose the standing instructions that the user typed in the turns stored after a mark."""
     from glia_workers.core.cognition.instructions import spotting  # compiles many patterns
 
-    said = (turn for turn in turns if turn.speaker == USER)
-    rows = [(turn.row, text) for turn in said for text in spotting.instructions(turn.text)]
+    query = "SELECT row, text FROM turns WHERE row > ? AND speaker = ?"
+    said = fetch(snapshot.connection, query, (mark, USER))
+    rows = [(row, text) for row, message in said for text in spotting.instructions(message)]
     snapshot.connection.executemany("INSERT OR IGNORE INTO proposals VALUES (?, ?, NULL)", rows)
 
 

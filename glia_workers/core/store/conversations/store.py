@@ -53,13 +53,16 @@ class ConversationStore:
 
     def commit(self, readings: Sequence[Reading]) -> list[Reading]:
         """Store what was read, and return the readings that started from an outdated bookmark."""
-        from glia_workers.core.store.conversations import writes
+        from glia_workers.core.store.conversations import proposals, writes
 
         if not readings:
             return []
         terms = writes.prepare(readings)
         with self.writing() as snapshot:
-            return [reading for reading in readings if not writes.add(snapshot, reading, terms)]
+            mark = snapshot.mark()
+            outdated = [each for each in readings if not writes.add(snapshot, each, terms)]
+            proposals.add_instructions(snapshot, mark)
+        return outdated
 
     def copy_to(self, destination: Path) -> None:
         """Copy one snapshot to a file, without holding up writers."""

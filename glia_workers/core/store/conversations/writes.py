@@ -13,7 +13,7 @@ from glia_workers.core.model.conversation import (
     Turn,
     conversation_id,
 )
-from glia_workers.core.store.conversations import indexing
+from glia_workers.core.store.conversations import indexing, proposals
 from glia_workers.core.store.conversations.snapshot import ConversationSnapshot
 from glia_workers.core.store.search import postings
 from glia_workers.core.store.sqlite.rows import IN_LIST, column, fetch
@@ -68,10 +68,11 @@ def expire(snapshot: ConversationSnapshot, before: int) -> None:
 
 
 def copy_forgotten(source: ConversationSnapshot, target: ConversationSnapshot) -> None:
-    """Forget in one store all that was forgotten in another."""
+    """Forget in one store all that was forgotten in another, and take over its dismissals."""
     query = "SELECT * FROM marks WHERE conversation IN (SELECT id FROM forgotten)"
     marks = fetch(source.connection, query)
     target.connection.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?, ?)", marks)
+    proposals.decide(target, proposals.decided(source))
     forget(target, column(source.connection, "SELECT id FROM forgotten"))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
 from glia_workers.core.errors import InputError
-from glia_workers.core.recall.views.review import fact_items
+from glia_workers.core.recall.views.review import fact_items, proposals
 from glia_workers.core.recall.views.review.instructions import lines
 from glia_workers.core.recall.views.review.items import ReviewItem
 from glia_workers.core.recall.views.review.material import Material
@@ -15,6 +15,7 @@ SOURCES: dict[str, Callable[[Material], Iterable[ReviewItem]]] = {
     "conflict": fact_items.conflicts,
     "instruction": lines.items,
     "duplicate": fact_items.duplicates,
+    proposals.KIND: proposals.items,
 }
 _SHORTEST_START = 4  # characters of an id that can stand for it, as for a fact's
 

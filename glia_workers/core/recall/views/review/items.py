@@ -38,6 +38,18 @@ class ReviewedFact:
 
 
 @dataclass(frozen=True, slots=True)
+class Origin:
+    """Where in a conversation something was said that is now proposed as a fact."""
+
+    id: str  # of the turn, as `show` takes it
+    client: str
+    session: str  # the client's own id of the conversation
+    at: str
+    branch: str | None
+    model: str | None  # the LLM that drew it from there; None if the user typed it
+
+
+@dataclass(frozen=True, slots=True)
 class Suggestion:
     """The verdict that the configured LLM would give. Nothing is done with it."""
 
@@ -64,6 +76,7 @@ class ReviewItem:
     diff: str | None = None  # the changed lines that matter
     remedies: list[Remedy] = field(default_factory=list)
     suggestion: Suggestion | None = None
+    origins: list[Origin] = field(default_factory=list)  # of a proposal, the latest first
 
 
 def item_id(kind: str, *parts: str) -> str:

@@ -1,0 +1,1 @@
+"""How well standing instructions are told from everything else that users type."""
