@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 from glia_workers.core.model.branch_work import GENERAL
 from glia_workers.core.model.fact import Draft, Fact, split_anchor
@@ -32,34 +33,37 @@ def entries(stores: Stores, draft: Draft, old: Fact | None) -> list[str] | None:
         diff = BranchDiff(root, refs.head, refs.default_tips, on_disk=True, index=index)
         if is_cut_off := not (refs.default_tips and diff.base):  # as in a shallow clone
             diff = BranchDiff(root, refs.head, [refs.head], on_disk=True, index=index)
-        spans = list(_spans(fact, Anchors(index, root))) if index and diff.files else []
-        work = diff.work_about(
-            Subject(fact.content, spans), refs.branch or _name(stores, refs.head)
-        )
+        subject = Subject(fact.content)
+        if index and diff.files:
+            anchors = Anchors(index, root)
+            subject = Subject(fact.content, _spans(fact, anchors), list(_inferred(fact, anchors)))
+        work = diff.work_about(subject, refs.branch or _name(root, refs))
     if work:
         return [work.encoded()]
     # With no entry, a clone that has more of the history judges the fact by its commit.
     return [GENERAL] if refs.branch and not is_cut_off else None
 
 
-def _spans(fact: Fact, anchors: Anchors) -> Iterator[tuple[str, int, int]]:
-    """Yield the lines of the code that a fact is about."""
-    if fact.about and fact.anchors:
-        path, symbol = split_anchor(fact.about)
-        if not symbol:
-            yield path, 0, sys.maxsize
-        elif place := anchors.locate(fact):
-            yield place.path, *place.lines
-    # A tie to a whole class or file is too wide to say that the fact is about a change in it.
+def _spans(fact: Fact, anchors: Anchors) -> list[tuple[str, int, int]]:
+    """Return the lines of the code that a fact's `about` names."""
+    if not fact.about or not fact.anchors:
+        return []
+    path, symbol = split_anchor(fact.about)
+    if not symbol:
+        return [(path, 0, sys.maxsize)]
+    return [(place.path, *place.lines)] if (place := anchors.locate(fact)) else []
+
+
+def _inferred(fact: Fact, anchors: Anchors) -> Iterator[tuple[str, int, int]]:
+    """Yield the lines of the definitions that a fact is tied to, without those of their members."""
     for tied in sure_places(ties_of(fact.content, fact.ties)):
-        if tied.symbol and not tied.is_whole and (place := anchors.find(tied.about)):
+        if tied.symbol and (place := anchors.find(tied.about)):
             own = [part for part in anchors.parts(place) if part.symbol == place.symbol]
             yield from ((place.path, *part.lines) for part in own)
 
 
-def _name(stores: Stores, head: str) -> str:
+def _name(root: Path, refs: Refs) -> str:
     """Name the work of a detached HEAD: by a branch that ends there, or else by its commit."""
-    how = ("--points-at", head, "--format=%(refname:short)", "refs/heads")
-    names = (git.run(stores.project.root, "for-each-ref", *how) or "").split()
-    refs = Refs(git.top(stores.project.root) or stores.project.root)
-    return next((name for name in names if not refs.is_default(name)), head[:12])
+    how = ("--points-at", "HEAD", "--format=%(refname:short)", "refs/heads")
+    names = (git.run(root, "for-each-ref", *how) or "").split()
+    return next((name for name in names if not refs.is_default(name)), str(refs.head)[:12])

@@ -30,18 +30,25 @@ _HABIT = re.compile(
 _THIS_BRANCH = r"\bthis\s(?:feature\s)?(?:branch|PR|pull\srequest|merge\srequest)\b"
 _NAME = re.compile(r"`[^`\n]*`|\w++(?=\()|\w*(?:[^\W_]_\w|[a-z][A-Z])\w*")
 _PROPER_NOUN = re.compile(r"(?<=[\w,] )[A-Z]\w+")
+_IMPORT = re.compile(r"^(?:import|from|use|using|#include)\b|\brequire\b")
+_LITERAL = r"\b\d[\w.]*|\"[^\"\n]*\"|'[^'\n]*'|\b(?:[Tt]rue|[Ff]alse)\b"
+_SETTING = re.compile(rf"(.*?(?:[=:]|\breturn ))\s*((?:{_LITERAL}|[\s*+-])++)[,;]?")
+_LONGEST_SETTING = 200  # characters
 _KEYWORDS = f"{' '.join(keyword.kwlist)} const let var function func export public private new self"
 _IGNORED = tokens.STOP_TERMS | set(tokens.terms(f"{_KEYWORDS} use code file branch commit"))
 _LONGEST_FACT = 2000  # characters that are read; a longer text says its subject at the start
 _MOST_WORDS = 12  # that the repository is searched for
 _LINES_AFTER = 5  # that are taken with a line that starts a definition
 
+Span = tuple[str, int, int]  # a path, with the first and the last line
+
 
 class Subject(NamedTuple):
     """A fact's text, and the code that it is tied to."""
 
     text: str
-    spans: Sequence[tuple[str, int, int]] = ()  # a path, with the first and the last line
+    spans: Sequence[Span] = ()  # of its `about`
+    inferred: Sequence[Span] = ()  # of the definitions that it names or describes
 
 
 class _Mention(NamedTuple):
@@ -51,7 +58,7 @@ class _Mention(NamedTuple):
     shared: set[str]
     fresh: set[str]  # those that the lines which it replaced lack
     is_code: bool  # and neither prose nor a test
-    defines: set[str]  # the terms of the name that it gives to something
+    defines: set[str]  # the terms of the name that it gives to something, or of what it imports
 
 
 def names_branch(text: str, branch: str) -> bool:
@@ -92,6 +99,7 @@ def changes_about(
     words = names if _HABIT.match(text) else set(tokens.words(text))
     by_term = {terms[-1]: word for word in sorted(words) if (terms := tokens.word_terms(word))}
     by_term = {term: word for term, word in by_term.items() if term not in _IGNORED}
+    found += [c for c in _in_spans(subject.inferred, diff) if _touches(c, by_term, names)]
     mentions = sorted(_mentions(by_term, diff), key=lambda each: -len(each.shared))
     found += [each.change for each in mentions if _has_the_value(each)]
     fresh = {term for each in mentions for term in each.fresh if not term.isdigit()}
@@ -108,14 +116,14 @@ def changes_about(
     for each in mentions:
         here = each.fresh & new
         named = tuple(sorted(by_term[term] for term in here if by_term[term] in names))
-        is_telling = len(in_code) > 1 or len(each.shared) > 1 or here & (each.defines | proper)
+        is_telling = len(in_code) > 1 or len(each.fresh) > 1 or here & (each.defines | proper)
         is_repeated = len(here) > 1 and len(each.shared) > len(by_term) / 2
         if named or (here and each.is_code and is_telling) or is_repeated:
             found.append(each.change._replace(names=named))
     return found
 
 
-def _in_spans(spans: Sequence[tuple[str, int, int]], diff: Sequence[FileDiff]) -> Iterator[Change]:
+def _in_spans(spans: Sequence[Span], diff: Sequence[FileDiff]) -> Iterator[Change]:
     """Yield the changes within some runs of lines, other than those to layout and comments."""
     for path, first, last in spans:
         for file in (file for file in diff if file.path == path):
@@ -129,6 +137,26 @@ def _in_spans(spans: Sequence[tuple[str, int, int]], diff: Sequence[FileDiff]) -
                 )
                 if is_inside and before != after:
                     yield Change(file, added, hunk.removed)
+
+
+def _touches(change: Change, terms: Collection[str], names: Collection[str]) -> bool:
+    """Return whether a change in a fact's code bears on the fact, as a new type or branch does not.
+
+    It does if it sets another value, or brings or takes away a name or most of the fact's terms.
+    """
+    sides = [[x for x in side if not _COMMENT.match(x)] for side in (change.removed, change.added)]
+    before, after = (set(tokens.terms("\n".join(lines))) for lines in sides)
+    differing = (before ^ after).intersection(terms)
+    named = {tokens.word_terms(name)[-1] for name in names if tokens.word_terms(name)}
+    old, new = (dict(filter(None, map(_setting, lines))) for lines in sides)
+    is_set_anew = any(old[name] != new[name] for name in old.keys() & new.keys())
+    return is_set_anew or bool(differing & named) or len(differing) > len(terms) / 3
+
+
+def _setting(line: str) -> tuple[str, str] | None:
+    """Return what a line sets or returns, and the literal value, if it does no more than that."""
+    found = _SETTING.fullmatch(line[:_LONGEST_SETTING].strip())
+    return (found[1], marks.bare(found[2])) if found else None
 
 
 def _was_removed_from(hunk: Hunk, first: int, last: int) -> bool:
@@ -151,6 +179,7 @@ def _named_files(text: str, diff: Sequence[FileDiff]) -> Iterator[Change]:
 
 def _removals(names: set[str], diff: Sequence[FileDiff]) -> Iterator[Change]:
     """Yield the lines that defined one of these names, which no new line defines."""
+    names = {name for name in names if not name.startswith("__")}  # every class has those
     changes = changes_of(diff) if names else []
 
     def defining(lines: Sequence[str]) -> dict[str, str]:
@@ -186,7 +215,8 @@ def _mentions(terms: Collection[str], diff: Sequence[FileDiff]) -> Iterator[_Men
                     lines = _block(hunk.added, at) if name else [line]
                     is_plain = is_code and not _COMMENT.match(line)
                     change = Change(file, lines, hunk.removed)
-                    yield _Mention(change, shared, shared - old, is_plain, set(tokens.terms(name)))
+                    defines = set(tokens.terms(line if _IMPORT.search(line) else name))
+                    yield _Mention(change, shared, shared - old, is_plain, defines)
 
 
 def _block(lines: Sequence[str], at: int) -> list[str]:
@@ -202,6 +232,14 @@ def _block(lines: Sequence[str], at: int) -> list[str]:
 
 def _has_the_value(mention: _Mention) -> bool:
     """Return whether a line gives the fact's subject a new value that the fact states too."""
-    is_replaced = mention.fresh and mention.shared - mention.fresh
-    numbers = {term for term in mention.fresh if term.isdigit()}
-    return mention.is_code and bool(is_replaced or (numbers and mention.shared - numbers))
+    line = "".join(mention.change.added[:1])
+    if not mention.is_code or not re.search("[=:(]", line):
+        return False
+    literals = re.findall(_LITERAL, line)
+    if roles.role(mention.change.file.path, "") == Role.CONFIG:  # where words need no quotes
+        literals += re.split("[=:]", line, maxsplit=1)[1:]
+    # The words of a sentence in quotes are no value.
+    values = set(tokens.terms(" ".join(each for each in literals if len(each.split()) <= 2)))
+    stated, subject = mention.fresh & values, mention.shared - values
+    is_replaced = subject - mention.fresh
+    return bool(stated and subject and (is_replaced or any(map(str.isdigit, stated))))

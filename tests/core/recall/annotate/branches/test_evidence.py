@@ -4,6 +4,7 @@ from tests.support import git, write
 ABOUT_THE_WORK = [
     "charge_card must be idempotent.",
     "Payments go through Stripe.",
+    "Money moves by way of stripe.",
     "Billing is not audited yet.",
     "The timeout is 60 seconds.",
     "billing.py is owned by finance.",
@@ -35,6 +36,21 @@ def test_facts_about_a_branchs_work_are_told_from_general_ones(root, on_feature)
     commit(root, {})
     git(root, "switch", "-q", "main")
     assert unmerged(on_feature) == dict.fromkeys([*ABOUT_THE_WORK, "changed code"], "feature")
+
+
+def test_added_types_do_not_claim_the_facts_about_that_code_and_a_new_value_does(root, on_feature):
+    git(root, "switch", "-q", "main")
+    commit(root, {"keys.py": "def key_lifetime(user):\n    return 3600\n"})
+    git(root, "switch", "-qC", "feature")
+    typed = AUTH.replace("login(user)", "login(user: Account | str)")
+    commit(root, {"auth.py": typed, "keys.py": "def key_lifetime(user):\n    return 7200\n"})
+    on_feature.scan()
+    on_feature.learn(
+        "`login` checks the user, and never sees a password or an account's number.", id="typed"
+    )
+    on_feature.learn("key_lifetime is two hours.", id="value")
+    git(root, "switch", "-q", "main")
+    assert unmerged(on_feature) == {"value": "feature"}
 
 
 def test_reformatting_is_no_work(root, on_feature):
