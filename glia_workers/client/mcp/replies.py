@@ -142,8 +142,7 @@ def _fitting_start(text: str, room: int) -> str:
 
 def _data(hit: Hit, cut: bool) -> dict[str, Any]:
     """Return a hit with the keys of `recall --json`, except those that are empty or usual."""
-    session = hit.session if hit.is_past else None
-    fields = asdict(replace(hit, score=round(hit.score, 2), session=session, symbol=None))
+    fields = asdict(replace(hit, score=round(hit.score, 2), symbol=None))
     fields |= _files(hit, NAMED_FILES)
     said = {key: value for key, value in fields.items() if value and value != _USUAL.get(key)}
     return {**said, "content": hit.content} | ({"cut": True} if cut else {})
@@ -163,7 +162,10 @@ def _text(hit: Hit, cut: bool) -> str:
         labels = [*filter(None, [hit.author, (hit.at or "")[:10], hit.source]), *hit.remarks]
     else:
         unusual = [value for value in (hit.scope, hit.layer) if value not in _USUAL.values()]
-        given = (f"revision {hit.revision}", *unusual, hit.author, hit.at, hit.source)
+        connection = (hit.session or "").removeprefix("agent-")
+        is_agents = hit.author and connection.startswith("mcp-")
+        author = f"{hit.author} ({connection})" if is_agents else hit.author
+        given = (f"revision {hit.revision}", *unusual, author, hit.at, hit.source)
         labels = [*filter(None, given), *(f"#{tag}" for tag in hit.tags), *hit.remarks]
     if hit.via:
         labels.append(f"{hit.via.relation} {hit.via.id}")

@@ -156,8 +156,7 @@ class Learn(Tool):
             given["id"] = old.id
         elif not old and "@mcp-" in (id or ""):
             raise InputError(f"{id!r} is another agent's working fact")
-        if self.layer in ("working", "episodic"):
-            given["session"] = agent.session
+        given["session"] = self._session(agent, old)
         if self.layer == "working":
             agent.workspace.sessions.add(agent.session)
         done = agent.memory.learn(**given)
@@ -165,6 +164,13 @@ class Learn(Tool):
             done, self.layer, lambda other: agent.memory.fetch(other, scope=scope).content
         )
         return reply.with_notes(agent.memory.notes(writing=True))
+
+    def _session(self, agent: Agent, old: Hit | None) -> str | None:
+        """Return the session to record, which tells the agents of one client apart."""
+        if not self.layer and old and (old.content, old.author) == (self.content, agent.author):
+            return None  # to repeat a fact is not to take it over
+        is_in_order = (self.layer or (old and old.layer)) in ("working", "episodic")
+        return agent.session if is_in_order else f"agent-{agent.session}"
 
     def _replaced(self, agent: Agent) -> Hit | None:
         """Return the fact that the call replaces, if it names one, or raise InputError."""

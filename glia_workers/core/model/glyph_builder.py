@@ -14,6 +14,7 @@ from glia_workers.core.model.glyph import Entry, Field, Glyph
 from glia_workers.core.model.ties import sure_places, ties_of
 from glia_workers.core.text import times
 
+_AGENT = re.compile(r"agent-mcp-[0-9a-f]{8,}")  # the session of an MCP agent's lasting facts
 PINNED = f"{Field.LABEL}!"  # the term of a pinned fact
 ASKS = f"{Field.LABEL}?"  # the term of a fact with a question in it
 
@@ -41,7 +42,7 @@ def fact_glyph(fact: Fact, first_stamp: int) -> Glyph:
         terms,
         length=body.total(),
         role=LAYERS.index(fact.layer),
-        session=session_key(fact.session),
+        session=0 if _is_an_agents_note(fact) else session_key(fact.session),
         order=first_stamp,
         at=times.seconds(fact.at) if fact.at else first_stamp // 1_000_000,
         expires=(times.seconds(fact.expires) or 1) if fact.expires else 0,
@@ -113,6 +114,11 @@ def tied_file_term(path: str) -> str:
 def link_term(id: str, field: Field = Field.MENTIONS) -> str:
     """Return the term of the facts that link to an id or, with DEFINES, of the fact that has it."""
     return field + _hash(id).hex()
+
+
+def _is_an_agents_note(fact: Fact) -> bool:
+    """Return whether a fact's session only tells who wrote it, and so makes no conversation."""
+    return fact.layer != "working" and bool(_AGENT.fullmatch(fact.session or ""))
 
 
 def session_key(session: str | None) -> int:

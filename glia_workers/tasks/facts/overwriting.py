@@ -1,7 +1,7 @@
 """Telling a writer who reuses an id what someone else had written under it."""
 
 from glia_workers.core.model.fact import Draft
-from glia_workers.core.store.facts.records import LATE, Learned
+from glia_workers.core.store.facts.records import Learned
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 _QUOTED = 300  # characters of the earlier text
@@ -14,8 +14,7 @@ def notes(snapshot: FactSnapshot, draft: Draft, done: Learned) -> list[str]:
     """
     if done.status != "updated" or not done.revision:
         return []
-    earlier = (e for e in reversed(snapshot.history(done.id)) if e.revision < done.revision)
-    old = next((event.fact for event in earlier if event.fact and event.event != LATE), None)
+    old = snapshot.before_revision(done.id, done.revision)
     if not old or old.content == draft.content:
         return []
     if (old.author, old.session) == (draft.author, draft.session):

@@ -13,7 +13,7 @@ from glia_workers.client.cli.output import count
 from glia_workers.core.model.fact import LAYERS, Fact, split_anchor
 
 _MANY = 5  # `forget` asks first if there are more facts than this
-_UNLISTED = ("content", "anchors", "ties", "stale", "settled")  # left out of `show`'s table
+_UNLISTED = ("content", "anchors", "ties", "work", "stale", "settled")  # left out of `show`'s table
 
 
 @click.command()

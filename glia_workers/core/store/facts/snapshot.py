@@ -14,6 +14,7 @@ from glia_workers.core.store import glyphs
 from glia_workers.core.store.base import Snapshot, Stored
 from glia_workers.core.store.facts.cognition import Cognition
 from glia_workers.core.store.facts.records import (
+    LATE,
     Event,
     FactRow,
     Learned,
@@ -75,6 +76,15 @@ class FactSnapshot(Snapshot):
             fact = text and self._fact(id, text, revision, 0, stamp, stamp)
             events.append(Event(event, revision, times.from_stamp(stamp, exact=True), stamp, fact))
         return events
+
+    def before_revision(self, id: str, revision: int) -> Fact | None:
+        """Return a fact as it was just before one of its revisions, if its history says."""
+        query = (
+            "SELECT record, revision, stamp FROM history WHERE fact = ? AND revision < ?"
+            " AND record IS NOT NULL AND event != ? ORDER BY row DESC LIMIT 1"
+        )
+        rows = fetch(self.connection, query, (id, revision, LATE))
+        return next((self._fact(id, text, n, 0, stamp, stamp) for text, n, stamp in rows), None)
 
     def last_stated(self, id: str) -> int | None:
         """Return the stamp at which a fact was last created, updated or confirmed."""
