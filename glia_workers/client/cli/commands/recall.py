@@ -115,9 +115,7 @@ def list_(kind: str | None, backup: str | None, as_json: bool, **filters: Any) -
         output.dump(facts)
         return
     output.table((output.line(fact.id, 1000), _summary(fact, filters["stale"])) for fact in facts)
-    is_unwatched = filters["stale"] and not backup and memory.behind() is None
-    caveat = ", as of the last scan" if is_unwatched else ""
-    output.note(output.count(len(facts), "fact") + caveat)
+    output.note(output.count(len(facts), "fact"))
 
 
 def _summary(fact: Fact, with_staleness: bool) -> str:

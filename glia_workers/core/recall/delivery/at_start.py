@@ -58,7 +58,7 @@ def choose(reader: Reader, root: Path, remarks: list[str], asides: list[str]) ->
     in_order = chain(pinned, islice(on_branch, _FOR_THE_BRANCH), standing, on_branch, plain)
 
     room = _BUDGET - estimate_tokens(framing.framed(["", *asides, *remarks, _more(stored)]))
-    chosen = _fitting(offers(reader, _distinct(in_order)), room)
+    chosen = _fitting(_unmerged_last(offers(reader, _distinct(in_order))), room)
     more = [_more(stored - len(chosen))] if chosen and stored > len(chosen) else []
     return Start(chosen, [*remarks, *more])
 
@@ -118,6 +118,17 @@ def _distinct(chosen: Iterable[tuple[Fact, str]]) -> Iterator[tuple[Fact, str]]:
         if (key := wording(fact)) not in seen:
             seen.add(key)
             yield fact, why
+
+
+def _unmerged_last(offered: Iterable[Offer]) -> Iterator[Offer]:
+    """Let the facts of other branches have only the room that is left."""
+    later = []
+    for offer in offered:
+        if offer.fact.unmerged:
+            later.append(offer)
+        else:
+            yield offer
+    yield from later
 
 
 def _fitting(offered: Iterable[Offer], room: int) -> list[Offer]:

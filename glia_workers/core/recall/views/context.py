@@ -79,7 +79,7 @@ def at_start(reader: Reader, budget: int, handoff: str = "") -> Context:
     """Pack the pinned facts, and then each layer's most important, after any hand-off."""
     layers = [_best_of_layer(reader, layer, most) for layer, most in _MOST_OF_A_LAYER.items()]
     in_turn = [hit for turn in zip_longest(*layers) for hit in turn if hit]
-    hits = sorted(in_turn, key=lambda hit: not hit.pinned)
+    hits = sorted(in_turn, key=lambda hit: (bool(hit.unmerged), not hit.pinned))
     unseen = sum(int(store.mask.sum()) for store in reader.searchable_facts) - len(hits)
     return _pack(hits, budget, unseen, handoff and f"## Hand-off\n{handoff}")
 
@@ -95,7 +95,7 @@ def _best_of_layer(reader: Reader, layer: str, most: int) -> list[Hit]:
         with store.guard():
             tier = tiers(store)
             is_wanted = (tier < TIERS.index("archived")) | bool(filters.tier)
-            is_wanted &= searchable.mask & ~np.isin(corpus.glyph, _superseded(store, filters.stamp))
+            is_wanted &= searchable.mask & ~np.isin(corpus.glyph, _superseded(store, reader))
             where = np.flatnonzero(is_wanted & (corpus.role == LAYERS.index(layer)))
             confirmed = store.by_glyph("confirmations") if layer != "episodic" else {}
         counts = np.array([confirmed.get(row, 0) for row in corpus.glyph[where].tolist()])
@@ -110,10 +110,15 @@ def _best_of_layer(reader: Reader, layer: str, most: int) -> list[Hit]:
     return [hit for place, (_, hit) in enumerate(ranked) if place < most or hit.pinned]
 
 
-def _superseded(store: FactSnapshot, stamp: int) -> list[int]:
-    """Return the glyph rows of the facts whose successors are live at this time."""
+def _superseded(store: FactSnapshot, reader: Reader) -> list[int]:
+    """Return the glyph rows of the facts whose successors are live, and hold in this checkout."""
     successors = {row: store.version(id) for row, id in store.by_glyph("superseded_by").items()}
-    return [row for row, version in successors.items() if version and version.is_live_at(stamp)]
+    return [
+        row
+        for row, version in successors.items()
+        if version and version.is_live_at(reader.filters.stamp)
+        if not reader.annotator.branches.unmerged(version.fact)
+    ]
 
 
 def _without_first_lines(count: int, hit: Hit) -> Hit:

@@ -43,7 +43,7 @@ class Inquiry:
 
     def lacks_work_of(self, fact: Fact, branch: str) -> bool:
         """Return whether a fact with no record of its work is about work that has not arrived."""
-        question = [fact.content, fact.about, fact.commit, branch]
+        question = [fact.content, fact.about, fact.commit, branch, self._last_tip(branch)]
         return self._recalled(question, branch, lambda: self._lacks_work_of(fact, branch))
 
     def _recalled(self, question: object, branch: str, is_lacking: Callable[[], bool]) -> bool:

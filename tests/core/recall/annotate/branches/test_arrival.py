@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from glia_workers import Memory
+from glia_workers.core.model.occasion import Occasion
 from glia_workers.core.system import git as our_git
 from tests.core.recall.annotate.branches.conftest import AUTH, BILLING, commit, unmerged
 from tests.support import git, run, write
@@ -39,6 +40,8 @@ def test_elsewhere_it_is_labelled_ranked_lower_and_not_doubted(root, on_main):
     here, there = on_main.recall("cards are charged", kind="fact").hits
     assert (here.id, here.unmerged, there.unmerged) == ("here", None, "feature")
     assert (there.stale, there.doubt, here.doubt) == (True, 0, 0)
+    on_main.pin("k")
+    assert on_main.deliver(Occasion("start")).facts[-1].id == "k"
     for text in (on_main.context("cards").text, run(root, "list").stdout):
         assert ("UNMERGED" in text, "STALE" in text, "DOUBTFUL" in text) == (True, False, False)
 
@@ -187,6 +190,7 @@ def test_an_unmerged_update_outdates_nothing_until_it_arrives(root, on_feature, 
     old, new = on_feature.recall("timeout", kind="fact").hits
     assert (old.id, old.doubt, old.superseded_by, old.conflicts) == ("old", 0, None, [])
     assert (new.unmerged, on_feature.conflicts()) == ("feature", [])
+    assert on_feature.context().ids == ["old", "k"]
     arrive(root, "merge")
     new, old = on_feature.recall("timeout", kind="fact").hits
     assert (new.id, old.doubt >= 0.5) == ("k", True)
