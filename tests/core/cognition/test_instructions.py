@@ -12,6 +12,8 @@ from glia_workers.core.cognition.instructions.spotting import instructions
         ("always use pnpm here", ["always use pnpm here"]),
         ("no, never touch the generated client", ["never touch the generated client"]),
         ("Fix the test. Also, don’t ever edit `a.b. c`. Thanks!", ["don't ever edit `a.b. c`."]),
+        ("Fix the login bug: it crashes. Also, always use pnpm.", ["always use pnpm."]),
+        ("Add a route, and always use pnpm here", ["always use pnpm here"]),
         ("nope, we use uv, not pip", ["we use uv, not pip"]),
         ("Rules:\r\n- never force-push\r\n- fix the header", ["never force-push"]),
         ("```\nnever use x\n```\nAlways run make first.", ["Always run make first."]),

@@ -48,14 +48,15 @@ _PROJECT = r"(?:this|our) (?:repo(?:sitory)?|monorepo|project|code ?base|package
 _NAME = r"(?!(?:an?|the|this|that|these|those|it|them|my|your)\b)[\w@./+-]+"
 
 _FROM_NOW_ON = (
-    r"from (?:now|here) on(?: out|wards?)?|(?:going|moving) forwards?|in (?:the )?future"
-    r"|for future reference|next time|as a (?:general )?rule|by convention"
+    r"from (?:now|here) on(?: out|wards?)?|(?:going|moving) forwards?|(?:in|for) (?:the )?future"
+    r"(?: reference)?|next time|as a (?:general )?rule|by convention"
 )
 _LASTING = _pattern(rf"\b(?:{_FROM_NOW_ON}|(?:anywhere )?(?:in|for|across|throughout) {_PROJECT})")
 _FOR_GOOD = _pattern(rf"\b(?:{_FROM_NOW_ON})\b")
 _LEAD_IN = _pattern(
     r"(?:(?:no+|nope|wrong|ok(?:ay)?|yes|yeah|also|and|but|so|oh|ugh|hey|wait|actually|again|btw"
-    r"|by the way|thanks|thank you|great|good|note|important|fyi|one more thing)\b[\s,:;!–—-]+)+"
+    r"|by the way|thanks|thank you|fyi|one more thing|(?:great|good|note|important)(?! \w))"
+    r"\b[\s,:;!–—-]+)+"
 )
 _CORRECTING = _pattern(r"(?:no+|nope|wrong|ugh|again|that'?s wrong)\b")
 _ADDRESS = _pattern(
@@ -67,6 +68,7 @@ _ONE_TASK = _pattern(
     r"\b(?:for (?:this|that|these|now|the moment|the time being)|right now|today|tonight|yet|until"
     r"|this (?:once|time)"
     r"|(?:this|that|the current) (?:task|pr|pull request|change|fix|ticket|issue|bug|session|branch"
+    r"|library|approach|pattern"
     r"|commit|test|function|method|file|case|one|page|refactor\w*|conversation|chat|run|step)"
     r"|not now|while you|in here|above|below|maybe|probably|perhaps)\b"
 )
@@ -96,6 +98,8 @@ _STANDING = _pattern(
             rf"(?:we use|we prefer|{_PROJECT} uses) {_NAME}(?: [\w-]+){{0,3}}"
             rf"(?:,? (?:and )?not|,? never| instead of| rather than| over) {_NAME}",
             rf"use {_NAME}(?: here)?(?:,? not|,? never) {_NAME}(?: here)?\W*$",
+            rf"{_NOT} use {_NAME}(?: here)?[,;] use {_NAME}(?: here| instead)?\W*$",
+            r"[\w ]+ (?:should|must) not be \w+ed ever\b",
             rf"{_NOT} {_WORK}.*(?:\bever\W*$|\banywhere\b|\bby hand\b|\bagain,)",
             rf"(?:(?:whenever|(?:every|each|any) ?time) (?:you|we) {_any('finish fix')}|"
             rf"(?:whenever|(?:every|each|any) ?time) (?:you|we) {_WORK}|(?:before|after) "
@@ -126,6 +130,7 @@ _CORRECTION = _pattern(
     rf"use {_NAME}(?: [\w-]+)? (?:instead of|rather than) {_NAME}"
     rf"|we (?:do not |don'?t )?use {_NAME}"
     rf"|{_NOT} use {_NAME}(?: here)?(?:\W*$|[,;] )"
+    rf"|{_NOT} {_any('edit touch modify change')} .*{_any('generated vendored lock-?files?')}"
 )
 _DIRECTIVE = _pattern(rf"{_COMMAND}|(?:we|you) (?:(?:should|must|will|{_NOT}|always) )*{_WORK}")
 _PROJECTS_WAY = _pattern(
@@ -141,7 +146,7 @@ def instructions(message: str) -> list[str]:
     has_request = any(map(_REQUEST.match, own))
     found = [
         _without_lead_in(sentence)
-        for sentence in (*own, *filter(_LASTING.search, doubtful))
+        for sentence in map(_without_request, (*own, *filter(_LASTING.search, doubtful)))
         if _is_standing(sentence, is_correction=is_correction, has_request=has_request)
         and gist.plain_terms(_without_lead_in(sentence)) - _EMPTY_TERMS
     ]
@@ -170,6 +175,15 @@ def _is_standing(sentence: str, *, is_correction: bool, has_request: bool) -> bo
         or (is_correction and _CORRECTION.match(bare))
         or (not has_request and _ALONE.match(bare))
     )
+
+
+def _without_request(sentence: str) -> str:
+    """Drop the request from a sentence such as "add a route, and always use pnpm here"."""
+    if len(sentence) <= _LONGEST and _REQUEST.match(sentence) and not _ONE_TASK.search(sentence):
+        for mark in _CLAUSE.finditer(_QUOTED.sub(lambda found: "x" * len(found[0]), sentence)):
+            if _STANDING.match(_without_address(rest := sentence[mark.end() :])):
+                return rest
+    return sentence
 
 
 def _without_lead_in(sentence: str) -> str:

@@ -12,19 +12,22 @@ _DOCUMENT = re.compile(
     r"""^\ {0,3}(?:\#{1,6}\ \S|\*\*[^*\n]{3,40}\*\*:?\ *$|[-=]{3,}\ *$|</?[a-z][\w-]*>\ *$)
     | ^\ *(?:title|description|summary|subject|from|problem.statement|requirements):
     | steps\ to\ reproduce | (?:expected|actual)\ (?:behaviou?r|result)
-    | \Ayou\ are\ (?:an?|the)\b | traceback\ \(most""",
+    | \Ayou\ are\ (?:an?|the)\b | traceback\ \(most
+    | [│┃╭⎿]  # copied from a terminal
+    """,
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 # What comes after one of these is somebody else's words.
 _INTRODUCTION = re.compile(
     r"""\b(?:says?|said|wrote|writes|reads|states|told\ me|following|translate|rewrite|proofread
-    |summari[sz]e|issue|ticket|bug|report|logs?|output|error|warning|message|e-?mail|comments?
-    |feedback|review|text|prompt|spec|docs?|readme|snippet|code|file|here\ is|here's)
-    \b[^:.!?\n]{0,40}:(?:\s|$)""",
+    |summari[sz]e|here\ is|here's)\b[^:.!?\n]{0,40}:(?:\s|$)
+    | \b(?:issue|ticket|report|logs?|output|error|warning|message|e-?mail|comments?|feedback|review
+    |text|prompt|spec|docs?|readme|snippet)(?:\ \S+)?:(?:\s|$)
+    | \b(?:issue|ticket|bug|code|file|this)\b[^:.!?\n]{0,40}:\ *\n""",
     re.IGNORECASE | re.VERBOSE,
 )
 _SPEAKS_FOR_ITSELF = re.compile(
-    r"\b(?:(?:I|we)(?:'ve| have)? (?:said|told|to say)|rules?)\b", re.IGNORECASE
+    r"\b(?:(?:I|we)(?:'ve| have)? (?:said|told|to say)|rules?|remember)\b", re.IGNORECASE
 )
 _NOT_PROSE = re.compile(
     r"""^(?:\t|\ {2,}+(?![-*•]\ |\d\.\ ))  # indented

@@ -30,7 +30,7 @@ class Stop:
     conversation: Conversation
     last: Turn
     requests: list[str]  # the first and, if there is another, the last
-    files: list[str]  # the latest to be edited first
+    files: list[str]  # the latest to be edited first, but those outside the project last
     reply: str  # the last words of the assistant, if they came after the last request
     is_cut_short: bool  # it ends with an edit or a request, and no answer
 
@@ -105,7 +105,7 @@ def _is_of_project(stop: Stop, project: Project) -> bool:
         return True
     if os.path.lexists(folder):
         return False
-    inside = (path for path in stop.files if not PureWindowsPath(path).anchor)
+    inside = (path for path in stop.files if not _is_outside(path))
     is_namesake = PureWindowsPath(folder).name in (project.root.name, project.owner.name)
     return is_namesake or any(os.path.lexists(project.root / path) for path in inside)
 
@@ -123,6 +123,7 @@ def _stop(
     first = earlier or next(filter(_is_request, turns), None)
     last = next(filter(_is_request, reversed(turns)), first)
     files = list(dict.fromkeys(path for turn in reversed(turns) for path in turn.files))
+    files.sort(key=_is_outside)
     if not (first or files):
         return None
     since = [turn for turn in turns if last is None or turn.position > last.position]
@@ -130,6 +131,10 @@ def _stop(
     is_cut_short = not replies or not turns[-1].text
     requests = list(dict.fromkeys(turn.text for turn in (first, last) if turn))
     return Stop(conversation, turns[-1], requests, files, "".join(replies[-1:]), is_cut_short)
+
+
+def _is_outside(path: str) -> bool:
+    return path.startswith("/") or path[1:3] == ":/"
 
 
 def _is_request(turn: Turn) -> bool:

@@ -16,6 +16,8 @@ _READ = 3000  # characters at each end of a message
 _UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
 _CODE = re.compile(r"^ *```.*?(?:^ *```|\Z)", re.MULTILINE | re.DOTALL)
 _MARKUP = re.compile(r"^ *(?:#+ |[-*•] |\|.*|[-=*_]{3,} *$)|\*\*", re.MULTILINE)
+_LINK = re.compile(r"\[([^\[\]\n]+)\]\([^()\s]+\)")
+_OPEN_LINE = re.compile(r"(?<=[\w`)])(?=\n\s*+[^a-z\s])")  # which would run into the next
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\d\.) +|\n+")
 # A sentence that tells what is left to do, which is what the next agent needs most.
 _OPEN_END = re.compile(
@@ -31,9 +33,9 @@ def lines(stop: Stop | None, notes: Sequence[Left], room: int) -> list[str]:
         quote = room // 2
         while quote >= _LEAST_QUOTE * (2 if stop and most_notes else 1):
             found = [*_of_stop(stop, quote), *_of_notes(notes, most_notes, quote)]
-            if estimate_tokens("\n".join(found)) <= room:
+            if (size := estimate_tokens("\n".join(found))) <= room:
                 return found
-            quote = quote * 7 // 8
+            quote = min(quote * 7 // 8, quote * room // size)
     return []
 
 
@@ -103,4 +105,5 @@ def _ending(reply: str, room: int) -> str:
 
 def _prose(text: str) -> str:
     """Return a message without its blocks of code, tables and emphasis, if more is left."""
-    return _MARKUP.sub("", _CODE.sub("", text)).strip() or text
+    plain = _LINK.sub(r"\1", _MARKUP.sub("", _CODE.sub("", text))).strip()
+    return _OPEN_LINE.sub(";", plain) or text
