@@ -20,7 +20,7 @@ from glia_workers.core.model.occasion import Occasion
 from glia_workers.core.store.sqlite import copy
 from glia_workers.core.store.sqlite.database import Database
 from glia_workers.core.store.sqlite.migrations import Schema
-from glia_workers.core.store.sqlite.rows import IN_LIST, fetch, put, select
+from glia_workers.core.store.sqlite.rows import IN_LIST, column, fetch, put, select
 from glia_workers.core.text import times
 
 SCHEMA = Schema(
@@ -37,9 +37,8 @@ SCHEMA = Schema(
         CREATE INDEX listeners_by_age ON listeners (stamp);
         CREATE TABLE given (
             listener TEXT NOT NULL,
-            wording TEXT NOT NULL,  -- a hash of a fact's scope, id and text, or an aside's key
-            doubtful INTEGER NOT NULL,
-            PRIMARY KEY (listener, wording)
+            key TEXT NOT NULL,  -- of a fact's wording, of a doubt about it, or of an aside
+            PRIMARY KEY (listener, key)
         ) WITHOUT ROWID;
         CREATE TABLE touches (
             listener TEXT NOT NULL,
@@ -134,10 +133,9 @@ class Entry:
         self.stamp = time.time_ns() // 1000
         self.before = _listener(connection, occasion)
 
-    def given(self) -> dict[str, bool]:
-        """Return each wording that the listener has, and whether it was told to doubt it."""
-        query = "SELECT wording, doubtful FROM given WHERE listener = ?"
-        return dict(fetch(self._connection, query, (self._key,)))
+    def given(self) -> set[str]:
+        """Return the keys of all that the listener was given since it was last compacted."""
+        return set(column(self._connection, "SELECT key FROM given WHERE listener = ?", self._key))
 
     def forget_given(self) -> None:
         self._connection.execute("DELETE FROM given WHERE listener = ?", (self._key,))
@@ -165,11 +163,11 @@ class Entry:
             touch = Touched(self._key, *who, _text(checkout), _text(path), edited, self.stamp)
             put(self._connection, "touches", touch)
 
-    def note_delivery(self, facts: Sequence[Given], wordings: dict[str, bool], tokens: int) -> None:
-        """Record what was delivered. `wordings` is as `given` returns it."""
+    def note_delivery(self, facts: Sequence[Given], keys: Iterable[str], tokens: int) -> None:
+        """Record what was delivered. `given` will return the `keys`."""
         run = self._connection.execute
-        for wording, doubtful in wordings.items() if self._occasion.conversation else ():
-            run("INSERT OR REPLACE INTO given VALUES (?, ?, ?)", (self._key, wording, doubtful))
+        for key in keys if self._occasion.conversation else ():
+            run("INSERT OR REPLACE INTO given VALUES (?, ?)", (self._key, key))
         listed = json.dumps([asdict(fact) for fact in facts])
         values = (self.stamp, self._occasion.kind, *_names(self._occasion), tokens, listed)
         run("INSERT INTO deliveries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values)
@@ -195,9 +193,9 @@ class DeliveryLog:
             _listener_key(occasion)
         )
 
-    def given(self, occasion: Occasion) -> dict[str, bool]:
-        """Return the wordings that an occasion's listener has, as `Entry.given` does."""
-        return self._read(lambda connection: Entry(connection, occasion).given()) or {}
+    def given(self, occasion: Occasion) -> set[str]:
+        """Return the keys of what an occasion's listener has, as `Entry.given` does."""
+        return self._read(lambda connection: Entry(connection, occasion).given()) or set()
 
     def touched_by(self, occasion: Occasion, most: int) -> list[Touched]:
         """Return the files that an occasion's listener touched last, newest first."""

@@ -8,7 +8,7 @@ from glia_workers.core.model.occasion import Occasion
 from glia_workers.core.recall.delivery import at_start, beside, for_files, for_prompt, framing
 from glia_workers.core.recall.delivery.aside import Aside
 from glia_workers.core.recall.delivery.handoff.outline import handoff
-from glia_workers.core.recall.delivery.offer import Offer, wording
+from glia_workers.core.recall.delivery.offer import Offer
 from glia_workers.core.recall.rank.embeddings import Meaning
 from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.views.context import estimate_tokens
@@ -72,16 +72,23 @@ def deliver(
             return Delivery()
         entry.note_occasion("given" if is_start else had_start)
         given = entry.given()
-        asides = [each for each in asides if not given.keys() >= set(each.keys)]
+        asides = [each for each in asides if not given.issuperset(each.keys)]
         remarks = [each.text for each in asides] + ([] if had_start == "given" else start.remarks)
         packed, text = _pack([*chosen, *start.offers], given, remarks)
         facts = [Given(offer.fact.id, offer.fact.scope, offer.why) for offer in packed]
         delivery = Delivery(text, estimate_tokens(text), facts)
         if text:
-            wordings = {wording(offer.fact): offer.is_doubtful for offer in packed}
-            wordings |= {key: False for each in asides for key in each.keys}
-            entry.note_delivery(facts, wordings, delivery.tokens)
+            keys = [key for offer in packed for key in offer.keys]
+            keys += [key for aside in asides for key in aside.keys]
+            entry.note_delivery(facts, keys, delivery.tokens)
     return delivery
+
+
+def owe_start(occasion: Occasion, stores: Stores) -> None:
+    """Before slow work, record that a start is due, so that it comes later if the hook gives up."""
+    if occasion.kind == "start" and occasion.wants_start:
+        with stores.deliveries.entry(occasion) as entry:
+            entry.note_occasion(entry.before.start or "owed")
 
 
 def _asides(occasion: Occasion, reader: Reader, stores: Stores, *, is_start: bool) -> list[Aside]:
@@ -111,20 +118,19 @@ def _start_after_any_compaction(occasion: Occasion, entry: Entry) -> str:
 
 
 def _pack(
-    offers: Sequence[Offer], given: dict[str, bool], remarks: Sequence[str]
+    offers: Sequence[Offer], given: set[str], remarks: Sequence[str]
 ) -> tuple[list[Offer], str]:
     """Return the offers that are news and fit in one delivery, and its text."""
-    given, packed, notes = dict(given), list[Offer](), list[str]()
+    given, packed, notes = set(given), list[Offer](), list[str]()
     advice = [_AFTER_AN_EDIT] if any(offer.is_notice for offer in offers) else []
     room = MOST_TOKENS - estimate_tokens(framing.framed(["", *advice, *remarks]))
     for offer in offers:
-        key = wording(offer.fact)
-        if key in given and (given[key] or not offer.is_notice):
+        if offer.keys[-1] in given:
             continue
         note = framing.note(offer)
         if (cost := estimate_tokens(note) + 1) <= room:
             room -= cost
-            given[key] = True
+            given.update(offer.keys)
             packed.append(offer)
             notes.append(note)
     advice = advice if any(offer.is_notice for offer in packed) else []

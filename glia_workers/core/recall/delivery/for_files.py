@@ -1,6 +1,6 @@
 """The facts to give when files are read or edited."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.glyph_builder import anchor_term
 from glia_workers.core.model.occasion import Touch
 from glia_workers.core.recall.delivery import file_facts
-from glia_workers.core.recall.delivery.offer import Offer, offers, wording
+from glia_workers.core.recall.delivery.offer import Offer, doubt_key, offers, wording
 from glia_workers.core.recall.rank.importance import importance
 from glia_workers.core.recall.reader import Reader
 
@@ -47,7 +47,7 @@ def inside(root: Path, touches: Iterable[Touch]) -> dict[str, Touch]:
 
 
 def choose(
-    reader: Reader, touched: Mapping[str, Touch], given: Mapping[str, bool], *, is_edit: bool
+    reader: Reader, touched: Mapping[str, Touch], given: Collection[str], *, is_edit: bool
 ) -> list[Offer]:
     """Return the facts about some files that are not among those `given`, the nearest first.
 
@@ -70,9 +70,9 @@ def _order(found: _Found) -> tuple[object, ...]:
     return found.nearness, fact.layer == "episodic", -importance(fact), not fact.about, fact.id
 
 
-def _notices(reader: Reader, found: list[_Found], given: Mapping[str, bool]) -> list[Offer]:
+def _notices(reader: Reader, found: list[_Found], given: Collection[str]) -> list[Offer]:
     """Return the facts that are doubtful now, unless the agent has been told so."""
-    untold = (each for each in found if not given.get(wording(each.fact)))
+    untold = (each for each in found if doubt_key(each.fact) not in given)
     likeliest = sorted(untold, key=lambda each: (each.nearness > 0, -each.shared))[:_MOST_CHECKED]
     checked = offers(
         reader, ((each.fact, f"doubtful after an edit; {each.why}") for each in likeliest)

@@ -21,11 +21,24 @@ class Offer(NamedTuple):
     def is_doubtful(self) -> bool:
         return self.fact.doubt >= DOUBTFUL
 
+    @property
+    def keys(self) -> list[str]:
+        """What the delivery log records once it is given. The last says whether it is news."""
+        said, doubted = wording(self.fact), doubt_key(self.fact)
+        if self.is_notice:
+            return [said, doubted]
+        return [doubted, said] if self.is_doubtful else [said]
+
 
 def wording(fact: Fact) -> str:
     """Return what identifies a fact as given. One that has been reworded since is news again."""
     said = json.dumps([fact.scope, fact.id, fact.content])
     return hashlib.sha256(said.encode()).hexdigest()[:16]
+
+
+def doubt_key(fact: Fact) -> str:
+    """Return what identifies a doubt as told. One after a confirmation is news again."""
+    return f"{wording(fact)} doubted {fact.confirmations}"
 
 
 def offers(reader: Reader, chosen: Iterable[tuple[Fact, str]]) -> Iterator[Offer]:

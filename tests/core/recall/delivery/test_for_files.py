@@ -49,6 +49,8 @@ def test_an_edit_that_casts_doubt_says_so_once_even_of_a_fact_that_was_given(app
     assert all(word in notice.text for word in ("DOUBTFUL", "60", "confirm", "replaces"))
     assert edit(app, "app/tokens.py", "ttl=60", "ttl=30").text == ""
     assert "DOUBTFUL" in read(app, "app/tokens.py", "another").text
+    app.confirm("revoke")
+    assert given(edit(app, "app/tokens.py", "revoke_token", "drop")) == ["revoke"]
 
 
 def test_an_edit_to_a_constant_in_another_file_casts_doubt_too(app):
