@@ -26,6 +26,7 @@ from glia_workers.core.recall.views.review.items import (
     ReviewItem,
     Suggestion,
 )
+from glia_workers.core.recall.views.review.tally import Waiting
 from glia_workers.core.store.code_index.store import ChangedFile
 from glia_workers.core.store.deliveries import Delivered, Given
 from glia_workers.core.store.facts.records import Event, Learned, Membership, Similar
@@ -98,4 +99,5 @@ __all__ = [
     "Symbol",
     "Thought",
     "Via",
+    "Waiting",
 ]

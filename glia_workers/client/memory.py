@@ -15,7 +15,7 @@ from glia_workers.client.facade.upkeep import Upkeep
 
 
 class Memory(
-    Proposing, Amending, Reading, Delivering, Conversing, Reviewing, Sharing, Indexing, Upkeep
+    Proposing, Amending, Reading, Delivering, Conversing, Sharing, Indexing, Upkeep, Reviewing
 ):
     """A project's memory: its facts, the user's global facts, and the index of its code.
 

@@ -129,17 +129,16 @@ class Views:
         return asdict(hit) | {"painted": highlight.lines(hit.content, _path(hit), q)}
 
     def to_review(self) -> int:
-        """Return how many conflicts and stale facts wait for a decision."""
-        return len(self._conflicts()) + len(self._stale())
+        """Return how many conflicts and doubtful facts wait for a decision."""
+        return len(self._conflicts()) + len(self._doubtful())
+
+    def doubtful(self, offset: Offset = 0) -> Json:
+        """Return a page of doubtful facts, most urgent first, each with the change to its code."""
+        return self._with_code(self._doubtful(), offset)
 
     def stale(self, offset: Offset = 0) -> Json:
         """Return a page of stale facts, each with the change to its code."""
-        found = self._stale()
-        items = [
-            {"fact": _preview(fact), "code": _code_of(fact, self._background)}
-            for fact in found[offset : offset + _REVIEWS]
-        ]
-        return {"items": items, "total": len(found), "size": _REVIEWS}
+        return self._with_code(self._stale(), offset)
 
     def conflicts(self, offset: Offset = 0) -> Json:
         """Return a page of conflicts, with the words that differ marked."""
@@ -163,7 +162,7 @@ class Views:
         """Return what `glia status` reports, and some of the failed jobs."""
         failed = self._memory.jobs(state="failed", limit=_ROWS)
         shortened = [replace(job, content=job.content and job.content[:_PREVIEW]) for job in failed]
-        return asdict(self._memory.status()) | {"failed": shortened}
+        return asdict(self._memory.status(review=False)) | {"failed": shortened}
 
     def storage(self) -> Json:
         """Return the counts and sizes of the stores, and the backups, newest first."""
@@ -184,6 +183,16 @@ class Views:
 
     def _conflicts(self) -> list[Conflict]:
         return self._cached("conflicts", "fact", self._background.conflicts)
+
+    def _with_code(self, found: list[Fact], offset: int) -> Json:
+        items = [
+            {"fact": _preview(fact), "code": _code_of(fact, self._background)}
+            for fact in found[offset : offset + _REVIEWS]
+        ]
+        return {"items": items, "total": len(found), "size": _REVIEWS}
+
+    def _doubtful(self) -> list[Fact]:
+        return self._cached("doubtful", None, self._background.doubtful)
 
     def _stale(self) -> list[Fact]:
         page = self._cached("stale", None, lambda: self._background.page(limit=10**9, stale=True))

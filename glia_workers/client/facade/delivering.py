@@ -13,6 +13,7 @@ from glia_workers.core.model.occasion import Occasion
 from glia_workers.core.recall.delivery import framing
 from glia_workers.core.recall.delivery.deliver import Delivery, deliver
 from glia_workers.core.recall.reader import Reader
+from glia_workers.core.recall.views.review import waiting
 from glia_workers.core.store.deliveries import Delivered
 
 _NOTICE_TOKENS = 200  # of a notice that facts are missing, which may hold two long paths
@@ -45,7 +46,10 @@ class Delivering(Base):
     def _remarks_at_start(self, reader: Reader) -> list[str]:
         """Say if facts are missing, and how many wait for review."""
         missing = notices(self._stores, writing=True)[:1]
-        return [framing.phrase(note, _NOTICE_TOKENS) for note in missing]
+        remarks = [framing.phrase(note, _NOTICE_TOKENS) for note in missing]
+        if count := waiting.count_at_start(self._stores, reader):
+            remarks.append(f"To review: {count:,}. glia_status with review=true lists them.")
+        return remarks
 
     def _merge_shared_facts(self) -> None:
         """Merge the brain file if it is new. If it has a bad line, the stored facts will do."""

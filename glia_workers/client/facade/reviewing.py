@@ -34,7 +34,7 @@ class Reviewing(Base):
         `propose`, the configured LLM suggests verdicts. Unless `read_only`, the brain file is
         merged first, and with `scan` the code is indexed, so a fresh clone needs nothing else.
         """
-        from glia_workers.core.recall.views.review import agenda
+        from glia_workers.core.recall.views.review import agenda, waiting
         from glia_workers.core.recall.views.review.material import Material
         from glia_workers.tasks.admin import review
         from glia_workers.tasks.llm import verdicts
@@ -48,7 +48,10 @@ class Reviewing(Base):
             review.refresh(self._pipeline, scanning=scan and "doubt" in kinds, progress=progress)
         with self._read({"kind": "fact", "scope": scope}) as reader:
             material = Material(self._stores, reader)
-            items = agenda.with_diffs(material, agenda.items(material, kinds)[:limit])
+            items = agenda.items(material, kinds)
+            if may_write and scope is None and len(kinds) == len(agenda.SOURCES):
+                waiting.replace_tally(self._stores, reader, items)
+            items = agenda.with_diffs(material, items[:limit])
         return verdicts.with_suggestions(endpoint, items) if endpoint else items
 
     def dismiss(self, *ids: str, scope: str | None = None) -> list[str]:
@@ -66,6 +69,13 @@ class Reviewing(Base):
         for item in named:
             review.dismiss(self._pipeline_for(item.scope), item)
         return [item.id for item in named]
+
+    def waiting(self, *, scope: str | None = None) -> results.Waiting:
+        """Count what a review would list, without writing, and in about a second at most."""
+        from glia_workers.core.recall.views.review import waiting
+
+        with self._read({"kind": "fact", "scope": scope}) as reader:
+            return waiting.count(self._stores, reader)
 
     def review_notes(self) -> list[str]:
         """Return what a review cannot see here, such as the history that a shallow clone lacks."""

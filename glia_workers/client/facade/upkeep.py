@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from glia_workers.client.facade.base import Base, PathLike
+from glia_workers.client.facade.base import PathLike
+from glia_workers.client.facade.reviewing import Reviewing
 from glia_workers.core.backup import archive
+from glia_workers.core.errors import DamagedError
 from glia_workers.core.project.paths import require_scope
 
 if TYPE_CHECKING:
@@ -15,7 +18,7 @@ if TYPE_CHECKING:
     from glia_workers.tasks.pipeline.pipeline import Progress
 
 
-class Upkeep(Base):
+class Upkeep(Reviewing):
     """Reports, tidies, backs up and repairs."""
 
     def think(self, *, progress: Progress | None = None) -> results.Thought:
@@ -24,11 +27,18 @@ class Upkeep(Base):
 
         return think.think(self._pipeline, progress)
 
-    def status(self) -> results.Status:
-        """Report what is stored, which processes run, and which jobs wait or have failed."""
+    def status(self, *, review: bool = True) -> results.Status:
+        """Report what is stored, which processes run, and which jobs wait or have failed.
+
+        With `review`, also count what waits for a decision, which can take a second.
+        """
         from glia_workers.tasks.admin import status
 
-        return status.status(self._stores)
+        found = status.status(self._stores)
+        if review:
+            with suppress(DamagedError):  # `doctor` reports that
+                return replace(found, review=self.waiting())
+        return found
 
     def stats(self) -> results.Stats:
         """Count the facts, files, chunks and relationships, and the bytes of each database."""

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, model_validator
 
-from glia_workers.client.mcp import code_replies, learn_replies, replies
+from glia_workers.client.mcp import code_replies, learn_replies, replies, reviewing
 from glia_workers.client.mcp.arguments import Labels, is_placeholder
 from glia_workers.client.mcp.replies import Reply
 from glia_workers.client.mcp.workspace import Agent
@@ -273,7 +273,7 @@ class Forget(_ToolWithId):
 
 class Feedback(_ToolWithId):
     """Judge a hit. confirm: it still holds. outdated: it no longer does. both_hold: with its \
-rival. success, failure: of a procedure."""
+rival. success, failure: of a procedure. dismiss, accept: an item to review."""
 
     writes = True
     verdict: Literal[
@@ -286,12 +286,22 @@ rival. success, failure: of a procedure."""
         "failure",
         "pin",
         "unpin",
+        "dismiss",
+        "accept",
     ]
     query: str | None = Field(None, description="Default: the last recall's")
     other: str | None = Field(None, description="Its successor, or what also holds")
 
     def run(self, agent: Agent) -> Reply:
-        found, memory = self.target(agent), agent.memory
+        if self.verdict in ("dismiss", "accept"):
+            return reviewing.settle(agent, self.id, self.verdict, self.scope)
+        if self.verdict == "confirm" and "," in self.id and not agent.find(self.id, self.scope):
+            each = (self.model_copy(update={"id": id.strip()}) for id in self.id.split(","))
+            return reviewing.confirm(agent, [one.target(agent) for one in each if one.id])
+        return self._judge(agent, self.target(agent))
+
+    def _judge(self, agent: Agent, found: Hit) -> Reply:
+        memory = agent.memory
         if self.verdict in ("helpful", "unhelpful"):
             done = agent.use(found, self.verdict, self.query)
         elif found.kind == "code":
@@ -346,13 +356,20 @@ class Scan(Tool):
 
 
 class Status(Tool):
-    """What is stored, and whether the index is current."""
+    """What is stored, whether the index is current, and what needs review."""
+
+    review: bool = Field(False, description="List doubtful, conflicting and duplicate facts")
 
     def run(self, agent: Agent) -> Reply:
-        notes, now = agent.workspace.index_notes(), agent.memory.status()
+        notes = agent.workspace.index_notes()
+        if self.review:
+            return reviewing.listed(agent).with_notes(notes)
+        now = agent.memory.status(review=False)
         data: dict[str, Any] = {k: getattr(now, k) for k in ("project", "facts", "files", "chunks")}
         data |= {"current": not notes, "queued": now.jobs.unfinished, "failed": now.jobs.failed}
         notes += [*now.problems, *(f"{job.about}: {job.error}" for job in now.troubled)]
+        data["to_review"] = reviewing.count(agent)
+        notes += ["Pass review=true for what needs a decision."] if data["to_review"] else []
         text = "\n".join(f"{key}: {value}" for key, value in data.items())
         return Reply(text, data).with_notes(notes + agent.memory.notes(writing=True))
 

@@ -8,6 +8,7 @@ from glia_workers.core.errors import DamagedError, InputError
 from glia_workers.core.exchange import brain
 from glia_workers.core.project import settings
 from glia_workers.core.project.paths import Project
+from glia_workers.core.recall.views.review.tally import Waiting
 from glia_workers.core.store.deliveries import Delivered
 from glia_workers.core.store.facts.records import Membership
 from glia_workers.core.store.sqlite.database import size_of
@@ -50,6 +51,7 @@ class Status:
     conversations: Conversations
     commits: int = 0
     deliveries: list[Delivered] = field(default_factory=list)  # the last few, newest first
+    review: Waiting | None = None  # what needs a decision, unless that was not counted
 
 
 @dataclass(frozen=True, slots=True)

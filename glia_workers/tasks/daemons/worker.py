@@ -7,7 +7,7 @@ from contextlib import suppress
 from glia_workers.core.errors import GliaError
 from glia_workers.core.hdm.memo import clear_caches
 from glia_workers.core.project.paths import Project
-from glia_workers.tasks.jobs import conversations
+from glia_workers.tasks.jobs import conversations, tally
 from glia_workers.tasks.jobs.kinds import LLM_KINDS, QUICK_KINDS, WORKER_KINDS
 from glia_workers.tasks.pipeline.pipeline import Pipeline
 from glia_workers.tasks.process import children
@@ -46,7 +46,7 @@ def work(pipeline: Pipeline, *, attached: bool = False) -> None:
 
 def _work(pipeline: Pipeline, service: Service, has_bell: bool) -> None:
     """Run every kind of job but the LLM's. When there is none, queue upkeep or rest."""
-    next_upkeep, next_expiry, seen = 0.0, 0.0, None
+    next_upkeep, next_expiry, seen, tallied = 0.0, 0.0, None, None
     while not service.stopping:
         service.beat()
         with service.waiting_out_faults():
@@ -63,6 +63,8 @@ def _work(pipeline: Pipeline, service: Service, has_bell: bool) -> None:
                     think.queue_if_due(pipeline.stores, pipeline.queue)
                     model_jobs.queue_embedding(pipeline)
                     seen = now
+                if tallied != now and tally.queue_if_due(pipeline.stores, pipeline.queue.put):
+                    tallied = now
             else:
                 is_idle = has_bell and not pipeline.ledger.unfinished(
                     QUICK_KINDS, within=1, offline=pipeline.stores.is_offline()

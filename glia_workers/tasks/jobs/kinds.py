@@ -14,6 +14,7 @@ from glia_workers.tasks.jobs.merge import MERGE
 from glia_workers.tasks.jobs.proposals import DECIDE_PROPOSAL, DRAW_LESSONS
 from glia_workers.tasks.jobs.reanchor import REANCHOR
 from glia_workers.tasks.jobs.replace import REPLACE
+from glia_workers.tasks.jobs.tally import TALLY
 from glia_workers.tasks.jobs.think import THINK
 from glia_workers.tasks.jobs.tie import TIE
 from glia_workers.tasks.jobs.use import USE
@@ -31,6 +32,7 @@ KINDS: tuple[JobKind[Any], ...] = (
     DECIDE_PROPOSAL,
     TIE,
     THINK,
+    TALLY,
     EMBED,
     DISTILL,
     DRAW_LESSONS,

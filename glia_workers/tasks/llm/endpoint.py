@@ -52,7 +52,11 @@ class Endpoint:
     def sends(self) -> list[str]:
         """A description of each kind of text that this endpoint sends off the machine."""
         where = f"{self.mode}'s cloud" if self.is_loopback else self.host
-        sent = ("the text of `learn --distill`", "the question of `ask`, with what it recalls")
+        sent = (
+            "the text of `learn --distill`",
+            "the question of `ask`, with what it recalls",
+            "the facts and diffs of `review --propose`",
+        )
         return [] if self.is_on_device else [f"{what}, to {where}" for what in sent]
 
     @property

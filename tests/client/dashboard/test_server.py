@@ -36,7 +36,17 @@ def test_only_its_own_page_with_the_token_is_served_and_reading_writes_nothing(u
         ask("/api/_stale", **bearer)[0],
         ask("/assets/../server.py", **bearer)[0],
     ] == [200, 401, 401, 401, 401, 403, 403, 404, 404, 404]
-    for view in ("search?q=token", "facts", "census", "to_review", "status", "storage", "skipped"):
+    for view in (
+        "search?q=token",
+        "facts",
+        "census",
+        "to_review",
+        "stale",
+        "doubtful",
+        "status",
+        "storage",
+        "skipped",
+    ):
         assert ask(f"/api/{view}", **bearer)[0] == 200
     assert sql(root / ".glia/queue.db", "SELECT * FROM clock") == before
 

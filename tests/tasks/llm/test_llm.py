@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -250,6 +251,38 @@ def test_ask_cites_only_what_was_recalled_and_falls_back_on_quotes(memory, serve
     found = memory.ask("When do deploys happen?")
     assert (found.model, found.ids, "did not cite" in found.notes[0]) == (None, ["raw"], True)
     assert ids(memory, "deploys") == ["raw"]
+
+
+def _doubted(memory, root):
+    repository(root, {"cache.py": "def cache_page(page):\n    return store(page, max_age=3600)\n"})
+    memory.scan()
+    memory.learn("cache_page keeps a page for 3600 seconds.", id="age", about="cache.py:cache_page")
+    write(root, {"cache.py": "def cache_page(page):\n    return store(page, max_age=7200)\n"})
+
+
+def test_a_model_proposes_a_verdict_only_if_asked_and_nothing_is_applied(root, memory, server):
+    _doubted(memory, root)
+    assert (memory.review()[0].suggestion, server.asked) == (None, [])
+    text = "It's 7200 seconds; $(touch x)"
+    server.script = [completion({"why": "The value\nchanged.", "choice": 2, "text": text})]
+    (item,) = memory.review(propose=True)
+    assert (item.suggestion.verdict, item.suggestion.why) == ("replace", "The value changed.")
+    assert shlex.split(item.suggestion.command) == ["glia", "learn", text, "--replaces", "age"]
+    assert "max_age=7200" in server.asked[0][2]
+    assert [(fact.id, fact.revision) for fact in memory.list()] == [("age", 1)]
+    assert "The LLM proposes replace" in run(root, "review", "--propose").stdout
+
+
+def test_a_review_survives_a_model_that_fails_and_needs_one_to_propose(
+    root, memory, server, monkeypatch
+):
+    _doubted(memory, root)
+    for reply, why in (((503, {}, "overloaded"), "503"), (completion({"choice": 9}), "choose")):
+        server.script = [reply]
+        (item,) = memory.review(propose=True)
+        assert (item.suggestion.verdict, why in item.suggestion.why) == (None, True)
+    monkeypatch.delenv("GLIA_LLM")
+    assert "GLIA_LLM" in run(root, "review", "--propose", code=1).stderr
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ from glia_workers.client.cli import options, output, reports
 from glia_workers.client.cli.output import count
 
 if TYPE_CHECKING:
+    from glia_workers.core.recall.views.review.tally import Waiting
     from glia_workers.core.store.deliveries import Delivered
     from glia_workers.tasks.admin.status import Status
     from glia_workers.tasks.queue.ledger import JobReport
@@ -112,6 +113,13 @@ def _delivery_rows(given: "Delivered", label: str) -> Iterator[tuple[str, str]]:
     yield from (("", f"  {fact.id}: {fact.why}") for fact in given.facts)
 
 
+def _waiting(review: "Waiting") -> str:
+    kinds = ", ".join(count(number, kind) for kind, number in review.kinds.items())
+    if review.is_exact:
+        return f"{kinds}; see `glia review`" if kinds else "nothing"
+    return f"{kinds or 'nothing'} so far; `glia review` looks further"
+
+
 def _status_rows(now: "Status") -> Iterator[tuple[str, object]]:
     """Yield the label and the text of each line of `glia status`."""
     yield "Project", now.project
@@ -122,6 +130,8 @@ def _status_rows(now: "Status") -> Iterator[tuple[str, object]]:
         whose = f"new ones from {', '.join(kept.clients)}" if kept.clients else "no new ones"
         how_long = f"for {count(kept.days, 'day')}" if kept.days else "until forgotten"
         yield "Conversations", f"{kept.stored:,} kept {how_long}; {whose} are read in"
+    if now.review:
+        yield "To review", _waiting(now.review)
     if now.team:
         yield "Team", f"{now.team.project or 'this project'} on {now.team.server}"
     running = []

@@ -4,7 +4,18 @@ import { action, confirm, edit, forget, pin, restore, undo } from "./actions.js"
 import { get } from "./api.js";
 import { h } from "./dom.js";
 import { capital, when } from "./format.js";
-import { anchored, badge, badges, body, codeName, pager, pieces, place, tags } from "./parts.js";
+import {
+  anchored,
+  badge,
+  badges,
+  body,
+  codeName,
+  isDoubtful,
+  pager,
+  pieces,
+  place,
+  tags,
+} from "./parts.js";
 import { link, linkToMap } from "./route.js";
 
 export async function fact(given) {
@@ -12,7 +23,7 @@ export async function fact(given) {
   const { fact, state } = found;
   const buttons = [
     edit(fact),
-    fact.stale && confirm(fact),
+    (isDoubtful(fact) || fact.stale) && confirm(fact),
     pin(fact),
     found.can_undo &&
       action("Undo last change", undo(fact, "The last change was undone."), { key: "undo" }),

@@ -41,9 +41,12 @@ export const place = (hit) => `${hit.source}:${hit.lines[0]}–${hit.lines[1]}`;
 export const badge = (text, tone = "plain", title = null) =>
   h(`span.badge.${tone}`, { title }, text);
 
+// The threshold is the server's DOUBTFUL. A superseded fact has a badge of its own.
+export const isDoubtful = (fact) => fact.doubt >= 0.5 && !fact.superseded_by;
+
 export const badges = (fact) => [
   fact.pinned && badge("pinned", "accent"),
-  fact.stale && badge("stale", "warn", fact.stale_reason),
+  isDoubtful(fact) && badge("doubtful", "warn", fact.doubt_reason),
   fact.conflicts.length > 0 && badge("conflict", "bad", `With ${fact.conflicts.join(", ")}`),
   fact.superseded_by && badge("superseded", "plain", `By ${fact.superseded_by}`),
   fact.scope === "global" && badge("global"),

@@ -1,4 +1,4 @@
-// Review: facts that contradict each other, and facts whose code has moved on.
+// Review: facts that contradict each other, and facts that are in doubt.
 
 import { action, change, confirm, edit, forget } from "./actions.js";
 import { getPage } from "./api.js";
@@ -15,14 +15,14 @@ const KINDS = {
 };
 
 export async function review(given) {
-  const [conflicts, stale] = await Promise.all([
+  const [conflicts, doubtful] = await Promise.all([
     getPage("conflicts", { offset: given.conflicts }),
-    getPage("stale", { offset: given.stale }),
+    getPage("doubtful", { offset: given.doubtful }),
   ]);
-  if (!conflicts.total && !stale.total) {
+  if (!conflicts.total && !doubtful.total) {
     return empty(
       "Nothing to review",
-      "Facts come here when they contradict each other, or when the code that they are about changes. `glia learn --about PATH:SYMBOL` ties a fact to code.",
+      "Facts come here when they contradict each other, or when a change to the code or a newer fact puts them in doubt.",
     );
   }
   const section = (title, page, card, key) =>
@@ -35,7 +35,7 @@ export async function review(given) {
     );
   return [
     section("Conflicts", conflicts, conflict, "conflicts"),
-    section("Stale facts", stale, outdated, "stale"),
+    section("Doubtful facts", doubtful, outdated, "doubtful"),
   ];
 }
 
@@ -86,8 +86,9 @@ const outdated = ({ fact, code }) =>
       ".side",
       h("header", title(fact, true)),
       h("p.text", fact.content),
+      h("p.meta", fact.doubt_reason),
       byline(fact),
       h(".actions", confirm(fact, "primary"), edit(fact), forget(fact)),
     ),
-    code && anchored(code, true),
+    code && anchored(code, fact.stale),
   );

@@ -26,7 +26,7 @@ class CodeLine(NamedTuple):
     path: str
     number: int
     text: str
-    is_comment: bool = False
+    is_comment: bool = False  # or a line of a docstring or of another text
 
 
 class Change(NamedTuple):
@@ -66,7 +66,7 @@ def lines_of(path: str, text: str, first: int) -> list[CodeLine]:
     """Return the lines of some code that are not blank, numbered from `first`."""
     both = zip(text.split("\n"), fingerprint.without_words(path, text).split("\n"), strict=True)
     return [
-        CodeLine(path, number, line, is_comment=not code.strip())
+        CodeLine(path, number, line, is_comment=not code.strip(" \t'"))
         for number, (line, code) in enumerate(both, first)
         if line.strip()
     ]

@@ -33,16 +33,16 @@ def doubts(material: Material) -> Iterator[ReviewItem]:
 
 def conflicts(material: Material) -> Iterator[ReviewItem]:
     """Yield the facts that cannot all hold, and each that a newer one seems to replace."""
-    known = material.facts
-    for scope, found in material.reader.annotator.conflicts.items():
-        for conflict in found.all():
-            facts = [known[scope, id] for id in reversed(conflict.ids) if (scope, id) in known]
-            if len(facts) == len(conflict.ids):
-                reason = _REASONS[conflict.kind]
-                yield from _item("conflict", facts, _CONFLICT, reason, _for_conflict(facts))
-    for older in known.values():
-        newer = known.get((older.scope, older.updated_by or ""))
-        if newer and newer.id not in older.conflicts:
+    for older in material.facts.values():
+        scope = older.scope
+        for conflict in material.reader.annotator.conflicts[scope].of(older.id):
+            if conflict.ids[-1] == older.id:  # the oldest stands for them all
+                facts = [f for id in reversed(conflict.ids) if (f := material.fact(scope, id))]
+                if len(facts) == len(conflict.ids):
+                    reason = _REASONS[conflict.kind]
+                    yield from _item("conflict", facts, _CONFLICT, reason, _for_conflict(facts))
+        is_guessed = older.updated_by and older.updated_by not in older.conflicts
+        if is_guessed and (newer := material.fact(scope, older.updated_by or "")):
             pair, reason = [older, newer], "the newer seems to replace the older"
             yield from _item("conflict", pair, _CONFLICT, reason, _for_conflict(pair))
 
@@ -53,7 +53,7 @@ def duplicates(material: Material) -> Iterator[ReviewItem]:
         with updates.store.guard():
             pairs = near_duplicates(updates)
         for pair in pairs:
-            kept, spare = (material.facts.get((scope, id)) for id in pair.ids)
+            kept, spare = (material.fact(scope, id) for id in pair.ids)
             if kept and spare:
                 ways = [
                     remedies.supersede(spare, kept, "merge", f"keep only {kept.id}"),

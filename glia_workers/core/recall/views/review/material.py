@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
+
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.views import listing
@@ -17,6 +19,7 @@ class Material:
     stores: Stores
     reader: Reader
     is_counting: bool = False  # if so, a source may leave out detail, and search less far
+    window: slice | None = None  # of each store's facts, newest first; None for all of them
     unfinished: set[str] = field(default_factory=set)  # the kinds whose source stopped early
 
     @property
@@ -25,13 +28,32 @@ class Material:
         return self.reader.filters.scope != "global"
 
     @cached_property
-    def facts(self) -> dict[tuple[str, str], Fact]:
-        """The facts that someone here could decide about, with their doubts, by scope and id."""
+    def examined(self) -> dict[tuple[str, str], Fact]:
+        """The facts under review as they are stored, by scope and id."""
         reader = self.reader
-        for conflicts in reader.annotator.conflicts.values():
-            conflicts.all()  # at once, and not fact by fact
-        facts = map(reader.annotator.fact, listing.facts(reader.facts, reader.filters))
-        return {(f.scope, f.id): f for f in facts if not _needs_no_decision(f)}
+        if self.window is None:
+            for conflicts in reader.annotator.conflicts.values():
+                conflicts.all()  # at once, and not fact by fact
+            return {(f.scope, f.id): f for f in listing.facts(reader.facts, reader.filters)}
+        found: list[Fact] = []
+        for store in reader.searchable_facts:
+            live = np.flatnonzero(store.mask)
+            found += store.facts_at(live[np.argsort(-store.corpus.order[live])][self.window])
+        return {(fact.scope, fact.id): fact for fact in found}
+
+    @cached_property
+    def facts(self) -> dict[tuple[str, str], Fact]:
+        """Those of them that someone here could decide about, with their doubts."""
+        facts = map(self.reader.annotator.fact, self.examined.values())
+        return {(fact.scope, fact.id): fact for fact in facts if not _needs_no_decision(fact)}
+
+    def fact(self, scope: str, id: str) -> Fact | None:
+        """Return a fact that could be decided about, even if it is outside the window."""
+        if self.window is None or (scope, id) in self.examined:
+            return self.facts.get((scope, id))
+        version = self.reader.annotator.conflicts[scope].standing(id)
+        fact = self.reader.annotator.fact(version.fact) if version else None
+        return None if fact is None or _needs_no_decision(fact) else fact
 
     @cached_property
     def checkout(self) -> Checkout:

@@ -80,6 +80,12 @@ class _ParsedFile:
         self._places = FilePlaces(path, found.chunks)
         self._inner = [each.symbol for each in found.symbols.definitions if each.kind == "function"]
 
+    def has_inside(self, owner: str, word: str) -> bool:
+        """Return whether a class has a word in it. Without such a class, the file stands for it."""
+        parts = [part for symbol in self.definitions(owner) for part in self._places.parts(symbol)]
+        pattern = re.compile(rf"\b{re.escape(word)}\b")
+        return not parts or any(pattern.search(part.content) for part in parts)
+
     def definitions(self, word: str) -> list[str]:
         """Return the symbols that it defines under a name, other than by importing it."""
         places, escaped = self._places, re.escape(word)
@@ -115,7 +121,8 @@ class _CodeNow:
             return False
         paths = self._files(owner, (Role.SOURCE,))[:_MOST_HOLDERS]
         homes = [path for path in paths if _may_define(owner, self._text(path).encode())]
-        return bool(homes) and not set(homes) & set(self._holders[word])
+        sharing = set(homes).intersection(self._holders[word])
+        return bool(homes) and not any(self._parsed(p).has_inside(owner, word) for p in sharing)
 
     def has_lost(self, name: _Name, symbol: str, role: Role) -> bool:
         """Return whether an old definition is gone. Tests may go on naming it, or take it over."""
@@ -131,7 +138,11 @@ class _CodeNow:
         )
 
     def _words_in_code(self, path: str) -> set[str]:
-        return set(re.findall(r"\w+", " ".join(fingerprint.tokens(path, self._text(path)))))
+        """Return a file's words, but for those in comments, docstrings and messages."""
+        tokens = fingerprint.tokens(path, self._text(path))
+        if _is_code(path):
+            tokens = [token for token in tokens if not (token.startswith('"') and " " in token)]
+        return set(re.findall(r"\w+", " ".join(tokens)))
 
     def _files(self, word: str, among: Sequence[Role]) -> list[str]:
         return [path for path in self._holders[word] if _role(path) in among]

@@ -14,6 +14,7 @@ _FENCE = re.compile(r"\s*(?:```|~~~)")
 _SPAN = re.compile(r"`([^`]+)`")
 _URL = re.compile(r"\b[a-z]++://[^\s)`]*")
 _PATH = re.compile(r"(?<![\w./~$*{}<>\\-])(?:@(?=[\w.]))?([\w./*@%+-]++)")
+_EMPHASIS = re.compile(r"^(\*{1,2})([^*]+)\1$")
 _HAS_SUFFIX = re.compile(r"\.[A-Za-z][\w-]*$|^[A-Z]\w*file$")
 _NAME = re.compile(r"(?<![\w/.-])[^\W\d]\w*+(?:(?:\.|::|#)[^\W\d]\w*+)*+(?![/-]\w|/)")
 _SHAPED = re.compile(r"[^\W_]_+[^\W_]|^_\w|^[a-z]+[A-Z][a-z]|^(?:[A-Z][a-z0-9]+){2,}$")
@@ -109,12 +110,10 @@ def lines_of(file: str, text: str) -> Iterator[Line]:
 def paths(line: Line) -> Iterator[Mention]:
     """Yield what may be a path. Of a glob, that is the folder before its first wildcard."""
     for found in _PATH.finditer(_without_urls(line)):
-        written = unquote(found[1].strip("*") if "/" not in found[1] else found[1].rstrip("."))
-        written = written.removeprefix("**") if not written.startswith("**/") else written
-        written = written[:-2] if written.endswith("**") and written[-3:-2] != "/" else written
+        written = _EMPHASIS.sub(r"\2", unquote(found[1].rstrip(".")))
         if "*" in written:
             written = written[: written.rfind("/", 0, written.index("*")) + 1]
-        if "/" in written or _HAS_SUFFIX.search(written := written.rstrip(".")):
+        if "/" in written or _HAS_SUFFIX.search(written):
             yield Mention(line, written, found.start(1), found.end(1))
 
 
