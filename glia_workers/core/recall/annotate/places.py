@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from glia_workers.core.extract import fingerprint
@@ -10,6 +11,7 @@ from glia_workers.core.hdm import tokens
 from glia_workers.core.model.chunk import Chunk
 
 _HINTS = 3  # the longest words of a file that are kept in its fingerprint
+_PLACES_KEPT = 128  # so that a warm process does not lex the same code again for every hook
 
 
 class Place(NamedTuple):
@@ -98,12 +100,7 @@ class FilePlaces:
         """Build the place that consists of these chunks, with its fingerprint."""
         lines = (parts[0].lines[0], parts[-1].lines[1]) if parts else (1, 1)
         text = "\n".join(chunk.content for chunk in parts)
-        words = fingerprint.tokens(self._lexed_as, text)
-        terms = set() if symbol else set(tokens.terms(" ".join(words)))
-        hints = sorted(terms, key=lambda term: (-len(term), term))[:_HINTS]
-        taken = " ".join([fingerprint.digest(words), *hints])
-        correction = fingerprint.correction(self._lexed_as, text, words)
-        return Place(self._path, symbol, lines, taken, correction)
+        return Place(self._path, symbol, lines, *_fingerprints(self._lexed_as, text, not symbol))
 
     def _parts_by_name(self, symbol: str) -> dict[str, list[Chunk]]:
         """Return the parts of each thing that a symbol may refer to, by its full name."""
@@ -123,3 +120,13 @@ class FilePlaces:
             name, owners = symbol, list(self._constants.mentioning(symbol) - {""})
         within = (f"{owner}.{name}" for owner in sorted(owners))
         return {full: parts for full in within if (parts := self._constants.declarations(full))}
+
+
+@lru_cache(_PLACES_KEPT)
+def _fingerprints(lexed_as: str, text: str, is_file: bool) -> tuple[str, str]:
+    """Return the `fingerprint` and the `correction` of a place that has this text."""
+    words = fingerprint.tokens(lexed_as, text)
+    terms = set(tokens.terms(" ".join(words))) if is_file else set()
+    hints = sorted(terms, key=lambda term: (-len(term), term))[:_HINTS]
+    taken = " ".join([fingerprint.digest(words), *hints])
+    return taken, fingerprint.correction(lexed_as, text, words)
