@@ -47,6 +47,7 @@ export const isDoubtful = (fact) => fact.doubt >= 0.5 && !fact.superseded_by;
 export const badges = (fact) => [
   fact.pinned && badge("pinned", "accent"),
   isDoubtful(fact) && badge("doubtful", "warn", fact.doubt_reason),
+  fact.unmerged && badge("unmerged", "plain", `Belongs to the branch ${fact.unmerged}`),
   fact.conflicts.length > 0 && badge("conflict", "bad", `With ${fact.conflicts.join(", ")}`),
   fact.superseded_by && badge("superseded", "plain", `By ${fact.superseded_by}`),
   fact.scope === "global" && badge("global"),
