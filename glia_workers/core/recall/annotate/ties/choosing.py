@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from glia_workers.core.hdm import tokens
+from glia_workers.core.hdm.memo import memo
 from glia_workers.core.model.fact import split_anchor
 from glia_workers.core.model.glyph import Role
 from glia_workers.core.model.ties import SURE
@@ -30,6 +31,7 @@ _BESIDE_ABOUT = 0.6  # the most weight outside the code that a fact says it is a
 _BY_ROLE = {Role.SOURCE: 1.0, Role.CONFIG: 1.0, Role.TEST: 0.5}
 _TESTS_IF_MENTIONED = 0.8
 _OF_TESTS = re.compile(r"(?i)\b(tests?|fixtures?|conftest|mocks?|suite)\b")
+_terms_of = memo(1 << 12)(tokens.terms)
 
 Holders = Mapping[str, Sequence[Piece]]  # a few chunks for each of a fact's names that the code has
 
@@ -101,7 +103,7 @@ def _fit(piece: Piece, said: Mentions, weights: Mapping[str, float], names: list
     )
     if len(shared) < _FEWEST_TERMS and not (shared and (named or is_definition or has_number)):
         return 0
-    in_name, in_path = tokens.terms(piece.symbol), tokens.terms(piece.path)
+    in_name, in_path = _terms_of(piece.symbol), _terms_of(piece.path)
     score = sum(weights[term] * (1 if term in reading.terms else _IN_COMMENT) for term in shared)
     for term, weight in weights.items():
         score += weight * (_IN_NAME * (term in in_name) + _IN_PATH * (term in in_path))

@@ -4,8 +4,11 @@ The index finds the candidates. Where the wanted version of a file is not the in
 an edit or at an old commit, that file's own chunks stand in for the index's.
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial, reduce
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,6 +18,7 @@ from glia_workers.core.model.glyph import Field, Role
 from glia_workers.core.model.glyph_builder import exact_name
 from glia_workers.core.recall.annotate.ties.pieces import Piece
 from glia_workers.core.recall.annotate.ties.versions import Files
+from glia_workers.core.store.search.corpus import Corpus
 from glia_workers.core.store.search.segments import Positions
 
 # The files that make a project behave as it does. Docs and changelogs go on naming what is gone.
@@ -22,7 +26,22 @@ WORKING = (Role.SOURCE, Role.CONFIG, Role.TEST)
 _PAGE = 8  # chunks read at a time, since most searches end at the first
 _MOST_HOLDERS = 48  # of one name
 _MOST_NAMESAKES = 12  # a name with more definitions says nothing of which is meant
+_MOST_KEPT = 10_000  # chunks and terms
 _SEARCHED_TERMS = 12  # the rarest of a fact
+
+
+@dataclass(slots=True)
+class _Looked:
+    """What has been read of one revision of the index. A warm process reads it only once."""
+
+    postings: dict[str, Positions] = field(default_factory=dict)
+    rarities: dict[str, float] = field(default_factory=dict)
+    pieces: dict[int, Piece] = field(default_factory=dict)  # by position
+    places: dict[tuple[str, str, bool], list[Piece]] = field(default_factory=dict)
+    paths: dict[int, str] = field(default_factory=dict)
+
+
+_looked: WeakKeyDictionary[Corpus, _Looked] = WeakKeyDictionary()
 
 
 class Code:
@@ -31,12 +50,22 @@ class Code:
     def __init__(self, files: Files) -> None:
         self.files = files
         self._index = files.index
-        self._postings: dict[str, Positions] = {}
-        self._paths: dict[int, str] = {}
+        self._corpus = corpus = files.index.corpus
+        kept = _looked.get(corpus)
+        if kept is None or len(kept.pieces) + len(kept.postings) > _MOST_KEPT:
+            kept = _looked[corpus] = _Looked()
+        self._kept = kept
         self._unindexed: dict[str, list[Piece]] = {}  # the files met so far that differ from it
 
     def place(self, path: str, symbol: str, *, is_whole: bool) -> list[Piece]:
         """Return the chunks of one symbol or, with `is_whole`, of its members too."""
+        if self.files.is_behind(path):
+            return self._place(path, symbol, is_whole)
+        if (key := (path, symbol, is_whole)) not in self._kept.places:
+            self._kept.places[key] = self._place(*key)
+        return self._kept.places[key]
+
+    def _place(self, path: str, symbol: str, is_whole: bool) -> list[Piece]:
         if (places := self.files.places(path)) is None:
             return []
         file = self.files.indexed(path)
@@ -59,19 +88,21 @@ class Code:
 
     def rarity(self, term: str) -> float:
         """Return how rare a term is among the chunks, from near 0 for all to 1 for at most one."""
-        size = max(self._index.corpus.size, 200)  # in a tiny project, no word is common
-        return float(np.log(size / max(len(self._holders(term)), 1)) / np.log(size))
+        if term not in (known := self._kept.rarities):
+            size = max(self._corpus.size, 200)  # in a tiny project, no word is common
+            known[term] = math.log(size / max(len(self._holders(term)), 1), size)
+        return known[term]
 
     def is_working(self, term: str) -> bool:
         """Return whether any indexed code or settings have a term, in their text or their path."""
         where = np.concatenate([self._holders(term), self._holders(Field.PATH + term)])
-        return bool(np.isin(self._index.corpus.role[where], WORKING).any())
+        return bool(np.isin(self._corpus.role[where], WORKING).any())
 
     def holding(self, name: str, among: Sequence[int] = WORKING) -> Iterator[Piece]:
         """Yield chunks with a name in their code: by role in the order of `among`, short first."""
         terms = {tokens.word_terms(word)[-1:] for word in tokens.words(name)}
         if lists := [self._holders(term[0]) for term in terms if term]:
-            corpus = self._index.corpus
+            corpus = self._corpus
             where = reduce(lambda a, b: np.intersect1d(a, b, assume_unique=True), lists)
             where = where[np.argsort(corpus.length[where], kind="stable")]
             for role in among:
@@ -86,8 +117,10 @@ class Code:
     def defining(self, name: str) -> list[Piece]:
         """Return the chunks of the definitions with this name, unless there are very many."""
         where = self._holders(Field.DEFINES + exact_name(name))
+        if not len(where) and not self._unindexed:
+            return []
         if len(where) > _MOST_NAMESAKES:
-            where = where[self._index.corpus.role[where] == Role.SOURCE]
+            where = where[self._corpus.role[where] == Role.SOURCE]
         if len(where) > _MOST_NAMESAKES:
             return []
         return list(self._read(where, lambda piece: piece.symbol.rpartition(".")[2] == name))
@@ -96,12 +129,12 @@ class Code:
         self, terms: Iterable[str], by_role: Mapping[Role, float], most: int
     ) -> list[Piece]:
         """Return the chunks that have the most of these terms, with rare ones counting more."""
-        corpus = self._index.corpus
+        corpus = self._corpus
         known = sorted((t for t in terms if len(self._holders(t))), key=self.rarity, reverse=True)
         found = [
-            (self._holders(field + term), self.rarity(term) * worth)
+            (self._holders(part + term), self.rarity(term) * worth)
             for term in known[:_SEARCHED_TERMS]
-            for field, worth in ((Field.BODY, 1), (Field.NAME, 0.5))
+            for part, worth in ((Field.BODY, 1), (Field.NAME, 0.5))
         ]
         best = np.zeros(0, np.intp)
         if found:
@@ -126,7 +159,7 @@ class Code:
         if not lists or not all(map(len, lists)):
             return []
         where = reduce(lambda a, b: np.intersect1d(a, b, assume_unique=True), lists)
-        paths = self._paths_of(np.unique(self._index.corpus.group[where])[:1000].tolist())
+        paths = self._paths_of(np.unique(self._corpus.group[where])[:1000].tolist())
         ending = (path for path in (*paths, *self._unindexed) if path.endswith(f"/{written}"))
         return sorted({path for path in ending if self.exists(path)})
 
@@ -137,28 +170,33 @@ class Code:
         return bool(self.files.indexed(path)) or self.files.has_files_under(path)
 
     def _holders(self, term: str) -> Positions:
-        if term not in self._postings:
-            self._postings[term] = self._index.corpus.postings(term).positions
-        return self._postings[term]
+        if term not in self._kept.postings:
+            self._kept.postings[term] = self._corpus.postings(term).positions
+        return self._kept.postings[term]
 
     def _paths_of(self, rows: Sequence[int]) -> list[str]:
-        if missing := [row for row in rows if row not in self._paths]:
-            self._paths |= self._index.places(missing)
-        return [self._paths[row] for row in rows]
+        if missing := [row for row in rows if row not in self._kept.paths]:
+            self._kept.paths |= self._index.places(missing)
+        return [self._kept.paths[row] for row in rows]
 
     def _read(self, where: Positions, fits: Callable[[Piece], bool]) -> Iterator[Piece]:
         """Yield the chunks that fit: those at these positions, then those the index lacks."""
-        corpus = self._index.corpus
         for start in range(0, len(where), _PAGE):
-            page = where[start : start + _PAGE]
-            stored = self._index.glyphs(corpus.glyph[page].tolist())
-            paths = self._paths_of([glyph.owner for glyph in stored])
-            for path, role, glyph in zip(paths, corpus.role[page].tolist(), stored, strict=True):
-                if self.files.is_behind(path):
-                    self.place(path, "", is_whole=True)
-                elif fits(piece := Piece(path, role, glyph.symbol, glyph.content)):
+            for piece in self._pieces_at(where[start : start + _PAGE].tolist()):
+                if self.files.is_behind(piece.path):
+                    self.place(piece.path, "", is_whole=True)
+                elif fits(piece):
                     yield piece
         yield from [piece for file in self._unindexed.values() for piece in file if fits(piece)]
+
+    def _pieces_at(self, positions: list[int]) -> list[Piece]:
+        known = self._kept.pieces
+        if new := [at for at in positions if at not in known]:
+            stored = self._index.glyphs(self._corpus.glyph[new].tolist())
+            paths = self._paths_of([glyph.owner for glyph in stored])
+            for at, path, glyph in zip(new, paths, stored, strict=True):
+                known[at] = Piece(path, int(self._corpus.role[at]), glyph.symbol, glyph.content)
+        return [known[at] for at in positions]
 
 
 def _holds(name: str, role: int, piece: Piece) -> bool:

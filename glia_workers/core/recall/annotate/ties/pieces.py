@@ -19,6 +19,7 @@ _ANY_COMMENT = re.compile(rf"{_HASH_COMMENT}|(?<!\S)(?://|-- )[^\n]*|(?<!\S)/\*.
 _FUNCTION = re.compile(r"\b(?:def|function|func|fn|fun)\b|=>|\) \{")
 _LOCAL = re.compile(r"^[ \t]++(?:(?:const|let|var|val)(?: mut)? )?([a-z]\w*+) :?= ", re.M)
 _STRING = re.compile(r""""[^"\n]*+"|'[^'\n]*+'|`[^`\n]*+`""")
+_HYPHENATED = re.compile(r"[\w-]++")
 _NUMBER = r"-?\d[\d_]*+(?:\.\d++)?(?![\w.])"
 _LITERAL = (
     rf"{_NUMBER}(?: ?\*\*? ?{_NUMBER}){{0,5}}"
@@ -104,7 +105,7 @@ class Reading:
         """Return whether the code has a name, or a flag with hyphens, as a whole word."""
         if "-" not in name:
             return name in self.words
-        return bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", self.code))
+        return name in self.code and name in _HYPHENATED.findall(self.code)
 
 
 @lru_cache(_KEPT)

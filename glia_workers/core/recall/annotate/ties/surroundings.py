@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 
+from glia_workers.core.hdm.memo import memo
 from glia_workers.core.model.glyph import Role
 from glia_workers.core.recall.annotate.ties.code import Code
 from glia_workers.core.recall.annotate.ties.pieces import Piece
@@ -151,4 +152,9 @@ def _terms_of(pieces: Iterable[Piece]) -> set[str]:
 
 
 def _hashes(terms: Iterable[str]) -> set[str]:
-    return {f"{zlib.crc32(term.encode(errors='replace')) & 0xFFF:03x}" for term in terms}
+    return set(map(_hash, terms))
+
+
+@memo(1 << 14)
+def _hash(term: str) -> str:
+    return f"{zlib.crc32(term.encode(errors='replace')) & 0xFFF:03x}"
