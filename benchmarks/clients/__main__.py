@@ -18,6 +18,7 @@ from pathlib import Path
 from benchmarks.clients import model
 from benchmarks.clients.agents import AGENTS, Agent
 from benchmarks.clients.model import Step
+from benchmarks.faults.stage import until
 from benchmarks.speed import corpus
 
 _SECONDS = 180  # for one conversation, on a busy machine
@@ -109,6 +110,7 @@ class _Trial:
             "glia_recall answers": _UNASKED in recalled,
             "`doctor` saw the turn end": "last ran" in hooks[-1],
         }
+        checks["The conversation's words and edit are kept, and nothing else"] = self._is_kept()
         self._run("git", "checkout", ".")
         if agent.delegate:
             steps = [agent.read(path), agent.delegate, agent.read(path)]
@@ -123,6 +125,20 @@ class _Trial:
             is_back = _ON_FILE not in after and again.count(_ON_FILE) == again.count(_PINNED) == 1
             checks["After compaction, facts are given again"] = is_back
         return checks
+
+    def _is_kept(self) -> bool:
+        """Wait for the turn-end hook's job, and look at what it stored."""
+
+        def listed() -> list[dict[str, object]]:
+            return json.loads(self._glia("list", "--kind", "conversation", "--json"))
+
+        if not until(listed, _SECONDS / 4):
+            return False
+        kept, *others = listed()
+        shown = json.loads(self._glia("show", str(kept["id"]), "--json"))["content"]
+        (self._folder / "kept.txt").write_text(shown)
+        has_more = any(text in shown for text in (*_FACTS, _OLD.strip())) or bool(others)
+        return shown.count(_PROMPT) == 1 and kept["files"] == ["auth.py"] and not has_more
 
     def _converse(self, name: str, prompt: str, steps: list[Step], count: int) -> list[str]:
         """Run a conversation, and return the first `count` requests that the model received."""
