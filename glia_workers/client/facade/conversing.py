@@ -63,7 +63,7 @@ class Conversing(Base):
     def end_turn(self, occasion: Occasion) -> None:
         """Queue the reading of a conversation's new turns, if its client's are kept.
 
-        The job is run by a worker, or else by a short process that this starts.
+        A short process is started, which runs the job unless a worker gets there first.
         """
         if occasion.client in capture.clients(self._live.project):
             from glia_workers.tasks.conversations import turn_end

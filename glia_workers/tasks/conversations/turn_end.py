@@ -7,7 +7,7 @@ from pathlib import Path
 from glia_workers.core.model.occasion import Occasion
 from glia_workers.core.project.paths import Project
 from glia_workers.core.system import git
-from glia_workers.tasks.process import children, presence
+from glia_workers.tasks.process import children
 from glia_workers.tasks.queue import bell, capture_jobs
 from glia_workers.tasks.queue.ledger import Ledger
 
@@ -30,8 +30,7 @@ def queue_reading(project: Project, occasion: Occasion) -> None:
     ledger = Ledger(project.queue, ())
     with closing(ledger.database):
         ledger.add([job], lease=_SETTLE_SECONDS)
-    if any(process.role == "worker" for process in presence.running(project)):
-        bell.ring(project)
-    else:
-        child = children.spawn_detached(project, ["jobs", "run"])
-        threading.Thread(target=child.wait, daemon=True).start()  # or a server would keep a zombie
+    bell.ring(project)
+    # A running worker is not enough: an agent's workers end with it, which may be right now.
+    child = children.spawn_detached(project, ["jobs", "run"])
+    threading.Thread(target=child.wait, daemon=True).start()  # or a server would keep a zombie
