@@ -20,7 +20,8 @@ _USUAL = ("scope", "project")
 _ONLY_LOCAL = ("proposal", "instruction")  # one is private, and the other writes to the checkout
 _ADVICE = (
     "Check each against the code, then make one of its calls. Mend an instruction line by editing "
-    "it. To confirm several facts, give glia_feedback their ids with commas between."
+    "it. To confirm several facts, give glia_feedback their ids with commas between. "
+    "Only the user can decide a proposal, so ask."
 )
 
 

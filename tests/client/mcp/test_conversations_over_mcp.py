@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from glia_workers import Occasion
+from glia_workers import InputError, Occasion
 from glia_workers.client.mcp.tools import TOOLS
 from glia_workers.client.mcp.workspace import Agent, Workspace
 from tests import transcripts
@@ -39,6 +39,17 @@ def test_the_hand_off_has_the_notes_of_a_closed_session_and_stays_off_http(works
     assert call(workspace, "context", "mcp-2", is_remote=True).data["text"] == ""
     memory.deliver(Occasion("prompt", "codex", "one"))  # so it is the one that asks
     assert "walrus" not in call(workspace, "context", "mcp-2").text
+
+
+def test_proposals_are_listed_and_settled_on_stdio_only(workspace, memory):
+    first, second = call(workspace, "status", review=True).data["review"]
+    assert call(workspace, "status", review=True, is_remote=True).data["review"] == []
+    for verdict in ("accept", "dismiss"):
+        with pytest.raises(InputError, match="only in the checkout"):
+            call(workspace, "feedback", id=first["id"], verdict=verdict, is_remote=True)
+    for item, verdict in ((first, "dismiss"), (second, "accept")):
+        call(workspace, "feedback", id=item["id"], verdict=verdict)
+    assert ([fact.content for fact in memory.list()], memory.review()) == ([RULE], [])
 
 
 def test_the_notes_of_a_server_that_died_are_handed_on(memory, root):

@@ -203,3 +203,11 @@ def test_a_replica_is_only_a_copy(ann, bob):
     bob.backup()
     shutil.rmtree(bob.root / ".glia")
     assert (digest(bob), bob.notes()) == (expected, [])
+
+
+def test_working_facts_are_handed_off_only_on_their_own_machine(ann, bob):
+    ann.learn("Next: the retry", layer="working", session="s")
+    ann.end_session("s")
+    bob.learn("Deploys are on Tuesdays.")  # which brings his copy up to date
+    assert "Next: the retry" in ann.context().text
+    assert "Next: the retry" not in bob.context().text
