@@ -33,7 +33,7 @@ _WAS_SAID_GONE = re.compile(
     r"|(?:renamed|moved|migrated|switched) from|replace[sd] the (?:old|former)|the former"
     r"|the removed)(?: the| an?| old| called| named| in)* [`*]*$"
 )
-_SHUNS = re.compile(r"(?i)\b(?:never|not|don['’]t|avoid|instead of|rather than)\b[^.;,]*$")
+_SHUNS = re.compile(r"(?i)\b(?:never|not|don['’]t|avoid|instead of|rather than)\b")
 _CONTEXT = 60  # characters before a mention in which those phrases are looked for
 
 
@@ -71,8 +71,8 @@ class Mention(NamedTuple):
 
     @property
     def is_shunned(self) -> bool:
-        """Whether the line advises against it."""
-        return bool(_SHUNS.search(self.before))
+        """Whether its sentence advises against it."""
+        return bool(_SHUNS.search(re.split(r"[.;] ", self.line.text[: self.start])[-1]))
 
     @property
     def is_called_code(self) -> bool:
