@@ -53,15 +53,19 @@ class Upkeep(Reviewing):
         return status.jobs(self._project, state, limit)
 
     def run_jobs(self) -> list[results.JobReport]:
-        """Run the waiting jobs that need no model, and return those that are still not done."""
+        """Run the waiting jobs that need no model, and return those that are still not done.
+
+        If a worker is running, all but the reading of conversations is left to it.
+        """
         from glia_workers.tasks.conversations import reading_in
         from glia_workers.tasks.jobs.kinds import QUICK_KINDS
-        from glia_workers.tasks.process import children
+        from glia_workers.tasks.process import children, presence
 
         children.require_parents_folder()
         if self._project.queue.exists():
             reading_in.finish_queued(self._pipeline)
-            self._pipeline.drain(QUICK_KINDS)
+            if all(process.role != "worker" for process in presence.running(self._project)):
+                self._pipeline.drain(QUICK_KINDS)
         return self.jobs()
 
     def retry_jobs(self, *ids: str) -> list[results.JobReport]:
