@@ -76,6 +76,9 @@ def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options:
         lambda: Relevance(text, reader, closeness.cosines),
         known=0 if is_chatter(text) else sum(asked[t] for t in asked if holder_count(stores, t)),
     )
+    for updates in annotator.updates.values():
+        own = (each for each in ranked if each.store.snapshot is updates.store)
+        updates.expect([(each.position, each.glyph) for each in own])
     judged = standing.hits_by_standing(ranked, max(limit, LEADING), explain=explain)
     ranked, runners_up = list(judged)[:limit], list(judged)[limit:]
 

@@ -116,8 +116,10 @@ OPPOSED = {
     )
 }
 AMOUNT_WORDS = _words(
-    "zero one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty "
-    "forty fifty sixty ninety half quarter once twice every hourly daily nightly weekly monthly "
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen twenty thirty "
+    "forty fifty sixty seventy eighty ninety "
+    "half quarter once twice every hourly daily nightly weekly monthly "
     "yearly annually noon midnight minute hour day week fortnight month year"
 )
 # What a word before an amount makes of it.

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from glia_workers.core.cognition.updates import grammar, retirements, words
 from glia_workers.core.cognition.updates import lexicon as lex
 from glia_workers.core.cognition.updates.retirements import Reach, Retirement
+from glia_workers.core.cognition.updates.screening import VAGUE
 from glia_workers.core.cognition.updates.words import REST, SUBJECT, VERB, Word
 
 # A longer text is a document, of which one changed sentence says little.
@@ -40,8 +41,6 @@ _HYPHENATED_TIME = re.compile(r"\b(?:an? )?(\w+)-(?=(?:second|minute|hour|day|we
 _INTENTION = re.compile(
     r"\b(?:plan(?:s|ned|ning)? (?:to|is to|on)|going to|may be|decided against|not only)\b"
 )
-# A sentence that starts so is about something that the fact may not name.
-_VAGUE = re.compile(r"(?:This|These|That|It|They) (?!project|repo|codebase|team|app|service)")
 _PAST = frozenset(["was", "were", "had", "did", "formerly", "previously", "originally", "until"])
 _VERBAL = lex.AUXILIARIES | {"=", "never", "always"}  # a clause with one of these has a verb
 _HABIT = frozenset(["is", "are", "be", "get", "gets"])  # before "moved", these tell of no change
@@ -112,7 +111,7 @@ def _statement(sentence: str) -> Statement | None:
     lowered = words.split(sentence.lower())
     if not lex.HEDGES.isdisjoint(lowered) or _INTENTION.search(sentence.lower()):
         return None
-    if _VAGUE.match(sentence):
+    if VAGUE.match(sentence):
         return None
     present, given_up = retirements.split(sentence)
     if given_up and _is_undecided(sentence, given_up[0]):

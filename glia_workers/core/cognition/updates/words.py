@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     r"[%/+#]*|[,=]"
 )
 _VERSION = re.compile(r"v?\d{1,9}(?:\.\d{1,9})*(?:\.x)?\+?")
+_LONGEST_AMOUNT = 6  # words
 _LIMITS = ("max", "maximum", "min", "minimum")
 _ONWARDS = frozenset(["newer", "later", "higher", "up", "above", "more"])
 
@@ -94,12 +95,16 @@ def _parts(written: str, is_first: bool) -> tuple[tuple[str, str, bool, str], ..
 
 def _amounts(written: list[str], lowered: list[str]) -> dict[int, quantities.Quantity]:
     """Return the amounts and versions in a clause, by the position of their first word."""
-    if lex.AMOUNT_WORDS.isdisjoint(lowered) and not any(
-        w.lstrip("$€£v")[:1].isdigit() for w in lowered
-    ):
-        return {}
-    found = {each.start: each for each in quantities.found_in(written)}
-    found = {at: each for at, each in found.items() if lowered[at : each.end] != ["once"]}
+    found, end = {}, 0
+    for at, word in enumerate(lowered):
+        is_article = word in ("a", "an") and not lex.AMOUNT_WORDS.isdisjoint(
+            lowered[at + 1 : at + 2]
+        )
+        if at >= end and (is_article or _may_start_amount(word)):
+            amount = _first_amount(tuple(written[at : at + _LONGEST_AMOUNT]))
+            if amount and lowered[at : at + amount.end] != ["once"]:
+                end = at + amount.end
+                found[at] = amount._replace(start=at, end=end)
     for at, (before, word) in enumerate(pairwise(written), 1):
         is_bare = at not in found or found[at].sort == "#"
         if is_bare and _VERSION.fullmatch(word):
@@ -109,6 +114,19 @@ def _amounts(written: list[str], lowered: list[str]) -> dict[int, quantities.Qua
                 parts = tuple(re.findall(r"\d+", word))
                 found[at] = quantities.Quantity(at, at + 1, "#version", parts)
     return found
+
+
+@lru_cache(maxsize=1 << 13)
+def _may_start_amount(word: str) -> bool:
+    is_word = word.partition("-")[0] in lex.AMOUNT_WORDS or word in claims.MONTHS
+    return is_word or word.lstrip("$€£-")[:1].isdigit()
+
+
+@lru_cache(maxsize=1 << 10)
+def _first_amount(written: tuple[str, ...]) -> quantities.Quantity | None:
+    """Return the amount that some words start with, if they do."""
+    found = next(quantities.found_in(list(written)), None)
+    return found if found and found.start == 0 else None
 
 
 def _bound(lowered: list[str], amount: quantities.Quantity) -> str:

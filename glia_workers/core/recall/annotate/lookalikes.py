@@ -1,7 +1,8 @@
 """Finding the facts that share rare words with a text, from the search index alone."""
 
 import math
-from functools import cached_property
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
 from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
@@ -22,23 +23,26 @@ _MOST_CHARACTERS, _MOST_TERMS = 600, 20  # of a text: its start says what it is 
 _MOST_HOLDERS = 2000
 _MOST_CACHED_TERMS, _MOST_CACHED_TEXTS = 10_000, 2000
 _FEW_TERMS = 3  # a text this short may share nothing with its update but a product's kind
-# The least share of a fact that is similar, that may end something, update, or reword.
-_SIMILAR, _ENDING, _UPDATE, _REWORDING = 0.1, 0.25, 0.15, 0.5
+# The least share of a fact that is similar, that may update, and that may reword.
+_SIMILAR, _UPDATE, _REWORDING = 0.1, 0.15, 0.5
 _UPDATE_PER_TERM = 0.04
 _MOST_SIMILAR = 5  # more than are shown, since the one that is updated may not be the first
 _MOST_COMPARED = 3  # of the most alike, and as many of those that may end something
+# If this many facts are about as like a text, they follow one pattern, each for its own subject.
+# An update then has to score this many times as much as they do.
+_CROWD, _STANDING_OUT = 8, 1.1
+_QUICKLY_SORTED = 100  # scores
 _SHORT, _LONG = 12, 60  # words
 _WORDS_PER_TERM = 2  # beyond a short sentence, an update has this many for each that it shares
-_HOLDERS_OF_A_NAME = 200  # a term that more facts have does not name one thing
+_HOLDERS_OF_A_NAME = 80  # a term that more facts have does not name one thing
 _EPISODE = 0.5  # the factor for an episode, since a lasting fact does not replace history
-# One of these is in nearly every sentence that gives something up.
-_ENDING_TERMS = frozenset(
-    tokens.terms(
-        "switched moved migrated replaced renamed instead rather longer stopped dropped removed "
-        "deleted deprecated retired gone history abolished discontinued decommissioned ditched "
-        "rewrote rewritten rewriting now"
-    )
+# One of these is in nearly every sentence that gives something up by its name.
+_ENDING_TERMS = tokens.terms(
+    "switched moved migrated replaced renamed longer stopped dropped removed deleted deprecated "
+    "retired gone history abolished discontinued decommissioned ditched"
 )
+# These tell of a change too, but only in a sentence that also names its subject.
+_CHANGING_TERMS = tokens.terms("instead rather now rewrote rewritten rewriting")
 
 
 class Lookalikes:
@@ -51,6 +55,11 @@ class Lookalikes:
         self._corpus: Corpus = proxy(corpus)
         self._terms: dict[str, tuple[Positions, float]] = {}
         self._updates: dict[str, list[int]] = {}
+
+    def expect(self, texts: Iterable[str]) -> None:
+        """Look up the terms of several texts at once, which is quicker than text by text."""
+        new = (text for text in texts if text not in self._updates)
+        self._holders(term for text in new for term in meaningful_terms(text))
 
     def similar(self, text: str, *, prefers_lasting: bool) -> list[int]:
         """Return the glyph rows of the facts most like a text, best first, but no working one."""
@@ -84,7 +93,9 @@ class Lookalikes:
         alike = self._alike(shared, total, len(terms), share)
         endings, length, least = self._endings
         weights = shared[endings]
-        (found,) = (weights > np.minimum(least, _ENDING * total)).nonzero()
+        (found,) = (weights > np.minimum(least, _UPDATE * total)).nonzero()
+        if not len(found):
+            return alike
         ending = self._best(endings[found], weights[found] / length[found], _MOST_COMPARED)
         return list(dict.fromkeys(alike + ending))
 
@@ -102,18 +113,23 @@ class Lookalikes:
         To share that weight is enough, whatever the share. A short sentence may end a thing by its
         name alone, so for one of those it is the weight of a term that few facts have.
         """
-        found = np.unique(np.concatenate([self._holders(term)[0] for term in _ENDING_TERMS]))
+        ending, changing = (
+            np.concatenate([holders for holders, _ in self._holders(terms)])
+            for terms in (_ENDING_TERMS, _CHANGING_TERMS)
+        )
+        found = np.union1d(ending, changing)
         found = found[self.lasting[found]]
         length = self._corpus.length[found].astype(float)
         one_name = math.log(1 + self._corpus.size / _HOLDERS_OF_A_NAME)
-        return found, length, np.where(length <= _SHORT, one_name, np.inf)
+        is_plain = (length <= _SHORT) & np.isin(found, ending)
+        return found, length, np.where(is_plain, one_name, np.inf)
 
     def _shared(self, terms: list[str]) -> tuple[Scores, float]:
         """Return the weight that each fact has of some terms, and the weight of them all."""
-        held = [self._holders(term) for term in terms]
+        held = self._holders(terms)
         total = sum(weight for _, weight in held)
         if len(terms) <= _FEW_TERMS:
-            held += map(self._holders, rivals.terms_of_rivals(terms))
+            held += self._holders(rivals.terms_of_rivals(terms))
         shared = np.zeros(len(self._corpus.glyph))
         for holders, weight in held:
             shared[holders] += weight
@@ -125,24 +141,32 @@ class Lookalikes:
         if len(found) > 1:  # more than itself
             room = _SHORT + shared[found] * (_WORDS_PER_TERM * terms / total)
             found = found[self.lasting[found] & (self._corpus.length[found] <= room)]
-        return self._best(found, shared[found], _MOST_COMPARED + 1)
+        scores = shared[found]
+        if len(found) > _CROWD:
+            stands_out = scores > np.partition(scores, -_CROWD)[-_CROWD] * _STANDING_OUT
+            found, scores = found[stands_out], scores[stands_out]
+        return self._best(found, scores, _MOST_COMPARED + 1)
 
     def _best(self, positions: Positions, scores: Scores, most: int) -> list[int]:
         """Return the glyph rows of those that score best. Of equals, the later comes first."""
+        if len(positions) > _QUICKLY_SORTED:
+            is_good = scores >= np.partition(scores, -most)[-most]
+            positions, scores = positions[is_good], scores[is_good]
         if len(positions) > 1:
             positions = positions[scores.argsort(kind="stable")[: -most - 1 : -1]]
         rows: list[int] = self._corpus.glyph[positions].tolist()
         return rows
 
-    def _holders(self, term: str) -> tuple[Positions, float]:
-        """Return the positions of the live facts that have a term, and the term's weight."""
-        if (found := self._terms.get(term)) is None:
-            if len(self._terms) >= _MOST_CACHED_TERMS:
-                self._terms.clear()
-            holders = self._corpus.postings(term).positions
-            weight = math.log(1 + self._corpus.size / max(len(holders), 1))
-            found = self._terms[term] = holders[-_MOST_HOLDERS:], weight
-        return found
+    def _holders(self, terms: Iterable[str]) -> list[tuple[Positions, float]]:
+        """Return, for each term, the positions of the live facts that have it, and its weight."""
+        if len(self._terms) >= _MOST_CACHED_TERMS:
+            self._terms = {}
+        known, wanted = self._terms, dict.fromkeys(terms)
+        if new := [term for term in wanted if term not in known]:
+            for term, holders in zip(new, self._corpus.holders(new), strict=True):
+                weight = math.log(1 + self._corpus.size / (len(holders) or 1))
+                known[term] = holders[-_MOST_HOLDERS:], weight
+        return [known[term] for term in wanted]
 
 
 _BY_CORPUS: WeakKeyDictionary[Corpus, Lookalikes] = WeakKeyDictionary()
@@ -155,6 +179,7 @@ def of(corpus: Corpus) -> Lookalikes:
     return _BY_CORPUS[corpus]
 
 
+@lru_cache(maxsize=256)
 def meaningful_terms(text: str) -> list[str]:
     """Return the first few terms of a text, without repeats and stop words."""
     terms = dict.fromkeys(tokens.terms(text[:_MOST_CHARACTERS]))

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Callable
 from dataclasses import replace
 
+from glia_workers.core.cognition.updates.screening import has_other_subject, is_judged
 from glia_workers.core.cognition.updates.verdict import Verdict, compare
 from glia_workers.core.cognition.usage import Usage
 from glia_workers.core.hdm import tokens
@@ -142,10 +143,14 @@ class NewerFirst:
 
 def _follows(newer: Hit, older: Hit, updates: Updates) -> bool:
     """Return whether one hit is on the subject of another, nearly as good, and said after it."""
+    if not (is_judged(older.content) and is_judged(newer.content)):
+        return False
     ours, theirs = (meaningful_terms(hit.content) for hit in (older, newer))
     is_alike = len({*ours} & {*theirs}) >= _LEAST_SHARED * min(len(ours), len(theirs))
     if not (is_alike or ours[0] == theirs[0]) or newer.id in older.conflicts:
         return False
+    if has_other_subject(older.content, newer.content) and {*ours[:3]} & {*theirs[:3]}:
+        return False  # they start alike, and then name different things
     old, new = (updates.conflicts.standing(hit.id) for hit in (older, newer))
     if not old or not new or not updates.are_comparable(old.fact, new.fact):
         return False

@@ -4,26 +4,28 @@ This is a guess from their words. It doubts and reorders, and nothing of it is s
 """
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from glia_workers.core.cognition.updates.screening import is_judged, may_repeat, may_update
 from glia_workers.core.cognition.updates.verdict import (
-    LONGEST_TEXT,
     Verdict,
     compare,
-    may_update_or_repeat,
 )
 from glia_workers.core.model.doubt import Doubt
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.recall.annotate import chronology, lookalikes
 from glia_workers.core.recall.annotate.conflicts import Conflicts
 from glia_workers.core.recall.annotate.decisions import ImportedRecords
+from glia_workers.core.store.base import Stored
 from glia_workers.core.store.facts import wordings
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 LASTING = ("semantic", "procedural")  # episodes are history, and never replace each other
 
 _DOUBTS = {Verdict.CHANGED: 0.8, Verdict.DENIED: 0.85, Verdict.RETIRED: 0.9}
+_LARGE_STORE, _MOST_LOOKED_UP = 5000, 3  # facts; see `Updates.expect`
 _QUOTED = 120  # characters of the newer fact in the reason for a doubt
 _PERSONAL = re.compile(r"\b(?:I|[Mm]y)\b(?![/.-])")  # such a fact is about its author
 
@@ -48,12 +50,26 @@ class Updates:
     def __init__(self, store: FactSnapshot, conflicts: Conflicts) -> None:
         self.store, self.conflicts = store, conflicts
         self.records = ImportedRecords(store)
+        self._passed_over: set[str] = set()
         self._found: dict[str, Update | None] = {}
         self._said: dict[str, chronology.Said] = {}
 
     @cached_property
     def lookalikes(self) -> lookalikes.Lookalikes:
         return lookalikes.of(self.store.corpus)
+
+    def expect(self, ranked: Sequence[tuple[int, Stored]]) -> None:
+        """Prepare to be asked about a recall's facts, given best first with their positions.
+
+        In a large store only the first few are then looked up, since that takes longer than the
+        rest of the recall. The others are still doubted for a conflict.
+        """
+        with self.store.guard():
+            glyphs = [glyph for at, glyph in ranked if self.lookalikes.lasting[at]]
+            if self.store.corpus.size > _LARGE_STORE:
+                self._passed_over = {glyph.id for glyph in glyphs[_MOST_LOOKED_UP:]}
+                del glyphs[_MOST_LOOKED_UP:]
+            self.lookalikes.expect(glyph.content for glyph in glyphs if is_judged(glyph.content))
 
     def of(self, fact: Fact) -> Update | None:
         """Return the newest update of a fact, unless someone has said since that the fact holds."""
@@ -92,7 +108,9 @@ class Updates:
 
     def _later_texts(self, fact: Fact) -> list[wordings.Wording]:
         """Return the few lasting facts that are like this one, and may have been said after it."""
-        rows = self.lookalikes.updates(fact.content) if len(fact.content) <= LONGEST_TEXT else []
+        if fact.id in self._passed_over or not is_judged(fact.content):
+            return []
+        rows = self.lookalikes.updates(fact.content)
         texts = wordings.of_glyphs(self.store.connection, rows) if len(rows) > 1 else []
         own = next((each for each in texts if each.id == fact.id), None)
         since = own.first_stamp if own and not own.is_dated_otherwise else 0
@@ -103,16 +121,15 @@ class Updates:
         ]
 
     def _newest_update(self, fact: Fact) -> Update | None:
-        verdicts = {
-            other.id: compare(fact.content, other.content)
-            for other in self._later_texts(fact)
-            if may_update_or_repeat(fact.content, other.content)
-        }
+        text, later = fact.content, self._later_texts(fact)
+        verdicts = {o.id: compare(text, o.content) for o in later if may_update(text, o.content)}
         groups = [g for g in self.conflicts.of(fact.id) if g.kind in ("value", "negation")]
         rivals = {id for group in groups for id in group.ids} - {fact.id}
         verdicts |= {id: max(verdicts.get(id, Verdict.CHANGED), Verdict.CHANGED) for id in rivals}
         if not any(v.is_update for v in verdicts.values()) or not self.conflicts.standing(fact.id):
             return None
+        repeats = (o for o in later if o.id not in verdicts and may_repeat(text, o.content))
+        verdicts |= {other.id: compare(text, other.content) for other in repeats}
         found = [
             Update(version.fact, verdict)
             for id, verdict in sorted(verdicts.items())

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from glia_workers.core.cognition import duplicates
-from glia_workers.core.cognition.updates.verdict import Verdict, compare, may_update_or_repeat
+from glia_workers.core.cognition.updates.screening import may_repeat, may_update
+from glia_workers.core.cognition.updates.verdict import Verdict, compare
 from glia_workers.core.hdm import encoding
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.glyph_builder import fact_glyph
@@ -50,7 +51,7 @@ def near_duplicates(updates: Updates) -> list[Duplicate]:
 
 def say_the_same(one: Fact, other: Fact) -> bool:
     """Return whether one fact rewords another, or has nearly all of its words in the same order."""
-    is_near = may_update_or_repeat(one.content, other.content)
+    is_near = may_repeat(one.content, other.content) or may_update(one.content, other.content)
     verdict = compare(one.content, other.content) if is_near else Verdict.APART
     if verdict == Verdict.REWORDED:
         return True

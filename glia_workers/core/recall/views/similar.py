@@ -1,6 +1,7 @@
 """The stored facts that may be about the same thing as one that was just learned."""
 
-from glia_workers.core.cognition.updates.verdict import Verdict, compare, may_update_or_repeat
+from glia_workers.core.cognition.updates.screening import may_repeat, may_update
+from glia_workers.core.cognition.updates.verdict import Verdict, compare
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.recall.annotate.updates import LASTING, Updates
 from glia_workers.core.store.facts import wordings
@@ -16,9 +17,7 @@ def similar(fact: Fact, updates: Updates) -> list[Similar]:
     rivals = {other.id: other.content for group in groups[:_MOST] for other in group.facts}
     texts = {**rivals, **{each.id: each.content for each in _most_alike(fact, updates)}}
     texts.pop(fact.id, None)
-    guesses = {
-        id: "updates" if id in rivals else _relation(text, fact) for id, text in texts.items()
-    }
+    guesses = {id: "updates" if id in rivals else _relation(texts[id], fact) for id in texts}
     found: list[Similar] = []
     for id in sorted(texts, key=lambda id: _RELATIONS.index(guesses[id])):
         if len(found) < _MOST and (version := updates.conflicts.standing(id)):
@@ -36,7 +35,8 @@ def _most_alike(fact: Fact, updates: Updates) -> list[wordings.Wording]:
 
 def _relation(older: str, fact: Fact) -> str:
     """Return what a fact seems to do to an older text."""
-    if fact.layer not in LASTING or not may_update_or_repeat(older, fact.content):
+    is_near = may_update(older, fact.content) or may_repeat(older, fact.content)
+    if fact.layer not in LASTING or not is_near:
         return "resembles"
     verdict = compare(older, fact.content)
     if verdict.is_update:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glia_workers.core.errors import DamagedError
-from glia_workers.core.store.search.segments import TRAITS, Positions, Sealed, key_of
+from glia_workers.core.store.search.segments import TRAITS, Positions, Sealed, key_of, keys_of
 from glia_workers.core.store.sqlite.rows import IN_LIST, fetch
 
 
@@ -37,7 +38,7 @@ class Groups(NamedTuple):
 class _Pending(NamedTuple):
     """The pending glyphs in order of row, with the data of them all joined."""
 
-    rows: tuple[int, ...] = ()
+    rows: str = ""  # each followed by a comma, which is quicker to compare than a list
     traits: bytes = b""
     counts: bytes = b""
     keys: bytes = b""
@@ -121,6 +122,22 @@ class Corpus:
             raise DamagedError(f"its search index cannot be read: {error}") from error
         return Postings(positions, counts.astype(np.float64))
 
+    def holders(self, terms: Sequence[str]) -> list[Positions]:
+        """Return the positions that `postings` gives, for many distinct terms at once."""
+        keys = np.frombuffer(keys_of(terms), "<u8")
+        try:
+            sealed, ends = np.zeros(0, np.intp), [0] * len(terms)
+            if self._pending_start:
+                sealed, ends = self._sealed.holders(self.connection, keys)
+            recent, firsts, lasts = self._pending_holders(keys)
+            found = [
+                np.concatenate([sealed[start:end], recent[first:last]])
+                for start, end, first, last in zip([0, *ends], ends, firsts, lasts, strict=False)
+            ]
+            return found if self.size == len(self.alive) else [f[self.alive[f]] for f in found]
+        except (ValueError, TypeError, IndexError, AttributeError) as error:
+            raise DamagedError(f"its search index cannot be read: {error}") from error
+
     def vocabulary(self, prefix: str) -> set[str]:
         """Return the terms that start with a prefix. Some may belong only to removed glyphs."""
         recent = re.findall(f" ({re.escape(prefix)}[^ ]*)", self._pending_terms)
@@ -176,17 +193,31 @@ class Corpus:
         positions = self._pending_ends.searchsorted(found, side="right") + self._pending_start
         return positions, self._pending_counts[found]
 
+    def _pending_holders(self, keys: NDArray[np.uint64]) -> tuple[Positions, list[int], list[int]]:
+        """Return the pending glyphs that hold some terms, and where each term's start and end."""
+        is_wanted = np.zeros(1 << 16, bool)
+        is_wanted[keys.astype(np.uint16)] = True
+        (found,) = is_wanted.take(self._pending_low_bits).nonzero()
+        found = found[self._pending_keys[found].argsort(kind="stable")]
+        in_order = self._pending_keys[found]
+        positions = self._pending_ends.searchsorted(found, side="right") + self._pending_start
+        firsts, lasts = in_order.searchsorted(keys), in_order.searchsorted(keys, side="right")
+        return positions, firsts.tolist(), lasts.tolist()
+
 
 def _refresh_pending(connection: apsw.Connection, reusable: Reusable) -> _Pending:
     """Bring the cached pending rows up to date, reading only those that are new, and join them.
 
     If rows were only added, as by a learn, they are appended to what was joined before.
     """
-    found = connection.execute("SELECT json_group_array(glyph) FROM pending").get
-    glyphs, known, joined = tuple(sorted(json.loads(found))), reusable.pending, reusable.joined
-    if glyphs[: len(joined.rows)] != joined.rows:
-        known, joined = {row: known[row] for row in glyphs if row in known}, _Pending()
-    added = glyphs[len(joined.rows) :]
+    known, joined = reusable.pending, reusable.joined
+    query = "SELECT json_group_array(glyph) FROM (SELECT glyph FROM pending ORDER BY glyph)"
+    listed = connection.execute(query).get[1:-1] + ","
+    if not listed.startswith(joined.rows):
+        joined = _Pending()
+    added = json.loads(f"[{listed[len(joined.rows) : -1]}]")
+    if not joined.rows:
+        known = {row: known[row] for row in added if row in known}
     new = json.dumps([glyph for glyph in added if glyph not in known])
     query = f"SELECT glyph, traits, counts, keys FROM pending WHERE glyph {IN_LIST}"
     known |= {row[0]: row[1:] for row in fetch(connection, query, (new,))}
@@ -195,7 +226,7 @@ def _refresh_pending(connection: apsw.Connection, reusable: Reusable) -> _Pendin
     ends = np.cumsum(list(map(len, counts)), dtype=np.int64) + len(joined.counts)
     new_keys = b"".join(keys)
     return _Pending(
-        glyphs,
+        listed.lstrip(","),
         b"".join([joined.traits, *traits]),
         b"".join([joined.counts, *counts]),
         joined.keys + new_keys,

@@ -156,7 +156,30 @@ class Sealed:
         (matched,) = (self._keys[found] == wanted).nonzero()
         if not len(matched):
             return None
-        found, base = found[matched], self._first_block[matched] * _BLOCK
+        positions, entries, _ = self._entries(connection, found[matched], matched)
+        return positions, self._loaded.reshape(-1)["count"][entries]
+
+    def holders(
+        self, connection: apsw.Connection, keys: NDArray[np.uint64]
+    ) -> tuple[Positions, list[int]]:
+        """Return the positions that hold each of many terms, joined, and where each term's end."""
+        wanted = (keys[:, None] | self._numbers).reshape(-1)
+        found = self._keys.searchsorted(wanted)
+        (matched,) = (self._keys[found] == wanted).nonzero()
+        if not len(matched):
+            return matched, [0] * len(keys)
+        terms, segments = np.divmod(matched, len(self._numbers))
+        positions, _, sizes = self._entries(connection, found[matched], segments)
+        return positions, np.bincount(terms, sizes, len(keys)).astype(int).cumsum().tolist()
+
+    def _entries(
+        self, connection: apsw.Connection, found: Positions, segments: Positions
+    ) -> tuple[Positions, Positions, Positions]:
+        """Load the postings of some keys, given by index, each in its segment.
+
+        Returns their positions, their indexes in `_loaded`, and how many each key has.
+        """
+        base = self._first_block[segments] * _BLOCK
         starts, ends = base + self._starts[found], base + self._starts[found + 1]
         sizes = ends - starts
         ahead = sizes.cumsum()
@@ -166,9 +189,8 @@ class Sealed:
             self._load(connection, np.flatnonzero(np.bincount(blocks[places < 0])))
             places = self._place[blocks]
         entries += (places - blocks) * _BLOCK
-        loaded = self._loaded.reshape(-1)
-        positions = self._first_slot[matched].repeat(sizes) + loaded["slot"][entries]
-        return positions, loaded["count"][entries]
+        slots = self._loaded.reshape(-1)["slot"][entries]
+        return self._first_slot[segments].repeat(sizes) + slots, entries, sizes
 
     def vocabulary(self, connection: apsw.Connection, prefix: str) -> set[str]:
         """Return the terms in any segment that start with a prefix."""

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glia_workers.core.cognition.updates.verdict import Verdict, compare, may_update_or_repeat
+from glia_workers.core.cognition.updates.screening import may_repeat, may_update
+from glia_workers.core.cognition.updates.verdict import Verdict, compare
 
 
 def pairs(name):
@@ -19,7 +20,7 @@ WORDS = sorted({word for pair in UPDATES + LOOKALIKES for text in pair for word 
 
 
 def test_an_evident_update_is_recognised_and_passes_the_quick_check():
-    missed = [p for p in UPDATES if not (compare(*p).is_update and may_update_or_repeat(*p))]
+    missed = [p for p in UPDATES if not (compare(*p).is_update and may_update(*p))]
     assert len(UPDATES) > 100 and missed == []
 
 
@@ -50,6 +51,7 @@ def test_no_update_of_one_pair_touches_a_fact_of_another_subject():
 )
 def test_a_rewording_keeps_the_meaning(older, newer, is_reworded):
     assert (compare(older, newer) == Verdict.REWORDED) == is_reworded
+    assert may_repeat(older, newer) or not is_reworded
 
 
 @settings(max_examples=300, deadline=None)
@@ -60,5 +62,5 @@ def test_a_rewording_keeps_the_meaning(older, newer, is_reworded):
 )
 def test_any_text_gets_a_verdict_and_none_updates_itself(texts):
     older, newer = map(" ".join, texts)
-    assert compare(older, newer) in Verdict and may_update_or_repeat(older, newer) in (True, False)
+    assert compare(older, newer) in Verdict and may_update(older, newer) in (True, False)
     assert not compare(older, older).is_update

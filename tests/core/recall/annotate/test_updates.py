@@ -2,6 +2,7 @@
 
 import pytest
 
+from glia_workers.core.recall.annotate import updates
 from glia_workers.core.recall.annotate.conflicts import Conflicts
 from glia_workers.core.recall.annotate.updates import Updates
 from glia_workers.core.recall.views.replacements import replacements_and_duplicates
@@ -126,6 +127,16 @@ def test_an_update_is_found_among_many_facts_on_its_subject(memory):
     noise = [{"content": f"Jest suite {n} mocks the clock in its unit tests."} for n in range(60)]
     memory.import_facts([{"id": "old", "content": OLD}, {"id": "new", "content": NEW}, *noise])
     assert memory.show("old").updated_by == "new"
+
+
+def test_in_a_large_store_a_recall_looks_up_its_first_facts_only(updated, monkeypatch):
+    monkeypatch.setattr(updates, "_LARGE_STORE", 1)
+    updated.import_facts({"content": f"Walrus {n} naps in unit tests."} for n in range(3))
+    assert ids(updated, "Jest unit tests")[:2] == ["new", "old"]
+    assert [(hit.id, hit.doubt) for hit in updated.recall("walrus naps unit").hits[3:]] == [
+        ("old", 0)
+    ]
+    assert doubts(updated) == {"old": "new"}
 
 
 def test_similar_has_three_at_most_the_updated_first_and_nothing_private_or_replaced(memory):
