@@ -18,7 +18,8 @@ This project has a memory that all agents share: the `glia_*` tools, or the `gli
   convention, a pitfall, a procedure that worked. One fact at a time, with `glia_learn` or
   `glia learn "…"`. Give `about` (`path:symbol`) if it is true of some code. Leave out secrets, and
   what the code already says.
-- **Correct** what you find doubtful or in conflict: confirm it, learn its id again, or forget it.
+- **Correct** what you find doubtful or in conflict: confirm it, learn the right fact with
+  `replaces` (`--replaces ID`), or give the feedback `outdated`.
 - **Snapshot** before a commit, if the project has `brain.ndjson` or `brain-facts/`: run
   `glia snapshot`, and commit what it changed too.
 """

@@ -45,5 +45,5 @@ def offers(reader: Reader, chosen: Iterable[tuple[Fact, str]]) -> Iterator[Offer
     """Annotate each fact, when it is asked for, and leave out those that have been replaced."""
     for stored, why in chosen:
         fact = reader.annotator.fact(stored)
-        if not fact.superseded_by:
+        if not fact.outdated:
             yield Offer(fact, why)
