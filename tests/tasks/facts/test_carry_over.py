@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from glia_workers.core.extract import code, extraction, file_reader, fingerprint, selection
+from glia_workers.core.extract import code, extraction, file_reader, selection
 from glia_workers.core.extract.chunks import Span, cut
 from glia_workers.core.model.symbols import Symbols
-from glia_workers.core.recall.annotate.places import FilePlaces
+from glia_workers.core.recall.annotate.places import FilePlaces, Place
 from glia_workers.tasks.facts import carry_over
 from tests.support import write
 
@@ -96,7 +96,7 @@ def test_an_old_fact_learns_to_see_past_a_regex(root, memory, monkeypatch, is_sc
     text = "function ok(url) {\n  return /:\\/\\//.test(url) && url.length < 5\n}\n"
     write(root, {"a.js": text})
     with monkeypatch.context() as earlier:
-        earlier.setattr(fingerprint, "correction", lambda *_: "")
+        earlier.setattr(Place, "anchors", property(lambda place: [place.fingerprint]))
         for module in (selection, file_reader, carry_over):
             earlier.setattr(module, "RECIPE", 1)
         memory.learn("Addresses are short.", id="k", about="a.js:ok")
