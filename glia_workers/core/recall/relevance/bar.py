@@ -146,12 +146,13 @@ class Relevance:
         why = []
         if shared:
             evidence += self._focus * _PHRASE * bool(self._topic.phrases & phrases_of(text))
-            evidence += self._focus * _TROUBLE * self._topic.reports_trouble
             lacking = {term: worth for term, worth in self._worth.items() if term not in shared}
             evidence += _IN_ITS_CODE * places.worth_in_code(tied, lacking, self._code)
         if cosine is not None:
             evidence = _BESIDE_MEANING * evidence + _PER_COSINE * (cosine - _USUAL_COSINE)
             why.append(f"cosine {cosine:.2f}")
+        if self._topic.reports_trouble and (shared or cosine is not None):
+            evidence += self._focus * _TROUBLE
         if path := next((place.path for place in tied if place.path in self._touched), None):
             evidence += _TOUCHED
             why.append(f"the conversation touched {path}")
