@@ -11,7 +11,7 @@ from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.exchange import brain
 from glia_workers.core.model.occasion import Occasion
 from glia_workers.core.recall.delivery import framing
-from glia_workers.core.recall.delivery.deliver import Delivery, deliver
+from glia_workers.core.recall.delivery.deliver import Delivery, deliver, owe_start
 from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.views.review import waiting
 from glia_workers.core.store.deliveries import Delivered
@@ -30,7 +30,7 @@ class Delivering(Base):
         merged yet, as in a fresh clone, are merged first. Where there is no memory, nothing is
         created.
         """
-        self._merge_shared_facts()
+        self._merge_shared_facts(occasion)
         if not (self.exists or self._stores.conversations.exists()):
             return Delivery()
         with self._read({"kind": "fact"}) as reader:
@@ -51,14 +51,16 @@ class Delivering(Base):
             remarks.append(f"To review: {count:,}. glia_status with review=true lists them.")
         return remarks
 
-    def _merge_shared_facts(self) -> None:
+    def _merge_shared_facts(self, occasion: Occasion) -> None:
         """Merge the brain file if it is new. If it has a bad line, the stored facts will do."""
         project = self._live.project
         if brain.exists(project) and not brain.is_merged(
             project, self._stores.facts["project"].epoch()
         ):
-            from glia_workers.tasks.facts import brain_sync
-
             with suppress(GliaError):
+                project.make_folders()
+                owe_start(occasion, self._stores)
+                from glia_workers.tasks.facts import brain_sync  # which is slow already
+
                 self._pipeline.initialise()
                 brain_sync.merge_if_possible(self._pipeline)

@@ -1,6 +1,7 @@
 """What holds for every delivery: once only, within its budget, framed, and recorded."""
 
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -8,6 +9,7 @@ import pytest
 
 from glia_workers import InputError, Memory, Occasion
 from glia_workers.core.recall.views.context import estimate_tokens
+from glia_workers.tasks.facts import brain_sync
 from tests.core.recall.delivery.occasions import given, prompt, read, start
 from tests.support import report, run, write
 
@@ -119,6 +121,18 @@ def test_a_fresh_clone_gives_its_shared_facts(fares, root, tmp_path, event):
     clone = shutil.copytree(root, tmp_path / "clone", ignore=shutil.ignore_patterns(".glia"))
     with Memory.open(clone) as cloned:
         assert given(event(cloned)) == ["rounding"]
+
+
+def test_a_start_that_is_cut_off_while_merging_comes_with_the_next_event(
+    fares, root, tmp_path, monkeypatch
+):
+    fares.snapshot()
+    clone = shutil.copytree(root, tmp_path / "clone", ignore=shutil.ignore_patterns(".glia"))
+    with Memory.open(clone) as cloned:
+        with monkeypatch.context() as patched, pytest.raises(SystemExit):
+            patched.setattr(brain_sync, "merge_if_possible", sys.exit)
+            start(cloned)
+        assert given(prompt(cloned, "go on", "c1")) == ["rounding"]
 
 
 def test_a_folder_with_no_memory_gets_nothing_and_stays_empty(memory, root, home):
