@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from contextlib import suppress
 from functools import partial
 
@@ -16,6 +17,7 @@ from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.views.review import waiting
 from glia_workers.core.store.deliveries import Delivered
 
+_TIME_TO_COUNT = 0.9  # seconds; with less left, as after a merge, the facts themselves come first
 _NOTICE_TOKENS = 200  # of a notice that facts are missing, which may hold two long paths
 
 
@@ -34,7 +36,7 @@ class Delivering(Base):
         if not (self.exists or self._stores.conversations.exists()):
             return Delivery()
         with self._read({"kind": "fact"}) as reader:
-            remarks = partial(self._remarks_at_start, reader)
+            remarks = partial(self._remarks_at_start, reader, occasion.deadline)
             return deliver(occasion, reader, self._live, self._meaning, remarks)
 
     def deliveries(self, *, limit: int = 20) -> list[Delivered]:
@@ -43,11 +45,12 @@ class Delivering(Base):
             raise InputError("the limit must be at least 1")
         return self._live.deliveries.latest(limit)
 
-    def _remarks_at_start(self, reader: Reader) -> list[str]:
-        """Say if facts are missing, and how many wait for review."""
+    def _remarks_at_start(self, reader: Reader, deadline: float | None) -> list[str]:
+        """Say if facts are missing and, if there is time to count them, how many wait for review."""
         missing = notices(self._stores, writing=True)[:1]
         remarks = [framing.phrase(note, _NOTICE_TOKENS) for note in missing]
-        if count := waiting.count_at_start(self._stores, reader):
+        has_time = deadline is None or deadline - time.time() > _TIME_TO_COUNT
+        if has_time and (count := waiting.count_at_start(self._stores, reader)):
             remarks.append(f"To review: {count:,}. glia_status with review=true lists them.")
         return remarks
 

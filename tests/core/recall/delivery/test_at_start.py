@@ -1,5 +1,8 @@
 """The start-up context."""
 
+import time
+
+from glia_workers.client.facade import delivering
 from tests.core.recall.delivery.occasions import given, start
 from tests.support import git, repository, write
 
@@ -48,3 +51,12 @@ def test_facts_on_the_files_that_the_branch_changes_come_too(memory, root):
 def test_a_memory_of_a_few_facts_gives_the_plain_ones_too(memory):
     memory.import_facts(TRIVIA[:3])
     assert len(given(start(memory))) == 3
+
+
+def test_what_waits_for_review_is_counted_unless_the_hook_is_short_of_time(memory, monkeypatch):
+    for seconds in (30, 60):
+        memory.learn(f"The walrus timeout is {seconds} seconds.")
+    assert "To review: 1." in start(memory).text
+    monkeypatch.setattr(delivering, "_TIME_TO_COUNT", 3600)
+    hurried = start(memory, conversation="c2", deadline=time.time() + 600)
+    assert hurried.facts and "To review" not in hurried.text
