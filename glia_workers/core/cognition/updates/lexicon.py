@@ -58,6 +58,7 @@ PHRASES = {
     "'re": " are",
     "'ll": " will",
     "it's": "it is",
+    "i'm": "I am",
     "'s": "",
     "no longer": "now not",
     "any longer": "now",
