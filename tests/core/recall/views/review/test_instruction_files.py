@@ -58,6 +58,8 @@ BEFORE = {
     "scripts/deploy.sh": "echo deploy\n",
     "dist/bundle.js": "function bundledThing () {}\n",
     "tests/data/config.json": "{}",
+    "tests/data/samples.py": "def sample_user(): ...\n",
+    "scripts/setup.py": 'setup(\n    python_requires="3",\n)\n',
     "package.json": json.dumps({"scripts": dict.fromkeys(["e2e", "lint:fix", "test", "tsc"], "x")}),
     "Makefile": "docs:\n\techo\nchanges:\n\techo\ntest-unit:\n\techo\nbuild:\n\techo\n",
     "justfile": "seed db='x':\n  echo\nserve:\n  echo\n",
@@ -101,6 +103,10 @@ TRUE_OR_NEVER_OURS = [
     "Keep `config.json`, dist/bundle.js, src/never.py and ~/app/old/legacy.py out of it.",
     "See https://example.com/scripts/deploy.sh, `app/auth.py` and auth.py.",
     "`issue_token` was renamed, and we removed `LegacyClient`.",
+    "It was [scripts/deploy.sh](https://example.com/blob/v1), with `python_requires` set.",
+    "```",
+    "user = sample_user()",
+    "```",
 ]
 
 

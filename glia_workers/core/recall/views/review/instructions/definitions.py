@@ -21,10 +21,13 @@ from glia_workers.core.recall.views.review.instructions.history import History
 from glia_workers.core.recall.views.review.instructions.mentions import Gone, Line, Mention
 from glia_workers.core.text.decoding import decode
 
+_PRODUCT = (Role.SOURCE, Role.DECLARATION)  # as against its tests and examples
 _SHORTEST = 3  # characters of a name
+_AROUND = 150  # bytes on each side of a word that show whether its line defines it
 _MOST_HOLDERS = 40  # a name that is in more files of code is taken to be there, unread
 _MOST_PARSED = 12  # old versions for one name, which may be a library's that we once called a lot
 _IMPORTED = re.compile(r"=\s*(?:await )?(?:require|import|__import__|importlib\.\w+)\(")
+_SETS = r"(?m)\b{0}(?::[^=\n]+)? = .*[^,\n]$"
 _DEFINES = (
     r"\b(?:def|class|function\*?|func|fn|fun|interface|type|struct|enum|trait|module|define) {0}\b"
     r"|^[^\n=(]{{0,80}}\b{0}\b *(?:[:=]|[(<][^\n]*[{{(,]\s*$)|^func \([^)\n]*\) {0}\b"
@@ -52,13 +55,14 @@ def gone(lines: Sequence[Line], checkout: Checkout, history: History) -> Iterato
     parsed = dict.fromkeys(missing, 0)
     for version, data in history.contents([v for v in history.versions if _is_code(v.path)]):
         held = words_among({word.encode() for word in missing}, data)
-        words = [word for word in held if _may_define(word, data.replace(b"\0", b""))]
+        meant = {w: [name for name in missing[w] if _may_mean(name, version.path)] for w in held}
+        words = [word for word in held if meant[word] and _may_define(word, data)]
         if not words:
             continue
         old = _ParsedFile(version.path, decode(data) or "")
         for word in words if old.role != Role.GENERATED else ():
             symbols = old.definitions(word)
-            for name in list(missing[word]):
+            for name in meant[word]:
                 symbol = next((s for s in symbols if _means(name, s, version.path)), None)
                 if symbol and code.has_lost(name, symbol, old.role):
                     commit = history.removal(version, word)
@@ -94,9 +98,10 @@ class _ParsedFile:
         if inner and not defined and mentions.is_shaped_as_code(word):
             return inner
         # A module that may be missing is often set to None, where it is imported.
-        if not defined and not re.search(rf"\bimport\b.*\b{escaped}\b", self._text):
-            is_constant = word.isupper() or places.at(word)  # and not just any variable
-            defined = [place.symbol for place in places.named(word)] if is_constant else []
+        is_imported = re.search(rf"\bimport\b.*\b{escaped}\b", self._text)
+        is_set = re.search(_SETS.format(escaped), self._text)  # and not passed by keyword
+        if not defined and not is_imported and (word.isupper() or (is_set and places.at(word))):
+            defined = [place.symbol for place in places.named(word)]
         starts = {symbol: places.parts(symbol)[0].content.partition("\n")[0] for symbol in defined}
         return [symbol for symbol, start in starts.items() if not _IMPORTED.search(start)]
 
@@ -117,7 +122,7 @@ class _CodeNow:
 
     def lacks_member(self, owner: str, word: str) -> bool:
         """Return whether a class has nothing of this name, though other code uses the word."""
-        if not owner[:1].isupper() or self._is_defined(word, (Role.SOURCE, Role.DECLARATION)):
+        if not owner[:1].isupper() or self._is_defined(word, _PRODUCT):
             return False
         paths = self._files(owner, (Role.SOURCE,))[:_MOST_HOLDERS]
         homes = [path for path in paths if _may_define(owner, self._text(path).encode())]
@@ -151,35 +156,45 @@ class _CodeNow:
 def _names(mention: Mention) -> Iterator[_Name]:
     """Yield the parts of a mention that may be definitions: its last, and any shaped like one."""
     parts = mentions.parts_of(mention.written)
-    if f".{parts[-1]}" in BY_SUFFIX and len(parts) > 1:
-        return  # it is a file
+    suffixes = [at for at, part in enumerate(parts) if at and f".{part}" in BY_SUFFIX]
+    parts = parts[suffixes[-1] + 1 :] if suffixes else parts  # what comes before is a file's name
     for owner, word in zip(["", *parts], parts, strict=False):
         is_likely = word == parts[-1] or word[0].isupper() or mentions.is_shaped_as_code(word)
         if is_likely and len(word) >= _SHORTEST and not word.startswith("__"):
             yield _Name(mention, owner, word)
 
 
+def _may_mean(name: _Name, path: str) -> bool:
+    """Return whether a mention may be of anything in a file. A sample's names are often made up."""
+    is_distinct, is_fenced = mentions.is_shaped_as_code(name.word), name.mention.line.is_code
+    if _role(path) in _PRODUCT:
+        return is_distinct or bool(name.owner) or not is_fenced
+    return not is_fenced and (is_distinct or name.mention.is_called_code)
+
+
 def _means(name: _Name, symbol: str, path: str) -> bool:
     """Return whether a mention is of this definition, and not of a library's with the same name."""
-    owner = name.owner.lower()
-    holder = symbol.rpartition(".")[0].lower()
-    is_distinct = mentions.is_shaped_as_code(name.word)
-    if not is_distinct and _role(path) != Role.SOURCE and not name.mention.is_called_code:
-        return False
-    if not owner:  # a method that a line forbids is often one that a framework would call
-        return not (holder and name.mention.is_shunned)
+    owner, holder = name.owner.lower(), symbol.rpartition(".")[0].lower()
+    if not owner:  # a method is often a framework's, in a test or a sample or if a line forbids it
+        is_sample = name.mention.line.is_code or _role(path) not in _PRODUCT
+        return not (holder and (is_sample or name.mention.is_shunned))
     if owner in holder or owner in re.split(r"[/.]", path.lower()):
         return True
     # Before a method, there may be any variable. A longer way to it starts at a module.
     is_variable = name.owner[0].islower() and name.mention.written.startswith(name.owner)
-    return bool(holder) and is_variable and is_distinct
+    return bool(holder) and is_variable and mentions.is_shaped_as_code(name.word)
 
 
 def _may_define(word: str, text: bytes) -> bool:
     """Return whether a line with a word looks like its definition, which saves parsing the rest."""
-    lines = (line.decode(errors="replace") for line in text.splitlines() if word.encode() in line)
-    pattern = re.compile(_DEFINES.format(re.escape(word)))
-    return any(pattern.search(line[:300]) for line in lines)
+    pattern, text = re.compile(_DEFINES.format(re.escape(word))), text.replace(b"\0", b"")
+    for found in re.finditer(re.escape(word.encode()), text):
+        start = max(found.start() - _AROUND, 0)
+        before = text[start : found.start()].rpartition(b"\n")[2]
+        rest = text[found.start() : found.end() + _AROUND].partition(b"\n")[0]
+        if pattern.search((before + rest).decode(errors="replace")):
+            return True
+    return False
 
 
 def _is_code(path: str) -> bool:

@@ -12,7 +12,7 @@ _LONGEST_LINE = 2000  # characters that are read of one line
 _MOST_LINES = 5000  # of one file; no agent is given more
 _FENCE = re.compile(r"\s*(?:```|~~~)")
 _SPAN = re.compile(r"`([^`]+)`")
-_URL = re.compile(r"\b[a-z]++://[^\s)`]*")
+_URL = re.compile(r"\[[^][]*+\]\([a-z]++://[^\s)]*|\b[a-z]++://[^\s)`]*")  # with a link's text
 _PATH = re.compile(r"(?<![\w./~$*{}<>\\-])(?:@(?=[\w.]))?([\w./*@%+-]++)")
 _EMPHASIS = re.compile(r"^(\*{1,2})([^*]+)\1$")
 _HAS_SUFFIX = re.compile(r"\.[A-Za-z][\w-]*$|^[A-Z]\w*file$")

@@ -66,7 +66,8 @@ def _old_path(mention: Mention, namesakes: set[str], checkout: Checkout) -> str 
     if exact := next((path for path in _readings(mention) if path in namesakes), None):
         return exact
     end = _ending(mention)
-    if end is None or checkout.ending(end):
+    is_sample = mention.line.is_code and roles.role(mention.written, "") in _ASIDE
+    if end is None or is_sample or checkout.ending(end):
         return None
     fitting = (path for path in sorted(namesakes) if path.endswith(f"/{end}"))
     is_aside = roles.role(end, "") in _ASIDE
