@@ -19,7 +19,7 @@ def changed_paths(folder: Path, branch: str | None) -> list[str]:
     trunks = (git.run(folder, "for-each-ref", "--format=%(objectname)", *wanted) or "").split()
     base = trunks and git.run(folder, "merge-base", "HEAD", *trunks)
     since = base.strip() if base else "HEAD"
-    unstaged = git.run(folder, "ls-files", "-z", "--modified") or ""
+    unstaged = git.run_on_disk(folder, "ls-files", "-z", "--modified") or ""
     staged = git.run(
         folder, "diff-index", "-z", "--cached", "--name-only", "--relative", since, "--"
     )

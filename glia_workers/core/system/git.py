@@ -49,6 +49,26 @@ def long_output(folder: Path, *arguments: str, stdin: str) -> bytes | None:
         return printed.read() if done and done.returncode == 0 else None
 
 
+def without_filters(folder: Path) -> list[str] | None:
+    """Return the options to put before a command that compares the files on disk.
+
+    Git would pass those files through the repository's filters, which are commands. Return None if
+    a filter cannot be switched off, and then the files must not be compared.
+    """
+    listed = run(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.") or ""
+    names = {key.rpartition(".")[0] for key in listed.split("\0") if key}
+    if any("=" in name for name in names):
+        return None
+    off = (f"{name}.{key}" for name in names for key in ("clean=", "process=", "required=false"))
+    return [word for setting in off for word in ("-c", setting)]
+
+
+def run_on_disk(folder: Path, *arguments: str) -> str | None:
+    """Do what `run` does, for a command that compares the files on disk."""
+    options = without_filters(folder)
+    return None if options is None else run(folder, *options, *arguments)
+
+
 def distrust(folder: Path) -> str | None:
     """Say what to run if git refuses the repository around a folder for its owner, else None."""
     import shlex

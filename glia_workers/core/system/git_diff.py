@@ -57,12 +57,8 @@ def since(folder: Path, base: str, end: str, paths: Sequence[str]) -> list[FileD
 
 def to_working_tree(folder: Path, base: str) -> list[FileDiff]:
     """Return the changes from a commit to the files on disk, with those that git does not track."""
-    listed = git.run(folder, "config", "-z", "--name-only", "--get-regexp", r"^filter\.") or ""
-    names = {key.rpartition(".")[0] for key in listed.split("\0") if key}
-    if any("=" in name for name in names):  # such a filter cannot be switched off
+    if (without_filters := git.without_filters(folder)) is None:
         return between(folder, base, "HEAD")
-    off = (f"{name}.{key}" for name in names for key in ("clean=", "process=", "required=false"))
-    without_filters = [word for setting in off for word in ("-c", setting)]
     found = _run(folder, *without_filters, "diff-index", *_PATCH, base, "--")
     untracked = git.run(folder, "ls-files", "-z", "--others", "--exclude-standard") or ""
     for path in untracked.split("\0")[:_MOST_UNTRACKED]:

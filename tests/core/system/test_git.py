@@ -3,8 +3,9 @@ import subprocess
 
 import pytest
 
+from glia_workers import Occasion
 from glia_workers.core.system.git import head, tracks
-from tests.support import git, report, repository, run
+from tests.support import git, report, repository, run, write
 
 
 def test_the_head_is_what_git_says_wherever_it_keeps_it(root, tmp_path):
@@ -42,3 +43,17 @@ def test_a_repository_of_another_user_is_reported_with_the_way_out(root, tmp_pat
     subprocess.run(shlex.split(complaint.split("`")[1]), check=True)
     assert complaints() == []
     run(root, "hook", "install")
+
+
+def test_comparing_the_files_on_disk_runs_no_filter_of_the_repository(root, memory, tmp_path):
+    repository(root, {"a.py": "LIMIT = 1\n", "AGENTS.md": "See `b.py`.\n"})
+    memory.learn("LIMIT is 1.")
+    write(root, {".git/info/attributes": "* filter=spy\n", "a.py": "LIMIT = 2\n"})
+    ran = tmp_path / "ran"
+    git(root, "config", "filter.spy.clean", f"touch '{ran}'; cat")
+    memory.scan()
+    assert [item.kind for item in memory.review()] == ["doubtful"]
+    assert memory.deliver(Occasion("start", "claude", "one")).text
+    assert not ran.exists()
+    git(root, "diff")
+    assert ran.exists()

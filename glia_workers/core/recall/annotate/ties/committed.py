@@ -28,7 +28,7 @@ class CommittedFiles:
         if not re.fullmatch("[0-9a-f]{7,64}", commit):  # it may come from a teammate's file
             return None
         options = ("--name-status", "--no-renames", "--relative", "--no-ext-diff", "-z")
-        if (printed := git.run(now.root, "diff", *options, commit, "--")) is None:
+        if (printed := git.run_on_disk(now.root, "diff-index", *options, commit, "--")) is None:
             return None
         parts = printed.split("\0")
         changed = {

@@ -55,7 +55,7 @@ class History:
         """The versions that were changed or deleted, newest first."""
         if not (stops := self._stops):
             return []
-        uncommitted = git.run(self.root, "diff-index", *_RAW, stops[0], "--")
+        uncommitted = git.run_on_disk(self.root, "diff-index", *_RAW, stops[0], "--")
         older = dict(pairwise(stops))
         strides = "".join(f"{after} {before}\n" for after, before in older.items())
         committed = git.run(self.root, "diff-tree", "--stdin", *_RAW, stdin=strides)
@@ -107,7 +107,7 @@ class History:
         sides = (f"{commit}^", commit) if commit else ("HEAD",)
         command = "diff-tree" if commit else "diff-index"
         options = ("-r", "-z", "-M", "--name-status", "--relative", "--diff-filter=R")
-        fields = (git.run(self.root, command, *options, *sides, "--") or "").split("\0")
+        fields = (git.run_on_disk(self.root, command, *options, *sides, "--") or "").split("\0")
         return dict(zip(fields[1::3], fields[2::3], strict=False))
 
     @cached_property
