@@ -122,7 +122,8 @@ class _Trial:
             steps = [agent.read(path), other, replace(other, tokens=agent.full)]
             steps += [Step()] * agent.offers_tools_for_a_summary + [agent.read(path)]
             *_, after, again = self._converse("compact", "Go on.", steps, len(steps) + 1)
-            is_back = _ON_FILE not in after and again.count(_ON_FILE) == again.count(_PINNED) == 1
+            # An agent may keep the last few messages beside its summary.
+            is_back = again.count(_ON_FILE) > after.count(_ON_FILE) and again.count(_PINNED) == 1
             checks["After compaction, facts are given again"] = is_back
         return checks
 
