@@ -7,7 +7,7 @@ from itertools import islice
 
 from glia_workers.client.dashboard import highlight
 from glia_workers.client.dashboard.highlight import Line
-from glia_workers.core.model.fact import Fact
+from glia_workers.core.model.fact import ADDED_FIELDS, Fact
 from glia_workers.core.recall.views.drift import Drift
 from glia_workers.core.store.facts.records import Event
 
@@ -16,7 +16,7 @@ _MOST_LINES = 60  # lines of code shown
 _CONTEXT = 3  # unchanged lines shown on each side of a change
 _ENDS = 200  # characters kept at each end of a long stretch
 # Fields that a fact's history does not list among the changed ones.
-_UNSHOWN = ("id", "content", "anchors", "settled", "branch", "commit")
+_UNSHOWN = ("id", "content", "anchors", "settled", "branch", "commit", *ADDED_FIELDS)
 
 
 def words(old: str, new: str) -> Line:
