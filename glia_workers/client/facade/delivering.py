@@ -46,7 +46,7 @@ class Delivering(Base):
         return self._live.deliveries.latest(limit)
 
     def _remarks_at_start(self, reader: Reader, deadline: float | None) -> list[str]:
-        """Say if facts are missing and, if there is time to count them, how many wait for review."""
+        """Say if facts are missing and, if there is time to count, how many wait for review."""
         missing = notices(self._stores, writing=True)[:1]
         remarks = [framing.phrase(note, _NOTICE_TOKENS) for note in missing]
         has_time = deadline is None or deadline - time.time() > _TIME_TO_COUNT
