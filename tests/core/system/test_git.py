@@ -52,7 +52,7 @@ def test_comparing_the_files_on_disk_runs_no_filter_of_the_repository(root, memo
     ran = tmp_path / "ran"
     git(root, "config", "filter.spy.clean", f"touch '{ran}'; cat")
     memory.scan()
-    assert [item.kind for item in memory.review()] == ["doubtful"]
+    assert [item.kind for item in memory.review()] == ["doubt"]
     assert memory.deliver(Occasion("start", "claude", "one")).text
     assert not ran.exists()
     git(root, "diff")
