@@ -104,6 +104,7 @@ TRUE_OR_NEVER_OURS = [
     "See https://example.com/scripts/deploy.sh, `app/auth.py` and auth.py.",
     "`issue_token` was renamed, and we removed `LegacyClient`.",
     "It was [scripts/deploy.sh](https://example.com/blob/v1), with `python_requires` set.",
+    "pnpm " + "--filter " * 200 + "make " + "-C " * 50 + "!",
     "```",
     "user = sample_user()",
     "```",

@@ -7,9 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 # Options, of which these few take a value, may stand between a runner and the script's name.
-_OPTIONS = (
-    r"(?: (?:(?:-C|-f|-w|--prefix|--cwd|--dir|--filter|--workspace) \S+|--?[\w=/.-]+|\w+=\S*))*"
-)
+_OPTIONS = r"(?: (?>(?:-C|-f|-w|--prefix|--cwd|--dir|--filter|--workspace) \S+|--?[\w=/.-]+|\w+=\S*)){0,8}+"
 _SCRIPT = r" (?P<name>\w(?:[\w:./-]*\w)?)"
 _OWN_COMMANDS = "add|install|remove|publish|pack|version|exec|dlx|init|link|audit|update|upgrade|x"
 
