@@ -80,7 +80,7 @@ def _fact_files(project: Project) -> list[Path]:
         for pattern in (*ours, "backup.lock", "run", "inbox", "tokens", FOLDERS)
         for path in state.glob(pattern)
     ]
-    for pattern in ("store.db*", "backup.lock", global_queue.FOLDER):
+    for pattern in ("store.db*", "deliveries.db*", "backup.lock", global_queue.FOLDER):
         found += project.home.glob(pattern)
     alone = replace(project, team=None)  # a team's backups are in a folder within this one's
     in_home = (*map(alone.backups, SCOPES), project.capture_choices)
