@@ -5,17 +5,18 @@ from __future__ import annotations
 import time
 from contextlib import suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
 from glia_workers.client.facade.base import Base
 from glia_workers.client.notices import notices
 from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.exchange import brain
 from glia_workers.core.model.occasion import Occasion
-from glia_workers.core.recall.delivery import framing
-from glia_workers.core.recall.delivery.deliver import Delivery, deliver, owe_start
 from glia_workers.core.recall.reader import Reader
-from glia_workers.core.recall.views.review import waiting
 from glia_workers.core.store.deliveries import Delivered
+
+if TYPE_CHECKING:
+    from glia_workers import results
 
 _TIME_TO_COUNT = 0.9  # seconds; with less left, as after a merge, the facts themselves come first
 _NOTICE_TOKENS = 200  # of a notice that facts are missing, which may hold two long paths
@@ -24,7 +25,7 @@ _NOTICE_TOKENS = 200  # of a notice that facts are missing, which may hold two l
 class Delivering(Base):
     """Answering the events of an agent's client."""
 
-    def deliver(self, occasion: Occasion) -> Delivery:
+    def deliver(self, occasion: Occasion) -> results.Delivery:
         """Return the facts that an agent should be given on an occasion, framed as notes.
 
         Most often the text is empty. Each fact is given once to a conversation or a sub-agent,
@@ -32,6 +33,8 @@ class Delivering(Base):
         merged yet, as in a fresh clone, are merged first. Where there is no memory, nothing is
         created.
         """
+        from glia_workers.core.recall.delivery.deliver import Delivery, deliver
+
         self._merge_shared_facts(occasion)
         if not (self.exists or self._stores.conversations.exists()):
             return Delivery()
@@ -47,6 +50,9 @@ class Delivering(Base):
 
     def _remarks_at_start(self, reader: Reader, deadline: float | None) -> list[str]:
         """Say if facts are missing and, if there is time to count, how many wait for review."""
+        from glia_workers.core.recall.delivery import framing
+        from glia_workers.core.recall.views.review import waiting
+
         missing = notices(self._stores, writing=True)[:1]
         remarks = [framing.phrase(note, _NOTICE_TOKENS) for note in missing]
         has_time = deadline is None or deadline - time.time() > _TIME_TO_COUNT
@@ -56,6 +62,8 @@ class Delivering(Base):
 
     def _merge_shared_facts(self, occasion: Occasion) -> None:
         """Merge the brain file if it is new. If it has a bad line, the stored facts will do."""
+        from glia_workers.core.recall.delivery.deliver import owe_start
+
         project = self._live.project
         if brain.exists(project) and not brain.is_merged(
             project, self._stores.facts["project"].epoch()

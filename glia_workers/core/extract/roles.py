@@ -3,7 +3,6 @@
 import re
 from pathlib import PurePosixPath
 
-from glia_workers.core.extract.languages import BY_SUFFIX
 from glia_workers.core.model.glyph import Role
 
 # The first that matches the path decides.
@@ -59,8 +58,11 @@ _GENERATED = re.compile(
 
 def role(path: str, text: str) -> Role:
     """Return a file's role, from its path or from a notice that says that it was generated."""
-    if PurePosixPath(path).suffix in BY_SUFFIX and _GENERATED.search(text[:500]):
-        return Role.GENERATED
+    if _GENERATED.search(text[:500]):
+        from glia_workers.core.extract.languages import BY_SUFFIX  # which imports tree-sitter
+
+        if PurePosixPath(path).suffix in BY_SUFFIX:
+            return Role.GENERATED
     for found, pattern in _BY_PATH:
         if pattern.search(path):
             return found

@@ -1,6 +1,6 @@
 """One recall, from the query's text to its hits."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from glia_workers.core.errors import InputError
 from glia_workers.core.model.note import Note, NoteCode
@@ -10,7 +10,6 @@ from glia_workers.core.recall.rank import fusion, inflection, literals, spelling
 from glia_workers.core.recall.rank.embeddings import Meaning
 from glia_workers.core.recall.rank.evidence import Evidence, shares_of, spread
 from glia_workers.core.recall.rank.experience import Experience
-from glia_workers.core.recall.rank.explore import Association, associations
 from glia_workers.core.recall.rank.matcher import holder_count, rarities
 from glia_workers.core.recall.rank.newest import newest
 from glia_workers.core.recall.rank.ranker import Ranker
@@ -21,6 +20,9 @@ from glia_workers.core.recall.relevance.bar import Relevance
 from glia_workers.core.recall.relevance.in_recall import Verdict
 from glia_workers.core.recall.relevance.topic import is_chatter
 from glia_workers.core.recall.results import Recall, Via
+
+if TYPE_CHECKING:
+    from glia_workers.core.recall.rank.explore import Association
 
 _EXPLORED_SHARE = 0.3  # the share of the list that associations may take from direct hits
 
@@ -158,8 +160,10 @@ def _known_shares(query: Query, in_words: Query, stores: list[Searchable]) -> di
 
 def _explored(
     ranked: list[Candidate], evidence: dict[Searchable, Evidence], limit: int, used: Experience
-) -> tuple[list[Candidate], list[Association]]:
+) -> tuple[list[Candidate], list["Association"]]:
     """Return the hits that stay, and the associations that take the place of the others."""
+    from glia_workers.core.recall.rank.explore import associations  # which loads navigation
+
     room = max(round(limit * _EXPLORED_SHARE), 1, limit - len(ranked))
     scores = {store: spread(e.total(), e.among, len(store.mask)) for store, e in evidence.items()}
     reached = associations(ranked[: limit - room], scores, room, used)

@@ -16,6 +16,7 @@ from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.store.facts import wordings
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.search.corpus import Corpus
+from glia_workers.core.store.search.sets import common, distinct
 
 _SUFFIXES = (".md", ".markdown", ".mdx", ".rst", ".adoc", ".txt")
 _MOST_READ = 2000  # passages that may hold a status
@@ -64,8 +65,8 @@ class Records(ABC):
         def holding(words: str) -> np.ndarray:
             return np.concatenate([corpus.postings(t).positions for t in tokens.terms(words)])
 
-        replaced = np.intersect1d(holding("replaced obsoleted"), holding("status"))
-        positions = np.union1d(holding("superseded superceded"), replaced)[-_MOST_READ:]
+        replaced = common(distinct(holding("replaced obsoleted")), holding("status"))
+        positions = distinct(holding("superseded superceded"), replaced)[-_MOST_READ:]
         if not len(positions):
             return {}
         from glia_workers.core.cognition.updates import decision_status  # few stores need it

@@ -28,6 +28,7 @@ from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.store.commits.store import CommitIndex
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.search.segments import Positions
+from glia_workers.core.store.search.sets import distinct
 
 _LEADING_CODE = 5  # how many code hits are followed by the facts about them
 _ANCHORED_SHARE = 0.3  # the share of the list that those facts may take from other hits
@@ -144,7 +145,7 @@ class Annotator:
         if store.scope == "project" and self.tied_code:
             late = self.tied_code.facts_with(terms)
             terms = [*terms, *(link_term(id, Field.DEFINES) for id in late)]
-        return np.unique(np.concatenate([store.corpus.postings(term).positions for term in terms]))
+        return distinct(*(store.corpus.postings(term).positions for term in terms))
 
     def _describes(self, fact: Fact, hit: Hit) -> bool:
         """Return whether a fact's text was found to name or describe a chunk."""

@@ -13,6 +13,7 @@ from glia_workers.core.hdm import tokens
 from glia_workers.core.model.fact import LAYERS
 from glia_workers.core.store.search.corpus import Corpus
 from glia_workers.core.store.search.segments import Positions
+from glia_workers.core.store.search.sets import distinct
 
 Mask = NDArray[np.bool_]
 Scores = NDArray[np.float64]
@@ -117,11 +118,11 @@ class Lookalikes:
             np.concatenate([holders for holders, _ in self._holders(terms)])
             for terms in (_ENDING_TERMS, _CHANGING_TERMS)
         )
-        found = np.union1d(ending, changing)
+        found = distinct(ending, changing)
         found = found[self.lasting[found]]
         length = self._corpus.length[found].astype(float)
         one_name = math.log(1 + self._corpus.size / _HOLDERS_OF_A_NAME)
-        is_plain = (length <= _SHORT) & np.isin(found, ending)
+        is_plain = (length <= _SHORT) & np.isin(found, ending, kind="table")
         return found, length, np.where(is_plain, one_name, np.inf)
 
     def _shared(self, terms: list[str]) -> tuple[Scores, float]:

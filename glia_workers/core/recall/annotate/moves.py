@@ -4,14 +4,13 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 
-import numpy as np
-
 from glia_workers.core.model.glyph import Field
 from glia_workers.core.model.glyph_builder import exact_name
 from glia_workers.core.model.symbols import DEFAULT, Expression, Op, Symbols
 from glia_workers.core.recall.annotate.current_files import CurrentFiles
 from glia_workers.core.recall.annotate.places import Place
 from glia_workers.core.store.code_index.symbols import stem_of
+from glia_workers.core.store.search.sets import distinct
 
 _MOST_CANDIDATES = 500  # files that are read to find one piece of code, the likeliest paths first
 _MOST_SETTERS = 25  # files that only set a variable of its name, which must be lexed to find that
@@ -152,7 +151,7 @@ class Moves:
     def _with_all(self, terms: Sequence[str]) -> set[str]:
         """Return the indexed files that have all of these terms."""
         corpus = self._index.corpus
-        holders = (np.unique(corpus.group[corpus.postings(term).positions]) for term in terms)
+        holders = (distinct(corpus.group[corpus.postings(term).positions]) for term in terms)
         rows = set.intersection(*(set(files.tolist()) for files in holders))
         return set(self._index.places(sorted(rows)).values())
 

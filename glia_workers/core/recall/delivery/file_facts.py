@@ -19,6 +19,7 @@ from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.relevance import places
 from glia_workers.core.recall.relevance.places import Place
 from glia_workers.core.store.search.segments import Positions
+from glia_workers.core.store.search.sets import distinct
 
 _READ = 60  # how many facts that may be about a file are read; a few deliveries' worth
 _MOST_RULES = 200
@@ -29,7 +30,7 @@ _MOST_NAMESAKES = 8  # facts about definitions with one name; with more, none is
 def of_files(reader: Reader, paths: Sequence[str]) -> Iterator[tuple[Fact, str]]:
     """Yield some of the facts that name any of these files, each with its file."""
     for store in reader.searchable_facts if paths else ():
-        found = np.unique(np.concatenate([_naming(reader, store, path) for path in paths]))
+        found = distinct(*(_naming(reader, store, path) for path in paths))
         for fact in store.facts_at(_first(store, found, ())):
             if here := [p.path for p in places.of(fact, reader.annotator) if p.path in paths]:
                 yield fact, here[0]
@@ -91,7 +92,7 @@ def _naming(reader: Reader, store: SearchableFacts, path: str) -> Positions:
     terms = [tied_file_term(each) for each in _with_folders(path)]
     with store.snapshot.guard():
         tied = reader.annotator.with_terms(store.snapshot, terms)
-    return np.union1d(tied, _labelled_with(store, path))
+    return distinct(tied, _labelled_with(store, path))
 
 
 def _moved_here(reader: Reader, store: SearchableFacts, path: str) -> Positions:
@@ -104,7 +105,7 @@ def _moved_here(reader: Reader, store: SearchableFacts, path: str) -> Positions:
     found = [store.postings(term).positions for term in names]
     found.append(_labelled_with(store, path.rpartition("/")[2]))
     few = [each for each in found if len(each) <= _MOST_NAMESAKES]
-    return np.unique(np.concatenate([np.zeros(0, np.intp), *few]))
+    return distinct(np.zeros(0, np.intp), *few)
 
 
 def _labelled_with(store: SearchableFacts, text: str) -> Positions:

@@ -10,7 +10,6 @@ from glia_workers.core.model.kinds import PAST_KINDS
 from glia_workers.core.model.note import Note
 from glia_workers.core.recall.past import linking
 from glia_workers.core.recall.past.commits import Commits
-from glia_workers.core.recall.past.conversations.source import ConversationPast
 from glia_workers.core.recall.past.source import PastSource
 from glia_workers.core.recall.query.filters import Filters
 from glia_workers.core.recall.query.parser import is_blank, parse
@@ -30,13 +29,18 @@ class Past:
             choices = ", ".join(PAST_KINDS)
             raise InputError(f"there is no past {unknown[0]!r}; choose from {choices}")
         # A new kind of past is added here.
-        every: list[PastSource] = [Commits(stores), ConversationPast(stores.conversations)]
+        every: list[PastSource] = [Commits(stores)]
+        if stores.conversations.exists():
+            from glia_workers.core.recall.past.conversations.source import ConversationPast
+
+            every.append(ConversationPast(stores.conversations))
+        self._kinds = kinds
         self._sources = {source.kind: source for source in every if source.kind in kinds}
         self._stores = stores
 
     def added_to(self, found: Recall, filters: Filters, limit: int) -> Recall:
         """Add the past to a recall: as its hits if that is the kind asked for, else as `past`."""
-        if filters.kind in PAST_KINDS and filters.kind not in self._sources:
+        if filters.kind in PAST_KINDS and filters.kind not in self._kinds:
             raise InputError(f"{filters.kind}s are not served here")
         if not (wanted := [s for kind, s in self._sources.items() if filters.wants_past(kind)]):
             return found

@@ -9,9 +9,8 @@ import numpy as np
 from glia_workers.core.hdm import tokens
 from glia_workers.core.model.glyph import Field
 from glia_workers.core.model.glyph_builder import exact_name
-from glia_workers.core.recall.navigation.reach import reach_of
 from glia_workers.core.recall.query.parser import Query
-from glia_workers.core.recall.rank import related_code, roles
+from glia_workers.core.recall.rank import roles
 from glia_workers.core.recall.rank.evidence import Evidence, Scores, Shares, rarity, saturated
 from glia_workers.core.recall.rank.matcher import SEARCHED_FIELDS, Matcher, rarities
 from glia_workers.core.recall.rank.ranker import Ranker
@@ -21,6 +20,7 @@ from glia_workers.core.recall.results import Hit, Via, code_hit
 from glia_workers.core.store.base import Stored
 from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.store.search.segments import Positions
+from glia_workers.core.store.search.sets import common
 
 _K1 = 1.2  # BM25: how soon repeating a term stops adding to a score
 # BM25: how much length is penalised. A large file is likelier to matter, so it is penalised less.
@@ -85,6 +85,9 @@ class SearchableCode(Searchable):
         return code_hit(self.place(glyph.owner), glyph, score, via)
 
     def reached(self, seed: Candidate, scores: dict[Searchable, Scores]) -> Iterator[Reached]:
+        from glia_workers.core.recall.navigation.reach import reach_of  # only exploring needs it
+        from glia_workers.core.recall.rank import related_code
+
         glyph, reach = seed.glyph, reach_of(self.snapshot)
         bound = [
             pair
@@ -154,7 +157,7 @@ def _symbol_scores(matcher: Matcher, query: Query, among: Positions) -> Scores:
         # `A.b` names the member: it takes its owner's share, and its namesakes lose theirs.
         where = matcher.postings(Field.DEFINES + exact_name(member)).positions
         for term in tokens.terms(owner):
-            where = np.intersect1d(where, matcher.postings(Field.NAME + term).positions)
+            where = common(where, matcher.postings(Field.NAME + term).positions)
         if (
             len(where)
             and exact_name(member) in defining

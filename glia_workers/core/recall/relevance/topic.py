@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
 
-import numpy as np
-
 from glia_workers.core.hdm import tokens
 from glia_workers.core.model.glyph import Field, Role
 from glia_workers.core.model.glyph_builder import exact_name
 from glia_workers.core.recall.query.parser import tidied
 from glia_workers.core.recall.rank.matcher import Matcher, held
+from glia_workers.core.store.search.sets import distinct
 
 _ENDS = 1500  # characters that are read from each end of a long prompt; the middle is pasted text
 _MOST_NAMES = 12  # definitions, and again files, that are looked for in the index
@@ -99,7 +98,7 @@ def _is_defined(code: Matcher | None, name: str) -> bool:
         return False
     where = code.postings(Field.DEFINES + exact_name(name)).positions
     files = code.corpus.group[where[code.corpus.role[where] == Role.SOURCE]]
-    return 0 < len(np.unique(files)) <= _MOST_DEFINERS
+    return 0 < len(distinct(files)) <= _MOST_DEFINERS
 
 
 def _files(code: Matcher, written: str) -> list[str]:
@@ -109,7 +108,7 @@ def _files(code: Matcher, written: str) -> list[str]:
     if not holders or not len(holders[0]):
         return []
     chunks = reduce(lambda few, more: few[held(more, few)], holders)
-    rows = np.unique(code.corpus.group[chunks])[:_MOST_NAMESAKES].tolist()
+    rows = distinct(code.corpus.group[chunks])[:_MOST_NAMESAKES].tolist()
     given = "/" + written.removeprefix("./")
     paths = code.places(rows).values()
     return [path for path in paths if f"/{path}".endswith(given) or given.endswith(f"/{path}")]

@@ -4,14 +4,13 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-
 from glia_workers.core.hdm import tokens
 from glia_workers.core.model.branch_work import Work
 from glia_workers.core.recall.annotate.branches import evidence, marks
 from glia_workers.core.recall.annotate.branches.evidence import Subject
 from glia_workers.core.recall.annotate.branches.marks import Change, Text
 from glia_workers.core.store.code_index.store import IndexSnapshot
+from glia_workers.core.store.search.sets import distinct
 from glia_workers.core.system import git, git_diff
 from glia_workers.core.system.git_diff import FileDiff
 
@@ -106,7 +105,7 @@ class BranchDiff:
             return False
         corpus = self._index.corpus
         positions = corpus.postings(tokens.word_terms(word)[-1]).positions
-        rows = np.unique(corpus.group[positions])[: len(self.files) + 1].tolist()
+        rows = distinct(corpus.group[positions])[: len(self.files) + 1].tolist()
         changed = {path for file in self.files for path in (file.path, file.old_path)}
         paths = self._index.places(rows).values()
         return any(p not in changed and p.split("/")[0] not in evidence.OUR_FILES for p in paths)

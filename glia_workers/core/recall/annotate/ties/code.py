@@ -20,6 +20,7 @@ from glia_workers.core.recall.annotate.ties.pieces import Piece
 from glia_workers.core.recall.annotate.ties.versions import Files
 from glia_workers.core.store.search.corpus import Corpus
 from glia_workers.core.store.search.segments import Positions
+from glia_workers.core.store.search.sets import common, distinct
 
 # The files that make a project behave as it does. Docs and changelogs go on naming what is gone.
 WORKING = (Role.SOURCE, Role.CONFIG, Role.TEST)
@@ -103,7 +104,7 @@ class Code:
         terms = {tokens.word_terms(word)[-1:] for word in tokens.words(name)}
         if lists := [self._holders(term[0]) for term in terms if term]:
             corpus = self._corpus
-            where = reduce(lambda a, b: np.intersect1d(a, b, assume_unique=True), lists)
+            where = reduce(common, lists)
             where = where[np.argsort(corpus.length[where], kind="stable")]
             for role in among:
                 chosen = where[corpus.role[where] == role][:_MOST_HOLDERS]
@@ -158,8 +159,8 @@ class Code:
         lists = [self._holders(Field.PATH + term) for term in set(tokens.terms(written))]
         if not lists or not all(map(len, lists)):
             return []
-        where = reduce(lambda a, b: np.intersect1d(a, b, assume_unique=True), lists)
-        paths = self._paths_of(np.unique(self._corpus.group[where])[:1000].tolist())
+        where = reduce(common, lists)
+        paths = self._paths_of(distinct(self._corpus.group[where])[:1000].tolist())
         ending = (path for path in (*paths, *self._unindexed) if path.endswith(f"/{written}"))
         return sorted({path for path in ending if self.exists(path)})
 
