@@ -103,11 +103,13 @@ def write(project: Project, entries: Sequence[Entry], state: str | None) -> None
 def unsettled(project: Project, reader: Reader, kinds: Collection[str]) -> list[Entry]:
     """Return the tally's entries of some kinds, but for those whose facts or line have changed."""
     entries = [each for each in read(project).entries if each.kind in kinds]
-    scopes = {each.scope for each in entries if each.revisions}
     now: dict[str, dict[str, int]] = {}
-    for store in (store for store in reader.facts if store.scope in scopes):
+    for store in reader.facts:
+        ids = {id for each in entries if each.scope == store.scope for id in each.revisions}
         with store.guard():
-            now[store.scope] = store.live_revisions()
+            versions = filter(None, map(store.version, ids))
+            stamp = reader.filters.stamp
+            now[store.scope] = {v.fact.id: v.fact.revision for v in versions if v.is_live_at(stamp)}
     return [
         each
         for each in entries

@@ -6,8 +6,9 @@ import tomllib
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-# Options, of which these few take a value, may stand between a runner and the script's name.
-_OPTIONS = r"(?: (?>(?:-C|-f|-w|--prefix|--cwd|--dir|--filter|--workspace) \S+|--?[\w=/.-]+|\w+=\S*)){0,8}+"
+# A few options may stand between a runner and the script's name. These take a value.
+_VALUED = "-C|-f|-w|--prefix|--cwd|--dir|--filter|--workspace"
+_OPTIONS = rf"(?: (?>(?:{_VALUED}) \S+|--?[\w=/.-]+|\w+=\S*)){{0,8}}+"
 _SCRIPT = r" (?P<name>\w(?:[\w:./-]*\w)?)"
 _OWN_COMMANDS = "add|install|remove|publish|pack|version|exec|dlx|init|link|audit|update|upgrade|x"
 
