@@ -26,21 +26,28 @@ from glia_workers.tasks.jobs.file import file_job
 from glia_workers.tasks.jobs.kinds import KINDS
 from glia_workers.tasks.jobs.learn import learn_job
 from glia_workers.tasks.jobs.merge import merge_job
+from glia_workers.tasks.jobs.replace import replace_job
 from glia_workers.tasks.jobs.think import think_job
+from glia_workers.tasks.jobs.tie import tie_job
 from glia_workers.tasks.jobs.use import use_job
 from glia_workers.tasks.queue.job import Priority
 from glia_workers.tasks.queue.ledger import Ledger
+from tests import transcripts
 from tests.support import write
 
 CODE = {"auth.py": "LIFETIME = 3600\n\n\ndef issue_token(user):\n    return sign(user, LIFETIME)\n"}
 QUERIES = ("token expiry", "slow requests", "серверами", "数据")
+GUESSES = ("doubt", "doubt_reason", "tied_to", "updated_by")  # which a later release may improve
 
 
 def holdings(memory):
     """All that a user can get out of it, as JSON."""
     memory.scan()
     found = {
-        "facts": list(map(asdict, memory.list())),
+        "facts": [
+            {key: value for key, value in asdict(fact).items() if key not in GUESSES}
+            for fact in memory.list()
+        ],
         "history": {id: list(map(asdict, memory.history(id))) for id in ("expiry", "gone")},
         "conflicts": [conflict.ids for conflict in memory.conflicts()],
         "first hits": [memory.recall(query, kind="fact").hits[0].id for query in QUERIES],
@@ -50,6 +57,7 @@ def holdings(memory):
 
 def fill(memory):
     learn = memory.learn
+    memory.scan()
     learn("Token expiry is in minutes.", id="expiry", tags=["auth"], about="auth.py:issue_token")
     learn("Token expiry is in seconds.", id="expiry", source="review", pinned=True)
     learn("A token lasts an hour.", id="hour", about="auth.py:LIFETIME", links=["expiry"])
@@ -64,6 +72,9 @@ def fill(memory):
     )
     memory.import_facts([{"id": "any", "content": "Сервер хранит 数据库. Zoë 🦭", "ticket": [7]}])
     learn("A mistake.", id="gone")
+    learn("Nothing but `issue_token` may call `sign`.", id="inferred")
+    learn("We lint with flake8.", id="flake8")
+    learn("We lint with ruff.", id="ruff", replaces="flake8")
     memory.snapshot()
     memory.forget("gone")
     memory.supersede("old-port")
@@ -72,6 +83,19 @@ def fill(memory):
     memory.feedback(["long", "auth.py#issue_token"], query="slow requests")
     memory.think()
     memory.snapshot()
+
+
+def conversations(memory):
+    """The words of every conversation, by the client's id of it."""
+    return {each.session: memory.show(each.id).content for each in memory.conversations()}
+
+
+def talk(memory, scratch):
+    """Keep one conversation, and forget another."""
+    for session in ("kept", "forgotten"):
+        transcripts.claude_code(scratch, session, "/project", transcripts.TALK)
+    memory.import_facts(scratch / ".claude")
+    memory.forget_conversations("forgotten")
 
 
 def enqueue(path):
@@ -88,6 +112,8 @@ def enqueue(path):
             file_job("auth.py", 1, Priority.SAVE),
             think_job("project"),
             embed_job(),
+            replace_job(learn_job(draft({"content": "New.", "id": "new"}), "project"), ["ruff"]),
+            tie_job(),
         ]
         ledger.add(waiting)
 
@@ -112,7 +138,11 @@ def main(folder):
             fill(memory)
             expected = holdings(memory) | {"export": memory.export()}
             memory.backup(folder / "backup.db.zst")
+            talk(memory, Path(scratch))
+            expected["conversations"] = conversations(memory)
+            memory.backup_conversations(folder / "conversations.db.zst")
             memory.compact()
+        shutil.copy(root / ".glia/conversations.db", folder)
         shutil.copy(root / ".glia/store.db", folder)
         shutil.copy(root / "brain.ndjson", folder)
         (folder / "team.sql").write_bytes(dump_team(root))

@@ -8,8 +8,10 @@ import pytest
 
 from glia_workers import Memory
 from glia_workers.core.store import schema
+from glia_workers.core.store.conversations.tables import CONVERSATIONS
 from glia_workers.tasks.queue import ledger
-from tests.release.stored import CODE, holdings
+from tests import transcripts
+from tests.release.stored import CODE, conversations, holdings
 from tests.support import sql, write
 
 RELEASES = sorted(Path(__file__).parent.glob("format-*"))
@@ -37,6 +39,7 @@ def within(now, then):
 
 def assert_whole(memory, release):
     expected = expected_of(release)
+    expected.pop("conversations", None)
     assert within(holdings(memory) | {"export": memory.export()}, expected) == expected
     assert memory.doctor(deep=True).ok
     assert memory.learn("Token expiry is in ticks.", id="expiry").revision == 3
@@ -78,7 +81,7 @@ def test_a_snapshot(root, memory, release):
 def test_a_queue(root, memory, release):
     for name in ("store.db", "queue.db"):
         shutil.copy(release / name, root / ".glia")
-    assert len(memory.jobs()) == 8
+    assert len(memory.jobs()) == (8 if release.name == "format-1" else 10)
     assert [job.content for job in memory.jobs(state="failed")] == ["It had failed."]
     assert memory.retry_jobs() == []
     memory.scan()
@@ -91,7 +94,21 @@ def test_a_queue(root, memory, release):
     assert memory.jobs() == []
 
 
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda folder: folder.name, indirect=True)
+def test_conversations_and_their_backup(root, memory, release, tmp_path):
+    expected = expected_of(release)["conversations"]
+    shutil.copy(release / "conversations.db", root / ".glia")
+    assert conversations(memory) == expected
+    memory.import_facts(transcripts.claude_code(tmp_path, "forgotten", root, transcripts.TALK))
+    assert list(conversations(memory)) == ["kept"]
+    write(tmp_path / "other", CODE)
+    with Memory.open(tmp_path / "other") as other:
+        other.restore_conversations(release / "conversations.db.zst")
+        assert conversations(other) == expected
+
+
 def test_the_present_formats_have_a_folder(tmp_path):
-    for name, now in {"store.db": schema.FACTS, "queue.db": ledger.SCHEMA}.items():
+    precious = {"store.db": schema.FACTS, "conversations.db": CONVERSATIONS}
+    for name, now in {**precious, "queue.db": ledger.SCHEMA}.items():
         copy = shutil.copy(RELEASES[-1] / name, tmp_path)
         assert sql(copy, "PRAGMA user_version") == [(len(now.migrations),)]
