@@ -73,7 +73,7 @@ def test_one_click_resolves_a_conflict_confirms_a_fact_or_retries_a_job(
     memory.learn("The session timeout is 30 minutes.", id="short")
     memory.learn("The session timeout is 2 hours.", id="long")
     code = root / "src/auth.py"
-    code.write_text(code.read_text().replace("3600", "60"))
+    code.write_text(code.read_text().replace("3600", "900"))
     memory.scan()
     job = learn_job(Draft("Cookies are signed.", "cookies"), "project")
     pipeline.submit([job], hold=True)
@@ -82,7 +82,7 @@ def test_one_click_resolves_a_conflict_confirms_a_fact_or_retries_a_job(
     page.goto(f"{url}#/review")
     expect(page.locator("#to-review")).to_have_text("2")
     expect(page.locator(".stale .removed")).to_contain_text("expiry = 3600")
-    expect(page.locator(".stale .added")).to_contain_text("expiry = 60")
+    expect(page.locator(".stale .added")).to_contain_text("expiry = 900")
     button(page.locator(".side", has_text="30 minutes"), "Keep this one").click()
     expect(page.locator(".conflict")).to_have_count(0)
     button(page, "Still true").click()
