@@ -21,11 +21,11 @@ def report_import(done: "ImportedConversations", as_json: bool) -> None:
     """Print what transcripts have added, and end with an error if any could not be read."""
     output.notes(done.notes)
     summary = f"Read in {count(done.turns, 'turn')} of {count(done.conversations, 'conversation')}."
-    output.result(
-        done, f"Queued {count(done.queued, 'transcript')}." if done.queued else summary, as_json
-    )
+    if facts := done.created + done.updated + done.unchanged + done.superseded:
+        summary += f" Imported {count(facts, 'fact')} from notes."
+    output.result(done, f"{done.queued:,} queued" if done.queued else summary, as_json)
     if done.failed:
-        raise click.ClickException(f"{count(done.failed, 'transcript')} failed; see `glia jobs`")
+        raise click.ClickException(f"{done.failed:,} could not be imported; see `glia jobs`")
 
 
 def show_list(memory: "Memory", filters: dict[str, Any], as_json: bool) -> None:

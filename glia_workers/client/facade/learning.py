@@ -18,6 +18,8 @@ from glia_workers.core.text.times import Moment
 
 if TYPE_CHECKING:
     from glia_workers import results
+    from glia_workers.core.exchange.sources import Found
+    from glia_workers.core.model.fact import Draft
     from glia_workers.tasks.pipeline.pipeline import Progress
 
 
@@ -95,24 +97,44 @@ class Learning(Base):
         """Learn many facts from a path, bytes or mappings. If one is bad, none is imported.
 
         If the path is a transcript, or a folder that has any, their conversations are read in.
+        They give no facts, but the notes in such a folder do.
         """
         from glia_workers.core.exchange import sources
-        from glia_workers.tasks.facts import learn, ties
 
         if isinstance(facts, str | os.PathLike):
-            if (found := sources.transcripts_at(Path(facts)))[0]:
-                from glia_workers.tasks.conversations import reading_in
-
-                if scope != "project":
-                    raise InputError("conversations belong to a project, and are never global")
-                return reading_in.import_transcripts(self._pipeline, *found, wait, progress)
-            drafts = sources.read_path(
-                Path(facts), self._project.root if scope == "project" else None
-            )
+            path, root = Path(facts), self._project.root if scope == "project" else None
+            if (found := sources.transcripts_at(path)).transcripts:
+                drafts = sources.read_notes(path, found.notes, root)
+                return self._import_with_transcripts(found, drafts, scope, wait, progress)
+            drafts = sources.read_path(path, root)
         elif isinstance(facts, bytes):
             drafts = sources.read_bytes(facts)
         else:
             drafts = [draft(fact) for fact in facts]
+        return self._import_drafts(drafts, scope, wait, progress)
+
+    def _import_with_transcripts(
+        self, found: Found, drafts: list[Draft], scope: str, wait: bool, progress: Progress | None
+    ) -> results.Imported:
+        """Read in some transcripts, and learn the facts of the notes that lie beside them."""
+        from glia_workers.tasks.conversations import reading_in
+
+        if scope == "project":
+            read = reading_in.import_transcripts(
+                self._pipeline, found.transcripts, found.private_notes, wait, progress
+            )
+        elif drafts:
+            left = f"transcripts left out, as they are never global: {len(found.transcripts):,}"
+            read = reading_in.ImportedConversations(notes=[left])
+        else:
+            raise InputError("conversations belong to a project, and are never global")
+        return read.plus(self._import_drafts(drafts, scope, wait, progress)) if drafts else read
+
+    def _import_drafts(
+        self, drafts: list[Draft], scope: str, wait: bool, progress: Progress | None
+    ) -> results.Imported:
+        from glia_workers.tasks.facts import learn, ties
+
         pipeline = self._pipeline_for(require_scope(scope))
         wait = wait or pipeline is self._global_pipeline
         done = learn.learn_all(pipeline, drafts, scope, wait=wait, progress=progress)

@@ -2,15 +2,17 @@
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from glia_workers.core import limits
 from glia_workers.core.errors import InputError
 from glia_workers.core.exchange import fact_file
 from glia_workers.core.exchange.importers import formats, notes, original_glia
 from glia_workers.core.exchange.importers.document import Document
-from glia_workers.core.extract.transcripts import finding, reading
+from glia_workers.core.extract.transcripts import finding, lines, reading
 from glia_workers.core.extract.transcripts.reading import Transcript
 from glia_workers.core.model.fact import Draft
 from glia_workers.core.model.validation import draft
@@ -18,6 +20,14 @@ from glia_workers.core.project.paths import DATABASE_NAMES, STATE_FOLDER
 from glia_workers.core.text.redaction import is_secret_file
 
 _SKIPPED_FOLDERS = (".git", STATE_FOLDER, "node_modules", ".venv")
+
+
+class Found(NamedTuple):
+    """The transcripts under a path, and what else is there."""
+
+    transcripts: list[Transcript]
+    notes: list[Path]
+    private_notes: int  # how many more belong to a transcript, and so must not become facts
 
 
 def read_path(path: Path, root: Path | None) -> list[Draft]:
@@ -35,37 +45,69 @@ def read_path(path: Path, root: Path | None) -> list[Draft]:
     return formats.parse(document)
 
 
-def transcripts_at(path: Path) -> tuple[list[Transcript], int]:
-    """Return the transcripts in a file or a folder, and how many notes lie beside them."""
+def transcripts_at(path: Path) -> Found:
+    """Return the transcripts in a file or a folder, and the notes that lie beside them."""
     if not os.path.isdir(path):  # noqa: PTH112
-        return finding.among([path.resolve()], by_ending=False), 0
-    try:
+        return Found(finding.among([path.resolve()], by_ending=False), [], 0)
+    with _reading_folder():
         paths = list(_files(path.resolve()))
-    except OSError as error:
-        raise InputError(f"cannot read {error.filename}: {error.strerror}") from error
-    return finding.among(paths, by_ending=True), sum(map(_is_note, paths))
+    transcripts = finding.among(paths, by_ending=True)
+    names = {_without_endings(Path(each.path)) for each in transcripts}
+    every = sorted(filter(_is_note, paths))
+    own = [note for note in every if not _is_of_a_transcript(note, names)]
+    return Found(transcripts, own, len(every) - len(own))
+
+
+def read_notes(folder: Path, paths: Sequence[Path], root: Path | None) -> list[Draft]:
+    """Return the facts in these notes of a folder."""
+    with _reading_folder():
+        size = sum(path.stat().st_size for path in paths)
+    limits.require_within(str(folder), size, limits.NOTES_BYTES, "bytes of notes")
+    documents = (_document(fact_file.read_bytes(path), path, root) for path in paths)
+    return [fact for document in documents for fact in formats.parse(document)]
 
 
 def read_bytes(data: bytes) -> list[Draft]:
     """Return the facts in the contents of a file whose name is not known."""
-    if reading.format_of_lines(io.BytesIO(data)):
+    if reading.format_of_lines(lines.in_lines(io.BytesIO(data))):
         raise InputError("the input is a transcript, which is read from its file; give its path")
     return formats.parse(Document(fact_file.text_of(data, "the input"), "the input"))
 
 
 def _read_folder(folder: Path, root: Path | None) -> list[Draft]:
     """Return the facts in all the notes under a folder."""
-    try:
+    with _reading_folder():
         paths = sorted(filter(_is_note, _files(folder)))
-        size = sum(path.stat().st_size for path in paths)
-    except OSError as error:
-        raise InputError(f"cannot read {error.filename}: {error.strerror}") from error
     if not paths:
         endings = ", ".join(notes.SUFFIXES)
-        raise InputError(f"{folder} has no notes ({endings}); import any other file by its name")
-    limits.require_within(str(folder), size, limits.NOTES_BYTES, "bytes of notes")
-    documents = (_document(fact_file.read_bytes(path), path, root) for path in paths)
-    return [fact for document in documents for fact in formats.parse(document)]
+        raise InputError(
+            f"{folder} has no notes ({endings}) or transcripts; import any other file by its name"
+        )
+    return read_notes(folder, paths, root)
+
+
+@contextmanager
+def _reading_folder() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}") from error
+
+
+def _is_of_a_transcript(note: Path, transcripts: set[Path]) -> bool:
+    """Return whether a note holds a conversation's words or tool output, going by its place.
+
+    That is so if it, or a folder that it is in, is named as a transcript beside it is. The tool
+    Entire also quotes the user in a `context.md` beside each `full.jsonl`.
+    """
+    places = {_without_endings(note), *note.parents}
+    if note.name == "context.md":
+        places.add(note.with_name("full"))
+    return not places.isdisjoint(transcripts)
+
+
+def _without_endings(path: Path) -> Path:
+    return path.with_name(path.name.removesuffix(".zst") or path.name).with_suffix("")
 
 
 def _files(folder: Path) -> Iterator[Path]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from glia_workers.core.project import capture
@@ -26,30 +26,38 @@ _BACKUP_WAIT_SECONDS = 30
 
 @dataclass(frozen=True, slots=True)
 class ImportedConversations(Imported):
-    """What transcripts have added. `queued` and `failed` count transcripts, and no fact is made."""
+    """What transcripts have added, and the facts of any notes beside them.
+
+    `queued` and `failed` count both transcripts and facts.
+    """
 
     conversations: int = 0  # that are new, or have new turns
     turns: int = 0
     notes: list[str] = field(default_factory=list)  # on what was left out
 
+    def plus(self, facts: Imported) -> "ImportedConversations":
+        """Return this with the outcomes of some imported facts added."""
+        sums = {name: getattr(self, name) + count for name, count in asdict(facts).items()}
+        return replace(self, **sums)
+
 
 def import_transcripts(
     pipeline: Pipeline,
     transcripts: Sequence["Transcript"],
-    other_notes: int,
+    private_notes: int,
     wait: bool,
     progress: Progress | None,
 ) -> ImportedConversations:
     """Queue a job for each transcript and, with `wait`, report what they added.
 
-    `other_notes` counts the files of notes beside them, which must not become facts unasked.
+    `private_notes` counts the files of notes that belong to them, which were left out.
     """
     pipeline.initialise()
     mark, jobs = _mark(pipeline.stores), [conversations.read_job(each) for each in transcripts]
     queue = pipeline.ledger.clock()[0]
     pipeline.queue.put(jobs)
-    left = f"notes left out, as the folder has transcripts: {other_notes:,}; import them by name"
-    notes = [left] if other_notes else []
+    left = f"notes left out, as they belong to a transcript: {private_notes:,}; import them by name"
+    notes = [left] if private_notes else []
     if not wait:
         return ImportedConversations(queued=len(jobs), notes=notes)
     with _helped(pipeline, jobs):

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from glia_workers import GliaError, InputError
+from glia_workers import GliaError, InputError, Occasion
 from tests import transcripts
 from tests.support import delete_database, report, repository, run, write
 from tests.tasks.conversations.test_keeping import files_with
@@ -134,3 +134,10 @@ def test_a_models_failure_is_reported_and_can_be_tried_again(model, say, memory)
     with pytest.raises(GliaError, match='no list of "lessons"'):
         memory.draw_lessons()
     assert (memory.draw_lessons(), list(proposed(memory))) == (1, [LESSON])
+
+
+def test_the_start_up_line_counts_the_proposals_that_wait(memory, say):
+    say("one", PNPM, CLIENT)
+    assert "To review: 2." in memory.deliver(Occasion("start", "codex", "two")).text
+    memory.dismiss(memory.review()[0].id)
+    assert "To review: 1." in memory.deliver(Occasion("start", "codex", "three")).text

@@ -142,7 +142,7 @@ def import_(file: str, scope: str | None, no_wait: bool, as_json: bool) -> None:
     imported. Importing again changes nothing. `-` is stdin.
 
     A transcript of Claude Code, Codex, Gemini CLI, Cursor, VS Code or OpenCode, or a folder of
-    them, is kept as private conversations, and gives no facts.
+    them, is kept as private conversations. Only the notes in that folder give facts.
 
     \b
     Example:

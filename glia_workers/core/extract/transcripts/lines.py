@@ -4,6 +4,7 @@ import codecs
 import io
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import IO, cast
 import zstandard
 
 from glia_workers.core.errors import InputError
+from glia_workers.core.extract.transcripts import reflowing
 from glia_workers.core.extract.transcripts.rows import Row
 from glia_workers.core.model.conversation import Bookmark, digest
 from glia_workers.core.system import file_stat
@@ -22,6 +24,8 @@ _BUFFER = 2**16  # bytes
 _PROOF_BYTES = 256  # from each end of what was read, by which a rewritten file is told
 _START_BYTES = 4096  # which tell how a file is stored
 _ZSTD = b"\x28\xb5\x2f\xfd"
+# Gemini CLI used to write one object over many lines, and `jq` writes both forms.
+_ARRAY_OR_SPREAD_OUT = re.compile(rb"\s*(?:\[\s*\{|\{[ \t]*[\r\n]\s*\")")
 _decode_json = json.JSONDecoder(strict=False).decode
 
 
@@ -110,19 +114,21 @@ def _as_utf8_lines(file: IO[bytes], path: Path) -> IO[bytes]:
     if start.startswith(_ZSTD):
         unpacked = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
         return io.BufferedReader(cast("io.RawIOBase", unpacked), _BUFFER)
-    is_utf16 = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # from PowerShell
-    if not is_utf16 and not _is_spread_out(start):
-        return file
-    if os.fstat(file.fileno()).st_size >= LONGEST_LINE:
-        limit = f"{LONGEST_LINE // 2**20} MB"
-        raise TooLargeError(f"{path} is over {limit}, so it must be UTF-8 with one row a line")
-    data = file.read()
-    if is_utf16:
-        data = data.decode("utf-16", "replace").encode()
-    return io.BytesIO(data.replace(b"\n", b" ") if _is_spread_out(data[:_START_BYTES]) else data)
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # from PowerShell
+        if os.fstat(file.fileno()).st_size >= LONGEST_LINE:
+            limit = f"{LONGEST_LINE // 2**20} MB"
+            raise TooLargeError(f"{path} is over {limit}, so it must be UTF-8 with one row a line")
+        file = io.BytesIO(file.read().decode("utf-16", "replace").encode())
+    return in_lines(file)
 
 
-def _is_spread_out(start: bytes) -> bool:
-    """Return whether a file is one JSON object over many lines, as Gemini CLI used to write."""
-    first_line = start.removeprefix(codecs.BOM_UTF8).lstrip().partition(b"\n")[0]
-    return first_line.strip() == b"{" and b'"sessionId"' in start
+def in_lines(file: IO[bytes]) -> IO[bytes]:
+    """Return UTF-8 content with one row a line, however its rows are laid out."""
+    start = file.read(_START_BYTES).removeprefix(codecs.BOM_UTF8)
+    file.seek(0)
+    if _ARRAY_OR_SPREAD_OUT.match(start):
+        return reflowing.one_row_a_line(file, LONGEST_LINE)
+    if b"\n" not in start and start.startswith(b"{"):
+        start = file.readline(LONGEST_LINE)
+        file.seek(0)
+    return reflowing.with_line_feeds(file) if b"}\r{" in start else file

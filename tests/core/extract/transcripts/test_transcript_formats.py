@@ -9,6 +9,7 @@ from glia_workers.core.extract.transcripts import lines, messages, reading
 from glia_workers.core.extract.transcripts.edits import PathNamer, edited_by
 from glia_workers.core.extract.transcripts.injected import own_words
 from tests import transcripts
+from tests.support import write
 from tests.transcripts import START, TALK, WRITERS, append, claude_rows, stored
 
 MORE = [("user", "And the narwhal downloads?"), ("assistant", "They share the fix.")]
@@ -135,9 +136,39 @@ def test_sub_agents_are_left_out_and_notes_beside_transcripts_become_no_facts(
     transcripts.opencode(folder, "three", root, TALK, parent="one")
     append(folder / "four.jsonl", [{"sessionId": "4", "projectHash": "0", "kind": "subagent"}])
     append(folder / "four.jsonl", transcripts.gemini_rows("4", root, TALK)[1:])
-    (folder / "README.md").write_text("Some notes.")
-    assert "notes left out" in memory.import_facts(folder).notes[0]
+    memory.import_facts(folder)
     assert (stored(memory), memory.list()) == ({}, [])
+
+
+def test_a_folder_gives_its_notes_too_but_for_those_of_a_transcript(memory, root, tmp_path):
+    folder = transcripts.claude_code(tmp_path, "one", root, TALK).parent
+    note = "Deploys are on Tuesdays."
+    write(folder, {"memory/deploys.md": note, "one.md": "Said.", "one/tool-results/a.md": "Out."})
+    done = memory.import_facts(folder)
+    assert (done.created, done.conversations) == (1, 1)
+    assert done.notes == ["notes left out, as they belong to a transcript: 2; import them by name"]
+    assert (stored(memory), [fact.content for fact in memory.list()]) == ({"one": TALK}, [note])
+    done = memory.import_facts(folder, scope="global")
+    assert (done.created, done.conversations) == (1, 0) and "never global" in done.notes[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda rows: "\r".join(map(json.dumps, rows)),
+        lambda rows: json.dumps(rows, ensure_ascii=False),
+        lambda rows: json.dumps(rows, indent=2).replace("\n", "\r\n"),
+        lambda rows: "\n".join(json.dumps(row, indent=2) for row in rows),
+    ],
+    ids=["CR", "array", "indented array", "indented rows"],
+)
+def test_rows_are_read_however_they_are_laid_out(memory, root, tmp_path, saved, encoding):
+    path, talk = tmp_path / "saved.json", [("assistant", "Zoë, [] {} " * 8000 + "end"), *TALK]
+    for turns in (talk[:2], talk):
+        path.write_bytes(saved(transcripts.claude_rows("one", root, turns)[2:]).encode(encoding))
+        assert memory.import_facts(path).notes == []
+        assert stored(memory) == {"one": turns}
 
 
 def test_a_transcript_is_refused_from_a_pipe_or_as_global(memory, root, tmp_path):

@@ -1,7 +1,9 @@
 """How many items wait for a decision: for `status`, for a starting agent, and for the tally."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
+from glia_workers.core.errors import DamagedError, FormatError
 from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.views.review import tally
 from glia_workers.core.recall.views.review.items import ReviewItem
@@ -30,7 +32,10 @@ def count(stores: Stores, reader: Reader) -> Waiting:
 
 
 def count_at_start(stores: Stores, reader: Reader) -> int:
-    """Count what could mislead an agent. A warm process does so once for each state."""
+    """Count what could mislead an agent, and the proposals.
+
+    A warm process examines the facts once for each state.
+    """
     project, path = stores.project, tally.path_of(stores.project)
     written = path.stat().st_mtime_ns if path.exists() else 0
     state = tally.state_of(reader), git.head(project.root), written
@@ -40,7 +45,8 @@ def count_at_start(stores: Stores, reader: Reader) -> int:
         else:
             entries = tally.unsettled(project, reader, _OF_FACTS)
         _at_start[str(path)] = state, len(entries)
-    return _at_start[str(path)][1] + len(tally.unsettled(project, reader, ["instruction"]))
+    instructions = tally.unsettled(project, reader, ["instruction"])
+    return _at_start[str(path)][1] + len(instructions) + _proposals(stores, reader)
 
 
 def update_tally(stores: Stores, reader: Reader, start: int) -> bool:
@@ -63,6 +69,18 @@ def replace_tally(stores: Stores, reader: Reader, items: Sequence[ReviewItem]) -
 def size(reader: Reader) -> int:
     """Return the number of facts."""
     return sum(int(store.mask.sum()) for store in reader.searchable_facts)
+
+
+def _proposals(stores: Stores, reader: Reader) -> int:
+    """Count the proposals that wait. Most projects have none, and load no code for this."""
+    if stores.conversations.exists():
+        with suppress(DamagedError, FormatError), stores.conversations.read() as snapshot:
+            if snapshot.count("proposals"):
+                from glia_workers.core.recall.views.review import proposals
+                from glia_workers.core.recall.views.review.material import Material
+
+                return len(list(proposals.items(Material(stores, reader, is_counting=True))))
+    return 0
 
 
 def _examined(
