@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from glia_workers.client.facade.base import Base
 from glia_workers.core.errors import GliaError, InputError
+from glia_workers.core.model import past_ids
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.kinds import PAST_KINDS
 from glia_workers.core.model.note import Note, NoteCode
@@ -120,7 +121,12 @@ class Reading(Base):
             record = Past(self._stores, () if scope == "global" else past)
             if found := record.show(id) or self._code(id, scope, "commit" in past):
                 return found
-        return self._fact(id, scope)
+        try:
+            return self._fact(id, scope)
+        except InputError as error:
+            if str(error) == past_ids.mistaken(id):  # which `show` would have taken
+                raise InputError(f"there is no fact, commit or conversation {id!r}") from None
+            raise
 
     def fetch(self, id: str, *, scope: str | None = None) -> Hit:
         """Return the fact or the chunk of code with this id, as a hit.

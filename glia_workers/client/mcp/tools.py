@@ -15,6 +15,7 @@ from glia_workers.client.mcp.replies import Reply
 from glia_workers.client.mcp.workspace import Agent
 from glia_workers.core.errors import GliaError, InputError, UnknownSymbolError
 from glia_workers.core.limits import SMALLEST_BUDGET
+from glia_workers.core.model import past_ids
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.note import Note, NoteCode
 from glia_workers.core.project import links
@@ -203,12 +204,16 @@ class _ToolWithId(Tool):
     id: str
     scope: Scope | None = None
 
-    def target(self, agent: Agent) -> Hit:
-        """Return the fact or chunk that the call names, or raise InputError."""
+    def target(self, agent: Agent, *, takes_past: bool = False) -> Hit:
+        """Return the fact or chunk that the call names, or raise InputError.
+
+        `takes_past` says that the past was searched too, so an id of it is merely unknown.
+        """
         find = agent.find if is_placeholder(self.id) else agent.find_loosely  # not "null-checks"
         if hit := find(self.id, self.scope):
             return hit
-        raise InputError(f"there is no memory {self.id!r}; take an id from glia_recall")
+        mistake = None if takes_past else past_ids.mistaken(self.id)
+        raise InputError(mistake or f"there is no memory {self.id!r}; take an id from glia_recall")
 
 
 class Show(_ToolWithId):
@@ -225,7 +230,7 @@ class Show(_ToolWithId):
         notes = agent.workspace.index_notes() if may_be_code else []
         code = self._code(agent) if may_be_code else None
         if code is None:
-            return self._page(agent, known or self.target(agent))
+            return self._page(agent, known or self.target(agent, takes_past=True))
         if isinstance(code, ShownPast):
             return replies.of_page(code, self.offset).with_notes(code.notes)
         if self.part:

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from contextlib import closing
+from functools import partial
 
 import pytest
 
@@ -17,7 +18,7 @@ RULE = "always use pnpm here"
 
 @pytest.fixture
 def workspace(project, memory, root, tmp_path, monkeypatch):
-    repository(root, {})
+    repository(root, {"a.py": "a = 1"})
     talk = [*transcripts.TALK, ("user", RULE), ("user", "Never force-push.")]
     memory.import_facts(transcripts.codex(tmp_path, "one", root, talk))
     monkeypatch.setattr(Workspace, "keep_current", lambda _: None)
@@ -61,3 +62,18 @@ memory.learn("Next: the retry", layer="working", session="mcp-1")
 os._exit(0)"""
     subprocess.run([sys.executable, "-c", script, root], check=True)
     assert "Next: the retry" in memory.deliver(Occasion("start", "codex", "new")).text
+
+
+def test_feedback_on_the_past_is_refused_with_the_reason(workspace, memory):
+    memory.scan()
+    for kind in ("commit", "conversation"):
+        (hit,) = memory.recall("*", kind=kind).hits
+        for refused in (
+            partial(memory.feedback, hit.id),
+            partial(memory.confirm, hit.id),
+            partial(call, workspace, "feedback", id=hit.id, verdict="helpful"),
+        ):
+            with pytest.raises(InputError, match=f"a {kind}'s id, not a fact's"):
+                refused()
+    with pytest.raises(InputError, match="there is no fact, commit or conversation"):
+        memory.show("conv-0000000000")

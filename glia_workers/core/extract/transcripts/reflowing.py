@@ -1,4 +1,4 @@
-"""Giving one row a line to a transcript that an editor or a tool such as `jq` has saved otherwise."""
+"""Giving one row a line to a transcript that an editor or `jq` has saved otherwise."""
 
 import codecs
 import io
