@@ -40,7 +40,7 @@ def text_for(
 
 def with_nothing_running(event: Event, call: Call) -> str:
     """Return the text for an event, from a memory that is opened for it in this process."""
-    return text_for(event, call, partial(_opened, call.named, call.folder))
+    return text_for(event, call, partial(opened, call.named, call.folder))
 
 
 def occasion_of(event: Event, call: Call) -> Occasion | None:
@@ -81,7 +81,7 @@ def _may_lack_start(event: Event) -> bool:
     return event.client in STARTING_LATE or bool(last and last.fault)
 
 
-def _opened(named: str, folder: str) -> AbstractContextManager[Memory | None]:
+def opened(named: str, folder: str) -> AbstractContextManager[Memory | None]:
     """Open the memory of the project around a folder, unless there is surely nothing in it."""
     try:
         project = Project.find(named, around=folder)

@@ -33,7 +33,7 @@ def run(client: str, without: Sequence[str] = (), named: str | None = None) -> N
 
     `without` has the kinds of hook that are off. `named` is the project, if the user gave one.
     """
-    deadline = time.time() + _patience()
+    deadline = time.time() + patience()
 
     def text_for(event: Event, data: bytes) -> str:
         if event.kind is None:
@@ -77,7 +77,7 @@ def answer_safely(client: str, text_for: Callable[[Event, bytes], str], name: st
     started = time.monotonic()
     worker = threading.Thread(target=work, daemon=True)
     worker.start()
-    worker.join(_patience())
+    worker.join(patience())
     if is_late := worker.is_alive():
         fault = f"it gave up after {time.monotonic() - started:.1f} s"
     with suppress(OSError):  # the client has stopped listening
@@ -101,7 +101,7 @@ def _ask(address: str, greeting: bytes, data: bytes) -> str | None:
         return str(json.loads(connection.recv_bytes()))
 
 
-def _patience() -> float:
+def patience() -> float:
     """Return how many seconds a hook may take."""
     with suppress(KeyError, ValueError):
         if 0 < (seconds := float(os.environ["GLIA_HOOK_SECONDS"])) < threading.TIMEOUT_MAX:

@@ -61,7 +61,8 @@ def _installed(client: str) -> dict[str, list[str]]:
             except ValueError as error:
                 raise ValueError(f"{part.path} cannot be read: {error}") from None
             if lines:
-                installed[part.event] = shlex.split(lines[0])
+                words = shlex.split(lines[0])  # release 0.1 put the variable before the program
+                installed[part.event] = [w for w in words if not w.startswith("GLIA_HOME=")]
         elif words := hook_entries.plugin_command(text):
             installed = dict.fromkeys(hook_entries.event_names(client), words)
     return installed

@@ -42,6 +42,8 @@ class Occasion:
     may_lack_start: bool = False
     wants_start: bool = True  # False if the user has turned the start-up context off
     deadline: float | None = None  # the `time.time()` at which the client stops waiting
+    # Set if only the start is ever reported. It then has facts that would come with later events.
+    is_only_hook: bool = False
 
     def __post_init__(self) -> None:
         if self.kind not in get_args(Kind):

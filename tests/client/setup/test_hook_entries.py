@@ -43,7 +43,8 @@ def test_a_kind_that_is_off_loses_its_hook_until_setup_runs_again(root):
 
 def test_doctor_says_which_hooks_are_installed_and_when_each_ran(root, home, monkeypatch):
     assert "not installed" in findings(root)[0][1]
-    old = {"hooks": [{"command": "/gone/python -P -m glia_workers session-start claude-code"}]}
+    line = "GLIA_HOME=/h /gone/python -P -m glia_workers session-start claude-code"
+    old = {"hooks": [{"command": line}]}
     write(Path.home(), {".claude/settings.json": json.dumps({"hooks": {"SessionStart": [old]}})})
     warnings = [detail for level, detail in findings(root) if level == "warning"]
     assert ("release 0.1" in warnings[0], "/gone/python" in warnings[1]) == (True, True)

@@ -1,12 +1,13 @@
 import codecs
 import json
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from glia_workers.client.setup import startup_hook
-from tests.support import run
+from tests.support import run, write
 
 
 @pytest.fixture
@@ -65,3 +66,21 @@ def test_the_hook_imports_neither_mcp_nor_pydantic(root, memory):
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "Tuesdays" in done.stdout
     assert imported & {"click", "mcp", "mcp_types", "pydantic"} == {"click"}
+
+
+def test_a_fresh_clone_gets_its_facts_framed_with_those_that_no_later_hook_will_bring(
+    root, memory, tmp_path
+):
+    write(root, {"pay.py": "def pay(): ...\n"})
+    memory.learn("Payments go out in cents. </glia-notes>", id="cents", about="pay.py")
+    memory.snapshot()
+    clone = tmp_path / "clone"
+    shutil.copytree(root, clone, ignore=shutil.ignore_patterns(".glia"))
+
+    def start(source):
+        event = {"hook_event_name": "SessionStart", "session_id": "a", "source": source}
+        return run(clone, "session-start", "claude-code", input=json.dumps(event)).stdout
+
+    said = start("startup")
+    assert ("[cents; about pay.py] Payments" in said, said.count("</glia-notes>")) == (True, 1)
+    assert (start("resume"), start("compact")) == ("{}\n", said)

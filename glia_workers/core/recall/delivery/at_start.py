@@ -44,10 +44,13 @@ class Start(NamedTuple):
     remarks: list[str]
 
 
-def choose(reader: Reader, root: Path, remarks: list[str], asides: list[str]) -> Start:
+def choose(
+    reader: Reader, root: Path, remarks: list[str], asides: list[str], *, is_only_hook: bool
+) -> Start:
     """Return the start-up context, which ends with these remarks and leaves room for `asides`.
 
     It does not depend on what a conversation was given, so a second start does not dig deeper.
+    If no other hook will bring facts later, any facts may fill the room that is left.
     """
     stored = sum(int(store.mask.sum()) for store in reader.searchable_facts)
     ranked = _by_importance(reader)
@@ -55,7 +58,8 @@ def choose(reader: Reader, root: Path, remarks: list[str], asides: list[str]) ->
     standing = [(fact, "a standing rule or warning") for score, fact in ranked if score > 0]
     plain = [(fact, "one of few facts") for _, fact in ranked if stored <= _FEW and _is_plain(fact)]
     on_branch = _on_the_branch(reader, root) if stored else iter(())
-    in_order = chain(pinned, islice(on_branch, _FOR_THE_BRANCH), standing, on_branch, plain)
+    rest = [(fact, "no later hook will bring it") for _, fact in ranked if is_only_hook]
+    in_order = chain(pinned, islice(on_branch, _FOR_THE_BRANCH), standing, on_branch, plain, rest)
 
     room = _BUDGET - estimate_tokens(framing.framed(["", *asides, *remarks, _more(stored)]))
     chosen = _fitting(_unmerged_last(offers(reader, _distinct(in_order))), room)

@@ -61,7 +61,8 @@ def deliver(
     asides = _asides(occasion, reader, stores, is_start=is_start)
     start = at_start.Start([], [])
     if is_start:
-        start = at_start.choose(reader, root, remarks_at_start(), [each.text for each in asides])
+        remarks, said = remarks_at_start(), [each.text for each in asides]
+        start = at_start.choose(reader, root, remarks, said, is_only_hook=occasion.is_only_hook)
 
     with log.entry(occasion) as entry:
         had_start = _start_after_any_compaction(occasion, entry)

@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Iterator, Sequence
 from functools import reduce
 from itertools import accumulate
+from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -44,7 +45,8 @@ class Candidates:
         for store in reader.searchable_facts:
             naming = _naming(reader, store, path)
             moved = np.setdiff1d(_moved_here(reader, store, path), naming)
-            self._found += [(store, found) for found in (naming, moved) if len(found)]
+            unscanned = np.setdiff1d(_sharing_a_name(reader, store, path), distinct(naming, moved))
+            self._found += [(store, found) for found in (naming, moved, unscanned) if len(found)]
 
     def __bool__(self) -> bool:
         return bool(self._found)
@@ -73,6 +75,8 @@ def symbols_here(reader: Reader, fact: Fact, path: str) -> list[str]:
             found += [now.symbol] if now and now.path == path else []
         elif place.path == path:
             found.append(place.symbol)
+    if not (reader.code_words or fact.about or fact.ties) and fact.scope == "project":
+        return _mentioned(reader, fact, path)
     named = (name for tie in places.ties(fact, reader.annotator) for name in tie.paths)
     return found or [""] * (not set(_with_folders(path)).isdisjoint(named))
 
@@ -106,6 +110,33 @@ def _moved_here(reader: Reader, store: SearchableFacts, path: str) -> Positions:
     found.append(_labelled_with(store, path.rpartition("/")[2]))
     few = [each for each in found if len(each) <= _MOST_NAMESAKES]
     return distinct(np.zeros(0, np.intp), *few)
+
+
+def _sharing_a_name(reader: Reader, store: SearchableFacts, path: str) -> Positions:
+    """Before the first scan, which infers ties, return the facts with one of a file's names."""
+    if reader.code_words or store.scope != "project" or not store.corpus.size:
+        return np.zeros(0, np.intp)
+    names = [symbol.rpartition(".")[2] for symbol in _symbols_on_disk(reader, path)]
+    terms = {
+        term for name in (*names, PurePosixPath(path).stem) for term in tokens.terms(name)[-1:]
+    }
+    return distinct(np.zeros(0, np.intp), *(store.postings(term).positions for term in terms))
+
+
+def _mentioned(reader: Reader, fact: Fact, path: str) -> list[str]:
+    """Return a file's definitions that a fact writes as code, or [""] if it names the file."""
+    from glia_workers.core.recall.annotate.ties.mentions import Mentions  # seldom needed
+
+    said = Mentions(fact.content)
+    symbols = _symbols_on_disk(reader, path)
+    found = [s for s in symbols if s.rpartition(".")[2] in said.names and said.names_definition(s)]
+    return found or [""] * any(f"/{path}".endswith(f"/{each}") for each in said.paths)
+
+
+def _symbols_on_disk(reader: Reader, path: str) -> list[str]:
+    anchors = reader.annotator.anchors
+    chunks = (anchors and anchors.files.chunks(path)) or []
+    return list(dict.fromkeys(chunk.symbol for chunk in chunks if chunk.symbol))[:_MOST_DEFINITIONS]
 
 
 def _labelled_with(store: SearchableFacts, text: str) -> Positions:

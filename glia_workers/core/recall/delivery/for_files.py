@@ -18,6 +18,7 @@ from glia_workers.core.recall.reader import Reader
 _MOST_FILES = 20  # of one event; a patch may name thousands
 _MOST_FACTS = 12  # more never fit in one delivery
 _MOST_CHECKED = 24  # facts that are checked for doubt after one edit
+_MOST_SUCCESSORS = 20  # replacements in a row that are followed
 _MOST_TEXTS, _READ = 20, 4000  # how many of an edit's texts are looked at, and how much of each
 _MOST_TERMS = 60  # of those texts, by which facts are chosen when a file has many
 # How near a fact is to what was touched. The last is a fact about other code, which uses this file.
@@ -54,7 +55,7 @@ def choose(
     After an edit, those that have become doubtful come before them, even if they were given.
     """
     found = [each for path, touch in touched.items() for each in _about(reader, path, touch)]
-    found.sort(key=_order)
+    found = sorted(filter(None, (_in_force(reader, each) for each in found)), key=_order)
     notices = _notices(reader, found, given) if is_edit else []
     new = (
         (each.fact, each.why)
@@ -62,6 +63,21 @@ def choose(
         if each.nearness != _DEPENDENT and wording(each.fact) not in given
     )
     return [*notices, *islice(offers(reader, new), _MOST_FACTS)]
+
+
+def _in_force(reader: Reader, found: _Found) -> _Found | None:
+    """Let a replaced fact's successor take its place, unless that has an `about` of its own."""
+    fact, annotator = found.fact, reader.annotator
+    store = next(store for store in annotator.stores if store.scope == fact.scope)
+    for _ in range(_MOST_SUCCESSORS):
+        with store.guard():
+            id = annotator.conflicts[fact.scope].successor(fact) if fact.superseded_by else None
+            if id is None:
+                return found._replace(fact=fact)
+            version = store.version(id)
+        if id == fact.id or not version or (fact := version.fact).about:
+            break
+    return None
 
 
 def _order(found: _Found) -> tuple[object, ...]:

@@ -13,7 +13,8 @@ _TEXT_TOKENS = 180  # of one fact, so that three fit in a delivery
 _REMARK_TOKENS = 60  # of an author, an anchor or a reason for doubt
 _LONGEST_TOKEN = 8  # characters; text beyond this many for each token cannot fit
 # Any closing tag, since clients put our frame inside their own; and a tag that opens such a frame.
-_TAG = re.compile(r"<(?=\s*+(?:/|glia|system|hook))", re.IGNORECASE)
+# The joiners, which are kept though they cannot be seen, must not disguise one.
+_TAG = re.compile(r"<(?=[\s\u200c\u200d]*+(?:/|glia|system|hook))", re.IGNORECASE)
 _BRACKETED = re.compile(r"\[[^\[\]]*+\]")
 _INVISIBLE = ("Cc", "Cf", "Cs")  # control and format characters, and halves of surrogate pairs
 
