@@ -9,11 +9,9 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-from dotenv import dotenv_values
-from pydantic import Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
 
 from glia_workers.core import limits
 from glia_workers.core.errors import InputError
@@ -26,15 +24,13 @@ _PROJECT_MAY_SET = {"exclude", "max_file_bytes", "max_commits"}
 _LOCATIONS = {"home", "workspace", "project"}  # read by `Project`, from the environment alone
 
 
-class Settings(BaseSettings):
+class Settings(BaseModel):
     """Every setting, with its default and its allowed range."""
 
-    model_config = SettingsConfigDict(
-        env_prefix=_PREFIX, env_ignore_empty=True, frozen=True, allow_inf_nan=False
-    )
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
-    exclude: Annotated[list[str], NoDecode] = []
-    follow_links: Annotated[list[str], NoDecode] = []  # the folders that links may lead into
+    exclude: list[str] = []
+    follow_links: list[str] = []  # the folders that links may lead into
     max_file_bytes: int = Field(limits.FILE_BYTES, ge=1, le=256 * 2**20)
     max_commits: int = Field(20_000, ge=0, le=10_000_000)  # the newest; 0 indexes none
     workers: int = Field(min(os.cpu_count() or 1, 4), ge=1, le=64)
@@ -123,7 +119,7 @@ def _resolve(
         (str(user), config_file.toml(user), True),
         (str(shared), config_file.toml(shared) if with_project else {}, False),
         (str(dotenv), own, False),
-        ("environment", EnvSettingsSource(Settings)(), True),
+        ("environment", _environment(), True),
         ("flag", {name: value for name, value in flags.items() if value is not None}, True),
     ]
     values: dict[str, object] = {}
@@ -156,6 +152,13 @@ def gemini_key(project: Project) -> str | None:
     return found
 
 
+def _environment() -> dict[str, object]:
+    """Return the settings that the environment gives, in any case. An empty one is not given."""
+    given = {name.upper(): value for name, value in os.environ.items() if value}
+    variables = {name: _PREFIX + name.upper() for name in Settings.model_fields}
+    return {name: given[variable] for name, variable in variables.items() if variable in given}
+
+
 def _owns_dotenv(project: Project) -> bool:
     """Return whether the `.env` is the user's own: untracked, so not from the repository."""
     return not git.tracks(project.root, ".env")
@@ -171,5 +174,9 @@ def _dotenv(path: Path, prefix: str) -> dict[str, object]:
     except OSError:
         return {}
     ours = [line for line in lines if line.strip().removeprefix("export ").startswith(prefix)]
+    if not ours:
+        return {}
+    from dotenv import dotenv_values  # slow to import, and few projects have such lines
+
     parsed = dotenv_values(stream=io.StringIO("\n".join(ours)), interpolate=False)
     return {key.removeprefix(prefix).lower(): value for key, value in parsed.items() if value}
