@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -13,9 +14,11 @@ from glia_workers.core.store.search import postings
 from glia_workers.core.store.sqlite.database import Database
 from glia_workers.core.stores import Stores
 from glia_workers.tasks.pipeline.pipeline import Pipeline
+from tests.forked import Forked
 from tests.support import GLIA
 
 MODELS = os.environ.get("HF_HOME") or str(Path.home() / ".cache" / "huggingface")
+WITHOUT_EXTRAS = Path(__file__).with_name("without_extras")
 
 settings.register_profile(
     "seeded",
@@ -31,6 +34,12 @@ settings.load_profile("seeded")
 RARE_COLLECTIONS = "import gc; gc.set_threshold(50_000)\n"
 
 
+def pytest_configure():
+    """Do as `glia` does, for xdist's processes and the tests' own scripts."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    gc.set_threshold(50_000)
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
     """Start the tests that are marked `long` first, so that none is left running alone at the end.
@@ -39,7 +48,7 @@ def pytest_collection_modifyitems(config, items):
     """
     processes = getattr(config, "workerinput", {}).get("workercount", 1)
     long = [item for item in items if item.get_closest_marker("long")]
-    rest = [item for item in items if item not in long]
+    rest = [item for item in items if not item.get_closest_marker("long")]
     ordered = []
     for number in range(processes):
         share = (len(items) - len(ordered)) // (processes - number)
@@ -51,7 +60,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
+def home(tmp_path, monkeypatch, request):
     """No test sees the developer's settings, global facts, agents or git configuration."""
     for name in [name for name in os.environ if name.startswith("GLIA_")]:
         monkeypatch.delenv(name)
@@ -64,11 +73,12 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "user" / ".config"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "user" / ".local" / "share"))
     monkeypatch.setenv("GLIA_HOME", str(tmp_path / "Zoë's #2 home 100%"))
-    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")  # as `glia` does, for the tests' own scripts
     monkeypatch.setenv("GLIA_HOOK_SECONDS", "100")  # a hook that gives up ends its process
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     # Otherwise each of the hundreds of processes that tests start would compile the package again.
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    if "with_postgres" not in request.fixturenames:
+        monkeypatch.setenv("PYTHONPATH", str(WITHOUT_EXTRAS), prepend=os.pathsep)
     return Path(os.environ["GLIA_HOME"])
 
 
@@ -114,14 +124,20 @@ def short_lock_waits(monkeypatch):
 def start(root):
     """Start a glia command or a Python script, and end it with the test.
 
+    With options for `Popen` it gets a new interpreter. Without, it is forked, which is quicker.
+
     Give `process_group=0` to one that will be frozen. In pytest's own group it would be woken, and
     pytest sent SIGHUP, if the shell that started pytest exited meanwhile.
     """
     started = []
 
     def begin(*arguments, script=None, **options):
-        program = [sys.executable, "-c", RARE_COLLECTIONS + script] if script else [*GLIA, "-C"]
-        started.append(subprocess.Popen([*program, root, *map(str, arguments)], **options))
+        words = [str(word) for word in (root, *arguments)]
+        if options:
+            program = [sys.executable, "-c", RARE_COLLECTIONS + script] if script else [*GLIA, "-C"]
+            started.append(subprocess.Popen([*program, *words], **options))
+        else:
+            started.append(Forked(words, script))
         return started[-1]
 
     yield begin

@@ -25,7 +25,8 @@ def write(root, files):
 
 def git(folder, *arguments):
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
-    command = ["git", *identity, "-c", "protocol.file.allow=always", "-C", folder, *arguments]
+    settings = ["-c", "protocol.file.allow=always", "-c", "maintenance.auto=false"]
+    command = ["git", *identity, *settings, "-C", folder, *arguments]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 

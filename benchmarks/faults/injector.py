@@ -1,6 +1,7 @@
 """The faults. Each method causes one, and lifts it again."""
 
 import json
+import os
 import random
 import re
 import signal
@@ -29,8 +30,9 @@ _NO_ROOM = re.compile(rb"disk is full|free space|No space left")
 
 def environment(traps: Path, *, leases: bool = True) -> dict[str, str]:
     """For processes that traps are to be set in."""
+    folders = [str(Path(__file__).parent / "site"), os.environ.get("PYTHONPATH")]
     return {
-        "PYTHONPATH": str(Path(__file__).parent / "site"),
+        "PYTHONPATH": os.pathsep.join(filter(None, folders)),
         "FAULT_TRAPS": str(traps),
         "FAULT_NO_LEASES": "" if leases else "1",
         "GLIA_LEASE_SECONDS": str(LEASE_SECONDS),
