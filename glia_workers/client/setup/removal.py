@@ -77,7 +77,7 @@ def _fact_files(project: Project) -> list[Path]:
     found = [
         path
         for state in sorted(_state_folders(project))
-        for pattern in (*ours, "backup.lock", "run", "inbox", "tokens", FOLDERS)
+        for pattern in (*ours, "backup.lock", "run", "inbox", "tokens", "waiting.json", FOLDERS)
         for path in state.glob(pattern)
     ]
     for pattern in ("store.db*", "deliveries.db*", "backup.lock", global_queue.FOLDER):

@@ -151,6 +151,7 @@ def test_uninstall_deletes_conversations_only_with_the_facts(paths, memory, root
     memory.keep_conversations("claude-code")
     run(root, "uninstall")
     assert (len(stored(memory)), memory.status().conversations.clients) == (2, [])
+    memory.review()  # which leaves a count of what waits
     memory.close()
     run(root, "uninstall", "--delete-facts", "--yes")
     assert files_with("walrus", root, home) == []
