@@ -12,6 +12,8 @@ CLIENT = "gemini"
 
 
 def recognises(row: Row) -> bool:
+    if row.get("type") == "gemini":  # its header may be damaged, and its rows could pass for facts
+        return "id" in row and "timestamp" in row
     marks = ("projectHash", "startTime", "messages")
     is_header = "sessionId" in row and "type" not in row and "content" not in row
     return is_header and any(mark in row for mark in marks)

@@ -6,7 +6,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
 
@@ -26,7 +26,8 @@ _START_BYTES = 4096  # which tell how a file is stored
 _ZSTD = b"\x28\xb5\x2f\xfd"
 # Gemini CLI used to write one object over many lines, and `jq` writes both forms.
 _ARRAY_OR_SPREAD_OUT = re.compile(rb"\s*(?:\[\s*\{|\{[ \t]*[\r\n]\s*\")")
-_decode_json = json.JSONDecoder(strict=False).decode
+_DECODER = json.JSONDecoder(strict=False)
+_MOST_OBJECTS_TRIED = 20  # in a damaged line; each try may read to its end
 
 
 class TooLargeError(InputError):
@@ -101,10 +102,24 @@ def opened(path: Path) -> Iterator[Lines]:
 def parse(line: bytes) -> Row | None:
     """Return the JSON object on a line, or None if it has none."""
     try:
-        row = _decode_json(line.decode("utf-8", "replace").removeprefix("\ufeff"))
+        row = _DECODER.decode(line.decode("utf-8", "replace").removeprefix("\ufeff"))
     except (ValueError, RecursionError):
         return None
     return row if isinstance(row, dict) else None
+
+
+def row_after_a_cut(line: bytes) -> Row | None:
+    """Return the row that ends a damaged line, as when a client was killed and later went on."""
+    text, start = line.decode("utf-8", "replace").rstrip(), 0
+    for _ in range(_MOST_OBJECTS_TRIED):
+        if (start := text.find('{"', start + 1)) < 0:
+            break
+        with suppress(ValueError, RecursionError):
+            row, end = _DECODER.raw_decode(text, start)
+            if end == len(text):
+                return dict(row)
+            start = end - 1
+    return None
 
 
 def _as_utf8_lines(file: IO[bytes], path: Path) -> IO[bytes]:

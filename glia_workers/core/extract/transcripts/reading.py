@@ -118,7 +118,8 @@ def _read_lines(transcript: Transcript, start: Bookmark, namer: PathNamer) -> It
                 return
             if (row := lines.parse(line)) is None:
                 unreadable += not line.isspace()
-                continue
+                if (row := lines.row_after_a_cut(line)) is None:
+                    continue
             for said in reader.read(row, state):
                 if event := converter.event(said, state):
                     events.append(event)

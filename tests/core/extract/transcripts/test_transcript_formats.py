@@ -55,6 +55,21 @@ def test_a_half_written_line_is_read_once_it_is_whole_and_a_damaged_one_is_count
     assert stored(memory) == {"one": TALK}
 
 
+def test_a_row_that_was_written_after_half_of_another_is_read(memory, root, tmp_path):
+    whole, cut = (json.dumps(row) for row in transcripts.gemini_rows("one", root, TALK)[:-3:-1])
+    path = append(tmp_path / "one.jsonl", transcripts.gemini_rows("one", root, TALK[:2]))
+    with path.open("a") as file:
+        file.write(cut[:-9] + whole + "\n")
+    assert memory.import_facts(path).notes == ["lines skipped, as they are damaged or too long: 1"]
+    assert stored(memory) == {"one": TALK}
+
+
+def test_a_gemini_chat_without_its_header_gives_no_facts(memory, root, tmp_path):
+    rows = transcripts.gemini_rows("one", root, TALK[2:])[1:]
+    memory.import_facts(append(tmp_path / "one.jsonl", rows))
+    assert (stored(memory), memory.list()) == ({"one": TALK[2:]}, [])
+
+
 def test_a_long_file_is_stored_in_stretches_without_its_overlong_lines(
     memory, root, tmp_path, monkeypatch
 ):
