@@ -16,9 +16,9 @@ from glia_workers.core.hdm.memo import memo
 # Every character beyond ASCII counts as part of a word. `word_terms`, which is cached, splits it.
 _WORD = re.compile(r"[cCfF](?:\+\+|#)(?!\w)|[^\x00-/:-@\[-^`{-\x7f]+")
 # C#, F# and C++, the only ASCII words that hold punctuation other than the underscore.
-_LANGUAGES = (re.compile(r"#(?<=[cCfF]#)"), re.compile(r"\+\+(?<=[cCfF]..)"))
-# A table for `str.translate` that turns ASCII punctuation into spaces.
-_SEPARATORS = "".join(c if c.isalnum() or c == "_" else " " for c in map(chr, range(128)))
+_SHARP, _PLUS_PLUS = re.compile(r"#(?<=[cCfF]#)"), re.compile(r"\+\+(?<=[cCfF]..)")
+# A table for `bytes.translate` that turns ASCII punctuation into spaces.
+_SEPARATORS = bytes(b if b > 127 or chr(b).isalnum() or chr(b) == "_" else 32 for b in range(256))
 # One part of an identifier: `URLs`, `HTTP`, `Server` or `2`.
 _PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 # Scripts written without spaces: Thai, Lao, Myanmar, Khmer, kana and Han. Hangul has spaces but
@@ -42,9 +42,13 @@ _ENGLISH, _RUSSIAN = stemming.of("english"), stemming.of("russian")
 
 def words(text: str) -> list[str]:
     """Return the words and identifiers of a text, as written."""
-    if text.isascii() and not any(language.search(text) for language in _LANGUAGES):
-        return text.translate(_SEPARATORS).split()  # what `_WORD` finds, but faster
-    return _WORD.findall(text)
+    if _SHARP.search(text) or _PLUS_PLUS.search(text):
+        return _WORD.findall(text)
+    # The rest finds what `_WORD` does, but faster.
+    spaced = text.encode(errors="surrogatepass").translate(_SEPARATORS)
+    if spaced.isascii():
+        return spaced.decode().split()
+    return list(filter(None, spaced.decode(errors="surrogatepass").split(" ")))
 
 
 def terms(text: str) -> list[str]:
