@@ -57,6 +57,18 @@ def test_words_in_the_querys_order_beat_the_same_words_apart(memory, root, tmp_p
     assert sessions(memory, "retry budget") == ["in order", "apart"]
 
 
+def test_a_files_name_says_more_than_its_folder(memory, root, tmp_path):
+    for name, path in (("file", "web/retry.py"), ("folder", "retry/web.py")):
+        memory.import_facts(transcripts.codex(tmp_path, name, root, [("edit", path)]))
+    assert sessions(memory, "retry") == ["file", "folder"]
+
+
+def test_an_identifier_counts_as_one_word_however_many_parts_it_has(memory, root, tmp_path):
+    for name, text in (("work", "label is now less stale"), ("name", "Ask CodeRabbit again")):
+        memory.import_facts(transcripts.codex(tmp_path, name, root, [("user", text)]))
+    assert sessions(memory, "stale label from CodeRabbit") == ["work", "name"]
+
+
 def test_the_filters_by_time_path_author_and_branch_apply(talked):
     assert sessions(talked, "*") == ["cache", "uploads"]
     for filters, wanted in [

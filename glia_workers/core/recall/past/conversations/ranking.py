@@ -10,14 +10,16 @@ and a conversation's score is a weighted mean of the parts, each as a share of t
 """
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from glia_workers.core.hdm import tokens
 from glia_workers.core.model.conversation import SPEAKERS, USER
 from glia_workers.core.model.glyph import Field
+from glia_workers.core.recall.query.parser import Query
 from glia_workers.core.store.search.corpus import Corpus, Postings
 
 Numbers = NDArray[np.float64]
@@ -35,11 +37,14 @@ class Weights:
     whole: float = 3.0
     asked: float = 2.0  # all that the user said
     edited: float = 1.5  # the paths of the files that it edited
-    phrases: float = 2.5  # words in the query's order, which needs the text; see `phrases`
+    # The index cannot tell these two, so they are added only for the best conversations.
+    phrases: float = 2.5  # words in the query's order; see `phrases`
+    named: float = 2.0  # the names of the edited files, which say more than their folders do
 
     @property
     def total(self) -> float:
-        return float(sum(getattr(self, field.name) for field in fields(self))) - self.phrases
+        """The sum of the parts that the index gives."""
+        return self.turn + self.exchange + self.whole + self.asked + self.edited
 
 
 class Scores(NamedTuple):
@@ -88,16 +93,18 @@ class _Matches(NamedTuple):
 class Matching:
     """Where a query's terms are, among the turns that a mask lets pass."""
 
-    def __init__(self, layout: Layout, terms: list[str], mask: NDArray[np.bool_] | None) -> None:
+    def __init__(self, layout: Layout, query: Query, mask: NDArray[np.bool_] | None) -> None:
         self._layout, self._mask = layout, mask
-        corpus = layout.corpus
+        corpus, terms = layout.corpus, list(query.terms)
         found = {term: corpus.postings(term) for term in terms}
         rarity = {term: _rarity(len(found[term].positions), corpus.size) for term in terms}
         if len(terms) > _MOST_TERMS:
             terms = sorted(terms, key=lambda term: (not len(found[term].positions), -rarity[term]))
             del terms[_MOST_TERMS:]
-        total = sum(rarity[term] for term in terms)
-        self.worth = {term: rarity[term] / total for term in terms}  # its share of the query
+        shares = _shares_of_their_words(query.words)
+        value = {term: rarity[term] * shares.get(term, 1) for term in terms}
+        total = sum(value.values())
+        self.worth = {term: value[term] / total for term in terms}  # its share of the query
         self._worth = np.array(list(self.worth.values()))
         self._said = _joined([found[term] for term in terms], mask)
         # The share of the query that each turn has, however long the turn is.
@@ -143,6 +150,15 @@ def _joined(postings: list[Postings], mask: NDArray[np.bool_] | None) -> _Matche
         return _Matches(terms, positions, counts)
     passing = mask[positions]
     return _Matches(terms[passing], positions[passing], counts[passing])
+
+
+def _shares_of_their_words(words: list[str]) -> dict[str, float]:
+    """Return how much of a word each term is. `CodeRabbit` has three terms, and is one word."""
+    shares: dict[str, float] = {}
+    for terms in map(tokens.word_terms, filter(str.isascii, words)):
+        for term in terms:
+            shares[term] = max(shares.get(term, 0), 1 / len(terms))
+    return shares
 
 
 def _rarity(holders: int, size: int) -> float:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from glia_workers.core.errors import DamagedError
+from glia_workers.core.hdm import tokens
 from glia_workers.core.model.conversation import ID_PREFIX, USER, Conversation, Turn, turn_id
 from glia_workers.core.recall.past.conversations import pages, phrases, ranking, selection
 from glia_workers.core.recall.past.conversations.ranking import Layout, Matching, Scores, Weights
@@ -19,7 +20,7 @@ from glia_workers.core.store.conversations.snapshot import ConversationSnapshot
 from glia_workers.core.store.conversations.store import ConversationStore
 from glia_workers.core.store.search.corpus import Corpus, Reusable
 
-_REREAD_CONVERSATIONS = 20  # the best so many are read for phrases
+_REREAD_CONVERSATIONS = 20  # the best so many are read for phrases and the names of files
 _REREAD_TURNS = 4  # of each of those
 # With these, nine in ten descriptions of another project's work get no unasked hit.
 _CAUTION = 0.15  # added to the least score
@@ -53,14 +54,14 @@ class ConversationPast:
             if not (layout := cached.layout):
                 return []
             mask = selection.passing_turns(snapshot, cached.corpus, filters)
-            matching = Matching(layout, list(query.terms), mask)
+            matching = Matching(layout, query, mask)
             if least and matching.coverage.max() < least + _CAUTION:
                 return []
             # Hits that go beside facts and code must cost little, so they skip the dearest parts.
-            weights = replace(self._weights, edited=0, phrases=0) if least else self._weights
+            weights = replace(self._weights, edited=0) if least else self._weights
             scores = matching.scores(weights)
-            if weights.phrases:
-                self._add_phrases(snapshot, layout, scores, query, matching.worth)
+            if not least:
+                self._reread(snapshot, layout, scores, query, matching.worth)
             # A term that occurs once scores about a half, and this brings that near to its share.
             shares = 1 - (1 - scores.conversations) ** 2
             best = _best(shares, limit)
@@ -103,7 +104,7 @@ class ConversationPast:
             passing = selection.passing(snapshot, cached.corpus, filters)
             return [selection.described(snapshot, each) for each in reversed(passing)]
 
-    def _add_phrases(
+    def _reread(
         self,
         snapshot: ConversationSnapshot,
         layout: Layout,
@@ -111,15 +112,16 @@ class ConversationPast:
         query: Query,
         worth: Mapping[str, float],
     ) -> None:
-        """Raise the best conversations by how much of the query their best turns have in order."""
-        if not (wanted := phrases.pairs_in(query.text)):
-            return
-        weight = self._weights.phrases / self._weights.total
+        """Raise the best conversations by the query's phrases, and by the files that it names."""
+        weights, wanted = self._weights, phrases.pairs_in(query.text)
+        for_phrases = weights.phrases if wanted else 0
         for number in _best(scores.conversations, _REREAD_CONVERSATIONS):
             turns = _turns(snapshot, _best_turns(layout, scores, number, _REREAD_TURNS))
-            share = phrases.share(wanted, (turn.text for turn in turns), worth)
-            scores.conversations[number] += weight * share
-        scores.conversations[:] /= 1 + weight
+            in_order = phrases.share(wanted, (turn.text for turn in turns), worth)
+            named = _share_in_names(snapshot.files(int(layout.conversations[number])), worth)
+            added = for_phrases * in_order + weights.named * named
+            scores.conversations[number] += added / weights.total
+        scores.conversations[:] /= 1 + (for_phrases + weights.named) / weights.total
 
     @contextmanager
     def _read(self) -> Iterator[tuple[ConversationSnapshot, _Cached]]:
@@ -147,6 +149,12 @@ def _best(scores: ranking.Numbers, count: int) -> list[int]:
     """Return the indexes of the highest scores above 0. A tie goes to the one stored later."""
     best = np.argsort(scores, kind="stable")[::-1][:count]
     return list(best[scores[best] > 0].tolist())
+
+
+def _share_in_names(paths: list[str], worth: Mapping[str, float]) -> float:
+    """Return the share of a query that is in the names of some files, without their folders."""
+    found = set(tokens.terms(" ".join(path.rpartition("/")[2] for path in paths)))
+    return sum(share for term, share in worth.items() if term in found)
 
 
 def _is_sure(
