@@ -55,9 +55,11 @@ class Tie:
     # The names in the fact that the code had, each with whether a source file did.
     names: dict[str, bool] = field(default_factory=dict)
     paths: tuple[str, ...] = ()  # the files and folders that the fact names
+    # The packages and tools that it names, each with its declared version if the fact gives that.
+    dependencies: dict[str, str] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
-        return bool(self.places or self.names or self.paths)
+        return bool(self.places or self.names or self.paths or self.dependencies)
 
     def encoded(self) -> str:
         """Return the tie as it is stored. One that is too long loses its least sure parts."""
@@ -70,6 +72,7 @@ class Tie:
         ]
         names = {name: int(is_source) for name, is_source in self.names.items()}
         row = [self.statement, self.digest, self.files, places, names, self.paths]
+        row += [self.dependencies] if self.dependencies else []
         text = json.dumps(row, ensure_ascii=False, separators=(",", ":"))
         return text if len(text) <= _LONGEST else self._smaller().encoded()
 
@@ -115,7 +118,7 @@ def tied_paths(fact: Fact) -> list[str]:
 def _decoded(text: str) -> Tie | None:
     """Parse a stored tie. It may have been edited by hand, or come from a later release."""
     try:
-        statement, digest, files, places, names, paths = json.loads(text)
+        statement, digest, files, places, names, paths, *more = json.loads(text)
         return Tie(
             str(statement),
             str(digest),
@@ -123,8 +126,9 @@ def _decoded(text: str) -> Tie | None:
             tuple(_place(files, row) for row in places),
             {name: bool(is_source) for name, is_source in names.items()},
             tuple(map(str, paths)),
+            {name: str(version) for name, version in more[0].items()} if more else {},
         )
-    except (ValueError, TypeError, LookupError, AttributeError):
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
         return None
 
 

@@ -13,6 +13,7 @@ from glia_workers.core.recall.annotate.ties import values
 from glia_workers.core.recall.annotate.ties.code import Code
 from glia_workers.core.recall.annotate.ties.mentions import Mentions
 from glia_workers.core.recall.annotate.ties.pieces import Piece
+from glia_workers.core.recall.annotate.ties.surroundings import Surroundings
 
 _MOST_PLACES = 3
 _CANDIDATES = 8  # chunks that are read for a fact's words, beside those that have its names
@@ -21,6 +22,7 @@ _MOST_OF_A_NAMED_FILE = 200  # chunks
 # mostly the share of the fact's words that the chunk has.
 _FAINT, _FAINT_BESIDE_ABOUT, _CLEAR = 0.3, 0.5, 0.62
 _FEWEST_TERMS = 3  # that a chunk must share with a fact that names nothing in it
+_SHORT = 6  # terms; in a longer fact, some word is a setting's value by chance
 _IN_COMMENT, _IN_NAME, _IN_PATH = 0.7, 0.5, 0.25  # the worth of a term there, against 1 in code
 _PER_NAME = 0.2  # added for having all the fact's names, or for being in a file that it names
 _PER_DEFINITION = 0.3  # added for being a definition that the fact names
@@ -84,7 +86,7 @@ def _scores(
     named_files = {piece.path for piece in of_named_files}
     scores: dict[tuple[str, str], float] = {}
     for piece in dict.fromkeys([*candidates, *of_named_files]):
-        score = _fit(piece, said, weights, list(holders))
+        score = _fit(piece, said, weights, list(holders), code)
         if piece.path in named_files:
             score += _PER_NAME if score else 0
         else:
@@ -93,14 +95,14 @@ def _scores(
     return scores
 
 
-def _fit(piece: Piece, said: Mentions, weights: Mapping[str, float], names: list[str]) -> float:
+def _fit(
+    piece: Piece, said: Mentions, weights: Mapping[str, float], names: list[str], code: Code
+) -> float:
     """Score a chunk by the share of a fact's terms that it has, with rare ones counting more."""
     reading = piece.reading
     shared = [term for term in weights if term in reading.all_terms]
     named, is_definition = sum(map(reading.has, names)), said.names_definition(piece.symbol)
-    has_number = bool(shared and (said.numbers or said.amounts)) and any(
-        values.is_stated_number(name, value, said) for name, value in reading.values
-    )
+    has_number = bool(shared) and _has_stated_value(piece, said, code)
     if len(shared) < _FEWEST_TERMS and not (shared and (named or is_definition or has_number)):
         return 0
     in_name, in_path = _terms_of(piece.symbol), _terms_of(piece.path)
@@ -110,3 +112,27 @@ def _fit(piece: Piece, said: Mentions, weights: Mapping[str, float], names: list
     score /= (sum(weights.values()) or 1) * (1 + len(reading.all_terms) / 1000)
     score += _PER_NAME * named / (len(names) or 1) + _PER_DEFINITION * is_definition
     return max(score, _FAINT) + _PER_NUMBER if has_number else score
+
+
+def _has_stated_value(piece: Piece, said: Mentions, code: Code) -> bool:
+    """Return whether a chunk has a value that a fact gives, under a name like the fact's words."""
+    has_numbers = bool(said.numbers or said.amounts)
+    in_name = any(term in said.terms for term in _terms_of(piece.symbol))
+    is_settings = (piece.role == Role.CONFIG or not piece.symbol) and len(said.terms) <= _SHORT
+    if not (has_numbers or said.verbatim or is_settings):
+        return False
+    for name, value in piece.reading.values:
+        if value in values.SWITCHES:
+            if name.isupper() and name in said.words:
+                return True
+        elif values.is_verbatim(value, said) or values.is_stated_number(name, value, said):
+            return True
+        elif is_settings and value.strip('"').lower() in said.options:
+            is_constant = name.isupper() and not value.strip('"').isalpha()
+            if in_name or is_constant or values.share_named(name, said):
+                return True
+    # The definition's own name will do, and then the number may be one step away.
+    if not (has_numbers and in_name and piece.role == Role.SOURCE):
+        return False
+    found = (value for _, value in Surroundings([piece], code).values)
+    return any(values.is_telling_number(each) and values.is_stated(each, said) for each in found)

@@ -5,6 +5,7 @@ an edit or at an old commit, that file's own chunks stand in for the index's.
 """
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial, reduce
@@ -27,6 +28,7 @@ WORKING = (Role.SOURCE, Role.CONFIG, Role.TEST)
 _PAGE = 8  # chunks read at a time, since most searches end at the first
 _MOST_HOLDERS = 48  # of one name
 _MOST_NAMESAKES = 12  # a name with more definitions says nothing of which is meant
+_MOST_PATHS = 1000  # read to find those of one shape
 _MOST_KEPT = 10_000  # chunks and terms
 _SEARCHED_TERMS = 12  # the rarest of a fact
 
@@ -40,6 +42,7 @@ class _Looked:
     pieces: dict[int, Piece] = field(default_factory=dict)  # by position
     places: dict[tuple[str, str, bool], list[Piece]] = field(default_factory=dict)
     paths: dict[int, str] = field(default_factory=dict)
+    paths_like: dict[re.Pattern[str], set[str]] = field(default_factory=dict)
 
 
 _looked: WeakKeyDictionary[Corpus, _Looked] = WeakKeyDictionary()
@@ -160,9 +163,19 @@ class Code:
         if not lists or not all(map(len, lists)):
             return []
         where = reduce(common, lists)
-        paths = self._paths_of(distinct(self._corpus.group[where])[:1000].tolist())
+        paths = self._paths_of(distinct(self._corpus.group[where])[:_MOST_PATHS].tolist())
         ending = (path for path in (*paths, *self._unindexed) if path.endswith(f"/{written}"))
         return sorted({path for path in ending if self.exists(path)})
+
+    def paths_like(self, pattern: re.Pattern[str], words: str) -> list[str]:
+        """Return the files whose path has a pattern and one of some words, shallowest first."""
+        if pattern not in (known := self._kept.paths_like):
+            where = np.concatenate([self._holders(Field.PATH + t) for t in tokens.terms(words)])
+            where = where[np.isin(self._corpus.role[where], (Role.SOURCE, Role.CONFIG))]
+            paths = self._paths_of(distinct(self._corpus.group[where])[:_MOST_PATHS].tolist())
+            known[pattern] = set(filter(pattern.search, paths))
+        found = known[pattern].union(filter(pattern.search, self._unindexed))
+        return sorted(found, key=lambda path: (path.count("/"), path))
 
     def exists(self, path: str) -> bool:
         """Return whether there is such a file, or such a folder with an indexed file in it."""

@@ -19,7 +19,7 @@ class CommittedFiles:
     def __init__(self, commit: str, changed: dict[str, bool], now: CurrentFiles) -> None:
         """`changed` has each path that differs today, with whether the commit has it."""
         self.index = now.index
-        self._commit, self._changed, self._now = commit, changed, now
+        self._commit, self.changed, self._now = commit, changed, now
         self._places: dict[str, FilePlaces | None] = {}
 
     @classmethod
@@ -40,26 +40,26 @@ class CommittedFiles:
         return self._now.indexed(path)
 
     def is_behind(self, path: str) -> bool:
-        return path in self._changed or self._now.is_behind(path)
+        return path in self.changed or self._now.is_behind(path)
 
     def places(self, path: str) -> FilePlaces | None:
-        if path not in self._changed:
+        if path not in self.changed:
             return self._now.places(path)
         if path not in self._places:
-            was_there = self._changed[path]
+            was_there = self.changed[path]
             self._places[path] = (
                 places_at(self._now.root, self._commit, path) if was_there else None
             )
         return self._places[path]
 
     def has_files_under(self, folder: str) -> bool:
-        old = (path for path, was_there in self._changed.items() if was_there)
+        old = (path for path, was_there in self.changed.items() if was_there)
         return any(path.startswith(f"{folder}/") for path in old) or self._now.has_files_under(
             folder
         )
 
     def unscanned_with(self, word: str) -> list[str]:
-        old = [path for path, was_there in self._changed.items() if was_there]
+        old = [path for path, was_there in self.changed.items() if was_there]
         if not old:
             return []
         within = [f":(literal){path}" for path in old] if len(old) <= _MOST_SEARCHED else []

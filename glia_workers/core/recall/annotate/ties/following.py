@@ -26,6 +26,8 @@ def followed(old: TiedPlace, code: Code, moved: tuple[str, str] | None) -> Surro
     name = old.symbol.rpartition(".")[2]
     if not here and code.files.is_behind(old.path):
         code.look_harder_for(name or PurePosixPath(old.path).name)
+        for term in sorted(old.own, key=code.rarity)[-2:]:  # its name may have changed too
+            code.look_harder_for(term)
     is_test = roles.role(old.path, "") == Role.TEST  # a test of some code is much like that code
     roles_of = (Role.TEST,) if is_test else (Role.SOURCE, Role.CONFIG)
     found = code.defining(name) if name else []

@@ -5,7 +5,7 @@ from itertools import islice
 
 from glia_workers.core.model.glyph import Role
 from glia_workers.core.model.ties import Tie, TiedPlace, statement_of
-from glia_workers.core.recall.annotate.ties import values
+from glia_workers.core.recall.annotate.ties import dependencies, values
 from glia_workers.core.recall.annotate.ties.choosing import Choice, places_for
 from glia_workers.core.recall.annotate.ties.code import Code
 from glia_workers.core.recall.annotate.ties.mentions import Mentions
@@ -29,13 +29,17 @@ def tie(content: str, about: str | None, code: Code) -> Tie:
         if pieces := code.place(choice.path, choice.symbol, is_whole=choice.is_whole):
             around = Surroundings(pieces, code)
             settings = [] if places else [s for name in holders for s in settings_of(name, code)]
+            if said.amounts and not any(values.is_stated(v, said) for _, v in around.values):
+                settings += [s for s in around.distant_values if values.is_stated(s[2], said)]
             places.append(_observed(choice, around, said, [each[1:] for each in settings]))
             files += [*around.files, *(path for path, *_ in settings)]
     files += [pieces[0].path for pieces in holders.values()]
+    packages, manifests = dependencies.named_by(said, code)
+    files += manifests
     watched = tuple(dict.fromkeys(files))
     names = {name: pieces[0].role == Role.SOURCE for name, pieces in holders.items()}
     digest = version_of(watched, code.files)
-    return Tie(statement_of(content), digest, watched, tuple(places), names, tuple(paths))
+    return Tie(statement_of(content), digest, watched, tuple(places), names, tuple(paths), packages)
 
 
 def _observed(
@@ -58,9 +62,10 @@ def _values_to_keep(
     for name, literals in values.by_name(found).items():
         stated = [literal for literal in literals if values.is_stated(literal, said)]
         share = values.share_named(name, said)
-        is_number = values.amount_of(literals[0]) not in (None, 0, 1, -1)
+        is_number = any(map(values.is_telling_number, stated or literals[:1]))
+        is_constant = name.isupper() or any(values.is_verbatim(each, said) for each in stated)
         is_plain = len(literals) == 1 and literals[0].count(" ") < _WORDS_OF_A_MESSAGE
         is_wanted = share >= 0.5 or (is_about and is_number)
-        if (stated and (share or is_number)) or (is_plain and is_wanted):
+        if (stated and (share or is_number or is_constant)) or (is_plain and is_wanted):
             kept.append((-share - bool(stated), len(kept), name, (stated or literals)[0]))
     return {name: literal for *_, name, literal in sorted(kept)[:_MOST_VALUES]}

@@ -1,6 +1,7 @@
 """How much the changes to a fact's code touch what the fact says. Each finding is a `Doubt`."""
 
 from collections.abc import Iterator
+from http import HTTPStatus
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -9,10 +10,11 @@ from glia_workers.core.model.doubt import ABOUT_GONE, Doubt, strongest, together
 from glia_workers.core.model.glyph import Role
 from glia_workers.core.model.ties import Tie, TiedPlace
 from glia_workers.core.recall.annotate.ties.code import WORKING, Code
+from glia_workers.core.recall.annotate.ties.dependencies import dependencies_changed
 from glia_workers.core.recall.annotate.ties.following import followed
 from glia_workers.core.recall.annotate.ties.mentions import Mentions
 from glia_workers.core.recall.annotate.ties.surroundings import Surroundings
-from glia_workers.core.recall.annotate.ties.value_changes import values_changed
+from glia_workers.core.recall.annotate.ties.value_changes import values_changed, values_hold
 
 _NAME_GONE, _PATH_GONE = 0.85, 0.8  # from the whole project
 _INFERRED_GONE = 0.4  # a place that was only inferred, against `ABOUT_GONE`
@@ -24,6 +26,8 @@ _DENIED_GAINED, _GAINED_BY_A_DENIAL, _GAINED = 0.85, 0.55, 0.4
 _COMMONEST = 0.3  # the factor for the commonest term
 _ONE_STEP_AWAY = 0.75  # the factor for a change in a helper
 _IN_A_MESSAGE = 0.5  # the factor for a word that is new only in a text for people
+_BESIDE_ITS_VALUE = 0.4  # the factor for a plain word, while the fact's numbers still hold
+_STATUSES = {str(status.value): status.phrase for status in HTTPStatus}
 _CHANGED, _REWRITTEN = 0.05, 0.45  # for any change, and more as less of the old code is left
 _LIMIT_OUTGROWN = 0.25  # more for a fact that denies something, which any new code may disprove
 
@@ -48,7 +52,9 @@ def judge(content: str, tie: Tie, code: Code, about: About) -> Doubt | None:
             return None  # it was confirmed since by release 0.1.0, which renews no tie
         by_place.append(_of_place(old, now, said, code))
     # Places often tell of one change, so only the strongest of them counts.
-    return together([*_names_gone(tie, code), *_paths_gone(tie, code), strongest(by_place)])
+    packages = strongest(dependencies_changed(tie.dependencies, said, code))
+    gone = [*_names_gone(tie, code), *_paths_gone(tie, code)]
+    return together([*gone, packages, strongest(by_place)])
 
 
 def _names_gone(tie: Tie, code: Code) -> Iterator[Doubt]:
@@ -104,7 +110,7 @@ def _words_gone(old: TiedPlace, said: Mentions, code: Code) -> Iterator[Doubt]:
 def _by_word(said: Mentions) -> Iterator[tuple[str, list[str]]]:
     """Yield a fact's names and then its other words, each with its terms that have not yet come."""
     left = set(said.terms) - said.shunned
-    for word in dict.fromkeys([*said.names, *tokens.words(said.text)]):
+    for word in dict.fromkeys([*said.names, *said.words]):
         if terms := [term for term in tokens.terms(word) if term in left]:
             left.difference_update(terms)
             yield word, terms
@@ -117,19 +123,39 @@ def _terms_changed(
     # A word may well be new in a file that the fact only names, or in code that only resembles it.
     is_same = now.pieces[0].symbol.rpartition(".")[2] == old.symbol.rpartition(".")[2]
     may_gain = old.weight == 1 or (is_same and bool(old.symbol or not old.is_whole))
+    is_borne_out = values_hold(old, now, said)
     for word, terms in _by_word(said):
+        if _is_status_by_name(word, now) or (is_borne_out and _is_of_an_amount(word)):
+            continue
         findings = []
         for term in terms:
             # The whole of a name is no word that is there by chance.
             is_name = word in said.names and "-" not in word and term == tokens.terms(word)[-1]
             rarity = 1 if is_name else _COMMONEST + (1 - _COMMONEST) * code.rarity(term)
+            rarity *= _BESIDE_ITS_VALUE if is_borne_out and word.islower() and not is_name else 1
             if term in old.own + old.near and not now.has(term):
-                value = _TERM_LOST * rarity * (1 if term in old.own else _ONE_STEP_AWAY)
+                if now.has_further(term, was_near=term in old.near):
+                    continue
+                is_direct = term in old.own or word in said.numbers
+                value = _TERM_LOST * rarity * (1 if is_direct else _ONE_STEP_AWAY)
                 findings.append(Doubt(value, f"{where} no longer has `{word}`"))
             elif may_gain and (value := _gain(term, old, now, said)):
                 what = where if term in now.own else f"what {where} calls"
                 findings.append(Doubt(value * rarity, f"`{word}` is new in {what}"))
         yield strongest(findings)
+
+
+def _is_of_an_amount(word: str) -> bool:
+    """Return whether a word is a number or a unit, which code may write in many ways."""
+    from glia_workers.core.cognition.claims import quantities  # readers seldom need its tables
+
+    return word[0].isdigit() or bool(quantities.unit(word.lower()))
+
+
+def _is_status_by_name(word: str, now: Surroundings) -> bool:
+    """Return whether a word is an HTTP status such as 404, and the code has its name."""
+    name = _STATUSES.get(word)
+    return bool(name) and all(map(now.has, tokens.terms(f"status {name}")))
 
 
 def _gain(term: str, old: TiedPlace, now: Surroundings, said: Mentions) -> float:

@@ -6,6 +6,7 @@ from glia_workers.core.recall.annotate.anchors import Anchors
 from glia_workers.core.recall.annotate.ties import inference
 from glia_workers.core.recall.annotate.ties.code import Code
 from glia_workers.core.recall.annotate.ties.committed import CommittedFiles
+from glia_workers.core.recall.annotate.ties.dependencies import MANIFEST
 from glia_workers.core.recall.annotate.ties.mentions import Mentions
 from glia_workers.core.recall.annotate.ties.versions import Files
 from glia_workers.core.system import git
@@ -27,6 +28,8 @@ class LateTies:
             for word in (*said.names, *said.paths):  # the index cannot lead to what has gone
                 if not next(code.holding(word), None) and not code.paths_ending(word):
                     code.look_harder_for(word)
+            for path in filter(MANIFEST.search, then.changed):
+                code.place(path, "", is_whole=True)
             if _has_anchor(fact, then) and (found := inference.tie(fact.content, fact.about, code)):
                 return found
         # It may have been said of work that was not committed yet.

@@ -26,6 +26,12 @@ _CODE_LIKE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]{2}|^[a-z]{3,}\d|^--|-\w+-")
 _PATH = re.compile(
     r"(?<![\w/.:-])(?:[\w.@-]+/)+[\w.@-]*|(?<![\w/.-])[\w.-]*\.[A-Za-z]\w*(?![\w(/])"
 )
+# Chinese, Japanese and Korean put no space around a name or a number.
+_SCRIPT_CHANGE = re.compile(r"(?<=[!-~])(?=[\u3000-\ud7af])|(?<=[\u3000-\ud7af])(?=[!-~])")
+# A sentence that starts in lower case and goes on with a verb, as "connect verifies TLS" does.
+_SUBJECT = re.compile(r"\A[a-z]{4,}(?= [a-z]{2,}s\b)")
+_VERBATIM = re.compile(r"(?<!\S)[`'\"(]*+([^\s`'\"]*[/%][^\s`'\"]*\w)")
+_WORD = re.compile(r"\d++(?:\.\d++)++|\w++")
 _CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")
 _MEMBER = re.compile(r"(?<![\w/-])(\w+)\.(?=([^\W\d]\w{2,})(?![\w./]\w))")
 _CLAUSES = re.compile(r"[;:](?=\s)|[.!?](?=\s|$)|\n|, (?:so|but|and|which|because)\b")
@@ -47,7 +53,8 @@ class Mentions:
     """The parts of one fact's text that can be looked for in code."""
 
     def __init__(self, content: str) -> None:
-        self.text = content[:_READ_CHARACTERS]
+        text = content[:_READ_CHARACTERS]
+        self.text = text if text.isascii() else _SCRIPT_CHANGE.sub(" ", text)
 
     @cached_property
     def terms(self) -> list[str]:
@@ -64,6 +71,22 @@ class Mentions:
     def quoted(self) -> list[str]:
         """What it has in backticks."""
         return _QUOTED.findall(self.text)
+
+    @cached_property
+    def verbatim(self) -> list[str]:
+        """What it can only have copied from code: URLs, their paths, and formats."""
+        return _VERBATIM.findall(self.text)
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Its words as written, with a number such as 4.95 as one."""
+        return _WORD.findall(self.text)
+
+    @cached_property
+    def options(self) -> set[str]:
+        """Its words that a setting might have as its value, in lower case and without hyphens."""
+        found = {word.lower().replace("-", "") for word in _IDENTIFIER.findall(self.text)}
+        return {word for word in found if not _PLAIN_TERMS.issuperset(tokens.terms(word))}
 
     @cached_property
     def names(self) -> list[str]:
@@ -91,6 +114,7 @@ class Mentions:
         Beside its names, those are members such as `reply.send`, and capitalised words.
         """
         found = dict.fromkeys([*_CAPITALISED.findall(self.text), *self.names], "")
+        found |= dict.fromkeys(_SUBJECT.findall(self.text), "")
         found |= {member: owner for owner, member in _MEMBER.findall(self.text)}
         wanted = (name for name in found if not self.shunned.issuperset(tokens.terms(name)))
         return {name: found[name] for name in islice(wanted, _MOST_NAMES)}
@@ -129,23 +153,36 @@ class Mentions:
     @cached_property
     def amounts(self) -> set[float]:
         """The numbers that code might write its amounts as: an hour is also 3600 and 60."""
+        return {
+            round(amount / size, 6)
+            for sort, amount in self._quantities
+            for size in _UNIT_SIZES.get(sort, (1,))
+        }
+
+    @cached_property
+    def seconds(self) -> set[float]:
+        """Its lengths of time."""
+        return {round(amount, 6) for sort, amount in self._quantities if sort in _TIMES}
+
+    @cached_property
+    def _quantities(self) -> list[tuple[str, float]]:
         from glia_workers.core.cognition.claims import quantities  # readers seldom need its tables
 
-        found = set()
         words = re.findall(r"[$€£]?\w(?:[\w,.-]*\w)?|%", self.text)
-        for quantity in quantities.found_in(words):
-            if quantity.sort.startswith("#") and words[quantity.start].lower() not in (
-                "one",
-                "once",
-            ):
-                sizes = _UNIT_SIZES.get(quantity.sort, (1,))
-                found |= {_number(value) / size for value in quantity.value for size in sizes}
-        return {round(amount, 6) for amount in found}
+        return [
+            (found.sort, _number(value))
+            for found in quantities.found_in(words)
+            # "One" with no unit is seldom an amount.
+            if found.sort.startswith("#")
+            and (found.sort in _UNIT_SIZES or words[found.start].lower() not in ("one", "once"))
+            for value in found.value
+        ]
 
 
+_TIMES = ("#time", "#period")
 # The units that code counts each sort of amount in, as multiples of the base unit.
 _UNIT_SIZES: dict[str, tuple[float, ...]] = {
-    **dict.fromkeys(("#time", "#period"), (0.001, 1, 60, 3600, 86400)),
+    **dict.fromkeys(_TIMES, (0.001, 1, 60, 3600, 86400)),
     "#bytes": (1, 1000, 1024, 1000**2, 1024**2),
     "#share": (0.01, 1),
 }

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from glia_workers.core.hdm import tokens
 from glia_workers.core.model.glyph import Role
+from glia_workers.core.recall.annotate.ties import literals
 
 _KEPT = 2048  # readings, so that a warm process reads a much-used helper once
-_LONGEST_VALUE = 40  # characters
 _HASH_COMMENT = r"(?<!\S)#(?!\s*(?:define|include|if)|\[)[^\n]*"
 _PYTHON_COMMENT = re.compile(rf"""{_HASH_COMMENT}|^[ \t]*r?(\"\"\"|''').*?(?:\1|\Z)""", re.S | re.M)
 _ANY_COMMENT = re.compile(rf"{_HASH_COMMENT}|(?<!\S)(?://|-- )[^\n]*|(?<!\S)/\*.*?(?:\*/|\Z)", re.S)
@@ -20,25 +20,6 @@ _FUNCTION = re.compile(r"\b(?:def|function|func|fn|fun)\b|=>|\) \{")
 _LOCAL = re.compile(r"^[ \t]++(?:(?:const|let|var|val)(?: mut)? )?([a-z]\w*+) :?= ", re.M)
 _STRING = re.compile(r""""[^"\n]*+"|'[^'\n]*+'|`[^`\n]*+`""")
 _HYPHENATED = re.compile(r"[\w-]++")
-_NUMBER = r"-?\d[\d_]*+(?:\.\d++)?(?![\w.])"
-_LITERAL = (
-    rf"{_NUMBER}(?: ?\*\*? ?{_NUMBER}){{0,5}}"
-    rf"""|[bfr]?(?:"[^"\n]{{0,{_LONGEST_VALUE}}}"|'[^'\n]{{0,{_LONGEST_VALUE}}}')"""
-    r"|(?:[Tt]rue|[Ff]alse|None|null|nil)\b"
-)
-# A name, perhaps a type, an operator or a bracket, perhaps a wrapper's name, and a literal.
-_SET_IN_CODE = re.compile(
-    r"\b(?!(?:if|in|while|and|or|not|else|switch|for)\b)([^\W\d]\w*+)"
-    r"(?:['\"]\s*+[,:]|(?= \d)"
-    r"|['\"\]]*+ ?(?::[\w .|\[\],<>]{1,40}?=|:?=|[=!]=+|[<>]=?|[:(*+/-]|\|\||\?\?))"
-    rf"\s*+(?:[\w.]++\((?=\d))?({_LITERAL})"
-)
-_SET_IN_SETTINGS = re.compile(
-    r"^[ \t-]*+[\"']?([^\W\d](?:[\w./-]|:(?=\w))*+)[\"']?[ \t]*+"
-    r"(?:[:=]=?|(?=[<>~]=)|(?<= )(?=\S*\d))[ \t]*+"
-    rf"([^\s{{][^\n]{{0,{_LONGEST_VALUE}}}?),?[ \t]*$",
-    re.M,
-)
 
 
 class Piece(NamedTuple):
@@ -86,7 +67,7 @@ class Reading:
     @cached_property
     def acting_terms(self) -> set[str]:
         """The terms of the code, except those of its messages and help texts."""
-        return set(tokens.terms(_STRING.sub(lambda s: s[0] * (s[0].count(" ") < 3), self.code)))
+        return set(tokens.terms(_STRING.sub(lambda s: s[0] * (s[0].count(" ") < 2), self.code)))
 
     @cached_property
     def all_terms(self) -> set[str]:
@@ -98,8 +79,8 @@ class Reading:
     @cached_property
     def values(self) -> list[tuple[str, str]]:
         """Each literal, with the name that it is given to, passed to or compared with."""
-        pattern = _SET_IN_SETTINGS if self._role == Role.CONFIG else _SET_IN_CODE
-        return [(name, value.replace("'", '"')) for name, value in pattern.findall(self.code)]
+        read = literals.in_settings if self._role == Role.CONFIG else literals.in_code
+        return read(self.code)
 
     def has(self, name: str) -> bool:
         """Return whether the code has a name, or a flag with hyphens, as a whole word."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 
+from glia_workers.core.hdm import tokens
 from glia_workers.core.hdm.memo import memo
 from glia_workers.core.model.glyph import Role
 from glia_workers.core.recall.annotate.ties.code import Code
@@ -16,7 +17,8 @@ _LARGEST = 12_000  # characters; so much code uses too many things for one of th
 _SAMPLED = 8  # terms, which tell what share of a place is left to within a fifth or so
 _HASH = re.compile("...")
 _CALLED = re.compile(r"\b([^\W\d]\w{2,})(?:\(|\.(?:call|bind|apply)\()|@(\w+)")
-_SETS = re.compile(r"['\"\]]* ?[:=](?!=)| \d")
+_NOT_CALLED = re.compile(r"\b([a-z]++[_A-Z]\w++)(?!\()|[A-Z]\[['\"](\w++)")
+_SETS = re.compile(r"['\"\]]* *(?:\w+ )?[:=](?!=)| \d|['\"], ")
 _CONSTANT = re.compile(r"[A-Z][A-Z0-9_]{2,}")
 _COMPOUND = re.compile(r"[a-z]_[a-z]|[a-z][A-Z]|^_[a-z]")
 
@@ -32,8 +34,37 @@ class Surroundings:
 
     @cached_property
     def near(self) -> set[str]:
-        """The terms of its helpers."""
-        return _terms_of(self._helpers)
+        """The terms of its helpers, and of the values of its constants."""
+        return _terms_of(self._helpers) | self._in_constants
+
+    @cached_property
+    def _in_constants(self) -> set[str]:
+        return set(tokens.terms(" ".join(v for _, name, v in self._constants if name.isupper())))
+
+    @cached_property
+    def _further(self) -> "Surroundings":
+        return Surroundings(self._helpers, self._code)
+
+    def has_further(self, term: str, *, was_near: bool) -> bool:
+        """Return whether a term is where extracting a helper or a constant may have put it."""
+        return term in (self._further.near if was_near else self._further._in_constants)
+
+    @cached_property
+    def distant_values(self) -> list[tuple[str, str, str]]:
+        """The file, name and value of its helpers' constants, and of such as `limits.maxItems`."""
+        code = "\n".join(piece.reading.code for piece in self.pieces) if self._is_followed else ""
+        names = list(dict.fromkeys(map("".join, _NOT_CALLED.findall(code))))[:_MOST_CONSTANTS]
+        found = [each for name in names for each in islice(settings_of(name, self._code), 1)]
+        found += self._further._constants
+        return found + [
+            (p.path, *each) for p in self._further._helpers for each in p.reading.values
+        ]
+
+    def constant_given_to(self, name: str) -> list[str]:
+        """Return the values of the constants that stand where a name had a literal."""
+        given = re.compile(rf"{re.escape(name)} ?[:=<>]=? ?(?:\w+\.)?(\w+)")
+        used = {word for piece in self.pieces for word in given.findall(piece.reading.code)}
+        return [value for _, constant, value in self._constants if constant in used]
 
     def has(self, term: str) -> bool:
         """Return whether it or a helper has a term."""
@@ -42,6 +73,8 @@ class Surroundings:
     def has_lasting(self, term: str, *, nearby: bool) -> bool:
         """Return whether it, or with `nearby` a helper, has a term outside its variables' names."""
         pieces, terms = (self._helpers, self.near) if nearby else (self.pieces, self.own)
+        if nearby and term in self._in_constants:
+            return True
         return term in terms and any(term in piece.reading.lasting_terms for piece in pieces)
 
     def only_says(self, term: str) -> bool:
@@ -95,8 +128,13 @@ class Surroundings:
         if not self._is_followed:
             return []
         calls = (call for piece in self.pieces for call in _CALLED.findall(piece.reading.code))
+        called = list(map("".join, calls))
+        if (path := self.pieces[0].path).endswith(".rb"):  # where a call needs no brackets
+            beside = (each.symbol for each in self._code.place(path, "", is_whole=True))
+            members = (symbol.rpartition(".")[2] for symbol in beside)
+            called += [name for name in members if name in self.words and name.islower()]
         own = {piece.symbol.rpartition(".")[2] for piece in self.pieces}
-        names = (name for name in dict.fromkeys(map("".join, calls)) if name not in own)
+        names = (name for name in dict.fromkeys(called) if name not in own)
         found = filter(None, map(self._definition, names))
         return [piece for pieces in islice(found, _MOST_HELPERS) for piece in pieces]
 

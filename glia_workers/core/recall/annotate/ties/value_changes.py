@@ -26,12 +26,27 @@ def values_changed(
     """Yield a finding for each of a place's literals that is no longer what it was."""
     for name, was in old.values.items():
         literals = list(dict.fromkeys(_literals_now(name, was, now, said, code)))
+        if now and values.is_telling_number(was):
+            moved = (new for each, new in now.values if each.isupper() and each not in old.values)
+            if not name.isupper() and was in moved:  # into a constant
+                continue
+            telling = list(filter(values.is_telling_number, literals))
+            literals = telling if telling and len(literals) <= _MOST_RIVALS else literals
         if not 0 < len(literals) <= _MOST_RIVALS:
             continue
         # A new value that the fact states shows that the code has caught up, or changed its unit.
         if not any(values.are_equal(was, new) or values.is_stated(new, said) for new in literals):
             what = "the result" if name == "return" else f"`{name}`"
-            yield Doubt(_weight(name, was, said), f"{what} was {was}, is {literals[0]}")
+            yield Doubt(_weight(name, was, said), f"{what} was {was}, is {' or '.join(literals)}")
+
+
+def values_hold(old: TiedPlace, now: Surroundings, said: Mentions) -> bool:
+    """Return whether a fact gives numbers of a place, and it has them all under whatever name."""
+    stated = [was for was in old.values.values() if values.is_telling_number(was)]
+    stated = [was for was in stated if values.is_stated(was, said)]
+    return bool(stated) and all(
+        any(values.are_equal(was, new) for _, new in now.values) for was in stated
+    )
 
 
 def _literals_now(
@@ -44,6 +59,9 @@ def _literals_now(
         found += [value for *_, value in settings_of(name, code)]
     if not found and now and name in now.words:  # it may have been given a constant's name
         found = [value for each, value in nearby if each.lower().endswith(name.lower())]
+    if not found and now:
+        found = now.constant_given_to(name)
+        found = found or [value for _, each, value in now.distant_values if each == name]
     parts = set(tokens.terms(" ".join(values.parts_of(name))))
     if not found and len(parts) > 1 and values.is_stated_number(name, was, said):
         settings = code.matching(parts, {Role.CONFIG: 1}, _SETTINGS_READ)
