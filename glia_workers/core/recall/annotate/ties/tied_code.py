@@ -1,5 +1,6 @@
 """What a reader asks about a fact's ties: which they are, and what doubt they cast."""
 
+import os
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -74,7 +75,7 @@ class TiedCode:
         return doubt_from_commits(fact, self._commits) if self._commits else None
 
     def _exists(self, path: str) -> bool:
-        return (self._files.root / path).exists()
+        return os.path.exists(self._files.root / path)  # noqa: PTH110 (it never raises)
 
     def _verdict(self, fact: Fact, tie: Tie, version: str, *, is_stale: bool) -> Doubt | None:
         from glia_workers.core.recall.annotate.ties import judging  # most reads need none of it

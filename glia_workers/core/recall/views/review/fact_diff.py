@@ -136,7 +136,10 @@ class FactDiffs:
 
     def _has_value(self, commit: str, tie: Tie, name: str, value: str) -> bool:
         lines = (line for p in tie.files for line in _lines(p, _parts(self._then(commit, p))))
-        return any(name in line.text and value.strip('"') in line.text for line in lines)
+        # The name may be a call, as `min(_, …)` is, or a package as the fact spells it.
+        word, value = name.partition("(")[0].lower(), value.strip('"')
+        is_named = word.isidentifier() and name not in tie.dependencies
+        return any(value in x.text and (word in x.text.lower() or not is_named) for x in lines)
 
     def _changes_in_file(self, commit: str, path: str) -> list[Change]:
         old, new = _parts(self._then(commit, path)), _parts(self._files.places(path))

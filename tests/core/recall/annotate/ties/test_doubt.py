@@ -2,6 +2,7 @@
 
 import pytest
 
+from glia_workers.core.model.ties import Tie, statement_of
 from tests.support import ids, report, run, write
 
 AUTH = '''\
@@ -223,6 +224,17 @@ def test_a_fact_is_shown_with_the_code_that_it_names(project):
     assert project.show("keys").tied_to == ["auth.py:issue_token"]
     assert [hit.id for hit in project.show("issue_token").facts] == ["keys"]
     assert project.show("set_cookie").facts == []
+
+
+def test_a_tie_to_an_impossible_path_stops_no_read_and_quotes_nothing_outside(root, project):
+    write(root.parent, {"outside.py": "PAGE_SIZE = 777\n"})
+    paths = ("x" * 300, "../outside.py", str(root.parent / "outside.py"))
+    for number, path in enumerate(paths):
+        content = f"Pages are as {'very ' * number}long as ever."
+        tie = Tie(statement_of(content), "0", (path,), paths=(path,))
+        project.import_facts([{"content": content, "ties": [tie.encoded()]}])
+    assert len(project.list()) == len(paths)
+    assert "777" not in str(project.review())
 
 
 def test_a_tie_that_cannot_be_read_is_ignored(root, project):
