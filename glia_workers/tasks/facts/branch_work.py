@@ -36,7 +36,9 @@ def entries(stores: Stores, draft: Draft, old: Fact | None) -> list[str] | None:
         subject = Subject(fact.content)
         if index and diff.files:
             anchors = Anchors(index, root)
-            subject = Subject(fact.content, _spans(fact, anchors), list(_inferred(fact, anchors)))
+            spans, inferred = _spans(fact, anchors), list(_inferred(fact, anchors))
+            files = {path for tie in ties_of(fact.content, fact.ties[-1:]) for path in tie.files}
+            subject = Subject(fact.content, spans, inferred, list(_stated_values(fact)), files)
         work = diff.work_about(subject, refs.branch or _name(root, refs))
     if work:
         return [work.encoded()]
@@ -60,6 +62,18 @@ def _inferred(fact: Fact, anchors: Anchors) -> Iterator[tuple[str, int, int]]:
         if tied.symbol and (place := anchors.find(tied.about)):
             own = [part for part in anchors.parts(place) if part.symbol == place.symbol]
             yield from ((place.path, *part.lines) for part in own)
+
+
+def _stated_values(fact: Fact) -> Iterator[tuple[str, str]]:
+    """Yield the names and literals of a fact's tie that it states, and its dependencies."""
+    from glia_workers.core.recall.annotate.ties.mentions import Mentions
+    from glia_workers.core.recall.annotate.ties.values import is_stated
+
+    said = Mentions(fact.content)
+    for tie in ties_of(fact.content, fact.ties[-1:]):
+        yield from tie.dependencies.items()
+        for place in tie.places[:1]:
+            yield from (each for each in place.values.items() if is_stated(each[1], said))
 
 
 def _name(root: Path, refs: Refs) -> str:

@@ -43,7 +43,7 @@ class Anchors:
         file = self._index.file(path)
         if file is None or file.state.skipped:
             why = f"is not indexed ({file.state.skipped})" if file else "is no indexed file"
-            hint = _did_you_mean(path, [each.path for each in self._index.files()])
+            hint = "" if file else _did_you_mean(path, [each.path for each in self._index.files()])
             raise InputError(f"{path} {why}{hint}")
         current = self.files.places(path)
         places = current.named(symbol) if current else []

@@ -14,6 +14,7 @@ from glia_workers.core.hdm import tokens
 from glia_workers.core.model.glyph import Role
 from glia_workers.core.recall.annotate.branches import marks
 from glia_workers.core.recall.annotate.branches.marks import Change
+from glia_workers.core.recall.annotate.ties import literals as literal_values
 from glia_workers.core.system.git_diff import FileDiff, Hunk
 
 # The shared facts repeat every fact's words, and a lock file has every word there is.
@@ -49,6 +50,9 @@ class Subject(NamedTuple):
     text: str
     spans: Sequence[Span] = ()  # of its `about`
     inferred: Sequence[Span] = ()  # of the definitions that it names or describes
+    # The values and dependencies of its tie that it states: a name, and a literal or nothing.
+    values: Sequence[tuple[str, str]] = ()
+    files: Collection[str] = ()  # of its tie
 
 
 class _Mention(NamedTuple):
@@ -100,6 +104,7 @@ def changes_about(
     by_term = {terms[-1]: word for word in sorted(words) if (terms := tokens.word_terms(word))}
     by_term = {term: word for term, word in by_term.items() if term not in _IGNORED}
     found += [c for c in _in_spans(subject.inferred, diff) if _touches(c, by_term, names)]
+    found += [] if _HABIT.match(text) else _values_set(subject, diff, among_old)
     mentions = sorted(_mentions(by_term, diff), key=lambda each: -len(each.shared))
     found += [each.change for each in mentions if _has_the_value(each)]
     fresh = {term for each in mentions for term in each.fresh if not term.isdigit()}
@@ -121,6 +126,35 @@ def changes_about(
         if named or (here and each.is_code and is_telling) or is_repeated:
             found.append(each.change._replace(names=named))
     return found
+
+
+def _values_set(
+    subject: Subject, diff: Sequence[FileDiff], among_old: Callable[[Collection[str]], set[str]]
+) -> Iterator[Change]:
+    """Yield the lines that gave a name the value which a fact states, or added its dependency."""
+    changes = changes_of([file for file in diff if file.path in subject.files])
+    for name, value in subject.values if changes else ():
+        word, literal = name.partition("(")[0].lower(), marks.bare(value)
+        given = [(c, [x for x in c.added if _gives(x, word, literal)]) for c in changes]
+        if not any(lines for _, lines in given):
+            continue
+        # Otherwise the line was only moved or retyped, or the package was already in use.
+        is_new = not any(_gives(x, word, literal) for c in changes_of(diff) for x in c.removed)
+        if is_new and (value or not among_old([word])):
+            yield from (Change(c.file, lines, c.removed) for c, lines in given if lines)
+
+
+def _gives(line: str, word: str, literal: str) -> bool:
+    """Return whether a line of code has a name, and a literal or the amount that it stands for."""
+    if word not in line.lower() or _COMMENT.match(line):
+        return False
+    found = (
+        literal_values.amount_of(value)
+        for _, value in literal_values.in_code(line[:_LONGEST_SETTING])
+    )
+    amount = literal_values.amount_of(literal)
+    is_written = re.search(rf"(?<!\d){re.escape(literal)}(?!\d)", marks.bare(line))
+    return bool(is_written or (amount is not None and amount in found))
 
 
 def _in_spans(spans: Sequence[Span], diff: Sequence[FileDiff]) -> Iterator[Change]:

@@ -53,6 +53,27 @@ def test_added_types_do_not_claim_the_facts_about_that_code_and_a_new_value_does
     assert unmerged(on_feature) == {"value": "feature"}
 
 
+def test_a_new_dependency_version_or_constant_claims_the_fact_that_states_it(root, on_feature):
+    def files(package, database, ttl, pool):
+        return {
+            "requirements.txt": f"celery==5.{database}\n{package}\n",
+            "compose.yaml": f"services:\n  db:\n    image: postgres:{database}\n",
+            "limits.py": f"TOKEN_TTL = {ttl}\nPOOL_SIZE = {pool}\n",
+        }
+
+    git(root, "switch", "-q", "main")
+    commit(root, files("arrow", 14, 3600, 60))
+    git(root, "switch", "-qC", "feature")
+    commit(root, files("pendulum", 16, 7200, "6 * 10"))
+    on_feature.scan()
+    new = ["Dates are parsed with pendulum.", "We are on Postgres 16.", "Tokens last two hours."]
+    for text in [*new, "Tasks run on Celery.", "The pool size is 60."]:
+        on_feature.learn(text, id=text)
+    git(root, "switch", "-q", "main")
+    assert unmerged(on_feature) == dict.fromkeys(new, "feature")
+    assert [fact.id for fact in on_feature.list() if fact.doubt >= 0.5] == []
+
+
 def test_reformatting_is_no_work(root, on_feature):
     commit(
         root,
