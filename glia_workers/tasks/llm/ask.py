@@ -36,7 +36,12 @@ def answer(project: Project, question: str, hits: Sequence[Hit], kind: str | Non
         endpoint = configured_endpoint(project) if hits else None
         if endpoint and kind != "conversation" and not endpoint.is_on_device:
             hits = [hit for hit in hits if hit.kind != "conversation"]
-        if endpoint is None or not hits:
+            if not hits:
+                raise InputError(
+                    f"conversations go to {endpoint.name}, which is not on this machine, "
+                    "only with `--kind conversation`"
+                )
+        if endpoint is None:
             return quoted
         written = _ask_with_retry(endpoint, question, context.in_order_of_need(hits))
         if quoted.ids and not written.ids:

@@ -123,6 +123,7 @@ def test_a_cloud_model_reads_conversations_only_if_asked(model, say, memory, roo
     run(root, "review", "--propose")
     with pytest.raises(InputError, match="--to-cloud"):
         memory.draw_lessons()
+    assert "only with `--kind conversation`" in memory.ask("walrus uploads").notes[0]
     assert model.asked == []
     printed = run(root, "review", "lessons", "--to-cloud", "--json").stdout
     assert LESSON in [item["content"] for item in json.loads(printed)]
