@@ -11,14 +11,13 @@ from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.glyph_builder import anchor_term
 from glia_workers.core.model.occasion import Touch
 from glia_workers.core.recall.delivery import file_facts
-from glia_workers.core.recall.delivery.offer import Offer, doubt_key, offers, wording
+from glia_workers.core.recall.delivery.offer import Offer, doubt_key, in_force, offers, wording
 from glia_workers.core.recall.rank.importance import importance
 from glia_workers.core.recall.reader import Reader
 
 _MOST_FILES = 20  # of one event; a patch may name thousands
 _MOST_FACTS = 12  # more never fit in one delivery
 _MOST_CHECKED = 24  # facts that are checked for doubt after one edit
-_MOST_SUCCESSORS = 20  # replacements in a row that are followed
 _MOST_TEXTS, _READ = 20, 4000  # how many of an edit's texts are looked at, and how much of each
 _MOST_TERMS = 60  # of those texts, by which facts are chosen when a file has many
 # How near a fact is to what was touched. The last is a fact about other code, which uses this file.
@@ -67,17 +66,10 @@ def choose(
 
 def _in_force(reader: Reader, found: _Found) -> _Found | None:
     """Let a replaced fact's successor take its place, unless that has an `about` of its own."""
-    fact, annotator = found.fact, reader.annotator
-    store = next(store for store in annotator.stores if store.scope == fact.scope)
-    for _ in range(_MOST_SUCCESSORS):
-        with store.guard():
-            id = annotator.conflicts[fact.scope].successor(fact) if fact.superseded_by else None
-            if id is None:
-                return found._replace(fact=fact)
-            version = store.version(id)
-        if id == fact.id or not version or (fact := version.fact).about:
-            break
-    return None
+    fact = in_force(reader, found.fact)
+    if fact is None or (fact.about and fact is not found.fact):
+        return None
+    return found._replace(fact=fact)
 
 
 def _order(found: _Found) -> tuple[object, ...]:

@@ -9,6 +9,8 @@ from glia_workers.core.model.doubt import DOUBTFUL
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.recall.reader import Reader
 
+_MOST_SUCCESSORS = 20  # replacements in a row that are followed
+
 
 class Offer(NamedTuple):
     """An annotated fact, and why it was chosen."""
@@ -39,6 +41,20 @@ def wording(fact: Fact) -> str:
 def doubt_key(fact: Fact) -> str:
     """Return what identifies a doubt as told. One after a confirmation is news again."""
     return f"{wording(fact)} doubted {fact.confirmations}"
+
+
+def in_force(reader: Reader, fact: Fact) -> Fact | None:
+    """Return a stored fact or, if it was replaced, what stands in its place, if anything does."""
+    store = next(store for store in reader.annotator.stores if store.scope == fact.scope)
+    conflicts = reader.annotator.conflicts[fact.scope]
+    for _ in range(_MOST_SUCCESSORS):
+        with store.guard():
+            if not (fact.superseded_by and (id := conflicts.successor(fact))):
+                return fact
+            if id == fact.id or not (version := store.version(id)):
+                break
+        fact = version.fact
+    return None
 
 
 def offers(reader: Reader, chosen: Iterable[tuple[Fact, str]]) -> Iterator[Offer]:

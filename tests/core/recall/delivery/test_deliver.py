@@ -52,7 +52,7 @@ def test_a_reworded_fact_is_news_and_a_replaced_one_is_never_given(fares):
     assert given(read(fares, "fares.py")) == ["rounding"]
     fares.learn("Fares are rounded to whole cents.", id="cents")
     fares.supersede("rounding", by="cents")
-    assert given(read(fares, "fares.py", "c2")) == []
+    assert given(read(fares, "fares.py", "c2")) == ["cents"]
     assert "rounding" not in given(start(fares)) + given(prompt(fares, "never round a fare"))
 
 
