@@ -19,7 +19,7 @@ from glia_workers import Memory, results
 from glia_workers.client.cli import cli
 from glia_workers.client.dashboard.edits import Edits
 from glia_workers.client.dashboard.views import Views
-from glia_workers.core.project.settings import Settings
+from glia_workers.core.project import settings
 from glia_workers.core.recall.query.filters import FilterKeywords
 from tests.client.mcp.agents import agent, call
 from tests.release import commands
@@ -102,7 +102,7 @@ def test_commands_flags_and_settings():
 
     named = {name: cli.get_command(None, name) for name in [*cli.list_commands(None), "commit"]}
     assert_pinned("command", (x for pair in {"glia": cli, **named}.items() for x in lines(*pair)))
-    assert_pinned("setting", Settings.model_fields)
+    assert_pinned("setting", settings.NAMES)
 
 
 def test_python_names_signatures_and_attributes():

@@ -22,6 +22,7 @@ from glia_workers.client.setup.edits import (
     TomlServer,
     mentions_us,
 )
+from glia_workers.core.project import settings
 
 CLIENTS = ("claude-code", "codex", "cursor", "vscode", "gemini", "opencode", "windsurf", "zed")
 _SERVER_START_SECONDS = 60  # how long a client waits for the server, which is slow when cold
@@ -121,11 +122,7 @@ def _environment() -> dict[str, str]:
 
 def _variables() -> list[str]:
     """Return the names of the environment variables that decide what a server does."""
-    from glia_workers.core.project.settings import Settings  # too slow an import for a hook
-
-    ours = [
-        f"GLIA_{name.upper()}" for name in ("home", "workspace", "project", *Settings.model_fields)
-    ]
+    ours = [f"GLIA_{name.upper()}" for name in ("home", "workspace", "project", *settings.NAMES)]
     return [*ours, "XDG_DATA_HOME", "GEMINI_API_KEY", "OPENAI_API_KEY"]
 
 

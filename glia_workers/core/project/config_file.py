@@ -1,4 +1,4 @@
-"""Reading a file of settings. It validates nothing, so that a recall need not import pydantic."""
+"""Reading a file of settings. It validates nothing."""
 
 from pathlib import Path
 

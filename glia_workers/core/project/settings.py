@@ -7,11 +7,9 @@ user's `config.toml`. A repository is untrusted, so its files may set only how i
 import io
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Literal
-
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
+from typing import Any, ClassVar, Literal
 
 from glia_workers.core import limits
 from glia_workers.core.errors import InputError
@@ -21,49 +19,47 @@ from glia_workers.core.system import git
 
 _PREFIX = "GLIA_"
 _PROJECT_MAY_SET = {"exclude", "max_file_bytes", "max_commits"}
+_LISTS = ("exclude", "follow_links")  # which may be given as one text, with commas
+_MASK = "**********"
 _LOCATIONS = {"home", "workspace", "project"}  # read by `Project`, from the environment alone
 
 
-class Settings(BaseModel):
-    """Every setting, with its default and its allowed range."""
+def _within(default: object, **constraints: object) -> Any:
+    """Declare a setting, with constraints as pydantic's `Field` names them."""
+    return field(default=default, metadata=constraints)
 
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
-    exclude: list[str] = []
-    follow_links: list[str] = []  # the folders that links may lead into
-    max_file_bytes: int = Field(limits.FILE_BYTES, ge=1, le=256 * 2**20)
-    max_commits: int = Field(20_000, ge=0, le=10_000_000)  # the newest; 0 indexes none
-    workers: int = Field(min(os.cpu_count() or 1, 4), ge=1, le=64)
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """Every setting, with its default and its allowed range.
+
+    It is no pydantic model, so that a hook or a learn does not import pydantic for the defaults.
+    """
+
+    __pydantic_config__: ClassVar = {"allow_inf_nan": False}
+
+    exclude: list[str] = field(default_factory=list)
+    follow_links: list[str] = field(default_factory=list)  # the folders that links may lead into
+    max_file_bytes: int = _within(limits.FILE_BYTES, ge=1, le=256 * 2**20)
+    max_commits: int = _within(20_000, ge=0, le=10_000_000)  # the newest; 0 indexes none
+    workers: int = _within(min(os.cpu_count() or 1, 4), ge=1, le=64)
     # A dead worker's job waits this long. Live workers renew their leases.
-    lease_seconds: float = Field(10, ge=0.1, le=300)
-    hang_seconds: float = Field(60, ge=3)
-    max_attempts: int = Field(5, ge=1, le=100)
+    lease_seconds: float = _within(10, ge=0.1, le=300)
+    hang_seconds: float = _within(60, ge=3)
+    max_attempts: int = _within(5, ge=1, le=100)
     poll: bool = False
-    backup_seconds: float = Field(300, ge=0)
-    conversation_days: int = Field(0, ge=0, le=36_500)  # 0 keeps them until they are forgotten
-    database_url: SecretStr | None = None  # `Team` reads it; it is here for `glia config`
+    backup_seconds: float = _within(300, ge=0)
+    conversation_days: int = _within(0, ge=0, le=36_500)  # 0 keeps them until they are forgotten
+    # `Team` reads it; it is here for `glia config`. What `repr` leaves out is a secret.
+    database_url: str | None = field(default=None, repr=False)
     llm: Literal["none", "ollama", "llamacpp", "gemini", "openai"] = "none"
-    llm_url: str | None = Field(None, pattern=r"^https?://[^\s@?#]+$")
-    llm_key: SecretStr | None = None
-    llm_seconds: float = Field(120, gt=0, le=3600)
+    llm_url: str | None = _within(None, pattern=r"^https?://[^\s@?#]+$")
+    llm_key: str | None = field(default=None, repr=False)
+    llm_seconds: float = _within(120, gt=0, le=3600)
     model: str | None = None
 
-    @field_validator("exclude", "follow_links", mode="before")
-    @classmethod
-    def _split(cls, value: object) -> object:
-        """Accept a comma-separated text for a list."""
-        if isinstance(value, str):
-            return [part.strip() for part in value.split(",") if part.strip()]
-        return value
 
-    @field_validator("follow_links")
-    @classmethod
-    def _require_absolute(cls, folders: list[str]) -> list[str]:
-        """Refuse a relative folder, which would mean another place in every project."""
-        for folder in folders:
-            if "\0" in folder or not Path(os.path.expanduser(folder)).is_absolute():  # noqa: PTH111
-                raise ValueError(f"give the full path of the folder that {folder!r} leads to")
-        return folders
+NAMES = tuple(each.name for each in fields(Settings))
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,9 +97,10 @@ def describe(project: Project) -> Configuration:
     settings, origins, ignored = _resolve(project, {})
     home_origin = "environment" if os.environ.get("GLIA_HOME") else "default"
     values = [Setting("home", str(project.home), home_origin)]
-    for name, value in settings:
-        shown = str(value) if isinstance(value, SecretStr) else value
-        values.append(Setting(name, shown, origins.get(name, "default")))
+    for each in fields(settings):
+        value = getattr(settings, each.name)
+        shown = _MASK if value and not each.repr else value
+        values.append(Setting(each.name, shown, origins.get(each.name, "default")))
     return Configuration(values, ignored)
 
 
@@ -130,18 +127,35 @@ def _resolve(
             is_model = origin == str(dotenv) and name == "model"  # a user's own .env may set it
             if name in _LOCATIONS:
                 ignored.append(f"{name} in {origin}: only the environment may set this")
-            elif name not in Settings.model_fields:
+            elif name not in NAMES:
                 ignored.append(f"{name} in {origin}: there is no such setting")
             elif trusted or name in _PROJECT_MAY_SET or (is_model and _owns_dotenv(project)):
                 values[name], origins[name] = value, origin
             else:
                 ignored.append(f"{name} in {origin}: a project's files may not set this")
+    return _validated(values, origins) if values else Settings(), origins, ignored
+
+
+def _validated(values: dict[str, object], origins: Mapping[str, str]) -> Settings:
+    """Return the settings with these values, or raise an error that names the first bad one."""
+    from pydantic import TypeAdapter, ValidationError
+
+    for name in _LISTS:
+        if isinstance(text := values.get(name), str):
+            values[name] = [part.strip() for part in text.split(",") if part.strip()]
     try:
-        return Settings.model_validate(values), origins, ignored
+        settings = TypeAdapter(Settings).validate_python(values)
     except ValidationError as error:
         first = error.errors()[0]
         name = str(first["loc"][0])
         raise InputError(f"the setting {name} ({origins[name]}): {first['msg']}") from None
+    for folder in settings.follow_links:  # a relative one would mean another place in every project
+        if "\0" in folder or not Path(os.path.expanduser(folder)).is_absolute():  # noqa: PTH111
+            raise InputError(
+                f"the setting follow_links ({origins['follow_links']}): "
+                f"give the full path of the folder that {folder!r} leads to"
+            )
+    return settings
 
 
 def gemini_key(project: Project) -> str | None:
@@ -155,7 +169,7 @@ def gemini_key(project: Project) -> str | None:
 def _environment() -> dict[str, object]:
     """Return the settings that the environment gives, in any case. An empty one is not given."""
     given = {name.upper(): value for name, value in os.environ.items() if value}
-    variables = {name: _PREFIX + name.upper() for name in Settings.model_fields}
+    variables = {name: _PREFIX + name.upper() for name in NAMES}
     return {name: given[variable] for name, variable in variables.items() if variable in given}
 
 

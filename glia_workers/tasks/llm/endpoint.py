@@ -85,7 +85,7 @@ def configured_endpoint(project: Project) -> Endpoint | None:
     if chosen.llm == "none":
         return None
     url, usual = _MODES[chosen.llm]
-    key = chosen.llm_key.get_secret_value() if chosen.llm_key else None
+    key = chosen.llm_key or None
     name = chosen.model
     if chosen.llm == "gemini":  # the one mode for which an untracked `.env` counts
         key = key or settings.gemini_key(project)

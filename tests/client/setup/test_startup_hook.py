@@ -1,5 +1,6 @@
 import codecs
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import sys
 import pytest
 
 from glia_workers.client.setup import startup_hook
+from glia_workers.core.project.settings import NAMES
 from tests.support import run, write
 
 
@@ -59,10 +61,15 @@ def test_the_record_of_conversations_is_bounded_and_uninstalled(cursor, root, ho
     assert not (home / "conversations").exists()
 
 
-def test_the_hook_imports_neither_mcp_nor_pydantic(root, memory):
-    memory.learn("Deploys are on Tuesdays.")
+def test_the_hook_imports_neither_mcp_nor_pydantic_even_to_merge(root, memory):
+    memory.learn("Releases are on Mondays.")
+    write(root, {"brain.ndjson": '{"id": "deploys", "content": "Deploys are on Tuesdays."}\n'})
     command = [sys.executable, "-X", "importtime", "-m", "glia_workers", "session-start", "codex"]
-    done = subprocess.run(command, cwd=root, input="{}", capture_output=True, text=True, check=True)
+    # Only a setting that is given needs pydantic.
+    env = {k: v for k, v in os.environ.items() if k.removeprefix("GLIA_").lower() not in NAMES}
+    done = subprocess.run(
+        command, cwd=root, env=env, input="{}", capture_output=True, text=True, check=True
+    )
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "Tuesdays" in done.stdout
     assert imported & {"click", "mcp", "mcp_types", "pydantic"} == {"click"}

@@ -40,3 +40,20 @@ def test_a_bad_setting_names_its_file(root, memory, text, message):
     write(root, {"glia.toml": text})
     with pytest.raises(GliaError, match=message):
         memory.scan()
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("workers", "65"), ("hang_seconds", "inf"), ("llm_url", "ftp://x"), ("follow_links", "a,b")],
+)
+def test_a_value_out_of_range_is_refused(project, monkeypatch, name, value):
+    monkeypatch.setenv(f"GLIA_{name.upper()}", value)
+    with pytest.raises(GliaError, match=rf"{name} \(environment\)"):
+        settings.load(project)
+
+
+def test_a_key_is_never_shown(project, monkeypatch):
+    monkeypatch.setenv("GLIA_LLM_KEY", "hunter2")
+    loaded = settings.load(project)
+    assert loaded.llm_key == "hunter2"
+    assert "hunter2" not in f"{loaded} {settings.describe(project)}"

@@ -13,8 +13,8 @@ def test_a_prompt_that_matches_a_replaced_fact_gets_its_successor_once(memory):
 
 
 def test_a_fact_that_barely_clears_the_bar_is_not_given_beside_a_far_better_one(memory):
-    asked = "Make the nightly invoice export upload ledgers by customer and region"
-    memory.learn("A region has one desk, which any customer may phone.", id="weak")
+    asked = "Make the nightly invoice export upload ledgers by customer and name"
+    memory.learn("A customer may phone the desk and give any name.", id="weak")
     assert given(prompt(memory, asked)) == ["weak"]
     memory.learn("The nightly invoice export uploads ledgers one at a time.", id="strong")
     assert given(prompt(memory, asked)) == ["strong"]
