@@ -12,9 +12,9 @@ from glia_workers.core.model.ties import Tie, TiedPlace
 from glia_workers.core.recall.annotate.ties.code import WORKING, Code
 from glia_workers.core.recall.annotate.ties.dependencies import dependencies_changed
 from glia_workers.core.recall.annotate.ties.following import followed
-from glia_workers.core.recall.annotate.ties.mentions import Mentions
+from glia_workers.core.recall.annotate.ties.mentions import NUMBER, Mentions
 from glia_workers.core.recall.annotate.ties.surroundings import Surroundings
-from glia_workers.core.recall.annotate.ties.value_changes import values_changed, values_hold
+from glia_workers.core.recall.annotate.ties.value_changes import values_changed, values_held
 
 _NAME_GONE, _PATH_GONE = 0.85, 0.8  # from the whole project
 _INFERRED_GONE = 0.4  # a place that was only inferred, against `ABOUT_GONE`
@@ -26,7 +26,7 @@ _DENIED_GAINED, _GAINED_BY_A_DENIAL, _GAINED = 0.85, 0.55, 0.4
 _COMMONEST = 0.3  # the factor for the commonest term
 _ONE_STEP_AWAY = 0.75  # the factor for a change in a helper
 _IN_A_MESSAGE = 0.5  # the factor for a word that is new only in a text for people
-_BESIDE_ITS_VALUE = 0.4  # the factor for a plain word, while the fact's numbers still hold
+_BESIDE_ITS_VALUE = 0.4  # the factor for a plain word, while the fact's values still hold
 _STATUSES = {str(status.value): status.phrase for status in HTTPStatus}
 _CHANGED, _REWRITTEN = 0.05, 0.45  # for any change, and more as less of the old code is left
 _LIMIT_OUTGROWN = 0.25  # more for a fact that denies something, which any new code may disprove
@@ -123,16 +123,16 @@ def _terms_changed(
     # A word may well be new in a file that the fact only names, or in code that only resembles it.
     is_same = now.pieces[0].symbol.rpartition(".")[2] == old.symbol.rpartition(".")[2]
     may_gain = old.weight == 1 or (is_same and bool(old.symbol or not old.is_whole))
-    is_borne_out = values_hold(old, now, said)
+    held = values_held(old, now, said)
     for word, terms in _by_word(said):
-        if _is_status_by_name(word, now) or (is_borne_out and _is_of_an_amount(word)):
+        if _is_status_by_name(word, now) or _is_part_of(word, held):
             continue
         findings = []
         for term in terms:
             # The whole of a name is no word that is there by chance.
             is_name = word in said.names and "-" not in word and term == tokens.terms(word)[-1]
             rarity = 1 if is_name else _COMMONEST + (1 - _COMMONEST) * code.rarity(term)
-            rarity *= _BESIDE_ITS_VALUE if is_borne_out and word.islower() and not is_name else 1
+            rarity *= _BESIDE_ITS_VALUE if held and word[1:].islower() and not is_name else 1
             if term in old.own + old.near and not now.has(term):
                 if now.has_further(term, was_near=term in old.near):
                     continue
@@ -145,11 +145,13 @@ def _terms_changed(
         yield strongest(findings)
 
 
-def _is_of_an_amount(word: str) -> bool:
-    """Return whether a word is a number or a unit, which code may write in many ways."""
+def _is_part_of(word: str, literals: list[str]) -> bool:
+    """Return whether a word is a number of some literals or a unit, which may be rewritten."""
+    if not literals or word[0].isdigit():
+        return any(word in NUMBER.findall(literal) for literal in literals)
     from glia_workers.core.cognition.claims import quantities  # readers seldom need its tables
 
-    return word[0].isdigit() or bool(quantities.unit(word.lower()))
+    return bool(quantities.unit(word.lower()))
 
 
 def _is_status_by_name(word: str, now: Surroundings) -> bool:

@@ -30,8 +30,7 @@ def values_changed(
             moved = (new for each, new in now.values if each.isupper() and each not in old.values)
             if not name.isupper() and was in moved:  # into a constant
                 continue
-            telling = list(filter(values.is_telling_number, literals))
-            literals = telling if telling and len(literals) <= _MOST_RIVALS else literals
+            literals = list(filter(values.is_telling_number, literals)) or literals
         if not 0 < len(literals) <= _MOST_RIVALS:
             continue
         # A new value that the fact states shows that the code has caught up, or changed its unit.
@@ -40,13 +39,17 @@ def values_changed(
             yield Doubt(_weight(name, was, said), f"{what} was {was}, is {' or '.join(literals)}")
 
 
-def values_hold(old: TiedPlace, now: Surroundings, said: Mentions) -> bool:
-    """Return whether a fact gives numbers of a place, and it has them all under whatever name."""
-    stated = [was for was in old.values.values() if values.is_telling_number(was)]
-    stated = [was for was in stated if values.is_stated(was, said)]
-    return bool(stated) and all(
-        any(values.are_equal(was, new) for _, new in now.values) for was in stated
-    )
+def values_held(old: TiedPlace, now: Surroundings, said: Mentions) -> list[str]:
+    """Return the numbers and constants that a fact gives, if a place has them all by any name."""
+    lists = {name for name, found in values.by_name(now.values).items() if len(found) > 1}
+    stated = [
+        was
+        for name, was in old.values.items()
+        if values.is_telling_number(was) or (name.isupper() and name not in lists)
+        if was not in values.SWITCHES and values.is_stated(was, said)
+    ]
+    is_held = all(any(values.are_equal(was, new) for _, new in now.values) for was in stated)
+    return stated if is_held else []
 
 
 def _literals_now(

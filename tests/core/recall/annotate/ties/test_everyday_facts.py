@@ -55,6 +55,7 @@ UNTRUE = [
     ("The session lifetime is two weeks.", "config.py", "=14", "=30", "is timedelta(days=30)"),
     ("TOKEN_TTLは3600秒です。", "config.py", "3600", "7200", "was 3600, is 7200"),
     ("fetch retries on 502 and 503.", "config.py", "502", "429", "was 502, is 429"),
+    ("RETRY_STATUSES has 502 and 503.", "config.py", "503", "504", "`503`"),
     ("Passwords must be 8 characters long.", "auth.py", "< 8", "< 10", "`len(password)` was 8"),
     ("fetch times out after 30 seconds.", "auth.py", "30", "10", "was 30, is 10"),
     ("Password hashing takes 12 rounds.", "auth.py", "=12", "=14", "`rounds` was 12, is 14"),
@@ -76,6 +77,7 @@ UNTRUE = [
 HARMLESS = [
     ("config.py", "3600", "60 * 60"),
     ("config.py", "days=14", "weeks=2"),
+    ("config.py", "TOKEN_TTL = 3600", "TOKEN_TTL: int = 3600"),
     ("config.py", "(502, 503)", "(\n    502,\n    503,\n)"),
     (
         "auth.py",
