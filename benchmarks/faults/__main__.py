@@ -70,7 +70,7 @@ def run(options: argparse.Namespace, scratch: Path, disk: Path) -> dict[str, obj
         else:
             inject(injector, options.kills, options.no_leases)
         stage.stop_users()
-        if not until(lambda: not stage.memory.status().jobs.unfinished, 60):
+        if not stage.drains():
             injector.problems.append("the queue did not drain")
         # A job whose worker we killed five times running is listed as failed. It is not lost.
         failed = len(stage.memory.jobs(state="failed"))

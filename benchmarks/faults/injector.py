@@ -93,6 +93,7 @@ class Injector:
 
     def freeze(self) -> None:
         """Stop a worker in the middle of a job until its lease has run out, then let it go on."""
+        until(self.stage.is_up, 60)
         steps = self.chance.sample(STEPS[:-1], len(STEPS) - 1)
         if not any(self._trap("worker", step, signal.SIGSTOP) for step in steps):
             self.problems.append("no worker could be frozen")

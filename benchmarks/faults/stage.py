@@ -22,11 +22,14 @@ _NAMES = itertools.count()
 
 def until(condition: Callable[[], object], seconds: float) -> bool:
     deadline = time.monotonic() + seconds
-    while not condition():
+    while True:
+        spent = time.thread_time()
+        if condition():
+            return True
         if time.monotonic() > deadline:
             return False
-        time.sleep(0.02)
-    return True
+        # A costly condition must leave the CPU to the processes that it waits for.
+        time.sleep(max(0.02, min(5 * (time.thread_time() - spent), 1)))
 
 
 def is_alive(process: psutil.Process) -> bool:
@@ -84,6 +87,19 @@ class Stage:
     def is_up(self) -> bool:
         present = {process.pid for process in self.memory.status().processes}
         return len(present & {child.pid for child in self.children()}) == self._workers + 1
+
+    def drains(self) -> bool:
+        """Wait for an empty queue, for as long as it keeps getting shorter."""
+        left = self.memory.status().jobs.unfinished
+
+        def is_shorter() -> bool:
+            nonlocal left
+            before, left = left, min(left, self.memory.status().jobs.unfinished)
+            return left < before
+
+        while left and until(is_shorter, 60):
+            time.sleep(0.1)
+        return not left
 
     def stop_users(self) -> None:
         for _, process in self.users:
