@@ -73,7 +73,8 @@ def is_inside(folder: str, checkouts: Sequence[Path]) -> bool:
 def _in_file(path: Path, *, is_database: bool) -> list[Transcript]:
     if is_database:
         with suppress(InputError):  # so it is not OpenCode's, as far as anyone can tell
-            return _in_database(path, 0)
+            if opencode.may_be_its_database(path):
+                return _in_database(path, 0)
         return []
     return [Transcript(str(path))] if reading.format_of(path) else []
 

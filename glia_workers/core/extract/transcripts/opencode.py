@@ -27,6 +27,14 @@ class Session(NamedTuple):
     folder: str | None
 
 
+def may_be_its_database(path: Path) -> bool:
+    """Return whether a database may be OpenCode's, without leaving side files beside another's."""
+    if Path(f"{path}-wal").exists():  # its tables may be only there
+        return True
+    with _opened(path, "?immutable=1") as database:
+        return bool(_session_tables(database))
+
+
 def sessions(path: Path, since: int = 0) -> list[Session]:
     """Return the conversations that changed from a time on, without those of sub-agents."""
     with _opened(path) as database:
@@ -119,9 +127,10 @@ def _session_tables(database: apsw.Connection) -> list[str]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[apsw.Connection]:
+def _opened(path: Path, options: str = "") -> Iterator[apsw.Connection]:
+    flags = apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI
     try:
-        with closing(apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READONLY)) as database:
+        with closing(apsw.Connection(path.absolute().as_uri() + options, flags=flags)) as database:
             database.set_busy_timeout(_WAIT_MILLISECONDS)
             database.execute("PRAGMA trusted_schema=OFF")
             yield database
