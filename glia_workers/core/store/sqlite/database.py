@@ -285,6 +285,7 @@ def _create(path: Path, schema: Schema) -> None:
         with files.scratch(path.parent) as draft:
             with closing(apsw.Connection(str(draft))) as connection:
                 connection.pragma("synchronous", 0)
+                connection.pragma("journal_mode", "memory")  # a draft that fails is thrown away
                 connection.pragma("page_size", schema.page_size)
                 connection.pragma("application_id", schema.application_id)
                 schema.migrate(connection)

@@ -99,6 +99,8 @@ class Checkout:
         return by_name(self.files)
 
     def _listed(self, *arguments: str) -> list[str]:
+        if not git.top(self.root):  # every status asks, and git would only say so
+            return []
         return [path for path in (git.run(self.root, *arguments) or "").split("\0") if path]
 
 
