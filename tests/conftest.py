@@ -124,20 +124,20 @@ def short_lock_waits(monkeypatch):
 def start(root):
     """Start a glia command or a Python script, and end it with the test.
 
-    With options for `Popen` it gets a new interpreter. Without, it is forked, which is quicker.
+    It is forked, which is quick. With `fresh` it is a new interpreter, and takes `Popen`'s options.
 
     Give `process_group=0` to one that will be frozen. In pytest's own group it would be woken, and
     pytest sent SIGHUP, if the shell that started pytest exited meanwhile.
     """
     started = []
 
-    def begin(*arguments, script=None, **options):
+    def begin(*arguments, script=None, fresh=False, **options):
         words = [str(word) for word in (root, *arguments)]
-        if options:
+        if fresh:
             program = [sys.executable, "-c", RARE_COLLECTIONS + script] if script else [*GLIA, "-C"]
             started.append(subprocess.Popen([*program, *words], **options))
         else:
-            started.append(Forked(words, script))
+            started.append(Forked(words, script, **options))
         return started[-1]
 
     yield begin

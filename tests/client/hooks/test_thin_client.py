@@ -62,7 +62,8 @@ def test_the_agents_server_answers_a_hook_that_imports_almost_nothing(shop, star
     event = json.dumps({"hook_event_name": "SessionStart", "cwd": str(shop / "src")})
     command = [sys.executable, "-X", "importtime", *commands.hook("codex", ())[1:]]
     done = subprocess.run(command, input=event, capture_output=True, text=True, check=True)
-    server.communicate()
+    server.stdin.close()
+    server.wait()
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert PINNED in done.stdout
     assert imported & {"json", "click", "numpy", "dataclasses", "multiprocessing"} == {"json"}

@@ -146,7 +146,8 @@ def test_a_raw_client_gets_only_protocol_and_may_send_half_an_emoji(root, memory
         "import logging, sys; logging.basicConfig(level=0);"
         "from glia_workers.client.cli import main; main(['-C', sys.argv[1], 'mcp'])"
     )
-    server = start(script=noisy, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+    server = start(script=noisy, fresh=True, text=True, **pipes)
 
     def ask(id, method, params):
         message = {"jsonrpc": "2.0", "id": id, "method": method, "params": params}

@@ -42,7 +42,7 @@ def test_a_backup_taken_during_writes_has_every_fact_acknowledged_before_it(
 ):
     with (tmp_path / "acks").open("a") as acks:
         for name in "ab":
-            start(name, script=WRITER, stdout=acks)
+            start(name, script=WRITER, fresh=True, stdout=acks)
     for least in (20, 60, 100):
         before = until(
             lambda n=least: len(got := (tmp_path / "acks").read_text().split()) > n and got

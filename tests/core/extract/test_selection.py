@@ -4,7 +4,7 @@ import pytest
 
 from glia_workers import Memory
 from glia_workers.tasks.jobs.file import selection_of
-from tests.support import git, glia, obeying_permissions, report, repository, sources, write
+from tests.support import git, obeying_permissions, report, repository, run, sources, write
 
 IGNORING = {
     ".gitignore": "build/\n*.log\n!keep.log\n[\n",
@@ -52,7 +52,9 @@ def test_gliaignore_can_bring_back_what_is_ignored_by_default(root, memory):
     assert "node_modules/x/a.js" in memory.scan().added
 
 
-def test_a_submodule_is_part_of_its_parent_and_a_nested_worktree_is_not(root, tmp_path, memory):
+def test_a_submodule_is_part_of_its_parent_and_a_nested_worktree_is_not(
+    root, tmp_path, memory, monkeypatch
+):
     library = repository(tmp_path / "library", {"lib.py": "wanted", ".gitignore": "*.tmp\n"})
     repository(root, {"app.py": "wanted"})
     git(root, "submodule", "-q", "add", library, "deps/library")
@@ -61,7 +63,8 @@ def test_a_submodule_is_part_of_its_parent_and_a_nested_worktree_is_not(root, tm
     skipped = memory.scan().skipped
     assert sorted(sources(memory, "wanted")) == ["app.py", "deps/library/lib.py"]
     assert "worktree" in skipped["trees/feature/"]
-    assert report(None, "status", cwd=root / "deps/library")["project"] == str(root)
+    monkeypatch.chdir(root / "deps/library")
+    assert report(None, "status")["project"] == str(root)
 
 
 @pytest.mark.parametrize("in_git", [True, False])
@@ -98,7 +101,7 @@ def test_odd_files_are_skipped_with_a_reason_and_stop_nothing(root, tmp_path, in
     }
     assert done["skipped"].keys() == expected.keys()
     assert all(expected[path] in reason for path, reason in done["skipped"].items())
-    assert "huge.js: larger than" in glia(root, "scan", "--dry-run").stdout
+    assert "huge.js: larger than" in run(root, "scan", "--dry-run").stdout
 
 
 def test_a_repository_cannot_make_git_run_a_command(root, memory):

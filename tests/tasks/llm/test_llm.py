@@ -152,7 +152,7 @@ def test_think_does_not_wait_out_a_long_retry_after(memory, server):
 
 
 def test_status_tells_what_a_worker_can_send(memory, server, start):
-    start("worker", env={**os.environ, "GLIA_MODEL": "big-cloud"})
+    start("worker", fresh=True, env={**os.environ, "GLIA_MODEL": "big-cloud"})
     assert "cloud" in until(lambda: memory.status().leaves_machine)[0]
 
 

@@ -89,7 +89,7 @@ def test_the_job_of_a_killed_worker_takes_effect_once(root, memory, start, monke
 
 def test_learn_and_recall_work_beside_a_frozen_worker(memory, start):
     memory.learn("The files exist, so the worker is not frozen while it makes them.")
-    worker = start("worker", process_group=0)
+    worker = start("worker", fresh=True, process_group=0)
     until(lambda: memory.status().processes)
     worker.send_signal(signal.SIGSTOP)
     assert memory.learn("No daemon is needed.", id="k").status == "created"
@@ -98,7 +98,7 @@ def test_learn_and_recall_work_beside_a_frozen_worker(memory, start):
 
 def test_a_learn_beside_a_frozen_holder_of_the_lock_ends_within_ten_seconds(memory, start):
     memory.learn("Walruses migrate.", id="k")
-    frozen = start(script=FROZEN_WITH_THE_LOCK, process_group=0)
+    frozen = start(script=FROZEN_WITH_THE_LOCK, fresh=True, process_group=0)
     until(lambda: psutil.Process(frozen.pid).status() == psutil.STATUS_STOPPED)
     with ThreadPoolExecutor() as pool:
         assert pool.submit(memory.learn, "Later.").result(timeout=10).status == "queued"

@@ -147,10 +147,11 @@ def test_an_anchor_that_does_not_resolve_is_refused_with_near_matches(
     assert len(anchored.list()) == 1
 
 
-def test_a_path_is_taken_from_where_the_user_is_and_a_method_needs_no_class(root, anchored):
-    id = report(None, "learn", "Closing is free.", "--about", "auth.py:close", cwd=root / "src")[
-        "id"
-    ]
+def test_a_path_is_taken_from_where_the_user_is_and_a_method_needs_no_class(
+    root, anchored, monkeypatch
+):
+    monkeypatch.chdir(root / "src")
+    id = report(None, "learn", "Closing is free.", "--about", "auth.py:close")["id"]
     assert anchored.show(id).about == "src/auth.py:Session.close"
 
 

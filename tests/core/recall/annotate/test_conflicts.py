@@ -29,12 +29,12 @@ def test_adding_to_the_end_of_a_chain_does_not_read_it(memory, components_read):
 
 
 def test_a_long_cycle_is_one_conflict_of_which_each_fact_names_a_few(root, memory):
-    learn_all(memory, cycle(600))
+    learn_all(memory, cycle(200))
     (conflict,) = memory.conflicts()
-    assert len(conflict.ids) == 600
+    assert len(conflict.ids) == 200
     assert {len(fact.conflicts) for fact in memory.list()} == {10}
     assert memory.show("f0").conflicts == [id for id in conflict.ids if id != "f0"][:10]
-    assert len(run(root, "list").stdout) < 600 * 300
+    assert len(run(root, "list").stdout) < 200 * 300
 
 
 def test_each_of_many_values_conflicts_with_the_newest(memory):

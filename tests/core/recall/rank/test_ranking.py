@@ -168,9 +168,13 @@ def test_authors_dates_and_labels_in_a_query_count(talk, query, first):
     assert ids(talk, query)[0] == first
 
 
-@pytest.mark.parametrize(
-    ("filters", "expected"),
-    [
+def test_filters_apply_before_the_cut(root, talk):
+    write(root, modules(20))
+    talk.scan()
+    talk.import_facts(
+        {"content": f"deploy task {n}", "layer": "episodic", "at": "2020-01-01"} for n in range(150)
+    )
+    for filters, expected in [
         ({"author": "ann lee"}, ["ann"]),
         ({"since": "2024-02-10", "until": "2024-02-10"}, ["bob"]),
         ({"since": "1d"}, ["tagged"]),
@@ -180,16 +184,9 @@ def test_authors_dates_and_labels_in_a_query_count(talk, query, first):
         ({"path": "docs"}, ["tagged"]),
         ({"path": "pkg/*_7.py"}, ["pkg/module_7.py"]),
         ({"scope": "global"}, []),
-    ],
-)
-def test_filters_apply_before_the_cut(root, talk, filters, expected):
-    write(root, modules(20))
-    talk.scan()
-    talk.import_facts(
-        {"content": f"deploy task {n}", "layer": "episodic", "at": "2020-01-01"} for n in range(150)
-    )
-    found = ids(talk, "deploy task tuesday", limit=1, **filters)
-    assert [id.split("#")[0] for id in found] == expected
+    ]:
+        found = ids(talk, "deploy task tuesday", limit=1, **filters)
+        assert [id.split("#")[0] for id in found] == expected, filters
 
 
 def test_a_path_filter_may_be_absolute_and_says_when_it_covers_nothing(root, shop):
