@@ -168,9 +168,14 @@ def gemini_key(project: Project) -> str | None:
 
 def _environment() -> dict[str, object]:
     """Return the settings that the environment gives, in any case. An empty one is not given."""
-    given = {name.upper(): value for name, value in os.environ.items() if value}
-    variables = {name: _PREFIX + name.upper() for name in NAMES}
-    return {name: given[variable] for name, variable in variables.items() if variable in given}
+    if {_PREFIX + name.upper() for name in NAMES}.isdisjoint(map(str.upper, os.environ)):
+        return {}
+    from pydantic import create_model
+    from pydantic_settings import BaseSettings, EnvSettingsSource
+
+    as_text: dict[str, Any] = dict.fromkeys(NAMES, (str, ""))  # `_validated` converts them
+    model = create_model("Environment", __base__=BaseSettings, **as_text)
+    return EnvSettingsSource(model, env_prefix=_PREFIX, env_ignore_empty=True)()
 
 
 def _owns_dotenv(project: Project) -> bool:
