@@ -194,7 +194,7 @@ CREATE INDEX working_by_age ON facts (stamp) WHERE instr(record, '"layer":"worki
 INDEX = Schema(
     name="code index",
     application_id=int.from_bytes(b"GLIx"),
-    migrations=(_GLYPHS + _FILES, _SYMBOLS, _TIES),
+    migrations=(_GLYPHS + _FILES, _SYMBOLS + _TIES),
     remedy="run `glia doctor --repair` to rebuild it",
     page_size=16384,  # a region's row is about 3 KB, which would leave smaller pages half empty
     precious=False,

@@ -99,7 +99,7 @@ class IndexSnapshot(Snapshot):
     @cached_property
     def ties(self) -> TieTables | None:
         """The tables of ties that were worked out later, which an older index lacks."""
-        return TieTables(self.connection) if self.connection.pragma("user_version") > 2 else None
+        return TieTables(self.connection) if self.has_symbols else None
 
     def file(self, path: str) -> File | None:
         return next(iter(self._files("path = ?", path)), None)
