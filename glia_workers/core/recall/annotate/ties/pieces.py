@@ -14,7 +14,9 @@ from glia_workers.core.recall.annotate.ties import literals
 
 _KEPT = 2048  # readings, so that a warm process reads a much-used helper once
 _HASH_COMMENT = r"(?<!\S)#(?!\s*(?:define|include|if)|\[)[^\n]*"
-_PYTHON_COMMENT = re.compile(rf"""{_HASH_COMMENT}|^[ \t]*r?(\"\"\"|''').*?(?:\1|\Z)""", re.S | re.M)
+_BLOCK = "(?:" + "|".join(rf"{quotes}.*?(?:{quotes}|\Z)" for quotes in ('"""', "'''")) + ")"
+# Group 1 is kept. It is a long string that does not start its line, and so is no docstring.
+_PYTHON_COMMENT = re.compile(rf"{_HASH_COMMENT}|^[ \t]*r?{_BLOCK}|({_BLOCK})", re.S | re.M)
 _ANY_COMMENT = re.compile(rf"{_HASH_COMMENT}|(?<!\S)(?://|-- )[^\n]*|(?<!\S)/\*.*?(?:\*/|\Z)", re.S)
 _FUNCTION = re.compile(r"\b(?:def|function|func|fn|fun)\b|=>|\) \{")
 _LOCAL = re.compile(r"^[ \t]++(?:(?:const|let|var|val)(?: mut)? )?([a-z]\w*+) :?= ", re.M)
@@ -41,8 +43,8 @@ class Reading:
 
     def __init__(self, content: str, is_python: bool, role: int) -> None:
         self._content, self._role = content, role
-        comment = _PYTHON_COMMENT if is_python else _ANY_COMMENT
-        self.code = content if role == Role.DOCS else comment.sub("", content)
+        comment, kept = (_PYTHON_COMMENT, r"\1") if is_python else (_ANY_COMMENT, "")
+        self.code = content if role == Role.DOCS else comment.sub(kept, content)
 
     @cached_property
     def words(self) -> dict[str, None]:

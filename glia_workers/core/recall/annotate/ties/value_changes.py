@@ -8,15 +8,14 @@ from glia_workers.core.model.glyph import Role
 from glia_workers.core.model.ties import TiedPlace
 from glia_workers.core.recall.annotate.ties import values
 from glia_workers.core.recall.annotate.ties.code import Code
+from glia_workers.core.recall.annotate.ties.literals import is_duration
 from glia_workers.core.recall.annotate.ties.mentions import Mentions
 from glia_workers.core.recall.annotate.ties.surroundings import Surroundings, settings_of
 
 _STATED = 0.9  # the fact gives the old value
 _SETTING = 0.6  # it names the setting, and speaks of a default, an amount or a switch
 _NAMED, _OTHER = 0.25, 0.2  # it only names it, or not even that
-_MOST_RIVALS = (
-    2  # with more literals under one name, it is not clear which took the old one's place
-)
+_MOST_RIVALS = 2  # with more literals under one name, it is not clear which replaced the old one
 _SETTINGS_READ = 8  # chunks, to find a setting that has moved to another file
 
 
@@ -33,8 +32,7 @@ def values_changed(
             literals = list(filter(values.is_telling_number, literals)) or literals
         if not 0 < len(literals) <= _MOST_RIVALS:
             continue
-        # A new value that the fact states shows that the code has caught up, or changed its unit.
-        if not any(values.are_equal(was, new) or values.is_stated(new, said) for new in literals):
+        if not any(_agrees(was, new, said) for new in literals):
             what = "the result" if name == "return" else f"`{name}`"
             yield Doubt(_weight(name, was, said), f"{what} was {was}, is {' or '.join(literals)}")
 
@@ -50,6 +48,16 @@ def values_held(old: TiedPlace, now: Surroundings, said: Mentions) -> list[str]:
     ]
     is_held = all(any(values.are_equal(was, new) for _, new in now.values) for was in stated)
     return stated if is_held else []
+
+
+def _agrees(was: str, new: str, said: Mentions) -> bool:
+    """Return whether a new value is the old one, or shows that the code has caught up with a fact.
+
+    60 could be "an hour" too, but where 3600 stood it is more likely a minute.
+    """
+    is_converted = values.is_telling_number(new) and new not in said.numbers
+    is_in_old_unit = is_converted and not is_duration(new) and values.is_stated(was, said)
+    return values.are_equal(was, new) or (values.is_stated(new, said) and not is_in_old_unit)
 
 
 def _literals_now(

@@ -66,6 +66,12 @@ UNTRUE = [
         "`max_age` was 3600, is 7200",
     ),
     (
+        "The session cookie lasts an hour.",
+        "auth.py:set_cookie",
+        ("auth.py", "max_age=3600", "max_age=60"),
+        "`max_age` was 3600, is 60",
+    ),
+    (
         "Tokens expire after thirty minutes.",
         "auth.py:issue_token",
         ("settings.py", "30 * 60", "45 * 60"),
@@ -241,3 +247,13 @@ def test_a_tie_that_cannot_be_read_is_ignored(root, project):
     damaged = ["[", "[1,2,3,4,5,6]", '["a","b",[],[[7,0,0,0,0,0,0,0,0,0]],{},[]]', "null"]
     project.import_facts([{"id": "odd", "content": "I prefer tabs.", "ties": damaged}])
     assert (project.show("odd").doubt, project.doctor(deep=True).ok) == (0, True)
+
+
+def test_code_after_a_long_string_is_read(root, memory):
+    write(
+        root,
+        {"q.py": 'def rows():\n    sql = """\n    SELECT 1\n    """\n    run(sql, limit=50)\n'},
+    )
+    memory.learn("At most 50 rows are read.", id="rows", about="q.py:rows")
+    edit(root, "q.py", "50", "70")
+    assert memory.show("rows").doubt_reason == "`limit` was 50, is 70"
