@@ -75,7 +75,8 @@ def test_every_change_holds_when_clones_change_different_parts(seed):
         lines, last = clones_at_work(chance, [parts[0::3], parts[1::3], parts[2::3]])
         expected = {part: value_of(BASE, part) for part in PARTS} | last
         for order in permutations(lines):
-            assert {part: value_of(joined(*order), part) for part in PARTS} == expected
+            line = joined(*order)
+            assert {part: value_of(line, part) for part in PARTS} == expected
 
 
 @pytest.mark.parametrize("seed", range(4))

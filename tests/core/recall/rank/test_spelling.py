@@ -47,10 +47,10 @@ def test_a_long_word_takes_little_memory_and_leaves_none(harbour, letters, unfin
     recall(2000)
     tracemalloc.start()
     try:
-        recall(100_000)
+        recall(30_000)
         gc.collect()
         kept, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    assert peak < 60_000_000
-    assert kept < 100_000
+    assert peak < 18_000_000
+    assert kept < 30_000
