@@ -47,6 +47,7 @@ class CurrentFiles:
         self._room = _MOST_PARSED_CHARACTERS
         self._rows: dict[str, File | None] = {}
         self._behind: dict[str, bool] = {}
+        self._hashes: dict[str, str] = {}
         self._parsed: dict[str, Extraction | None] = {}
         self._places: dict[str, FilePlaces | None] = {}
 
@@ -91,6 +92,20 @@ class CurrentFiles:
             self._behind[path] = not self._as_indexed and self._differs(path)
         return self._behind[path]
 
+    def hash_of(self, path: str) -> str | None:
+        """Return the hash that a scan would give a file's bytes, without parsing the file."""
+        if not self.is_behind(path):
+            file = self.indexed(path)
+            return file.state.hash[-32:] if file else None  # which leaves out the recipe
+        if path not in self._hashes:
+            full = str(self.root / path)
+            # Only a scan's rules can say whether a link may be followed.
+            if os.path.realpath(full) == full and (data := _bytes_of(full)) is not None:
+                self._hashes[path] = _hash(data)
+            elif chunks := self.chunks(path):
+                self._hashes[path] = _hash(repr([chunk.content for chunk in chunks]).encode())
+        return self._hashes.get(path)
+
     def has_files_under(self, folder: str) -> bool:
         """Return whether a folder still has files that were indexed."""
         with self.index.guard():
@@ -110,7 +125,7 @@ class CurrentFiles:
             return False
         # A checkout, a copy or a `touch` changes the stat of a file and leaves its bytes.
         data = None if file.state.skipped else _bytes_of(full)
-        return data is None or not file.state.hash.endswith(hashlib.sha256(data).hexdigest()[:32])
+        return data is None or not file.state.hash.endswith(_hash(data))
 
     def _is_from_disk(self, path: str) -> bool:
         """Parse a file if the index is behind for it, and return whether that answers for it."""
@@ -178,6 +193,10 @@ def parse(path: str, text: str) -> "Extraction":
     from glia_workers.core.extract.extraction import extract  # imports tree-sitter, which is slow
 
     return extract(path, text)
+
+
+def _hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
 
 
 def _folded(text: str) -> str:

@@ -1,9 +1,11 @@
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
 
+from glia_workers import Memory, Occasion
 from glia_workers.core.recall.annotate import current_files
 from glia_workers.core.recall.annotate.current_files import CurrentFiles
 from tests.support import digest, git, repository, write
@@ -44,6 +46,20 @@ def test_no_parser_is_loaded_for_a_file_whose_bytes_are_as_they_were_indexed(roo
         "print([m for m in ('tree_sitter', 'chardet', 'pydantic') if m in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script, root], text=True) == "[]\n"
+
+
+def test_a_clone_that_is_not_scanned_parses_only_the_files_that_differ(root, memory, tmp_path):
+    repository(root, {"a.py": CODE})
+    memory.scan()
+    memory.learn("`max_age` is 3600 seconds.", id="k")
+    memory.snapshot()
+    shutil.copytree(root, clone := tmp_path / "clone", ignore=shutil.ignore_patterns(".glia"))
+    current_files.parse.cache_clear()
+    with Memory.open(clone) as fresh:
+        assert "3600" in fresh.deliver(Occasion("start")).text
+        assert current_files.parse.cache_info().misses == 0
+        write(clone, {"a.py": CODE.replace("3600", "7200")})
+        assert "DOUBTFUL" in fresh.deliver(Occasion("start")).text
 
 
 def test_only_what_a_scan_would_read_is_read(root, anchored, tmp_path):

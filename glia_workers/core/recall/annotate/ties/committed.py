@@ -42,6 +42,11 @@ class CommittedFiles:
     def is_behind(self, path: str) -> bool:
         return path in self.changed or self._now.is_behind(path)
 
+    def hash_of(self, path: str) -> str | None:
+        if path not in self.changed:
+            return self._now.hash_of(path)
+        return f"as at {self._commit}" if self.changed[path] else None
+
     def places(self, path: str) -> FilePlaces | None:
         if path not in self.changed:
             return self._now.places(path)

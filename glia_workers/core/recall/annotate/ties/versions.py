@@ -19,6 +19,9 @@ class Files(Protocol):
     def is_behind(self, path: str) -> bool:
         """Return whether this version of a file is not the one in the index."""
 
+    def hash_of(self, path: str) -> str | None:
+        """Return a hash of this version of a file, or None if there is no such file."""
+
     def places(self, path: str) -> FilePlaces | None:
         """Return this version of a file, or None if there is no such file."""
 
@@ -31,14 +34,5 @@ class Files(Protocol):
 
 def version_of(paths: Iterable[str], files: Files) -> str:
     """Return a hash that changes when any of these files does."""
-    parts = []
-    for path in paths:
-        if files.is_behind(path):
-            parts += (
-                [chunk.content for chunk in places.parts("")]
-                if (places := files.places(path))
-                else []
-            )
-        elif file := files.indexed(path):
-            parts.append(file.state.hash[-32:])  # which leaves out the recipe
+    parts = [found for path in paths if (found := files.hash_of(path)) is not None]
     return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:8]
