@@ -8,9 +8,11 @@ from pathlib import Path
 from glia_workers.core.errors import InputError, UnknownSymbolError
 from glia_workers.core.model.chunk import Chunk
 from glia_workers.core.model.fact import Fact, split_anchor
+from glia_workers.core.model.ties import ties_of
 from glia_workers.core.recall.annotate.current_files import CurrentFiles
 from glia_workers.core.recall.annotate.moves import Moves
 from glia_workers.core.recall.annotate.places import FilePlaces, Place
+from glia_workers.core.recall.annotate.ties.versions import version_of
 from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.system import git
@@ -88,7 +90,7 @@ class Anchors:
 
     def new_about(self, fact: Fact) -> str | None:
         """Return what a fact's code is called now, or None unless it has moved."""
-        if not fact.about or not fact.anchors or not self.can_judge(fact.about):
+        if not fact.about or not self._may_have_changed(fact, fact.about):
             return None
         place = self.locate(fact)
         return place.about if place and place.about != fact.about else None
@@ -100,11 +102,11 @@ class Anchors:
     def can_judge(self, about: str) -> bool:
         """Return whether the absence of some code would mean that it is gone.
 
-        It would not if its file is ignored or outside a sparse checkout, or before any scan.
+        It would not if its file is ignored or outside a sparse checkout.
         """
         path = split_anchor(about)[0]
         if not self.files.indexed(path) and os.path.lexists(self._root / path):
-            return self._is_scanned and self.files.places(path) is not None
+            return self.files.places(path) is not None
         return not self._is_left_out(path)
 
     def staleness(self, fact: Fact) -> str | None:
@@ -112,7 +114,7 @@ class Anchors:
 
         Code counts as unchanged if it is as it was at any time when the fact was confirmed.
         """
-        if not fact.about or not fact.anchors or not self.can_judge(fact.about):
+        if not fact.about or not self._may_have_changed(fact, fact.about):
             return None
         place = self.locate(fact)
         if place is None:
@@ -122,6 +124,16 @@ class Anchors:
         if place.matches(fact.anchors) or self.was_lost(fact, place):
             return None
         return f"{fact.about} has changed; see {place.path}:{place.lines[0]}-{place.lines[1]}"
+
+    def _may_have_changed(self, fact: Fact, about: str) -> bool:
+        """Return whether a fact's code must be looked at. In a fresh clone, that means parsing."""
+        path = split_anchor(about)[0]
+        ties = [] if self.files.indexed(path) else ties_of(fact.content, fact.ties)
+        if any(
+            path in tie.files and version_of(tie.files, self.files) == tie.digest for tie in ties
+        ):
+            return False
+        return bool(fact.anchors) and self.can_judge(about)
 
     def is_unchanged(self, fact: Fact) -> bool:
         """Return whether a fact's code is here, and as it was when the fact was stated."""
@@ -147,11 +159,6 @@ class Anchors:
     @cached_property
     def _left_out(self) -> set[str]:
         return git.outside_sparse_checkout(self._root)
-
-    @cached_property
-    def _is_scanned(self) -> bool:
-        with self._index.guard():
-            return self._index.has_files()
 
 
 def parts_of(path: str, symbol: str, chunks: Sequence[Chunk]) -> list[Chunk]:

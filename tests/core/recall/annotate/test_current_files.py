@@ -51,7 +51,7 @@ def test_no_parser_is_loaded_for_a_file_whose_bytes_are_as_they_were_indexed(roo
 def test_a_clone_that_is_not_scanned_parses_only_the_files_that_differ(root, memory, tmp_path):
     repository(root, {"a.py": CODE})
     memory.scan()
-    memory.learn("`max_age` is 3600 seconds.", id="k")
+    memory.learn("`max_age` is 3600 seconds.", id="k", about="a.py:max_age", pinned=True)
     memory.snapshot()
     shutil.copytree(root, clone := tmp_path / "clone", ignore=shutil.ignore_patterns(".glia"))
     current_files.parse.cache_clear()
