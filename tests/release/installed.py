@@ -102,6 +102,8 @@ def main(scratch):
         glia("down")
     assert "auth.py:1-2" in glia("recall", "issue a token")
     assert "timeout" in glia("session-start", "codex", input="{}")
+    event = json.dumps({"hook_event_name": "SessionStart", "cwd": str(Path.cwd())})
+    assert "timeout" in glia("event", "codex", input=event, GLIA_HOOK_SECONDS="100")
     assert "_GLIA_COMPLETE" in glia("completion", "zsh")
     for command in ("watch", "worker"):
         glia(command, "--attached")

@@ -2,20 +2,45 @@
 
 import os
 import sys
+from contextlib import asynccontextmanager
 from functools import partial
+from subprocess import PIPE
+from unittest.mock import patch
 
 import anyio.to_thread
 from mcp import Client, StdioServerParameters
+from mcp.server.stdio import stdio_server
 from mcp_types import Implementation
 
+from tests.forked import Forked
 from tests.support import until
 
 
-def agent(root, name="tester", *, cwd=None, **options):
-    arguments = ["-m", "glia_workers.mcp_server", *(["-C", str(root)] if root else [])]
+def agent(root, name="tester", *, cwd=None, fresh=False, **options):
+    """The server of a named project is forked, unless `fresh`. The SDK starts any other."""
     environment = {**os.environ, "GLIA_WORKERS": "1"}
-    server = StdioServerParameters(command=sys.executable, args=arguments, env=environment, cwd=cwd)
+    arguments = ["-m", "glia_workers.mcp_server", *(["-C", str(root)] if root else [])]
+    command = StdioServerParameters(
+        command=sys.executable, args=arguments, env=environment, cwd=cwd
+    )
+    server = _forked(root) if root and not fresh else command
     return Client(server, client_info=Implementation(name=name, version="1"), **options)
+
+
+@asynccontextmanager
+async def _forked(root):
+    with patch.dict(os.environ, GLIA_WORKERS="1"):
+        server = Forked([str(root), "mcp"], stdin=PIPE, stdout=PIPE, text=True)
+    # The framing is the same in both directions.
+    async with stdio_server(*map(anyio.wrap_file, (server.stdout, server.stdin))) as streams:
+        try:
+            yield streams
+        finally:
+            await streams[1].aclose()
+            server.stdin.close()
+            code = server.wait(55)
+            server.kill()
+    assert code == 0
 
 
 async def call(client, tool, **arguments):

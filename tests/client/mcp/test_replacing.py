@@ -11,7 +11,7 @@ NEW = "We switched from Jest to Vitest."
 async def test_an_agent_replaces_outdates_and_clears_a_guess(root, memory):
     memory.learn("We use Jest.", id="old")
     memory.learn("The depot opens at six. " + "It is big. " * 50, id="depot")
-    async with agent(root) as client:
+    async with agent(root, fresh=True) as client:
         result = await client.call_tool("glia_learn", {"content": NEW, "replaces": "null"})
         assert " Seems to update [old] We use Jest.\n" in result.content[0].text
         assert "replaces=ID" in result.structured_content["notes"][0]
