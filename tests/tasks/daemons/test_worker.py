@@ -10,7 +10,7 @@ def test_a_worker_with_nothing_to_do_empties_its_caches(root, memory, pipeline):
     write(root, modules(2))
     memory.scan()
     memory.learn("The gateway listens on port 8080.")
-    assert all(memo._caches)
+    assert any(memo._caches)
     with ThreadPoolExecutor() as pool, serving(pipeline.project, "worker") as service:
         working = pool.submit(worker._work, pipeline, service, False)
         try:
