@@ -77,29 +77,38 @@ def _update_of_clause(difference: Difference, newer: Statement) -> Verdict:
 
 def _resemblance(old: Statement, new: Statement) -> Verdict:
     """Return whether two sentences have one subject, though neither evidently updates the other."""
-    difference = of_words(old.words, new.words)
+    given_up = [word for retired in new.retired for word in retired.old]
+    difference = of_words(old.words, [*new.words, *given_up])
     before, after = difference.old, difference.new
     if not any(word.part != VERB and not word.amount for word in before.shared):
         return Verdict.APART
     is_subject = any(word.part == SUBJECT for word in (*before.shared, *after.shared))
     if (difference.shared < 2 and not is_subject) or difference.has_other_case:
         return Verdict.APART
-    first, second = old.clauses[0], new.clauses[0]
+    first, second = old.clauses[0], new.clauses[0] if new.clauses else Clause(given_up)
     is_parallel = first.verb == second.verb and not new.tells_change
     if is_parallel and (difference.has_other_subject or difference.has_other_qualifier):
         return Verdict.APART
     topics = min(sum(word.part != VERB for word in side.shared) for side in (before, after))
-    if difference.has_other_subject and (topics < 2 or _overlap(first, second)):
-        return Verdict.APART
     kinds = [{word.kind for word in side.own if word.kind} for side in (before, after)]
     is_at_odds = bool(kinds[0] & kinds[1]) or first.is_denied != second.is_denied
     may_update = (is_at_odds or new.tells_change) and not new.adds
+    if difference.has_other_subject and (topics < 2 or _overlap(first, second)):
+        is_renamed = _is_rephrased(first, second) or (new.tells_change and topics >= 2)
+        return Verdict.MAY_UPDATE if may_update and is_renamed else Verdict.APART
     return Verdict.MAY_UPDATE if may_update else Verdict.SAME_SUBJECT
 
 
 def _overlap(old: Clause, new: Clause) -> bool:
     """Return whether two subjects share a word, as "the search index" and "the search page" do."""
     return not {word.stem for word in old.subject}.isdisjoint(word.stem for word in new.subject)
+
+
+def _is_rephrased(old: Clause, new: Clause) -> bool:
+    """Return whether one subject ends as the other starts: "a typical ride" and "ride times"."""
+    if not (old.subject and new.subject):
+        return False
+    return any(a.subject[0].stem == b.subject[-1].stem for a, b in ((old, new), (new, old)))
 
 
 def _is_reworded(old: Statement, new: Statement) -> bool:

@@ -8,6 +8,7 @@ from glia_workers.core.cognition.updates.statement import Retired, Statement
 from glia_workers.core.cognition.updates.words import REST, SUBJECT, VERB, Word
 
 _REQUIRE = lex.stem("require")
+_WHOLE_CLAIM = 3  # words: so many say something of a thing, where fewer may only name it
 
 
 def gives_up(old: Statement, new: Statement, retired: Retired) -> bool:
@@ -27,8 +28,10 @@ def gives_up(old: Statement, new: Statement, retired: Retired) -> bool:
         return _is_on_the_same_topic(topics, mentions, retired)
     if topics.shared:
         return any(word.part != VERB for word in topics.old.shared) or not topics.has_other_subject
-    # With no topic in common, one of the two must name none.
-    return not topics.old.nouns or all(
+    # With no topic in common, one of the two must name none. A product's own job is none, as
+    # "search" is none in "Search runs on Solr".
+    job = lex.stems(" ".join(word.kind for word in mentions))
+    return all(word.stem in job for word in topics.old.nouns) or all(
         word.is_name and word.part != SUBJECT and word.after in ("", "to", "for", "with")
         for word in topics.new.nouns
     )
@@ -51,6 +54,8 @@ def _is_on_the_same_topic(topics: Difference, mentions: list[Word], retired: Ret
         )
     if is_contrast or mentions[0].amount:
         return not old.nouns and not old.verbs and not mentions[0].amount
+    if len(mentions) >= _WHOLE_CLAIM and not old.nouns and not new.limits(new.nouns):
+        return True  # all that it says is given up
     if _REQUIRE in old.clause.stems and not new.clause.subject and len(new.nouns) < 2:
         return True  # "We no longer take a deposit at sign-up" ends "Riders must pay a deposit"
     return len(old.nouns) <= 2 and all(word.is_name and word.part == REST for word in new.nouns)
@@ -61,6 +66,8 @@ def _mentions(old: Statement, retired: Retired, new: Statement) -> list[Word]:
     meant = [
         word for word in retired.old if not is_light(word) and word.text not in ("old", "legacy")
     ]
+    if retired.reach == Reach.CONTRAST and meant[1:] and meant[-1].stem in lex.ATTRIBUTE_NOUNS:
+        meant.pop()  # "instead of by file size" may be said of "the largest file"
     names = [word for word in meant if word.is_name or word.amount]
     # That "the Vault dashboard" is gone says nothing of Vault.
     if names and (
@@ -122,8 +129,11 @@ def does_without(difference: Difference) -> bool:
     """Return whether a newer clause says that a thing works without what an older one needs."""
     old, new = difference.old, difference.new
     missed = [word for word in new.clause.words if word.after == "without"]
-    if _REQUIRE not in old.verbs or not missed or any(word in new.nouns for word in missed):
+    is_needed = any(word.stem == _REQUIRE and word.part != SUBJECT for word in old.own)
+    if not is_needed or not missed or any(word in new.nouns for word in missed):
         return False
+    if "condition" in old.cases and new.nouns:
+        return False  # it is needed in one case, and the newer speaks of another
     is_same_thing = old.clause.subject and old.clause.subject[-1] in old.shared
     works = new.clause.is_open or not new.clause.verb or new.clause.verb in lex.LIGHT_VERBS
     return bool(is_same_thing) and works and not (new.cases or new.qualifiers(new.nouns))

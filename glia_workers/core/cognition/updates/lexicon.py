@@ -21,13 +21,14 @@ min minimum oldest smallest;
 database db; production prod; development dev; repository repo; configuration config;
 environment env; operations ops; application app; documentation docs doc; postgres postgresql;
 mongo mongodb; kubernetes k8s; directory folder dir; color colour; license licence; own owner;
-cost price fee charge; start begin launch; end finish; allow permit; delete remove purge erase;
+cost price fee charge; start begin launch; end finish; allow permit; delete remove purge erase wipe;
 release ship deploy deployment; import pull fetch ingest; send deliver dispatch; pr pullrequest;
 write rewrite rewrote rewritten implement; build rebuild rebuilt compile;
 compute recompute calculate recalculate;
 authentication auth authenticate; login signin logon; verify verification; approve approval;
 wide width; tall height; weigh weight; lose loss; js javascript; ts typescript; e2e endtoend;
-refresh renew; rotate rotation; notify notification; backup backedup; review reviewer
+refresh renew; rotate rotation; notify notification; backup backedup; review reviewer;
+flag toggle; lab laboratory; photo photograph
 """
 _SYNONYMS = {
     _plain_stem(word): _plain_stem(group.split()[0])
@@ -91,6 +92,15 @@ PHRASES = {
     "in favour of": "; use",
     "in favor of": "; use",
     "every night": "nightly",
+    "once a night": "nightly",
+    "back up": "backup",
+    "bring up": "start",
+    "spin up": "start",
+    "fire up": "start",
+    "start up": "start",
+    "sign-off": "approval",
+    "logged out after": "timeout after",
+    "signed out after": "timeout after",
     "each night": "nightly",
     "a quarter of an hour": "15 minutes",
     "three quarters of an hour": "45 minutes",
@@ -187,7 +197,7 @@ MEASURING_VERBS = stems(
 # The verbs of one family say much the same of an amount, a day or a command.
 FAMILIES = (
     stems("keep expire delete hold"),
-    stems("send release push export publish import sync upload refresh compute build post"),
+    stems("send release push export publish import sync upload refresh compute build post backup"),
     stems("start kick open trigger fire schedule"),
     stems("close shut end"),
     stems("support require accept allow limit"),
@@ -203,9 +213,9 @@ MANY_VALUED = stems(
 )
 # Nouns that name the attribute which another wording leaves unsaid, as in "the release day is".
 ATTRIBUTE_NOUNS = stems(
-    "day time threshold value size length count number amount duration period interval frequency "
-    "schedule version format unit location path address name rate level setting tool library "
-    "framework provider service system long wide tall deep support"
+    "day date time threshold value size length count number amount duration period interval "
+    "frequency schedule version format unit location path address name rate level setting tool "
+    "library framework provider service system long wide tall deep support"
 )
 # After a product's name, these stand for the product: "the Jenkins server is gone".
 STAND_INS = stems(

@@ -42,6 +42,8 @@ _REMOVED = (
     "removed|deleted|dropped|ditched|retired|abandoned|scrapped|ripped out|phased out|shut down|"
     "abolished|discontinued|decommissioned|deprecated|uninstalled|cancelled|canceled|sunset"
 )
+_CLOSED = "closed|disabled|switched off|turned off|shut down|cancelled|canceled|terminated"
+_USED_TO = "(?:used to|(?:was|were) (?:once|previously|formerly|originally))"
 _REPLACED = "replaced|superseded|renamed|swapped"
 
 # Each rule has words of which a match needs one, since they are quicker to look for, a reach, and a
@@ -96,6 +98,17 @@ _RULES = (
         rf"(?:^|(?<=; )|(?<=\bwe )|(?<=\bhave ))(?P<cut>(?:{_REMOVED}|stopped \w+ing|"
         rf"got rid of|gave up(?: on)?) (?:support for )?{_OLD})",
     ),
+    (  # a name, as an afterthought; on its own, "the shop is closed" tells of no change
+        _CLOSED,
+        Reach.LEFT,
+        r"(?:,? and|;) (?=(?:the |our )?(?-i:[A-Z`]))"
+        rf"(?P<cut>{_OLD} (?:(?:is|are)(?: now)?|{_HAS_BEEN}) (?:{_CLOSED}))$",
+    ),
+    (
+        f"{_CLOSED}|{_REMOVED}",
+        Reach.LEFT,
+        rf"\b(?P<cut>(?:has|have|we|and) (?:{_CLOSED}|{_REMOVED}) (?:its|our|their) {_OLD})$",
+    ),
     (
         "not|never",
         Reach.LEFT,
@@ -103,9 +116,9 @@ _RULES = (
         rf"(?:use|take|accept|need|support|offer|have) {_OLD})",
     ),
     (
-        "used",
+        "used|once|previously|formerly|originally",
         Reach.LEFT,
-        rf"(?<=\w ){_NOT_A_HABIT}(?P<cut>used to (?P<old>[^,;]+?))"
+        rf"(?<=\w ){_NOT_A_HABIT}(?P<cut>{_USED_TO} (?P<old>[^,;]+?))"
         r"(?:,? but|;|, (?:now|we|it|they)\b)",
     ),
     ("used", Reach.LEFT, rf"{_NOT_A_HABIT}(?P<cut>used to (?:be|use|have|live) (?P<old>[^,;]+))"),

@@ -115,6 +115,7 @@ def _are_close(
 
 @lru_cache(maxsize=1 << 11)
 def _read(text: str) -> _Text:
+    text = text.replace("back up", "backup")
     clauses = [terms for clause in _CLAUSE_END.split(text) if (terms := _terms(clause))]
     subject = _SUBJECT.match(text)
     return _Text(

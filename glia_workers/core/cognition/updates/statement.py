@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from glia_workers.core.cognition.updates import grammar, retirements, words
+from glia_workers.core.cognition.updates import grammar, idioms, retirements, words
 from glia_workers.core.cognition.updates import lexicon as lex
 from glia_workers.core.cognition.updates.retirements import Reach, Retirement
 from glia_workers.core.cognition.updates.screening import VAGUE
@@ -140,7 +140,7 @@ def _plainly(sentence: str) -> str:
     sentence = _LABEL.sub("", " ".join(sentence.split()).rstrip(".!"))
     if "'" in sentence or not _SIGNS_OF_PHRASES.isdisjoint(words.split(sentence.lower())):
         sentence = _PHRASE.sub(lambda match: lex.PHRASES.get(match[0].lower(), ""), sentence)
-    sentence = _LATELY.sub("now", sentence).replace(" ;", ";")
+    sentence = _LATELY.sub("now", idioms.plainly(sentence)).replace(" ;", ";")
     return _HYPHENATED_TIME.sub(r"\1 ", sentence) if "-" in sentence else sentence
 
 
@@ -151,6 +151,7 @@ def _is_undecided(sentence: str, given_up: Retirement) -> bool:
     is_refusal = re.search(r"\b(?:not|never) \w+(?<!ed) $", before)  # "do not use"
     if is_refusal or given_up.reach == Reach.CONTRAST:
         return bool(re.search(r"\b(?:if|when|unless|can|may|without|directly)\b", sentence))
+    before = re.sub(r"\b(?:was|were) once $", "", before)  # which means "used to be"
     return bool(re.search(r"\b(?:not|never|will|if|when|once|before|should)\b[^;:,]*$", before))
 
 

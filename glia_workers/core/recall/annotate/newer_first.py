@@ -21,7 +21,7 @@ from glia_workers.core.store.code_index.store import IndexSnapshot
 LEADING = 3  # how many of the first facts are compared with each other, which takes time
 # A newer fact on the same subject goes before an older one if it has this share of its score. So a
 # query in the older fact's own words still finds that one first, unless there is a sign of change.
-_NEAR_TIE = {Verdict.SAME_SUBJECT: 0.5, Verdict.MAY_UPDATE: 0.25}
+_NEAR_TIE = {Verdict.SAME_SUBJECT: 0.4, Verdict.MAY_UPDATE: 0.15}
 _LEAST_SHARED = 0.2  # of the terms of the shorter, for two facts to be worth comparing
 
 
@@ -149,7 +149,8 @@ def _follows(newer: Hit, older: Hit, updates: Updates) -> bool:
     is_alike = len({*ours} & {*theirs}) >= _LEAST_SHARED * min(len(ours), len(theirs))
     if not (is_alike or ours[0] == theirs[0]) or newer.id in older.conflicts:
         return False
-    if has_other_subject(older.content, newer.content) and {*ours[:3]} & {*theirs[:3]}:
+    starts_alike = any(one == other for one, other in zip(ours[:3], theirs, strict=False))
+    if starts_alike and has_other_subject(older.content, newer.content):
         return False  # they start alike, and then name different things
     old, new = (updates.conflicts.standing(hit.id) for hit in (older, newer))
     if not old or not new or not updates.are_comparable(old.fact, new.fact):

@@ -29,6 +29,17 @@ def test_facts_that_both_hold_neither_update_nor_repeat_each_other():
     assert [pair for pair in LOOKALIKES if compare(*pair) >= Verdict.REWORDED] == []
 
 
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [
+        ("Ad breaks are 90 seconds long.", "A typical ad takes 30 seconds."),
+        ("Studio lights run on halogen bulbs.", "The studio light rigs were replaced with LEDs."),
+    ],
+)
+def test_a_subject_is_recognised_in_other_words(older, newer):
+    assert compare(older, newer) == Verdict.MAY_UPDATE
+
+
 def test_no_update_of_one_pair_touches_a_fact_of_another_subject():
     olds = ["The parser is generated from grammar.y.", "Releases are cut from the main branch."]
     assert [new for old in olds for _, new in UPDATES if compare(old, new).is_update] == []
