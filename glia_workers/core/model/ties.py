@@ -109,9 +109,9 @@ def sure_places(ties: Iterable[Tie]) -> list[TiedPlace]:
     return list({p.about: p for tie in ties for p in tie.places if p.weight >= SURE}.values())
 
 
-def tied_paths(fact: Fact) -> list[str]:
-    """Return the files that a fact was surely about when it was stated."""
-    return list(dict.fromkeys(p.path for p in sure_places(ties_of(fact.content, fact.ties))))
+def has_finished_tie(fact: Fact) -> bool:
+    """Return whether a fact has a tie with a digest. One made before the first scan has none."""
+    return any(tie.digest for tie in ties_of(fact.content, fact.ties))
 
 
 @lru_cache(4096)

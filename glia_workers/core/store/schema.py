@@ -7,6 +7,27 @@ damage.
 
 from glia_workers.core.store.sqlite.migrations import Schema
 
+# The search index, which the conversation store has too. search/postings.py explains it.
+SEARCH_INDEX = """
+CREATE TABLE pending (
+    glyph INTEGER PRIMARY KEY,
+    traits BLOB NOT NULL,
+    counts BLOB NOT NULL,
+    keys BLOB NOT NULL,
+    terms TEXT NOT NULL
+);
+CREATE TABLE segments (
+    row INTEGER PRIMARY KEY AUTOINCREMENT,
+    traits BLOB NOT NULL,
+    keys BLOB NOT NULL,
+    starts BLOB NOT NULL,
+    terms TEXT NOT NULL
+);
+CREATE TABLE blocks (row INTEGER PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE liveness (segment INTEGER PRIMARY KEY, bits BLOB NOT NULL);
+CREATE TABLE slots (glyph INTEGER PRIMARY KEY, segment INTEGER NOT NULL, slot INTEGER NOT NULL);
+"""
+
 # Derived from facts or files, and rebuilt by `glia doctor --repair`. An `owner` is a row of
 # `files` or `facts`; the regions that facts share have owner 0.
 _GLYPHS = """
@@ -42,25 +63,6 @@ CREATE TABLE glyphs (
 );
 CREATE INDEX glyphs_by_owner ON glyphs (owner);
 CREATE INDEX glyphs_by_region ON glyphs (region);
-
--- The search index; postings.py and segments.py explain it.
-CREATE TABLE pending (
-    glyph INTEGER PRIMARY KEY,
-    traits BLOB NOT NULL,
-    counts BLOB NOT NULL,
-    keys BLOB NOT NULL,
-    terms TEXT NOT NULL
-);
-CREATE TABLE segments (
-    row INTEGER PRIMARY KEY AUTOINCREMENT,
-    traits BLOB NOT NULL,
-    keys BLOB NOT NULL,
-    starts BLOB NOT NULL,
-    terms TEXT NOT NULL
-);
-CREATE TABLE blocks (row INTEGER PRIMARY KEY, data BLOB NOT NULL);
-CREATE TABLE liveness (segment INTEGER PRIMARY KEY, bits BLOB NOT NULL);
-CREATE TABLE slots (glyph INTEGER PRIMARY KEY, segment INTEGER NOT NULL, slot INTEGER NOT NULL);
 """
 
 _FILES = """
@@ -194,7 +196,7 @@ CREATE INDEX working_by_age ON facts (stamp) WHERE instr(record, '"layer":"worki
 INDEX = Schema(
     name="code index",
     application_id=int.from_bytes(b"GLIx"),
-    migrations=(_GLYPHS + _FILES, _SYMBOLS + _TIES),
+    migrations=(_GLYPHS + SEARCH_INDEX + _FILES, _SYMBOLS + _TIES),
     remedy="run `glia doctor --repair` to rebuild it",
     page_size=16384,  # a region's row is about 3 KB, which would leave smaller pages half empty
     precious=False,
@@ -203,7 +205,7 @@ INDEX = Schema(
 FACTS = Schema(
     name="fact store",
     application_id=int.from_bytes(b"GLIf"),
-    migrations=(_GLYPHS + _FACTS + _COGNITION, _ADDED_FIELDS),
+    migrations=(_GLYPHS + SEARCH_INDEX + _FACTS + _COGNITION, _ADDED_FIELDS),
     remedy="run `glia doctor --repair`, or `glia restore latest`",
     oldest_readable=1,
 )

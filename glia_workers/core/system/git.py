@@ -69,6 +69,11 @@ def run_on_disk(folder: Path, *arguments: str) -> str | None:
     return None if options is None else run(folder, *options, *arguments)
 
 
+def is_hash(text: str | None) -> bool:
+    """Return whether a text is a commit's hash. One from a teammate's fact could be anything."""
+    return bool(re.fullmatch("[0-9a-f]{7,64}", text or ""))
+
+
 def distrust(folder: Path) -> str | None:
     """Say what to run if git refuses the repository around a folder for its owner, else None."""
     import shlex

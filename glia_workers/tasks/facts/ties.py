@@ -9,6 +9,7 @@ from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.ties import ties_of
 from glia_workers.core.recall.annotate.anchors import Anchors
 from glia_workers.core.recall.annotate.ties.tied_code import TiedCode
+from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.text.redaction import redact
 from glia_workers.tasks.jobs.tie import TIE, mark_of, tie_job
 from glia_workers.tasks.pipeline.pipeline import Pipeline
@@ -23,7 +24,7 @@ def tie_now(pipeline: Pipeline, content: str, about: str | None, old: Fact | Non
     gets an unfinished tie, which has no digest, and the others get theirs after the scan.
     """
     with pipeline.stores.index.read_if(False) as index, suppress(DamagedError):
-        is_scanned = index and index.ties and index.ties.mark() is not None
+        is_scanned = _was_scanned(index)
         if index and (is_scanned or about):
             from glia_workers.core.recall.annotate.ties import inference
             from glia_workers.core.recall.annotate.ties.code import Code
@@ -53,8 +54,13 @@ def catch_up(pipeline: Pipeline, seconds: float, *, after_scan: bool = False) ->
     """
     with suppress(DamagedError, RefusedError, UnavailableError):  # it only adds to what is known
         with pipeline.stores.index.read_if(False) as index:
-            is_scanned = index and index.ties and index.ties.mark() is not None
+            is_scanned = _was_scanned(index)
         if (after_scan or is_scanned) and queue_if_due(pipeline):
             deadline = time.monotonic() + seconds
             while time.monotonic() < deadline and pipeline.queue.step([TIE.name]):
                 pass
+
+
+def _was_scanned(index: IndexSnapshot | None) -> bool:
+    """Return whether the whole project was ever indexed, and not only some facts' files."""
+    return bool(index and index.ties and index.ties.mark() is not None)

@@ -1,4 +1,4 @@
-"""The `tie` job: work out the ties of facts that came without any, for a second or so."""
+"""The `tie` job: work out the ties of facts that came without any, two seconds at a time."""
 
 import time
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from glia_workers.core.model import rules
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.glyph_builder import tie_terms
-from glia_workers.core.model.ties import ties_of
+from glia_workers.core.model.ties import has_finished_tie
 from glia_workers.core.recall.annotate.anchors import Anchors
 from glia_workers.core.store.code_index.ties import LateTie, TieTables
 from glia_workers.core.store.facts.snapshot import FactSnapshot
@@ -40,9 +40,11 @@ def _run(context: JobContext, _jobs: Sequence[Job]) -> None:
         while waiting and (not found or time.monotonic() < deadline):
             version = facts.version(waiting.pop())
             assert version
-            fact, text = version.fact, _still_good(version.fact, tables)
-            if text is None and _needs_one(fact) and index.corpus.size:
-                text = tie.encoded() if (tie := late.tie(fact)) else None
+            fact, text = version.fact, None
+            if _needs_one(fact):
+                text = tables.of(fact)
+                if text is None and index.corpus.size and (tie := late.tie(fact)):
+                    text = tie.encoded()
             row = LateTie(fact.id, fact.revision, fact.confirmations, text)
             found.append((row, tie_terms(fact.content, [text] if text else [])))
         mark = "" if waiting else mark_of(facts)
@@ -53,16 +55,7 @@ def _run(context: JobContext, _jobs: Sequence[Job]) -> None:
 
 
 def _needs_one(fact: Fact) -> bool:
-    is_finished = any(tie.digest for tie in ties_of(fact.content, fact.ties))
-    return not is_finished and not (fact.about and rules.TAG in fact.tags)
-
-
-def _still_good(fact: Fact, tables: TieTables) -> str | None:
-    """Return the tie that an earlier pass made, if the fact has not been stated again since."""
-    old = tables.of(fact.id)
-    if old and old.tie and old.confirmations == fact.confirmations and _needs_one(fact):
-        return old.tie if ties_of(fact.content, [old.tie]) else None
-    return None
+    return not has_finished_tie(fact) and not (fact.about and rules.TAG in fact.tags)
 
 
 TIE: JobKind[dict[str, str]] = JobKind("tie", _run, needs_model=True)

@@ -1,6 +1,5 @@
 """The code that a fact is about: as it is now and, if git still has it, as it was."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,7 +35,7 @@ def _as_committed(fact: Fact, root: Path) -> str | None:
     from glia_workers.core.extract.extraction import extract  # imports tree-sitter, which is slow
 
     path, symbol = split_anchor(fact.about or "")
-    if not re.fullmatch("[0-9a-f]{7,64}", fact.commit or "") or "\0" in path:
+    if not git.is_hash(fact.commit) or "\0" in path:
         return None
     blob = git.output(root, "cat-file", "blob", f"{fact.commit}:./{path}")
     places = FilePlaces(path, extract(path, decode(blob or b"") or "").chunks)

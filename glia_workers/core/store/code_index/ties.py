@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import apsw
 
+from glia_workers.core.model.fact import Fact
+from glia_workers.core.model.ties import ties_of
 from glia_workers.core.store.sqlite.rows import IN_LIST, column, fetch
 
 
@@ -33,9 +35,11 @@ class TieTables:
         mark: str | None = self._connection.execute("SELECT mark FROM ties_made").get
         return mark
 
-    def of(self, id: str) -> LateTie | None:
-        found = fetch(self._connection, "SELECT * FROM ties WHERE fact = ?", (id,))
-        return LateTie(*found[0]) if found else None
+    def of(self, fact: Fact) -> str | None:
+        """Return the tie that was made for a fact, unless it was reworded or confirmed since."""
+        query = "SELECT tie FROM ties WHERE fact = ? AND confirmations = ?"
+        tie: str | None = self._connection.execute(query, (fact.id, fact.confirmations)).get
+        return tie if tie and ties_of(fact.content, [tie]) else None
 
     def revisions(self) -> dict[str, int]:
         """Return the revision of each fact when it was looked at."""

@@ -1,5 +1,6 @@
 """The tables of the conversation store. `core/store/schema` says how a format changes."""
 
+from glia_workers.core.store.schema import SEARCH_INDEX
 from glia_workers.core.store.sqlite.migrations import Schema
 
 _TABLES = """
@@ -66,30 +67,11 @@ CREATE TABLE bookmarks (
     state TEXT NOT NULL,
     unreadable INTEGER NOT NULL
 ) WITHOUT ROWID;
-
--- The search index, as the other stores have it. Each turn is one of its glyphs.
-CREATE TABLE pending (
-    glyph INTEGER PRIMARY KEY,
-    traits BLOB NOT NULL,
-    counts BLOB NOT NULL,
-    keys BLOB NOT NULL,
-    terms TEXT NOT NULL
-);
-CREATE TABLE segments (
-    row INTEGER PRIMARY KEY AUTOINCREMENT,
-    traits BLOB NOT NULL,
-    keys BLOB NOT NULL,
-    starts BLOB NOT NULL,
-    terms TEXT NOT NULL
-);
-CREATE TABLE blocks (row INTEGER PRIMARY KEY, data BLOB NOT NULL);
-CREATE TABLE liveness (segment INTEGER PRIMARY KEY, bits BLOB NOT NULL);
-CREATE TABLE slots (glyph INTEGER PRIMARY KEY, segment INTEGER NOT NULL, slot INTEGER NOT NULL);
 """
 
 CONVERSATIONS = Schema(
     name="conversation store",
     application_id=int.from_bytes(b"GLIc"),
-    migrations=(_TABLES,),
+    migrations=(_TABLES + SEARCH_INDEX,),  # each turn is one glyph of that index
     remedy="run `glia doctor --repair`",
 )

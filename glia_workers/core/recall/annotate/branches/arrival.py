@@ -4,7 +4,6 @@ The cheapest sign is tried first. A fact of the default branch or of this one, a
 one whose work shows in the files start no process. For the rest, git is asked once for each HEAD.
 """
 
-import re
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -51,7 +50,7 @@ class Branches:
         refs = self._refs
         if not refs or branch == refs.branch or refs.is_default(branch):
             return False
-        if not re.fullmatch("[0-9a-f]{7,64}", fact.commit or ""):
+        if not git.is_hash(fact.commit):
             return False
         if self._anchors and self._anchors.is_unchanged(fact):
             return False

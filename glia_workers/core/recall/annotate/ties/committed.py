@@ -1,6 +1,5 @@
 """The project's files as they were at a commit, for tying a fact that was stated then."""
 
-import re
 from pathlib import Path
 
 from glia_workers.core import limits
@@ -25,7 +24,7 @@ class CommittedFiles:
     @classmethod
     def at(cls, commit: str, now: CurrentFiles) -> "CommittedFiles | None":
         """Return the files at a commit, or None if this clone lacks it."""
-        if not re.fullmatch("[0-9a-f]{7,64}", commit):  # it may come from a teammate's file
+        if not git.is_hash(commit):
             return None
         options = ("--name-status", "--no-renames", "--relative", "--no-ext-diff", "-z")
         if (printed := git.run_on_disk(now.root, "diff-index", *options, commit, "--")) is None:
@@ -77,7 +76,7 @@ def places_at(root: Path, commit: str, path: str) -> FilePlaces | None:
     """Return a file as a commit has it, or None if that has no such text file."""
     from glia_workers.core.extract.extraction import extract  # imports tree-sitter, which is slow
 
-    if not re.fullmatch("[0-9a-f]{7,64}", commit) or "\0" in path:
+    if not git.is_hash(commit) or "\0" in path:
         return None
     blob = git.output(root, "cat-file", "blob", f"{commit}:./{path}")
     text = decode(blob) if blob is not None and len(blob) <= limits.FILE_BYTES else None

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from glia_workers.core.model.doubt import ABOUT_GONE, DOUBTFUL, Doubt, together
 from glia_workers.core.model.fact import Fact, split_anchor
-from glia_workers.core.model.ties import Tie, ties_of
+from glia_workers.core.model.ties import Tie, has_finished_tie, ties_of
 from glia_workers.core.recall.annotate.anchors import Anchors
 from glia_workers.core.recall.annotate.ties.later_commits import doubt_from_commits
 from glia_workers.core.recall.annotate.ties.versions import version_of
@@ -33,12 +33,10 @@ class TiedCode:
 
     def stored(self, fact: Fact) -> list[str]:
         """Return a fact's own ties or, if it has no finished one, the tie that was made later."""
-        is_finished = any(tie.digest for tie in ties_of(fact.content, fact.ties))
-        if not is_finished and fact.scope == "project":
+        if fact.scope == "project" and not has_finished_tie(fact):
             with self._index.guard():
-                late = (tables := self._index.ties) and tables.of(fact.id)
-            if late and late.tie and late.confirmations == fact.confirmations:
-                return [late.tie] if ties_of(fact.content, [late.tie]) else fact.ties
+                if (tables := self._index.ties) and (late := tables.of(fact)):
+                    return [late]
         return fact.ties
 
     def facts_with(self, terms: Sequence[str]) -> list[str]:

@@ -112,7 +112,7 @@ class FactDiffs:
         return None
 
     def _likely_commits(self, fact: Fact, tie: Tie) -> Iterator[str]:
-        learned = fact.commit if re.fullmatch("[0-9a-f]{7,64}", fact.commit or "") else None
+        learned = fact.commit if git.is_hash(fact.commit) else None
         if learned and not fact.confirmations:
             yield learned
         by_time = self._git("rev-list", "-1", f"--before={fact.updated_at}", "HEAD", "--") or ""
