@@ -1,9 +1,9 @@
-import os
-import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
+from tests.client.dashboard import browsers
 from tests.support import write
 
 AUTH = '''def issue_token(user):
@@ -25,29 +25,23 @@ def url(root, memory, start):
     return server.stdout.readline().strip()
 
 
-@pytest.fixture(scope="module")
-def chromium(tmp_path_factory):
-    """The system's own Chromium. Playwright's event loop must end before other modules' tests."""
-    names = ("chromium", "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Chromium on PATH")
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=30_000)
-    user = str(tmp_path_factory.mktemp("user"))
-    environment = {**os.environ, "HOME": user, "XDG_CONFIG_HOME": user}
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, env=environment)
-
-
 @pytest.fixture
-def page(chromium, url):
-    """A page that shares no cookies or storage with any other. An error in it fails the test."""
+def page(url):
+    """A new tab. An error in it, or a request to any other server, fails the test."""
     errors, asked = [], []
-    with chromium.new_page() as opened:
+    with browsers.window().new_page() as opened:
         opened.on("pageerror", lambda error: errors.append(error))
         opened.on("request", lambda request: asked.append(request.url))
         yield opened
     assert not errors
     assert all(address.startswith(url.split("?")[0]) for address in asked)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(nextitem):
+    """Close the browser after this folder's tests, since others cannot run in its event loop."""
+    try:
+        return (yield)
+    finally:
+        if nextitem is None or nextitem.path.parent != Path(__file__).parent:
+            browsers.close()
