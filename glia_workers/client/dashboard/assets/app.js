@@ -5,10 +5,12 @@ import { get } from "./api.js";
 import { fill, h } from "./dom.js";
 import { chunk, fact } from "./fact.js";
 import { facts } from "./facts.js";
+import { items, rowOf } from "./focus.js";
 import { capital, number } from "./format.js";
 import { map } from "./map.js";
 import { operations } from "./operations.js";
 import { empty, notice } from "./parts.js";
+import { keepingPosition } from "./position.js";
 import { review } from "./review.js";
 import { current, link, refresh } from "./route.js";
 import { search } from "./search.js";
@@ -22,11 +24,10 @@ const COUNT_SECONDS = 30;
 const main = document.querySelector("main");
 const tabs = [...document.querySelectorAll(".top nav a")];
 const byId = (id) => document.getElementById(id);
-const items = () => [...main.querySelectorAll("[data-item]")];
 let drawing = new AbortController();
 
 /** A view is given its state and a signal that it has been left, and returns its elements. */
-async function draw({ inPlace = false } = {}) {
+async function draw() {
   drawing.abort();
   const { signal } = (drawing = new AbortController());
   const { view, given } = current();
@@ -44,25 +45,9 @@ async function draw({ inPlace = false } = {}) {
     );
   }
   if (signal.aborted) return;
-  const focused = document.activeElement;
-  const item = items().findIndex((each) => each.closest("article, li")?.contains(focused));
-  fill(main, content);
   main.ariaBusy = null;
+  keepingPosition(() => fill(main, content));
   document.title = `${capital(VIEWS.has(view) ? view : "search")} · ${byId("project").textContent || "glia"}`;
-  // The keyboard stays where it was: on the same control, or else on what took its place.
-  const same =
-    focused.dataset.key &&
-    [...main.querySelectorAll("[data-key]")].find((e) => e.dataset.key === focused.dataset.key);
-  const next = inPlace
-    ? item >= 0 && (items()[item] ?? items().at(-1))
-    : main.querySelector("[data-first]");
-  if (!document.querySelector("dialog[open]"))
-    (same || next || main).focus({ preventScroll: true });
-  if (inPlace) return;
-  // Another page of a list starts at the top of that list.
-  const list = same && same.closest(".pager, .chips")?.closest("section");
-  if (list) list.scrollIntoView();
-  else scrollTo(0, 0);
 }
 
 function show(id, n) {
@@ -70,7 +55,7 @@ function show(id, n) {
   fill(byId(id), number(n));
 }
 
-async function count() {
+async function showProject() {
   const project = await get("project");
   fill(byId("project"), project.name);
   byId("project").title = project.path;
@@ -78,6 +63,10 @@ async function count() {
     byId("notes"),
     project.notes.map((note) => notice(note)),
   );
+}
+
+async function count() {
+  await showProject();
   show("failed", (await get("status")).jobs.failed);
   show("to-review", await get("to_review"));
 }
@@ -98,9 +87,7 @@ function setTheme(theme) {
 
 function step(by) {
   const all = items();
-  const at = all.findIndex((each) =>
-    (each.closest("article, li") ?? each).contains(document.activeElement),
-  );
+  const at = all.findLastIndex((item) => rowOf(item).contains(document.activeElement));
   (all[at + by] ?? (by < 0 ? main.querySelector("input[type=search]") : null))?.focus();
 }
 
@@ -141,6 +128,10 @@ byId("theme").onclick = () =>
   setTheme(THEMES[(THEMES.indexOf(document.documentElement.dataset.theme) + 1) % THEMES.length]);
 byId("help").onclick = () => byId("keys").showModal();
 addEventListener("keydown", onKey);
-addEventListener("hashchange", () => draw());
-addEventListener("refresh", () => draw({ inPlace: true }).then(recount));
-draw().then(keepCounting);
+addEventListener("popstate", draw);
+addEventListener("refresh", () => draw().then(recount));
+// The project's notes stand above the view, and would move it if they came later.
+showProject()
+  .catch(() => {})
+  .then(draw)
+  .then(keepCounting);

@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { fill, h, svg } from "./dom.js";
 import { badge, body, codeName, empty, place } from "./parts.js";
-import { current, linkTo, linkToMap, varied } from "./route.js";
+import { current, keep, linkTo, linkToMap } from "./route.js";
 import { searcher } from "./typing.js";
 
 // A relation is said of the neighbour, and a title of the centre.
@@ -136,7 +136,7 @@ async function start(given) {
     },
   );
   const oninput = ({ target }) => {
-    history.replaceState(null, "", varied({ q: target.value }));
+    keep({ q: target.value });
     ask();
   };
   const label = "Find a place to start";

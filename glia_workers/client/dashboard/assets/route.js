@@ -1,4 +1,5 @@
-// The address after `#` holds all of a view's state, so reloading and going back keep it.
+// The address after `#` holds a view's state, so reloading and going back keep it. `position.js`
+// keeps the scroll and the focus.
 
 import { query } from "./api.js";
 
@@ -12,6 +13,12 @@ export const link = (view, given = {}) => `#/${view}?${query(given)}`.replace(/\
 /** This view with some of its state changed, and back on its first page. */
 export const varied = (changes) =>
   link(current().view, { ...current().given, offset: null, ...changes });
+
+/**
+ * Put state that the view has already drawn, such as a query or how much of a list is loaded, in
+ * the address. Use this and not `history.replaceState`, which would lose the entry's position.
+ */
+export const keep = (changes) => history.replaceState(history.state, "", varied(changes));
 
 export const linkTo = (item) =>
   item.lines ? link("code", { id: item.id }) : link("fact", { id: item.id, scope: item.scope });

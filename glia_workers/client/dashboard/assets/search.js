@@ -5,7 +5,7 @@ import { get } from "./api.js";
 import { h } from "./dom.js";
 import { count, number } from "./format.js";
 import { badge, badges, body, byline, codeName, empty, notice, pager, place } from "./parts.js";
-import { current, link, linkTo, linkToMap, varied } from "./route.js";
+import { current, keep, link, linkTo, linkToMap } from "./route.js";
 import { searcher } from "./typing.js";
 
 const SIGNALS = {
@@ -41,7 +41,7 @@ export async function search(given) {
   const results = h("section", { "aria-label": "Results" });
   const ask = searcher(results, () => current().given, draw);
   const oninput = ({ target }) => {
-    history.replaceState(null, "", varied({ [target.name]: target.value }));
+    keep({ [target.name]: target.value });
     ask();
   };
   const choice = (name, label, options) =>

@@ -1,0 +1,83 @@
+// What the address does not hold: the scroll, the focus, and which `details` are open. It is kept
+// for each entry of the tab's history, and put back after Back, Forward, a reload or a refresh.
+//
+// A view marks with `data-first` where a new visit starts, and with `aria-busy` any part of it that
+// is still to come.
+
+import { focus, focusAt, items, place, placeOf, sameAs } from "./focus.js";
+
+const STORED_AS = "glia-positions";
+const MOST_KEPT = 50; // browsers keep no more entries than this
+const main = document.querySelector("main");
+const positions = new Map(JSON.parse(sessionStorage.getItem(STORED_AS)));
+let shown = null; // the id of the entry whose view is on the screen
+let awaited = null; // a position that is put back again as the rest of its view arrives
+
+function entry() {
+  if (!history.state?.entry) history.replaceState({ entry: crypto.randomUUID() }, "");
+  return history.state.entry;
+}
+
+function remember() {
+  if (!shown) return;
+  const { selectionStart, selectionEnd } = document.activeElement;
+  const opened = [...main.querySelectorAll("details[open] > summary")].map(placeOf);
+  const caret = selectionStart == null ? null : [selectionStart, selectionEnd];
+  positions.delete(shown);
+  positions.set(shown, awaited ?? { scroll: scrollY, place: place(), caret, opened });
+}
+
+function restore(position, { withFocus = true } = {}) {
+  for (const summary of position.opened)
+    sameAs(summary)?.closest("details")?.setAttribute("open", "");
+  if (withFocus) focusAt(position.place);
+  if (withFocus && position.caret && document.activeElement.selectionStart != null)
+    document.activeElement.setSelectionRange(...position.caret);
+  scrollTo(0, position.scroll);
+  awaited = main.querySelector("[aria-busy]") ? position : null;
+}
+
+/** Start a new visit. A link that only filters or pages the view keeps the focus. */
+function begin(link) {
+  const key = link?.dataset.key;
+  const same = key && [...main.querySelectorAll("[data-key]")].find((e) => e.dataset.key === key);
+  const isPaging = link?.closest(".pager, .chips");
+  const first = main.querySelector("[data-first]");
+  scrollTo(0, 0);
+  focus(same || (isPaging && items()[0]) || first);
+  if (same && isPaging) same.closest("section")?.scrollIntoView();
+  else if (!isPaging && first?.getBoundingClientRect().bottom > innerHeight)
+    first.scrollIntoView({ block: first.offsetHeight > innerHeight / 2 ? "start" : "center" });
+}
+
+/** Call `replace`, which fills `main` with the current entry's view, and set the position in it. */
+export function keepingPosition(replace) {
+  const active = document.activeElement;
+  const isRefresh = entry() === shown;
+  remember();
+  replace();
+  shown = entry();
+  awaited = null;
+  const position = positions.get(shown);
+  if (!position) return begin(active);
+  // A refresh does not take the focus from the bar or from a message.
+  const isElsewhere = active.isConnected && active !== document.body && active !== main;
+  restore(position, { withFocus: !(isRefresh && isElsewhere) });
+  if (isRefresh && document.activeElement.matches("[data-item]:focus-visible"))
+    document.activeElement.scrollIntoView({ block: "nearest" });
+}
+
+history.scrollRestoration = "manual";
+new MutationObserver(
+  () => awaited && restore(awaited, { withFocus: main.matches(":focus-within") }),
+).observe(main, {
+  childList: true,
+  subtree: true,
+  attributeFilter: ["aria-busy"],
+});
+for (const input of ["keydown", "pointerdown", "wheel"])
+  addEventListener(input, () => (awaited = null), { capture: true, passive: true });
+addEventListener("pagehide", () => {
+  remember();
+  sessionStorage.setItem(STORED_AS, JSON.stringify([...positions].slice(-MOST_KEPT)));
+});
