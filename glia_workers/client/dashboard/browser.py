@@ -3,20 +3,18 @@
 from dataclasses import replace
 from typing import Unpack
 
-from glia_workers.client.memory import Memory
+from glia_workers.client.dashboard.explorer import Explorer
 from glia_workers.core.model.doubt import DOUBTFUL
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.recall.query.filters import FilterKeywords
-from glia_workers.core.recall.results import Hit
 from glia_workers.core.recall.views import paging
 from glia_workers.core.recall.views.drift import Drift, drift
-from glia_workers.core.recall.views.neighbours import neighbours
 from glia_workers.core.recall.views.paging import Census, Page
 from glia_workers.core.recall.views.review import agenda
 from glia_workers.core.recall.views.review.material import Material
 
 
-class Browser(Memory):
+class Browser(Explorer):
     """A memory with the further ways of reading that the dashboard needs."""
 
     def page(
@@ -50,12 +48,6 @@ class Browser(Memory):
         """Count the facts by scope, layer, tier, tag and day."""
         with self._read({"kind": "fact"}) as reader:
             return paging.census(reader.facts, reader.filters)
-
-    def associations(self, id: str, *, scope: str | None = None) -> list[Hit]:
-        """Return what a fact or a chunk is related to. Each hit's `via` says how."""
-        centre = self.fetch(id, scope=scope)
-        with self._read({}) as reader:
-            return neighbours(centre, reader)
 
     def fact(self, id: str, *, scope: str | None = None) -> Fact:
         """Return one live fact, and never code."""

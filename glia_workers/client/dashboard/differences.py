@@ -57,14 +57,14 @@ def code(drift: Drift) -> dict[str, object]:
     Each row is a line's number, its kind of change and its text. A long unchanged stretch is one
     row, a gap.
     """
-    rows = list(islice(_rows(drift), _MOST_LINES + 1))
+    first = list(islice(rows(drift), _MOST_LINES + 1))
     return {
         "path": drift.path,
         "line": drift.first_line,
         "gone": drift.now is None,
         "compared": drift.before is not None,
-        "rows": rows[:_MOST_LINES],
-        "cut": len(rows) > _MOST_LINES,
+        "rows": first[:_MOST_LINES],
+        "cut": len(first) > _MOST_LINES,
     }
 
 
@@ -87,7 +87,7 @@ def _describe_event(old: Fact | None, event: Event) -> dict[str, object]:
     return step
 
 
-def _rows(drift: Drift) -> Iterator[tuple[int | None, str, Line]]:
+def rows(drift: Drift) -> Iterator[tuple[int | None, str, Line]]:
     """Yield the rows of `code`. If the earlier code is unknown, they are the present lines."""
     before, after = (text.split("\n") if text else [] for text in (drift.before, drift.now))
     old, new = (highlight.lines(text or "", drift.path) for text in (drift.before, drift.now))

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
 
-from glia_workers.client.dashboard.views import Json
+from glia_workers.client.dashboard.routes import Json
 from glia_workers.client.memory import Memory
 from glia_workers.core.errors import ConflictError
 from glia_workers.core.store.facts.records import Learned

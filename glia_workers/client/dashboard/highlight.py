@@ -17,7 +17,7 @@ Piece = tuple[str, str]
 Line = list[Piece]
 
 _LINES, _WIDTH = 8, 1000  # the most lines in an excerpt, and the most characters in each
-_MOST_LEXED = 50_000  # the most characters to colour; a whole generated file is not worth it
+_MOST_LEXED = 150_000  # the most characters to colour; a whole generated file is not worth it
 # The CSS class for each family of tokens. The first family that matches wins.
 _CLASSES = (
     (Token.Comment, "comment"),
@@ -38,7 +38,7 @@ _WORD = re.compile(r"\w+")
 
 def lines(text: str, path: str | None, query: str = "") -> list[Line]:
     """Return a text's lines, with the query's words marked, and coloured if it has a path."""
-    return _marked(_coloured(text, path), query)
+    return marked(_coloured(text, path), query)
 
 
 def excerpt(text: str, path: str | None, query: str) -> tuple[int, list[Line], int]:
@@ -50,7 +50,7 @@ def excerpt(text: str, path: str | None, query: str) -> tuple[int, list[Line], i
     start = best_window(every, query, _LINES)
     needed = every[: start + _LINES]  # the lines before the excerpt decide how it is coloured
     upto = [line if len(line) <= _WIDTH else f"{line[:_WIDTH]}…" for line in needed]
-    shown = _marked(_coloured("\n".join(upto), path)[start:], query)
+    shown = marked(_coloured("\n".join(upto), path)[start:], query)
     return start, shown, len(every) - len(shown)
 
 
@@ -98,7 +98,7 @@ def _lexer_of(name: str) -> Lexer:
         return plain
 
 
-def _marked(found: list[Line], query: str) -> list[Line]:
+def marked(found: list[Line], query: str) -> list[Line]:
     """Add the class `match` to the words that match a query, whose last word may be unfinished."""
     if not query.strip():
         return found

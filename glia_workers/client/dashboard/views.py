@@ -6,38 +6,33 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from itertools import islice
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
 
-from pydantic import Field
-
-from glia_workers.client.dashboard import differences, highlight
+from glia_workers.client.dashboard import differences
 from glia_workers.client.dashboard.browser import Browser
+from glia_workers.client.dashboard.code_views import CodeViews
+from glia_workers.client.dashboard.past_views import PastViews
+from glia_workers.client.dashboard.routes import PREVIEW, Json, Offset
+from glia_workers.client.dashboard.search_views import SearchViews
 from glia_workers.core.errors import InputError
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.mutations.amend import earlier_state
 from glia_workers.core.project.paths import SCOPES
 from glia_workers.core.recall.annotate.conflicts import Conflict
-from glia_workers.core.recall.results import Hit
 from glia_workers.core.text import times
 
-Json = dict[str, object]
 Value = TypeVar("Value")
-Offset = Annotated[int, Field(ge=0, le=10**9)]
 
-_HITS, _FACTS, _REVIEWS, _ROWS = 10, 25, 10, 12  # how many of each a page holds
-_DEEPEST = 100  # the most hits that paging reaches
+_FACTS, _REVIEWS, _ROWS = 25, 10, 12  # how many of each a page holds
 _TAGS = 200  # the most tags that the census lists
 _KEPT_SECONDS = 600  # the longest that a cached result is used
-_PREVIEW = 600  # characters of a fact in a list
 
 
-class Views:
+class Views(SearchViews, CodeViews, PastViews):
     """The questions that the page can ask. Each public method is the route `GET /api/NAME`."""
 
     def __init__(self, memory: Browser, background: Browser) -> None:
-        """Use `background` for whatever reads a whole store, so that searches never wait."""
-        self._memory = memory
-        self._background = background
+        super().__init__(memory, background)
         self._cache: dict[str, tuple[object, Any]] = {}
         self._cache_lock = threading.Lock()
 
@@ -45,33 +40,6 @@ class Views:
         """Return the project's name and path, and the notes about its memory."""
         root = self._memory.root
         return {"name": root.name, "path": str(root), "notes": self._memory.notes()}
-
-    def search(
-        self,
-        q: str,
-        offset: Offset = 0,
-        kind: str | None = None,
-        scope: str | None = None,
-        layer: str | None = None,
-        tags: str = "",
-        path: str | None = None,
-    ) -> Json:
-        """Return a page of hits for the query `q`, whose last word may be unfinished."""
-        end = min(offset + _HITS, _DEEPEST)
-        found = self._memory.recall(
-            q,
-            limit=end + 1,
-            explain=True,
-            unfinished=True,
-            kind=kind,
-            scope=scope,
-            layer=layer,
-            tags=tags,
-            path=path,
-        )
-        hits = [_excerpt(hit, q) for hit in found.hits[offset:end]]
-        more = len(found.hits) > end and end < _DEEPEST
-        return {"hits": hits, "more": more, "size": _HITS, "notes": found.notes}
 
     def facts(
         self,
@@ -123,11 +91,6 @@ class Views:
             "size": _ROWS,
         }
 
-    def chunk(self, id: str, q: str = "") -> Json:
-        """Return one hit whole, coloured, with the words of the query `q` marked."""
-        hit = self._memory.fetch(id)
-        return asdict(hit) | {"painted": highlight.lines(hit.content, _path(hit), q)}
-
     def to_review(self) -> int:
         """Return how many conflicts and doubtful facts wait for a decision."""
         return len(self._conflicts()) + len(self._doubtful())
@@ -150,18 +113,10 @@ class Views:
         ]
         return {"items": items, "total": len(found), "size": _REVIEWS}
 
-    def map(self, id: str, scope: str | None = None) -> Json:
-        """Return a fact or a chunk, and the hits that are related to it."""
-        around = self._memory.associations(id, scope=scope)
-        return {
-            "centre": _excerpt(self._memory.fetch(id, scope=scope), ""),
-            "around": [replace(hit, content=hit.content[:_PREVIEW]) for hit in around],
-        }
-
     def status(self) -> Json:
         """Return what `glia status` reports, and some of the failed jobs."""
         failed = self._memory.jobs(state="failed", limit=_ROWS)
-        shortened = [replace(job, content=job.content and job.content[:_PREVIEW]) for job in failed]
+        shortened = [replace(job, content=job.content and job.content[:PREVIEW]) for job in failed]
         return asdict(self._memory.status(review=False)) | {"failed": shortened}
 
     def storage(self) -> Json:
@@ -221,16 +176,4 @@ def _code_of(fact: Fact, memory: Browser) -> Json | None:
 def _preview(fact: Fact) -> Fact:
     """Return a fact with its text shortened for a list."""
     text = fact.content
-    return fact if len(text) <= _PREVIEW else replace(fact, content=f"{text[:_PREVIEW]}…")
-
-
-def _excerpt(hit: Hit, query: str) -> Json:
-    """Return a hit for a list: its text shortened, and its best lines coloured."""
-    start, painted, left_out = highlight.excerpt(hit.content, _path(hit), query)
-    shown = {"painted": painted, "start": start, "left_out": left_out}
-    return asdict(replace(hit, content=hit.content[:_PREVIEW])) | shown
-
-
-def _path(hit: Hit) -> str | None:
-    """Return the path of a hit of code, or None for a fact."""
-    return hit.source if hit.lines else None
+    return fact if len(text) <= PREVIEW else replace(fact, content=f"{text[:PREVIEW]}…")

@@ -31,8 +31,8 @@ def test_searching_mapping_and_curating_by_keyboard_and_by_mouse(page, url, memo
     page.get_by_role("main").get_by_role("link", name="Map").click()
     page.locator(".node", has_text="issue_token").click()
     expect(page.locator(".right .node .name")).to_have_text(["sign"])
-    expect(page.locator(".left .node .name")).to_have_text(["Tokens last an hour."])
-    expect(page.locator(".edges path")).to_have_count(2)
+    expect(page.locator(".left .node .name")).to_have_text(["Tokens last an hour.", "auth.py"])
+    expect(page.locator(".edges path")).to_have_count(3)
 
     page.keyboard.press("2")
     expect(page.locator(".rows li")).to_have_count(25)

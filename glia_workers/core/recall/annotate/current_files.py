@@ -106,6 +106,12 @@ class CurrentFiles:
                 self._hashes[path] = _hash(repr([chunk.content for chunk in chunks]).encode())
         return self._hashes.get(path)
 
+    def bytes_as_indexed(self, path: str) -> bytes | None:
+        """Return a file's bytes from the disk, if they are still those that were indexed."""
+        file = self.indexed(path)
+        data = _bytes_of(f"{self.root}/{path}") if file and not file.state.skipped else None
+        return data if file and data and file.state.hash.endswith(_hash(data)) else None
+
     def has_files_under(self, folder: str) -> bool:
         """Return whether a folder still has files that were indexed."""
         with self.index.guard():

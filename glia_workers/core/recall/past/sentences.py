@@ -1,4 +1,4 @@
-"""Cutting a long text of the past down to the few sentences that matter to a query."""
+"""Splitting a text of the past into sentences, and choosing the few that matter to a query."""
 
 import re
 from collections.abc import Mapping
@@ -9,6 +9,11 @@ _MOST_SENTENCES = 3
 _LONGEST_SENTENCE = 240  # characters; a longer one is cut into several
 _BREAK = re.compile(r"(?<=\w\w[.!?])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*(?:[-*#|]|\d+\.) )")
 _PIECE = re.compile(rf"\S.{{0,{_LONGEST_SENTENCE}}}(?!\S)|\S{{1,{_LONGEST_SENTENCE}}}")
+
+
+def split(text: str) -> list[str]:
+    """Split a text into its sentences and, at the odd places, what lies between them."""
+    return re.split(f"({_BREAK.pattern})", text)
 
 
 def key_sentences(text: str, worth: Mapping[str, float], most: int = _MOST_SENTENCES) -> str:

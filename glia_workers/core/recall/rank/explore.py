@@ -1,6 +1,6 @@
 """`--explore`: adding what is one relationship away from the best hits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -66,10 +66,17 @@ def reached(
     """Return what a glyph is bound to, and what it has been used together with."""
     with seed.store.snapshot.guard():
         found = list(seed.store.reached(seed, scores))
-    if snapshot := experience.usage_of(seed.store):
-        with snapshot.guard():
-            regions = snapshot.cognition.bindings(seed.id)
-        partners = [id for region in regions for _, id in targets(region, seed.id)]
-        for store in (store for store in scores if store.scope == snapshot.scope):
-            found += [Reached(store, store.locate(id)[0], TOGETHER) for id in partners]
-    return found
+    return found + used_with(seed, scores, experience)
+
+
+def used_with(
+    seed: Candidate, stores: Iterable[Searchable], experience: Experience
+) -> list[Reached]:
+    """Return the glyphs in these stores that a glyph has been used together with."""
+    if not (snapshot := experience.usage_of(seed.store)):
+        return []
+    with snapshot.guard():
+        regions = snapshot.cognition.bindings(seed.id)
+    partners = [id for region in regions for _, id in targets(region, seed.id)]
+    own = (store for store in stores if store.scope == snapshot.scope)
+    return [Reached(store, store.locate(id)[0], TOGETHER) for store in own for id in partners]

@@ -32,6 +32,12 @@ def locate(snapshot: ConversationSnapshot, id: str) -> Conversation | None:
     return found[0] if found else None
 
 
+def turn_named(id: str) -> int | None:
+    """Return the position of the turn that an id names, or at which its range starts."""
+    place = _PLACE.fullmatch(id)
+    return int(place[2]) if place and place[2] else None
+
+
 def page(snapshot: ConversationSnapshot, id: str) -> ShownPast | None:
     """Return the page with this id, whose notes give the ids of the pages on either side."""
     if not (conversation := locate(snapshot, id)) or not (place := _PLACE.fullmatch(id)):

@@ -134,7 +134,7 @@ class _Gatherer:
                 return Hit(
                     id, "code", own[0].content, 1.0, target.source, [first, last], own[0].symbol
                 )
-        text = _text_between(chunks, first, last)
+        text = text_between(chunks, first, last)
         return Hit(id, "code", text, 1.0, target.source, [first, last], target.symbol)
 
     def _definition(self, hit: Hit, target: Symbol | None = None) -> ShownDefinition:
@@ -187,7 +187,7 @@ class _Gatherer:
         return sorted(hits, key=lambda hit: hit.outdated)
 
 
-def _text_between(chunks: Sequence[Chunk], first: int, last: int) -> str:
+def text_between(chunks: Sequence[Chunk], first: int, last: int) -> str:
     """Return some lines of a file, as its chunks have them. A long line may be in several."""
     lines = [""] * (last - first + 1)
     for chunk in chunks:
