@@ -11,6 +11,7 @@ from glia_workers.tasks.index import scan
 from glia_workers.tasks.jobs.proposals import decide_job
 from glia_workers.tasks.pipeline.global_queue import is_read_only
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
+from glia_workers.tasks.queue.job import Job
 
 _TYING_SECONDS = 600.0  # an untied fact cannot be doubted, so a review waits for nearly any number
 
@@ -36,12 +37,28 @@ def dismiss(pipeline: Pipeline, item: ReviewItem) -> None:
     A proposal is private, and so is its dismissal.
     """
     if item.kind == "proposal":
-        pipeline.initialise()
-        pipeline.queue.put([job := decide_job(item.content)], hold=True)
-        if error := pipeline.queue.run([job]):
-            raise error
+        _run(pipeline, decide_job(item.content))
     elif item.kind == "instruction":
         dismissed.add(pipeline.project.root, item.id, f"{item.source}: {item.name}")
     else:
-        mark = fact_items.dismissal(item.kind, item.facts, item.reason)
-        amend.amend(pipeline, (item.scope, item.facts[0].id), Settle(groups=[mark]))
+        amend.amend(pipeline, (item.scope, item.facts[0].id), dismissing(item))
+
+
+def dismissing(item: ReviewItem) -> Settle:
+    """Return the action that dismisses an item about facts. It is for the first of them."""
+    return Settle(groups=[fact_items.dismissal(item.kind, item.facts, item.reason)])
+
+
+def reopen(pipeline: Pipeline, item: ReviewItem) -> None:
+    """Take back the dismissal of a proposal or a line. That of facts is undone as any change is."""
+    if item.kind == "proposal":
+        _run(pipeline, decide_job(item.content, reopen=True))
+    else:
+        dismissed.remove(pipeline.project.root, item.id)
+
+
+def _run(pipeline: Pipeline, job: Job) -> None:
+    pipeline.initialise()
+    pipeline.queue.put([job], hold=True)
+    if error := pipeline.queue.run([job]):
+        raise error

@@ -67,12 +67,8 @@ def amend(pipeline: Pipeline, target: Target, action: Action) -> Learned:
 
 
 def amend_all(pipeline: Pipeline, targets: Sequence[Target], action: Action) -> list[str]:
-    """Apply an action to several facts, and return the ids of those that it changed.
-
-    The jobs' UUIDs share a prefix, by which undo finds them.
-    """
-    pipeline.initialise()
-    batch = f"{pipeline.ledger.clock()[0]}-{uuid.uuid4().hex}"
+    """Apply an action to several facts, and return the ids of those that it changed."""
+    batch = new_batch(pipeline)
     jobs = [
         replace(amend_job(*target, action), uuid=f"{batch}/{number}")
         for number, target in enumerate(dict.fromkeys(targets))
@@ -81,6 +77,12 @@ def amend_all(pipeline: Pipeline, targets: Sequence[Target], action: Action) -> 
     if None in outcomes:
         raise GliaError(f"some facts could not be {action.name}; see `glia jobs`")
     return [done.id for done in outcomes if done and done.status not in ("missing", LATE)]
+
+
+def new_batch(pipeline: Pipeline) -> str:
+    """Return a prefix for the UUIDs of some jobs, by which undo finds the last `forget`."""
+    pipeline.initialise()
+    return f"{pipeline.ledger.clock()[0]}-{uuid.uuid4().hex}"
 
 
 def last_forgotten(pipeline: Pipeline) -> list[Target]:

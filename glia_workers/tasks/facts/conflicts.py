@@ -3,7 +3,7 @@
 Neither way deletes anything, and `undo` takes either back.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import combinations, permutations
 
 from glia_workers.core.cognition.updates.verdict import compare
@@ -22,6 +22,11 @@ from glia_workers.tasks.pipeline.pipeline import Pipeline
 def supersede(pipeline: Pipeline, id: str, by: str | None, scope: str | None) -> Learned:
     """Mark a fact as outdated by the fact `by`, or else by one that updates or contradicts it."""
     fact = amend.find(pipeline, id, scope)
+    return amend.amend(pipeline, (fact.scope, fact.id), superseding(pipeline, fact, by))
+
+
+def superseding(pipeline: Pipeline, fact: Fact, by: str | None) -> Supersede:
+    """Return the action of `supersede`, or raise InputError if `by` cannot take a fact's place."""
     by = by or _likely_successor(pipeline.stores, fact, ("value", "negation", "merge", "chain"))
     if by is None or (successor := amend.find(pipeline, by, fact.scope)).id == fact.id:
         raise InputError(f"name the other fact that supersedes {fact.id!r}, with --by")
@@ -31,26 +36,40 @@ def supersede(pipeline: Pipeline, id: str, by: str | None, scope: str | None) ->
         if later := Conflicts(snapshot).successor(successor):
             state = "outdated" if later == successor.id else f"superseded by {later!r}"
             raise InputError(f"{by!r} is itself {state}; `glia confirm` revives it")
-    return amend.amend(pipeline, (fact.scope, fact.id), Supersede(by=successor.id))
+    return Supersede(by=successor.id)
 
 
 def outdate(pipeline: Pipeline, facts: Sequence[Fact]) -> list[Learned]:
-    """Mark facts as no longer true, and point each to what evidently replaces it, if anything does.
+    """Mark facts as no longer true, and point each to what evidently replaces it, if any."""
+    named = {fact.id for fact in facts}
+    return [
+        amend.amend(pipeline, (fact.scope, fact.id), outdating(pipeline.stores, fact, named))
+        for fact in facts
+    ]
+
+
+def outdating(stores: Stores, fact: Fact, others: Collection[str] = ()) -> Supersede:
+    """Return the action that marks a fact as no longer true, as the `others` are too.
 
     A fact that nothing replaces is stored as its own successor. Release 0.1.0 understands that
     too, and it travels and lapses as any other successor does.
     """
-    done, named = [], {fact.id for fact in facts}
-    for fact in facts:
-        # In a chain, no one fact takes the place of another.
-        by = _likely_successor(pipeline.stores, fact, ("value", "negation", "merge"))
-        action = Supersede(by=fact.id if by is None or by in named else by)
-        done.append(amend.amend(pipeline, (fact.scope, fact.id), action))
-    return done
+    # In a chain, no one fact takes the place of another.
+    by = _likely_successor(stores, fact, ("value", "negation", "merge"))
+    return Supersede(by=fact.id if by is None or by in others else by)
 
 
 def settle(pipeline: Pipeline, ids: Sequence[str], scope: str | None) -> Learned:
     """Record that these facts all hold, though they seem to conflict, update or repeat."""
+    scope, actions = settling(pipeline, ids, scope)
+    done = [amend.amend(pipeline, (scope, id), action) for id, action in actions.items()]
+    return done[0]
+
+
+def settling(
+    pipeline: Pipeline, ids: Sequence[str], scope: str | None
+) -> tuple[str, dict[str, Settle]]:
+    """Return the scope of the facts that `settle` changes, and the action for each, by id."""
     if len(set(ids)) < 2:
         raise InputError("name the facts that all hold; `glia conflicts` lists them")
     scope, _ = amend.locate(pipeline, ids[0], scope)
@@ -70,8 +89,7 @@ def settle(pipeline: Pipeline, ids: Sequence[str], scope: str | None) -> Learned
     for group in groups:
         for fact in group:
             marks.setdefault(fact.id, set()).add(conflict_key(group))
-    done = [amend.amend(pipeline, (scope, id), Settle(groups=sorted(m))) for id, m in marks.items()]
-    return done[0]
+    return scope, {id: Settle(groups=sorted(keys)) for id, keys in marks.items()}
 
 
 def _likely_successor(stores: Stores, fact: Fact, kinds: Sequence[str]) -> str | None:

@@ -70,7 +70,7 @@ def learn(
     with pipeline.stores.facts[scope].read_offline() as snapshot:
         if if_revision is None:  # with one, the writer has read what it overwrites
             done = replace(done, notes=[*done.notes, *overwriting.notes(snapshot, draft, done)])
-        return _with_neighbours(snapshot, _with_replaced(snapshot, done, job, replaces))
+        return with_neighbours(snapshot, _with_replaced(snapshot, done, job, replaces))
 
 
 def _with_replaced(snapshot: FactSnapshot, done: Learned, job: Job, ids: Sequence[str]) -> Learned:
@@ -88,7 +88,7 @@ def _with_replaced(snapshot: FactSnapshot, done: Learned, job: Job, ids: Sequenc
     return replace(done, replaced=replaced, notes=notes)
 
 
-def _with_neighbours(snapshot: FactSnapshot, done: Learned) -> Learned:
+def with_neighbours(snapshot: FactSnapshot, done: Learned) -> Learned:
     """Add to an outcome the facts that its fact conflicts with, and those that are like it."""
     conflicts = Conflicts(snapshot)
     rivals = [id for group in conflicts.of(done.id) for id in group.ids if id != done.id]

@@ -5,6 +5,7 @@ from typing import Any
 from glia_workers.tasks.jobs.amend import AMEND
 from glia_workers.tasks.jobs.commits import COMMITS
 from glia_workers.tasks.jobs.conversations import CONVERSATION_KINDS
+from glia_workers.tasks.jobs.decision import DECISION
 from glia_workers.tasks.jobs.distill import DISTILL
 from glia_workers.tasks.jobs.embed import EMBED
 from glia_workers.tasks.jobs.file import FILE
@@ -23,6 +24,7 @@ KINDS: tuple[JobKind[Any], ...] = (
     LEARN,
     REPLACE,
     AMEND,
+    DECISION,
     MERGE,
     USE,
     REANCHOR,

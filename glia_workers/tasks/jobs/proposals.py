@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from glia_workers.core.errors import InputError
 from glia_workers.core.model.conversation import Conversation, digest
@@ -27,14 +27,18 @@ class _Studying(TypedDict):
 
 class _Deciding(TypedDict):
     gist: str
+    reopen: NotRequired[bool]
 
 
-def decide_job(text: str) -> Job:
-    """Make the job that keeps a text from being proposed again, in these words or in others."""
+def decide_job(text: str, *, reopen: bool = False) -> Job:
+    """Make the job that keeps a text from being proposed again, in these words or in others.
+
+    With `reopen`, the job takes that back.
+    """
     from glia_workers.core.cognition.instructions import gist
 
     key = gist.of_instruction(text).key
-    return DECIDE_PROPOSAL.job("proposals", _Deciding(gist=key), Priority.LEARN)
+    return DECIDE_PROPOSAL.job("proposals", _Deciding(gist=key, reopen=reopen), Priority.LEARN)
 
 
 def lesson_jobs(stores: Stores, endpoint: Endpoint, *, to_cloud: bool, rested: bool) -> list[Job]:
@@ -108,7 +112,11 @@ def _study(stores: Stores, id: str, endpoint: Endpoint) -> None:
 def _decide(context: JobContext, jobs: Sequence[Job]) -> None:
     context.stores.conversation_backups.bring_back()
     with context.stores.conversations.writing() as snapshot:
-        proposals.decide(snapshot, [job.payload["gist"] for job in jobs])
+        for job in jobs:
+            if job.payload.get("reopen"):
+                proposals.reopen(snapshot, job.payload["gist"])
+            else:
+                proposals.decide(snapshot, [job.payload["gist"]])
 
 
 DRAW_LESSONS: JobKind[_Studying] = JobKind("draw-lessons", _draw, ordered=True, needs_model=True)

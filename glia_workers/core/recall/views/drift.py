@@ -26,7 +26,7 @@ def drift(fact: Fact, anchors: Anchors, root: Path) -> Drift:
     """Return a fact's code as it is now and, if the fact is stale, as git has it."""
     before = _as_committed(fact, root) if fact.stale else None
     if place := anchors.locate(fact):
-        return Drift(place.path, place.lines[0], _text(anchors.parts(place)), before)
+        return Drift(place.path, place.lines[0], joined(anchors.parts(place)), before)
     return Drift(split_anchor(fact.about or "")[0], 1, None, before)
 
 
@@ -42,10 +42,10 @@ def _as_committed(fact: Fact, root: Path) -> str | None:
     parts = places.parts(symbol)
     # The fingerprint proves that this is the code which the fact was about.
     is_same = parts and places.place(symbol, parts).matches(fact.anchors)
-    return _text(parts) if is_same else None
+    return joined(parts) if is_same else None
 
 
-def _text(parts: Sequence[Chunk]) -> str:
+def joined(parts: Sequence[Chunk]) -> str:
     """Join chunks, with blank lines for the gaps between them so that line numbers stay right."""
     text, last = [], 0
     for part in parts:

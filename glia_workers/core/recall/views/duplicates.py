@@ -1,6 +1,6 @@
 """Facts of one store that could be merged."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,14 +28,15 @@ class Duplicate:
     contents: list[str]
 
 
-def near_duplicates(updates: Updates) -> list[Duplicate]:
+def near_duplicates(updates: Updates, only: Sequence[str] | None = None) -> list[Duplicate]:
     """Return the pairs of semantic or procedural facts that could be merged, closest first.
 
     A pair is left out if the two conflict, are about different code, have been declared to hold
-    both, or one was distilled from the other.
+    both, or one was distilled from the other. With `only`, just that pair of ids is judged.
     """
     conflicts, found = updates.conflicts, []
-    for similarity, ids in sorted(_candidates(updates), key=lambda pair: -pair[0]):
+    candidates = [(1.0, list(only))] if only else _candidates(updates)
+    for similarity, ids in sorted(candidates, key=lambda pair: -pair[0]):
         facts = [version.fact for id in ids if (version := conflicts.standing(id))]
         if len(facts) < 2 or facts[0].about != facts[1].about or not say_the_same(*facts):
             continue

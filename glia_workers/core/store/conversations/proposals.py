@@ -1,6 +1,6 @@
 """What conversations propose as facts, and what the user has decided about that.
 
-A proposal goes with its turn. A decision is kept for good, as a gist, which has no words.
+A proposal goes with its turn. A decision outlasts it, as a gist, which has no words.
 """
 
 from collections.abc import Iterable
@@ -38,6 +38,11 @@ def decide(snapshot: ConversationSnapshot, keys: Iterable[str]) -> None:
     """Note that these gists are never to be proposed again."""
     rows = [(key,) for key in keys]
     snapshot.connection.executemany("INSERT OR IGNORE INTO decided VALUES (?)", rows)
+
+
+def reopen(snapshot: ConversationSnapshot, key: str) -> None:
+    """Take back the decision about a gist, so that it is proposed again."""
+    snapshot.connection.execute("DELETE FROM decided WHERE gist = ?", (key,))
 
 
 def add_instructions(snapshot: ConversationSnapshot, mark: int) -> None:

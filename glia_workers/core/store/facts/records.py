@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -126,6 +126,7 @@ class FactChange:
     revives: bool = False  # whether it moves the fact to the active tier
     is_activity: bool = False  # whether it advances the store's tick
     along: Sequence["FactChange"] = ()  # writes to other facts: all are committed, or none
+    condition: Callable[[], bool] | None = None  # outside the store; asked under the write lock
 
 
 def record_text(fact: Fact) -> str:

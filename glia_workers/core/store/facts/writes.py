@@ -72,7 +72,8 @@ def _current(
     def holds(change: FactChange) -> bool:
         query, id = "SELECT writes FROM facts WHERE id = ?", change.outcome.id
         writes = snapshot.connection.execute(query, (id,)).get
-        return change.basis == Basis(snapshot.epoch, writes or 0)
+        is_current = change.basis == Basis(snapshot.epoch, writes or 0)
+        return is_current and (change.condition is None or change.condition())
 
     for change in changes:
         if snapshot.outcome(change.job):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from glia_workers.core.errors import InputError
 from glia_workers.core.recall.views.review import fact_items, proposals
 from glia_workers.core.recall.views.review.instructions import lines
-from glia_workers.core.recall.views.review.items import ReviewItem
+from glia_workers.core.recall.views.review.items import Pointer, ReviewItem
 from glia_workers.core.recall.views.review.material import Material
 
 # Each kind of item, with the function that finds those that nobody has settled or dismissed.
@@ -47,6 +47,14 @@ def named(material: Material, ids: Sequence[str]) -> list[ReviewItem]:
             raise InputError(f"no item {id!r} waits for a decision; `glia review` lists them")
         found[fitting[0]] = by_id[fitting[0]]
     return list(found.values())
+
+
+def again(material: Material, pointer: Pointer) -> ReviewItem | None:
+    """Return an item as it is now, or None if it no longer waits. Little else is examined."""
+    # Seen from only its own facts, a conflict of more than two may have other members.
+    narrowed = replace(material, only=pointer if len(pointer.facts) <= 2 else None)
+    found = items(narrowed, known_kinds([pointer.kind]))
+    return next((i for i in found if (i.id, i.scope) == (pointer.id, pointer.scope)), None)
 
 
 def with_diffs(material: Material, some: Sequence[ReviewItem]) -> list[ReviewItem]:

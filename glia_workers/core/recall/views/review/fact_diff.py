@@ -47,14 +47,14 @@ class FactDiffs:
 
     def of(self, fact: Fact) -> str | None:
         """Return a short diff or, if git lacks the old code, the lines that matter as they are."""
-        tie = next(reversed(ties_of(fact.content, fact.ties)), None) or _from_anchor(fact)
+        tie = latest_tie(fact)
         reason, scorer = fact.doubt_reason or "", _Scorer(fact, self._code)
         if (gone := _PATH_GONE.fullmatch(reason)) and gone[1] in tie.paths:
             return "\n".join(["@@ files", f"- {gone[1]}", *([f"+ {gone[2]}"] if gone[2] else [])])
         blamed = _LATER_COMMIT.match(reason)
         if blamed and (diff := excerpts.shown(map(scorer.scored, self._in_commit(blamed[1])))):
             return diff
-        now = [self._lines_now(fact, place) for place in tie.places]
+        now = [_lines(*self.code_now(fact, place)) for place in tie.places]
         if (commit := self._commit_of(fact, tie)) and (
             diff := excerpts.shown(self._since(commit, tie, now, scorer))
         ):
@@ -91,15 +91,15 @@ class FactDiffs:
             )
             yield from excerpts.changes(*(excerpts.numbered(path, text) for text in texts))
 
-    def _lines_now(self, fact: Fact, place: TiedPlace) -> list[CodeLine]:
-        """Return the lines of a tied place, wherever it is now."""
+    def code_now(self, fact: Fact, place: TiedPlace) -> tuple[str, list[Chunk]]:
+        """Return the path and the chunks of a tied place, wherever it is now."""
         anchored = self._anchors.locate(fact) if place.weight == 1 and fact.anchors else None
         found = followed(place, self._code, split_anchor(anchored.about) if anchored else None)
         if found is None:
-            return []
+            return place.path, []
         path, symbols = found.pieces[0].path, {piece.symbol for piece in found.pieces}
         chunks = [chunk for chunk in _parts(self._files.places(path)) if chunk.symbol in symbols]
-        return _lines(path, chunks or _parts(self._files.places(path), place))
+        return path, chunks or _parts(self._files.places(path), place)
 
     def _commit_of(self, fact: Fact, tie: Tie) -> str | None:
         """Return a commit that has the code as it was when the fact was last stated."""
@@ -178,6 +178,11 @@ class _Scorer:
             for term in old | new
         )
         return score * (_IN_COMMENT if change.line.is_comment else 1), change
+
+
+def latest_tie(fact: Fact) -> Tie:
+    """Return the tie from when a fact was last stated, or one that stands in for it."""
+    return next(reversed(ties_of(fact.content, fact.ties)), None) or _from_anchor(fact)
 
 
 def _from_anchor(fact: Fact) -> Tie:

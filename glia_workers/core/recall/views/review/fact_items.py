@@ -51,7 +51,7 @@ def duplicates(material: Material) -> Iterator[ReviewItem]:
     """Yield the pairs of facts that say nearly the same."""
     for scope, updates in material.reader.annotator.updates.items():
         with updates.store.guard():
-            pairs = near_duplicates(updates)
+            pairs = near_duplicates(updates, material.only.facts if material.only else None)
         for pair in pairs:
             kept, spare = (material.fact(scope, id) for id in pair.ids)
             if kept and spare:

@@ -79,6 +79,21 @@ class ReviewItem:
     origins: list[Origin] = field(default_factory=list)  # of a proposal, the latest first
 
 
+@dataclass(frozen=True, slots=True)
+class Pointer:
+    """What is needed to find an item again without examining the whole memory."""
+
+    id: str
+    kind: str
+    scope: str
+    facts: list[str]  # their ids
+    name: str | None  # what a line mentions
+
+    @classmethod
+    def to(cls, item: ReviewItem) -> "Pointer":
+        return cls(item.id, item.kind, item.scope, [fact.id for fact in item.facts], item.name)
+
+
 def item_id(kind: str, *parts: str) -> str:
     """Return an id that depends only on an item's kind and on what it is about."""
     return f"{kind}-{hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:8]}"

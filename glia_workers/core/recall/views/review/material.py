@@ -9,6 +9,7 @@ from glia_workers.core.model.fact import Fact
 from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.views import listing
 from glia_workers.core.recall.views.review.instructions.checkout import Checkout
+from glia_workers.core.recall.views.review.items import Pointer
 from glia_workers.core.stores import Stores
 
 
@@ -21,6 +22,7 @@ class Material:
     is_counting: bool = False  # if so, a source may leave out detail, and search less far
     window: slice | None = None  # of each store's facts, newest first; None for all of them
     unfinished: set[str] = field(default_factory=set)  # the kinds whose source stopped early
+    only: Pointer | None = None  # if given, a source need find no other item than this
 
     @property
     def is_of_project(self) -> bool:
@@ -31,6 +33,10 @@ class Material:
     def examined(self) -> dict[tuple[str, str], Fact]:
         """The facts under review as they are stored, by scope and id."""
         reader = self.reader
+        if only := self.only:
+            return {
+                (only.scope, f.id): f for id in only.facts if (f := self._stored(only.scope, id))
+            }
         if self.window is None:
             for conflicts in reader.annotator.conflicts.values():
                 conflicts.all()  # at once, and not fact by fact
@@ -49,11 +55,16 @@ class Material:
 
     def fact(self, scope: str, id: str) -> Fact | None:
         """Return a fact that could be decided about, even if it is outside the window."""
-        if self.window is None or (scope, id) in self.examined:
+        if (self.window is None and not self.only) or (scope, id) in self.examined:
             return self.facts.get((scope, id))
-        version = self.reader.annotator.conflicts[scope].standing(id)
-        fact = self.reader.annotator.fact(version.fact) if version else None
+        stored = self._stored(scope, id)
+        fact = self.reader.annotator.fact(stored) if stored else None
         return None if fact is None or _needs_no_decision(fact) else fact
+
+    def _stored(self, scope: str, id: str) -> Fact | None:
+        conflicts = self.reader.annotator.conflicts.get(scope)
+        version = conflicts.standing(id) if conflicts else None
+        return version.fact if version else None
 
     @cached_property
     def checkout(self) -> Checkout:

@@ -13,7 +13,7 @@ from glia_workers.core.recall.views.review.instructions.history import (
     History,
     is_shallow,
 )
-from glia_workers.core.recall.views.review.instructions.mentions import Gone
+from glia_workers.core.recall.views.review.instructions.mentions import Gone, Line
 from glia_workers.core.recall.views.review.items import ReviewItem, item_id
 from glia_workers.core.recall.views.review.material import Material
 from glia_workers.core.system import git
@@ -26,6 +26,8 @@ def items(material: Material) -> Iterator[ReviewItem]:
     """Yield an item for each mention of a path, script or definition that is gone."""
     checkout, root, files = material.checkout, material.checkout.root, material.instructions
     lines = [line for file, text in files.items() for line in mentions.lines_of(file, text)]
+    if only := material.only:
+        lines = [line for line in lines if _id(line, only.name or "") == only.id]
     if not lines or not git.top(root):
         return
     from glia_workers.core.recall.views.review.instructions import definitions  # loads the parsers
@@ -38,8 +40,7 @@ def items(material: Material) -> Iterator[ReviewItem]:
         material.unfinished.add("instruction")
     seen = dismissed.ids(root)
     for gone in sorted(found, key=lambda gone: (*gone.mention.line[:2], gone.mention.start)):
-        line = gone.mention.line
-        id = item_id("instruction", line.file, " ".join(line.text.split()), gone.mention.written)
+        id = _id(gone.mention.line, gone.mention.written)
         if id not in seen and not gone.mention.is_said_to_be_gone:
             seen.add(id)
             yield _item(id, gone, None if material.is_counting else _diff(gone, checkout))
@@ -53,6 +54,10 @@ def notes(root: Path) -> list[str]:
         "this clone is shallow, so instruction files are checked against only part of the history; "
         "run `git fetch --unshallow`, or in CI check out with `fetch-depth: 0`"
     ]
+
+
+def _id(line: Line, name: str) -> str:
+    return item_id("instruction", line.file, " ".join(line.text.split()), name)
 
 
 def _item(id: str, gone: Gone, diff: str | None) -> ReviewItem:
