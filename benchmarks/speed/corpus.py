@@ -11,8 +11,8 @@ from pathlib import Path
 from benchmarks.ranking import sets
 from benchmarks.speed.timing import call, glia, seconds
 
-WHEELS = ("django==3.0", "sphinx==3.1.0", "sympy==1.12", "botocore==1.34.100", "jedi==0.19.1")
-WHEELS += ("faker==25.0.0", "tzdata==2024.1")
+WHEELS = ("django==3.0", "sphinx==3.1.0", "twisted==24.3.0", "networkx==3.3", "botocore==1.34.100")
+WHEELS += ("jedi==0.19.1", "faker==25.0.0", "tzdata==2024.1")
 PEER = "glia-memory==0.4.1"
 _SUMMARY = re.compile(r'"""\s*([A-Z][^\n"]{20,100})\n')
 _SYLLABLES = [a + b for a in "bdfgklmnprstvz" for b in "aeiou"]
@@ -63,8 +63,8 @@ def peer(cache: Path) -> Path:
 
 def sample(cache: Path, to: Path) -> Path:
     """Some 5,000 glyphs' worth, since GLIA would take half an hour over the whole."""
-    for name in ("core", "polys"):
-        shutil.copytree(repository(cache) / "sympy" / "sympy" / name, to / name)
+    for name in ("conch", "protocols"):
+        shutil.copytree(repository(cache) / "twisted" / "twisted" / name, to / name)
     return to
 
 
