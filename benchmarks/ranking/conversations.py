@@ -13,7 +13,7 @@ from benchmarks.ranking.peers import PEERS, Ranker
 from benchmarks.ranking.scores import Results
 from glia_workers import Memory
 
-SIGNALS = ("neighbours", "session", "author", "date", "when", "resonance", "spelling", "variety")
+SIGNALS = ("neighbours", "session", "author", "date", "when", "spelling", "variety")
 DISTRACTORS = (10_000, 100_000)
 
 

@@ -7,7 +7,13 @@ from pathlib import Path
 from benchmarks.ranking import scores, sets
 from glia_workers import Memory
 
-HAYSTACK = ("django==3.0", "sphinx==3.1.0", "twisted==24.3.0", "networkx==3.3", "transformers==4.40.0")
+HAYSTACK = (
+    "django==3.0",
+    "sphinx==3.1.0",
+    "twisted==24.3.0",
+    "networkx==3.3",
+    "transformers==4.40.0",
+)
 FACTS = Path(__file__).with_name("facts.ndjson")
 
 

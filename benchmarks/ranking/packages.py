@@ -11,7 +11,7 @@ from benchmarks.ranking.scores import Results
 from glia_workers import Memory
 
 SIGNALS = ("compound", "name", "symbol", "path", "exact path", "file", "role")
-SIGNALS += ("resonance", "spelling", "inflection", "number", "variety")
+SIGNALS += ("spelling", "inflection", "number", "variety")
 SETS = ("issues", "mistyped", "names", "paths", "documents")
 
 

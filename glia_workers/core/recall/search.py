@@ -12,12 +12,13 @@ from glia_workers.core.recall.rank.evidence import Evidence, shares_of, spread
 from glia_workers.core.recall.rank.experience import Experience
 from glia_workers.core.recall.rank.matcher import holder_count, rarities
 from glia_workers.core.recall.rank.newest import newest
+from glia_workers.core.recall.rank.pool import pool_of
 from glia_workers.core.recall.rank.ranker import Ranker
 from glia_workers.core.recall.rank.related_tags import related_tags
 from glia_workers.core.recall.rank.searchable import Candidate, Searchable
 from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.relevance.bar import Relevance
-from glia_workers.core.recall.relevance.in_recall import Verdict
+from glia_workers.core.recall.relevance.in_recall import JUDGED, Verdict
 from glia_workers.core.recall.relevance.topic import is_chatter
 from glia_workers.core.recall.results import Recall, Via
 
@@ -69,10 +70,8 @@ def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options:
         experience.add_cues(store, evidence[store], asked, ranker)
 
     # 3. Read the best of each store, and put them on one scale.
-    pool = []
-    for store in stores:
-        pool += fusion.candidates(store, evidence[store], query, known, limit, ranker)
-    ranked = fusion.fuse(pool, limit + standing.SPARE, ranker, experience)
+    pools = [pool for s in stores if (pool := pool_of(s, evidence[s], query, limit, ranker))]
+    ranked = fusion.fuse(pools, known, max(limit, LEADING, JUDGED), ranker, experience)
     verdict = Verdict(
         ranked,
         lambda: Relevance(text, reader, closeness.cosines),

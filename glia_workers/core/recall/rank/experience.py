@@ -34,6 +34,10 @@ class Experience:
                 return snapshot if snapshot.cognition.has_usage else None
         return None
 
+    def has_priors(self, store: Searchable) -> bool:
+        """Return whether `weigh` may move a store's hits. Being learned is a prior too."""
+        return store.kind == "fact" or self.usage_of(store) is not None
+
     def add_cues(
         self, store: Searchable, evidence: Evidence, shares: Shares, ranker: Ranker
     ) -> None:
@@ -71,7 +75,7 @@ class Experience:
     def weigh(self, ranked: Sequence[Candidate], ranker: Ranker) -> None:
         """Apply priors from use. They are bounded and come last, so they reorder only near ties."""
         for store in dict.fromkeys(candidate.store for candidate in ranked):
-            if snapshot := self._by_scope.get(store.scope):
+            if (snapshot := self._by_scope.get(store.scope)) and self.has_priors(store):
                 named = {c.id: c for c in ranked if c.store is store}
                 with snapshot.guard():
                     used, born = (

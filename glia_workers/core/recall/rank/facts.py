@@ -92,14 +92,15 @@ class SearchableFacts(Searchable):
             found.factors["when"] = (1 + ranker.when * self.holds_any(_TELLS_WHEN)).take
         return found
 
-    def rescore(self, query: Query, ranker: Ranker, best: list[Candidate]) -> dict[str, Scores]:
+    def rescore(self, query: Query, ranker: Ranker, best: Positions) -> dict[str, Scores]:
         # Matching by terms ignores word order and "not", which alone set some opposites apart.
         asked = tokens.terms(query.text)
-        is_same = [
-            len(asked) == self.corpus.length[c.position] and asked == tokens.terms(c.glyph.content)
-            for c in best
-        ]
-        return {"verbatim": ranker.verbatim * np.array(is_same)}
+        is_same = self.corpus.length[best] == len(asked)
+        if is_same.any():
+            with self.snapshot.guard():
+                as_long = self.snapshot.glyphs(self.corpus.glyph[best[is_same]].tolist())
+            is_same[is_same.copy()] = [tokens.terms(glyph.content) == asked for glyph in as_long]
+        return {"verbatim": ranker.verbatim * is_same}
 
     def documents(self, positions: Positions | int) -> Positions:
         return np.zeros_like(positions)

@@ -99,6 +99,17 @@ class Matcher:
         """Return 1 for each glyph that holds any of these terms, and 0 for the others."""
         return np.minimum(self.holding(dict.fromkeys(terms, 1.0)), 1)
 
+    def coverage(self, shares: Shares, positions: Positions) -> Scores:
+        """Return the sum of the shares of the terms that a few glyphs hold, in any field."""
+        coverage = np.zeros(len(positions))
+        for term, share in shares.items():
+            holds = np.zeros(len(positions), bool)
+            for field in SEARCHED_FIELDS:
+                if len(holders := self.postings(field + term).positions):
+                    holds |= held(holders, positions)
+            coverage += share * holds
+        return coverage
+
     def bm25(self, shares: Shares, k1: float, b: float, among: Positions) -> Scores:
         """Return the BM25 score of the text of each glyph in `among`."""
         where, counts, share = self._matches(shares)

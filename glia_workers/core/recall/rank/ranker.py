@@ -31,7 +31,6 @@ class Ranker:
     when: float = 0.5  # a question about time prefers a fact that tells one
     verbatim: float = 1.0  # the query is the fact, word for word
     # Both
-    resonance: float = 0.2  # of texts with the same words, prefers the one about nothing else
     spelling: float = 0.8  # a corrected word, against 1 for a word as typed
     inflection: float = 0.5  # a use of another form of a word that is not English, against 1
     number: float = 1.0  # a version, address, ticket or date just as written, against 1 for a word

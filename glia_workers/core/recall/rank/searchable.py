@@ -29,8 +29,8 @@ class Searchable(Matcher, ABC):
     def evidence(self, query: Query, ranker: Ranker, peers: Sequence["Searchable"]) -> Evidence:
         """Score its glyphs from the search index alone. `peers` are all the stores of its kind."""
 
-    def rescore(self, query: Query, ranker: Ranker, best: list["Candidate"]) -> dict[str, Scores]:
-        """Return further parts of the scores of the best few, whose texts have been read."""
+    def rescore(self, query: Query, ranker: Ranker, best: Positions) -> dict[str, Scores]:
+        """Return further parts of the scores of the best hundred or so, whose texts it may read."""
         return {}
 
     @abstractmethod

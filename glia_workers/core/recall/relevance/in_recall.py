@@ -18,7 +18,7 @@ from glia_workers.core.recall.results import Hit
 _PLACES = (3, 4, 5)
 _NEAR = -BAR / 2  # the margin of a fact that is worth such a place: one telling word in common
 _MOST_OF_THE_QUERY = 0.75  # a hit with this share of the query's rarity is good, however short
-_FIRST = 5  # how many hits of each kind are looked at
+JUDGED = 5  # how many hits of each kind are looked at
 
 
 class Verdict:
@@ -28,8 +28,8 @@ class Verdict:
         self, ranked: Sequence[Candidate], relevance: Callable[[], Relevance], *, known: float
     ) -> None:
         self._relevance, self._known = cache(relevance), known  # many recalls never need it
-        self._facts = [each for each in ranked if each.store.kind == "fact"][:_FIRST]
-        self._code = [each for each in ranked if each.store.kind == "code"][:_FIRST]
+        self._facts = [each for each in ranked if each.store.kind == "fact"][:JUDGED]
+        self._code = [each for each in ranked if each.store.kind == "code"][:JUDGED]
         self._margins: dict[Candidate, float] = {}
 
     def is_good(self, hits: Sequence[Hit]) -> bool:

@@ -198,16 +198,7 @@ def test_the_parts_of_an_explanation_add_up_to_the_score(root, shop, talk):
     hits = shop.recall("did Bob deploy charge_card in February 2024", explain=True).hits
     assert all(sum(hit.explain.values()) == pytest.approx(hit.score, abs=1e-3) for hit in hits)
     named = {name for hit in hits for name in hit.explain}
-    assert named >= {
-        "code text",
-        "symbol",
-        "file",
-        "role",
-        "fact text",
-        "author",
-        "date",
-        "resonance",
-    }
+    assert named >= {"code text", "symbol", "file", "role", "fact text", "author", "date"}
     assert "code text" in run(root, "recall", "charge", "--explain").stdout
 
 

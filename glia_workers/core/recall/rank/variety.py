@@ -1,0 +1,98 @@
+"""Ordering the glyphs of one kind, with a discount for repeating a better one's text or file.
+
+A discount only grows as hits are taken. So each glyph waits in a heap under its last known score,
+which is worked out again only when it comes to the top, and few but the hits are ever read.
+"""
+
+import heapq
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glia_workers.core.hdm import encoding
+from glia_workers.core.recall.rank.pool import PER_DUPLICATE, PER_SAME_FILE, SIZE, Pool
+from glia_workers.core.recall.rank.ranker import Ranker
+from glia_workers.core.recall.rank.searchable import Candidate
+
+_DUPLICATE = 0.9  # resonance from which two texts say the same
+_LEAST_DISCOUNT = 0.001
+_READ_AHEAD = 2  # glyphs beyond those that are needed, which cost less than a second statement
+
+
+def varied(pools: Sequence[Pool], limit: int, ranker: Ranker) -> list[Candidate]:
+    """Return the best `limit` glyphs of some pools of one kind, in order."""
+    per_duplicate, per_same_file = PER_DUPLICATE**ranker.variety, PER_SAME_FILE**ranker.variety
+    members = [_Members(pool) for pool in pools]
+    # Each entry is minus a score, what breaks a tie, the number of a pool and an index into it.
+    # An entry with nothing to break a tie comes first among equals, and then gets its own.
+    heap: list[tuple[float, tuple[str, ...], int, int]] = [
+        (-score, (), number, n)
+        for number, own in enumerate(members)
+        for n, score in enumerate(own.scores)
+    ]
+    heapq.heapify(heap)
+    taken: list[Candidate] = []
+    in_file: Counter[int] = Counter()
+    # Hits beyond these discount no others, or the cost would grow with the square of the limit.
+    directions = np.empty((min(limit, SIZE), encoding.DIMENSION), np.float32)
+    while heap and len(taken) < limit:
+        negated, tie, number, n = heap[0]
+        own = members[number]
+        by_file = per_same_file ** in_file.get(own.files[n], 0)
+        discount = max(by_file * per_duplicate ** own.repeats[n], _LEAST_DISCOUNT)
+        if own.scores[n] * discount == -negated:  # it is still on top, unless it is a repeat
+            if not tie:
+                own.read(n, limit - len(taken) + _READ_AHEAD)
+                heapq.heapreplace(heap, (negated, _tie_breaker(own.found[n]), number, n))
+                continue
+            own.count_repeats(n, directions[: len(taken)])
+            discount = max(by_file * per_duplicate ** own.repeats[n], _LEAST_DISCOUNT)
+        if (score := own.scores[n] * discount) != -negated:
+            heapq.heapreplace(heap, (-score, tie, number, n))
+            continue
+        heapq.heappop(heap)
+        own.found[n].multiply("variety", discount)
+        if len(taken) < len(directions):
+            directions[len(taken)] = own.directions[n]
+            in_file[own.files[n]] += bool(own.files[n])
+        taken.append(own.found[n])
+    return taken
+
+
+class _Members:
+    """What is known of a pool's glyphs, by their indexes in it."""
+
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self.scores: list[float] = pool.scores.tolist()
+        self.files: list[int] = pool.store.documents(pool.positions).tolist()
+        self.repeats = [0] * len(self.scores)  # how many hits each was last found to repeat
+        self.found: dict[int, Candidate] = {}  # those that have been read
+        self.directions: dict[int, NDArray[np.float32]] = {}  # and their vectors, of length 1
+
+    def read(self, n: int, needed: int) -> None:
+        """Read a glyph if it is unread, and with it those that are likeliest to be needed next."""
+        if n in self.found:
+            return
+        others = (each for each in range(len(self.scores)) if each != n and each not in self.found)
+        # The count at least doubles, so that even a pool of equals takes few statements.
+        wanted = [n, *islice(others, max(needed, len(self.found)) - 1)]
+        found = self._pool.read(wanted)
+        vectors = np.array([candidate.vector for candidate in found]).astype(np.float32)
+        vectors /= np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1)[:, None]
+        self.found.update(zip(wanted, found, strict=True))
+        self.directions.update(zip(wanted, vectors, strict=True))
+
+    def count_repeats(self, n: int, hits: NDArray[np.float32]) -> None:
+        """Count the hits, given by their directions, that say what a glyph says."""
+        if repeats := np.count_nonzero(hits.dot(self.directions[n]) >= _DUPLICATE):
+            self.repeats[n] = int(repeats) - self._pool.store.free_repeats
+
+
+def _tie_breaker(candidate: Candidate) -> tuple[str, ...]:
+    """Return what orders equal scores, so that the order in which workers wrote them does not."""
+    glyph = candidate.glyph
+    return glyph.id, glyph.content, candidate.store.place(glyph.owner)
