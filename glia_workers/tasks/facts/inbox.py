@@ -49,14 +49,16 @@ class Inbox:
         return settling
 
     def problems(self) -> dict[str, str]:
-        """Map the name of each file that cannot be learned to the reason."""
+        """Map the name of each file that cannot be learned to a reason that starts with it."""
         found = {}
         for path, _ in self._files():
+            name = _name(path)
             try:
                 _drafts(path)
             except InputError as error:
                 if os.path.lexists(path):
-                    found[_name(path)] = str(error)
+                    is_named = str(error).startswith((f"{name} ", f"{name},", f"{name}:"))
+                    found[name] = str(error) if is_named else f"{name}: {error}"
         return found
 
     def _files(self) -> list[tuple[Path, os.stat_result]]:
@@ -100,8 +102,8 @@ def _drafts(path: Path) -> list[Draft]:
 
 
 def _name(path: Path) -> str:
-    """Return a file's name as valid Unicode."""
-    return os.fsencode(path.name).decode(errors="replace")
+    """Return a file's name as valid Unicode, in which a byte that is no text is spelt out."""
+    return os.fsencode(path.name).decode(errors="backslashreplace")
 
 
 def _identity(path: Path, info: os.stat_result) -> str:
