@@ -28,7 +28,7 @@ def test_pages_are_the_list_newest_first_and_the_census_counts_them(memory, smal
     assert sum(counted.days.values()) == 13
     layers = {"semantic": 12, "procedural": 1}
     assert counted == Census(
-        {"project": 12, "global": 1}, layers, {"active": 13}, {"Odd": 7}, counted.days
+        {"project": 12, "global": 1}, layers, {"active": 13}, {"Odd": 7}, counted.days, 0
     )
 
 

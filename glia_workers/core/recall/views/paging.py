@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 import numpy as np
@@ -27,13 +27,14 @@ class Page:
 
 @dataclass(frozen=True, slots=True)
 class Census:
-    """How many live facts there are of each sort."""
+    """How many live facts there are of each sort, among those that pass the other filters."""
 
     scopes: dict[str, int]
     layers: dict[str, int]
     tiers: dict[str, int]
     tags: dict[str, int]  # commonest first
     days: dict[str, int]  # by the day, in UTC, on which they were first learned
+    pinned: int
 
 
 def window(offset: int, limit: int) -> slice:
@@ -76,18 +77,26 @@ def forgotten(stores: Sequence[FactSnapshot], wanted: slice) -> Page:
 
 
 def census(stores: Sequence[FactSnapshot], filters: Filters) -> Census:
-    """Count the facts that pass the filters, by scope, layer, tier, tag and day."""
+    """Count the facts by scope, layer, tier, tag and day.
+
+    Each count is of what choosing that value would list, so it obeys every filter but its own.
+    """
     scopes: dict[str, int] = {}
     layers, placed, days = (Counter[int]() for _ in range(3))
     tags: Counter[str] = Counter()
     spelled: dict[str, str] = {}
+    pinned = 0
     for store in stores:
         corpus, mask = store.corpus, filters.facts(store)
         scopes[store.scope] = int(mask.sum())
-        layers.update(corpus.role[mask].tolist())
-        placed.update(tiers(store)[mask].tolist())
+        if not filters.wants_facts(store.scope):
+            continue
+        layers.update(corpus.role[replace(filters, layer=None).facts(store)].tolist())
+        placed.update(tiers(store)[replace(filters, tier=None).facts(store)].tolist())
         days.update((corpus.order[mask] // _DAY).tolist())
-        for own in store.cognition.tags(corpus.glyph[mask].tolist()):
+        pinned += int(replace(filters, pinned=True).facts(store).sum())
+        tagged = corpus.glyph[replace(filters, tags=()).facts(store)]
+        for own in store.cognition.tags(tagged.tolist()):
             tags.update({spelled.setdefault(tag.casefold(), tag) for tag in own})
     return Census(
         scopes,
@@ -95,4 +104,5 @@ def census(stores: Sequence[FactSnapshot], filters: Filters) -> Census:
         {TIERS[n]: placed[n] for n in sorted(placed)},
         dict(sorted(tags.items(), key=lambda pair: (-pair[1], pair[0]))),
         {f"{datetime.fromtimestamp(n * 86_400, UTC):%Y-%m-%d}": days[n] for n in sorted(days)},
+        pinned,
     )
