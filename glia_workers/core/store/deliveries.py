@@ -8,7 +8,7 @@ import json
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -73,7 +73,7 @@ SCHEMA = Schema(
     precious=False,
 )
 _PATIENCE = 0.5  # seconds to wait for the lock; a hook must not keep its client waiting
-_DELIVERIES_KEPT = 1000
+DELIVERIES_KEPT = 1000
 _KEPT_FOR = 30 * 86_400 * 10**6  # microseconds; most clients delete a conversation after 30 days
 
 Answer = TypeVar("Answer")
@@ -86,6 +86,7 @@ class Given:
     id: str
     scope: str
     why: str
+    grounds: list[str] = field(default_factory=list)  # those that a user can reject
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,7 +172,7 @@ class Entry:
         listed = json.dumps([asdict(fact) for fact in facts])
         values = (self.stamp, self._occasion.kind, *_names(self._occasion), tokens, listed)
         run("INSERT INTO deliveries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", values)
-        run("DELETE FROM deliveries WHERE row <= last_insert_rowid() - ?", (_DELIVERIES_KEPT,))
+        run("DELETE FROM deliveries WHERE row <= last_insert_rowid() - ?", (DELIVERIES_KEPT,))
 
 
 class DeliveryLog:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from glia_workers.core.cognition.usage import Use
+from glia_workers.core.recall.delivery.grounds import as_cues
 from glia_workers.core.recall.query.parser import parse
 from glia_workers.core.recall.results import Hit
 from glia_workers.core.store.facts.records import Learned
@@ -40,3 +41,11 @@ def reinforce(
         outcome = learn.apply_one(pipeline, job, ids[0], wait=wait)
         done += [Learned(id, outcome.status) for id in ids]
     return done
+
+
+def judge_grounds(
+    pipeline: Pipeline, signal: str, id: str, scope: str, grounds: Sequence[str]
+) -> Learned:
+    """Record a verdict on giving a fact to agents on some grounds, and wait for it."""
+    job = use_job(scope, Use(signal, (id,), as_cues(grounds)))
+    return Learned(id, learn.apply_one(pipeline, job, id, wait=True).status)

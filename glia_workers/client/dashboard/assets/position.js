@@ -40,11 +40,12 @@ function restore(position, { withFocus = true } = {}) {
 /** Start a new visit. A link that only filters or pages the view keeps the focus. */
 function begin(link) {
   const key = link?.dataset.key;
-  const same = key && [...main.querySelectorAll("[data-key]")].find((e) => e.dataset.key === key);
+  const same = [...main.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key);
   const isPaging = link?.closest(".pager, .chips");
   const first = main.querySelector("[data-first]");
   scrollTo(0, 0);
-  focus(same || (isPaging && items()[0]) || first);
+  const folded = same?.closest("details:not([open])")?.querySelector("summary");
+  focus(folded || same || (isPaging && items()[0]) || first);
   if (same && isPaging) same.closest("section")?.scrollIntoView();
   else if (!isPaging && first?.getBoundingClientRect().bottom > innerHeight)
     first.scrollIntoView({ block: first.offsetHeight > innerHeight / 2 ? "start" : "center" });

@@ -15,7 +15,7 @@ import numpy as np
 
 from glia_workers.core.model import rules
 from glia_workers.core.model.fact import Fact
-from glia_workers.core.recall.delivery import file_facts, framing
+from glia_workers.core.recall.delivery import file_facts, framing, grounds
 from glia_workers.core.recall.delivery.offer import Offer, offers, wording
 from glia_workers.core.recall.rank.facts import SearchableFacts
 from glia_workers.core.recall.rank.importance import importance, rough_importance
@@ -116,12 +116,13 @@ def _changed_paths(root: Path, branch: str | None, *state: object) -> list[str]:
     return branch_changes.changed_paths(root, branch)
 
 
-def _distinct(chosen: Iterable[tuple[Fact, str]]) -> Iterator[tuple[Fact, str]]:
+def _distinct(chosen: Iterable[tuple[Fact, str]]) -> Iterator[Offer]:
+    """Offer each fact once. Only unpinning keeps a pinned one away."""
     seen = set()
     for fact, why in chosen:
         if (key := wording(fact)) not in seen:
             seen.add(key)
-            yield fact, why
+            yield Offer(fact, why, () if fact.pinned else (grounds.START,))
 
 
 def _unmerged_last(offered: Iterable[Offer]) -> Iterator[Offer]:

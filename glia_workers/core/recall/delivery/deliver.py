@@ -76,7 +76,7 @@ def deliver(
         asides = [each for each in asides if not given.issuperset(each.keys)]
         remarks = [each.text for each in asides] + ([] if had_start == "given" else start.remarks)
         packed, text = _pack([*chosen, *start.offers], given, remarks)
-        facts = [Given(offer.fact.id, offer.fact.scope, offer.why) for offer in packed]
+        facts = [Given(o.fact.id, o.fact.scope, o.why, list(o.grounds)) for o in packed]
         delivery = Delivery(text, estimate_tokens(text), facts)
         if text:
             keys = [key for offer in packed for key in offer.keys]

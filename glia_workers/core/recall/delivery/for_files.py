@@ -10,7 +10,7 @@ from glia_workers.core.model.chunk import Chunk
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.glyph_builder import anchor_term
 from glia_workers.core.model.occasion import Touch
-from glia_workers.core.recall.delivery import file_facts
+from glia_workers.core.recall.delivery import file_facts, grounds
 from glia_workers.core.recall.delivery.offer import Offer, doubt_key, in_force, offers, wording
 from glia_workers.core.recall.rank.importance import importance
 from glia_workers.core.recall.reader import Reader
@@ -28,6 +28,7 @@ class _Found(NamedTuple):
     """A stored fact that has to do with a touched file."""
 
     fact: Fact
+    path: str
     why: str
     nearness: int
     shared: int  # how many of the terms that an edit changed it has
@@ -57,7 +58,7 @@ def choose(
     found = sorted(filter(None, (_in_force(reader, each) for each in found)), key=_order)
     notices = _notices(reader, found, given) if is_edit else []
     new = (
-        (each.fact, each.why)
+        Offer(each.fact, each.why, (grounds.file(each.path),))
         for each in found
         if each.nearness != _DEPENDENT and wording(each.fact) not in given
     )
@@ -82,16 +83,17 @@ def _notices(reader: Reader, found: list[_Found], given: Collection[str]) -> lis
     """Return the facts that are doubtful now, unless the agent has been told so."""
     untold = (each for each in found if doubt_key(each.fact) not in given)
     likeliest = sorted(untold, key=lambda each: (each.nearness > 0, -each.shared))[:_MOST_CHECKED]
-    checked = offers(
-        reader, ((each.fact, f"doubtful after an edit; {each.why}") for each in likeliest)
+    notices = (
+        Offer(each.fact, f"doubtful after an edit; {each.why}", is_notice=True)
+        for each in likeliest
     )
-    return [offer._replace(is_notice=True) for offer in checked if offer.is_doubtful]
+    return [offer for offer in offers(reader, notices) if offer.is_doubtful]
 
 
 def _about(reader: Reader, path: str, touch: Touch) -> Iterator[_Found]:
     """Yield the facts that have to do with one file."""
     for rule in file_facts.rules_for(reader, path):
-        yield _Found(rule, f"a rule for {path}", _WHOLE_FILE, 0)
+        yield _Found(rule, path, f"a rule for {path}", _WHOLE_FILE, 0)
     if not (candidates := file_facts.Candidates(reader, path)):
         return  # most files have no facts, and need not be parsed
     definitions, changed = _definitions(reader, path, touch), _changed_terms(touch)
@@ -100,12 +102,12 @@ def _about(reader: Reader, path: str, touch: Touch) -> Iterator[_Found]:
         symbols = file_facts.symbols_here(reader, fact, path)
         shared = len(changed.intersection(tokens.terms(fact.content[:_READ])))
         if near := [symbol for symbol in symbols if _is_touched(symbol, definitions, changed)]:
-            yield _Found(fact, f"about {path}:{near[0]}", _TOUCHED_DEFINITION, shared)
+            yield _Found(fact, path, f"about {path}:{near[0]}", _TOUCHED_DEFINITION, shared)
         elif symbols:
             nearness = _OTHER_DEFINITION if all(symbols) else _WHOLE_FILE
-            yield _Found(fact, f"about {path}", nearness, shared)
+            yield _Found(fact, path, f"about {path}", nearness, shared)
         elif file_facts.depends_on(reader, fact, path):
-            yield _Found(fact, f"its code uses {path}", _DEPENDENT, shared)
+            yield _Found(fact, path, f"its code uses {path}", _DEPENDENT, shared)
 
 
 def _definitions(reader: Reader, path: str, touch: Touch) -> set[str]:

@@ -1,8 +1,10 @@
 """The facts to give with a user's prompt."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
+from glia_workers.core.recall.delivery import grounds
 from glia_workers.core.recall.delivery.offer import Offer, in_force, offers
 from glia_workers.core.recall.rank.embeddings import Meaning
 from glia_workers.core.recall.reader import Reader
@@ -26,7 +28,15 @@ def choose(reader: Reader, meaning: Meaning, prompt: str, touched: Sequence[str]
     cosines = meaning.closeness(prompt[:_EMBEDDED], stores).cosines
     found = _standing(reader, Relevance(prompt, reader, cosines, touched).best(_JUDGED))
     worthy = (each for each in found if each.margin >= min(_BARELY, found[0].margin - _FAR_AHEAD))
-    return list(islice(offers(reader, ((each.fact, each.why) for each in worthy)), _MOST_FACTS))
+    chosen = (Offer(each.fact, each.why, _grounds(each)) for each in worthy)
+    return list(islice(offers(reader, chosen), _MOST_FACTS))
+
+
+def _grounds(judged: Judged) -> tuple[str, ...]:
+    """Return the strongest kind of reason that a fact has for coming with a prompt."""
+    if judged.named:
+        return (grounds.name(judged.named),)
+    return tuple(dict.fromkeys(map(grounds.word, judged.words))) or (grounds.MEANING,)
 
 
 def _standing(reader: Reader, found: list[Judged]) -> list[Judged]:
@@ -35,5 +45,5 @@ def _standing(reader: Reader, found: list[Judged]) -> list[Judged]:
     for each in found:
         if fact := in_force(reader, each.fact):
             why = each.why if fact is each.fact else f"it replaces {each.fact.id}: {each.why}"
-            standing.setdefault((fact.scope, fact.id), Judged(fact, each.margin, why))
+            standing.setdefault((fact.scope, fact.id), replace(each, fact=fact, why=why))
     return list(standing.values())

@@ -7,16 +7,19 @@ from typing import NamedTuple
 
 from glia_workers.core.model.doubt import DOUBTFUL
 from glia_workers.core.model.fact import Fact
+from glia_workers.core.recall.delivery import grounds
 from glia_workers.core.recall.reader import Reader
+from glia_workers.core.store.facts.snapshot import FactSnapshot
 
 _MOST_SUCCESSORS = 20  # replacements in a row that are followed
 
 
 class Offer(NamedTuple):
-    """An annotated fact, and why it was chosen."""
+    """A fact, and why it was chosen."""
 
     fact: Fact
     why: str
+    grounds: tuple[str, ...] = ()  # the same, as a user can reject it; with none, it always comes
     is_notice: bool = False  # an edit has cast doubt on it, which is news even if it was given
 
     @property
@@ -45,7 +48,7 @@ def doubt_key(fact: Fact) -> str:
 
 def in_force(reader: Reader, fact: Fact) -> Fact | None:
     """Return a stored fact or, if it was replaced, what stands in its place, if anything does."""
-    store = next(store for store in reader.annotator.stores if store.scope == fact.scope)
+    store = _store_of(reader, fact)
     conflicts = reader.annotator.conflicts[fact.scope]
     for _ in range(_MOST_SUCCESSORS):
         with store.guard():
@@ -57,9 +60,22 @@ def in_force(reader: Reader, fact: Fact) -> Fact | None:
     return None
 
 
-def offers(reader: Reader, chosen: Iterable[tuple[Fact, str]]) -> Iterator[Offer]:
-    """Annotate each fact, when it is asked for, and leave out those that have been replaced."""
-    for stored, why in chosen:
-        fact = reader.annotator.fact(stored)
-        if not fact.outdated:
-            yield Offer(fact, why)
+def offers(reader: Reader, chosen: Iterable[Offer]) -> Iterator[Offer]:
+    """Annotate each fact, when it is asked for, and leave out the replaced and the withheld."""
+    for offer in chosen:
+        if not _is_withheld(reader, offer):
+            fact = reader.annotator.fact(offer.fact)
+            if not fact.outdated:
+                yield offer._replace(fact=fact)
+
+
+def _is_withheld(reader: Reader, offer: Offer) -> bool:
+    """Return whether a user has said that the fact was not helpful on such grounds."""
+    store = _store_of(reader, offer.fact)
+    with store.guard():
+        usage = store.cognition.usage([offer.fact.id]).get(offer.fact.id)
+    return usage is not None and grounds.is_withheld(offer.grounds, usage)
+
+
+def _store_of(reader: Reader, fact: Fact) -> FactSnapshot:
+    return next(store for store in reader.annotator.stores if store.scope == fact.scope)

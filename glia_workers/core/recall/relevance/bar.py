@@ -54,6 +54,8 @@ class Judged:
     fact: Fact
     margin: float  # how far its evidence is above the bar, in nats; below it, negative
     why: str  # complete only if it clears the bar
+    named: str  # the definition or the file that it is about, if the prompt names that
+    words: Sequence[str]  # the best that they share, as the fact writes them, if it clears the bar
 
 
 class Relevance:
@@ -156,17 +158,18 @@ class Relevance:
         if path := next((place.path for place in tied if place.path in self._touched), None):
             evidence += _TOUCHED
             why.append(f"the conversation touched {path}")
-        if place := next(filter(self._is_named, tied), None):
+        if named := next((p.symbol or p.path for p in tied if self._is_named(p)), ""):
             evidence = max(evidence + _NAMED_ITS_CODE, self._bar)
-            why.append(f"the prompt names {place.symbol or place.path}")
+            why.append(f"the prompt names {named}")
         elif self._topic.definitions.keys() & shared or any(n in text for n in self._topic.files):
             evidence += _NAMED
             why.append("mentions what the prompt names")
         elif self._topic.definitions or self._topic.files:
             evidence += _NAMED_OTHER_CODE
-        if shared and evidence >= self._bar:
-            why.append(f"shares {self._written(shared, text)}")
-        return Judged(fact, evidence - self._bar, "; ".join(why))
+        words = self._written(shared, text) if shared and evidence >= self._bar else []
+        if words:
+            why.append("shares " + ", ".join(f'"{word}"' for word in words))
+        return Judged(fact, evidence - self._bar, "; ".join(why), named, words)
 
     def _is_named(self, place: places.Place) -> bool:
         """Return whether the prompt names a definition, or a file that is meant as a whole."""
@@ -174,11 +177,11 @@ class Relevance:
             return place.path in self._named_paths
         return place.symbol.rpartition(".")[2] in self._topic.definitions.values()
 
-    def _written(self, terms: Sequence[str], text: str) -> str:
+    def _written(self, terms: Sequence[str], text: str) -> list[str]:
         """List the best terms as a fact writes them, so that the log holds nothing of a prompt."""
         words = {term: word for word in tokens.words(text) for term in tokens.word_terms(word)}
         best = sorted(terms, key=lambda term: -self._worth[term])[:_SHOWN_WORDS]
-        return ", ".join(dict.fromkeys(f'"{words.get(term, term)}"' for term in best))
+        return list(dict.fromkeys(words.get(term, term) for term in best))
 
 
 def _bar_among(evidence: Iterable[Scores]) -> float:

@@ -93,7 +93,8 @@ def test_a_delivery_is_recorded_with_its_reason_and_is_no_use(fares, root):
     read(fares, "fares.py")
     assert fares.show("rounding") == before
     (logged,) = report(root, "status")["deliveries"]
-    assert logged["facts"] == [{"id": "rounding", "scope": "project", "why": "about fares.py"}]
+    reasons = {"why": "about fares.py", "grounds": ["file fares.py"]}
+    assert logged["facts"] == [{"id": "rounding", "scope": "project", **reasons}]
     assert "rounding: about fares.py" in run(root, "status", "--deliveries").stdout
 
 
