@@ -5,17 +5,16 @@ These names and those in `glia_workers.results` are public. All other modules ar
 
 from importlib import import_module
 
-from glia_workers.core.errors import (
-    ConflictError,
-    DamagedError,
-    GliaError,
-    InputError,
-    UnavailableError,
-)
-
 TYPE_CHECKING = False  # every hook imports this module, and typing is slow to import
 if TYPE_CHECKING:
     from glia_workers.client.memory import Memory
+    from glia_workers.core.errors import (
+        ConflictError,
+        DamagedError,
+        GliaError,
+        InputError,
+        UnavailableError,
+    )
     from glia_workers.core.model.fact import Fact
     from glia_workers.core.model.occasion import Occasion, Touch
     from glia_workers.core.recall.results import Hit, Recall
@@ -38,13 +37,18 @@ __all__ = [
 
 # Imported on first use, so that `glia --help` does not wait for numpy.
 _HOMES = {
+    "ConflictError": "core.errors",
+    "DamagedError": "core.errors",
     "Fact": "core.model.fact",
+    "GliaError": "core.errors",
     "Hit": "core.recall.results",
+    "InputError": "core.errors",
     "Learned": "core.store.facts.records",
     "Memory": "client.memory",
     "Occasion": "core.model.occasion",
     "Recall": "core.recall.results",
     "Touch": "core.model.occasion",
+    "UnavailableError": "core.errors",
 }
 
 if not TYPE_CHECKING:

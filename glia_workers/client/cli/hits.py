@@ -1,10 +1,9 @@
 """Hits for a person: in colour on a terminal, and as the same plain lines in a pipe."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
-from glia_workers.client.cli import output
+from glia_workers.client.cli import output, remote
 from glia_workers.core.recall.results import Hit, ShownPast
 from glia_workers.core.recall.views.excerpt import best_window
 
@@ -14,7 +13,7 @@ _WIDTH = 400  # characters shown of each line of code, without --full
 
 def show(hits: Sequence[Hit], query: str, *, full: bool) -> None:
     """Print each hit under a heading: whole if `full`, else the lines that best match the query."""
-    draw = _draw_in_colour if sys.stdout.isatty() else _draw_plainly
+    draw = _draw_in_colour if output.is_terminal() else _draw_plainly
     for hit in hits:
         lines = output.plain(hit.content).split("\n")
         start = 0 if full else best_window(lines, query, _LINES)
@@ -63,22 +62,11 @@ def _draw_plainly(hit: Hit, lines: Sequence[str], first: int | None, footer: str
 
 
 def _draw_in_colour(hit: Hit, lines: Sequence[str], first: int | None, footer: str) -> None:
-    """Print a hit with rich. `first` is the number of its first line, or None for a fact."""
-    from rich.console import Console
-    from rich.padding import Padding
-    from rich.syntax import Syntax
-    from rich.text import Text
+    """Print a hit in colour, or have the process in which the command was typed do that."""
+    drawing = (_heading(hit), hit.source or "", lines, first, footer)
+    if typed_in := remote.current.get():
+        typed_in.steps.append(("colour", drawing))
+        return
+    from glia_workers.client.cli import colour  # rich is slow to import
 
-    # Everything is a Text or a Syntax, never a string, which rich would read as markup.
-    console, text = Console(), "\n".join(lines)
-    title, about = _heading(hit)
-    style = "bold cyan" if first else "bold green"
-    console.print(Text.assemble((title, style), "  ", (about, "dim")))
-    body: Syntax | Text = Text(text)
-    if first:
-        lexer = Syntax.guess_lexer(hit.source or "")
-        body = Syntax(
-            text, lexer, theme="ansi_dark", line_numbers=True, start_line=first, dedent=True
-        )
-    console.print(Padding(body, (0, 0, 0, 2), expand=False))
-    console.print(Text(f"    {footer}\n" if footer else "", "dim"))
+    colour.draw(*drawing)

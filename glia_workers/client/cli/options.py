@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from glia_workers.client.cli import output
+from glia_workers.client.cli import output, remote
 from glia_workers.client.hooks import events
 from glia_workers.core.model.fact import LAYERS
 from glia_workers.core.model.kinds import KINDS
@@ -117,9 +117,15 @@ def project() -> Project:
     return found
 
 
+def current_folder() -> Path:
+    """Return the folder in which the command was typed."""
+    typed_in = remote.current.get()
+    return typed_in.folder if typed_in else Path()
+
+
 def typed_path(root: Path, path: Path | str) -> Path:
     """Resolve a path from the user's folder if that is in the project, and else from the root."""
-    here = (folder() or Path()).resolve()
+    here = (current_folder() / (folder() or "")).resolve()
     return (here if here.is_relative_to(root) else root) / path
 
 
@@ -136,6 +142,10 @@ def opened(backup: str | None = None, scope: str | None = None, *, exact: bool =
     """Open the project's memory until the command ends, without printing its notes."""
     from glia_workers.client.memory import Memory
 
+    if backup is not None:
+        remote.decline()  # it would be unpacked afresh there too
+    if typed_in := remote.current.get():
+        return typed_in.memory
     found = Project.find(folder(), exact=True) if exact else project()
     return click.get_current_context().with_resource(Memory(found, backup, scope))
 

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 import click
 
+from glia_workers.client.cli import remote
+
 # Control characters, line separators, and the overrides that reorder text on a terminal.
 _UNSAFE = (
     *range(9),
@@ -35,14 +37,28 @@ def line(text: str, width: int = 100) -> str:
     return flat if len(flat) <= width else flat[: width - 1] + "…"
 
 
+def is_terminal() -> bool:
+    """Return whether the user's stdout is a terminal."""
+    typed_in = remote.current.get()
+    return typed_in.is_terminal if typed_in else sys.stdout.isatty()
+
+
+def _echo(text: str, *, err: bool = False) -> None:
+    """Print a line, or keep it for the process in which the command was typed."""
+    if typed_in := remote.current.get():
+        typed_in.steps.append(("stderr" if err else "stdout", text))
+    else:
+        click.echo(text, err=err)
+
+
 def say(text: str = "") -> None:
     """Print a result on stdout."""
-    click.echo(plain(text))
+    _echo(plain(text))
 
 
 def note(text: str) -> None:
     """Print a remark on stderr."""
-    click.echo(plain(text), err=True)
+    _echo(plain(text), err=True)
 
 
 def notes(texts: Iterable[str]) -> None:
@@ -53,8 +69,8 @@ def notes(texts: Iterable[str]) -> None:
 
 def dump(value: object) -> None:
     """Print a value as JSON, indented on a terminal. A dataclass becomes an object."""
-    indent = 2 if sys.stdout.isatty() else None
-    click.echo(json.dumps(value, default=dataclasses.asdict, indent=indent))
+    indent = 2 if is_terminal() else None
+    _echo(json.dumps(value, default=dataclasses.asdict, indent=indent))
 
 
 def result(value: object, text: str, as_json: bool) -> None:
@@ -70,7 +86,7 @@ def table(rows: Iterable[Sequence[object]]) -> None:
     cells = [[inline(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+        _echo("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 def count(number: int, noun: str) -> str:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-import os
+
+from glia_workers.client.warm.channel import absolute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,8 +29,8 @@ class Call:
     ) -> None:
         self.client = client  # the one in whose settings the hook stands
         self.without = without  # the kinds of hook that are turned off
-        self.named = _absolute(named)  # the project, if the user gave one
-        self.home = _absolute(home)  # GLIA_HOME, if it is set
+        self.named = absolute(named)  # the project, if the user gave one
+        self.home = absolute(home)  # GLIA_HOME, if it is set
         self.folder = folder  # where the agent works
         self.deadline = deadline  # the `time.time()` at which the hook gives up
 
@@ -39,7 +40,3 @@ class Call:
     @classmethod
     def from_bytes(cls, data: bytes) -> Call:
         return cls(**json.loads(data))
-
-
-def _absolute(path: str) -> str:
-    return path and os.path.realpath(os.path.expanduser(path))

@@ -12,9 +12,9 @@ import threading
 import time
 from contextlib import closing, suppress
 
-from glia_workers.client.hooks import channel
 from glia_workers.client.hooks.call import Call
 from glia_workers.client.hooks.events import Event
+from glia_workers.client.warm import channel
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def run(client: str, without: Sequence[str] = (), named: str | None = None) -> N
         project = named or os.environ.get("GLIA_WORKSPACE", "")
         home = os.environ.get("GLIA_HOME", "")
         call = Call(client, without, project, home, event.folder, deadline)
-        for address in channel.addresses_around(call.named or call.folder):
+        for address in channel.addresses_around("hooks", call.named or call.folder):
             with suppress(OSError, EOFError):  # it has died, or is stopping
                 if (text := _ask(address, call.to_bytes(), data)) is not None:
                     return text

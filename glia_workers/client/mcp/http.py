@@ -21,7 +21,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from glia_workers.client.http import LOOPBACK, configured, listen, run
 from glia_workers.client.mcp import arguments, server, tokens
-from glia_workers.client.mcp.workspace import Agent, Workspace, folder_named
+from glia_workers.client.mcp.workspace import Agent, Sideline, Workspace, folder_named
 from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.project.paths import Project
 
@@ -36,12 +36,16 @@ def serve(
     names: Sequence[str],
     tls: tuple[Path, Path] | None,
     announce: Callable[[str], None],
+    sideline: Sideline,
 ) -> None:
     """Serve a project until stopped, and pass the server's URL to `announce`.
 
     `names` are further host names that clients may use, and `tls` is a certificate and its key.
     """
-    with listen(host, port) as listener, closing(Workspace(project, named=True)) as workspace:
+    with (
+        listen(host, port) as listener,
+        closing(Workspace(project, named=True, sideline=sideline)) as workspace,
+    ):
         config = configured(
             _application(workspace, _own_names(host, names)),
             ssl_certfile=tls[0] if tls else None,

@@ -7,6 +7,7 @@ import signal
 import sys
 import warnings
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
@@ -18,7 +19,7 @@ from mcp.server.stdio import stdio_server
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
 from glia_workers.client.mcp import arguments, server
-from glia_workers.client.mcp.workspace import Agent, Workspace, folder_named
+from glia_workers.client.mcp.workspace import Agent, Sideline, Workspace, folder_named
 from glia_workers.core.errors import GliaError, InputError, ProjectError
 from glia_workers.core.project.paths import Project, enclosing_project
 
@@ -26,12 +27,13 @@ _ROOTS_SECONDS = 5  # how long to wait for a client to list its open folders
 _MOST_NAMED = 8  # projects that calls may name; each has a watcher and workers
 
 
-def serve(folder: Path | None, around: str | None) -> None:
+def serve(folder: Path | None, around: str | None, sideline: Sideline) -> None:
     """Serve until the client leaves or a signal comes.
 
-    The project is `folder` if that is given, and is otherwise looked for from `around`.
+    The project is `folder` if that is given, and is otherwise looked for from `around`. `sideline`
+    runs for each project that is served.
     """
-    connection = _Connection(folder, around)
+    connection = _Connection(folder, around, sideline)
 
     def leave(*_: object) -> None:
         # Exit at once, because the SDK's reader cannot be cancelled while it waits for a line.
@@ -66,11 +68,12 @@ class _MendedLines(io.TextIOWrapper):
 class _Connection:
     """The session of the one agent, the workspace that is chosen for it, and those it names."""
 
-    def __init__(self, folder: Path | None, around: str | None) -> None:
+    def __init__(self, folder: Path | None, around: str | None, sideline: Sideline) -> None:
         self._session = f"mcp-{secrets.token_hex(4)}"
         self._folder = _if_expanded(str(folder or os.environ.get("GLIA_WORKSPACE") or ""))
         # Claude Code does not promise to start a server in the project.
         self._around = _if_expanded(around) or os.getenv("CLAUDE_PROJECT_DIR")
+        self._serve = partial(Workspace, sideline=sideline)
         self._workspace: Workspace | None = None
         self._named: dict[Path, Workspace] = {}  # by root
         self._has_asked = False
@@ -118,7 +121,7 @@ class _Connection:
         except ProjectError as error:
             advice = "Pass its folder as `project`, or the user can set it in this server's entry"
             raise ProjectError(f"{error}. {advice}") from None
-        return self._named.pop(project.root, None) or Workspace(project, named=bool(self._folder))
+        return self._named.pop(project.root, None) or self._serve(project, named=bool(self._folder))
 
     def _open_named(self, name: str) -> Workspace:
         """Return the workspace of the project around a folder that a call names.
@@ -137,7 +140,7 @@ class _Connection:
         if root not in self._named:
             if len(self._named) >= _MOST_NAMED:
                 raise InputError(f"a server opens {_MOST_NAMED} projects at most; restart it")
-            self._named[root] = Workspace(Project.find(root, exact=True), named=False)
+            self._named[root] = self._serve(Project.find(root, exact=True), named=False)
         return self._named[root]
 
 

@@ -3,14 +3,14 @@
 import os
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from glia_workers.client.hooks.listener import answering_hooks
+from glia_workers.client.hooks.serving import answering_hooks
 from glia_workers.client.mcp.readers import Readers
 from glia_workers.client.memory import Memory
 from glia_workers.core.errors import AmbiguousIdError, GliaError, InputError
@@ -27,6 +27,9 @@ _SETTLING_SECONDS = 5.0
 # date. Their imports would otherwise take the cores from the first answers.
 _HEAD_START_SECONDS = 1.0
 _MOST_SESSIONS = 1000  # whose last recall is kept; an HTTP connection may never say it has gone
+
+# Returns a context in which something more is done for a project, such as answering commands.
+Sideline = Callable[[Project], AbstractContextManager[object]]
 
 
 class LastRecall(NamedTuple):
@@ -55,11 +58,12 @@ class _AgentMemory(Memory):
 class Workspace:
     """One project's memory, with the state that a server keeps for its connections."""
 
-    def __init__(self, project: Project, *, named: bool) -> None:
+    def __init__(self, project: Project, *, named: bool, sideline: Sideline = nullcontext) -> None:
         self.project = project
         self.memory = _AgentMemory(project)
         self._readers = Readers(partial(_AgentMemory, project))
         self._named = named
+        self._sideline = sideline
         self._stack = ExitStack()
         self._lock = threading.Lock()
         self._is_serving = False
@@ -104,6 +108,7 @@ class Workspace:
                 return
             self._is_serving = True
             self._stack.enter_context(answering_hooks(self.project, self._readers.lent))
+            self._stack.enter_context(self._sideline(self.project))
         if self.project.index.exists():
             self._head_start.start()
         else:

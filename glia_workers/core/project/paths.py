@@ -45,8 +45,7 @@ class Project:
         A named folder inside a project that already has a memory means that project, unless
         `exact` is set.
         """
-        named = path or os.environ.get("GLIA_WORKSPACE")
-        root = _named_root(Path(named), exact) if named else _implied_root(around)
+        root = find_root(path or os.environ.get("GLIA_WORKSPACE"), exact=exact, around=around)
         home = home_folder()
         project = cls(root, home, git.owner(root), Team.configured(home))
         for folder in {root, project.owner}:
@@ -225,13 +224,23 @@ def require_scope(scope: str) -> str:
     return scope
 
 
-def home_folder() -> Path:
-    """Return GLIA_HOME, or else our folder in the user's data folder."""
-    if named := os.environ.get("GLIA_HOME"):
-        return Path(named).expanduser().resolve()
+def home_folder(named: str | None = None) -> Path:
+    """Return GLIA_HOME, or else our folder in the user's data folder.
+
+    `named` stands in for that variable, and is empty if another process has not set it.
+    """
+    if folder := os.environ.get("GLIA_HOME") if named is None else named:
+        return Path(folder).expanduser().resolve()
     from platformdirs import user_data_path
 
     return user_data_path("glia-workers", appauthor=False).resolve()
+
+
+def find_root(
+    named: str | os.PathLike[str] | None, *, exact: bool = False, around: str | None = None
+) -> Path:
+    """Return the root that `Project.find` would, but without reading GLIA_WORKSPACE."""
+    return _named_root(Path(named), exact) if named else _implied_root(around)
 
 
 def _named_root(named: Path, exact: bool) -> Path:

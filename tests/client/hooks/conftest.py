@@ -1,6 +1,6 @@
 import pytest
 
-from glia_workers.client.hooks import channel
+from glia_workers.client.warm import channel
 from tests.client.hooks.shop import ASKED, AUTH, ON_FILE, PINNED
 from tests.support import write
 

@@ -6,8 +6,9 @@ from contextlib import contextmanager, nullcontext
 import pytest
 
 from glia_workers import Occasion
-from glia_workers.client.hooks import channel, thin_client
-from glia_workers.client.hooks.listener import answering_hooks
+from glia_workers.client.hooks import thin_client
+from glia_workers.client.hooks.serving import answering_hooks
+from glia_workers.client.warm import channel
 from tests.client.hooks.shop import PINNED, send
 from tests.support import repository
 
@@ -59,7 +60,7 @@ def test_a_hook_answers_by_itself_if_the_warm_process_is_frozen_or_dead(
 ):
     monkeypatch.setattr(thin_client, "_GREETING_SECONDS", 0.05)
     sockets.mkdir(mode=0o700)
-    left = sockets / f"{channel.prefix(str(shop))}99999999-0"
+    left = sockets / f"{channel.prefix('hooks', str(shop))}99999999-0"
     with socket.socket(socket.AF_UNIX) as frozen:
         frozen.bind(str(left))
         frozen.listen()

@@ -43,6 +43,8 @@ def mcp(
       glia -C ~/src/shop mcp
       glia mcp --http --port 8766
     """
+    from glia_workers.client.cli.serving import answering_commands
+
     if not http:
         if host or port is not None or names or tls_cert or tls_key:
             raise click.UsageError("these options need --http")
@@ -51,7 +53,7 @@ def mcp(
 
         gc.freeze()
         gc.enable()
-        stdio.serve(options.folder(), around)
+        stdio.serve(options.folder(), around, answering_commands)
         return
     if bool(tls_cert) != bool(tls_key):
         raise click.UsageError("--tls-cert and --tls-key go together")
@@ -71,7 +73,8 @@ def mcp(
         output.note(f"Serving {project.root} at {url}")
 
     tls = (tls_cert, tls_key) if tls_cert and tls_key else None
-    server.serve(project, host, 8766 if port is None else port, names, tls, announce)
+    port = 8766 if port is None else port
+    server.serve(project, host, port, names, tls, announce, answering_commands)
 
 
 @click.command()

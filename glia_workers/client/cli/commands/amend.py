@@ -3,7 +3,6 @@
 import posixpath
 from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import click
@@ -36,8 +35,9 @@ def show(id: str, scope: str | None, backup: str | None, full: bool, as_json: bo
     from glia_workers.core.recall.results import ShownPast
 
     memory = options.memory(backup, scope, writing=False)
-    if id.startswith(("./", "../")) and Path(split_anchor(id)[0]).exists():
-        id = f"{Path.cwd()}/{id}"  # as the shell completed it
+    here = options.current_folder()
+    if id.startswith(("./", "../")) and (here / split_anchor(id)[0]).exists():
+        id = f"{here.absolute()}/{id}"  # as the shell completed it
     shown = memory.show(id, scope=scope)
     if as_json:
         output.dump(shown)

@@ -17,7 +17,8 @@ _attached = click.option("--attached", is_flag=True, help="Also stop when stdin 
 def up(workers: int | None, detach: bool, attached: bool, as_json: bool) -> None:
     """Index the project and keep it current.
 
-    Runs a watcher and workers, and restarts any that dies or hangs. It also answers agents' hooks.
+    Runs a watcher and workers, and restarts any that dies or hangs. It also makes hooks and
+    `glia recall` quicker.
 
     \b
     Example:
@@ -25,10 +26,12 @@ def up(workers: int | None, detach: bool, attached: bool, as_json: bool) -> None
     """
     memory = options.memory()
     with ExitStack() as stack:
-        if not detach and not attached:  # an agent's server answers hooks itself
-            from glia_workers.client.hooks.listener import answering_hooks
+        if not detach and not attached:  # an agent's server answers these itself
+            from glia_workers.client.cli.serving import answering_commands
+            from glia_workers.client.hooks.serving import answering_hooks
 
             stack.enter_context(answering_hooks(options.project(), lambda: nullcontext(memory)))
+            stack.enter_context(answering_commands(options.project()))
         processes = memory.up(workers=workers, detach=detach, attached=attached)
     if as_json:
         output.dump({"processes": processes})

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from glia_workers.client.cli import options, output
+from glia_workers.client.cli import options, output, remote
 from glia_workers.core import limits
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.recall.results import fact_hit
@@ -41,6 +41,8 @@ def recall(
     """
     from glia_workers.client.cli import hits
 
+    if how["adapt"]:
+        remote.decline()  # an answer that was lost on its way would count the use twice
     memory = options.opened(backup, how["scope"])
     if not memory.exists:
         raise click.ClickException(output.plain("\n".join(memory.notes())))
@@ -79,6 +81,8 @@ def context(query: tuple[str, ...], backup: str | None, as_json: bool, **how: An
     Example:
       glia context "how are sessions signed" --budget 1500
     """
+    if not "".join(query).strip():
+        remote.decline()  # a warm process keeps parts of this for its hooks, and they can lag
     found = options.opened(backup, how["scope"]).context(" ".join(query), **how)
     output.notes(found.notes)
     if as_json:

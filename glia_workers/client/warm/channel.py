@@ -1,12 +1,14 @@
-"""The channel between a hook and a warm process: where it is, and the hook's end of it.
+"""The channel to a warm process: where it is, and the caller's end of it.
 
-A warm process listens on a Unix socket, in a folder that only the user can enter. That folder is
-not in the project: macOS allows a socket's path only 104 bytes, some file systems hold no sockets,
-and a repository must have no say in where prompts are sent. Nor does it follow TMPDIR, since a
-client may give its server and its hooks different variables.
+For each service, hooks and commands, a warm process listens on a Unix socket, in a folder that only
+the user can enter. That folder is not in the project: macOS allows a socket's path only 104 bytes,
+some file systems hold no sockets, and a repository must have no say in where prompts are sent. Nor
+does it follow TMPDIR, since a client may give its server and its hooks different variables.
 
 On Windows it is a named pipe, to which only its creator and administrators can write. The user's
 own temporary folder then holds an empty file with the pipe's name, which nobody else can guess.
+
+Every hook and command imports this module, so it imports only the quickest standard modules.
 """
 
 from __future__ import annotations
@@ -20,9 +22,11 @@ import zlib
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
-    from typing import Any
+    from typing import Any, Literal
 
-ACCEPTED = b"yes"  # a warm process's answer to a greeting, if the project is its own
+    Service = Literal["hooks", "commands"]
+
+ACCEPTED = b"yes"  # a warm process's answer to a greeting, if it will answer the rest
 _LENGTH_BYTES = 4  # before each message, as `multiprocessing.connection` frames them
 
 
@@ -41,9 +45,14 @@ def is_private(path: str) -> bool:
     return stat.S_ISDIR(found.st_mode) and found.st_uid == os.geteuid() and not found.st_mode & 0o77
 
 
-def prefix(root: str) -> str:
-    """Return how the names of a project's warm processes start. Two projects may share one."""
-    return f"{zlib.crc32(os.fsencode(os.path.normcase(root))):08x}-"
+def absolute(path: str) -> str:
+    """Return a path as another process must be told it. An empty one stays empty."""
+    return path and os.path.realpath(os.path.expanduser(path))
+
+
+def prefix(service: Service, root: str) -> str:
+    """Return how the names of a project's channels for a service start. Two may share one."""
+    return f"{zlib.crc32(os.fsencode(service + os.path.normcase(root))):08x}-"
 
 
 def address(name: str) -> str:
@@ -51,15 +60,15 @@ def address(name: str) -> str:
     return rf"\\.\pipe\glia-{name}" if sys.platform == "win32" else f"{folder()}/{name}"
 
 
-def addresses_around(start: str) -> list[str]:
-    """Return the addresses of the warm processes for a folder and those above it, nearest first."""
+def addresses_around(service: Service, start: str) -> list[str]:
+    """Return the addresses of a service for a folder and those above it, nearest first."""
     try:
         names = sorted(os.listdir(folder())) if is_private(folder()) else []
     except OSError:
         return []
     found: list[str] = []
     while True:
-        ours = prefix(start)
+        ours = prefix(service, start)
         found += [address(name) for name in names if name.startswith(ours)]
         start, last = os.path.split(start)
         if not last:
@@ -76,7 +85,7 @@ def connect(address: str, seconds: float) -> _Socket | Connection[Any, Any]:
 
 
 class _Socket:
-    """What a hook needs of `multiprocessing.connection.Client`, which takes too long to import."""
+    """What a caller needs of `multiprocessing.connection.Client`, which is slow to import."""
 
     def __init__(self, address: str, seconds: float) -> None:
         self._socket = socket.socket(socket.AF_UNIX)
@@ -108,9 +117,9 @@ class _Socket:
         self._socket.close()
 
     def _exactly(self, count: int) -> bytes:
-        data = b""
+        data = bytearray()
         while len(data) < count:
             if not (more := self._socket.recv(count - len(data))):
                 raise EOFError
             data += more
-        return data
+        return bytes(data)

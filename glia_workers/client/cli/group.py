@@ -1,0 +1,139 @@
+"""The click group that holds every command."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from glia_workers.client.cli.output import plain
+from glia_workers.core.errors import GliaError
+
+# The headings of `glia --help`, each with its commands in the order shown.
+_SECTIONS = {
+    "Everyday": "recall context ask learn scan list status dashboard",
+    "Coding agents": "setup mcp token event session-start",
+    "Managing facts": "show history confirm forget undo pin relabel link outcome end-session",
+    "Improving it": "review feedback conflicts think embeddings",
+    "Sharing facts": "snapshot hook export import team",
+    "Keeping the index current": "up down watch worker",
+    "Looking inside": "jobs stats changes config",
+    "Looking after it": "init backup restore doctor compact completion uninstall",
+}
+# The modules in `commands/`, each with its commands. Running a command imports only its module.
+_MODULES = {
+    "agents": "mcp token event session-start",
+    "amend": "show history forget undo confirm pin relabel link outcome end-session",
+    "dashboard": "dashboard",
+    "facts": "learn import",
+    "feedback": "feedback conflicts think",
+    "maintenance": "backup restore doctor compact",
+    "models": "ask embeddings",
+    "operations": "init scan status jobs stats config",
+    "processes": "up down watch worker",
+    "recall": "recall context list changes",
+    "review": "review",
+    "setup": "setup uninstall completion",
+    "share": "export snapshot hook team",
+}
+_MODULE_OF = {name: module for module, names in _MODULES.items() for name in names.split()}
+# Names that people try first, with the command to suggest. Spelling would not lead click to these.
+_SUGGESTIONS = {
+    **dict.fromkeys(("search", "find", "query"), "recall"),
+    **dict.fromkeys(("remember", "add"), "learn"),
+    **dict.fromkeys(("delete", "remove", "rm"), "forget"),
+    "index": "scan",
+    "start": "up",
+    "stop": "down",
+    "help": "--help",
+    "version": "--version",
+    "unpin": "pin --remove",
+    "unlink": "link --remove",
+    "supersede": "conflicts supersede",
+}
+
+
+def load(name: str) -> click.Command:
+    """Import the module of the command with this name, and return the command."""
+    members = vars(import_module(f"{__package__}.commands.{_MODULE_OF[name]}")).values()
+    return next(each for each in members if isinstance(each, click.Command) and each.name == name)
+
+
+class _Glia(click.Group):
+    """The group of all commands, which imports each only when it is needed."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_MODULE_OF)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = "snapshot" if cmd_name == "commit" else cmd_name
+        if name in _MODULE_OF:
+            return load(name)
+        if cmd_name in _SUGGESTIONS and not ctx.resilient_parsing:
+            ctx.fail(f"No such command {cmd_name!r}. Try `glia {_SUGGESTIONS[cmd_name]}`.")
+        # click suggests the nearest of these.
+        self.commands = {known: load(known) for known in _MODULE_OF}
+        return None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _SECTIONS.items():
+            commands = map(load, names.split())
+            with formatter.section(title):
+                formatter.write_dl([(f"{c.name:13}", c.get_short_help_str(66)) for c in commands])
+
+    def invoke(self, ctx: click.Context) -> object:
+        """Run a command.
+
+        Any error that a user or their machine can cause is one line and exit 1.
+        """
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # `glia list | head`, which click ends quietly
+        except (GliaError, OSError) as error:
+            raise click.ClickException(plain(str(error))) from error
+
+
+@click.group(
+    cls=_Glia,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.option(
+    "-C",
+    "folder",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The project. Default: GLIA_WORKSPACE, else the one around the current folder.",
+)
+@click.option(
+    "--home",
+    type=click.Path(file_okay=False),
+    metavar="DIR",
+    help="The folder of the global facts, backups and settings. Default: GLIA_HOME.",
+)
+@click.version_option(package_name="glia-workers", message="%(package)s %(version)s")
+def cli(folder: Path | None, home: str | None) -> None:
+    """A persistent memory of your code and of what you learn, shared by many agents at once.
+
+    \b
+    Example:
+      glia scan
+      glia learn "Token expiry is in seconds." --tags auth
+      glia recall "session token expiry"
+    """
+    if home:
+        click.get_current_context().with_resource(_home_at(home))
+
+
+@contextmanager
+def _home_at(folder: str) -> Iterator[None]:
+    """Set GLIA_HOME while a command runs, for it and for the processes that it starts."""
+    before, os.environ["GLIA_HOME"] = os.environ.get("GLIA_HOME"), folder
+    try:
+        yield
+    finally:
+        del os.environ["GLIA_HOME"]
+        if before is not None:
+            os.environ["GLIA_HOME"] = before

@@ -1,0 +1,1 @@
+"""The private channel over which hooks and commands reach a warm process."""
