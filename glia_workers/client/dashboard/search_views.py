@@ -26,7 +26,8 @@ class SearchViews(Questions):
     ) -> Json:
         """Return a page of hits for the query `q`, whose last word may be unfinished.
 
-        With no `kind`, `past` has the best few commits and conversations.
+        With no `kind`, `past` has the best few commits and conversations. `indexed` says which of
+        the files that the hits changed can be opened.
         """
         end = offset + _HITS if is_blank(q) else min(offset + _HITS, _DEEPEST)
         found = self._memory.recall(
@@ -43,8 +44,10 @@ class SearchViews(Questions):
         goes_on = len(found.hits) > end
         is_cut = goes_on and end == _DEEPEST and not is_blank(q)
         cut = [f"only the best {_DEEPEST} hits are listed; more words or a filter reach the rest"]
+        hits = found.hits[offset:end]
         return {
-            "hits": [excerpt(hit, q) for hit in found.hits[offset:end]],
+            "hits": [excerpt(hit, q) for hit in hits],
+            "indexed": self._memory.indexed({path for hit in hits for path in hit.files}),
             "past": [excerpt(hit, q) for hit in found.past],
             "more": goes_on and not is_cut,
             "size": _HITS,

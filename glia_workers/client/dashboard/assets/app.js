@@ -2,8 +2,11 @@
 
 import { editor } from "./actions.js";
 import { get } from "./api.js";
+import { codePage } from "./code.js";
+import { commit } from "./commit.js";
+import { conversation } from "./conversation.js";
 import { fill, h } from "./dom.js";
-import { chunk, fact } from "./fact.js";
+import { fact } from "./fact.js";
 import { facts } from "./facts.js";
 import { items, rowOf } from "./focus.js";
 import { capital, number } from "./format.js";
@@ -16,9 +19,19 @@ import { current, link, refresh } from "./route.js";
 import { search } from "./search.js";
 
 const VIEWS = new Map(
-  Object.entries({ search, facts, review, map, operations, fact, code: chunk }),
+  Object.entries({
+    search,
+    facts,
+    review,
+    map,
+    operations,
+    fact,
+    code: codePage,
+    commit,
+    conversation,
+  }),
 );
-const PARENTS = { fact: "facts", code: "search" };
+const PARENTS = { fact: "facts", code: "search", commit: "search", conversation: "search" };
 const THEMES = ["auto", "light", "dark"];
 const COUNT_SECONDS = 30;
 const main = document.querySelector("main");

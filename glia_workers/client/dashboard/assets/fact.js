@@ -1,21 +1,11 @@
-// One fact with its history, or one piece of code, whole.
+// One fact with its history.
 
 import { action, confirm, edit, forget, pin, restore, undo } from "./actions.js";
 import { get } from "./api.js";
 import { h } from "./dom.js";
 import { capital, when } from "./format.js";
-import {
-  anchored,
-  badge,
-  badges,
-  body,
-  codeName,
-  isDoubtful,
-  pager,
-  pieces,
-  place,
-  tags,
-} from "./parts.js";
+import { codeLink, commitLink, sourceLink } from "./mentions.js";
+import { anchored, badge, badges, isDoubtful, pager, pieces, tags } from "./parts.js";
 import { link, linkToMap } from "./route.js";
 
 export async function fact(given) {
@@ -64,20 +54,20 @@ function details(fact) {
     Layer: fact.layer,
     Scope: fact.scope,
     Tier: fact.tier,
-    About: fact.about && h("span.mono", fact.about),
+    About: fact.about && codeLink(fact.about),
     "Conflicts with": others(fact.conflicts),
     "Superseded by": others([fact.superseded_by]),
     "Distilled from": others([fact.distilled_from]),
     "Links to": others(fact.links, null),
     Outcome: tried ? `worked ${fact.successes}, failed ${fact.failures}` : fact.outcome,
     Author: fact.author,
-    Source: fact.source,
+    Source: fact.source && sourceLink(fact.source),
     Session: fact.session,
     Happened: fact.at && when(fact.at),
     Learned: when(fact.learned_at),
     Expires: fact.expires && when(fact.expires),
     Branch: fact.branch,
-    Commit: fact.commit && h("span.mono", fact.commit.slice(0, 10)),
+    Commit: fact.commit && commitLink(fact.commit),
     Confirmations: fact.confirmations,
     Uses: fact.uses,
     Revision: fact.revision,
@@ -125,16 +115,3 @@ const step = ({ event, revision, at, text, fields = [] }) =>
       ),
     ),
   );
-
-export async function chunk(given) {
-  const hit = await get("chunk", given);
-  return [
-    h(
-      ".heading",
-      h("h1.mono", codeName(hit)),
-      h("span.mono.muted", place(hit)),
-      h("a.button.push", { href: linkToMap(hit) }, "Map"),
-    ),
-    h(".card", body(hit, 0)),
-  ];
-}

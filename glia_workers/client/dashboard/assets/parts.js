@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { message, number, when } from "./format.js";
+import { codeLink } from "./mentions.js";
 import { link, varied } from "./route.js";
 
 const TAGS = { match: "mark", added: "ins", removed: "del" };
@@ -62,7 +63,7 @@ export const byline = (fact) =>
   h(
     ".meta",
     tags(fact),
-    fact.about && h("span.mono", fact.about),
+    fact.about && codeLink(fact.about),
     fact.author && h("span", `by ${fact.author}`),
     (fact.at || fact.updated_at) && when(fact.at || fact.updated_at),
   );
@@ -81,7 +82,7 @@ export function pager({ total, size, more }, offset, key = "offset") {
     h(
       "a.button",
       enabled
-        ? { href: varied({ [key]: to || null }), "data-key": key + text }
+        ? { href: varied({ [key]: to }), "data-key": key + text }
         : { "aria-disabled": "true" },
       text,
     );
@@ -112,7 +113,10 @@ export function anchored(found, isStale) {
     ".anchored",
     h(
       ".caption",
-      h("span.mono", found.gone ? found.path : `${found.path}:${found.line}`),
+      codeLink(
+        found.path,
+        found.gone ? {} : { line: found.line, text: `${found.path}:${found.line}` },
+      ),
       h("span.muted", said),
     ),
     found.rows.length > 0 && code(found.rows),

@@ -20,10 +20,16 @@ export const varied = (changes) =>
  */
 export const keep = (changes) => history.replaceState(history.state, "", varied(changes));
 
-export const linkTo = (item) =>
-  item.lines ? link("code", { id: item.id }) : link("fact", { id: item.id, scope: item.scope });
+/** The page of a fact, a commit, a conversation or some code. */
+export function linkTo({ id, kind, scope, lines }) {
+  if (lines) return link("code", { id, line: lines[0] });
+  return ["commit", "conversation"].includes(kind)
+    ? link(kind, { id })
+    : link("fact", { id, scope });
+}
 
-export const linkToMap = (item) => link("map", { id: item.id, scope: item.scope });
+export const linkToMap = ({ id, scope, lines }, more = {}) =>
+  link("map", { id, ...(lines ? {} : { scope }), ...more });
 
 /** Draw the view again, since what it shows has changed. */
 export const refresh = () => dispatchEvent(new Event("refresh"));

@@ -4,7 +4,9 @@ import { editor } from "./actions.js";
 import { get } from "./api.js";
 import { h } from "./dom.js";
 import { count, number } from "./format.js";
+import { codeLink } from "./mentions.js";
 import { badge, badges, body, byline, codeName, empty, notice, pager, place } from "./parts.js";
+import { PAST_KINDS, pastBeside, pastCard } from "./past.js";
 import { current, keep, link, linkTo, linkToMap } from "./route.js";
 import { searcher } from "./typing.js";
 
@@ -37,9 +39,15 @@ const SIGNALS = {
 };
 const SHOWN_SIGNALS = 3;
 
+/** What to ask for. With no words, commits and conversations are listed, the latest first. */
+function asked() {
+  const { given } = current();
+  return given.kind in PAST_KINDS && !given.q?.trim() ? { ...given, q: "*" } : given;
+}
+
 export async function search(given) {
   const results = h("section", { "aria-label": "Results" });
-  const ask = searcher(results, () => current().given, draw);
+  const ask = searcher(results, asked, draw);
   const oninput = ({ target }) => {
     keep({ [target.name]: target.value });
     ask();
@@ -64,7 +72,7 @@ export async function search(given) {
     type: "search",
     name: "q",
     value: given.q,
-    placeholder: "Search facts and code",
+    placeholder: "Search facts, code, conversations and commits",
     "aria-label": "Search",
     autocomplete: "off",
     spellcheck: "false",
@@ -77,7 +85,7 @@ export async function search(given) {
     box,
     h(
       ".filters",
-      choice("kind", "Kind", { "": "Facts and code", fact: "Facts", code: "Code" }),
+      choice("kind", "Kind", { "": "Everything", fact: "Facts", code: "Code", ...PAST_KINDS }),
       choice("scope", "Scope", { "": "Any scope", project: "Project", global: "Global" }),
       choice("layer", "Layer", {
         "": "Any layer",
@@ -91,19 +99,21 @@ export async function search(given) {
   );
   // With nothing to search for, the box must be there before the first key is.
   const first = ask();
-  if (given.q) await first;
-  return h(".narrow", form, results);
+  if (asked().q) await first;
+  return [form, results];
 }
 
 async function draw(found, { q, offset, ...filters }) {
   if (!found) return welcome();
   const isFiltered = Object.keys(filters).length > 0;
-  return [
+  const listed = [
     found.notes.map((note) => notice(note, "plain")),
-    found.hits.map((hit) => card(hit, q)),
+    found.hits.map((hit) =>
+      hit.kind in PAST_KINDS ? pastCard(hit, q, found.indexed) : card(hit, q),
+    ),
     !found.hits.length &&
       empty(
-        "Nothing matches",
+        found.past.length ? "No fact or code matches" : "Nothing matches",
         isFiltered
           ? "The filters may be hiding it."
           : "Try the words that the code or the fact would use.",
@@ -111,6 +121,8 @@ async function draw(found, { q, offset, ...filters }) {
       ),
     pager(found, offset),
   ];
+  if (filters.kind) return listed;
+  return h(".with-side", h("div", listed), h("aside", pastBeside(found.past, { q, ...filters })));
 }
 
 async function welcome() {
@@ -137,14 +149,18 @@ async function welcome() {
 }
 
 function card(hit, q) {
-  const href = hit.lines ? link("code", { id: hit.id, q }) : linkTo(hit);
+  const href = hit.lines
+    ? link("code", { id: hit.id, line: hit.lines[0] + hit.start, q })
+    : linkTo(hit);
   return h(
     "article.card.hit",
     h(
       "header",
       badge(hit.kind, hit.kind),
       h("a.title", { href, "data-item": true }, hit.lines ? codeName(hit) : hit.id),
-      hit.lines ? h("span.mono.muted.place", place(hit)) : badges(hit),
+      hit.lines
+        ? h("span.meta.place", codeLink(hit.source, { line: hit.lines[0], text: place(hit) }))
+        : badges(hit),
       h("a.button.quiet.push", { href: linkToMap(hit) }, "Map"),
     ),
     body(hit),
