@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Unpack
 
+from glia_workers.client.dashboard.curator import Curator
 from glia_workers.client.dashboard.explorer import Explorer
 from glia_workers.core.model.doubt import DOUBTFUL
 from glia_workers.core.model.fact import Fact
@@ -14,7 +15,7 @@ from glia_workers.core.recall.views.review import agenda
 from glia_workers.core.recall.views.review.material import Material
 
 
-class Browser(Explorer):
+class Browser(Explorer, Curator):
     """A memory with the further ways of reading that the dashboard needs."""
 
     def page(
@@ -48,10 +49,6 @@ class Browser(Explorer):
         """Count the facts by scope, layer, tier, tag and day."""
         with self._read({"kind": "fact"}) as reader:
             return paging.census(reader.facts, reader.filters)
-
-    def fact(self, id: str, *, scope: str | None = None) -> Fact:
-        """Return one live fact, and never code."""
-        return self._fact(id, scope)
 
     def drift(self, id: str) -> Drift | None:
         """Return the code that a fact is about, if any: as it is, and as it was if it changed."""

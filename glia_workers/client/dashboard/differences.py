@@ -33,11 +33,26 @@ def side_by_side(facts: Sequence[Fact]) -> list[Line]:
     """Return each fact's text. If there are two, mark what only one says as a `match`."""
     if len(facts) != 2:
         return [[_shortened(fact.content, "")] for fact in facts]
-    both = words(facts[0].content, facts[1].content)
+    return contrasted(facts[0].content, facts[1].content)
+
+
+def contrasted(one: str, other: str) -> list[Line]:
+    """Return two texts, in each of which the words that the other lacks are a `match`."""
+    both = words(one, other)
     return [
-        [_shortened(text, kind and "match") for text, kind in both if kind != other]
-        for other in ("added", "removed")
+        [_shortened(text, kind and "match") for text, kind in both if kind != left_out]
+        for left_out in ("added", "removed")
     ]
+
+
+def between(old: Fact | None, new: Fact) -> dict[str, object]:
+    """Return how a fact's `text` and `fields` differ from an `old` state of it, if it had one."""
+    before, after = old.record() if old else {"layer": new.layer}, new.record()
+    names = (name for name in {**before, **after} if name not in _UNSHOWN)
+    fields = [(n, before.get(n), after.get(n)) for n in names if before.get(n) != after.get(n)]
+    if old and old.content == new.content:
+        return {"fields": fields}
+    return {"text": words(old.content if old else "", new.content), "fields": fields}
 
 
 def history(events: Sequence[Event], offset: int, size: int) -> list[dict[str, object]]:
@@ -76,15 +91,7 @@ def _shortened(text: str, kind: str) -> highlight.Piece:
 def _describe_event(old: Fact | None, event: Event) -> dict[str, object]:
     """Describe an event, with how its text and fields differ from the `old` state of the fact."""
     step: dict[str, object] = {"event": event.event, "revision": event.revision, "at": event.at}
-    if new := event.fact:
-        before, after = old.record() if old else {"layer": new.layer}, new.record()
-        if old is None or old.content != new.content:
-            step["text"] = words(old.content if old else "", new.content)
-        names = (name for name in {**before, **after} if name not in _UNSHOWN)
-        step["fields"] = [
-            (n, before.get(n), after.get(n)) for n in names if before.get(n) != after.get(n)
-        ]
-    return step
+    return step | between(old, event.fact) if event.fact else step
 
 
 def rows(drift: Drift) -> Iterator[tuple[int | None, str, Line]]:

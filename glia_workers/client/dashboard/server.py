@@ -16,6 +16,7 @@ from starlette.types import Receive, Scope, Send
 
 from glia_workers.client.dashboard.browser import Browser
 from glia_workers.client.dashboard.edits import Edits
+from glia_workers.client.dashboard.seen import ChangedError
 from glia_workers.client.dashboard.views import Views
 from glia_workers.client.http import LOOPBACK, configured, listen, run
 from glia_workers.core.errors import ConflictError, GliaError, InputError, UnavailableError
@@ -23,6 +24,7 @@ from glia_workers.core.project.paths import Project
 
 PORT = 8765
 _REQUEST_BYTES = 8 * 2**20  # the largest request body: room for the longest fact, escaped
+_JSON = "application/json"
 _TYPES = {"css": "text/css", "html": "text/html", "js": "text/javascript", "svg": "image/svg+xml"}
 _STATUSES = ((InputError, 400), (ConflictError, 409), (UnavailableError, 503), (Exception, 500))
 _HEADERS = {
@@ -122,8 +124,10 @@ async def _answer(call: Callable[..., object], request: Request) -> Response:
         fault = error.errors()[0]
         return _refusal(400, f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}")
     except (GliaError, OSError) as error:
+        if isinstance(error, ChangedError) and request.headers.get("accept") == _JSON:
+            return Response(_json(error.details), 409, media_type=_JSON)
         return _refusal(next(n for kind, n in _STATUSES if isinstance(error, kind)), str(error))
-    return Response(json.dumps(result, default=dataclasses.asdict), media_type="application/json")
+    return Response(_json(result), media_type=_JSON)
 
 
 async def _body(request: Request) -> dict[str, Any]:
@@ -143,6 +147,10 @@ async def _body(request: Request) -> dict[str, Any]:
     if not isinstance(given, dict):
         raise InputError("the request must be a JSON object")
     return given
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, default=dataclasses.asdict)
 
 
 def _refusal(status: int, message: str) -> Response:

@@ -12,6 +12,7 @@ from glia_workers.client.dashboard import differences
 from glia_workers.client.dashboard.browser import Browser
 from glia_workers.client.dashboard.code_views import CodeViews
 from glia_workers.client.dashboard.past_views import PastViews
+from glia_workers.client.dashboard.review_views import ReviewViews, shown_code
 from glia_workers.client.dashboard.routes import PREVIEW, Json, Offset
 from glia_workers.client.dashboard.search_views import SearchViews
 from glia_workers.core.errors import InputError
@@ -28,7 +29,7 @@ _TAGS = 200  # the most tags that the census lists
 _KEPT_SECONDS = 600  # the longest that a cached result is used
 
 
-class Views(SearchViews, CodeViews, PastViews):
+class Views(SearchViews, CodeViews, PastViews, ReviewViews):
     """The questions that the page can ask. Each public method is the route `GET /api/NAME`."""
 
     def __init__(self, memory: Browser, background: Browser) -> None:
@@ -73,16 +74,15 @@ class Views(SearchViews, CodeViews, PastViews):
 
     def fact(self, id: str, scope: str | None = None, offset: Offset = 0) -> Json:
         """Return one fact, live or forgotten, with its code and a page of its history."""
-        events = self._memory.history(id, scope=scope)
-        if is_gone := next(e for e in reversed(events) if e.event != "superseded").ends_it:
-            fact = next((event.fact for event in reversed(events) if event.fact), None)
-        else:
-            fact = self._memory.fact(id, scope=scope)
-        if fact is None:
+        # Read first, so that an action is refused if anything below shows a later state.
+        present = self._memory.present(id, scope)
+        fact, is_gone = present.fact, not present.is_live
+        if not fact.content:
             raise InputError(f"the text of {id!r} was purged")
+        events = self._memory.history(fact.id, scope=fact.scope)
         has_expired = fact.expires and times.seconds(fact.expires) <= time.time()
-        return {
-            "fact": replace(fact, revision=events[-1].revision) if is_gone else fact,
+        return shown_code(present) | {
+            "fact": fact,
             "state": "forgotten" if is_gone else "expired" if has_expired else "live",
             "can_undo": earlier_state(events) is not None,
             "code": None if is_gone else _code_of(fact, self._memory),
@@ -90,10 +90,6 @@ class Views(SearchViews, CodeViews, PastViews):
             "total": len(events),
             "size": _ROWS,
         }
-
-    def to_review(self) -> int:
-        """Return how many conflicts and doubtful facts wait for a decision."""
-        return len(self._conflicts()) + len(self._doubtful())
 
     def doubtful(self, offset: Offset = 0) -> Json:
         """Return a page of doubtful facts, most urgent first, each with the change to its code."""
