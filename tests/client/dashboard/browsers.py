@@ -1,6 +1,7 @@
 """The system's own browser, started once for all of the dashboard's tests.
 
 It is Chromium, or with `TEST_BROWSER=firefox` a stock Firefox, driven over WebDriver BiDi.
+CONTRIBUTING.md says which Playwright can do that.
 """
 
 import os
@@ -42,6 +43,7 @@ def window():
         (pytest.fail if is_needed else pytest.skip)(f"there is no {name} on PATH")
     from playwright.sync_api import expect, sync_playwright
 
+    _running.close()  # what an earlier start left when it failed
     expect.set_options(timeout=30_000)
     user = _running.enter_context(TemporaryDirectory(ignore_cleanup_errors=True))
     environment = {**os.environ, "HOME": user, "XDG_CONFIG_HOME": user}

@@ -1,5 +1,5 @@
-// The keyboard's place. When the focused element is removed, by whatever code, the focus goes to
-// the same control in what was drawn instead, or else to the nearest thing that is left.
+// The keyboard's place. When the focused element is removed or hidden, by whatever code, the focus
+// goes to the same control in what was drawn instead, or else to the nearest thing that is left.
 //
 // A view need only put `data-item` on the first link of each item of a list, and `data-key` on a
 // control whose text or address changes.
@@ -79,10 +79,16 @@ function note(element) {
 }
 
 function recover() {
-  if (!focused || focused.isConnected || document.activeElement !== document.body) return;
+  const isLost = focused && [document.body, focused].includes(document.activeElement);
+  if (!isLost || focused.checkVisibility()) return;
   focusAt(lastPlace);
   if (focused.matches("[data-item]:focus-visible")) focused.scrollIntoView({ block: "nearest" });
 }
 
 addEventListener("focusin", ({ target }) => note(target));
-new MutationObserver(recover).observe(document.body, { childList: true, subtree: true });
+addEventListener("close", recover, { capture: true });
+new MutationObserver(recover).observe(document.body, {
+  childList: true,
+  subtree: true,
+  attributeFilter: ["hidden"],
+});

@@ -12,6 +12,7 @@ const main = document.querySelector("main");
 const positions = new Map(JSON.parse(sessionStorage.getItem(STORED_AS)));
 let shown = null; // the id of the entry whose view is on the screen
 let awaited = null; // a position that is put back again as the rest of its view arrives
+let placed = null; // the element that had the focus when that was last done
 
 function entry() {
   if (!history.state?.entry) history.replaceState({ entry: crypto.randomUUID() }, "");
@@ -35,6 +36,7 @@ function restore(position, { withFocus = true } = {}) {
     document.activeElement.setSelectionRange(...position.caret);
   scrollTo(0, position.scroll);
   awaited = main.querySelector("[aria-busy]") ? position : null;
+  placed = document.activeElement;
 }
 
 /** Start a new visit. A link that only filters or pages the view keeps the focus. */
@@ -68,10 +70,15 @@ export function keepingPosition(replace) {
     document.activeElement.scrollIntoView({ block: "nearest" });
 }
 
+/** More of the view has come. Put the position back again, unless the focus has been moved since. */
+function catchUp() {
+  if (awaited && document.activeElement === placed)
+    restore(awaited, { withFocus: main.contains(placed) });
+  else awaited = null;
+}
+
 history.scrollRestoration = "manual";
-new MutationObserver(
-  () => awaited && restore(awaited, { withFocus: main.matches(":focus-within") }),
-).observe(main, {
+new MutationObserver(catchUp).observe(main, {
   childList: true,
   subtree: true,
   attributeFilter: ["aria-busy"],
