@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import Unpack
 
 from glia_workers.client.dashboard.curator import Curator
+from glia_workers.client.dashboard.delivery_judge import DeliveryJudge
 from glia_workers.client.dashboard.explorer import Explorer
 from glia_workers.core.model.doubt import DOUBTFUL
 from glia_workers.core.model.fact import Fact
-from glia_workers.core.recall.query.filters import FilterKeywords
+from glia_workers.core.recall.query.filters import FilterKeywords, Filters
 from glia_workers.core.recall.views import paging
 from glia_workers.core.recall.views.drift import Drift, drift
 from glia_workers.core.recall.views.paging import Census, Page
@@ -15,7 +16,7 @@ from glia_workers.core.recall.views.review import agenda
 from glia_workers.core.recall.views.review.material import Material
 
 
-class Browser(Explorer, Curator):
+class Browser(Explorer, Curator, DeliveryJudge):
     """A memory with the further ways of reading that the dashboard needs."""
 
     def page(
@@ -45,10 +46,10 @@ class Browser(Explorer, Curator):
         with self._read({"kind": "fact"}) as reader:
             return paging.forgotten(reader.facts, paging.window(offset, limit))
 
-    def census(self) -> Census:
-        """Count the facts by scope, layer, tier, tag and day."""
+    def census(self, **filters: Unpack[FilterKeywords]) -> Census:
+        """Count the facts by scope, layer, tier, tag and day, each under the other filters."""
         with self._read({"kind": "fact"}) as reader:
-            return paging.census(reader.facts, reader.filters)
+            return paging.census(reader.facts, Filters(**filters))
 
     def drift(self, id: str) -> Drift | None:
         """Return the code that a fact is about, if any: as it is, and as it was if it changed."""

@@ -1,11 +1,15 @@
 """What the page can change. Each is a job in the queue, like any other write."""
 
+from glia_workers.client.dashboard.browser import Browser
+from glia_workers.client.dashboard.delivery_routes import DeliveryEdits
 from glia_workers.client.dashboard.fact_edits import FactEdits
 from glia_workers.tasks.queue.ledger import JobReport
 
 
-class Edits(FactEdits):
+class Edits(FactEdits, DeliveryEdits):
     """The changes that the page can make. Each public method is the route `POST /api/NAME`."""
+
+    _memory: Browser
 
     def retry(self, id: str | None = None) -> list[JobReport]:
         """Retry one failed job, or all of them, and return those that failed again."""

@@ -5,12 +5,14 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict, replace
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
 from glia_workers.client.dashboard import differences
 from glia_workers.client.dashboard.browser import Browser
 from glia_workers.client.dashboard.code_views import CodeViews
+from glia_workers.client.dashboard.delivery_routes import DeliveryViews
 from glia_workers.client.dashboard.past_views import PastViews
 from glia_workers.client.dashboard.review_views import ReviewViews, shown_code
 from glia_workers.client.dashboard.routes import PREVIEW, Json, Offset
@@ -29,7 +31,7 @@ _TAGS = 200  # the most tags that the census lists
 _KEPT_SECONDS = 600  # the longest that a cached result is used
 
 
-class Views(SearchViews, CodeViews, PastViews, ReviewViews):
+class Views(SearchViews, CodeViews, PastViews, ReviewViews, DeliveryViews):
     """The questions that the page can ask. Each public method is the route `GET /api/NAME`."""
 
     def __init__(self, memory: Browser, background: Browser) -> None:
@@ -66,9 +68,20 @@ class Views(SearchViews, CodeViews, PastViews, ReviewViews):
             )
         return {"facts": list(map(_preview, page.facts)), "total": page.total, "size": _FACTS}
 
-    def census(self) -> object:
-        """Return how many facts there are by scope, layer, tier, tag and day."""
-        counted = self._cached("census", "fact", self._background.census)
+    def census(
+        self,
+        scope: str | None = None,
+        layer: str | None = None,
+        tier: str | None = None,
+        tags: str = "",
+        pinned: bool = False,
+    ) -> object:
+        """Return how many facts there are of each sort, under the other filters."""
+        count = partial(
+            self._background.census, scope=scope, layer=layer, tier=tier, tags=tags, pinned=pinned
+        )
+        is_filtered = scope or layer or tier or tags or pinned
+        counted = count() if is_filtered else self._cached("census", "fact", count)
         # Pairs, because JavaScript would move a tag such as "404" to the front of an object.
         return asdict(counted) | {"tags": list(islice(counted.tags.items(), _TAGS))}
 
