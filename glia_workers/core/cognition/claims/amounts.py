@@ -93,6 +93,8 @@ def _is_a_person(clause: Clause) -> bool:
 def _version(clause: Clause) -> Claim | None:
     """Return the claim of a clause that gives a version: `Postgres 15`, `version 2`, `4.2.1`."""
     rest, words = clause.rest, clause.words
+    if not any(map(_VERSION.fullmatch, rest)):
+        return None
     if stems(clause.subject) & _SEVERAL_VERSIONS and "on" in rest:
         return None  # they may well run on several
     is_said = bool({"version", "release"}.intersection(word.lower() for word in words))

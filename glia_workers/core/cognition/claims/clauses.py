@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from glia_workers.core.cognition.claims import lexicon as lex
+from glia_workers.core.cognition.claims.rewrites import rewritten
 from glia_workers.core.hdm import tokens
 from glia_workers.core.hdm.memo import memo
 
@@ -26,81 +27,17 @@ _REASON = re.compile(
 _NARROWING = re.compile(
     r"^\W*(?:but )?(?:not |just )?(?:in|on|for|when|if)\b|^\W*but\b.*\bonly|\bonly$"
 )
-_SWITCHED = {"on": "enabled", "off": "disabled"}
-# Applied in order, these turn the many ways to say a thing into the one that the rules know.
-_REWRITES = [
-    (re.compile(pattern, re.IGNORECASE), replacement)
-    for pattern, replacement in (
-        (r"^(?:[-*•]|\d+[.)]|note:|reminder:|important:|remember(?: that|:))\s+", ""),
-        (r"\bcan(?:'t|not)\b", "can not"),
-        (r"\b(?:is|are) (?:unable|not able|not allowed|not permitted|forbidden) to\b", "can not"),
-        (r"\b(?:is|are) (?:able|allowed|permitted) to\b", "can"),
-        (r"\b(?:has|have) to\b", "must"),
-        (r"\b(is|are) left (?=\w+$)", r"\1 "),
-        (r"\b(?:stays|remains|(?<=must )stay|(?<=must )remain)\b", "is"),
-        (r"^set (\S+) to ", r"\1 is set to "),
-        (r"\bthe (?:sole|only) (?=\w+ (?:of|for)\b)", "the "),
-        (r"\bis (\w+)-only$", r"runs only on \1"),
-        (r"\b(?:solid|plain|bright) (?=\w+$)| (?:alone|and nothing else)$", ""),
-        (r"\bbirthplace is\b", "is born in"),
-        (r"\bis active[- ](low|high)\b", r"level is active_\1"),
-        (r"\bcan not be\b", "is never"),
-        (r"\bwon't\b", "will not"),
-        (r"n't\b", " not"),
-        (r"\b(?:you'll|you will|you can) find (.+?) (at|in|under) ", r"\1 is located \2 "),
-        (r"\b(we|you|they)'re\b", r"\1 are"),
-        (r"\bI'm\b", "I am"),
-        (r"\b(it|there|that)'s\b", r"\1 is"),
-        (r"'ll\b", " will"),
-        (r"'ve\b", " have"),
-        (r"'s\b|(?<=s)'", ""),
-        (r"\bnot (.+) any ?(?:more|longer)\b", r"never \1"),
-        (r"\bno longer\b", "never"),
-        (r"\b(?:have |has )?(?:stopped|quit) (\w+ing)\b", r"do never \1"),
-        (r"^we (?:have )?(?:dropped|removed) (.+) from (.+)", r"\2 has never \1"),
-        (r"\b(?:turned|switched) (on|off)\b", lambda m: _SWITCHED[m[1].lower()]),
-        (r"^we (?:have )?(?:turned|switched) (.+?) (on|off)\b", r"\1 is \2"),
-        (r"^we (?:have )?(enabled|disabled) (.+?)(?= (?:in|on|for) |$)", r"\2 is \1"),
-        (r"\b(?:must|should|can|does|do) (?:not|never) exceed\b", "is at most"),
-        (r"\bnot? (?:more|longer|larger) than\b|\ba maximum of\b", "at most"),
-        (r"\ba minimum of\b", "at least"),
-        (r"\b(?:smaller|shorter|lower|less) than (?=\W?\d)", "under "),
-        (r"\b(?:larger|bigger|higher|greater|longer) than (?=\W?\d)", "over "),
-        (r"\bthe same (?:person|thing|one|value) as\b", "the same as"),
-        (r"\bfor (?:everyone|everybody)\b", "for all users"),
-        (r"\b(banned|barred|blocked) from\b", r"\1 in"),
-        (r"^ownership of (.+) (?:sits|lies|is) with ", r"\1 is owned by "),
-        (r"\bdefaults to the (\w+) (\w+)$", r"default \2 is \1"),
-        (r"\bno (?:less|fewer) than\b", "at least"),
-        (r"\bby default\b", "default"),
-        (r"\btimes? out\b", "has timeout"),
-        (r"\btime zone\b", "timezone"),
-        (r"\bon call\b", "on-call"),
-        (r"\b(?:an|one) (hour|minute|day|week|month|year) and a half\b", r"1.5 \1s"),
-        (r"\bis (tab|comma|semicolon|pipe|space)-(?:delimited|separated)", r"delimiter is \1"),
-        (r"\b(delimiter|separator) is an? ", r"\1 is "),
-        (r"\bhome is (?=in )", "lives "),
-        (r"^it takes (.+?) to (.+)", r"\2 takes \1"),
-        (rf"^we (?:have )?(?:{lex.CHANGES}) (.+?)(?: from .+?)? to ", r"\1 is set to "),
-        (rf"^we (?:have )?(?:{lex.MOVES}) (.+?)(?: from .+?)? to ", r"\1 is moved to "),
-        (
-            rf" (?:was |were |(?:has|have) (?:been )?)?(?:{lex.CHANGES})(?: from .+?)? to ",
-            " is set to ",
-        ),
-        (
-            rf" (?:was |were |(?:has|have) (?:been )?)?(?:{lex.MOVES})(?: from .+?)? to ",
-            " is moved to ",
-        ),
-        (r" (?:was|has been) renamed(?: from \S+)? to ", " is named "),
-        (r"\bwas born\b", "is born"),
-    )
-]
 # Phrases about the past, the future or a possibility, with which a sentence claims nothing.
 _UNSURE = re.compile(
     r"\b(?:used to|going to|plan(?:s|ning)? to|next (?:year|month|week)|may\b(?! \d))"
 )
 # A verb in the past tense.
 _PAST = re.compile(r"\w{2,}[^e]ed|went|took|wrote|ran|got|made|saw|came|gave|grew|broke|lost|won")
+_CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
+_HEADING = re.compile(r"#.*|\[.*\]|[-=]{3,}")
+MODIFIERS = lex.ADVERBS | lex.NEGATIONS  # these may stand between a subject and its verb
+_PHRASE_OPENERS = lex.DETERMINERS | lex.PREPOSITIONS
+_PLURAL_VERBS = ("run", "use", "live", "require", "expire", "have")  # even far from their subject
 
 
 class Clause(NamedTuple):
@@ -119,10 +56,10 @@ class Clause(NamedTuple):
 
 def sentences(text: str) -> Iterator[str]:
     """Yield a text's first few statements, without code blocks, questions or very long ones."""
-    prose = re.sub(r"```.*?(?:```|\Z)", "\n", text[:_MOST_CHARACTERS], flags=re.DOTALL)
+    prose = _CODE_BLOCK.sub("\n", text[:_MOST_CHARACTERS])
     found = filter(None, map(str.strip, _SENTENCE_END.split(prose.replace("’", "'"))))
     for sentence, _ in zip(found, range(_MOST_SENTENCES), strict=False):
-        if sentence.endswith(":") or re.fullmatch(r"#.*|\[.*\]|[-=]{3,}", sentence):
+        if sentence.endswith(":") or _HEADING.fullmatch(sentence):
             return  # what follows holds only under this heading
         if "?" not in sentence and sentence.count(" ") < 2 * _MOST_WORDS:
             yield " ".join(sentence.rstrip(".!;").replace("`", "").split())
@@ -142,8 +79,7 @@ def main_clause(sentence: str) -> Clause | None:
         if _NARROWING.search(reason[0]):
             return None
         sentence = sentence[: reason.start()]
-    for pattern, replacement in _REWRITES:
-        sentence = pattern.sub(replacement, sentence)
+    sentence = rewritten(sentence)
     words = split(sentence)
     lowered = [word.lower() for word in words]
     if not 2 <= len(words) <= _MOST_WORDS or lex.DOUBTS.intersection(lowered):
@@ -179,7 +115,7 @@ def main_clause(sentence: str) -> Clause | None:
 
 def stems(words: Iterable[str]) -> set[str]:
     """Return the stems of those words that say which thing is meant."""
-    return {stem for word in words for stem in _stems(word)}
+    return set().union(*map(_stems, words))
 
 
 def key(words: Iterable[str], setting: Sequence[str] = ()) -> str:
@@ -207,6 +143,8 @@ def _stems(word: str) -> tuple[str, ...]:
         return ("@me",)
     if word == "," or (lowered in lex.LIGHT and not _is_a_name(word)):
         return ()
+    if word.isascii() and word.isalpha() and word[1:].islower():  # as most are, so spare the rest
+        return tokens.word_terms(lex.SYNONYMS.get(lowered, lowered))[-1:]
     if word.startswith("@") or re.search(r"[/.:\d=!<>&|*^]", word):
         return (lowered,)
     if re.search("[a-z][A-Z]|_", word) and not word.isupper():  # getUser is not getUsers
@@ -234,8 +172,7 @@ def _find_verb(words: Words) -> int | None:
     if len(words) < 2 or lowered[0] in ("do", "always", "never"):
         return 0 if len(words) > 1 else None
     if lowered[0] in ("we", "i"):
-        skipped = lex.ADVERBS | lex.NEGATIONS
-        at = next((at for at in range(1, end) if lowered[at] not in skipped), None)
+        at = next((at for at in range(1, end) if lowered[at] not in MODIFIERS), None)
         return None if at is None or _PAST.fullmatch(lowered[at]) else at
     for at in range(1, end):
         if words[at] in lex.AUXILIARIES:
@@ -257,23 +194,29 @@ def _find_verb(words: Words) -> int | None:
 
 def _agrees(words: Words, at: int) -> bool:
     """Return whether the word at `at` could be a present-tense verb of the words before it."""
-    word, skipped = words[at], lex.ADVERBS | lex.NEGATIONS
-    before = next((w.lower() for w in reversed(words[:at]) if w not in skipped | {"only"}), "the")
-    closed = lex.DETERMINERS | lex.PREPOSITIONS
-    if not (word.isalpha() and word.islower()) or word in closed | skipped or before in closed:
+    word = words[at]
+    if not (word.isalpha() and word.islower()) or word in _PHRASE_OPENERS or word in MODIFIERS:
         return False
-    if word.endswith("s") and not word.endswith(("ss", "us", "is")):
+    is_singular = word.endswith("s") and not word.endswith(("ss", "us", "is"))
+    if not is_singular and word.endswith(("ed", "ing", "ly")):
+        return False
+    before = "the"
+    for earlier in reversed(words[:at]):
+        if earlier not in MODIFIERS and earlier != "only":
+            before = earlier.lower()
+            break
+    if before in _PHRASE_OPENERS:
+        return False
+    if is_singular:
         return True
-    is_plural = any(w.endswith("s") or w == "and" for w in words[:at])
-    if not is_plural or word.endswith(("ed", "ing", "ly")):
-        return False
-    return before.endswith("s") or word in ("run", "use", "live", "require", "expire", "have")
+    follows_a_plural = before.endswith("s") or word in _PLURAL_VERBS
+    return follows_a_plural and any(w.endswith("s") or w == "and" for w in words[:at])
 
 
 def _starts_a_phrase(words: Words) -> bool:
     """Return whether a list of at most one word holds a determiner, preposition, name or number."""
     word = "".join(words)
-    return word in lex.DETERMINERS | lex.PREPOSITIONS or (bool(word) and not word.islower())
+    return word in _PHRASE_OPENERS or (bool(word) and not word.islower())
 
 
 MANY_VALUED = stems(lex.MANY_VALUED)

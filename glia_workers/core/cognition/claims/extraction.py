@@ -27,12 +27,11 @@ def claims(fact: Fact) -> list[Claim]:
         return []
     found = [claim for text in fact.claims for claim in _safely(stated, text)]
     texts = list(clauses.sentences(fact.content)) if fact.layer != "episodic" else []
-    topic = stems(clauses.split(texts[0])) if texts else set()
+    topic = stems(clauses.split(texts[0])) if len(texts) > 1 else set()
     for claim in (claim for text in texts for claim in _safely(read, text)):
         # In a later sentence, "the timeout" means that of whatever the fact began with. A key so
         # short is ambiguous unless it shares a word with the first sentence.
-        meant = set(claim.key.split())
-        if len(meant) > 2 or meant & topic or len(texts) == 1:
+        if len(texts) == 1 or len(meant := set(claim.key.split())) > 2 or meant & topic:
             found.append(claim)
 
     def scoped(name: str) -> str:
@@ -40,8 +39,8 @@ def claims(fact: Fact) -> list[Claim]:
         name = name.replace("@me", f"@me:{fact.author or ''}")
         return f"{name} @{fact.about}" if name and fact.about else name
 
-    kept = (c._replace(key=scoped(c.key), other=scoped(c.other)) for c in found if c.key)
-    return list(dict.fromkeys(kept))
+    kept = (Claim(scoped(c.key), c.sort, c.sign, c.value, scoped(c.other), c.voice) for c in found)
+    return list(dict.fromkeys(claim for claim in kept if claim.key))
 
 
 def _safely(rules: Callable[[str], Iterator[Claim]], text: str) -> list[Claim]:

@@ -10,6 +10,7 @@ from glia_workers.core.cognition.claims.clauses import MANY_VALUED, Clause, Word
 
 # After these words, "on Monday" or "every Monday" says when something happens.
 _SCHEDULING = {"is", "are", "hold", "held", "run", "happen", "due", "scheduled", "start", "go"}
+_NO_PART_OF_A_VALUE = lex.DETERMINERS | lex.ADVERBS
 
 
 def names(clause: Clause) -> Iterator[Claim]:
@@ -27,7 +28,7 @@ def named(value: Words) -> tuple[str, tuple[str, ...]] | None:
 
     Only values of one sort are compared.
     """
-    words = [word for word in value if word.lower() not in lex.DETERMINERS | lex.ADVERBS]
+    words = [word for word in value if word.lower() not in _NO_PART_OF_A_VALUE]
     lowered = [word.lower() for word in words]
     if not 0 < len(words) <= 4 or lex.VAGUE.intersection(lowered):
         return None

@@ -77,6 +77,9 @@ _SCALES = {"k": 10**3, "hundred": 100, "thousand": 10**3, "million": 10**6, "bil
 _PERIODS = {"hourly": "hour", "daily": "day", "nightly": "day", "weekly": "week"}
 _PERIODS |= {"monthly": "month", "yearly": "year", "annually": "year"}
 _TIMES = {"once": 1, "twice": 2}
+# The plain words with which a quantity can begin. All others are passed over at once.
+_OPENERS = {*_NUMBERS, *_PERIODS, *_TIMES, *lex.MONTHS}
+_OPENERS |= {"every", "half", "a", "an", "noon", "midnight"}
 _AMOUNT = re.compile(
     r"([$€£]?)(-?[0-9]{1,18}(?:,[0-9]{3}){0,6}(?:\.[0-9]{1,12})?(?:e-?[0-9]{1,2})?)-?([a-zµ%]*)"
 )
@@ -94,11 +97,13 @@ class Quantity(NamedTuple):
 
 def found_in(words: Words) -> Iterator[Quantity]:
     """Yield the quantities in a list of words, from left to right."""
-    lowered, at = [word.lower() for word in words], 0
-    while at < len(words):
+    lowered, done = [word.lower() for word in words], 0
+    for at, word in enumerate(lowered):
+        if at < done or (word.isalpha() and word not in _OPENERS):
+            continue
         if found := _date(words, at) or _clock(lowered, at) or _amount(lowered, at):
             yield found
-        at = found.end if found else at + 1
+            done = found.end
 
 
 def number(word: str) -> Fraction | None:

@@ -13,6 +13,7 @@ from glia_workers.core.cognition.claims.names import named
 _DENYING = re.compile(
     r"(?:un|non-?)(\w{4,}.*)|(?:in|im|ir)(\w{3,}(?:ble|ive|ent|ant|ure|ate|id|ct))"
 )
+_BEFORE_THE_POINT = lex.AUXILIARIES | clauses.MODIFIERS | {"set", "to"}  # as in "is not set to"
 
 
 def truths(clause: Clause) -> Iterator[Claim]:
@@ -72,8 +73,7 @@ def _affirmed(said: Words) -> tuple[Words, bool]:
 
     A word that only picks something out, as in "lists disabled users", is left alone.
     """
-    skipped = lex.AUXILIARIES | lex.ADVERBS | lex.NEGATIONS | {"set", "to"}
-    first = next((at for at, word in enumerate(said) if word not in skipped), 0)
+    first = next((at for at, word in enumerate(said) if word not in _BEFORE_THE_POINT), 0)
     is_copula = any(word in lex.BE for word in said[:first])
     last = len(said) - 1
     is_closing = said[last].endswith(("ly", "abled"))
@@ -91,7 +91,7 @@ def _affirmed(said: Words) -> tuple[Words, bool]:
 
 
 def has_denial(clause: Clause) -> bool:
-    return any(word.lower() in lex.NEGATIONS for word in clause.words)
+    return not lex.NEGATIONS.isdisjoint(map(str.lower, clause.words))
 
 
 def _is_denied_late(clause: Clause) -> bool:
@@ -107,16 +107,20 @@ def _is_denied_late(clause: Clause) -> bool:
 
 def voice_of(clause: Clause) -> tuple[str, ...]:
     """Return a clause's verb and each stem with its role, or nothing if order cannot matter."""
-    said = [w for w in (clause.verb, *clause.rest) if w not in lex.ADVERBS | lex.NEGATIONS]
+    said = [w for w in (clause.verb, *clause.rest) if w not in clauses.MODIFIERS]
     while len(said) > 1 and said[0] in ("do", "does", "can", "must", "should"):
         del said[0]
     if not said:
         return ()
     verb = "be" if said[0] in lex.BE else clauses.base(lex.OPPOSITES.get(said[0], said[0]))
-    roles, role = {f"subject {stem}" for stem in stems(clause.subject)}, "object"
+    by_role = {"subject": clause.subject}
+    words = by_role["object"] = []
     for word in said[1:]:
-        role = word if word in lex.PREPOSITIONS else role
-        roles |= {f"{role} {stem}" for stem in stems([word])}
+        if word in lex.PREPOSITIONS:
+            words = by_role.setdefault(word, [])
+        words.append(word)
+    roles = {role: found for role, words in by_role.items() if (found := stems(words))}
     # With one role, or "is" and no preposition, no order could mean something else.
-    is_plain = len({role.split()[0] for role in roles}) < (3 if verb == "be" else 2)
-    return () if is_plain else (verb, *sorted(roles))
+    if len(roles) < (3 if verb == "be" else 2):
+        return ()
+    return (verb, *sorted([f"{role} {stem}" for role, found in roles.items() for stem in found]))
