@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from glia_workers.client.facade.base import Base, PathLike
 from glia_workers.core.errors import GliaError, InputError
-from glia_workers.core.model.validation import draft
+from glia_workers.core.model import validation
 from glia_workers.core.project.paths import require_scope
 from glia_workers.core.store.facts.records import Learned
 from glia_workers.core.text.times import Moment
@@ -70,7 +70,7 @@ class Learning(Base):
         given |= {"pinned": pinned, "outcome": outcome, "steps": steps, "claims": claims}
         if if_revision is not None and (id is None or not wait):
             raise InputError("a revision needs an id, and someone waiting to hear of a conflict")
-        pipeline, fact = self._pipeline_for(require_scope(scope)), draft(given)
+        pipeline, fact = self._pipeline_for(require_scope(scope)), validation.draft(given)
         notes = learn.redaction_notes(given, fact)
         fact = provenance.with_provenance(pipeline, fact, scope, about, expires)
         if distill and fact.layer == "working":
@@ -110,7 +110,7 @@ class Learning(Base):
         elif isinstance(facts, bytes):
             drafts = sources.read_bytes(facts)
         else:
-            drafts = [draft(fact) for fact in facts]
+            drafts = list(validation.drafts(facts))
         return self._import_drafts(drafts, scope, wait, progress)
 
     def _import_with_transcripts(
@@ -133,11 +133,11 @@ class Learning(Base):
     def _import_drafts(
         self, drafts: list[Draft], scope: str, wait: bool, progress: Progress | None
     ) -> results.Imported:
-        from glia_workers.tasks.facts import learn, ties
+        from glia_workers.tasks.facts import importing, ties
 
         pipeline = self._pipeline_for(require_scope(scope))
         wait = wait or pipeline is self._global_pipeline
-        done = learn.learn_all(pipeline, drafts, scope, wait=wait, progress=progress)
+        done = importing.import_all(pipeline, drafts, scope, wait=wait, progress=progress)
         if wait and scope == "project":
             ties.catch_up(pipeline, ties.BRIEFLY)
         return done

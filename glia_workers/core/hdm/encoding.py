@@ -20,7 +20,8 @@ DIMENSION = 1024
 # together keep a cosine of 0.99 with the exact vector.
 _LARGEST = 7
 _SPREAD = 2.5  # the standard deviation of a vector's components
-_TEXTS_AT_ONCE = 16  # texts encoded in one matrix product
+_TEXTS_AT_ONCE = 16  # texts encoded together
+_FEW_TERMS = 64  # in a short text, such as most facts
 _FEATURES_AT_ONCE = 128  # few enough for their patterns to stay in the processor's cache
 
 Vector = NDArray[np.int8]
@@ -52,23 +53,12 @@ def encode(counts: Mapping[str, int]) -> Vector:
 
 
 def encode_all(texts: Sequence[Mapping[str, int]]) -> Vector:
-    """Return one immutable vector for each text, given its term counts.
-
-    Texts are encoded in batches, because neighbours in a file share most of their terms.
-    """
+    """Return one immutable vector for each text, given its term counts."""
     vectors = np.empty((len(texts), DIMENSION), np.int8)
     for start in range(0, len(texts), _TEXTS_AT_ONCE):
         some = texts[start : start + _TEXTS_AT_ONCE]
-        terms = list(chain.from_iterable(some))
-        column = dict(zip(dict.fromkeys(terms), count()))
-        repeats = np.fromiter(chain.from_iterable([text.values() for text in some]), np.float32)
-        weights = np.zeros((len(some), len(column)), np.float32)
-        rows = np.repeat(np.arange(len(some)), [len(text) for text in some])
-        columns = np.fromiter(map(column.__getitem__, terms), np.intp)
-        # 2 + floor(log2 count): a repeated term counts for more, but not much more.
-        weights[rows, columns] = np.frexp(repeats)[1] + 1
-        weights[:, [column[term] for term in STOP_TERMS.intersection(column)]] = 0
-        totals = _sum_patterns(weights, list(column)).astype(np.float64)
+        is_short = all(len(text) <= _FEW_TERMS for text in some)
+        totals = (_sum_each(some) if is_short else _sum_together(some)).astype(np.float64)
         energies = np.maximum(np.einsum("ij,ij->i", totals, totals), 1)
         totals *= _SPREAD * np.sqrt(DIMENSION / energies)[:, None]
         np.rint(totals, out=totals)
@@ -102,6 +92,44 @@ def unpack(blobs: Sequence[bytes]) -> Vector:
         raise ValueError(f"a vector does not have {DIMENSION} dimensions")
     packed = np.frombuffer(b"".join(blobs), np.uint8).reshape(len(blobs), DIMENSION // 2)
     return _frozen(np.hstack([packed >> 4, packed & 15]).view(np.int8) - np.int8(8))
+
+
+def _weights(texts: Sequence[Mapping[str, int]]) -> NDArray[np.int32]:
+    """Return the weight of each term of each text: 2 + floor(log2 count), or 0 for a stop word.
+
+    So a repeated term counts for more, but not much more.
+    """
+    repeats = np.fromiter(chain.from_iterable([text.values() for text in texts]), np.float32)
+    is_stop = np.fromiter(map(STOP_TERMS.__contains__, chain.from_iterable(texts)), bool)
+    return np.where(is_stop, 0, np.frexp(repeats)[1] + 1)
+
+
+def _sum_together(texts: Sequence[Mapping[str, int]]) -> NDArray[np.float32]:
+    """Return Σ weight × (±1 pattern) for each text, in one matrix product over all their terms.
+
+    That suits long texts, as neighbours in a file share most of their terms.
+    """
+    terms = list(chain.from_iterable(texts))
+    column = dict(zip(dict.fromkeys(terms), count()))
+    weights = np.zeros((len(texts), len(column)), np.float32)
+    rows = np.repeat(np.arange(len(texts)), [len(text) for text in texts])
+    weights[rows, np.fromiter(map(column.__getitem__, terms), np.intp)] = _weights(texts)
+    return _sum_patterns(weights, list(column))
+
+
+def _sum_each(texts: Sequence[Mapping[str, int]]) -> NDArray[np.float32] | NDArray[np.int16]:
+    """Return the same sums for short texts, by adding up each one's own patterns.
+
+    A pattern has a byte for each bit, so one addition of 64 bits adds eight components.
+    """
+    weights, sizes = _weights(texts), [len(text) for text in texts]
+    starts = np.cumsum([0, *sizes[:-1]])
+    if not all(sizes) or (whole := np.add.reduceat(weights, starts)).max() > 255:
+        return _sum_together(texts)  # a component would overflow into the next
+    bits = patterns(list(chain.from_iterable(texts))).view(np.uint64)
+    bits *= weights.astype(np.uint64)[:, None]
+    ones: NDArray[np.int16] = np.add.reduceat(bits, starts).view(np.uint8).astype(np.int16)
+    return 2 * ones - whole.astype(np.int16)[:, None]
 
 
 def _sum_patterns(weights: NDArray[np.float32], features: Sequence[str]) -> NDArray[np.float32]:

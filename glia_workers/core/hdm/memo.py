@@ -20,23 +20,28 @@ def memo(most: int) -> Callable[[Callable[[str], Value]], Callable[[str], Value]
     """
 
     def decorate(function: Callable[[str], Value]) -> Callable[[str], Value]:
+        taken = 0  # the room that the entries take, counted in usual keys
+
         class Cache(dict[str, Value]):
             """Computes a value at its first look-up, and starts afresh when it is full."""
 
-            taken = 0  # the room that its entries take, counted in usual keys
+            __slots__ = ()
 
             def __missing__(self, key: str) -> Value:
-                value, size = function(key), len(key.encode(errors="replace"))
+                nonlocal taken
+                value = function(key)
+                size = len(key) if key.isascii() else len(key.encode(errors="replace"))
                 if size <= _LONGEST_KEY:
-                    if self.taken >= most:
+                    if taken >= most:
                         self.clear()
-                    self.taken += 1 + size // _USUAL_KEY
+                    taken += 1 + size // _USUAL_KEY
                     self[key] = value
                 return value
 
             def clear(self) -> None:
+                nonlocal taken
                 super().clear()
-                self.taken = 0
+                taken = 0
 
         return clearable(Cache()).__getitem__
 

@@ -59,9 +59,11 @@ def terms(text: str) -> list[str]:
 @memo(1 << 15)
 def word_terms(word: str) -> tuple[str, ...]:
     """Return the terms of one word: `QuerySets` gives `queri`, `set` and the whole, `queryset`."""
-    if word.isascii():
-        return _identifier_terms(word)
-    return tuple(_unicode_terms(word))
+    if not word.isascii():
+        return tuple(_unicode_terms(word))
+    if word.isalpha() and word.islower():  # most words have one part, and need no splitting
+        return (_ENGLISH(BASE_FORMS.get(word) or word[:_LONGEST_TERM]),)
+    return _identifier_terms(word)
 
 
 def fold(text: str) -> str:

@@ -4,6 +4,8 @@ import hashlib
 import json
 import unicodedata
 from dataclasses import dataclass, field, replace
+from itertools import compress
+from operator import attrgetter
 from typing import Any
 
 LAYERS = ("semantic", "episodic", "procedural", "working")  # their positions are stored
@@ -61,15 +63,22 @@ class Draft:
 
         An empty text clears a field.
         """
-        changes: dict[str, Any] = {}
-        for name in Draft.__slots__:
-            if (value := getattr(self, name)) is not None:
-                changes[name] = None if value == "" else value
-        return replace(fact, **changes)
+        return replace(fact, **self._changes())
 
     def as_fact(self, id: str = "") -> "Fact":
         """Return a new fact with this draft's fields. `id` is used if the draft has none."""
-        return self.over(Fact(id, ""))
+        return Fact(**{"id": id, **self._changes()})
+
+    def given(self) -> dict[str, Any]:
+        """Return the fields that were given."""
+        fields = zip(Draft.__slots__, _draft_fields(self), strict=True)
+        return {name: value for name, value in fields if value is not None}
+
+    def _changes(self) -> dict[str, Any]:
+        return {name: None if value == "" else value for name, value in self.given().items()}
+
+
+_draft_fields = attrgetter(*Draft.__slots__)  # their values, in a draft or in a fact
 
 
 class ForeignDraft(Draft):
@@ -135,7 +144,8 @@ class Fact:
 
     def record(self) -> dict[str, Any]:
         """Return the non-empty fields that a writer can give, without the derived ones."""
-        return {name: value for name in Draft.__slots__ if (value := getattr(self, name))}
+        values = _draft_fields(self)
+        return dict(compress(zip(Draft.__slots__, values, strict=True), values))
 
 
 def split_anchor(about: str) -> tuple[str, str]:

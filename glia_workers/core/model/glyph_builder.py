@@ -15,13 +15,30 @@ from glia_workers.core.model.ties import sure_places, ties_of
 from glia_workers.core.text import times
 
 _AGENT = re.compile(r"agent-mcp-[0-9a-f]{8,}")  # the session of an MCP agent's lasting facts
+_GENERATED_ID = re.compile("f-[0-9a-f]{12}")
+_QUESTION_MARK = re.compile(r"[?？](?![\w=])")
 PINNED = f"{Field.LABEL}!"  # the term of a pinned fact
 ASKS = f"{Field.LABEL}?"  # the term of a fact with a question in it
 
 
 def fact_glyph(fact: Fact, first_stamp: int) -> Glyph:
     """Build a fact's glyph. `first_stamp` orders the fact, and dates it if it has no `at`."""
-    body = Counter(tokens.terms(f"{fact.content} {fact.outcome or ''}"))
+    return fact_glyphs([(fact, first_stamp)])[0]
+
+
+def fact_glyphs(facts: Sequence[tuple[Fact, int]]) -> list[Glyph]:
+    """Build the glyph of each fact, which is given with its first stamp."""
+    bodies = [Counter(tokens.terms(f"{fact.content} {fact.outcome or ''}")) for fact, _ in facts]
+    glyphs = []
+    for (fact, stamp), body, vector in zip(facts, bodies, encoding.encode_all(bodies), strict=True):
+        links = tuple([Relationship(fact.id, "links", target) for target in fact.links])
+        entry = _fact_entry(fact, stamp, body)
+        glyphs.append(Glyph(fact.id, fact.content, vector, entry, links=links))
+    return glyphs
+
+
+def _fact_entry(fact: Fact, first_stamp: int, body: Counter[str]) -> Entry:
+    """Build a fact's entry in the search index. `body` counts the terms of its text."""
     terms = dict(body)
     chosen_id = "" if _is_generated(fact.id) else fact.id
     names = [chosen_id, fact.source or "", fact.about or "", *fact.tags]
@@ -32,13 +49,14 @@ def fact_glyph(fact: Fact, first_stamp: int) -> Glyph:
         marks.append(PINNED)
     if fact.about:
         marks.append(anchor_term(*split_anchor(fact.about)))
-    marks += tie_terms(fact.content, fact.ties)
+    if fact.ties:
+        marks += tie_terms(fact.content, fact.ties)
     if fact.author:
         marks += [speaker_term(fact.author), speaker_term(fact.author.split()[0])]
-    if re.search("[?？](?![\\w=])", fact.content):
+    if _QUESTION_MARK.search(fact.content):
         marks.append(ASKS)
     terms.update(dict.fromkeys(marks, 1))
-    entry = Entry(
+    return Entry(
         terms,
         length=body.total(),
         role=LAYERS.index(fact.layer),
@@ -47,8 +65,6 @@ def fact_glyph(fact: Fact, first_stamp: int) -> Glyph:
         at=times.seconds(fact.at) if fact.at else first_stamp // 1_000_000,
         expires=(times.seconds(fact.expires) or 1) if fact.expires else 0,
     )
-    links = tuple(Relationship(fact.id, "links", target) for target in fact.links)
-    return Glyph(fact.id, fact.content, encoding.encode(body), entry, links=links)
 
 
 def chunk_glyphs(
@@ -82,7 +98,12 @@ def exact_name(name: str) -> str:
 def label_terms(tags: Iterable[str], author: str | None) -> list[str]:
     """Return the terms that tag and author filters look up. Hashing makes any text one term."""
     labels = [f"tag {tag}" for tag in tags] + ([f"author {author}"] if author else [])
-    return [Field.LABEL + _hash(label.casefold()).hex() for label in labels]
+    return list(map(_label_term, labels))
+
+
+@memo(1 << 10)
+def _label_term(label: str) -> str:
+    return Field.LABEL + _hash(label.casefold()).hex()
 
 
 def speaker_term(name: str) -> str:
@@ -132,7 +153,7 @@ def generated_id(likeness: str, attempt: int = 0) -> str:
 
 
 def _is_generated(id: str) -> bool:
-    return bool(re.fullmatch("f-[0-9a-f]{12}", id))
+    return bool(_GENERATED_ID.fullmatch(id))
 
 
 def _hash(text: str) -> bytes:

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from datetime import date
+from itertools import islice
 from typing import Any
 
 from glia_workers.core import limits
@@ -19,6 +20,8 @@ _DERIVED |= {"doubt", "doubt_reason", "unmerged", "tied_to", "outdated", "update
 _LABELS = ("id", "source", "layer", "author", "session", "about", "outcome", "branch", "commit")
 _REFERENCES = ("variant_of", "superseded_by", "distilled_from")
 _LONGEST_KEY = 100  # characters at the end of a JSON key that are judged with each of its values
+_SEARCHED_AT_ONCE = 256  # facts whose texts are joined, to be searched for credentials
+_SHORT = 2000  # characters; a longer text gains nothing by being joined to others
 
 
 def draft(given: Mapping[str, object], *, is_merged: bool = False) -> Draft:
@@ -26,63 +29,87 @@ def draft(given: Mapping[str, object], *, is_merged: bool = False) -> Draft:
 
     With `is_merged`, the fact comes from the brain file, and its lists may be over the limit.
     """
+    return _draft(given, is_merged, ())
+
+
+def drafts(facts: Iterable[Mapping[str, object]]) -> Iterator[Draft]:
+    """Yield the `draft` of each fact. To search many for credentials at once is faster."""
+    from glia_workers.core.text.redaction import redact_each
+
+    copies = (dict(fact.items()) for fact in facts)  # the caller may fill one mapping again
+    while batch := list(islice(copies, _SEARCHED_AT_ONCE)):
+        texts = list({text for fact in batch for text in _texts(fact) if len(text) <= _SHORT})
+        safe = {text for text, left in zip(texts, redact_each(texts), strict=True) if text == left}
+        for fact in batch:
+            yield _draft(fact, False, safe)
+
+
+def _draft(given: Mapping[str, object], is_merged: bool, safe: Container[str]) -> Draft:
+    """Make a `draft`. The texts in `safe` are known to have no credential."""
     fields = {key: value for key, value in given.items() if key not in _DERIVED}
     content = fields.pop("content", None)
     if not isinstance(content, str) or not content.strip():
         raise InputError('a fact needs some text as its "content"')
-    if steps := _list("steps", fields.pop("steps", None)):
+    if "steps" in fields and (steps := _list("steps", fields.pop("steps"))):
         content += "".join(f"\n{number}. {step}" for number, step in enumerate(steps, 1))
         fields["layer"] = fields.get("layer") or "procedural"
     limits.require_within("the fact", len(content), limits.FACT_CHARACTERS)
-    known: dict[str, Any] = {n: _label(n, fields.pop(n, None)) for n in _LABELS + _REFERENCES}
-    lists = ("tags", "links", "anchors", "settled", *ADDED_FIELDS)
-    known |= {name: _labels(name, fields.pop(name, None)) for name in lists}
-    known = lineage.unshared(known)
-    known["claims"] = _claims(fields.pop("claims", None))
+    known: dict[str, Any] = {}
+    for name in [name for name in fields if name in _CHECKS]:
+        if (value := fields.pop(name)) is not None:
+            known[name] = _CHECKS[name](name, value, safe)
+    if "anchors" in known:
+        known = lineage.unshared(known)
     # Confirming adds anchors without end, and a merge unites the tags and links of both sides.
-    if not is_merged:
-        for name in ("tags", "links", "claims"):
-            limits.require_within("the fact", len(known[name] or ()), limits.LABELS, name)
-    known |= {name: _moment(name, fields.pop(name, None)) for name in ("at", "expires")}
-    known |= {name: _typed(name, fields.pop(name, None), bool) for name in ("pinned", "local")}
-    known |= {name: _typed(name, fields.pop(name, None), int) for name in ("successes", "failures")}
-    if known["id"] and known["id"] != (id := str(given["id"]).strip()):
+    for name in () if is_merged else ("tags", "links", "claims"):
+        if name in known:
+            limits.require_within("the fact", len(known[name]), limits.LABELS, name)
+    if known.get("id") and known["id"] != (id := str(given["id"]).strip()):
         if not is_merged:
             raise InputError("the id looks like a credential; choose another")
         known["id"] = id  # an earlier release let it through, and the file must still merge
-    layer = known["layer"] = known["layer"] and known["layer"].lower()
+    layer = known["layer"] = known.get("layer") and known["layer"].lower()
     if layer and layer not in LAYERS:
         raise InputError(f"there is no layer {layer!r}; choose from {', '.join(LAYERS)}")
-    if layer == "working" and not known["session"]:
+    if layer == "working" and not known.get("session"):
         raise InputError("a working fact is visible only to its session, so it needs one")
     if isinstance(nested := fields.get("extra"), dict):
         del fields["extra"]
         fields = nested | fields
-    extra = _redacted(fields, 0)
-    limits.require_within("the fact's other data", len(json.dumps(extra)), limits.FACT_CHARACTERS)
-    return Draft(_clean("the fact", content), **known, extra=extra or None)
+    if fields:
+        known["extra"] = _redacted(fields, 0)
+        size = len(json.dumps(known["extra"]))
+        limits.require_within("the fact's other data", size, limits.FACT_CHARACTERS)
+    return Draft(_clean("the fact", content, safe), **known)
 
 
 def has_credential(fact: Fact) -> bool:
     """Return whether today's rules would redact anything in a fact that is already stored."""
     record = fact.record()
     extra = record.pop("extra", {})
-    values = (each for v in record.values() for each in (v if isinstance(v, list) else [v]))
-    texts = (value for value in values if isinstance(value, str))
-    return any(_clean("a fact", text) != text for text in texts) or _redacted(extra, 0) != extra
+    is_changed = any(_clean("a fact", text) != text for text in _texts(record))
+    return is_changed or _redacted(extra, 0) != extra
 
 
-def _clean(what: str, text: str) -> str:
-    """Refuse text that is not valid Unicode, and redact the rest."""
+def _texts(fields: Mapping[str, object]) -> list[str]:
+    """Return the fields that are texts, and the texts in those that are lists."""
+    values = [each for v in fields.values() for each in (v if isinstance(v, list) else (v,))]
+    return [value for value in values if isinstance(value, str)]
+
+
+def _clean(what: str, text: str, safe: Container[str] = ()) -> str:
+    """Refuse text that is not valid Unicode, and redact the rest unless it is known to be safe."""
+    if not text.isascii() and re.search("[\ud800-\udfff]", text):
+        raise InputError(f"{what} is not valid Unicode; check the encoding that it came in")
+    if text in safe:
+        return text
     # Readers import this module and never redact, so they are spared compiling the patterns.
     from glia_workers.core.text.redaction import redact
 
-    if not text.isascii() and re.search("[\ud800-\udfff]", text):
-        raise InputError(f"{what} is not valid Unicode; check the encoding that it came in")
     return redact(text)
 
 
-def _label(name: str, value: object) -> str | None:
+def _label(name: str, value: object, safe: Container[str]) -> str | None:
     """Return a short field as trimmed and redacted text, or None if it is empty."""
     if value is None:
         return None
@@ -90,35 +117,31 @@ def _label(name: str, value: object) -> str | None:
         raise InputError(f'"{name}" must be text, not {type(value).__name__}')
     text = str(value).strip()
     limits.require_within(f'"{name}"', len(text), limits.LABEL_CHARACTERS)
-    return _clean(f'"{name}"', text) or None
+    return _clean(f'"{name}"', text, safe) or None
 
 
-def _labels(name: str, value: object) -> list[str] | None:
+def _labels(name: str, value: object, safe: Container[str]) -> list[str]:
     """Return the distinct labels in a list, or in a text that `labels.items_in` can read."""
-    if value is None:
-        return None
     items = labels.items_in(value) if isinstance(value, str) else _list(name, value)
-    return list(dict.fromkeys(label for item in items if (label := _label(name, item))))
+    return list(dict.fromkeys(label for item in items if (label := _label(name, item, safe))))
 
 
-def _claims(value: object) -> list[str] | None:
+def _claims(name: str, value: object, safe: Container[str]) -> list[str]:
     """Return claims as texts of the form `SUBJECT = VALUE` or `SUBJECT != VALUE`.
 
     Each may be given as text, or as a mapping with a `subject`, a `value`, and perhaps an
     `attribute`, a `unit` and `negated`.
     """
-    if value is None:
-        return None
     texts = []
-    for item in [value] if isinstance(value, str | Mapping) else _list("claims", value):
+    for item in [value] if isinstance(value, str | Mapping) else _list(name, value):
         if isinstance(item, Mapping):
             subject = " ".join(str(item[key]) for key in ("subject", "attribute") if item.get(key))
             parts = [str(item[key]) for key in ("value", "unit") if item.get(key) is not None]
             item = f"{subject} {'!=' if item.get('negated') else '='} {' '.join(parts)}"
-        if not re.fullmatch(r"[^=]*\w[^=]*=.*\w.*", text := _label("claims", item) or ""):
+        if not re.fullmatch(r"[^=]*\w[^=]*=.*\w.*", text := _label(name, item, safe) or ""):
             raise InputError(f"the claim {text!r} must read SUBJECT = VALUE, or SUBJECT != VALUE")
         texts.append(text)
-    return _labels("claims", texts)
+    return _labels(name, texts, safe)
 
 
 def _list(name: str, value: object) -> list[object]:
@@ -128,23 +151,37 @@ def _list(name: str, value: object) -> list[object]:
     return list(value or ())
 
 
-def _moment(name: str, value: object) -> str | None:
+def _moment(name: str, value: object, _safe: object) -> str | None:
     """Return a date or a time in ISO 8601, or None if none is given."""
-    if value is None or value == "":
+    if value == "":
         return None
     if not isinstance(value, str | int | float | date):
         raise InputError(f'"{name}" must be a date, not {type(value).__name__}')
     return times.iso(value)
 
 
-def _typed(name: str, value: object, kind: type) -> object:
-    """Check that a value is None or of `kind`, which is bool or int, and return it."""
-    if kind is int and (whole := re.fullmatch(r"\s*([0-9]{1,15})(\.0*)?\s*", str(value))):
-        return int(whole[1])  # spreadsheets write 3 as 3.0, or as "3"
-    if value is not None and (kind is int or type(value) is not kind):
-        expected = "true or false" if kind is bool else "a whole number"
-        raise InputError(f'"{name}" must be {expected}')
+def _flag(name: str, value: object, _safe: object) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f'"{name}" must be true or false')
     return value
+
+
+def _count(name: str, value: object, _safe: object) -> int:
+    """Return a whole number, which spreadsheets write as 3, 3.0 or "3"."""
+    if not (whole := re.fullmatch(r"\s*([0-9]{1,15})(\.0*)?\s*", str(value))):
+        raise InputError(f'"{name}" must be a whole number')
+    return int(whole[1])
+
+
+# How each field is checked. A function takes its name, its value and the texts that are safe.
+_CHECKS: dict[str, Callable[[str, object, Container[str]], object]] = {
+    **dict.fromkeys(_LABELS + _REFERENCES, _label),
+    **dict.fromkeys(("tags", "links", "anchors", "settled", *ADDED_FIELDS), _labels),
+    "claims": _claims,
+    **dict.fromkeys(("at", "expires"), _moment),
+    **dict.fromkeys(("pinned", "local"), _flag),
+    **dict.fromkeys(("successes", "failures"), _count),
+}
 
 
 def _redacted(value: object, depth: int, key: str = "") -> Any:

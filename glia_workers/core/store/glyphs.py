@@ -80,16 +80,17 @@ def write(connection: apsw.Connection, edit: Edit, file: int, facts: Mapping[str
     for region in edit.regions:
         row = _write_region(connection, region, file)
         homes.update({name: (row, member.magnitude) for name, member in region.members.items()})
-    entries = []
+    if not edit.added:
+        return
+    used = connection.execute("SELECT seq FROM sqlite_sequence WHERE name = 'glyphs'").get or 0
+    rows, entries = [], []
     packed = encoding.pack_all([glyph.vector for glyph in edit.added])
-    for glyph, vector in zip(edit.added, packed, strict=True):
+    for row, (glyph, vector) in enumerate(zip(edit.added, packed, strict=True), used + 1):
         home, magnitude = homes[glyph.id]
         place = (file or facts[glyph.id], home, glyph.id, glyph.symbol, *glyph.lines, magnitude)
-        connection.execute(
-            "INSERT INTO glyphs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (*place, fingerprint(glyph), vector, glyph.content),
-        )
-        entries.append(postings.pending_row(connection.last_insert_rowid(), file, glyph.entry))
+        rows.append((row, *place, fingerprint(glyph), vector, glyph.content))
+        entries.append(postings.pending_row(row, file, glyph.entry))
+    connection.executemany("INSERT INTO glyphs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
     postings.add(connection, entries)
 
 

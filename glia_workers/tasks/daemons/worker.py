@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 
 from glia_workers.core.errors import GliaError
@@ -27,6 +28,9 @@ def work(pipeline: Pipeline, *, attached: bool = False) -> None:
     """Be one of the project's workers until told to stop."""
     children.require_parents_folder()
     pipeline.initialise()
+    if kinds := children.assigned_kinds():
+        _help(pipeline, kinds)
+        return
     endpoint = model_jobs.usable_endpoint(pipeline.project)
     sends = endpoint.sends if endpoint else []
     with serving(pipeline.project, "worker", attached=attached, sends=sends) as service:
@@ -42,6 +46,19 @@ def work(pipeline: Pipeline, *, attached: bool = False) -> None:
                 for kind in LLM_KINDS:
                     pipeline.ledger.release(kind)
             pipeline.close()  # its last backup takes a lock, which must heed a deletion too
+
+
+def _help(pipeline: Pipeline, kinds: Sequence[str]) -> None:
+    """Run some kinds of job for the process that started this one, which sees to all upkeep."""
+    with serving(pipeline.project, "worker", attached=True, sends=[]) as service:
+        try:
+            while not service.stopping:
+                service.beat()
+                with service.waiting_out_faults():
+                    if not pipeline.queue.step(kinds):
+                        service.rest(_POLL_SECONDS)
+        finally:
+            pipeline.close()
 
 
 def _work(pipeline: Pipeline, service: Service, has_bell: bool) -> None:

@@ -1,10 +1,9 @@
 """Learning facts: queue their jobs, then apply them with the same code that workers run."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, islice
 from time import monotonic
 
 from glia_workers.core.errors import (
@@ -116,25 +115,6 @@ def require_no_conflict(done: Learned, expected: int | None) -> None:
         )
 
 
-def learn_all(
-    pipeline: Pipeline, drafts: list[Draft], scope: str, *, wait: bool, progress: Progress | None
-) -> Imported:
-    """Import many facts, and count their outcomes. Without `wait`, only queue them."""
-    # Of several lines with one id only the last counts, or importing again would replay them all.
-    last = {draft.id or number: draft for number, draft in enumerate(drafts)}
-    jobs = [learn_job(draft, scope, imported=True) for draft in last.values()]
-    counts = Counter(superseded=len(drafts) - len(jobs))
-    if not wait:
-        _submit_all(pipeline, jobs)
-        return Imported(queued=len(jobs), **counts)
-    try:
-        outcomes, otherwise = apply_all(pipeline, jobs, progress), "failed"
-    except UnreachableError:
-        outcomes, otherwise = _outcomes(pipeline.stores, jobs), "queued"
-    counts.update(done.status if done else otherwise for done in outcomes)
-    return Imported(**counts)
-
-
 def apply_one(pipeline: Pipeline, job: Job, id: str, *, wait: bool) -> Learned:
     """Queue one fact job and, with `wait`, run it in this process and return its outcome.
 
@@ -179,7 +159,8 @@ def apply_all(
     pipeline: Pipeline, jobs: Sequence[Job], progress: Progress | None = None
 ) -> list[Learned | None]:
     """Queue fact jobs and work through them. Return each outcome, or None for a failed job."""
-    _submit_all(pipeline, jobs)
+    pipeline.initialise()
+    submit_all(pipeline, jobs, len(jobs))
     try:
         if jobs:
             pipeline.drain(FACT_KINDS, progress)
@@ -189,14 +170,14 @@ def apply_all(
     return _outcomes(pipeline.stores, jobs)
 
 
-def _submit_all(pipeline: Pipeline, jobs: Sequence[Job]) -> None:
-    """Queue jobs in batches. An error says how many had been accepted."""
-    pipeline.initialise()
-    for start in range(0, len(jobs), _JOBS_AT_ONCE):
+def submit_all(pipeline: Pipeline, jobs: Iterable[Job], total: int) -> None:
+    """Queue `total` jobs in batches. An error says how many had been accepted."""
+    waiting = iter(jobs)
+    for start in range(0, total, _JOBS_AT_ONCE):
         try:
-            pipeline.submit(jobs[start : start + _JOBS_AT_ONCE])
+            pipeline.submit(list(islice(waiting, _JOBS_AT_ONCE)))
         except GliaError as error:
-            accepted = f"{start:,} of {len(jobs):,} facts were accepted"
+            accepted = f"{start:,} of {total:,} facts were accepted"
             raise type(error)(f"{error}. {accepted}; running this again is safe") from error
 
 

@@ -6,11 +6,15 @@ from itertools import groupby
 from typing import Generic, TypeVar
 
 from glia_workers.core.mutations import facts
+from glia_workers.core.store.facts.store import FactStore
 from glia_workers.core.stores import Stores
-from glia_workers.tasks.queue.job import Job, Priority
+from glia_workers.tasks.queue.job import Job, Priority, new_uuid
 from glia_workers.tasks.queue.ledger import Ledger
 
 Payload = TypeVar("Payload")
+Mutation = TypeVar("Mutation", bound=facts.Mutation)
+
+_BATCH_JOBS = 200  # few enough that their commit keeps no other writer waiting for long
 
 
 @dataclass(slots=True)
@@ -36,18 +40,26 @@ class JobKind(Generic[Payload]):
     needs_server: bool = False  # in team mode, the project's jobs wait until it is in reach
     needs_model: bool = False  # it may be slow, so a scan does not wait for it
     least_priority: Priority = Priority.ENRICH  # no job of this kind has a lower one
+    batch: int = _BATCH_JOBS  # the most jobs that the handler is given at once
 
-    def job(self, key: str, payload: Payload, priority: Priority, weight: int = 0) -> Job:
+    def job(
+        self, key: str, payload: Payload, priority: Priority, weight: int = 0, uuid: str = ""
+    ) -> Job:
         """Make a job of this kind. `weight` is its cost, such as a file's size in bytes."""
-        return Job(self.name, key, payload, priority, self.ordered, weight)
+        return Job(self.name, key, payload, priority, self.ordered, weight, uuid or new_uuid())
 
 
-def fact_kind(name: str, mutation: Callable[[Job], facts.Mutation]) -> JobKind[Payload]:
+def fact_kind(
+    name: str,
+    mutation: Callable[[Job], Mutation],
+    apply: Callable[[FactStore, Sequence[Mutation]], None] = facts.apply,
+    batch: int = _BATCH_JOBS,
+) -> JobKind[Payload]:
     """Define a kind whose every job is one mutation of a fact. Its payload needs a `scope`."""
 
     def run(context: JobContext, jobs: Sequence[Job]) -> None:
         for scope, alike in groupby(jobs, lambda job: job.payload["scope"]):
-            facts.apply(context.stores.writable_facts(scope), [mutation(job) for job in alike])
+            apply(context.stores.writable_facts(scope), [mutation(job) for job in alike])
 
     return JobKind(
         name,
@@ -56,4 +68,5 @@ def fact_kind(name: str, mutation: Callable[[Job], facts.Mutation]) -> JobKind[P
         changes_a_fact=True,
         needs_server=True,
         least_priority=Priority.IMPORT,
+        batch=batch,
     )

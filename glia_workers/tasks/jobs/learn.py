@@ -1,12 +1,14 @@
 """The `learn` job: create, update or confirm one fact."""
 
-from dataclasses import asdict
 from typing import Any, NotRequired, TypedDict
 
 from glia_workers.core.model.fact import ADDED_FIELDS, Draft, ForeignDraft
+from glia_workers.core.mutations import bulk
 from glia_workers.core.mutations.learn import Learn, target
 from glia_workers.tasks.jobs.kind import JobKind, fact_kind
 from glia_workers.tasks.queue.job import Job, Priority
+
+_LEARNS_AT_ONCE = 1024  # new facts are written in bulk, so this many hold the lock for only 0.1 s
 
 
 class _Payload(TypedDict):
@@ -19,17 +21,22 @@ class _Payload(TypedDict):
 
 
 def learn_job(
-    draft: Draft, scope: str, *, imported: bool = False, if_revision: int | None = None
+    draft: Draft,
+    scope: str,
+    *,
+    imported: bool = False,
+    if_revision: int | None = None,
+    uuid: str = "",
 ) -> Job:
     """Make the job that learns a draft. An imported one waits behind single learns."""
-    fact = {name: value for name, value in asdict(draft).items() if value is not None}
+    fact = draft.given()
     payload = _Payload(fact=fact, scope=scope, imported=imported, if_revision=if_revision)
     if added := {name: fact.pop(name) for name in ADDED_FIELDS if name in fact}:
         payload["added"] = added
     if isinstance(draft, ForeignDraft):
         payload["foreign"] = True
     priority = Priority.IMPORT if imported else Priority.LEARN
-    return LEARN.job(f"{scope}:{target(draft)}", payload, priority, len(draft.content))
+    return LEARN.job(f"{scope}:{target(draft)}", payload, priority, len(draft.content), uuid)
 
 
 def mutation(job: Job) -> Learn:
@@ -40,4 +47,4 @@ def mutation(job: Job) -> Learn:
     return Learn(job.uuid, job.stamp, draft, given["imported"], given["if_revision"])
 
 
-LEARN: JobKind[_Payload] = fact_kind("learn", mutation)
+LEARN: JobKind[_Payload] = fact_kind("learn", mutation, bulk.apply, _LEARNS_AT_ONCE)

@@ -38,11 +38,15 @@ class AutoBackup:
                 self._back_up(store, self._interval, patience=0)
             self.take_of_conversations(self._interval, patience=0)
 
+    def take_now(self, store: FactStore) -> None:
+        """Back up a store if it has changed, however new its last backup is."""
+        self._back_up(store, 0, patience=2)
+
     def take_on_exit(self) -> None:
         """Back up each small store that has changed, however new its last backup is."""
         for store in self._stores.existing_facts():
             if size_of(store.path) <= SMALL_BYTES:
-                self._back_up(store, 0, patience=2)
+                self.take_now(store)
         if size_of(self._stores.conversations.path) <= SMALL_BYTES:
             self.take_of_conversations(0, patience=2)
 

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,11 +15,25 @@ Child = subprocess.Popen[bytes]
 
 GRACE_SECONDS = 4.0  # how long a process has to stop before it is killed
 _PARENTS_FOLDER = "_GLIA_PARENTS_RUN_FOLDER"  # the variable that tells a child where it belongs
+_ONLY_KINDS = "_GLIA_ONLY_KINDS"  # the variable that tells a helper which kinds of job to run
 
 
 def spawn(project: Project, role: str, *, quiet: bool) -> Child:
     """Start a worker, watcher or supervisor that exits when its stdin, which we hold, closes."""
     return _start(project, [role, "--attached"], quiet=quiet, detach=False)
+
+
+def spawn_helper(project: Project, kinds: Sequence[str]) -> Child:
+    """Start a worker that runs only these kinds of job, so that nothing else delays its stop."""
+    settings = {_ONLY_KINDS: " ".join(kinds)}
+    if not project.team:  # whatever the environment has been changed to since
+        settings["GLIA_DATABASE_URL"] = ""
+    return _start(project, ["worker", "--attached"], quiet=True, detach=False, settings=settings)
+
+
+def assigned_kinds() -> list[str]:
+    """Return the kinds of job that this process was started to help with, if it is a helper."""
+    return os.environ.get(_ONLY_KINDS, "").split()
 
 
 def spawn_detached(project: Project, arguments: Sequence[str]) -> Child:
@@ -56,10 +70,17 @@ def stop(children: Sequence[Child]) -> None:
             child.wait()
 
 
-def _start(project: Project, arguments: Sequence[str], *, quiet: bool, detach: bool) -> Child:
+def _start(
+    project: Project,
+    arguments: Sequence[str],
+    *,
+    quiet: bool,
+    detach: bool,
+    settings: Mapping[str, str] | None = None,
+) -> Child:
     """Run `glia` with these arguments, in this project and with this interpreter."""
     program, environment, flags = sys.executable, {**os.environ, "GLIA_HOME": str(project.home)}, 0
-    environment[_PARENTS_FOLDER] = str(project.run)
+    environment |= {_PARENTS_FOLDER: str(project.run), **(settings or {})}
     if sys.platform == "win32":
         # A virtual environment's python.exe only starts the real one, which has another process id.
         program = getattr(sys, "_base_executable", program)

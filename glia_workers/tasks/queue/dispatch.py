@@ -1,17 +1,16 @@
 """Dispatching jobs through Huey, with leases and JSON. Only this module imports Huey.
 
-Huey names, serialises and dispatches tasks. Its own SQLite storage deletes a job as it hands it
+Huey names and dispatches tasks. Its own SQLite storage deletes a job as it hands it
 out and pickles payloads, so ours stands in. One Huey message carries a batch of jobs of one kind:
 the storage keeps a row for each, and joins ready ones into a message again so they share a commit.
 """
 
-import json
 import logging
 import threading
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from huey import Huey
 from huey.constants import EmptyData
@@ -49,7 +48,7 @@ class Queue:
         self._is_offline = is_offline
         self._storage = _Storage(ledger, settings)
         self._huey = Huey(
-            "glia", results=False, serializer=_Json(), storage_class=lambda _: self._storage
+            "glia", results=False, serializer=_AsBatch(), storage_class=lambda _: self._storage
         )
         self._tasks = {
             kind: self._huey.task(name=kind)(_as_task(handler))
@@ -159,30 +158,25 @@ def _describe(error: BaseException | None) -> str:
     return redact(text.encode(errors="replace").decode())[:1000]
 
 
-def _dump(kind: str, jobs: Sequence[Job], options: Mapping[str, object]) -> bytes:
-    """Encode a batch of jobs as one message."""
-    rows = [[getattr(job, name) for name in Job.__slots__] for job in jobs]
-    return json.dumps([kind, rows, options]).encode()
+class _Batch(NamedTuple):
+    """A message as it passes between Huey and the storage, with the options of `Ledger.add`."""
+
+    kind: str
+    jobs: list[Job]
+    options: dict[str, Any]
 
 
-def _load(data: bytes) -> tuple[str, list[Job], dict[str, Any]]:
-    """Decode a message into its kind, its jobs and the options of `Ledger.add`."""
-    kind, rows, options = json.loads(data)
-    return kind, [Job(*row) for row in rows], options
-
-
-class _Json(Serializer):  # type: ignore[misc]
-    """Huey's serialiser, replaced by JSON.
+class _AsBatch(Serializer):  # type: ignore[misc]
+    """Huey's serialiser, replaced by one that leaves it to the ledger to store each job as JSON.
 
     Huey's task names include their module. Only the kind is stored, so that code can move.
     """
 
-    def _serialize(self, message: Any) -> bytes:
-        return _dump(message.name.rpartition(".")[2], message.args[0], message.kwargs)
+    def _serialize(self, message: Any) -> _Batch:
+        return _Batch(message.name.rpartition(".")[2], message.args[0], message.kwargs)
 
-    def _deserialize(self, data: bytes) -> Any:
-        kind, jobs, options = _load(data)
-        return Message(name=f"{__name__}.{kind}", args=(jobs,), kwargs=options)
+    def _deserialize(self, data: _Batch) -> Any:
+        return Message(name=f"{__name__}.{data.kind}", args=(data.jobs,), kwargs=data.options)
 
 
 class _Storage(BaseStorage):  # type: ignore[misc]
@@ -195,16 +189,17 @@ class _Storage(BaseStorage):  # type: ignore[misc]
         self.kinds: Collection[str] = ()  # the kinds that the next `reserve` may take
         self.offline = False
 
-    def enqueue(self, data: bytes, priority: int | None = None) -> None:
-        _, jobs, options = _load(data)
-        self._ledger.add(jobs, **options)
+    def enqueue(self, data: _Batch, priority: int | None = None) -> None:
+        self._ledger.add(data.jobs, **data.options)
 
-    def reserve(self) -> tuple[bytes | None, list[str] | None]:
+    def reserve(self) -> tuple[_Batch | None, list[str] | None]:
         settings = self._settings
         jobs = self._ledger.reserve(
             self.kinds, settings.lease_seconds, settings.max_attempts, offline=self.offline
         )
-        return (_dump(jobs[0].kind, jobs, {}), [job.uuid for job in jobs]) if jobs else (None, None)
+        if not jobs:
+            return None, None
+        return _Batch(jobs[0].kind, jobs, {}), [job.uuid for job in jobs]
 
     def ack(self, receipt: list[str]) -> None:
         self._ledger.ack(receipt)

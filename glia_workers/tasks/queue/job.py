@@ -16,6 +16,10 @@ class Priority(IntEnum):
     ENRICH = 0
 
 
+def new_uuid() -> str:
+    return uuid.uuid4().hex
+
+
 @dataclass(frozen=True, slots=True)
 class Job:
     """A job as it is queued, leased and run."""
@@ -26,5 +30,5 @@ class Job:
     priority: int
     ordered: bool  # see `JobKind.ordered`
     weight: int = 0  # the work to do, in bytes, which limits the size of a batch
-    uuid: str = field(default_factory=lambda: uuid.uuid4().hex)
+    uuid: str = field(default_factory=new_uuid)
     stamp: int = 0  # microseconds, fixed at enqueue; never goes backwards

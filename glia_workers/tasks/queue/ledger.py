@@ -3,8 +3,8 @@
 import json
 import os
 import time
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -47,7 +47,6 @@ SCHEMA = Schema(
     remedy="run `glia doctor --repair` to start a new one",
 )
 
-_BATCH_JOBS = 200  # the most jobs that share one commit
 _BATCH_BYTES = 256 * 1024  # a few tenths of a second of work, so urgent jobs never wait long
 _SUSPECT_ATTEMPTS = 2  # a job tried this often runs alone, so that it cannot fail others
 _LONGEST_LEASE = 600  # a lease further off than this was written before the clock was set back
@@ -55,6 +54,7 @@ _SHORT_PATIENCE = 1.0  # seconds to wait for the lock if giving up only means a 
 _COLUMNS = """stamp, uuid, kind, key, priority, ordered, weight,
     attempts, leased_until, holder, dead, error, payload"""
 _INSERT = f"INSERT OR IGNORE INTO jobs ({_COLUMNS}) VALUES ({', '.join('?' * 13)})"
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
 _SELECT_JOBS = "SELECT kind, key, payload, priority, ordered, weight, uuid, stamp FROM jobs"
 # A job is free if it has no current lease, and is not waiting for a retry.
 _FREE = f"(leased_until <= :now OR leased_until > :now + {_LONGEST_LEASE})"
@@ -62,6 +62,7 @@ _FREE = f"(leased_until <= :now OR leased_until > :now + {_LONGEST_LEASE})"
 _WANTED = """kind IN (SELECT value FROM json_each(:kinds))
     AND NOT (key || ':' GLOB 'project:*' AND kind IN (SELECT value FROM json_each(:held_back)))"""
 _LISTED = "uuid IN (SELECT value FROM json_each(:uuids))"
+_STAMPED = "stamp IN (SELECT value FROM json_each(:stamps))"
 _STATE = f"""CASE WHEN dead THEN 'failed' WHEN holder IS NOT NULL AND NOT {_FREE} THEN 'running'
     WHEN error IS NOT NULL THEN 'retrying' ELSE 'waiting' END"""
 
@@ -103,6 +104,8 @@ class Kind(Protocol):
     def needs_server(self) -> bool: ...
     @property
     def least_priority(self) -> int: ...
+    @property
+    def batch(self) -> int: ...
 
 
 class Ledger:
@@ -111,6 +114,7 @@ class Ledger:
     def __init__(self, path: Path, kinds: Collection[Kind], *, writable: bool = True) -> None:
         self.database = Database(path, SCHEMA, writable=writable)
         self._least_priority = {kind.name: kind.least_priority for kind in kinds}
+        self._batch = {kind.name: kind.batch for kind in kinds}
         self._needing_server = json.dumps([kind.name for kind in kinds if kind.needs_server])
 
     def add(self, jobs: Sequence[Job], *, after: int = 0, lease: float = 0) -> None:
@@ -124,7 +128,7 @@ class Ledger:
             stamp = max(time.time_ns() // 1000, last, after)
             held = (1, time.time() + lease, os.getpid()) if lease else (0, 0, None)
             for job in jobs:
-                payload = json.dumps(job.payload, ensure_ascii=False)
+                payload = _to_json(job.payload)
                 if not job.ordered and _merge_into_twin(connection, job, payload):
                     continue
                 stamp += 1
@@ -137,16 +141,20 @@ class Ledger:
     ) -> list[Job]:
         """Lease the most urgent job, and with it those like it that fit one commit."""
         with self.database.read() as connection:  # an idle worker takes no lock
-            if not self._ready(connection, kinds, 1, offline):
+            if not self._ready(connection, kinds, offline, 1).fetchall():
                 return []
         with self.database.write(sync=False) as connection:
-            batch = _first_batch(self._ready(connection, kinds, _BATCH_JOBS, offline))
+            with closing(self._ready(connection, kinds, offline)) as ready:
+                stamps = json.dumps(_first_batch(ready, self._batch))
             # Attempts are counted here, so a job that kills its worker runs out of them too.
             died = "dead = 1, holder = NULL, error = 'its worker died or hung on every attempt'"
-            _update(connection, died, batch, where=f"attempts >= {max_attempts:d}")
-            leased = "attempts = attempts + 1, leased_until = :now + :lease, holder = :holder"
-            _update(connection, leased, batch, where="NOT dead", lease=lease, holder=os.getpid())
-            return _jobs(connection, f"{_LISTED} AND NOT dead", uuids=json.dumps(batch))
+            leased = "attempts = attempts + 1, leased_until = :until, holder = :holder"
+            connection.execute(
+                f"UPDATE jobs SET {died} WHERE {_STAMPED} AND attempts >= {max_attempts:d};"
+                f" UPDATE jobs SET {leased} WHERE {_STAMPED} AND NOT dead",
+                {"stamps": stamps, "until": time.time() + lease, "holder": os.getpid()},
+            )
+            return _jobs(connection, f"{_STAMPED} AND NOT dead", stamps=stamps)
 
     def with_predecessors(self, job: Job) -> list[Job]:
         """Return a job and the earlier ordered jobs of its key, oldest first.
@@ -300,19 +308,19 @@ class Ledger:
         return {"kinds": json.dumps(list(kinds)), "held_back": held_back, "now": time.time()}
 
     def _ready(
-        self, connection: apsw.Connection, kinds: Collection[str], limit: int, offline: bool
-    ) -> list[Any]:
-        """Return the most urgent jobs that are free and have no earlier one to wait for."""
+        self, connection: apsw.Connection, kinds: Collection[str], offline: bool, limit: int = -1
+    ) -> apsw.Cursor:
+        """Select the jobs that are free and have no earlier one to wait for, most urgent first."""
         # The bound keeps whoever wants only facts from looking through a scan's backlog.
         least = min(self._least_priority[kind] for kind in kinds)
-        query = f"""SELECT uuid, kind, priority, attempts, weight
+        query = f"""SELECT stamp, kind, priority, attempts, weight
             FROM jobs j INDEXED BY jobs_in_order WHERE NOT dead
             AND priority >= {least:d} AND {_FREE} AND {_WANTED}
             AND NOT (ordered AND EXISTS (
                 SELECT 1 FROM jobs e INDEXED BY jobs_by_key
                 WHERE e.key = j.key AND e.ordered AND e.stamp < j.stamp AND NOT e.dead
             )) ORDER BY priority DESC, stamp LIMIT {limit:d}"""
-        return fetch(connection, query, self._wanted(kinds, offline))
+        return connection.execute(query, self._wanted(kinds, offline))
 
     def _report(self, *row: Any) -> JobReport:
         uuid, kind, key, state, attempts, stamp, error, text = row
@@ -344,18 +352,19 @@ def _merge_into_twin(connection: apsw.Connection, job: Job, payload: str) -> boo
     return connection.changes() > 0
 
 
-def _first_batch(ready: Sequence[Any]) -> list[str]:
-    """Return the UUIDs of the first ready job and of those that can share its commit."""
-    batch: list[str] = []
-    total = 0
-    for uuid, kind, priority, attempts, weight in ready:
+def _first_batch(ready: Iterable[Any], most: Mapping[str, int]) -> list[int]:
+    """Return the stamps of the first ready job and of those that can share its commit."""
+    batch: list[int] = []
+    total, first = 0, None
+    for stamp, kind, priority, attempts, weight in ready:
         total += weight
-        _, first_kind, first_priority, first_attempts, _ = ready[0]
-        is_alike = (kind, priority) == (first_kind, first_priority)
-        is_suspect = max(attempts, first_attempts) >= _SUSPECT_ATTEMPTS
-        if batch and (not is_alike or is_suspect or total > _BATCH_BYTES):
+        first = first or (kind, priority)
+        is_suspect = attempts >= _SUSPECT_ATTEMPTS
+        if batch and ((kind, priority) != first or is_suspect or total > _BATCH_BYTES):
             break
-        batch.append(uuid)
+        batch.append(stamp)
+        if is_suspect or len(batch) == most[kind]:
+            break
     return batch
 
 

@@ -72,7 +72,7 @@ def of(clause: Clause) -> Claim | None:
             return tie("=", ratio, other) if is_named else tie("=", ratio, found[2], shared)
         is_frequency = scaled[1][0] in ("a", "an", "per", "every", "daily", "before", "in", "on")
         return None if is_frequency or "than" in scaled[1] else tie("=", ratio, other, verb)
-    if (found := " than " in text and _THAN.fullmatch(text)) and (compared := _comparison(found)):
+    if " than " in text and (found := _THAN.fullmatch(text)) and (compared := _comparison(found)):
         axis, is_greater, before, shared = compared
         shared = f"{verb} {shared} {axis if axis in ('old', 'weigh') else ''}"
         if not before:

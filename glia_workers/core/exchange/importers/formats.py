@@ -1,6 +1,5 @@
 """The table of the formats that can be imported, and choosing among them."""
 
-from dataclasses import asdict
 from typing import Protocol
 
 from glia_workers.core.errors import InputError
@@ -35,7 +34,7 @@ def parse(document: Document) -> list[Draft]:
     for importer in IMPORTERS:
         if importer.recognises(document):
             drafts = importer.facts(document)
-            return drafts if importer is own else [ForeignDraft(**asdict(one)) for one in drafts]
+            return drafts if importer is own else [ForeignDraft(**one.given()) for one in drafts]
     try:
         return own.facts(document)  # which says what is wrong with it as JSON
     except InputError as error:

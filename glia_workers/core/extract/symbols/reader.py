@@ -11,7 +11,6 @@ The first pass visits them in order and builds the scopes. The second turns each
 expression, when all the names that it could mean are known.
 """
 
-import gc
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
@@ -41,6 +40,7 @@ from glia_workers.core.model.symbols import (
     Symbols,
     Use,
 )
+from glia_workers.core.system.garbage import not_collecting
 
 # All that a language's reader needs.
 __all__ = ["Captures", "Later", "SymbolReader", "either", "step", "unknown"]
@@ -81,14 +81,11 @@ class SymbolReader(ExpressionReader):
     def read(self, captures: Captures) -> Symbols:
         """Return the file's symbols, given the captures of its language's query."""
         # Nothing here is garbage before the end, and looking for some takes a third of the time.
-        was_collecting = gc.isenabled()
-        gc.disable()
-        try:
-            self._read_uses(self._read_scopes(captures))
-        finally:
-            self._break_cycles()
-            if was_collecting:
-                gc.enable()
+        with not_collecting():
+            try:
+                self._read_uses(self._read_scopes(captures))
+            finally:
+                self._break_cycles()
         return self.symbols
 
     def _read_scopes(self, captures: Captures) -> list[_Used]:

@@ -14,18 +14,26 @@ from glia_workers.core.store.sqlite.rows import fetch
 
 _SELECT = "SELECT c.stamp, id, c.row, claim FROM claims c JOIN facts f ON f.row = c.fact"
 _IS_RELATION = f"""instr(claim, '","{RELATION}","')"""  # the sort follows the key
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+Encoded = list[tuple[int, str]]  # the hash of a key, and the claim as JSON
 
 
 def write(connection: apsw.Connection, fact: int, claims: Sequence[Claim]) -> None:
-    """Replace the claims of the fact with this row. Each is stored once for each of its keys."""
+    """Replace the claims of the fact with this row."""
     connection.execute("DELETE FROM claims WHERE fact = ?", (fact,))
-    rows = [
-        (_hash(key), fact, json.dumps(claim, ensure_ascii=False, separators=(",", ":")))
-        for claim in claims
-        for key in claim.keys
-    ]
-    query = "INSERT INTO claims SELECT NULL, ?1, row, stamp, ?3 FROM facts WHERE row = ?2"
-    connection.executemany(query, rows)
+    add(connection, [(fact, encoded(claims))])
+
+
+def encoded(claims: Sequence[Claim]) -> Encoded:
+    """Return claims as they are stored: once for each of their keys."""
+    return [(_hash(key), _to_json(claim)) for claim in claims for key in claim.keys]
+
+
+def add(connection: apsw.Connection, by_fact: Iterable[tuple[int, Encoded]]) -> None:
+    """Store the claims of facts that have none, each given with the fact's row."""
+    query = "INSERT INTO claims SELECT NULL, ?1, row, stamp, ?2 FROM facts WHERE row = ?3"
+    connection.executemany(query, ((*claim, fact) for fact, own in by_fact for claim in own))
 
 
 def contestable(connection: apsw.Connection, id: str) -> list[FactClaim]:

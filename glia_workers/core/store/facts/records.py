@@ -18,6 +18,7 @@ from glia_workers.core.text import times
 ENDINGS = ("forgotten", "cleared", "purged")  # the events after which a fact is not live
 LATE = "superseded"  # the status and the event of a write that lost to a newer one
 MERGE_JOB = "merge-"  # how the id of a job that merges a line of the brain file starts
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True).encode
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,7 +132,7 @@ class FactChange:
 
 def record_text(fact: Fact) -> str:
     """Return a fact's record as JSON, in the one form that is hashed and stored."""
-    return json.dumps(fact.record(), ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+    return _to_json(fact.record())
 
 
 def encode_record(fact: Fact) -> str:

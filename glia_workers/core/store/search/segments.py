@@ -54,17 +54,24 @@ class Inverted(NamedTuple):
 
 
 def write(
-    connection: apsw.Connection, traits: bytes, terms: Iterable[str], entries: NDArray[np.void]
+    connection: apsw.Connection,
+    traits: bytes,
+    terms: Iterable[str],
+    hashed: bytes,
+    entries: NDArray[np.void],
 ) -> int:
-    """Store a segment, given each posting with its term, and return its row."""
+    """Store a segment, given each posting with its term and that term's key, and return its row."""
     # Terms are numbered as they come, since a string for each posting would take tens of megabytes.
     number: dict[str, int] = defaultdict(count().__next__)
     numbers = np.fromiter(map(number.__getitem__, terms), np.int32)
-    if len(numbers) != len(entries):
+    if not len(numbers) == len(entries) == len(hashed) / 8:
         raise DamagedError("the terms and the counts in its search index differ in number")
     vocabulary = sorted(number)
-    keys, order = _sort_by_key(vocabulary)
-    by_key = np.fromiter(map(number.__getitem__, vocabulary), np.intp)[order]
+    key_of_number = np.empty(len(number), "<u8")
+    key_of_number[numbers] = np.frombuffer(hashed, "<u8")
+    by_term = np.fromiter(map(number.__getitem__, vocabulary), np.intp)
+    by_key = by_term[np.argsort(key_of_number[by_term], kind="stable")]
+    keys = key_of_number[by_key]
     ranks = np.argsort(by_key).astype(np.int32)[numbers]
     starts = np.cumsum(np.bincount(ranks + 1, minlength=1)).astype("<u4")
     connection.execute(
