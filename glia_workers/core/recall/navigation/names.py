@@ -102,7 +102,10 @@ class Names:
         if not isinstance(self._resolver.family(file.path), ScriptModules):
             return self._bound(file, name) or self._from_stars(file, ALL, name)
         found = self._offered_by_script(file, name)
-        if found or name == DEFAULT:
+        if name == DEFAULT:  # `module.exports = require("./lib")` passes on that one's too
+            inner = [self.exported(each, DEFAULT) for each in found if isinstance(each, Module)]
+            return joined([found, *inner])
+        if found:
             return found
         found = self._from_stars(file, EXPORT + ALL, name)
         if found or (ES_MODULE in file.imported and not file.path.endswith(".d.ts")):

@@ -14,6 +14,7 @@ exports.two = function () {};
 exports.three = function () { exports.two(); }; // calls two
 """,
             "whole.js": "module.exports = build;\nfunction build() {}",
+            "index.js": 'module.exports = require("./whole");',
             "nameless.js": "module.exports = function () {};",
             "use.js": """
 const { one, inline } = require("./listed");
@@ -21,6 +22,7 @@ const assigned = require("./assigned");
 const two = require("./assigned").two;
 const { three } = assigned;
 const make = require("./whole");
+const passedOn = require(".");
 const start = require("./nameless");
 one(); // calls one
 inline(); // calls inline
@@ -29,6 +31,7 @@ assigned.two(); // calls two
 two(); // calls two
 three(); // calls three
 make(); // calls build
+passedOn(); // calls build
 start(); // calls module.exports
 """,
         }
