@@ -2,11 +2,11 @@
 
 from glia_workers.client.dashboard.browser import Browser
 from glia_workers.client.dashboard.delivery_routes import DeliveryEdits
-from glia_workers.client.dashboard.fact_edits import FactEdits
+from glia_workers.client.dashboard.past_edits import PastEdits
 from glia_workers.tasks.queue.ledger import JobReport
 
 
-class Edits(FactEdits, DeliveryEdits):
+class Edits(PastEdits, DeliveryEdits):
     """The changes that the page can make. Each public method is the route `POST /api/NAME`."""
 
     _memory: Browser
