@@ -59,6 +59,14 @@ def test_code_is_shown_as_it_was_indexed_and_long_code_in_pages(views, root, mem
         assert [each["source"] for each in choices] == ["lib/a.js", "lib/long.txt"]
 
 
+def test_a_section_opens_whole_without_its_namesake(views, root, memory):
+    paragraphs = "\n\n".join(["word " * 100] * 10)
+    write(root, {"log.md": f"# Fixed\n{paragraphs}\n# Added\nOne.\n# Fixed\nTwo.\n"})
+    memory.scan()
+    assert views.code("log.md#Fixed~2")["lines"] == [1, 20]
+    assert text_of(views.code("log.md:Fixed", line=24)) == ["# Fixed", "Two."]
+
+
 def test_a_search_says_when_it_goes_no_deeper_and_a_listing_goes_on(views, memory):
     memory.import_facts({"content": f"Walrus {n}."} for n in range(105))
     last = views.search("walrus", offset=90)

@@ -1,10 +1,12 @@
 """Opening code for a person: all of a file or a definition, even by a name that is out of date."""
 
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 from glia_workers.core.errors import InputError, UnknownSymbolError
 from glia_workers.core.model import rules
+from glia_workers.core.model.chunk import Chunk
 from glia_workers.core.model.fact import split_anchor
 from glia_workers.core.model.symbols import Kind
 from glia_workers.core.project.paths import Project
@@ -96,11 +98,9 @@ def _whole(
     first, last = shown.lines or (1, 1)
     target = reach.graph.definition(path, symbol) if reach else None
     if reach and target:
-        spans = _spans_of(target, reach.graph)
-        first, last = _joined((first, last), spans, line)
+        first, last = _joined((first, last), _spans_of(target, reach.graph), line)
     elif symbol and (file := index.file(path)):
-        parts = [chunk.lines for chunk in index.chunks(file.row) if chunk.symbol == symbol]
-        first, last = min([first, *(p[0] for p in parts)]), max([last, *(p[1] for p in parts)])
+        first, last = _joined((first, last), _sections(symbol, index.chunks(file.row)), line)
     if reach and (target is None or target.kind in (Kind.VARIABLE, Kind.FIELD)):
         called = reach.graph.callees(Symbol(path, symbol, "", [first, last], ""))
         shown = replace(shown, callees=[callee.target for callee in called])
@@ -116,6 +116,12 @@ def _spans_of(target: Symbol, graph: Graph) -> list[tuple[int, int]]:
     file = graph.files.at(target.source)
     own = (file.definitions[number] for number in file.by_symbol[target.symbol])
     return [(each.first_line, each.last_line) for each in own]
+
+
+def _sections(symbol: str, chunks: list[Chunk]) -> list[tuple[int, int]]:
+    """Return the first and last line of each run of chunks under one heading or key."""
+    runs = (list(run) for name, run in groupby(chunks, lambda c: c.symbol) if name == symbol)
+    return [(run[0].lines[0], run[-1].lines[1]) for run in runs]
 
 
 def _joined(
