@@ -48,6 +48,8 @@ def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options:
     query = spelling.completed(parse(text), stores) if unfinished else parse(text)
     if is_blank(text):
         return _listed(text, reader, limit)
+    for store in stores:
+        store.expect_query()
     inflection.add_sure_forms(query, stores, ranker)
     in_words, corrections = spelling.corrected(query, stores, ranker)
     inflection.add_possible_forms(in_words, stores, ranker)

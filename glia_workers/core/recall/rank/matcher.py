@@ -29,14 +29,21 @@ class Matcher:
         self._places: dict[int, str] = {}
         self._vocabularies: dict[str, set[str]] = {}
 
+    def expect_query(self) -> None:
+        """Tell the search index of a query, so that it can make itself quicker for a busy reader."""
+        with self.snapshot.guard():
+            self.corpus.expect_query()
+
     def postings(self, term: str) -> Postings:
         """Return the visible glyphs that hold a term, and how often each does."""
-        if term not in self._postings:
+        if (found := self._postings.get(term)) is None:
             with self.snapshot.guard():
-                where, counts = self.corpus.postings(term)
-            kept = slice(None) if self._visible is None else self._visible[where]
-            self._postings[term] = Postings(where[kept], counts[kept])
-        return self._postings[term]
+                found = self.corpus.postings(term)
+            if self._visible is not None and len(found.positions):
+                kept = self._visible[found.positions]
+                found = Postings(found.positions[kept], found.counts[kept])
+            self._postings[term] = found
+        return found
 
     def define(self, term: str, counts: Scores) -> None:
         """Say, for this query only, how often each glyph holds a term."""

@@ -12,8 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glia_workers.core.errors import DamagedError
-from glia_workers.core.store.search.segments import TRAITS, Positions, Sealed, key_of, keys_of
+from glia_workers.core.store.search.merged import Found, Merged
+from glia_workers.core.store.search.sealed import Sealed
+from glia_workers.core.store.search.segments import TRAITS, Positions, key_of, keys_of
 from glia_workers.core.store.sqlite.rows import IN_LIST, fetch
+
+# How many queries show that a reader stays, so that it pays to merge the segments; and how many
+# show that a revision does, so that it pays to sort its pending postings.
+_STAYING_READER, _STAYING_REVISION = 3, 10
 
 
 class Postings(NamedTuple):
@@ -24,6 +30,7 @@ class Postings(NamedTuple):
 
 
 _NO_POSTINGS = Postings(np.empty(0, np.intp), np.empty(0))
+_UNREADABLE = (ValueError, TypeError, IndexError, AttributeError)  # what damaged arrays cause
 
 
 class Groups(NamedTuple):
@@ -51,6 +58,7 @@ class Reusable:
     """The parts of a corpus that stay valid from one revision to the next, within an epoch."""
 
     sealed: Sealed | None = None
+    queries: int = 0  # that have been asked since the segments changed
     # The traits, counts and keys of each pending glyph, by its row.
     pending: dict[int, tuple[bytes, bytes, bytes]] = field(default_factory=dict)
     joined: _Pending = field(default_factory=_Pending)
@@ -69,8 +77,11 @@ class Corpus:
         rows = [segment for segment, _ in liveness]
         if reusable.sealed is None or reusable.sealed.rows != rows:
             reusable.sealed = Sealed(connection, rows, reusable.sealed)
+            reusable.queries = 0
         pending = reusable.joined = _refresh_pending(connection, reusable)
-        self._sealed = reusable.sealed
+        self._reusable, self._sealed = reusable, reusable.sealed
+        self._queries = 0  # that have been asked of this revision
+        self._pending_merged: Merged | None = None
         self._pending_traits = np.frombuffer(pending.traits, TRAITS)
         self._pending_keys = np.frombuffer(pending.keys, "<u8")
         self._pending_low_bits = np.frombuffer(pending.low_bits, np.uint16)
@@ -103,27 +114,44 @@ class Corpus:
         """When each fact expires, in seconds since 1970, or 0 for never."""
         return self._column("expires")
 
+    def expect_query(self) -> None:
+        """Count a query and, if it is not among the first, do a little to make later ones quick."""
+        self._queries += 1
+        self._reusable.queries += 1
+        try:
+            if self._reusable.queries >= _STAYING_READER:
+                self._sealed.merge_more(self.connection)
+            if self._queries == _STAYING_REVISION:
+                sizes = np.diff(self._pending_ends, prepend=0)
+                positions = np.arange(self._pending_start, len(self.alive)).repeat(sizes)
+                keys, counts = self._pending_keys, self._pending_counts
+                self._pending_merged = Merged(keys, np.ones_like(positions), positions, counts)
+        except _UNREADABLE as error:
+            raise DamagedError(f"its search index cannot be read: {error}") from error
+
     def postings(self, term: str) -> Postings:
         """Return the live glyphs that hold a term, in ascending order, and how often each does."""
         try:
-            key = key_of(term)
+            key = int(key_of(term))
             sealed = self._sealed.postings(self.connection, key) if self._pending_start else None
             recent = self._pending_postings(key)
             if sealed and recent:
-                positions = np.concatenate([sealed[0], recent[0]])
-                counts = np.concatenate([sealed[1], recent[1]])
+                positions = np.concatenate([sealed[0], recent[0]], dtype=np.intp)
+                counts = np.concatenate([sealed[1], recent[1]], dtype=np.float64)
             elif found := sealed or recent:
-                positions, counts = found
+                positions, counts = found[0].astype(np.intp), found[1].astype(np.float64)
             else:
                 return _NO_POSTINGS
-            if not (live := self.alive[positions]).all():
+            if self.size < len(self.alive) and not (live := self.alive[positions]).all():
                 positions, counts = positions[live], counts[live]
-        except (ValueError, TypeError, IndexError, AttributeError) as error:
+        except _UNREADABLE as error:
             raise DamagedError(f"its search index cannot be read: {error}") from error
-        return Postings(positions, counts.astype(np.float64))
+        return Postings(positions, counts)
 
     def holders(self, terms: Sequence[str]) -> list[Positions]:
         """Return the positions that `postings` gives, for many distinct terms at once."""
+        if self._pending_merged and self._sealed.is_merged:
+            return [self.postings(term).positions for term in terms]
         keys = np.frombuffer(keys_of(terms), "<u8")
         try:
             sealed, ends = np.zeros(0, np.intp), [0] * len(terms)
@@ -135,7 +163,7 @@ class Corpus:
                 for start, end, first, last in zip([0, *ends], ends, firsts, lasts, strict=False)
             ]
             return found if self.size == len(self.alive) else [f[self.alive[f]] for f in found]
-        except (ValueError, TypeError, IndexError, AttributeError) as error:
+        except _UNREADABLE as error:
             raise DamagedError(f"its search index cannot be read: {error}") from error
 
     def vocabulary(self, prefix: str) -> set[str]:
@@ -183,9 +211,11 @@ class Corpus:
         """Return one of the `TRAITS` for every glyph."""
         return np.concatenate([self._sealed.traits[name], self._pending_traits[name]])
 
-    def _pending_postings(self, key: np.uint64) -> tuple[Positions, NDArray[np.uint8]] | None:
+    def _pending_postings(self, key: int) -> Found | None:
         """Return the positions and counts of a term among the pending glyphs, if any has it."""
-        (found,) = (self._pending_low_bits == int(key) & 0xFFFF).nonzero()
+        if self._pending_merged:
+            return self._pending_merged.postings(key)
+        (found,) = (self._pending_low_bits == key & 0xFFFF).nonzero()
         if len(found):
             found = found[self._pending_keys[found] == key]
         if not len(found):

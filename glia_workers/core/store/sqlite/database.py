@@ -99,26 +99,23 @@ class Database:
         finally:
             self._lock.release()
 
-    @contextmanager
-    def guard(self) -> Iterator[None]:
+    def guard(self) -> AbstractContextManager[None]:
         """Turn a fault inside the block into an error with this file's path and remedy.
 
         An error that already names a file passes unchanged.
         """
-        try:
-            yield
-        except apsw.Error as error:
+        return _Guard(self)
+
+    def _explain(self, error: BaseException) -> None:
+        """Raise the error that `guard` turns a fault into, if there is one."""
+        if isinstance(error, apsw.Error):
             raise self._translate(error) from error
-        except StatementError as error:
-            # An inner guard found its own file sound, but the statement may have run on this one.
-            if self._has_its_tables():
-                raise
+        # An inner guard found its own file sound, but the statement may have run on this one.
+        if isinstance(error, StatementError) and not self._has_its_tables():
             raise self.damaged(error.__cause__) from error
-        except UnicodeDecodeError as error:
+        if isinstance(error, UnicodeDecodeError):
             raise self.damaged("some stored text is garbled") from error
-        except DamagedError as error:
-            if error.detail != str(error):  # it already names a file
-                raise
+        if isinstance(error, DamagedError) and error.detail == str(error):  # it names no file yet
             raise self.damaged(error) from error
 
     def compact(self) -> bool:
@@ -240,6 +237,22 @@ class Database:
         ):
             return self.schema.matches(other)
         return False
+
+
+class _Guard:
+    """`Database.guard` as a class. A recall enters hundreds, and a generator costs much more."""
+
+    __slots__ = ("_database",)
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error is not None:
+            self._database._explain(error)
 
 
 class OutdatedError(FormatError):
