@@ -16,7 +16,7 @@ from glia_workers.core.model.note import Note, NoteCode
 from glia_workers.core.recall.annotate import changed_files
 from glia_workers.core.recall.past.search import Past
 from glia_workers.core.recall.query.filters import FilterKeywords
-from glia_workers.core.recall.query.parser import is_blank
+from glia_workers.core.recall.query.parser import is_blank, parse
 from glia_workers.core.recall.reader import Reader
 from glia_workers.core.recall.results import Hit, Recall, ShownPast, fact_hit
 from glia_workers.core.recall.search import Options, search
@@ -54,10 +54,11 @@ class Reading(Base):
         names. With `kind="commit"` or `kind="conversation"`, the hits are of that kind instead.
         """
         options = Options(limit=limit, explore=explore, explain=explain, unfinished=unfinished)
+        parsed = parse(query)
         with self._read(filters) as reader:
-            found = search(query, reader, self._ranker, self._meaning, options)
+            found = search(query, parsed, reader, self._ranker, self._meaning, options)
             outdated = changed_files.notes(found.hits, reader.code, self.root)
-            found = Past(self._stores, past).added_to(found, reader.filters, limit)
+            found = Past(self._stores, past).added_to(found, parsed, reader.filters, limit)
         notes = [*self.notes(), *found.notes, *outdated]
         if adapt and found.hits and not is_blank(query) and not found.hits[0].is_past:
             from glia_workers.tasks.facts import feedback

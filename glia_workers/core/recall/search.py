@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from glia_workers.core.errors import InputError
 from glia_workers.core.model.note import Note, NoteCode
 from glia_workers.core.recall.annotate.newer_first import LEADING
-from glia_workers.core.recall.query.parser import Query, is_blank, parse
+from glia_workers.core.recall.query.parser import Query, is_blank
 from glia_workers.core.recall.rank import fusion, inflection, literals, spelling, standing
 from glia_workers.core.recall.rank.embeddings import Meaning
 from glia_workers.core.recall.rank.evidence import Evidence, shares_of, spread
@@ -37,7 +37,9 @@ class Options(NamedTuple):
     unfinished: bool
 
 
-def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options: Options) -> Recall:
+def search(
+    text: str, parsed: Query, reader: Reader, ranker: Ranker, meaning: Meaning, options: Options
+) -> Recall:
     """Rank everything that the reader can see against a query. A blank one lists the facts."""
     limit, explore, explain, unfinished = options
     if limit < 1:
@@ -45,7 +47,7 @@ def search(text: str, reader: Reader, ranker: Ranker, meaning: Meaning, options:
     stores, filters, annotator = reader.searchables, reader.filters, reader.annotator
 
     # 1. Understand the query.
-    query = spelling.completed(parse(text), stores) if unfinished else parse(text)
+    query = spelling.completed(parsed, stores) if unfinished else parsed
     if is_blank(text):
         return _listed(text, reader, limit)
     for store in stores:

@@ -99,11 +99,12 @@ class Annotator:
 
     def with_anchored(self, hits: list[Hit], filters: Filters, limit: int) -> list[Hit]:
         """Insert, after each of the first code hits, the facts that are about it."""
-        if not any(store.corpus.size for store in self.stores):
+        leading = [hit for hit in hits if hit.kind == "code"][: min(_LEADING_CODE, limit - 1)]
+        # Most code has no facts, which is quicker to tell for all the hits at once.
+        if not leading or not self._may_have_facts(leading):
             return hits
         shown = {hit.id for hit in hits}
         room = max(round(limit * _ANCHORED_SHARE), 1, limit - len(hits))
-        leading = [hit for hit in hits if hit.kind == "code"][: min(_LEADING_CODE, limit - 1)]
         following: dict[str, list[Hit]] = {}
         for hit in leading:
             for fact in self.about(hit, filters, inferred=False):
@@ -120,9 +121,7 @@ class Annotator:
         With `inferred`, the facts that only name or describe it come before the rules.
         """
         assert self.anchors
-        names = ["", *(hit.symbol or "").split(".")]
-        terms = [anchor_term(str(hit.source), name) for name in names]
-        terms += label_terms([rules.TAG], None)
+        terms = _terms_about([hit])
         facts = []
         for store in self.stores:
             with store.guard():
@@ -145,7 +144,17 @@ class Annotator:
         if store.scope == "project" and self.tied_code:
             late = self.tied_code.facts_with(terms)
             terms = [*terms, *(link_term(id, Field.DEFINES) for id in late)]
-        return distinct(*(store.corpus.postings(term).positions for term in terms))
+        found = [where for where, _ in map(store.corpus.postings, terms) if len(where)]
+        return distinct(*found) if found else np.zeros(0, np.intp)
+
+    def _may_have_facts(self, hits: Sequence[Hit]) -> bool:
+        """Return whether any fact has a term that `about` would look up for one of these chunks."""
+        terms = _terms_about(hits)
+        for store in (store for store in self.stores if store.corpus.size):
+            with store.guard():
+                if len(self.with_terms(store, terms)):
+                    return True
+        return False
 
     def _describes(self, fact: Fact, hit: Hit) -> bool:
         """Return whether a fact's text was found to name or describe a chunk."""
@@ -169,3 +178,10 @@ class Annotator:
                         v.fact for v in store.versions(store.owners(passing.tolist())).values()
                     ]
         return sorted(facts, key=lambda fact: (fact.about, fact.id))
+
+
+def _terms_about(hits: Sequence[Hit]) -> list[str]:
+    """Return the terms of the facts about some chunks, their classes and files, and of rules."""
+    names = dict.fromkeys(name for hit in hits for name in (hit.symbol or "").split(".") if name)
+    terms = [anchor_term(path, "") for path in dict.fromkeys(str(hit.source) for hit in hits)]
+    return terms + [anchor_term("", name) for name in names] + label_terms([rules.TAG], None)

@@ -12,7 +12,7 @@ from glia_workers.core.recall.past import linking
 from glia_workers.core.recall.past.commits import Commits
 from glia_workers.core.recall.past.source import PastSource
 from glia_workers.core.recall.query.filters import Filters
-from glia_workers.core.recall.query.parser import is_blank, parse
+from glia_workers.core.recall.query.parser import Query, is_blank
 from glia_workers.core.recall.results import Hit, Recall, ShownPast
 from glia_workers.core.stores import Stores
 
@@ -38,19 +38,19 @@ class Past:
         self._sources = {source.kind: source for source in every if source.kind in kinds}
         self._stores = stores
 
-    def added_to(self, found: Recall, filters: Filters, limit: int) -> Recall:
+    def added_to(self, found: Recall, query: Query, filters: Filters, limit: int) -> Recall:
         """Add the past to a recall: as its hits if that is the kind asked for, else as `past`."""
         if filters.kind in PAST_KINDS and filters.kind not in self._kinds:
             raise InputError(f"{filters.kind}s are not served here")
         if not (wanted := [s for kind, s in self._sources.items() if filters.wants_past(kind)]):
             return found
         if filters.kind is None:
-            return self._with_best_few(found, wanted, filters, min(_FEW, limit))
+            return self._with_best_few(found, query, wanted, filters, min(_FEW, limit))
         (source,) = wanted
         if is_blank(found.query):
             hits = source.newest(filters, limit)
         else:
-            hits = source.find(parse(found.query), filters, limit, 0)
+            hits = source.find(query, filters, limit, 0)
         notes = map(Note, source.notes() if isinstance(source, Commits) else ())
         return replace(found, hits=self._linked(hits), notes=[*found.notes, *notes])
 
@@ -60,10 +60,14 @@ class Past:
         return self._linked([shown])[0] if shown else None
 
     def _with_best_few(
-        self, found: Recall, sources: Sequence[PastSource], filters: Filters, each: int
+        self,
+        found: Recall,
+        query: Query,
+        sources: Sequence[PastSource],
+        filters: Filters,
+        each: int,
     ) -> Recall:
         """Add the best of each kind in turn. A store that cannot be read costs only a note."""
-        query = parse(found.query)
         ranked: list[list[Hit]] = []
         notes = list(found.notes)
         for source in sources if query.terms else ():

@@ -48,26 +48,33 @@ class SearchableCode(Searchable):
         shares = {term: min(weight / whole, 1) for term, weight in weights.items()}
         in_file, in_path = _file_scores(self, query, terms)
         named = _exact_path_scores(self, query)
-        matches = (named > 0)[self.corpus.groups.of] if named.any() else np.zeros_like(self.mask)
+        is_named = bool(query.paths) and named.any()
+        matches = (named > 0)[self.corpus.groups.of] if is_named else np.zeros(len(self.mask), bool)
         looked_up = [field + term for term in terms for field in SEARCHED_FIELDS]
         for term in (*looked_up, *(Field.DEFINES + name for name in query.symbols)):
-            matches[self.postings(term).positions] = True
-        among = np.flatnonzero(matches)
+            if len(where := self.postings(term).positions):
+                matches[where] = True
+        (among,) = matches.nonzero()
         files = self.corpus.groups.of[among]
         parts = {
             "code text": self.bm25(shares, _K1, _CHUNK_B, among),
             "name": self.holding(shares, Field.NAME, among),
-            "symbol": _symbol_scores(self, query, among),
             "path": in_path[files],
-            "exact path": named[files],
         }
-        for name, part in parts.items():
-            part *= ranker.weight(name)
+        if query.symbols:
+            parts["symbol"] = _symbol_scores(self, query, among)
+        if is_named:
+            parts["exact path"] = named[files]
+        weights = {name: ranker.weight(name) for name in parts}
+        for name, weight in weights.items():
+            if weight != 1:
+                parts[name] *= weight
         found = Evidence(among, parts)
         # A file's score is added only to those of its chunks that match by themselves.
-        found.parts["file"] = ranker.file * in_file[files] * (found.total() > 0)
+        is_match = True if all(weights.values()) else found.total() > 0
+        found.parts["file"] = (ranker.file * in_file)[files] * is_match
         by_role = roles.factors(query) ** ranker.role
-        found.factors["role"] = lambda where: by_role.take(self.corpus.role[where])
+        found.factors["role"] = lambda where: by_role.take(self.corpus.role.take(where))
         return found
 
     def documents(self, positions: Positions | int) -> Positions:
@@ -137,17 +144,28 @@ def _file_scores(matcher: Matcher, query: Query, terms: Shares) -> tuple[Scores,
     files = matcher.corpus.groups
     text, path, whole = np.zeros(len(files.keys)), np.zeros(len(files.keys)), 0.0
     for term, weight in terms.items():
-        for field, worth in ((Field.BODY, 1), (Field.NAME, _NAMES_IN_FILE), (Field.PATH, 1)):
-            having, counts = matcher.group_postings(field + term)
-            rare = weight * rarity(len(having) or 1, files.alive)
-            if field == Field.BODY and term in query.terms:
-                whole += rare
-            if field == Field.PATH:
-                path[having] += rare
-            elif len(having):
-                lengths = files.relative_length[having]
-                text[having] += rare * worth * saturated(counts, lengths, _K1, _FILE_B)
+        in_text, in_names, in_path = (matcher.group_postings(f + term)[0] for f in SEARCHED_FIELDS)
+        if term in query.terms:
+            whole += weight * rarity(len(in_text) or 1, files.alive)
+        if len(in_text):
+            np.add.at(text, in_text, weight * _file_impacts(matcher, term))
+        if len(in_names):
+            impacts = _file_impacts(matcher, Field.NAME + term)
+            np.add.at(text, in_names, weight * _NAMES_IN_FILE * impacts)
+        if len(in_path):
+            np.add.at(path, in_path, weight * rarity(len(in_path), files.alive))
     return text / whole, path / whole
+
+
+def _file_impacts(matcher: Matcher, term: str) -> Scores:
+    """Return a term's BM25 in each of the files that hold it."""
+
+    def work_out() -> tuple[Scores]:
+        files, (having, counts) = matcher.corpus.groups, matcher.group_postings(term)
+        uses = saturated(counts, files.relative_length[having], _K1, _FILE_B)
+        return (rarity(len(having), files.alive) * uses,)
+
+    return matcher.derived(term, "file impacts", work_out)[0]
 
 
 def _symbol_scores(matcher: Matcher, query: Query, among: Positions) -> Scores:

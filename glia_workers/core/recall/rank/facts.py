@@ -62,9 +62,14 @@ class SearchableFacts(Searchable):
         self.scope, self._annotate = snapshot.scope, annotate
 
     def evidence(self, query: Query, ranker: Ranker, peers: Sequence[Searchable]) -> Evidence:
+        factors: dict[str, Callable[[Positions], Scores]] = {}
+        if _ASKS_WHEN.search(query.text):
+            factors["when"] = (1 + ranker.when * self.holds_any(_TELLS_WHEN)).take
         # Authors and rarity are counted across all fact stores, so that their scores compare.
         names = query.names if ranker.author else ()
         authors = [name for name in names if holder_count(peers, speaker_term(name))]
+        if not (authors or query.periods or self._has_any(query.terms)):
+            return Evidence(np.zeros(0, np.intp), {"fact text": np.zeros(0)}, factors)
         in_names = {term for name in authors for term in tokens.terms(name)}
         terms = {t: w * (_NAME_AS_A_WORD if t in in_names else 1) for t, w in query.terms.items()}
         weights = rarities(peers, terms)
@@ -88,9 +93,13 @@ class SearchableFacts(Searchable):
             found.factors["date"] = (1 + ranker.date * within).take
         is_match = found.total() > 0
         found.parts["session"] = ranker.session * _session_scores(self, shares) * is_match
-        if _ASKS_WHEN.search(query.text):
-            found.factors["when"] = (1 + ranker.when * self.holds_any(_TELLS_WHEN)).take
+        found.factors |= factors
         return found
+
+    def _has_any(self, terms: Shares) -> bool:
+        """Return whether any visible fact has one of these terms, in its text or its labels."""
+        looked_up = (field + term for field in (Field.BODY, Field.NAME) for term in terms)
+        return any(len(self.postings(term).positions) for term in looked_up)
 
     def rescore(self, query: Query, ranker: Ranker, best: Positions) -> dict[str, Scores]:
         # Matching by terms ignores word order and "not", which alone set some opposites apart.
@@ -138,12 +147,17 @@ def _text_and_neighbours(matcher: Matcher, shares: Shares) -> tuple[Scores, Scor
     corpus = matcher.corpus
     before, after = corpus.adjacent
     asks = 1 + (_AFTER_A_QUESTION - 1) * matcher.holding({ASKS: 1.0})
+    has_sessions = corpus.group.any()
     # `neighbours` and `lent` have one more position than there are facts, for "no neighbour".
     text, neighbours, lent = matcher.zeros(), np.zeros(len(before)), np.zeros(len(before))
     for term, share in shares.items():
         where, counts = matcher.postings(term)
+        if not len(where):
+            continue
         own = share * saturated(counts, corpus.length[where] / corpus.mean_length, _K1, _B)
         text[where] += own
+        if not has_sessions:
+            continue
         passes = [
             (after[where], own * _FORWARD[0] * asks[where]),
             (after[after[where]], own * _FORWARD[1]),

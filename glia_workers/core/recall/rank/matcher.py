@@ -1,6 +1,6 @@
 """Looking a query's terms up in one store's search index."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,9 +9,13 @@ from glia_workers.core.model.glyph import Field
 from glia_workers.core.recall.rank.evidence import Scores, Shares, rarity, saturated
 from glia_workers.core.store.base import Snapshot
 from glia_workers.core.store.search.corpus import Postings
+from glia_workers.core.store.search.derived import Arrays
 from glia_workers.core.store.search.segments import Positions
 
-SEARCHED_FIELDS = (Field.BODY, Field.NAME, Field.PATH)  # where a query's terms can match
+# Where a query's terms can match.
+SEARCHED_FIELDS = (Field.BODY.value, Field.NAME.value, Field.PATH.value)
+
+_MANY = 0.25  # of all glyphs
 
 
 class Matcher:
@@ -26,11 +30,13 @@ class Matcher:
         # A glyph that the asker may not see must not raise its neighbours or correct a typo.
         self._visible = visible
         self._postings: dict[str, Postings] = {}
+        self._defined: set[str] = set()  # the terms whose postings are this query's own
+        self._numbered: tuple[Positions, NDArray[np.int32]] | None = None
         self._places: dict[int, str] = {}
         self._vocabularies: dict[str, set[str]] = {}
 
     def expect_query(self) -> None:
-        """Tell the search index of a query, so that it can make itself quicker for a busy reader."""
+        """Tell the search index of a query, so that it grows quicker for a reader that stays."""
         with self.snapshot.guard():
             self.corpus.expect_query()
 
@@ -49,13 +55,24 @@ class Matcher:
         """Say, for this query only, how often each glyph holds a term."""
         where = np.flatnonzero(counts)
         self._postings[term] = Postings(where, counts[where])
+        self._defined.add(term)
+
+    def derived(self, term: str, what: object, work_out: Callable[[], Arrays]) -> Arrays:
+        """Return arrays that follow from a term's postings, and `what` names. Do not change them.
+
+        They are kept for later queries, unless this one sees other postings than those will.
+        """
+        if self._visible is not None or term in self._defined:
+            return work_out()
+        return self.corpus.derived.get((term, what), work_out)
 
     def widen(self, term: str, others: Collection[str], weight: float) -> None:
         """Let a term match other terms too, for this query. A use of those counts as `weight`."""
         for field in SEARCHED_FIELDS:
             shares = dict.fromkeys(others, weight) | {term: 1.0}
-            where, counts, share = self._matches(shares, field)
-            self.define(field + term, self._summed(where, counts * share, None))
+            found = ((self.postings(field + each), share) for each, share in shares.items())
+            uses = [(where, counts * share) for (where, counts), share in found]
+            self.define(field + term, self._summed(uses, None))
 
     def vocabulary(self, prefix: str) -> set[str]:
         """Return the terms that start with a prefix. Some may belong to no visible glyph."""
@@ -69,9 +86,13 @@ class Matcher:
         where, counts = self.postings(term)
         if not len(where):
             return where, counts
-        totals = np.bincount(self.corpus.groups.of[where], counts).astype(np.float64, copy=False)
-        (having,) = (totals > 0).nonzero()
-        return having, totals[having]
+
+        def by_group() -> tuple[Positions, Scores]:
+            totals = np.bincount(self.corpus.groups.of[where], counts)
+            (having,) = (totals > 0).nonzero()
+            return having, totals[having].astype(np.float64, copy=False)
+
+        return self.derived(term, "groups", by_group)
 
     def places(self, owners: Collection[int]) -> dict[int, str]:
         """Return the path of each of these files, or the scope of each of these facts."""
@@ -99,8 +120,8 @@ class Matcher:
         `prefix` names the field to look in. With `among`, only those glyphs get a score, and they
         must include every glyph that matches.
         """
-        where, _, share = self._matches(shares, prefix)
-        return self._summed(where, share, among)
+        found = [(self.postings(prefix + term).positions, share) for term, share in shares.items()]
+        return self._summed(found, among)
 
     def holds_any(self, terms: Iterable[str]) -> Scores:
         """Return 1 for each glyph that holds any of these terms, and 0 for the others."""
@@ -110,33 +131,58 @@ class Matcher:
         """Return the sum of the shares of the terms that a few glyphs hold, in any field."""
         coverage = np.zeros(len(positions))
         for term, share in shares.items():
-            holds = np.zeros(len(positions), bool)
+            holds = None
             for field in SEARCHED_FIELDS:
                 if len(holders := self.postings(field + term).positions):
-                    holds |= held(holders, positions)
-            coverage += share * holds
+                    here = held(holders, positions)
+                    holds = here if holds is None else holds | here
+                    if holds.all():
+                        break
+            if holds is not None:
+                coverage += share * holds
         return coverage
 
     def bm25(self, shares: Shares, k1: float, b: float, among: Positions) -> Scores:
         """Return the BM25 score of the text of each glyph in `among`."""
-        where, counts, share = self._matches(shares)
-        relative_length = self.corpus.length[where] / self.corpus.mean_length
-        return self._summed(where, share * saturated(counts, relative_length, k1, b), among)
+        found = [
+            (where, share * self._impacts(term, k1, b))
+            for term, share in shares.items()
+            if len(where := self.postings(term).positions)
+        ]
+        return self._summed(found, among)
 
-    def _matches(self, shares: Shares, prefix: str = "") -> tuple[Positions, Scores, Scores]:
-        """Return the position, the count and the term's share for every posting of these terms."""
-        where, counts = zip(*(self.postings(prefix + term) for term in shares), strict=True)
-        share = np.repeat(list(shares.values()), [len(each) for each in where])
-        return np.concatenate(where), np.concatenate(counts), share
+    def _impacts(self, term: str, k1: float, b: float) -> Scores:
+        """Return BM25's term frequency for each glyph that holds a term."""
 
-    def _summed(self, where: Positions, values: Scores, among: Positions | None) -> Scores:
-        """Add up the values for each glyph, or for each of those in `among`."""
-        size = len(self.mask if among is None else among)
-        if among is not None:
-            index_in_among = np.empty(len(self.mask), np.int32)
-            index_in_among[among] = np.arange(size)
-            where = index_in_among[where].astype(np.intp)
-        return np.bincount(where, values, size).astype(np.float64, copy=False)
+        def work_out() -> tuple[Scores]:
+            where, counts = self.postings(term)
+            return (saturated(counts, self.corpus.length[where] / self.corpus.mean_length, k1, b),)
+
+        return self.derived(term, ("impacts", k1, b), work_out)[0]
+
+    def _summed(
+        self, values: Sequence[tuple[Positions, Scores | float]], among: Positions | None
+    ) -> Scores:
+        """Add up the values at some positions, for each glyph or for each of those in `among`."""
+        values = [(where, each) for where, each in values if len(where)]
+        # It pays to add up in a short array only if few of the glyphs are wanted.
+        if among is None or len(among) > _MANY * len(self.mask):
+            sums = self.zeros()
+            for where, each in values:
+                np.add.at(sums, where, each)
+            return sums if among is None else sums[among]
+        sums = np.zeros(len(among))
+        for where, each in values:
+            np.add.at(sums, self._indexes_in(among)[where], each)
+        return sums
+
+    def _indexes_in(self, among: Positions) -> NDArray[np.int32]:
+        """Return each glyph's index in `among`. Those of the other glyphs mean nothing."""
+        if self._numbered is None or self._numbered[0] is not among:
+            indexes = np.empty(len(self.mask), np.int32)
+            indexes[among] = np.arange(len(among), dtype=np.int32)
+            self._numbered = among, indexes
+        return self._numbered[1]
 
 
 def held(holders: Positions, wanted: Positions) -> NDArray[np.bool_]:

@@ -1,6 +1,6 @@
 """Choosing the hundred or so glyphs of a store that may become hits, without reading any."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from glia_workers.core.recall.rank.searchable import Candidate, Searchable
 from glia_workers.core.store.search.segments import Positions
 
 SIZE = 100  # of each store's pool; the same for any usual limit, so that lists agree
+_FIRST = 50  # those of a pool that score best, beyond which most recalls never look
 PER_DUPLICATE, PER_SAME_FILE = 0.5, 0.88  # the factor for each better hit with that text or file
 _SURVEYED = 20  # how far down to look for other files and texts, in multiples of the pool
 
@@ -24,6 +25,7 @@ class Pool(NamedTuple):
     scores: Scores
     parts: dict[str, Scores]  # they add up to the scores
     credit: Scores | None  # as in `Evidence`
+    rest: "Rest | None"
 
     def read(self, members: Sequence[int]) -> list[Candidate]:
         """Read some of its glyphs, given by index. Their coverage is only their credit so far."""
@@ -38,37 +40,59 @@ class Pool(NamedTuple):
         return found
 
 
+class Rest(NamedTuple):
+    """The rest of a pool, which is chosen only if it may hold a hit."""
+
+    most: float  # that any of its glyphs scores
+    choose: Callable[[], Pool]
+
+
 def pool_of(
     store: Searchable, evidence: Evidence, query: Query, limit: int, ranker: Ranker
 ) -> Pool | None:
     """Return the best glyphs of a store that pass the filters, or None if none matches."""
-    scores = evidence.total()
-    scores *= store.mask[evidence.among]
-    chosen = _chosen(store, evidence.among, scores, max(SIZE, limit), ranker)
-    if not len(chosen):
+    if not len(evidence.among):
         return None
-    positions = evidence.among[chosen]
-    parts = {name: part[chosen] for name, part in evidence.parts.items()}
-    parts |= store.rescore(query, ranker, positions)
-    total: Scores = np.sum(list(parts.values()), axis=0)
-    for name, factor in evidence.factors.items():
-        by = factor(positions)
-        parts[name] = parts.get(name, 0) + total * (by - 1)
-        total = total * by
-    credit = None if evidence.credit is None else evidence.credit[chosen]
-    return Pool(store, positions, total, parts, credit)
+    scores = evidence.total()
+    if store.mask is not store.corpus.alive or store.corpus.size < len(store.mask):
+        scores *= store.mask[evidence.among]
+
+    def pool(chosen: Positions, rest: Rest | None) -> Pool:
+        positions = evidence.among[chosen]
+        parts = {name: part[chosen] for name, part in evidence.parts.items()}
+        parts |= store.rescore(query, ranker, positions)
+        total: Scores = np.add.reduce(list(parts.values()))
+        for name, factor in evidence.factors.items():
+            by = factor(positions)
+            parts[name] = parts.get(name, 0) + total * (by - 1)
+            total = total * by
+        credit = None if evidence.credit is None else evidence.credit[chosen]
+        return Pool(store, positions, total, parts, credit, rest)
+
+    def others() -> Pool:
+        chosen = _varied(store, evidence.among, scores, max(SIZE, limit), ranker)
+        return pool(chosen[scores[chosen] <= cut], None)
+
+    cut = _best_beyond(scores, _FIRST)
+    (first,) = (scores > cut).nonzero()
+    if not cut and not len(first):
+        return None
+    return pool(first[(-scores[first]).argsort(kind="stable")], Rest(cut, others) if cut else None)
 
 
-def _chosen(
+def _best_beyond(scores: Scores, count: int) -> float:
+    """Return the best score that is not among the best `count`, or 0 if there is none."""
+    if len(scores) <= count:
+        return 0.0
+    return max(float(np.partition(scores, -count - 1)[-count - 1]), 0.0)
+
+
+def _varied(
     store: Searchable, among: Positions, scores: Scores, size: int, ranker: Ranker
 ) -> Positions:
-    """Choose a pool, and return its indexes into `scores`, the likeliest hits first."""
-    matching = np.flatnonzero(scores > 0)
-    if not len(matching):
-        return matching
-    if len(matching) > (surveyed := size * _SURVEYED):
-        least = np.partition(scores[matching], -surveyed)[-surveyed]
-        matching = matching[scores[matching] >= least]
+    """Choose glyphs of many files and texts. Return their indexes, the likeliest hits first."""
+    least = _best_beyond(scores, size * _SURVEYED - 1)
+    (matching,) = (scores >= least if least else scores > 0).nonzero()
     best = matching[np.argsort(-scores[matching], kind="stable")]
     # Copies of one text, which have the same length and score, must not use the pool up; nor must
     # one file. This estimates the discount that they will get, sparing three of each text.

@@ -19,21 +19,28 @@ from glia_workers.core.recall.rank.searchable import Candidate
 
 _DUPLICATE = 0.9  # resonance from which two texts say the same
 _LEAST_DISCOUNT = 0.001
+_THE_REST = -1  # the index that stands for the rest of a pool
 _READ_AHEAD = 2  # glyphs beyond those that are needed, which cost less than a second statement
 
 
 def varied(pools: Sequence[Pool], limit: int, ranker: Ranker) -> list[Candidate]:
     """Return the best `limit` glyphs of some pools of one kind, in order."""
     per_duplicate, per_same_file = PER_DUPLICATE**ranker.variety, PER_SAME_FILE**ranker.variety
-    members = [_Members(pool) for pool in pools]
+    members: list[_Members] = []
     # Each entry is minus a score, what breaks a tie, the number of a pool and an index into it.
     # An entry with nothing to break a tie comes first among equals, and then gets its own.
-    heap: list[tuple[float, tuple[str, ...], int, int]] = [
-        (-score, (), number, n)
-        for number, own in enumerate(members)
-        for n, score in enumerate(own.scores)
-    ]
-    heapq.heapify(heap)
+    heap: list[tuple[float, tuple[str, ...], int, int]] = []
+
+    def add(pool: Pool) -> None:
+        number, own = len(members), _Members(pool, per_same_file)
+        members.append(own)
+        heap.extend([(-score, (), number, n) for n, score in enumerate(own.scores)])
+        if pool.rest:
+            heap.append((-pool.rest.most, (), number, _THE_REST))
+        heapq.heapify(heap)
+
+    for pool in pools:
+        add(pool)
     taken: list[Candidate] = []
     in_file: Counter[int] = Counter()
     # Hits beyond these discount no others, or the cost would grow with the square of the limit.
@@ -41,6 +48,11 @@ def varied(pools: Sequence[Pool], limit: int, ranker: Ranker) -> list[Candidate]
     while heap and len(taken) < limit:
         negated, tie, number, n = heap[0]
         own = members[number]
+        if n == _THE_REST:
+            heapq.heappop(heap)
+            assert own.pool.rest
+            add(own.pool.rest.choose())
+            continue
         by_file = per_same_file ** in_file.get(own.files[n], 0)
         discount = max(by_file * per_duplicate ** own.repeats[n], _LEAST_DISCOUNT)
         if own.scores[n] * discount == -negated:  # it is still on top, unless it is a repeat
@@ -65,22 +77,29 @@ def varied(pools: Sequence[Pool], limit: int, ranker: Ranker) -> list[Candidate]
 class _Members:
     """What is known of a pool's glyphs, by their indexes in it."""
 
-    def __init__(self, pool: Pool) -> None:
-        self._pool = pool
+    def __init__(self, pool: Pool, per_same_file: float) -> None:
+        self.pool = pool
         self.scores: list[float] = pool.scores.tolist()
         self.files: list[int] = pool.store.documents(pool.positions).tolist()
         self.repeats = [0] * len(self.scores)  # how many hits each was last found to repeat
         self.found: dict[int, Candidate] = {}  # those that have been read
         self.directions: dict[int, NDArray[np.float32]] = {}  # and their vectors, of length 1
+        earlier: dict[int, int] = {}
+        estimates = []
+        for score, file in zip(self.scores, self.files, strict=True):
+            before = earlier.get(file, 0)
+            earlier[file] = before + bool(file)
+            estimates.append(-score * per_same_file**before)
+        self._likeliest = iter(sorted(range(len(estimates)), key=estimates.__getitem__))
 
     def read(self, n: int, needed: int) -> None:
         """Read a glyph if it is unread, and with it those that are likeliest to be needed next."""
         if n in self.found:
             return
-        others = (each for each in range(len(self.scores)) if each != n and each not in self.found)
+        others = (each for each in self._likeliest if each != n and each not in self.found)
         # The count at least doubles, so that even a pool of equals takes few statements.
         wanted = [n, *islice(others, max(needed, len(self.found)) - 1)]
-        found = self._pool.read(wanted)
+        found = self.pool.read(wanted)
         vectors = np.array([candidate.vector for candidate in found]).astype(np.float32)
         vectors /= np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1)[:, None]
         self.found.update(zip(wanted, found, strict=True))
@@ -89,7 +108,7 @@ class _Members:
     def count_repeats(self, n: int, hits: NDArray[np.float32]) -> None:
         """Count the hits, given by their directions, that say what a glyph says."""
         if repeats := np.count_nonzero(hits.dot(self.directions[n]) >= _DUPLICATE):
-            self.repeats[n] = int(repeats) - self._pool.store.free_repeats
+            self.repeats[n] = int(repeats) - self.pool.store.free_repeats
 
 
 def _tie_breaker(candidate: Candidate) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glia_workers.core.errors import DamagedError
+from glia_workers.core.store.search.derived import Derived
 from glia_workers.core.store.search.merged import Found, Merged
 from glia_workers.core.store.search.sealed import Sealed
 from glia_workers.core.store.search.segments import TRAITS, Positions, key_of, keys_of
@@ -80,6 +81,7 @@ class Corpus:
             reusable.queries = 0
         pending = reusable.joined = _refresh_pending(connection, reusable)
         self._reusable, self._sealed = reusable, reusable.sealed
+        self.derived = Derived()
         self._queries = 0  # that have been asked of this revision
         self._pending_merged: Merged | None = None
         self._pending_traits = np.frombuffer(pending.traits, TRAITS)
@@ -132,7 +134,7 @@ class Corpus:
     def postings(self, term: str) -> Postings:
         """Return the live glyphs that hold a term, in ascending order, and how often each does."""
         try:
-            key = int(key_of(term))
+            key = key_of(term)
             sealed = self._sealed.postings(self.connection, key) if self._pending_start else None
             recent = self._pending_postings(key)
             if sealed and recent:

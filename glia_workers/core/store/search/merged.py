@@ -40,6 +40,6 @@ class Merged:
 def spans(starts: Positions, sizes: Positions) -> Positions:
     """Return `start`, `start + 1` and so on, `size` numbers in all, for each pair in turn."""
     ends = sizes.cumsum()
-    numbers = (starts + sizes - ends).repeat(sizes)
+    numbers: Positions = (starts + sizes - ends).repeat(sizes)
     numbers += np.arange(len(numbers))
     return numbers

@@ -2,7 +2,7 @@
 
 A reader that answers one query searches every segment's keys, and loads only the blocks that it
 touches. One that goes on answering merges the segments' postings, a range of keys at a time, after
-which a term costs a fiftieth as much.
+which a term takes one search and no SQL.
 """
 
 import json
@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 
 from glia_workers.core.store.search.merged import Found, Merged, spans
 from glia_workers.core.store.search.segments import (
-    _BLOCK,
-    _BLOCK_BITS,
-    _KEY_BITS,
-    _LAST_KEY,
+    BLOCK,
+    BLOCK_BITS,
+    KEY_BITS,
+    LAST_KEY,
     POSTING,
     TRAITS,
     Positions,
@@ -58,7 +58,7 @@ class Sealed:
         self.traits = {name: np.zeros(self._first_slot[-1], TRAITS[name]) for name in _COLUMNS}
         self._keys = np.empty(self._first_key[-1], np.uint64)
         self._starts = np.empty(self._first_key[-1], np.uint32)
-        self._numbers = np.arange(len(rows), dtype=np.uint64) << np.uint64(_KEY_BITS)
+        self._numbers = np.arange(len(rows), dtype=np.uint64) << np.uint64(KEY_BITS)
         known = {row: at for at, row in enumerate(earlier.rows)} if earlier else {}
         for at, row in enumerate(rows):
             if earlier and row in known:
@@ -69,11 +69,11 @@ class Sealed:
             for name, values in old.traits.items():
                 if values.any():
                     new.traits[name][:] = values
-            np.bitwise_and(old.keys, np.uint64(_LAST_KEY), out=new.keys)
+            np.bitwise_and(old.keys, np.uint64(LAST_KEY), out=new.keys)
             new.keys[:] |= self._numbers[at]
             new.starts[:] = old.starts
         totals = self._starts[self._first_key[1:] - 1].tolist()
-        self._first_block = _edges([-(-total // _BLOCK) for total in totals])
+        self._first_block = _edges([-(-total // BLOCK) for total in totals])
         self._forget_blocks()
         self._ranges = sum(totals) // _PER_RANGE + 1  # how many, each with as many possible keys
         self._merged: list[Merged] = []  # the first of those
@@ -84,19 +84,19 @@ class Sealed:
         """Merge the postings of the next range of keys, if one is left."""
         if not self.rows or (done := len(self._merged)) == min(self._ranges, _MOST_RANGES):
             return
-        bounds = (min(-((-n << _KEY_BITS) // self._ranges), _LAST_KEY) for n in (done, done + 1))
+        bounds = (min(-((-n << KEY_BITS) // self._ranges), LAST_KEY) for n in (done, done + 1))
         first, end = (self._keys.searchsorted(self._numbers | np.uint64(key)) for key in bounds)
-        base = self._first_block[:-1] * _BLOCK
+        base = self._first_block[:-1] * BLOCK
         starts, ends = base + self._starts[first], base + self._starts[end]
-        firsts = starts // _BLOCK
-        blocks = -(-ends // _BLOCK) - firsts
+        firsts = starts // BLOCK
+        blocks = -(-ends // BLOCK) - firsts
         loaded = self._read_blocks(connection, spans(firsts, blocks)).reshape(-1)
-        offsets = (blocks.cumsum() - blocks) * _BLOCK + starts % _BLOCK
+        offsets = (blocks.cumsum() - blocks) * BLOCK + starts % BLOCK
         entries = spans(offsets, ends - starts)
         positions = self._first_slot[:-1].repeat(ends - starts) + loaded["slot"][entries]
         found = spans(first, end - first)
         sizes = self._starts[found + 1].astype(np.intp) - self._starts[found]
-        keys = self._keys[found] & np.uint64(_LAST_KEY)
+        keys = self._keys[found] & np.uint64(LAST_KEY)
         self._merged.append(Merged(keys, sizes, self._checked(positions), loaded["count"][entries]))
         if len(self._merged) == self._ranges:
             self._forget_blocks()
@@ -108,7 +108,7 @@ class Sealed:
 
     def postings(self, connection: apsw.Connection, key: int) -> Found | None:
         """Return the positions that hold a term, even removed ones, and how often each does."""
-        if (number := key * self._ranges >> _KEY_BITS) < len(self._merged):
+        if (number := key * self._ranges >> KEY_BITS) < len(self._merged):
             return self._merged[number].postings(key)
         wanted = self._numbers | np.uint64(key)
         found = self._keys.searchsorted(wanted)
@@ -138,15 +138,15 @@ class Sealed:
 
         Returns their positions, their indexes in `_loaded`, and how many each key has.
         """
-        base = self._first_block[segments] * _BLOCK
+        base = self._first_block[segments] * BLOCK
         starts, ends = base + self._starts[found], base + self._starts[found + 1]
         sizes = ends - starts
         entries = spans(starts, sizes)
-        blocks = entries // _BLOCK
+        blocks = entries // BLOCK
         if (places := self._place[blocks]).min() < 0:
             self._load(connection, np.flatnonzero(np.bincount(blocks[places < 0])))
             places = self._place[blocks]
-        entries += (places - blocks) * _BLOCK
+        entries += (places - blocks) * BLOCK
         slots = self._loaded.reshape(-1)["slot"][entries]
         return self._checked(self._first_slot[segments].repeat(sizes) + slots), entries, sizes
 
@@ -175,7 +175,7 @@ class Sealed:
         return positions
 
     def _forget_blocks(self) -> None:
-        self._loaded = np.empty((self._first_block[-1], _BLOCK), POSTING)  # in the order read
+        self._loaded = np.empty((self._first_block[-1], BLOCK), POSTING)  # in the order read
         self._place = np.full(self._first_block[-1], -1)  # each block's index there, or -1
 
     def _load(self, connection: apsw.Connection, blocks: Positions) -> None:
@@ -188,11 +188,11 @@ class Sealed:
     def _read_blocks(self, connection: apsw.Connection, blocks: Positions) -> NDArray[np.void]:
         """Return the postings of these blocks, which are numbered across all segments."""
         segments = self._first_block.searchsorted(blocks, side="right") - 1
-        rows = (np.array(self.rows)[segments] << _BLOCK_BITS) + blocks - self._first_block[segments]
+        rows = (np.array(self.rows)[segments] << BLOCK_BITS) + blocks - self._first_block[segments]
         query = f"SELECT data FROM blocks WHERE row {IN_LIST} ORDER BY row"
         found = column(connection, query, json.dumps(rows.tolist()))
-        data = b"".join(block.ljust(_BLOCK * POSTING.itemsize) for block in found)
-        return np.frombuffer(data, POSTING).reshape(len(blocks), _BLOCK)
+        data = b"".join(block.ljust(BLOCK * POSTING.itemsize) for block in found)
+        return np.frombuffer(data, POSTING).reshape(len(blocks), BLOCK)
 
     def _slice(self, at: int) -> _Arrays:
         """Return views of the joined arrays that cover the segment at this index."""
@@ -210,7 +210,7 @@ def _read_arrays(connection: apsw.Connection, row: int) -> _Arrays:
 
 
 def _starting_with(terms: bytes, prefix: str) -> list[str]:
-    """Return those that start with a prefix, of terms in order with a space on each side of each."""
+    """Return those that start with a prefix, of sorted terms that each lie between spaces."""
     mark = f" {prefix}".encode()
     if (first := terms.find(mark)) < 0:
         return []

@@ -4,14 +4,16 @@ from collections import Counter
 import pytest
 
 from glia_workers import GliaError
-from glia_workers.core.store.search import segments
+from glia_workers.core.store.search import sealed, segments
 from tests.support import ids, sql
 
 
 def test_a_lasting_reader_finds_each_terms_glyphs_as_segments_come_and_go(
     memory, small_segments, monkeypatch
 ):
-    monkeypatch.setattr(segments, "_BLOCK", 5)
+    for module in (segments, sealed):
+        monkeypatch.setattr(module, "BLOCK", 5)
+    monkeypatch.setattr(sealed, "_PER_RANGE", 70)
     chance, texts = random.Random(0), {}
     words = [f"w{letter}x" for letter in "bcdfghjklm"]
     for _ in range(6):
@@ -21,12 +23,16 @@ def test_a_lasting_reader_finds_each_terms_glyphs_as_segments_come_and_go(
         with memory._stores.facts["project"].read() as snapshot:
             corpus = snapshot.corpus
             assert corpus.vocabulary("w") == set(words)
-            for word in [*chance.sample(words, 5), "absent"]:
+            assert corpus.vocabulary("wbx") == {"wbx"}
+            # Each query merges more, so words are found in blocks at first, and then in memory.
+            for word in [*chance.sample(words, 5), "absent", *words, "absent"]:
+                corpus.expect_query()
                 where, counts = corpus.postings(word)
                 found = [glyph.id for glyph in snapshot.glyphs(corpus.glyph[where].tolist())]
                 held = +Counter({id: text.split().count(word) for id, text in texts.items()})
                 assert dict(zip(found, counts, strict=True)) == held
-                assert where.tolist() == sorted(where)
+                assert where.tolist() == sorted(where) == corpus.holders([word])[0].tolist()
+            assert corpus._sealed.is_merged
 
 
 def test_a_damaged_row_is_not_sealed_and_the_facts_behind_it_outlast_the_repair(
