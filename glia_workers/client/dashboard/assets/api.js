@@ -1,6 +1,7 @@
 // Asking the server.
 
-const token = new URLSearchParams(location.search).get("token");
+const JSON_TYPE = "application/json";
+export const token = new URLSearchParams(location.search).get("token");
 
 export const query = (given) =>
   new URLSearchParams(Object.entries(given).filter(([, value]) => value != null && value !== ""));
@@ -8,12 +9,16 @@ export const query = (given) =>
 async function ask(path, options) {
   let response;
   try {
-    response = await fetch(path, { ...options, headers: { Authorization: `Bearer ${token}` } });
+    const headers = { Authorization: `Bearer ${token}`, Accept: JSON_TYPE };
+    response = await fetch(path, { ...options, headers });
   } catch {
     throw new Error("The dashboard has stopped. Run `glia dashboard` and open its new address.");
   }
   if (response.ok) return response.json();
-  throw Object.assign(new Error(await response.text()), { status: response.status });
+  // A refusal to act on something that has changed comes with the changes.
+  const isDetailed = response.headers.get("Content-Type") === JSON_TYPE;
+  const fault = isDetailed ? await response.json() : { message: await response.text() };
+  throw Object.assign(new Error(), fault, { status: response.status });
 }
 
 export const get = (name, given = {}) => ask(`/api/${name}?${query(given)}`);

@@ -124,7 +124,6 @@ function onKey(event) {
     j: () => step(1),
     k: () => step(-1),
     n: () => editor(),
-    u: () => byId("undo")?.click(),
     ArrowDown: inList && (() => step(1)),
     ArrowUp: inList && (() => step(-1)),
     ...Object.fromEntries(tabs.map((tab, n) => [n + 1, () => tab.click()])),
@@ -142,6 +141,7 @@ byId("theme").onclick = () =>
 byId("help").onclick = () => byId("keys").showModal();
 addEventListener("keydown", onKey);
 addEventListener("popstate", draw);
+addEventListener("to-review", ({ detail }) => show("to-review", detail));
 addEventListener("refresh", () => draw().then(recount));
 // The project's notes stand above the view, and would move it if they came later.
 showProject()

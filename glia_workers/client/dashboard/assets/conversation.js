@@ -86,7 +86,7 @@ function quoteButton(text, turn) {
   const quote = (words) => {
     setChoosing(false);
     button.focus();
-    editor(null, { content: words.trim(), turn });
+    editor({ content: words.trim(), turn });
   };
   const quoteChoice = (choice) =>
     quote(choice.textContent.replace(choice.matches(".sentence") ? /\s+/g : /^```.*/gm, " "));

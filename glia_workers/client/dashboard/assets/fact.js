@@ -1,22 +1,23 @@
 // One fact with its history.
 
-import { action, confirm, edit, forget, pin, restore, undo } from "./actions.js";
+import { confirm, edit, forget, pin, restore, stepBack } from "./actions.js";
 import { get } from "./api.js";
+import { changedFields, hunks } from "./changes.js";
 import { h } from "./dom.js";
 import { capital, when } from "./format.js";
 import { codeLink, commitLink, sourceLink } from "./mentions.js";
-import { anchored, badge, badges, isDoubtful, pager, pieces, tags } from "./parts.js";
+import { anchored, badge, badges, isDoubtful, notice, pager, pieces, tags } from "./parts.js";
 import { link, linkToMap } from "./route.js";
 
 export async function fact(given) {
   const found = await get("fact", given);
-  const { fact, state } = found;
+  const { state } = found;
+  const fact = { ...found.fact, seen_code: found.seen_code };
   const buttons = [
     edit(fact),
     (isDoubtful(fact) || fact.stale) && confirm(fact),
     pin(fact),
-    found.can_undo &&
-      action("Undo last change", undo(fact, "The last change was undone."), { key: "undo" }),
+    found.can_undo && stepBack(fact),
     forget(fact),
     h("a.button", { href: linkToMap(fact) }, "Map"),
   ];
@@ -35,6 +36,8 @@ export async function fact(given) {
       h(
         "section",
         h(".card.padded", h("p.text.lead", fact.content)),
+        isDoubtful(fact) && notice(fact.doubt_reason),
+        found.hunks.length > 0 && !found.code?.compared && h(".card.evidence", hunks(found.hunks)),
         found.code && h(".card", anchored(found.code, fact.stale)),
         h("h2", "History"),
         h("ol.history", found.history.map(step)),
@@ -79,16 +82,7 @@ function details(fact) {
   );
 }
 
-const shown = (value) =>
-  Array.isArray(value)
-    ? value.join(", ")
-    : typeof value === "object"
-      ? JSON.stringify(value)
-      : value === true
-        ? "yes"
-        : value;
-
-const step = ({ event, revision, at, text, fields = [] }) =>
+const step = ({ event, revision, at, text, fields }) =>
   h(
     "li",
     h(
@@ -106,12 +100,5 @@ const step = ({ event, revision, at, text, fields = [] }) =>
           ? text.filter(([, kind]) => kind !== "removed").map(([words]) => words)
           : pieces(text),
       ),
-    fields.map(([name, old, now]) =>
-      h(
-        ".meta",
-        h("span", name.replaceAll("_", " ")),
-        old != null && h("del", shown(old)),
-        now != null && h("ins", shown(now)),
-      ),
-    ),
+    changedFields(fields),
   );

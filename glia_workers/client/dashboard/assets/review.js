@@ -1,94 +1,244 @@
-// Review: facts that contradict each other, and facts that are in doubt.
+// Review: what `glia review` lists, to be settled one item after another.
+//
+// The list is asked for once, and has only pointers. A card is loaded shortly before it is reached,
+// and is drawn again only after the user's own action, so nothing changes under their hands.
 
-import { action, change, confirm, edit, forget } from "./actions.js";
-import { getPage } from "./api.js";
-import { h } from "./dom.js";
+import { get } from "./api.js";
+import { changesOf, showFailure } from "./changes.js";
+import { fill, h } from "./dom.js";
+import { READING_MILLISECONDS } from "./editor.js";
+import { focus } from "./focus.js";
 import { number } from "./format.js";
-import { anchored, badge, byline, empty, pager, pieces } from "./parts.js";
-import { linkTo } from "./route.js";
+import { empty, notice } from "./parts.js";
+import { card, KINDS } from "./review_cards.js";
+import { link } from "./route.js";
+import { undoButton } from "./undo.js";
 
-const KINDS = {
-  value: "They give different values",
-  negation: "One denies what the other says",
-  chain: "They cannot all hold",
-  merge: "Both sides of a git merge changed it",
-};
+const AT_FIRST = 3; // cards that are loaded before the view is shown
+const AHEAD = 10; // cards that are kept loaded past the one in hand
 
-export async function review(given) {
-  const [conflicts, doubtful] = await Promise.all([
-    getPage("conflicts", { offset: given.conflicts }),
-    getPage("doubtful", { offset: given.doubtful }),
-  ]);
-  if (!conflicts.total && !doubtful.total) {
-    return empty(
-      "Nothing to review",
-      "Facts come here when they contradict each other, or when a change to the code or a newer fact puts them in doubt.",
+const keyOf = ({ kind, scope, id }) => `${kind} ${scope} ${id}`;
+const shareAFact = (one, other) =>
+  one.scope === other.scope && one.facts.some((id) => other.facts.includes(id));
+
+export async function review({ kind }, signal) {
+  const { items, notes } = await get("review");
+  const agenda = new Agenda(kind in KINDS ? kind : null, signal);
+  agenda.add(items);
+  await agenda.loadAhead(null, AT_FIRST);
+  agenda.waiting.find((slot) => slot.element)?.element.setAttribute("data-first", "");
+  agenda.loadAhead(null).catch(showFailure);
+  return [agenda.heading, notes.map((note) => notice(note)), agenda.list, agenda.foot];
+}
+
+/**
+ * The items of one visit. Each has a slot, with its `pointer`, whether it still `waits`, and once
+ * it is loaded an `element`: its card, a line that says how it was settled, or nothing to see.
+ */
+class Agenda {
+  heading = h(".heading");
+  list = h("section.agenda", { "aria-label": "Items" });
+  foot = h("div");
+  #slots = new Map();
+  #loading = Promise.resolve();
+  #isSettling = false;
+
+  constructor(kind, signal) {
+    Object.assign(this, { kind, signal });
+    addEventListener("changed", (event) => this.#onChanged(event), { signal });
+    this.list.addEventListener("keydown", (event) => this.#onKey(event));
+    this.list.addEventListener("focusin", ({ target }) =>
+      this.loadAhead(this.#slotOf(target)).catch(showFailure),
     );
   }
-  const section = (title, page, card, key) =>
-    page.total > 0 &&
-    h(
-      "section",
-      h(".heading", h("h1", title), h("span.count", number(page.total))),
-      page.items.map(card),
-      pager(page, page.offset, key),
+
+  get shown() {
+    return [...this.#slots.values()].filter((s) => !this.kind || s.pointer.kind === this.kind);
+  }
+
+  get waiting() {
+    return this.shown.filter((slot) => slot.waits);
+  }
+
+  add(pointers) {
+    for (const pointer of pointers.filter((each) => !this.#slots.has(keyOf(each))))
+      this.#slots.set(keyOf(pointer), { pointer, waits: true });
+  }
+
+  /** Load cards, in order, until so many wait after a slot, or after the start. */
+  loadAhead(after, most = AHEAD) {
+    const next = () =>
+      this.#after(after)
+        .slice(0, most)
+        .find((slot) => !slot.element);
+    const load = async () => {
+      for (let slot; !this.signal.aborted && (slot = next());) {
+        this.foot.ariaBusy = "true";
+        await this.#draw(slot);
+      }
+    };
+    this.#loading = this.#loading.then(load, load).finally(() => this.#summarise());
+    return this.#loading;
+  }
+
+  #after(slot) {
+    const all = this.shown;
+    return all.slice(all.indexOf(slot) + 1).filter((each) => each.waits);
+  }
+
+  #slotOf = (target) => this.shown.find((slot) => slot.element?.contains(target));
+
+  /** Draw an item as it is now. If it no longer waits, `otherwise` is drawn. */
+  async #draw(slot, otherwise = h("div", { hidden: true })) {
+    const found = await get("review_item", { pointer: JSON.stringify(slot.pointer) });
+    slot.waits = found != null;
+    this.#put(slot, found ? card(found, (deed) => this.#run(slot, deed)) : otherwise);
+  }
+
+  #put(slot, element) {
+    if (element.matches(".review")) {
+      element.tabIndex = 0;
+      Object.assign(element.dataset, { item: "", key: keyOf(slot.pointer) });
+    }
+    const hadFocus = slot.element?.contains(document.activeElement);
+    const all = this.shown;
+    const later = all.slice(all.indexOf(slot) + 1).find((each) => each.element);
+    if (slot.element) slot.element.replaceWith(element);
+    else this.list.insertBefore(element, later?.element ?? null);
+    slot.element = element;
+    if (hadFocus) focus(element);
+  }
+
+  async #run(slot, deed) {
+    const { element } = slot;
+    if (element.ariaBusy || this.#isSettling) return;
+    element.ariaBusy = "true";
+    try {
+      await deed.run(slot.pointer);
+    } catch (error) {
+      if (error.status === 409) await this.#refuse(slot, error).catch(showFailure);
+      else showFailure(error);
+    }
+    element.ariaBusy = null;
+  }
+
+  /** Keep the keyboard on the item, and show on it what has changed. */
+  async #refuse(slot, error) {
+    await this.#draw(slot, h("article.card.review"));
+    const gone = !slot.waits && error.changes?.length > 0 && "It no longer waits for a decision.";
+    const said = [error.message, gone].filter(Boolean).join(" ");
+    slot.element.prepend(h(".refusal", { role: "alert" }, notice(said, "bad"), changesOf(error)));
+    slot.refusedAt = performance.now();
+    this.#summarise();
+    this.#goTo(slot);
+  }
+
+  #onChanged(event) {
+    const { pointer, entry } = event.detail;
+    if (!pointer || (this.kind && pointer.kind !== this.kind)) return;
+    event.preventDefault();
+    this.add([pointer]); // it may have been settled on an earlier visit
+    this.#isSettling = true;
+    this.#update(this.#slots.get(keyOf(pointer)), entry)
+      .catch(showFailure)
+      .finally(() => (this.#isSettling = false));
+  }
+
+  /** Show what an action or an undo has done to an item and its kin, and go to the next. */
+  async #update(slot, entry) {
+    const row = entry ? settled(entry) : undefined;
+    if (row && !slot.pointer.facts.length) {
+      slot.waits = false;
+      this.#put(slot, row);
+    } else await this.#draw(slot, row);
+    const kin = this.shown.filter(
+      (each) => each !== slot && each.element && shareAFact(each.pointer, slot.pointer),
     );
-  return [
-    section("Conflicts", conflicts, conflict, "conflicts"),
-    section("Doubtful facts", doubtful, outdated, "doubtful"),
-  ];
-}
+    for (const each of kin) await this.#draw(each, each.waits ? undefined : each.element);
+    if (!this.waiting.length) this.add((await get("review")).items); // settling can raise others
+    const next = slot.waits ? slot : await this.#next(slot);
+    this.#summarise();
+    if (!this.signal.aborted) this.#goTo(next);
+  }
 
-const title = (fact, isItem) =>
-  h("a.title.mono", { href: linkTo(fact), "data-item": isItem }, fact.id);
+  /** The next item that waits, or at the end the first that was passed over. */
+  async #next(slot) {
+    for (let next; (next = this.#after(slot)[0] ?? this.waiting[0]); await this.#draw(next))
+      if (next.element) return next;
+  }
 
-function conflict({ ids, kind, facts, marked }) {
-  const isPair = facts.length === 2;
-  const retire = (fact, by) =>
-    change("supersede", fact, { by: by.id }, `“${fact.id}” is superseded by “${by.id}”.`);
-  const side = (fact, n) => {
-    const other = facts[n ? 0 : 1];
-    return h(
-      ".side",
-      h("header", title(fact, n === 0), n === 0 && badge(isPair ? "newer" : "newest", "accent")),
-      h("p.text", pieces(marked[n])),
-      byline(fact),
+  #goTo(slot) {
+    const element = slot?.element ?? this.foot.querySelector(".empty");
+    focus(element);
+    const fits = element?.offsetHeight < innerHeight * 0.7;
+    element?.scrollIntoView({ block: fits ? "nearest" : "start" });
+  }
+
+  #onKey(event) {
+    const { key, target } = event;
+    const slot = this.#slotOf(target);
+    if (!slot || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (key === "Enter" && target === slot.element) target.querySelector(".side a")?.click();
+    const remedies = [...slot.element.querySelectorAll("[aria-keyshortcuts]")];
+    const remedy = remedies.find((each) => each.getAttribute("aria-keyshortcuts") === key);
+    if (!remedy) return;
+    event.preventDefault();
+    const isUnread = performance.now() - slot.refusedAt < READING_MILLISECONDS;
+    if (!event.repeat && !isUnread) remedy.click();
+  }
+
+  #summarise() {
+    if (this.signal.aborted) return;
+    const all = [...this.#slots.values()].filter((slot) => slot.waits);
+    const count = (kind) => all.filter((slot) => !kind || slot.pointer.kind === kind).length;
+    const chip = (text, kind = null) =>
+      (count(kind) > 0 || kind === this.kind) &&
       h(
-        ".actions",
-        isPair
-          ? action("Keep this one", () => retire(other, fact), { kind: n ? "plain" : "primary" })
-          : action("This one is outdated", () => retire(fact, other)),
-      ),
+        "a.chip",
+        {
+          href: link("review", { kind }),
+          "aria-current": kind === this.kind && "true",
+          "data-key": `kind ${kind}`,
+        },
+        `${text} ${number(count(kind))}`,
+      );
+    const chips = Object.entries(KINDS).map(([kind, { many }]) => chip(many, kind));
+    fill(this.heading, h("h1", "Review"), all.length > 0 && [chip("All"), chips], keysHint());
+    this.#drawFoot(all.length);
+    dispatchEvent(new CustomEvent("to-review", { detail: all.length }));
+  }
+
+  #drawFoot(inAll) {
+    const { waiting } = this;
+    const unloaded = waiting.filter((slot) => !slot.element).length;
+    const more = () => this.loadAhead(waiting.findLast((s) => s.element)).catch(showFailure);
+    this.foot.ariaBusy = null;
+    if (!waiting.length) return this.foot.querySelector(".empty") ?? fill(this.foot, done(inAll));
+    const button = h("button", { onclick: more, "data-key": "more" }, "Show more");
+    fill(
+      this.foot,
+      unloaded > 0 && h(".pager", button, h("span.muted", `${number(unloaded)} more`)),
     );
-  };
-  const settle = () =>
-    change(
-      "both_hold",
-      facts[0],
-      { others: ids.slice(1) },
-      "They hold, until one of them is reworded.",
-    );
-  return h(
-    "article.card.conflict",
-    h(
-      ".caption",
-      h("span", KINDS[kind] ?? kind),
-      action(isPair ? "Both hold" : "All hold", settle, { kind: "quiet" }),
-    ),
-    h(".sides", facts.map(side)),
-  );
+  }
 }
 
-const outdated = ({ fact, code }) =>
+const settled = (entry) =>
+  h(".settled", { tabindex: -1 }, h("span.grow", entry.said), undoButton(entry, "quiet"));
+
+const keysHint = () =>
   h(
-    "article.card.stale",
-    h(
-      ".side",
-      h("header", title(fact, true)),
-      h("p.text", fact.content),
-      h("p.meta", fact.doubt_reason),
-      byline(fact),
-      h(".actions", confirm(fact, "primary"), edit(fact), forget(fact)),
-    ),
-    code && anchored(code, fact.stale),
+    "span.push.muted.hint",
+    [h("kbd", "j"), " ", h("kbd", "k"), " move · "],
+    [h("kbd", "u"), " undo · ", h("kbd", "U"), " redo"],
   );
+
+function done(othersWaiting) {
+  const element = othersWaiting
+    ? empty("Nothing of this kind to review")
+    : empty(
+        "Nothing to review",
+        "Doubtful facts, conflicts, duplicates, outdated lines of instruction files and proposals from your conversations come here.",
+      );
+  element.tabIndex = -1;
+  return element;
+}
