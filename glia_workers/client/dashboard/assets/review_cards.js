@@ -83,7 +83,7 @@ const places = (found, open) =>
           { open },
           h("summary", "The code as it is now, at ", h("span.mono", `${path}:${line}`)),
           code(rows),
-          cut && h(".caption", codeLink(path, { line, text: "The rest is in the file." })),
+          h(".caption", codeLink(path, { line, text: cut ? "The rest is in the file." : "Open the file" })),
         ),
   );
 
