@@ -114,7 +114,7 @@ def test_markup_is_text_in_every_view(page, url, root, memory):
         ("search?q=walrus&kind=code", "pre.code"),
         ("facts", ".rows"),
         ("review", ".conflict"),
-        ("operations", ".panel:has-text('Given to agents') tbody"),
+        ("deliveries", ".delivery"),
         ("map", ".node"),
     ):
         page.goto(f"{url}#/{view}")

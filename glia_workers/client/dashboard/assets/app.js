@@ -5,6 +5,7 @@ import { get } from "./api.js";
 import { codePage } from "./code.js";
 import { commit } from "./commit.js";
 import { conversation } from "./conversation.js";
+import { deliveries } from "./deliveries.js";
 import { fill, h } from "./dom.js";
 import { fact } from "./fact.js";
 import { facts } from "./facts.js";
@@ -25,13 +26,20 @@ const VIEWS = new Map(
     review,
     map,
     operations,
+    deliveries,
     fact,
     code: codePage,
     commit,
     conversation,
   }),
 );
-const PARENTS = { fact: "facts", code: "search", commit: "search", conversation: "search" };
+const PARENTS = {
+  deliveries: "operations",
+  fact: "facts",
+  code: "search",
+  commit: "search",
+  conversation: "search",
+};
 const THEMES = ["auto", "light", "dark"];
 const COUNT_SECONDS = 30;
 const main = document.querySelector("main");

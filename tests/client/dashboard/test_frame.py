@@ -1,0 +1,105 @@
+"""What every view shares, in a real browser: position, focus, filters and narrow screens."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.support import repository
+
+NARROW = {"width": 380, "height": 700}
+# Only code and the log may have to be scrolled sideways.
+TOO_WIDE = """() => [...document.querySelectorAll("html, .top nav, .card")]
+    .filter((each) => each.scrollWidth > each.clientWidth)
+    .map((each) => each.cloneNode().outerHTML)"""
+
+
+def test_back_and_reload_keep_the_position_and_no_action_drops_the_focus(page, url, memory):
+    memory.import_facts(
+        {"id": f"n{n}", "content": f"Walrus {n}.", "tags": ["odd" if n % 2 else "even"]}
+        for n in range(70)
+    )
+    memory.learn("Shave it.", id="how", layer="procedural", tags=["odd"])
+
+    def title(number):
+        return page.locator("[data-item]").nth(number)
+
+    def comes_back(number, to_see):
+        """Open an item, and find it as it was after Back and after a reload."""
+        title(number).focus()
+        name, scroll = title(number).text_content(), page.evaluate("() => scrollY")
+        assert scroll > 0
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("heading", name="History")).to_be_visible()
+        for move in (page.go_back, page.reload):
+            move()
+            expect(page.locator(":focus")).to_have_text(name)
+            expect(to_see).to_be_visible()
+            expect(page.locator("[aria-busy]")).to_have_count(0)
+            assert page.evaluate("() => scrollY") == scroll
+
+    page.goto(url)
+    page.get_by_role("searchbox").fill("walrus")
+    page.get_by_role("link", name="Next").click()
+    expect(page.get_by_text("Page 2")).to_be_visible()
+    page.locator(".why summary").nth(7).click()
+    comes_back(8, page.locator(".why table").nth(7))
+    expect(page.get_by_role("searchbox")).to_have_value("walrus")
+
+    page.keyboard.press("2")
+    facets = page.locator(".facets a")
+    facets.get_by_text("#even").click()
+    even = [
+        "All",
+        "Pinned0",
+        "Forgotten",
+        "Project35",
+        "Semantic35",
+        "Active35",
+        "#odd36",
+        "#even35",
+    ]
+    expect(facets).to_have_text(even)
+    expect(page.locator(":focus")).to_have_text("#even35")
+    comes_back(20, page.get_by_role("heading", name="35 facts"))
+
+    pinned, forgotten, following = (title(n).text_content() for n in (20, 21, 22))
+    rows = page.locator(".rows li")
+    rows.nth(20).get_by_role("button", name="Pin").press("Enter")
+    expect(page.locator(":focus")).to_have_text("Unpin")
+    rows.nth(21).get_by_role("button", name="Forget").press("Enter")
+    expect(page.locator(":focus")).to_have_text(following)
+    page.locator("#toasts").get_by_role("button", name="Undo").press("Enter")
+    expect(rows.get_by_role("link", name=forgotten, exact=True)).to_be_visible()
+    expect(page.locator(":focus")).to_have_text(following)
+    facets.get_by_text("Pinned").click()
+    expect(page.locator(".rows .title")).to_have_text([pinned])
+    expect(facets.filter(has_text="#")).to_have_text(["#even1"])
+
+
+def test_every_view_fits_a_narrow_screen(page, url, root, memory):
+    long = "a_very_long_name_" * 6
+    repository(root, {f"src/{long}/{long}.png": b"\0\0", f"src/{long}.py": f"def {long}(): pass"})
+    memory.scan()
+    for minutes in (5, 9):
+        memory.learn(
+            f"The {long} timeout is {minutes} minutes.", id=f"{long}{minutes}", tags=[long[:40]]
+        )
+    memory.backup()
+    page.set_viewport_size(NARROW)
+    for view, shown in (
+        (f"search?q={long}", ".hit"),
+        (f"fact?id={long}5", ".history"),
+        ("review", "[data-item]"),
+        (f"map?id={long}5", ".centre"),
+        ("operations", "tr:has-text('kB')"),
+        ("facts", ".rows li"),
+    ):
+        page.goto(f"{url}#/{view}")
+        expect(page).to_have_title(re.compile(view.partition("?")[0] + " ", re.IGNORECASE))
+        expect(page.locator(shown).first).to_be_visible()
+        assert page.evaluate(TOO_WIDE) == [], view
+    expect(page.locator(".rows li").last).to_be_in_viewport()
+    page.get_by_text("Filters").click()
+    page.locator(".facets").get_by_role("link", name="Pinned").click()
+    expect(page.get_by_role("heading", name="0 pinned facts")).to_be_in_viewport()
+    expect(page.locator(":focus")).to_have_text("Filters")
