@@ -31,13 +31,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 # For scripts, as `glia` does: Python looks for garbage so often that imports take a quarter longer.
-RARE_COLLECTIONS = "import gc; gc.set_threshold(50_000)\n"
+RARE_COLLECTIONS = "import gc; gc.set_threshold(100_000)\n"
 
 
 def pytest_configure():
     """Do as `glia` does, for xdist's processes and the tests' own scripts."""
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    gc.set_threshold(50_000)
+    gc.set_threshold(100_000)
 
 
 @pytest.hookimpl(trylast=True)

@@ -4,7 +4,10 @@ import multiprocessing
 import os
 import re
 import sys
+import time
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import apsw
@@ -25,14 +28,34 @@ def run(cache: Path) -> None:
         memory.import_facts(corpus.facts(1000))
         _warm(memory, {"sentences": sentences, "three words": keywords})
         _after_a_write(memory, sentences[:60])
-    ours, baseline = [], []
-    for query in sentences[:20]:
-        ours.append(seconds(glia, root, "recall", query))
-        baseline.append(seconds(call, sys.executable, "-c", "import numpy, click, apsw"))
-    compare("`glia recall` as a whole process", p50(ours), "three imports", p50(baseline))
+    _as_a_process("`glia recall` as a whole process", root, sentences[:20])
+    with _up(root, sentences[0]):
+        _as_a_process("The same, while `glia up` runs", root, sentences[20:40])
     with _another_process() as reader:
         size = reader.submit(_memory_after, root, sentences + keywords).result()
     row("A reader's memory", f"{size / 1e6:.0f} MB")
+
+
+def _as_a_process(title: str, root: Path, queries: list[str]) -> None:
+    ours, baseline = [], []
+    for query in queries:
+        ours.append(seconds(glia, root, "recall", query))
+        baseline.append(seconds(call, sys.executable, "-c", "import numpy, click, apsw"))
+    compare(title, p50(ours), "three imports", p50(baseline))
+
+
+@contextmanager
+def _up(root: Path, first_query: str) -> Iterator[None]:
+    """Have `glia up` running, with its index current and one recall answered."""
+    with Memory.open(root) as memory:
+        memory.up()
+        try:
+            while memory.behind() != 0:
+                time.sleep(0.2)
+            glia(root, "recall", first_query)
+            yield
+        finally:
+            memory.down()
 
 
 def _warm(memory: Memory, sets: dict[str, list[str]]) -> None:

@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from functools import partial
 from itertools import product
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from glia_workers.core.backup import archive
 from glia_workers.core.backup.archive import Backup
@@ -20,12 +21,14 @@ from glia_workers.core.project.team_settings import FOLDERS
 from glia_workers.core.store.code_index.store import Index
 from glia_workers.core.store.commits.store import CommitIndex
 from glia_workers.core.store.conversations.store import ConversationStore
-from glia_workers.core.store.deliveries import DeliveryLog
 from glia_workers.core.store.embeddings.vectors import Vectors
 from glia_workers.core.store.facts.records import Version
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.facts.store import FactStore
 from glia_workers.core.system import files
+
+if TYPE_CHECKING:
+    from glia_workers.core.store.deliveries import DeliveryLog
 
 _COMPARED_EVENTS = 10  # of a hidden store's latest, which are looked for in the visible one
 _SHORTEST_START = 4  # characters of an id that can stand for all of it
@@ -60,8 +63,10 @@ class Stores:
             self.facts["project"] = store.TeamStore(project, self.shelves["project"])
 
     @property
-    def deliveries(self) -> DeliveryLog:
+    def deliveries(self) -> "DeliveryLog":
         """The delivery log, whose place changes when the project gets a memory."""
+        from glia_workers.core.store.deliveries import DeliveryLog  # a recall need not load it
+
         path = self.project.deliveries
         return self._delivery_logs.get(path) or self._delivery_logs.setdefault(
             path, DeliveryLog(path)

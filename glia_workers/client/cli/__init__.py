@@ -18,7 +18,8 @@ def main(arguments: list[str] | None = None) -> None:
     # Our matrices are small: BLAS threads would only cost start-up time and idle CPU.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # The objects that imports make are never garbage, so collect rarely, and not at all at exit.
-    gc.set_threshold(50_000)
+    # A recall makes some 60,000, and one collection of those would add a twentieth to its time.
+    gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

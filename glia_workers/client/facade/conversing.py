@@ -12,12 +12,12 @@ from glia_workers.core.backup import archive
 from glia_workers.core.backup.shelf import MANUAL
 from glia_workers.core.errors import DamagedError, InputError, ProjectError
 from glia_workers.core.model.conversation import CLIENTS
-from glia_workers.core.model.occasion import Occasion
 from glia_workers.core.project import capture
 from glia_workers.core.recall.query.filters import FilterKeywords
 
 if TYPE_CHECKING:
     from glia_workers import results
+    from glia_workers.core.model.occasion import Occasion
     from glia_workers.tasks.pipeline.pipeline import Progress
 
 

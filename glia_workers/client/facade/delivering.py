@@ -11,12 +11,12 @@ from glia_workers.client.facade.base import Base
 from glia_workers.client.notices import notices
 from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.exchange import brain
-from glia_workers.core.model.occasion import Occasion
 from glia_workers.core.recall.reader import Reader
-from glia_workers.core.store.deliveries import Delivered
 
 if TYPE_CHECKING:
     from glia_workers import results
+    from glia_workers.core.model.occasion import Occasion
+    from glia_workers.core.store.deliveries import Delivered
 
 _TIME_TO_COUNT = 0.9  # seconds; with less left, as after a merge, the facts themselves come first
 _NOTICE_TOKENS = 200  # of a notice that facts are missing, which may hold two long paths

@@ -11,12 +11,15 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from glia_workers.core.errors import InputError
-from glia_workers.core.exchange import brain_folder, brain_lines, fact_file
-from glia_workers.core.model.lineage import Line
+from glia_workers.core.exchange import brain_folder, fact_file
 from glia_workers.core.project.paths import Project
 from glia_workers.core.system import file_stat
+
+if TYPE_CHECKING:
+    from glia_workers.core.model.lineage import Line
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +60,10 @@ def read(project: Project) -> Contents:
     return Contents(data, brain_folder.read(project.brain_folder))
 
 
-def parse(project: Project, contents: Contents) -> list[Line]:
+def parse(project: Project, contents: Contents) -> list["Line"]:
     """Return the lines that no other line descends from."""
+    from glia_workers.core.exchange import brain_lines
+
     by_path = _lines_by_path(project, contents)
     return brain_lines.latest([line for lines in by_path.values() for line in lines])
 
@@ -134,8 +139,10 @@ def _noted(project: Project, epoch: str) -> tuple[str, str]:
     return "", ""
 
 
-def _lines_by_path(project: Project, contents: Contents) -> dict[Path, list[Line]]:
+def _lines_by_path(project: Project, contents: Contents) -> dict[Path, list["Line"]]:
     """Parse every file. Where one in the folder has a git conflict, both sides are read."""
+    from glia_workers.core.exchange import brain_lines  # a recall parses nothing
+
     file, folder = project.brain_file, project.brain_folder
     found = {file: brain_lines.parse(contents.file or b"", file.name)}
     for name, data in contents.folder.items():
