@@ -8,6 +8,7 @@ import json
 import os
 import re
 import shutil
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -29,6 +30,9 @@ _MOST_REQUEST_BYTES = 16 * 2**20  # more than any system's longest command line,
 _TURN_SECONDS = (
     0.1  # how long a command waits for those before it; less than it waits to be accepted
 )
+# A hook's thread waits up to this long for the interpreter after each SQL statement, while a
+# command computes. Python's own 5 ms would add up.
+_SWITCH_SECONDS = 0.0005
 _INSTALLATION = request.hashed_installation()  # now, while the code on disk is the code that runs
 # The variables that can change an answer: ours, git's, and those that say where files are.
 _DECIDING = re.compile(
@@ -54,6 +58,7 @@ class _LentMemory(Memory):
 @contextmanager
 def answering_commands(project: Project) -> Iterator[None]:
     """Run the commands that read a project for whoever asks, one at a time, during the block."""
+    sys.setswitchinterval(_SWITCH_SECONDS)
     memory, turn = _LentMemory(project), threading.Lock()
     try:
         with listening("commands", project.root, partial(_answer, project, memory, turn)):

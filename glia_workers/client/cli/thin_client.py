@@ -48,7 +48,7 @@ def _answer_to(words: list[str]) -> list[Step] | None:
         return None
     with suppress(OSError):  # the current folder is gone, or an upgrade is under way
         named = channel.absolute(given.get("-C") or os.environ.get("GLIA_WORKSPACE", ""))
-        if addresses := channel.addresses_around("commands", named or os.getcwd()):
+        if addresses := channel.addresses_around("commands", named or channel.absolute(os.curdir)):
             asked = request.Request(
                 words,
                 option_c=given.get("-C"),
