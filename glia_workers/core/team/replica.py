@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain, islice
 from typing import Any
 
@@ -13,7 +14,8 @@ from glia_workers.core.store.facts import usage, writes
 from glia_workers.core.store.facts.records import decode_record
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.search import postings
-from glia_workers.core.store.sqlite.rows import column, fetch
+from glia_workers.core.store.sqlite.rows import IN_LIST, column, fetch
+from glia_workers.core.system.garbage import not_collecting
 from glia_workers.core.team.rows import EVENT, FACT, JOB, KINDS, TIER, USAGE, Commit, Counters, Row
 
 _FACT = "id revision confirmations first_stamp stamp writes live ancestors published tick likeness"
@@ -86,6 +88,11 @@ def changed(connection: apsw.Connection) -> list[Row]:
         gone = {"job": key, "fact": fact} if kind == EVENT else {name: key}
         rows.append(_row(kind, dict(zip(fields, found[0], strict=True)) if found else gone))
     return rows
+
+
+def has_purge(rows: Iterable[Row]) -> bool:
+    """Return whether any of these rows deletes an event, which only a purge does."""
+    return any(row.kind == EVENT and "event" not in json.loads(row.value) for row in rows)
 
 
 def everything(connection: apsw.Connection) -> Iterator[Row]:
@@ -162,12 +169,14 @@ class Arrivals:
         query = "INSERT INTO tiers SELECT row, ?2 FROM facts WHERE id = ?1 AND ?2"
         self._connection.executemany(query, tiers)
 
+    @not_collecting()
     def derive(self) -> None:
         """Build the glyphs, regions, postings and claims of the facts that were stored."""
         connection, ids = self._connection, iter(self._fact_ids)
         while batch := list(islice(ids, _DERIVED_AT_ONCE)):
-            query = "SELECT row FROM facts WHERE id = ?"
-            rows = [connection.execute(query, (id,)).get for id in batch]
+            query = f"SELECT id, row FROM facts WHERE id {IN_LIST}"
+            row_of = dict(fetch(connection, query, (json.dumps(batch),)))
+            rows = [row_of[id] for id in batch]
             versions = self._snapshot.versions(rows)
             writes.derive(connection, {row: versions[row] for row in rows})
             postings.seal(connection)
@@ -177,17 +186,22 @@ class Arrivals:
 
     def _insert(self, kind: str, value: dict[str, Any]) -> None:
         """Insert an event or a job, or insert or update a fact."""
-        table, _, fields = _SOURCES[kind]
-        query = f"INSERT INTO {table} ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))})"
         if kind == FACT:
             self._fact_ids[value["id"]] = None
-            updates = ", ".join(f"{field} = excluded.{field}" for field in fields)
-            query += f" ON CONFLICT DO UPDATE SET {updates}"
-        self._connection.execute(query, [value[field] for field in fields])
+        self._connection.execute(_insertion(kind), [value[field] for field in _SOURCES[kind][2]])
 
     def _store_usage(self, id: str, record: str | None) -> None:
         old = usage.read(self._connection, [id]).get(id, Usage())
         usage.write(self._connection, id, old, usage.parse(id, record) if record else Usage())
+
+
+@cache
+def _insertion(kind: str) -> str:
+    """Return the SQL that stores a row of this kind, given its fields."""
+    table, _, fields = _SOURCES[kind]
+    query = f"INSERT INTO {table} ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))})"
+    updates = ", ".join(f"{field} = excluded.{field}" for field in fields)
+    return f"{query} ON CONFLICT DO UPDATE SET {updates}" if kind == FACT else query
 
 
 def _row(kind: str, value: dict[str, Any]) -> Row:

@@ -1,8 +1,9 @@
-"""What travels between the server and a replica. Nothing that can be derived does."""
+"""What travels between the server and a replica. Only an image holds what can be derived."""
 
 from typing import NamedTuple
 
 FACT, EVENT, JOB, USAGE, TIER = KINDS = ("fact", "event", "job", "usage", "tier")
+IMAGE = "image"  # the kind of the rows that `image_rows` explains
 
 
 class Row(NamedTuple):

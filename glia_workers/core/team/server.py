@@ -5,6 +5,7 @@ revisions are in the order of commits, with no gaps, and a reader who has seen o
 before it. A sequence would not give that: a lower number can commit later.
 """
 
+import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from glia_workers.core.errors import FormatError, RefusedError
 from glia_workers.core.project.team_settings import Team, named
 from glia_workers.core.store.sqlite.database import LOCK_SECONDS
 from glia_workers.core.team import link
-from glia_workers.core.team.rows import Commit, Counters, Row, State
+from glia_workers.core.team.rows import IMAGE, Commit, Counters, Row, State
 
 Pages = Iterator[list[Row]]
 
@@ -66,8 +67,8 @@ FROM glia_projects p WHERE id = %(project)s
 _ADD = """
 INSERT INTO glia_rows
 SELECT %(project)s, kind, key, %(revision)s, %(sent)s + position, value
-FROM unnest(%(kinds)s::text[], %(keys)s::text[], %(values)s::text[])
-    WITH ORDINALITY AS given (kind, key, value, position)
+FROM ROWS FROM (json_array_elements_text(%(kinds)s), json_array_elements_text(%(keys)s),
+    json_array_elements_text(%(values)s)) WITH ORDINALITY AS given (kind, key, value, position)
 ON CONFLICT (project, kind, key) DO UPDATE
 SET revision = excluded.revision, position = excluded.position, value = excluded.value;
 """
@@ -75,6 +76,9 @@ _CLEAR = """
 DELETE FROM glia_rows WHERE project = %(project)s;
 UPDATE glia_projects SET replaced = %(revision)s WHERE id = %(project)s
 """
+_DROP_IMAGE = f"DELETE FROM glia_rows WHERE project = %(project)s AND kind = '{IMAGE}';"
+_BEGIN = f"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = {LOCK_SECONDS * 1000:.0f}"
+_LOCK = "SELECT id FROM glia_projects WHERE id = %(project)s FOR UPDATE"
 _COMMIT = """
 INSERT INTO glia_commits VALUES (%(project)s, %(revision)s, %(mark)s);
 UPDATE glia_projects SET revision = %(revision)s, stamp = greatest(stamp, %(stamp)s),
@@ -117,12 +121,11 @@ class Server:
     def locked(self, *, for_long: bool = False) -> Iterator[None]:
         """Hold the project's write lock. Nothing is changed unless `commit` is called."""
         holding = _LONG_SECONDS if for_long else _HOLDING_SECONDS
-        begin = f"""BEGIN ISOLATION LEVEL READ COMMITTED;
-        SET LOCAL lock_timeout = {LOCK_SECONDS * 1000:.0f};
+        begin = f"""{_BEGIN};
         SET LOCAL idle_in_transaction_session_timeout = '{holding}s';
         SELECT set_config('synchronous_commit', 'on', true)
             WHERE current_setting('synchronous_commit') = 'off';
-        SELECT id FROM glia_projects WHERE id = %(project)s FOR UPDATE"""
+        {_LOCK}"""
         while True:
             if not self._is_discovered or self._project is None:
                 self._discover()
@@ -151,11 +154,32 @@ class Server:
                 return
             last |= {"revision": found[-1][0], "position": found[-1][1]}
 
-    def commit(self, head: Commit, pages: Pages, counters: Counters) -> Commit:
+    def has_rows(self, many: float, after: int, up_to: int) -> bool:
+        """Return whether more than so many rows were last changed between two revisions."""
+        query = """SELECT 1 FROM glia_rows WHERE project = %(project)s
+        AND revision > %(after)s AND revision <= %(up_to)s OFFSET %(many)s LIMIT 1"""
+        return bool(self.ask(query, {"after": after, "up_to": up_to, "many": int(many)}))
+
+    def ask(
+        self, query: str, values: link.Values | None = None, patience: float = link.WAIT_SECONDS
+    ) -> link.Rows:
+        """Run a query, in which `project` is the id that `state` has found."""
+        return self._link.run(query, {"project": self._project, **(values or {})}, patience)
+
+    def change(self, script: str, values: link.Values, patience: float) -> link.Rows:
+        """Run a script under the project's lock and commit it, with no new revision.
+
+        The server has all of it before it takes the lock, so a slow line holds nobody up.
+        """
+        return self.ask(f"{_BEGIN}; {_LOCK}; {script}; COMMIT", values, patience)
+
+    def commit(
+        self, head: Commit, pages: Pages, counters: Counters, *, is_purge: bool = False
+    ) -> Commit:
         """Send rows, commit them as the revision after `head`, and return that commit."""
         new = Commit(head.revision + 1, os.urandom(8).hex())
         values = {"project": self._project, **new._asdict(), **counters._asdict()}
-        self._send(values, pages, _COMMIT, link.WAIT_SECONDS)
+        self._send(values, pages, _DROP_IMAGE + _COMMIT if is_purge else _COMMIT, link.WAIT_SECONDS)
         return new
 
     def replace_rows(self, head: Commit, pages: Pages) -> None:
@@ -266,5 +290,7 @@ class Server:
 
 def _columns(page: Sequence[Row], sent: int) -> dict[str, object]:
     """Return the values that `_ADD` needs for a page. `sent` counts the rows sent before it."""
-    kinds, keys, values = ([row[column] for row in page] for column in range(3))
+    # As JSON, which is ten times as quick to write as the driver's arrays.
+    columns = ([row[column] for row in page] for column in range(3))
+    kinds, keys, values = (json.dumps(each, ensure_ascii=False) for each in columns)
     return {"kinds": kinds, "keys": keys, "values": values, "sent": sent}

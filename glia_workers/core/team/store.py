@@ -8,6 +8,7 @@ record has arrived from the server if the commit happened, so it takes effect on
 
 from __future__ import annotations
 
+import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -32,7 +33,7 @@ from glia_workers.core.store.facts.records import Membership
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.facts.store import FactStore, Keeper
 from glia_workers.core.store.sqlite import copy
-from glia_workers.core.team import replica
+from glia_workers.core.team import image, replica
 from glia_workers.core.team.replica import Arrivals
 from glia_workers.core.team.rows import Commit, State
 
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
 
 _RETRY_SECONDS = 1.0  # between attempts to reach a server that has failed
 _THREAD_WAIT_SECONDS = 7  # how long a thread waits for another to be done with the server
+_log = logging.getLogger(__name__)
 
 
 class TeamStore(FactStore):
@@ -60,6 +62,7 @@ class TeamStore(FactStore):
         self._server_lock = threading.RLock()
         self._has_asked = False
         self._next_try = 0.0
+        self._trusts_image = True
 
     def exists(self) -> bool:
         return self.path.exists() or bool(self._aliases())
@@ -90,7 +93,9 @@ class TeamStore(FactStore):
         with self.read_offline() as snapshot:
             ours = replica.upstream(snapshot.connection)
         with suppress(UnavailableError, _BadRowError), self._use_server() as server:
-            if server.state(ours).head != ours:
+            if (state := server.state(ours)).head != ours:
+                if self._trusts_image:
+                    image.start_from(server, self, ours, state)
                 with super().writing() as snapshot, server.snapshot():
                     self._catch_up_and_derive(server, snapshot)
 
@@ -132,11 +137,33 @@ class TeamStore(FactStore):
         return places + [each.path for each in Shelf(alone.backups("project"), "project").listed()]
 
     def repair(self, keep_damaged: Keeper) -> str:
-        """Set the replica aside and copy the facts from the server again."""
+        """Set the replica aside, and derive it again from the server's rows.
+
+        The damage may have come with the image, so that is not used, and is replaced.
+        """
         self.close()
         kept = copy.set_aside(self.writer)
-        self.require_current()
+        self._trusts_image = False
+        try:
+            self.require_current()
+            self.share_image()
+        finally:
+            self._trusts_image = True
         return f"copied the project's facts from the server again; the damaged copy is {kept}"
+
+    def share_image(self) -> None:
+        if self.fault:
+            return
+        try:
+            with self._use_server() as server:
+                state = server.state(Commit())
+                is_due = server.may_write and image.is_due(server, state, self._trusts_image)
+            if is_due:
+                with closing(self._new_server()) as own:  # so that other threads need not wait
+                    own.state(Commit())
+                    image.share(own, self, self._shelf)
+        except GliaError as error:
+            _log.info("no image was shared: %s", error)
 
     @contextmanager
     def writing(self) -> Iterator[FactSnapshot]:
@@ -150,7 +177,8 @@ class TeamStore(FactStore):
             yield self._view(connection, snapshot.cache)  # anew, as the epoch may have changed
             rows, after = replica.changed(connection), replica.counters(connection)
             if rows or after != before:
-                commit = server.commit(state.head, replica.paged(rows), after)
+                is_purge = replica.has_purge(rows)
+                commit = server.commit(state.head, replica.paged(rows), after, is_purge=is_purge)
                 replica.set_upstream(connection, commit)
             arrivals.derive()
 
@@ -179,6 +207,7 @@ class TeamStore(FactStore):
                 replica.set_counters(connection, counters)
                 replica.set_upstream(connection, server.commit(state.head, iter(()), counters))
                 arrivals.derive()
+        self.share_image()
 
     def verify(self) -> None:
         self.require_current()

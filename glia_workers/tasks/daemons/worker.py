@@ -79,6 +79,7 @@ def _work(pipeline: Pipeline, service: Service, has_bell: bool) -> None:
                 if seen != (now := pipeline.stores.activity()):
                     think.queue_if_due(pipeline.stores, pipeline.queue)
                     model_jobs.queue_embedding(pipeline)
+                    pipeline.stores.facts["project"].share_image()
                     seen = now
                 if tallied != now and tally.queue_if_due(pipeline.stores, pipeline.queue.put):
                     tallied = now

@@ -46,6 +46,7 @@ def import_all(
         done = bulk.count_outcomes(snapshot.connection, ids)
     if done.total() - done["unchanged"] >= _MANY_FACTS:
         pipeline.auto_backup.take_now(store)
+    store.share_image()
     counts.update(done, **{otherwise: len(ids) - done.total()})
     return Imported(**counts)
 

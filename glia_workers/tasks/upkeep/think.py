@@ -65,6 +65,7 @@ def think(pipeline: Pipeline, progress: Progress | None) -> Thought:
     stores = pipeline.stores.existing_facts()
     pipeline.queue.put([think_job(store.scope) for store in stores])
     pipeline.drain([THINK.name])
+    pipeline.stores.facts["project"].share_image()
     for job in pipeline.ledger.reports("failed"):
         if job.kind not in (*FACT_KINDS, FILE.name):
             problems.append(f"{job.kind} {job.about} failed: {job.error}; see `glia jobs`")

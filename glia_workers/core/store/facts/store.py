@@ -70,6 +70,9 @@ class FactStore(Store[FactSnapshot, FactChange]):
     def verify(self) -> None:
         """Raise DamagedError unless this machine's copy has exactly the server's rows."""
 
+    def share_image(self) -> None:
+        """Give the server a copy for new checkouts to start from, if it needs one. Never raise."""
+
     def read_offline(self) -> AbstractContextManager[FactSnapshot]:
         """Read what this machine has, without asking any server for more."""
         return self.read()

@@ -11,7 +11,7 @@ from glia_workers.core.hdm import tokens
 from glia_workers.core.hdm.regions import MAX_GLYPHS
 from glia_workers.core.model.fact import Draft
 from glia_workers.core.model.glyph import Glyph
-from glia_workers.core.model.glyph_builder import fact_glyph
+from glia_workers.core.model.glyph_builder import fact_glyphs
 from glia_workers.core.store import glyphs
 from glia_workers.core.store.base import Basis
 from glia_workers.core.store.facts import claims, usage
@@ -91,7 +91,7 @@ def derive(connection: apsw.Connection, versions: Mapping[int, Version]) -> None
 
     for row, version in versions.items():
         claims.write(connection, row, extraction.claims(version.fact) if version.live else ())
-    new = [fact_glyph(v.fact, v.first_stamp) for v in versions.values() if v.live]
+    new = fact_glyphs([(v.fact, v.first_stamp) for v in versions.values() if v.live])
     place(connection, {version.fact.id: row for row, version in versions.items()}, new)
 
 
