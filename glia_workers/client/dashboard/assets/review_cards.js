@@ -83,7 +83,10 @@ const places = (found, open) =>
           { open },
           h("summary", "The code as it is now, at ", h("span.mono", `${path}:${line}`)),
           code(rows),
-          h(".caption", codeLink(path, { line, text: cut ? "The rest is in the file." : "Open the file" })),
+          h(
+            ".caption",
+            codeLink(path, { line, text: cut ? "The rest is in the file." : "Open the file" }),
+          ),
         ),
   );
 
