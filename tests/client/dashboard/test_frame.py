@@ -2,9 +2,11 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.support import repository
+from tests.core.recall.delivery.occasions import prompt
+from tests.support import git, repository
 
 NARROW = {"width": 380, "height": 700}
 # Only code and the log may have to be scrolled sideways.
@@ -76,6 +78,22 @@ def test_back_and_reload_keep_the_position_and_no_action_drops_the_focus(page, u
     expect(facets.filter(has_text="#")).to_have_text(["#even1"])
 
 
+def test_a_long_review_is_found_again_as_far_as_it_was_loaded(page, url, memory):
+    limits = [(f"{first}_{last}", n) for first in "abcd" for last in "wxyz" for n in (1, 2)]
+    memory.import_facts({"content": f"MAX_{name.upper()} is {n}."} for name, n in limits)
+    page.goto(f"{url}#/review?kind=conflict")
+    page.get_by_role("button", name="Show more").click()
+    cards = page.locator(".agenda [data-item]")
+    expect(cards).to_have_count(16)
+    cards.nth(14).focus()
+    key, top = cards.nth(14).get_attribute("data-key"), cards.nth(14).bounding_box()["y"]
+    memory.forget(cards.first.locator(".side a").first.text_content())
+    page.reload()
+    expect(cards).to_have_count(15)
+    expect(page.locator(":focus")).to_have_attribute("data-key", key)
+    assert page.locator(":focus").bounding_box()["y"] == pytest.approx(top, abs=1)
+
+
 def test_every_view_fits_a_narrow_screen(page, url, root, memory):
     long = "a_very_long_name_" * 6
     repository(root, {f"src/{long}/{long}.png": b"\0\0", f"src/{long}.py": f"def {long}(): pass"})
@@ -85,12 +103,17 @@ def test_every_view_fits_a_narrow_screen(page, url, root, memory):
             f"The {long} timeout is {minutes} minutes.", id=f"{long}{minutes}", tags=[long[:40]]
         )
     memory.backup()
+    prompt(memory, f"What is the timeout of {long}?")
+    head = git(root, "rev-parse", "HEAD").strip()
     page.set_viewport_size(NARROW)
     for view, shown in (
         (f"search?q={long}", ".hit"),
         (f"fact?id={long}5", ".history"),
         ("review", "[data-item]"),
         (f"map?id={long}5", ".centre"),
+        (f"code?id={long}", ".source"),
+        (f"commit?id={head}", ".source"),
+        ("deliveries", ".delivery"),
         ("operations", "tr:has-text('kB')"),
         ("facts", ".rows li"),
     ):

@@ -4,7 +4,7 @@
 // A view marks with `data-first` where a new visit starts, and with `aria-busy` any part of it that
 // is still to come.
 
-import { focus, focusAt, items, place, placeOf, sameAs } from "./focus.js";
+import { focus, focusAt, items, place, placeOf, rowOf, sameAs } from "./focus.js";
 
 const STORED_AS = "glia-positions";
 const MOST_KEPT = 50; // browsers keep no more entries than this
@@ -19,22 +19,46 @@ function entry() {
   return history.state.entry;
 }
 
-function remember() {
-  if (!shown) return;
-  const { selectionStart, selectionEnd } = document.activeElement;
-  const opened = [...main.querySelectorAll("details[open] > summary")].map(placeOf);
-  const caret = selectionStart == null ? null : [selectionStart, selectionEnd];
-  positions.delete(shown);
-  positions.set(shown, awaited ?? { scroll: scrollY, place: place(), caret, opened });
+function isOnScreen(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
 }
 
-function restore(position, { withFocus = true } = {}) {
+const topOf = (item) => rowOf(item).getBoundingClientRect().top;
+
+function measure() {
+  const active = document.activeElement;
+  // What is above the screen may have changed by the next time, so an item marks the scroll too.
+  const mark = scrollY > 0 && items().find((item) => isOnScreen(rowOf(item)));
+  return {
+    scroll: scrollY,
+    mark: mark && { place: placeOf(mark), top: topOf(mark) },
+    place: place(),
+    isPlaceSeen: active !== main && main.contains(active) && isOnScreen(active),
+    caret: active.selectionStart == null ? null : [active.selectionStart, active.selectionEnd],
+    opened: [...main.querySelectorAll("details[open] > summary")].map(placeOf),
+  };
+}
+
+function remember() {
+  if (!shown) return;
+  positions.delete(shown); // so that the map stays in the order of use
+  positions.set(shown, awaited ?? measure());
+}
+
+function restore(position, { withFocus }) {
   for (const summary of position.opened)
     sameAs(summary)?.closest("details")?.setAttribute("open", "");
-  if (withFocus) focusAt(position.place);
-  if (withFocus && position.caret && document.activeElement.selectionStart != null)
-    document.activeElement.setSelectionRange(...position.caret);
   scrollTo(0, position.scroll);
+  const mark = position.mark && sameAs(position.mark.place);
+  if (mark) scrollBy(0, Math.round(topOf(mark) - position.mark.top));
+  if (withFocus) {
+    focusAt(position.place);
+    const active = document.activeElement;
+    if (position.caret && active.selectionStart != null)
+      active.setSelectionRange(...position.caret);
+    if (position.isPlaceSeen && !isOnScreen(active)) active.scrollIntoView({ block: "center" });
+  }
   awaited = main.querySelector("[aria-busy]") ? position : null;
   placed = document.activeElement;
 }
@@ -62,12 +86,10 @@ export function keepingPosition(replace) {
   shown = entry();
   awaited = null;
   const position = positions.get(shown);
-  if (!position) return begin(active);
+  if (!position) return begin(active.closest("a"));
   // A refresh does not take the focus from the bar or from a message.
   const isElsewhere = active.isConnected && active !== document.body && active !== main;
   restore(position, { withFocus: !(isRefresh && isElsewhere) });
-  if (isRefresh && document.activeElement.matches("[data-item]:focus-visible"))
-    document.activeElement.scrollIntoView({ block: "nearest" });
 }
 
 /** More of the view has come. Put the position back again, unless the focus has been moved since. */

@@ -11,7 +11,7 @@ import { focus } from "./focus.js";
 import { number } from "./format.js";
 import { empty, notice } from "./parts.js";
 import { card, KINDS } from "./review_cards.js";
-import { link } from "./route.js";
+import { current, keep, link } from "./route.js";
 import { undoButton } from "./undo.js";
 
 const AT_FIRST = 3; // cards that are loaded before the view is shown
@@ -21,11 +21,11 @@ const keyOf = ({ kind, scope, id }) => `${kind} ${scope} ${id}`;
 const shareAFact = (one, other) =>
   one.scope === other.scope && one.facts.some((id) => other.facts.includes(id));
 
-export async function review({ kind }, signal) {
+export async function review({ kind, loaded }, signal) {
   const { items, notes } = await get("review");
   const agenda = new Agenda(kind in KINDS ? kind : null, signal);
   agenda.add(items);
-  await agenda.loadAhead(null, AT_FIRST);
+  await agenda.loadAhead(null, Math.max(Number(loaded) || 0, AT_FIRST));
   agenda.waiting.find((slot) => slot.element)?.element.setAttribute("data-first", "");
   agenda.loadAhead(null).catch(showFailure);
   return [agenda.heading, notes.map((note) => notice(note)), agenda.list, agenda.foot];
@@ -213,6 +213,7 @@ class Agenda {
     const unloaded = waiting.filter((slot) => !slot.element).length;
     const more = () => this.loadAhead(waiting.findLast((s) => s.element)).catch(showFailure);
     this.foot.ariaBusy = null;
+    noteLoaded(waiting.length - unloaded);
     if (!waiting.length) return this.foot.querySelector(".empty") ?? fill(this.foot, done(inAll));
     const button = h("button", { onclick: more, "data-key": "more" }, "Show more");
     fill(
@@ -220,6 +221,11 @@ class Agenda {
       unloaded > 0 && h(".pager", button, h("span.muted", `${number(unloaded)} more`)),
     );
   }
+}
+
+/** Have Back and a reload load as many cards, so that they find their place among them. */
+function noteLoaded(count) {
+  if (count > (Number(current().given.loaded) || 0)) keep({ loaded: count });
 }
 
 const settled = (entry) =>
