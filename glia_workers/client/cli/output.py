@@ -40,7 +40,7 @@ def line(text: str, width: int = 100) -> str:
 def is_terminal() -> bool:
     """Return whether the user's stdout is a terminal."""
     typed_in = remote.current.get()
-    return typed_in.is_terminal if typed_in else sys.stdout.isatty()
+    return typed_in.is_terminal if typed_in else bool(sys.stdout and sys.stdout.isatty())
 
 
 def _echo(text: str, *, err: bool = False) -> None:
