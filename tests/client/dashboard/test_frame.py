@@ -126,3 +126,9 @@ def test_every_view_fits_a_narrow_screen(page, url, root, memory):
     page.locator(".facets").get_by_role("link", name="Pinned").click()
     expect(page.get_by_role("heading", name="0 pinned facts")).to_be_in_viewport()
     expect(page.locator(":focus")).to_have_text("Filters")
+
+    page.goto(f"{url}#/code?id={long}")
+    code = page.locator(".source pre")
+    code.evaluate("(pre) => pre.scrollTo(200, 0)")
+    page.reload()
+    expect(code).to_have_js_property("scrollLeft", 200)

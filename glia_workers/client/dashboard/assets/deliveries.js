@@ -44,7 +44,7 @@ export async function deliveries(given) {
         h(".heading", h("h2", "Withheld"), h("span.muted", "A search still finds them.")),
         h(
           "ul.card.rows",
-          withheld.map((each) => row(each, `Not given ${phrase(each.grounds)}`)),
+          withheld.map((each) => row(each, `Not given ${phrase(each.grounds)}`, "withheld")),
         ),
       ),
   );
@@ -87,12 +87,13 @@ const delivery = ({ at, kind, client, conversation, agent, tokens, facts }) =>
     facts.length
       ? h(
           "ul.rows",
-          facts.map((each) => row(each, `Why: ${each.why}`)),
+          facts.map((each) => row(each, `Why: ${each.why}`, `${at} ${kind} ${conversation}`)),
         )
       : h("p.none.muted", "No facts, only a remark such as the hand-off."),
   );
 
-function row(fact, remark) {
+/** A fact can be listed many times, so `where` tells its rows apart for the keyboard. */
+function row(fact, remark, where) {
   const { id, scope, content, grounds, is_withheld } = fact;
   const judge = (route, said) => async () => {
     const { status } = await post(route, { id, scope, grounds });
@@ -107,7 +108,11 @@ function row(fact, remark) {
       ".grow",
       h(
         "header",
-        h("a.title.mono", { href: linkTo(fact), "data-item": true }, id),
+        h(
+          "a.title.mono",
+          { href: linkTo(fact), "data-item": true, "data-key": `${where} ${id}` },
+          id,
+        ),
         content == null && badge("gone"),
         fact.is_changed && badge("changed since"),
         is_withheld && badge("withheld", "warn"),

@@ -24,6 +24,7 @@ function isOnScreen(element) {
   return bottom > 0 && top < innerHeight;
 }
 
+const panes = () => [...main.querySelectorAll("pre, .text, .card")]; // these can scroll
 const topOf = (item) => rowOf(item).getBoundingClientRect().top;
 
 function measure() {
@@ -33,6 +34,7 @@ function measure() {
   return {
     scroll: scrollY,
     mark: mark && { place: placeOf(mark), top: topOf(mark) },
+    panes: panes().map((pane) => [pane.scrollLeft, pane.scrollTop]),
     place: place(),
     isPlaceSeen: active !== main && main.contains(active) && isOnScreen(active),
     caret: active.selectionStart == null ? null : [active.selectionStart, active.selectionEnd],
@@ -49,6 +51,7 @@ function remember() {
 function restore(position, { withFocus }) {
   for (const summary of position.opened)
     sameAs(summary)?.closest("details")?.setAttribute("open", "");
+  for (const [n, pane] of panes().entries()) pane.scrollTo(...(position.panes[n] ?? [0, 0]));
   scrollTo(0, position.scroll);
   const mark = position.mark && sameAs(position.mark.place);
   if (mark) scrollBy(0, Math.round(topOf(mark) - position.mark.top));
@@ -73,8 +76,17 @@ function begin(link) {
   const folded = same?.closest("details:not([open])")?.querySelector("summary");
   focus(folded || same || (isPaging && items()[0]) || first);
   if (same && isPaging) same.closest("section")?.scrollIntoView();
-  else if (!isPaging && first?.getBoundingClientRect().bottom > innerHeight)
-    first.scrollIntoView({ block: first.offsetHeight > innerHeight / 2 ? "start" : "center" });
+  else if (first && !isPaging) reveal(first);
+}
+
+/** Bring an element to the middle of the screen, unless all of it can be seen already. */
+function reveal(element) {
+  const edge = Math.min(
+    innerHeight,
+    element.closest("pre")?.getBoundingClientRect().bottom ?? Infinity,
+  );
+  if (element.getBoundingClientRect().bottom > edge)
+    element.scrollIntoView({ block: element.offsetHeight > innerHeight / 2 ? "start" : "center" });
 }
 
 /** Call `replace`, which fills `main` with the current entry's view, and set the position in it. */
@@ -92,7 +104,7 @@ export function keepingPosition(replace) {
   restore(position, { withFocus: !(isRefresh && isElsewhere) });
 }
 
-/** More of the view has come. Put the position back again, unless the focus has been moved since. */
+/** More of the view has come. Put the position back again, unless the focus has moved. */
 function catchUp() {
   if (awaited && document.activeElement === placed)
     restore(awaited, { withFocus: main.contains(placed) });
