@@ -79,6 +79,7 @@ def choose(
         query_prefix,
         passage_prefix,
         min(longest, _MOST_TOKENS),
+        code_in_words=True,
     )
 
 

@@ -33,12 +33,15 @@ class Model:
     query_prefix: str
     passage_prefix: str
     most_tokens: int
+    # Whether it reads code as `chunk_text` rewrites it. Release 0.1.0 embedded code as written, and
+    # its stores go on doing so: among such vectors, a rewritten chunk is closer to every query.
+    code_in_words: bool = False
 
     @property
     def identity(self) -> str:
         """A hash of everything that decides a passage's vector."""
         deciding = [self.checksum, self.pooling, self.passage_prefix, self.most_tokens]
-        return hashlib.sha256(json.dumps(deciding).encode()).hexdigest()[:16]
+        return hashlib.sha256(json.dumps([*deciding, self.code_in_words]).encode()).hexdigest()[:16]
 
 
 def checksum(paths: Sequence[Path]) -> str:

@@ -66,6 +66,7 @@ class Snapshot(ABC):
     """One consistent read of a store. Each kind of store adds what its glyphs are made from."""
 
     embedded_tokens: ClassVar[int]  # how much of a glyph's text an embedding model is given
+    roles_not_embedded: ClassVar[tuple[int, ...]] = ()
 
     def __init__(self, connection: apsw.Connection, cache: Cache) -> None:
         self.connection = connection
@@ -136,7 +137,7 @@ class Snapshot(ABC):
         """Return where each owner's glyphs are from: a file's path, or a fact's scope."""
 
     @abstractmethod
-    def texts_to_embed(self, stored: Sequence[Stored]) -> list[str]:
+    def texts_to_embed(self, stored: Sequence[Stored], *, code_in_words: bool) -> list[str]:
         """Return what an embedding model is to read of each of these glyphs."""
 
     @abstractmethod

@@ -113,7 +113,8 @@ def _embed_batch(stores: Stores, threads: int) -> bool:
         with store.read() as snapshot:
             alive = snapshot.corpus.glyph[snapshot.corpus.alive]
             rows = np.intersect1d(missing, alive)[::-1][:_MOST_LOOKUPS]  # the newest first
-            due = passages.passages(snapshot, rows.tolist()) if snapshot.epoch == epoch else []
+            is_same = snapshot.epoch == epoch
+            due = passages.passages(snapshot, rows.tolist(), setup.model) if is_same else []
         if not due:
             continue
         data = stores.vectors.cached(setup.model, (passage.hash for passage in due))
@@ -141,10 +142,10 @@ def tidy(stores: Stores, spare: int = 0) -> None:
 
 
 def _coverage(stores: Stores) -> Iterator[tuple[FactStore | Index, str, Rows, Rows]]:
-    """Yield each store with its epoch, its live glyphs, and the glyphs that have a vector."""
+    """Yield each store with its epoch, the glyphs that are to have a vector, and those that do."""
     every: list[FactStore | Index] = [*stores.facts.values(), stores.index]
     for store in every:
         if store.exists():
             with store.read() as snapshot:
-                epoch, live = snapshot.epoch, snapshot.corpus.glyph[snapshot.corpus.alive]
+                epoch, live = snapshot.epoch, snapshot.corpus.glyph[passages.wanted(snapshot)]
             yield store, epoch, live, stores.vectors.tied(epoch)

@@ -101,6 +101,50 @@ def test_a_worker_embeds_by_itself_and_nothing_is_embedded_twice(
     assert (memory.embeddings().embedded, calls) == (25, [])
 
 
+def test_code_is_found_by_meaning_and_gains_from_the_rest_of_its_file(root, memory):
+    same = "def refund_payment(invoice):\n    invoice.reimburse()\n"
+    others = {
+        "a.py": ("rotate_image", "blur_pixels", "crop_photo"),
+        "b.py": ("repay_customer", "credit_wallet", "reverse_charge"),
+    }
+    for path, names in others.items():
+        write(root, {path: same + "".join(f"def {name}():\n    pass\n" for name in names)})
+    memory.scan()
+    memory.embeddings("on")
+    hits = memory.recall("money back refund", explain=True).hits
+    among_pictures, among_payments = (
+        next(hit.explain for hit in hits if hit.id == f"{path}#refund_payment") for path in others
+    )
+    assert among_payments["file meaning"] > among_pictures["file meaning"] > 0
+    assert memory.recall("smudge a picture").hits[0].source == "a.py"
+
+
+def test_translations_are_not_embedded_or_waited_for_and_keywords_find_them(root, memory, calls):
+    po = 'msgid "Walrus {0}"\nmsgstr "Walross {0}"\n'
+    write(root, {f"locale/de/{number}.po": po.format(number) for number in range(20)})
+    memory.scan()
+    memory.embeddings("on")
+    memory.think()
+    found = memory.recall("walross")
+    assert (len(found.hits), found.notes, memory.embeddings().total, calls) == (10, [], 0, [])
+
+
+def test_a_store_of_the_first_release_goes_on_embedding_code_as_written(
+    root, memory, project, calls
+):
+    write(root, {"a.py": "def first_one(): pass\n"})
+    memory.scan()
+    memory.embeddings("on")
+    sql(project.vectors, "UPDATE model SET record = json_remove(record, '$.code_in_words')")
+    memory.think()
+    memory.embeddings("off")
+    assert memory.embeddings("on").embedded == 1
+    assert memory.embeddings("on", model=loader.DEFAULT).embedded == 0
+    memory.think()
+    texts = [passage.text for passage in calls]
+    assert texts == ["a.py first_one\ndef first_one(): pass", "a: first one."]
+
+
 def test_vectors_of_two_models_never_meet(memory, project, pipeline, folder, real):
     memory.import_facts({"content": f"Walrus {number}."} for number in range(20))
     memory.embeddings("on")

@@ -20,13 +20,14 @@ from glia_workers.core.recall.rank.ranker import Ranker
 from glia_workers.core.recall.rank.searchable import Searchable
 from glia_workers.core.store.embeddings import passages
 from glia_workers.core.store.embeddings.vectors import Loaded, Setup, Vectors
-from glia_workers.core.store.search.corpus import Corpus
+from glia_workers.core.store.search.corpus import Corpus, Groups
 
 _ON_THE_SPOT = 16  # if a store lacks at most this many vectors, the recall makes them
 _MOST_MISSING = 0.02  # the share of a kind that may lack vectors; their words stand in for them
 _PRIOR_TEXTS = 30  # the model's own centre counts as this many of a store's texts
 _NOISE = 0.1  # a centred cosine that unrelated texts reach
 _ALONE = 0.35  # a centred cosine from which a text is a hit with none of the query's words
+_CHUNKS_OF_A_FILE = 3  # the closest ones, whose mean is the closeness of their file
 _BLOCK = 4096  # vectors that are converted to floats at a time
 
 
@@ -41,6 +42,8 @@ class _Space(NamedTuple):
     norms: Floats
     distances: Floats  # of each unit vector from the mean
     missing: NDArray[np.bool_]  # the glyphs that have no vector
+    wanted: int  # how many glyphs are to have a vector
+    awaited: int  # how many of those lack one
 
 
 class Closeness(NamedTuple):
@@ -54,7 +57,10 @@ class Closeness(NamedTuple):
         """Add the cosines to each store's evidence."""
         for store, cosines in self.cosines.items():
             weight = ranker.weight(f"{store.kind} meaning")
-            _blend(evidence[store], cosines, self.missing[store], weight)
+            near = _blend(evidence[store], cosines, self.missing[store], weight)
+            if store.kind == "code":
+                of_file = _of_files(near, store.corpus.groups) * (evidence[store].total() > 0)
+                evidence[store].parts["file meaning"] = ranker.file_meaning * of_file
 
 
 class Meaning:
@@ -83,8 +89,8 @@ class Meaning:
             return Closeness({}, {}, [f"only keywords were matched: {error}"])
         for kind, plural in {store.kind: store.plural for store in stores}.items():
             own = {store: space for store, space in spaces.items() if store.kind == kind}
-            total = sum(space.corpus.size for space in own.values())
-            missing = sum(int(space.missing.sum()) for space in own.values())
+            total = sum(space.wanted for space in own.values())
+            missing = sum(space.awaited for space in own.values())
             if missing > _MOST_MISSING * total:
                 found.notes.append(
                     f"{missing:,} of {total:,} {plural} are not embedded yet, so only keywords "
@@ -108,8 +114,11 @@ class Meaning:
         positions = np.where(corpus.glyph[live[at]] == stored.glyphs, live[at], -1)
         missing = corpus.alive.copy()
         missing[positions[positions >= 0]] = False
-        few = np.flatnonzero(missing) if missing.sum() <= _ON_THE_SPOT else np.zeros(0, np.intp)
-        spot = self._embed_now(setup, passages.passages(snapshot, corpus.glyph[few].tolist()))
+        wanted = passages.wanted(snapshot)
+        due = np.flatnonzero(missing & wanted)
+        few = due if len(due) <= _ON_THE_SPOT else due[:0]
+        texts = passages.passages(snapshot, corpus.glyph[few].tolist(), setup.model)
+        spot = self._embed_now(setup, texts)
         missing[few], positions = False, np.concatenate([positions, few])
 
         norms = np.maximum(_by_block(stored, spot, lambda rows: np.linalg.norm(rows, axis=1)), 1)
@@ -119,7 +128,10 @@ class Meaning:
         mean = (total / (np.count_nonzero(shares) + _PRIOR_TEXTS)).astype(np.float32)
         along = _by_block(stored, spot, lambda rows: rows @ mean) / norms
         distances = np.sqrt(np.maximum(1 - 2 * along + mean @ mean, 1e-9))
-        self._spaces[key] = _Space(corpus, stored, positions, spot, mean, norms, distances, missing)
+        counts = int(wanted.sum()), len(due) - len(few)
+        self._spaces[key] = _Space(
+            corpus, stored, positions, spot, mean, norms, distances, missing, *counts
+        )
         return self._spaces[key]
 
     def _embed_now(self, setup: Setup, few: list[passages.Passage]) -> NDArray[np.int8]:
@@ -154,8 +166,10 @@ def _cosines(space: _Space, probe: Floats) -> Scores:
     return cosines[:-1].round(3)
 
 
-def _blend(evidence: Evidence, cosines: Scores, missing: NDArray[np.bool_], weight: float) -> None:
-    """Add the cosines to a store's evidence, as the part "meaning".
+def _blend(
+    evidence: Evidence, cosines: Scores, missing: NDArray[np.bool_], weight: float
+) -> Scores:
+    """Add the cosines to a store's evidence as the part "meaning". Return what is above noise.
 
     A glyph that has no vector gets the cosine that is typical of its keyword score.
     """
@@ -165,6 +179,17 @@ def _blend(evidence: Evidence, cosines: Scores, missing: NDArray[np.bool_], weig
     known, unknown = matching & ~missing, matching & missing
     if known.any() and unknown.any():
         cosines[unknown] = np.interp(words[unknown], np.sort(words[known]), np.sort(cosines[known]))
-    near = np.maximum(cosines - _NOISE, 0) * (matching | (cosines >= _ALONE))
-    evidence.parts["meaning"] = weight * near
+    near: Scores = np.maximum(cosines - _NOISE, 0)
+    evidence.parts["meaning"] = weight * near * (matching | (cosines >= _ALONE))
     evidence.credit_at_least(np.where(cosines >= _ALONE, near, 0))
+    return near
+
+
+def _of_files(near: Scores, files: Groups) -> Scores:
+    """Return, for each chunk, the mean of the highest few values of `near` in its file."""
+    close = np.flatnonzero(near)
+    close = close[np.lexsort((-near[close], files.of[close]))]
+    file = files.of[close]
+    is_best = np.arange(len(close)) - file.searchsorted(file) < _CHUNKS_OF_A_FILE
+    totals = np.bincount(file[is_best], near[close[is_best]], len(files.keys))
+    return totals[files.of] / _CHUNKS_OF_A_FILE

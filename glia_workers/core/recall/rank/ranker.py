@@ -38,7 +38,8 @@ class Ranker:
     variety: float = 1.0  # the exponent of the discount for repeating a text or a file
     # With `glia embeddings on`; `benchmarks/meaning.py` measures these
     fact_meaning: float = 0.7
-    code_meaning: float = 3.0  # the parts of a chunk's score add up to several times a fact's
+    code_meaning: float = 2.0  # the parts of a chunk's score add up to several times a fact's
+    file_meaning: float = 2.0  # the file's closest few chunks, since one may be close by chance
     # Experience; `benchmarks/cognition` switches these off
     cues: float = 1.0  # the query's words have led to this memory before
     file_use: float = 0.12  # these four are the most that each can move a score, as a share of it

@@ -13,7 +13,7 @@ import apsw
 
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.model.chunk import Chunk
-from glia_workers.core.model.glyph import Glyph
+from glia_workers.core.model.glyph import Glyph, Role
 from glia_workers.core.model.glyph_builder import chunk_glyphs
 from glia_workers.core.store import glyphs, schema
 from glia_workers.core.store.base import Basis, Cache, Snapshot, Store, Stored
@@ -84,7 +84,8 @@ class _FileRow(NamedTuple):
 class IndexSnapshot(Snapshot):
     """One consistent read of the code index."""
 
-    embedded_tokens = 128  # a definition says what it is for at its start, and length costs time
+    embedded_tokens = 128  # a passage says what it is for at its start, and length costs time
+    roles_not_embedded = (Role.GENERATED, Role.TRANSLATION, Role.ASSET)  # bulky, and seldom sought
 
     @property
     def has_symbols(self) -> bool:
@@ -187,9 +188,15 @@ class IndexSnapshot(Snapshot):
             for path, event, stamp, added, removed in self.connection.execute(query, (limit,))
         ]
 
-    def texts_to_embed(self, stored: Sequence[Stored]) -> list[str]:
-        paths = self.places([glyph.owner for glyph in stored])
-        return [f"{paths[glyph.owner]} {glyph.symbol}\n{glyph.content}" for glyph in stored]
+    def texts_to_embed(self, stored: Sequence[Stored], *, code_in_words: bool) -> list[str]:
+        from glia_workers.core.embedding.chunk_text import chunk_text  # most recalls never need it
+
+        paths = self.places(owners := [glyph.owner for glyph in stored])
+        if not code_in_words:
+            return [f"{paths[glyph.owner]} {glyph.symbol}\n{glyph.content}" for glyph in stored]
+        query = f"SELECT row, role FROM files WHERE row {IN_LIST}"
+        roles = dict(fetch(self.connection, query, (json.dumps(owners),)))
+        return [chunk_text(paths[g.owner], roles[g.owner], g.symbol, g.content) for g in stored]
 
     def derive_glyphs(self) -> Iterator[tuple[int, int, Sequence[Glyph]]]:
         for file in self.files():

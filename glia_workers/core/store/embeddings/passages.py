@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from glia_workers.core.embedding.model import Embedder, Floats
+from glia_workers.core.embedding.model import Embedder, Floats, Model
 from glia_workers.core.store.base import Snapshot
 
 # Some models place all texts close together. The mean of these shows where, even for a new store.
@@ -41,11 +42,18 @@ class Passage(NamedTuple):
         return np.rint(vector * 127 / max(np.abs(vector).max(), 1e-9)).astype(np.int8).tobytes()
 
 
-def passages(snapshot: Snapshot, rows: Sequence[int]) -> list[Passage]:
+def wanted(snapshot: Snapshot) -> NDArray[np.bool_]:
+    """Mark the glyphs of a store that are to have a vector."""
+    corpus = snapshot.corpus
+    return corpus.alive & np.isin(corpus.role, snapshot.roles_not_embedded, invert=True)
+
+
+def passages(snapshot: Snapshot, rows: Sequence[int], model: Model) -> list[Passage]:
     """Return what is to be embedded for each of these glyphs."""
     with snapshot.guard():
-        texts = zip(rows, snapshot.texts_to_embed(snapshot.glyphs(rows)), strict=True)
-    return [Passage(row, text, snapshot.embedded_tokens) for row, text in texts]
+        texts = snapshot.texts_to_embed(snapshot.glyphs(rows), code_in_words=model.code_in_words)
+    most = snapshot.embedded_tokens
+    return [Passage(row, text, most) for row, text in zip(rows, texts, strict=True)]
 
 
 def centre(embedder: Embedder) -> Floats:

@@ -171,7 +171,7 @@ class FactSnapshot(Snapshot):
         recent = "live AND id IN (SELECT fact FROM history ORDER BY row DESC LIMIT ?)"
         return [v.fact for v in self._versions(recent, most).values() if v.fact.is_shared]
 
-    def texts_to_embed(self, stored: Sequence[Stored]) -> list[str]:
+    def texts_to_embed(self, stored: Sequence[Stored], *, code_in_words: bool) -> list[str]:
         return [glyph.content for glyph in stored]
 
     def derive_glyphs(self) -> Iterator[tuple[int, int, Sequence[Glyph]]]:
