@@ -1,0 +1,1 @@
+"""An experiment: whether vectors learned from a project let recall match a paraphrase."""
