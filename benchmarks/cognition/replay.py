@@ -111,7 +111,8 @@ def _by_distance_to_the_query(memory: Memory) -> Iterator[None]:
     ) -> None:
         for hit in ranked:
             usage = self.usage_of(hit.store).cognition.usage([hit.id]).get(hit.id, Usage())
-            apart = confidence.fisher_rao(probe, 1, hit.vector, confidence.variance(usage))
+            (vector,) = encoding.unpack([hit.glyph.vector])
+            apart = confidence.fisher_rao(probe, 1, vector, confidence.variance(usage))
             hit.multiply("distance", 1 / (1 + apart))
 
     with (

@@ -25,11 +25,15 @@ def notices(stores: Stores, *, writing: bool) -> list[Note]:
         notes.append(Note(lost))
     if writing:
         return notes
-    name = brain.location(project).name
     if not notes and not stores.index.exists() and not store.exists():
-        then = f" and load {name}" if brain.exists(project) else ", or `glia learn`"
+        then = (
+            f" and load {brain.location(project).name}"
+            if brain.exists(project)
+            else ", or `glia learn`"
+        )
         text = f"{project.root} has no memory yet; run `glia scan` to index it{then}"
         return [Note(text, NoteCode.SCAN_NEEDED)]
     if brain.exists(project) and not brain.is_merged(project, store.epoch()):
+        name = brain.location(project).name
         notes.append(Note(f"{name} is not merged yet; run `glia scan`", NoteCode.SCAN_NEEDED))
     return notes

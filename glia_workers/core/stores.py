@@ -170,8 +170,8 @@ class Stores:
     def hidden_notes(self) -> list[str]:
         """Return a note for the user if facts are hidden because team mode is on, or is off."""
         state, mine = self.project.owner / STATE_FOLDER, self.facts["project"]
-        paths = [state / "store.db"] if mine.is_shared else state.glob(f"{FOLDERS}/store.db")
-        others = [path for path in paths if path.exists()]
+        folders = [state] if mine.is_shared else files.named(state, FOLDERS)
+        others = [folder / "store.db" for folder in folders if (folder / "store.db").exists()]
         if not others:
             return []
         if self._hidden[0] != (now := _file_stats(mine.path, *others)):

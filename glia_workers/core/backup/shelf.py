@@ -42,10 +42,9 @@ class Shelf:
         A file whose header cannot be read is not listed, and so is never deleted.
         """
         backups = []
-        with suppress(OSError):
-            for path in self.folder.glob(f"*{_SUFFIX}"):
-                with suppress(GliaError, OSError):
-                    backups.append(archive.describe(path))
+        for path in files.named(self.folder, f"*{_SUFFIX}"):
+            with suppress(GliaError, OSError):
+                backups.append(archive.describe(path))
         return sorted(backups, key=lambda backup: backup.created_at, reverse=True)
 
     def latest(self, *, intact: bool = False) -> Backup | None:
@@ -67,7 +66,7 @@ class Shelf:
 
     def lost(self) -> list[Backup]:
         """Return the newest intact backup of each store that was noted as lost."""
-        if not any(self.folder.glob("lost-*")):
+        if not files.named(self.folder, "lost-*"):
             return []
         newest: dict[str, Backup] = {}
         for backup in self.listed():

@@ -86,9 +86,14 @@ def pack_all(vectors: Sequence[Vector]) -> list[bytes]:
     return [row.tobytes() for row in nibbles[:, 0] * 16 | nibbles[:, 1]]
 
 
+def is_packed(blob: object) -> bool:
+    """Return whether a stored value has the form of a packed vector."""
+    return isinstance(blob, bytes) and len(blob) == DIMENSION // 2
+
+
 def unpack(blobs: Sequence[bytes]) -> Vector:
     """Return one row for each packed vector. Raise ValueError if one has the wrong dimension."""
-    if any(not isinstance(blob, bytes) or len(blob) != DIMENSION // 2 for blob in blobs):
+    if not all(map(is_packed, blobs)):
         raise ValueError(f"a vector does not have {DIMENSION} dimensions")
     packed = np.frombuffer(b"".join(blobs), np.uint8).reshape(len(blobs), DIMENSION // 2)
     return _frozen(np.hstack([packed >> 4, packed & 15]).view(np.int8) - np.int8(8))

@@ -1,5 +1,6 @@
 """Files that appear whole or not at all, and locks between processes."""
 
+import fnmatch
 import os
 import sys
 import time
@@ -28,6 +29,18 @@ def scratch(folder: Path) -> Iterator[Path]:
     finally:
         for suffix in ("", "-wal", "-shm", "-journal", ".lock"):
             Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
+def named(folder: Path, pattern: str) -> list[Path]:
+    """Return the entries of a folder that match a glob, or none if it cannot be listed.
+
+    Every recall looks into several folders, and `Path.glob` takes four times as long.
+    """
+    try:
+        names = os.listdir(folder)  # noqa: PTH208
+    except OSError:
+        return []
+    return [folder / name for name in fnmatch.filter(names, pattern)]
 
 
 def make_private_folder(folder: Path) -> None:

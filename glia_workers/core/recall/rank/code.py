@@ -160,12 +160,12 @@ def _file_scores(matcher: Matcher, query: Query, terms: Shares) -> tuple[Scores,
 def _file_impacts(matcher: Matcher, term: str) -> Scores:
     """Return a term's BM25 in each of the files that hold it."""
 
-    def work_out() -> tuple[Scores]:
+    def work_out() -> Scores:
         files, (having, counts) = matcher.corpus.groups, matcher.group_postings(term)
         uses = saturated(counts, files.relative_length[having], _K1, _FILE_B)
-        return (rarity(len(having), files.alive) * uses,)
+        return rarity(len(having), files.alive) * uses
 
-    return matcher.derived(term, "file impacts", work_out)[0]
+    return matcher.derived(term, "file impacts", work_out)
 
 
 def _symbol_scores(matcher: Matcher, query: Query, among: Positions) -> Scores:

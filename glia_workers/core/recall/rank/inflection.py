@@ -7,6 +7,7 @@ which gives the word as it was written and, by the words around it, its language
 
 import unicodedata
 from collections.abc import Sequence
+from functools import partial
 from itertools import islice
 
 from glia_workers.core.hdm import tokens
@@ -74,14 +75,19 @@ def _may_be_foreign(term: str, stores: Sequence[Searchable]) -> bool:
 
     Code seldom shows its language and is mostly English, so there it takes a clear sign.
     """
-    for store in stores:
-        if context := vocabulary.first_context(store, term):
-            if store.kind == "fact" or not context.isascii():
-                if languages.of_text(context) != ["english"]:
-                    return True
-            elif languages.foreign_lead(context) >= _LEAD_IN_CODE:
-                return True
-    return not term.isascii()
+    return not term.isascii() or any(
+        store.derived(term, "may be foreign", partial(_seems_foreign, term, store))
+        for store in stores
+        if len(store.postings(term).positions)
+    )
+
+
+def _seems_foreign(term: str, store: Searchable) -> bool:
+    if not (context := vocabulary.first_context(store, term)):
+        return False
+    if store.kind == "fact" or not context.isascii():
+        return languages.of_text(context) != ["english"]
+    return languages.foreign_lead(context) >= _LEAD_IN_CODE
 
 
 def _foreign_languages(use: Use) -> Sequence[str]:

@@ -9,8 +9,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from glia_workers.core.hdm import tokens
 from glia_workers.core.model.glyph import Field
 from glia_workers.core.model.glyph_builder import label_terms, link_term
@@ -59,13 +57,7 @@ def _number_counts(matcher: Matcher, number: str) -> Scores:
     spellings = [number, f"v{number}", number.upper()]
     labels = [*label_terms(spellings, None), *(link_term(id, Field.DEFINES) for id in spellings)]
     counts = _EXACT * matcher.holds_any(labels)
-    has_parts = matcher.mask.copy()
-    for term, needed in _parts(number).items():
-        where, held = matcher.postings(term)
-        has_term = np.zeros_like(has_parts)
-        has_term[where[held >= needed]] = True
-        has_parts &= has_term
-    where = np.flatnonzero(has_parts)[-_MOST_SEARCHED:]
+    where = matcher.holding_all(_parts(number))[-_MOST_SEARCHED:]
     positions = dict(zip(matcher.corpus.glyph[where].tolist(), where.tolist(), strict=True))
     with matcher.snapshot.guard():
         for row, text in matcher.snapshot.texts_containing(number, list(positions)):
@@ -81,7 +73,10 @@ def _parts(number: str) -> Counter[str]:
 
 def _count_in(text: str, number: str) -> float:
     """Return how much a text holds a number. `11.2.3`, `0.1.2.3` and `1.2.30` are other numbers."""
-    before = r"(?<!\d)(?<!\d\.)" if number[0].isdigit() else "(?<![0-9a-z])"
+    # What may not come before is tested last, since a pattern that starts with text is far quicker.
+    written = re.escape(number)
+    before = (r"\d", r"\d\.") if number[0].isdigit() else ("[0-9a-z]",)
     after = r"(?!\d)" if number[-1].isdigit() else "(?![a-z])"
-    ends = [match.end() for match in re.finditer(before + re.escape(number) + after, text)]
+    pattern = written + "".join(f"(?<!{each}{written})" for each in before) + after
+    ends = [match.end() for match in re.finditer(pattern, text)]
     return max((_CONTINUED if _CONTINUES.match(text, end) else _EXACT for end in ends), default=0)

@@ -1,6 +1,6 @@
 """Looking a query's terms up in one store's search index."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from glia_workers.core.model.glyph import Field
 from glia_workers.core.recall.rank.evidence import Scores, Shares, rarity, saturated
 from glia_workers.core.store.base import Snapshot
 from glia_workers.core.store.search.corpus import Postings
-from glia_workers.core.store.search.derived import Arrays
+from glia_workers.core.store.search.derived import Value
 from glia_workers.core.store.search.segments import Positions
 
 # Where a query's terms can match.
@@ -57,10 +57,10 @@ class Matcher:
         self._postings[term] = Postings(where, counts[where])
         self._defined.add(term)
 
-    def derived(self, term: str, what: object, work_out: Callable[[], Arrays]) -> Arrays:
-        """Return arrays that follow from a term's postings, and `what` names. Do not change them.
+    def derived(self, term: str, what: object, work_out: Callable[[], Value]) -> Value:
+        """Return what follows from a term's postings, by the name `what`. Do not change it.
 
-        They are kept for later queries, unless this one sees other postings than those will.
+        It is kept for later queries, unless this one sees other postings than those will.
         """
         if self._visible is not None or term in self._defined:
             return work_out()
@@ -127,6 +127,16 @@ class Matcher:
         """Return 1 for each glyph that holds any of these terms, and 0 for the others."""
         return np.minimum(self.holding(dict.fromkeys(terms, 1.0)), 1)
 
+    def holding_all(self, needed: Mapping[str, int]) -> Positions:
+        """Return the glyphs that pass the filters and hold each term as often as needed."""
+        holds_all = self.mask
+        for term, least in needed.items():
+            where, counts = self.postings(term)
+            where = where[(counts >= least) & holds_all[where]]
+            holds_all = np.zeros(len(self.mask), bool)
+            holds_all[where] = True
+        return np.flatnonzero(holds_all)
+
     def coverage(self, shares: Shares, positions: Positions) -> Scores:
         """Return the sum of the shares of the terms that a few glyphs hold, in any field."""
         coverage = np.zeros(len(positions))
@@ -154,11 +164,11 @@ class Matcher:
     def _impacts(self, term: str, k1: float, b: float) -> Scores:
         """Return BM25's term frequency for each glyph that holds a term."""
 
-        def work_out() -> tuple[Scores]:
+        def work_out() -> Scores:
             where, counts = self.postings(term)
-            return (saturated(counts, self.corpus.length[where] / self.corpus.mean_length, k1, b),)
+            return saturated(counts, self.corpus.length[where] / self.corpus.mean_length, k1, b)
 
-        return self.derived(term, ("impacts", k1, b), work_out)[0]
+        return self.derived(term, ("impacts", k1, b), work_out)
 
     def _summed(
         self, values: Sequence[tuple[Positions, Scores | float]], among: Positions | None

@@ -54,16 +54,14 @@ class Searchable(Matcher, ABC):
         """Yield what is one relationship away from one of its glyphs, in any of these stores."""
 
     def read(self, positions: Positions) -> list["Candidate"]:
-        """Read the glyphs at these positions, with their texts and vectors."""
+        """Read the glyphs at these positions."""
         with self.snapshot.guard():
             glyphs = self.snapshot.glyphs(self.corpus.glyph[positions].tolist())
-            try:
-                vectors = encoding.unpack([glyph.vector for glyph in glyphs])
-            except ValueError as error:
-                raise DamagedError(str(error)) from error
+            if not all(encoding.is_packed(glyph.vector) for glyph in glyphs):
+                raise DamagedError(f"a vector does not have {encoding.DIMENSION} dimensions")
         self.places({glyph.owner for glyph in glyphs})  # in one query, not one for each
-        rows = zip(positions.tolist(), glyphs, vectors, strict=True)
-        return [Candidate(self, position, glyph, vector, {}) for position, glyph, vector in rows]
+        rows = zip(positions.tolist(), glyphs, strict=True)
+        return [Candidate(self, position, glyph, {}) for position, glyph in rows]
 
 
 @dataclass(slots=True, eq=False)
@@ -73,7 +71,6 @@ class Candidate:
     store: Searchable
     position: int
     glyph: Stored
-    vector: encoding.Vector
     parts: dict[str, float]  # they add up to the score
     coverage: float = 0.0  # the share of the query's rarity that it holds
 

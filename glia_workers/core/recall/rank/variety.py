@@ -9,15 +9,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-import numpy as np
-from numpy.typing import NDArray
-
-from glia_workers.core.hdm import encoding
+from glia_workers.core.hdm.repeats import Repeats
 from glia_workers.core.recall.rank.pool import PER_DUPLICATE, PER_SAME_FILE, SIZE, Pool
 from glia_workers.core.recall.rank.ranker import Ranker
 from glia_workers.core.recall.rank.searchable import Candidate
 
-_DUPLICATE = 0.9  # resonance from which two texts say the same
 _LEAST_DISCOUNT = 0.001
 _THE_REST = -1  # the index that stands for the rest of a pool
 _READ_AHEAD = 2  # glyphs beyond those that are needed, which cost less than a second statement
@@ -43,8 +39,7 @@ def varied(pools: Sequence[Pool], limit: int, ranker: Ranker) -> list[Candidate]
         add(pool)
     taken: list[Candidate] = []
     in_file: Counter[int] = Counter()
-    # Hits beyond these discount no others, or the cost would grow with the square of the limit.
-    directions = np.empty((min(limit, SIZE), encoding.DIMENSION), np.float32)
+    said = Repeats()
     while heap and len(taken) < limit:
         negated, tie, number, n = heap[0]
         own = members[number]
@@ -60,15 +55,16 @@ def varied(pools: Sequence[Pool], limit: int, ranker: Ranker) -> list[Candidate]
                 own.read(n, limit - len(taken) + _READ_AHEAD)
                 heapq.heapreplace(heap, (negated, _tie_breaker(own.found[n]), number, n))
                 continue
-            own.count_repeats(n, directions[: len(taken)])
+            if repeats := said.count(own.found[n].glyph.vector):
+                own.repeats[n] = repeats - own.pool.store.free_repeats
             discount = max(by_file * per_duplicate ** own.repeats[n], _LEAST_DISCOUNT)
         if (score := own.scores[n] * discount) != -negated:
             heapq.heapreplace(heap, (-score, tie, number, n))
             continue
         heapq.heappop(heap)
         own.found[n].multiply("variety", discount)
-        if len(taken) < len(directions):
-            directions[len(taken)] = own.directions[n]
+        if len(taken) < SIZE:  # further down, the cost would grow with the square of the limit
+            said.add(own.found[n].glyph.vector)
             in_file[own.files[n]] += bool(own.files[n])
         taken.append(own.found[n])
     return taken
@@ -83,7 +79,6 @@ class _Members:
         self.files: list[int] = pool.store.documents(pool.positions).tolist()
         self.repeats = [0] * len(self.scores)  # how many hits each was last found to repeat
         self.found: dict[int, Candidate] = {}  # those that have been read
-        self.directions: dict[int, NDArray[np.float32]] = {}  # and their vectors, of length 1
         earlier: dict[int, int] = {}
         estimates = []
         for score, file in zip(self.scores, self.files, strict=True):
@@ -99,16 +94,7 @@ class _Members:
         others = (each for each in self._likeliest if each != n and each not in self.found)
         # The count at least doubles, so that even a pool of equals takes few statements.
         wanted = [n, *islice(others, max(needed, len(self.found)) - 1)]
-        found = self.pool.read(wanted)
-        vectors = np.array([candidate.vector for candidate in found]).astype(np.float32)
-        vectors /= np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1)[:, None]
-        self.found.update(zip(wanted, found, strict=True))
-        self.directions.update(zip(wanted, vectors, strict=True))
-
-    def count_repeats(self, n: int, hits: NDArray[np.float32]) -> None:
-        """Count the hits, given by their directions, that say what a glyph says."""
-        if repeats := np.count_nonzero(hits.dot(self.directions[n]) >= _DUPLICATE):
-            self.repeats[n] = int(repeats) - self.pool.store.free_repeats
+        self.found.update(zip(wanted, self.pool.read(wanted), strict=True))
 
 
 def _tie_breaker(candidate: Candidate) -> tuple[str, ...]:

@@ -1,9 +1,8 @@
 """Reading the search index as arrays. A glyph's *position* is its index in those arrays."""
 
-import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,10 +12,10 @@ from numpy.typing import NDArray
 
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.store.search.derived import Derived
-from glia_workers.core.store.search.merged import Found, Merged
+from glia_workers.core.store.search.pending import PendingGlyphs
 from glia_workers.core.store.search.sealed import Sealed
-from glia_workers.core.store.search.segments import TRAITS, Positions, key_of, keys_of
-from glia_workers.core.store.sqlite.rows import IN_LIST, fetch
+from glia_workers.core.store.search.segments import Positions, key_of, keys_of
+from glia_workers.core.store.sqlite.rows import fetch
 
 # How many queries show that a reader stays, so that it pays to merge the segments; and how many
 # show that a revision does, so that it pays to sort its pending postings.
@@ -43,26 +42,13 @@ class Groups(NamedTuple):
     alive: int  # how many groups have a live glyph
 
 
-class _Pending(NamedTuple):
-    """The pending glyphs in order of row, with the data of them all joined."""
-
-    rows: str = ""  # each followed by a comma, which is quicker to compare than a list
-    traits: bytes = b""
-    counts: bytes = b""
-    keys: bytes = b""
-    low_bits: bytes = b""  # of each key, which are quicker to scan
-    ends: bytes = b""  # where each glyph's keys end
-
-
 @dataclass(slots=True)
 class Reusable:
     """The parts of a corpus that stay valid from one revision to the next, within an epoch."""
 
     sealed: Sealed | None = None
     queries: int = 0  # that have been asked since the segments changed
-    # The traits, counts and keys of each pending glyph, by its row.
-    pending: dict[int, tuple[bytes, bytes, bytes]] = field(default_factory=dict)
-    joined: _Pending = field(default_factory=_Pending)
+    pending: PendingGlyphs | None = None
 
 
 class Corpus:
@@ -79,16 +65,10 @@ class Corpus:
         if reusable.sealed is None or reusable.sealed.rows != rows:
             reusable.sealed = Sealed(connection, rows, reusable.sealed)
             reusable.queries = 0
-        pending = reusable.joined = _refresh_pending(connection, reusable)
+        self._pending = reusable.pending = PendingGlyphs(connection, reusable.pending)
         self._reusable, self._sealed = reusable, reusable.sealed
         self.derived = Derived()
         self._queries = 0  # that have been asked of this revision
-        self._pending_merged: Merged | None = None
-        self._pending_traits = np.frombuffer(pending.traits, TRAITS)
-        self._pending_keys = np.frombuffer(pending.keys, "<u8")
-        self._pending_low_bits = np.frombuffer(pending.low_bits, np.uint16)
-        self._pending_counts = np.frombuffer(pending.counts, np.uint8)
-        self._pending_ends = np.frombuffer(pending.ends, np.int64)
         self._pending_start = len(self._sealed.traits["glyph"])
 
         self.glyph: NDArray[np.int64] = self._column("glyph")
@@ -124,10 +104,7 @@ class Corpus:
             if self._reusable.queries >= _STAYING_READER:
                 self._sealed.merge_more(self.connection)
             if self._queries == _STAYING_REVISION:
-                sizes = np.diff(self._pending_ends, prepend=0)
-                positions = np.arange(self._pending_start, len(self.alive)).repeat(sizes)
-                keys, counts = self._pending_keys, self._pending_counts
-                self._pending_merged = Merged(keys, np.ones_like(positions), positions, counts)
+                self._pending.merge()
         except _UNREADABLE as error:
             raise DamagedError(f"its search index cannot be read: {error}") from error
 
@@ -136,7 +113,8 @@ class Corpus:
         try:
             key = key_of(term)
             sealed = self._sealed.postings(self.connection, key) if self._pending_start else None
-            recent = self._pending_postings(key)
+            if recent := self._pending.postings(key):
+                recent = recent[0] + self._pending_start, recent[1]
             if sealed and recent:
                 positions = np.concatenate([sealed[0], recent[0]], dtype=np.intp)
                 counts = np.concatenate([sealed[1], recent[1]], dtype=np.float64)
@@ -152,14 +130,15 @@ class Corpus:
 
     def holders(self, terms: Sequence[str]) -> list[Positions]:
         """Return the positions that `postings` gives, for many distinct terms at once."""
-        if self._pending_merged and self._sealed.is_merged:
+        if self._pending.is_merged and self._sealed.is_merged:
             return [self.postings(term).positions for term in terms]
         keys = np.frombuffer(keys_of(terms), "<u8")
         try:
             sealed, ends = np.zeros(0, np.intp), [0] * len(terms)
             if self._pending_start:
                 sealed, ends = self._sealed.holders(self.connection, keys)
-            recent, firsts, lasts = self._pending_holders(keys)
+            recent, firsts, lasts = self._pending.holders(keys)
+            recent += self._pending_start
             found = [
                 np.concatenate([sealed[start:end], recent[first:last]])
                 for start, end, first, last in zip([0, *ends], ends, firsts, lasts, strict=False)
@@ -180,10 +159,8 @@ class Corpus:
         # Neighbours nearly always share a group, so only the first of each run need be sorted.
         starts = np.append(0, np.flatnonzero(keys[1:] != keys[:-1]) + 1)[: len(keys)]
         distinct, of_run = np.unique(keys[starts], return_inverse=True)
-        alive, length = (
-            np.bincount(of_run, np.add.reduceat(values, starts, dtype=np.int64), len(distinct))
-            for values in (self.alive, self.length)
-        )
+        length = np.bincount(of_run, np.add.reduceat(self.length, starts, dtype=np.int32))
+        alive = np.bincount(of_run, np.logical_or.reduceat(self.alive, starts))
         count = int(np.count_nonzero(alive))
         of = np.repeat(of_run, np.diff(starts, append=len(keys)))
         return Groups(of, distinct, length / max(length.sum() / max(count, 1), 1), count)
@@ -211,57 +188,4 @@ class Corpus:
 
     def _column(self, name: str) -> NDArray[Any]:
         """Return one of the `TRAITS` for every glyph."""
-        return np.concatenate([self._sealed.traits[name], self._pending_traits[name]])
-
-    def _pending_postings(self, key: int) -> Found | None:
-        """Return the positions and counts of a term among the pending glyphs, if any has it."""
-        if self._pending_merged:
-            return self._pending_merged.postings(key)
-        (found,) = (self._pending_low_bits == key & 0xFFFF).nonzero()
-        if len(found):
-            found = found[self._pending_keys[found] == key]
-        if not len(found):
-            return None
-        positions = self._pending_ends.searchsorted(found, side="right") + self._pending_start
-        return positions, self._pending_counts[found]
-
-    def _pending_holders(self, keys: NDArray[np.uint64]) -> tuple[Positions, list[int], list[int]]:
-        """Return the pending glyphs that hold some terms, and where each term's start and end."""
-        is_wanted = np.zeros(1 << 16, bool)
-        is_wanted[keys.astype(np.uint16)] = True
-        (found,) = is_wanted.take(self._pending_low_bits).nonzero()
-        found = found[self._pending_keys[found].argsort(kind="stable")]
-        in_order = self._pending_keys[found]
-        positions = self._pending_ends.searchsorted(found, side="right") + self._pending_start
-        firsts, lasts = in_order.searchsorted(keys), in_order.searchsorted(keys, side="right")
-        return positions, firsts.tolist(), lasts.tolist()
-
-
-def _refresh_pending(connection: apsw.Connection, reusable: Reusable) -> _Pending:
-    """Bring the cached pending rows up to date, reading only those that are new, and join them.
-
-    If rows were only added, as by a learn, they are appended to what was joined before.
-    """
-    known, joined = reusable.pending, reusable.joined
-    query = "SELECT json_group_array(glyph) FROM (SELECT glyph FROM pending ORDER BY glyph)"
-    listed = connection.execute(query).get[1:-1] + ","
-    if not listed.startswith(joined.rows):
-        joined = _Pending()
-    added = json.loads(f"[{listed[len(joined.rows) : -1]}]")
-    if not joined.rows:
-        known = {row: known[row] for row in added if row in known}
-    new = json.dumps([glyph for glyph in added if glyph not in known])
-    query = f"SELECT glyph, traits, counts, keys FROM pending WHERE glyph {IN_LIST}"
-    known |= {row[0]: row[1:] for row in fetch(connection, query, (new,))}
-    reusable.pending = known
-    traits, counts, keys = ([known[glyph][n] for glyph in added] for n in range(3))
-    ends = np.cumsum(list(map(len, counts)), dtype=np.int64) + len(joined.counts)
-    new_keys = b"".join(keys)
-    return _Pending(
-        listed.lstrip(","),
-        b"".join([joined.traits, *traits]),
-        b"".join([joined.counts, *counts]),
-        joined.keys + new_keys,
-        joined.low_bits + np.frombuffer(new_keys, "<u8").astype(np.uint16).tobytes(),
-        joined.ends + ends.tobytes(),
-    )
+        return np.concatenate([self._sealed.traits[name], self._pending.traits[name]])

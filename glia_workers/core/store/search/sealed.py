@@ -6,6 +6,7 @@ which a term takes one search and no SQL.
 """
 
 import json
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -28,6 +29,7 @@ from glia_workers.core.store.sqlite.rows import IN_LIST, column
 _COLUMNS = TRAITS.names or ()
 _PER_RANGE = 400_000  # postings in a range of keys; merging them takes as long as a few queries
 _MOST_RANGES = 50  # that are merged, which take about 130 MB
+_STEP = 4096  # bytes of sorted terms, which are quicker to scan than to halve
 _OPENING = 2  # letters at the start of a term, by which the vocabulary is kept
 
 
@@ -212,9 +214,17 @@ def _read_arrays(connection: apsw.Connection, row: int) -> _Arrays:
 def _starting_with(terms: bytes, prefix: str) -> list[str]:
     """Return those that start with a prefix, of sorted terms that each lie between spaces."""
     mark = f" {prefix}".encode()
-    if (first := terms.find(mark)) < 0:
+
+    def start_at(offset: int) -> bytes:
+        space = terms.rindex(b" ", 0, offset + 1)
+        return terms[space : space + len(mark)]
+
+    steps = range(0, len(terms) - 1, _STEP)
+    low = max(bisect_left(steps, mark, key=start_at) - 1, 0) * _STEP
+    high = bisect_right(steps, mark, low // _STEP, key=start_at) * _STEP + len(mark)
+    if (first := terms.find(mark, low, high)) < 0:
         return []
-    end = terms.index(b" ", terms.rindex(mark) + 1)
+    end = terms.index(b" ", terms.rindex(mark, first, high) + 1)
     return terms[first + 1 : end].decode().split(" ")
 
 
