@@ -1,4 +1,4 @@
-"""python -m benchmarks.speed --cache FOLDER [--only PART ...]
+"""python -m benchmarks.speed --cache FOLDER [--data FOLDER] [--only PART ...]
 
 Needs the `bench` extra, git, and pip to download the corpus and the original GLIA. Run nothing else
 meanwhile. Prints a Markdown table.
@@ -12,12 +12,14 @@ from pathlib import Path
 
 import glia_workers
 
-PARTS = ("scan", "recall", "writers", "live", "profiles", "hooks", "growth")
+PARTS = ("scan", "warm", "recall", "writers", "live", "profiles", "hooks", "growth")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--cache", type=Path, required=True, help="for the corpus and the peer")
+    parser.add_argument("--data", type=Path, help="with issues*.ndjson, to time whole issues")
+    parser.add_argument("--keep-index", action="store_true", help="use the last run's index")
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS[:-1])
     parser.add_argument("--idle", type=float, default=600, help="seconds before the first save")
     parser.add_argument("--largest", type=int, default=1_000_000, help="chunks, for growth")
@@ -29,12 +31,14 @@ def main() -> None:
 
     cache = options.cache.resolve()
     cache.mkdir(parents=True, exist_ok=True)
-    corpus.forget(cache)
+    if not options.keep_index:
+        corpus.forget(cache)
     with tempfile.TemporaryDirectory(dir=cache) as folder:
         scratch = Path(folder)
         os.environ["GLIA_HOME"] = str(scratch / "home")
         parts = {
             "scan": lambda: scanning.run(cache, scratch),
+            "warm": lambda: recalling.warm(cache, options.data),
             "recall": lambda: recalling.run(cache),
             "writers": lambda: writers.run(cache, scratch),
             "live": lambda: live.run(cache, options.idle),

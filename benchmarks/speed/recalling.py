@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import random
 import re
 import sys
 import time
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import apsw
 
+from benchmarks.issues import tasks
 from benchmarks.ranking import peers
 from benchmarks.speed import corpus
 from benchmarks.speed.timing import call, compare, glia, p50, p95, peak_bytes, row, seconds
@@ -19,6 +21,27 @@ from glia_workers import Memory
 from glia_workers.core.hdm.english import STOP_WORDS
 
 _QUERIES, _WARMING = 300, 20
+_ISSUES = 25  # FTS5 takes seconds for each
+
+
+def warm(cache: Path, data: Path | None) -> None:
+    """No query is asked twice. FTS5 has the same chunks, in memory. `data` has whole issues."""
+    root = corpus.indexed(cache)
+    sentences, keywords = corpus.queries(root, _QUERIES + _WARMING)
+    sets = {"sentences": sentences[_WARMING:], "three words": keywords[_WARMING:]}
+    if data:
+        issues = [task.issue for task in tasks.load(data)]
+        sets["whole issues"] = random.Random(0).sample(issues, min(_ISSUES, len(issues)))
+    index = apsw.Connection(str(root / ".glia/index.db"), flags=apsw.SQLITE_OPEN_READONLY)
+    fts5 = peers.fts5(index.execute("SELECT id, content FROM glyphs").fetchall())
+    index.close()
+    with Memory.open(root) as memory:
+        memory.import_facts(corpus.facts(1000))
+        for query in sentences[:_WARMING] + keywords[:_WARMING]:
+            memory.recall(query)
+            fts5(query, 10)
+        for name, queries in sets.items():
+            _beside_fts5(name, queries, memory, fts5)
 
 
 def run(cache: Path) -> None:
@@ -26,7 +49,8 @@ def run(cache: Path) -> None:
     sentences, keywords = corpus.queries(root, _QUERIES + _WARMING)
     with Memory.open(root) as memory:
         memory.import_facts(corpus.facts(1000))
-        _warm(memory, {"sentences": sentences, "three words": keywords})
+        for query in keywords[:_WARMING]:
+            memory.recall(query)
         _after_a_write(memory, sentences[:60])
     _as_a_process("`glia recall` as a whole process", root, sentences[:20])
     with _up(root, sentences[0]):
@@ -58,21 +82,16 @@ def _up(root: Path, first_query: str) -> Iterator[None]:
             memory.down()
 
 
-def _warm(memory: Memory, sets: dict[str, list[str]]) -> None:
-    """No query is asked twice. FTS5 has the same chunks, in memory."""
-    index = apsw.Connection(str(memory.root / ".glia/index.db"), flags=apsw.SQLITE_OPEN_READONLY)
-    fts5 = peers.fts5(index.execute("SELECT id, content FROM glyphs").fetchall())
-    index.close()
-    for name, queries in sets.items():
-        times = [  # by turns, since a shared machine's speed drifts
-            (seconds(memory.recall, q), seconds(fts5, q, 10), seconds(fts5, _telling(q), 10))
-            for q in queries
-        ]
-        ours, plain, pruned = zip(*times[_WARMING:], strict=True)
-        for measure in (p50, p95):
-            title = f"Warm recall of {name}, {measure.__name__}"
-            compare(title, measure(ours), "FTS5", measure(plain))
-            compare("The same", measure(ours), "FTS5 without stop words", measure(pruned))
+def _beside_fts5(name: str, queries: list[str], memory: Memory, fts5: peers.Ranker) -> None:
+    times = [  # by turns, since a shared machine's speed drifts
+        (seconds(memory.recall, q), seconds(fts5, q, 10), seconds(fts5, _telling(q), 10))
+        for q in queries
+    ]
+    ours, plain, pruned = zip(*times, strict=True)
+    for measure in (p50, p95):
+        title = f"Warm recall of {name}, {measure.__name__}"
+        compare(title, measure(ours), "FTS5", measure(plain))
+        compare("The same", measure(ours), "FTS5 without stop words", measure(pruned))
 
 
 def _telling(query: str) -> str:
