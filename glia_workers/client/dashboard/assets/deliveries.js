@@ -4,6 +4,7 @@ import { action } from "./actions.js";
 import { get, getPage, post } from "./api.js";
 import { h } from "./dom.js";
 import { capital, count, number, when } from "./format.js";
+import { codeLink } from "./mentions.js";
 import { sections } from "./panels.js";
 import { badge, empty, pager } from "./parts.js";
 import { linkTo, refresh } from "./route.js";
@@ -50,10 +51,13 @@ export async function deliveries(given) {
   );
 }
 
+/** The grounds of one kind, such as "file", without that word. */
+const ofKind = (grounds, kind) =>
+  grounds.filter((each) => each.startsWith(`${kind} `)).map((each) => each.slice(kind.length + 1));
+
 /** The occasions that some grounds stand for, as in "with the file a.py or at start-up". */
 function phrase(grounds) {
-  const of = (kind) =>
-    grounds.filter((g) => g.startsWith(`${kind} `)).map((g) => `“${g.slice(kind.length + 1)}”`);
+  const of = (kind) => ofKind(grounds, kind).map((each) => `“${each}”`);
   const [files, names, words] = ["file", "name", "word"].map(of);
   const phrases = [
     grounds.includes("start") && "at start-up",
@@ -118,7 +122,11 @@ function row(fact, remark, where) {
         is_withheld && badge("withheld", "warn"),
       ),
       content && h("p.text.clamped", content),
-      h("p.meta", remark),
+      h(
+        "p.meta",
+        h("span", remark),
+        ofKind(grounds, "file").map((path) => codeLink(path)),
+      ),
     ),
     content != null &&
       grounds.length > 0 &&
