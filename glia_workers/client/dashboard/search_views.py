@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, replace
 
-from glia_workers.client.dashboard import highlight
+from glia_workers.client.dashboard import highlight, typed_tags
 from glia_workers.client.dashboard.routes import PREVIEW, Json, Offset, Questions
 from glia_workers.core.recall.query.parser import is_blank
 from glia_workers.core.recall.results import Hit
@@ -38,7 +38,7 @@ class SearchViews(Questions):
             kind=kind,
             scope=scope,
             layer=layer,
-            tags=tags,
+            tags=typed_tags.parse(tags),
             path=path and self._memory.path_filter(path),
         )
         goes_on = len(found.hits) > end

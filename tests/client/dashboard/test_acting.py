@@ -165,7 +165,11 @@ def test_every_kind_of_item_is_settled_and_undone_from_the_keyboard(
         is_at(item)
         expect(page.locator("#to-review")).to_have_text(str(len(items) - number))
         assert len(lists) == 1
-        page.keyboard.press(key := keys[item.kind].pop(0))
+        page.keyboard.down(key := keys[item.kind].pop(0))
+        if number == 0:  # a key that is held does not settle the next item too
+            is_at(items[1])
+            page.keyboard.down(key)
+        page.keyboard.up(key)
         if key == "r":
             page.get_by_label("Text").fill(f"`limit_{item.id}` returns 250.")
             page.keyboard.press("Control+Enter")

@@ -89,7 +89,8 @@ async function showProject() {
 async function count() {
   await showProject();
   show("failed", (await get("status")).jobs.failed);
-  show("to-review", await get("to_review"));
+  // Review keeps its own count, and should not wait for the whole list to be made again.
+  if (current().view !== "review") show("to-review", await get("to_review"));
 }
 
 // A fault here shows in the view too, where there is room to say what it is.

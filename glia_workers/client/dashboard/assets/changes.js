@@ -1,7 +1,7 @@
 // Showing what has changed: in a fact's history, and when an action is refused.
 
 import { h } from "./dom.js";
-import { capital, message } from "./format.js";
+import { message } from "./format.js";
 import { code, pieces } from "./parts.js";
 import { toast } from "./toast.js";
 
@@ -40,7 +40,7 @@ function change({ fact, is_live, events, text, fields, code: places = [], reason
     h("p.muted", h("span.mono", fact.id), happened),
     text && is_live && [h("p.text", pieces(text)), h("p.text.now", "Now: ", fact.content)],
     changedFields(fields),
-    reason && h("p", message(capital(reason))),
+    reason && h("p", message(reason)),
     hunks(places.map(({ path, line, rows }) => ({ where: `${path}:${line}`, rows }))),
   );
 }

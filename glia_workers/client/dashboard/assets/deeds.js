@@ -58,11 +58,11 @@ export function allHolding(facts) {
   return deed(label, "both_hold", facts[0], `${label}: ${quoted(facts[0])}`, given);
 }
 
-export const dismissing = (item, facts) => ({
-  label: "Dismiss",
-  run: (pointer) =>
-    change("dismiss", { item, seen: facts.map(seen) }, `Dismissed ${quoted(item)}`, pointer),
-});
+export function dismissing(item, facts) {
+  const note = item.source ? " It is noted in `.gliadismissed`, which you can commit." : "";
+  const [given, said] = [{ item, seen: facts.map(seen) }, `Dismissed ${quoted(item)}${note}`];
+  return { label: "Dismiss", run: (pointer) => change("dismiss", given, said, pointer) };
+}
 
 export const accepting = (item, words = {}) => ({
   label: "Accept",

@@ -22,8 +22,8 @@ export function when(moment) {
   return h("time", { datetime: moment, title: date.toLocaleString() }, text);
 }
 
-/** One of our own messages, with its `commands` set as code. */
+/** One of our own messages, with its `commands` set as code. A path or an id keeps its case. */
 export const message = (text) =>
-  capital(text)
+  (/^[a-z]+[,:]? /.test(text) ? capital(text) : text)
     .split("`")
     .map((part, n) => (n % 2 ? h("code", part) : part));

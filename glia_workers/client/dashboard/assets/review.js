@@ -8,11 +8,10 @@ import { changesOf, showFailure } from "./changes.js";
 import { fill, h } from "./dom.js";
 import { READING_MILLISECONDS } from "./editor.js";
 import { focus } from "./focus.js";
-import { number } from "./format.js";
-import { empty, notice } from "./parts.js";
+import { notice } from "./parts.js";
 import { card, KINDS } from "./review_cards.js";
-import { current, keep, link } from "./route.js";
-import { undoButton } from "./undo.js";
+import { allDone, failed, heading, settled, showMore } from "./review_frame.js";
+import { current, keep } from "./route.js";
 
 const AT_FIRST = 3; // cards that are loaded before the view is shown
 const AHEAD = 10; // cards that are kept loaded past the one in hand
@@ -23,11 +22,11 @@ const shareAFact = (one, other) =>
 
 export async function review({ kind, loaded }, signal) {
   const { items, notes } = await get("review");
-  const agenda = new Agenda(kind in KINDS ? kind : null, signal);
+  const agenda = new Agenda(Object.hasOwn(KINDS, kind) ? kind : null, signal);
   agenda.add(items);
   await agenda.loadAhead(null, Math.max(Number(loaded) || 0, AT_FIRST));
   agenda.waiting.find((slot) => slot.element)?.element.setAttribute("data-first", "");
-  agenda.loadAhead(null).catch(showFailure);
+  agenda.loadAhead(null);
   return [agenda.heading, notes.map((note) => notice(note)), agenda.list, agenda.foot];
 }
 
@@ -41,15 +40,13 @@ class Agenda {
   foot = h("div");
   #slots = new Map();
   #loading = Promise.resolve();
-  #isSettling = false;
+  #updating = null; // while an action is being shown, so that no key lands on the wrong card
 
   constructor(kind, signal) {
     Object.assign(this, { kind, signal });
     addEventListener("changed", (event) => this.#onChanged(event), { signal });
     this.list.addEventListener("keydown", (event) => this.#onKey(event));
-    this.list.addEventListener("focusin", ({ target }) =>
-      this.loadAhead(this.#slotOf(target)).catch(showFailure),
-    );
+    this.list.addEventListener("focusin", ({ target }) => this.loadAhead(this.#slotOf(target)));
   }
 
   get shown() {
@@ -74,11 +71,11 @@ class Agenda {
     const load = async () => {
       for (let slot; !this.signal.aborted && (slot = next());) {
         this.foot.ariaBusy = "true";
-        await this.#draw(slot);
+        await this.#draw(slot).catch((error) => this.#put(slot, failed(slot.pointer, error)));
       }
+      this.#summarise();
     };
-    this.#loading = this.#loading.then(load, load).finally(() => this.#summarise());
-    return this.#loading;
+    return (this.#loading = this.#loading.then(load));
   }
 
   #after(slot) {
@@ -111,7 +108,7 @@ class Agenda {
 
   async #run(slot, deed) {
     const { element } = slot;
-    if (element.ariaBusy || this.#isSettling) return;
+    if (element.ariaBusy || this.#updating) return;
     element.ariaBusy = "true";
     try {
       await deed.run(slot.pointer);
@@ -138,14 +135,17 @@ class Agenda {
     if (!pointer || (this.kind && pointer.kind !== this.kind)) return;
     event.preventDefault();
     this.add([pointer]); // it may have been settled on an earlier visit
-    this.#isSettling = true;
-    this.#update(this.#slots.get(keyOf(pointer)), entry)
+    const updating = Promise.resolve(this.#updating)
+      .then(() => this.#update(this.#slots.get(keyOf(pointer)), entry))
       .catch(showFailure)
-      .finally(() => (this.#isSettling = false));
+      .finally(() => this.#updating === updating && (this.#updating = null));
+    this.#updating = updating;
   }
 
   /** Show what an action or an undo has done to an item and its kin, and go to the next. */
   async #update(slot, entry) {
+    const editor = document.querySelector("dialog[open]");
+    if (editor) await new Promise((resolve) => editor.addEventListener("close", resolve));
     const row = entry ? settled(entry) : undefined;
     if (row && !slot.pointer.facts.length) {
       slot.waits = false;
@@ -189,62 +189,28 @@ class Agenda {
 
   #summarise() {
     if (this.signal.aborted) return;
-    const all = [...this.#slots.values()].filter((slot) => slot.waits);
-    const count = (kind) => all.filter((slot) => !kind || slot.pointer.kind === kind).length;
-    const chip = (text, kind = null) =>
-      (count(kind) > 0 || kind === this.kind) &&
-      h(
-        "a.chip",
-        {
-          href: link("review", { kind }),
-          "aria-current": kind === this.kind && "true",
-          "data-key": `kind ${kind}`,
-        },
-        `${text} ${number(count(kind))}`,
-      );
-    const chips = Object.entries(KINDS).map(([kind, { many }]) => chip(many, kind));
-    fill(this.heading, h("h1", "Review"), all.length > 0 && [chip("All"), chips], keysHint());
-    this.#drawFoot(all.length);
-    dispatchEvent(new CustomEvent("to-review", { detail: all.length }));
-  }
-
-  #drawFoot(inAll) {
+    const all = [...this.#slots.values()].filter((slot) => slot.waits).map((slot) => slot.pointer);
     const { waiting } = this;
     const unloaded = waiting.filter((slot) => !slot.element).length;
-    const more = () => this.loadAhead(waiting.findLast((s) => s.element)).catch(showFailure);
+    const more = () => this.loadAhead(this.waiting.findLast((slot) => slot.element));
+    refill(this.heading, heading(all, this.kind));
+    refill(
+      this.foot,
+      waiting.length ? unloaded > 0 && showMore(unloaded, more) : allDone(all.length),
+    );
     this.foot.ariaBusy = null;
     noteLoaded(waiting.length - unloaded);
-    if (!waiting.length) return this.foot.querySelector(".empty") ?? fill(this.foot, done(inAll));
-    const button = h("button", { onclick: more, "data-key": "more" }, "Show more");
-    fill(
-      this.foot,
-      unloaded > 0 && h(".pager", button, h("span.muted", `${number(unloaded)} more`)),
-    );
+    dispatchEvent(new CustomEvent("to-review", { detail: all.length }));
   }
+}
+
+/** Leave an element as it is if it would read the same, since someone may be clicking on it. */
+function refill(element, children) {
+  const drawn = h("div", children);
+  if (drawn.textContent !== element.textContent) fill(element, [...drawn.childNodes]);
 }
 
 /** Have Back and a reload load as many cards, so that they find their place among them. */
 function noteLoaded(count) {
   if (count > (Number(current().given.loaded) || 0)) keep({ loaded: count });
-}
-
-const settled = (entry) =>
-  h(".settled", { tabindex: -1 }, h("span.grow", entry.said), undoButton(entry, "quiet"));
-
-const keysHint = () =>
-  h(
-    "span.push.muted.hint",
-    [h("kbd", "j"), " ", h("kbd", "k"), " move · "],
-    [h("kbd", "u"), " undo · ", h("kbd", "U"), " redo"],
-  );
-
-function done(othersWaiting) {
-  const element = othersWaiting
-    ? empty("Nothing of this kind to review")
-    : empty(
-        "Nothing to review",
-        "Doubtful facts, conflicts, duplicates, outdated lines of instruction files and proposals from your conversations come here.",
-      );
-  element.tabIndex = -1;
-  return element;
 }

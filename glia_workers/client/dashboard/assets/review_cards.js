@@ -55,6 +55,10 @@ export function card(found, run) {
       h(
         ".actions",
         facts.length > 1 && remedy(deeds.allHolding(facts), "y", "quiet"),
+        facts.length === 1 && [
+          remedy(opening("Edit", editFact, facts[0]), "e", "quiet"),
+          remedy(deeds.forgetting(facts[0]), "f", "quiet"),
+        ],
         remedy(deeds.dismissing(item, facts), "d", "quiet"),
       ),
     ),
@@ -96,8 +100,6 @@ function doubt({ sides: [side], facts: [fact] }, remedy) {
     remedy(deeds.confirming(fact), "y", "primary"),
     remedy(opening("Replace", replaceFact, fact), "r"),
     remedy(deeds.outdating(fact), "x"),
-    remedy(opening("Edit", editFact, fact), "e", "quiet"),
-    remedy(deeds.forgetting(fact), "f", "quiet"),
   );
   const evidence = [...hunks(side.hunks), ...places(side.places, !side.hunks.length)];
   return h(
@@ -132,7 +134,7 @@ function line({ item, hunks: changed }, remedy) {
       h("p.text", item.content),
       h(
         ".meta",
-        item.commit && h("span", "Since ", commitLink(item.commit)),
+        item.commit && h("span", "Commit ", commitLink(item.commit)),
         h("span", "Edit this line in the file, or dismiss it if it is right as it is."),
       ),
       h(".actions", remedy(recheck, "c")),

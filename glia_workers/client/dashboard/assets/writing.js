@@ -64,7 +64,10 @@ export const editFact = (shown, pointer) =>
   });
 
 export const replaceFact = (shown, pointer) =>
-  withWhole(shown, (fact, isLive) => {
+  withWhole(shown, (whole) => {
+    // What is replaced is the fact that the card showed, whatever it has become.
+    let [fact, isLive] = [shown, true];
+
     async function send(values, changed) {
       if (!changed.content) throw new Error("Write what holds now.");
       const old = isLive ? { replaces: fact.id } : {};
@@ -80,7 +83,7 @@ export const replaceFact = (shown, pointer) =>
 
     openEditor({
       title: `What holds now, in place of ${fact.id}?`,
-      values: valuesOf(fact),
+      values: valuesOf(whole),
       label: "Replace",
       send,
       onRefusal,
