@@ -14,6 +14,7 @@ from glia_workers.core.errors import GliaError, InputError
 from glia_workers.core.model import validation
 from glia_workers.core.project.paths import require_scope
 from glia_workers.core.store.facts.records import Learned
+from glia_workers.core.system.garbage import not_collecting
 from glia_workers.core.text.times import Moment
 
 if TYPE_CHECKING:
@@ -110,7 +111,8 @@ class Learning(Base):
         elif isinstance(facts, bytes):
             drafts = sources.read_bytes(facts)
         else:
-            drafts = list(validation.drafts(facts))
+            with not_collecting():
+                drafts = list(validation.drafts(facts))
         return self._import_drafts(drafts, scope, wait, progress)
 
     def _import_with_transcripts(

@@ -60,7 +60,7 @@ def write(database: Path, about: Backup, destination: Path) -> None:
 
     fields = {k: v for k, v in asdict(about).items() if k not in ("path", "bytes", "intact")}
     header = json.dumps({"glia_backup": _VERSION, **fields}).encode()
-    compressor = zstandard.ZstdCompressor(level=_LEVEL, write_checksum=True)
+    compressor = zstandard.ZstdCompressor(level=_LEVEL, write_checksum=True, threads=2)
     with database.open("rb") as source, destination.open("wb+") as file:
         file.write(_FRAME.pack(_MAGIC, len(header)) + header)
         compressor.copy_stream(source, file, size=database.stat().st_size)

@@ -10,11 +10,13 @@ from glia_workers.core.store.facts import bulk
 from glia_workers.core.store.facts.bulk import Creations, NewFact
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.facts.store import FactStore
+from glia_workers.core.system.garbage import not_collecting
 
 _FEWEST = 64  # fewer new facts are better put into the regions that have room
 _OTHERS_AT_ONCE = 200  # mutations in one commit, if each must be written by itself
 
 
+@not_collecting()
 def apply(store: FactStore, learns: Sequence[Learn]) -> None:
     """Give each learn its effect exactly once. Imported facts that are new are created together."""
     if len(learns) >= _FEWEST:

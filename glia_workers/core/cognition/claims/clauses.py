@@ -179,7 +179,9 @@ def _find_verb(words: Words) -> int | None:
             return at
     if lowered[0] in lex.IMPERATIVES and lowered[0] not in ("run", "store", "commit", "deploy"):
         return 0
-    agreeing = [at for at in range(1, end) if _agrees(words, at)]
+    # A verb that agrees either ends in -s or follows a plural, so none comes before the first -s.
+    first = next((at for at, word in enumerate(words) if word[-1] == "s" or word == "and"), end)
+    agreeing = [at for at in range(max(first, 1), end) if _agrees(words, at)]
     known = [at for at in agreeing if base(words[at]) in lex.VERBS]
     # In "the load tests run nightly", the first is a noun.
     known = [at for at in known if at + 1 not in known] or known
