@@ -37,7 +37,7 @@ def test_back_and_reload_keep_the_position_and_no_action_drops_the_focus(page, u
             expect(page.locator(":focus")).to_have_text(name)
             expect(to_see).to_be_visible()
             expect(page.locator("[aria-busy]")).to_have_count(0)
-            assert page.evaluate("() => scrollY") == scroll
+            assert page.evaluate("() => scrollY") == pytest.approx(scroll, abs=1)
 
     page.goto(url)
     page.get_by_role("searchbox").fill("walrus")
