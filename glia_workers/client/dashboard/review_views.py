@@ -53,7 +53,9 @@ class ReviewViews(Questions):
 
 def shown_code(present: Present) -> Json:
     """Return a fact's code for the page: its `places`, its changed lines, and what to send back."""
-    places = [differences.code(place) for place in present.evidence.places.values()]
+    places = [
+        {"name": name, **differences.code(at)} for name, at in present.evidence.places.items()
+    ]
     return {"places": places, "hunks": _hunks(present.evidence.diff), "seen_code": present.code}
 
 

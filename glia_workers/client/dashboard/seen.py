@@ -82,9 +82,15 @@ class Present:
         return seen.revision == fact.revision and seen.updated_at in (None, fact.updated_at)
 
     def _changed_code(self, seen: SeenCode) -> Iterator[dict[str, object]]:
+        """Yield the change to each place, but only once for a member and the class around it."""
+        shown: list[object] = []
         for name, place in self.evidence.places.items():
             if name in seen.places and seen.places[name] != (place.now or ""):
-                yield differences.code(replace(place, before=seen.places[name]))
+                change = replace(place, before=seen.places[name])
+                lines = [row for row in differences.rows(change) if row[1] in ("added", "removed")]
+                if (place.path, lines) not in shown:
+                    shown.append((place.path, lines))
+                    yield differences.code(change)
 
 
 class ChangedError(ConflictError):

@@ -29,15 +29,18 @@ export const changedFields = (fields = []) =>
 export const hunks = (found) =>
   found.map(({ where, rows }) => h(".hunk", h(".caption.mono.muted", where), code(rows)));
 
+/** What has happened to a fact. With no `events`, it is as it was, and its code is not. */
+function summary(id, events, isCodeShown) {
+  const name = h("span.mono", id);
+  if (!events) return [isCodeShown ? "The code of " : "The evidence on ", name, " has changed."];
+  const said = events.map((event) => EVENTS[event] ?? event);
+  return [name, ` was ${inWords.format(said) || "restored from a backup"}.`];
+}
+
 function change({ fact, is_live, events, text, fields, code: places = [], reason }) {
-  const happened = events?.length
-    ? ` was ${inWords.format(events.map((event) => EVENTS[event] ?? event))}.`
-    : events
-      ? " was restored from a backup."
-      : ": what it is judged by has changed.";
   return h(
     ".change",
-    h("p.muted", h("span.mono", fact.id), happened),
+    h("p.muted", summary(fact.id, events, places.length > 0)),
     text && is_live && [h("p.text", pieces(text)), h("p.text.now", "Now: ", fact.content)],
     changedFields(fields),
     reason && h("p", message(reason)),

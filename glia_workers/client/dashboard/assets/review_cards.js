@@ -79,13 +79,13 @@ const factSide = ({ fact, marked }, mark, ...more) =>
 
 /** The code that a fact is judged by, as it is now. */
 const places = (found, open) =>
-  found.map(({ path, line, gone, rows, cut }) =>
+  found.map(({ name, path, line, gone, rows, cut }) =>
     gone
-      ? h(".caption.muted", h("span", h("span.mono", path), " no longer has this code."))
+      ? h(".caption.muted", h("span", h("span.mono", name), " is gone."))
       : h(
           "details.place",
           { open },
-          h("summary", "The code as it is now, at ", h("span.mono", `${path}:${line}`)),
+          h("summary", h("span.mono", name), " as it is now"),
           code(rows),
           h(
             ".caption",
