@@ -82,8 +82,9 @@ def test_a_long_review_is_found_again_as_far_as_it_was_loaded(page, url, memory)
     limits = [(f"{first}_{last}", n) for first in "abcd" for last in "wxyz" for n in (1, 2)]
     memory.import_facts({"content": f"MAX_{name.upper()} is {n}."} for name, n in limits)
     page.goto(f"{url}#/review?kind=conflict")
-    page.get_by_role("button", name="Show more").click()
     cards = page.locator(".agenda [data-item]")
+    expect(cards.nth(9)).to_be_attached()
+    page.get_by_role("button", name="Show more").click()
     expect(cards).to_have_count(16)
     cards.nth(14).focus()
     key, top = cards.nth(14).get_attribute("data-key"), cards.nth(14).bounding_box()["y"]
