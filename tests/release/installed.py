@@ -109,8 +109,8 @@ def main(scratch):
         glia(command, "--attached")
     check_servers()
     check_extras()
-    listed = set(re.findall(r"^  ([a-z][a-z-]+) {2,}\w", glia("--help"), re.M))
-    assert listed == ran - {"--help"}, listed ^ ran
+    listed = set(re.findall(r"^  ([a-z][a-z-]+) {2,}\w", glia("--help-all"), re.M))
+    assert listed == ran - {"--help-all"}, listed ^ ran
     os.chdir(CHECKOUT)
     print(f"{len(listed)} commands ran under Python {sys.version.split()[0]}")
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from glia_workers.client.cli import options, output
+from glia_workers.client.cli import options, output, progress
 from glia_workers.client.cli.output import count
 from glia_workers.core.errors import ProjectError
 from glia_workers.core.model.conversation import CLIENTS
@@ -74,8 +74,8 @@ def set_up(client: str, title: str, *, keep: bool) -> tuple[bool, list[str]]:
         memory = options.opened()
     except ProjectError:
         return False, [f"To keep a project's conversations, run `glia setup {client}` in it."]
-    with output.progress("Reading conversations") as progress:
-        done = memory.keep_conversations(client, keep, progress=progress)
+    with progress.shown("Reading conversations") as advance:
+        done = memory.keep_conversations(client, keep, progress=advance)
     whose = f"{title}'s conversations in {memory.root}"
     if not keep:
         return False, [f"{whose} are not read in. `glia setup {client}` would turn that on."]

@@ -8,10 +8,19 @@ from pathlib import Path
 
 import click
 
+from glia_workers.client.cli import progress
 from glia_workers.client.cli.output import plain
 from glia_workers.core.errors import GliaError
+from glia_workers.core.system import stages
 
 # The headings of `glia --help`, each with its commands in the order shown.
+_COMMON = {
+    "Get started": "setup scan up",
+    "Find things": "recall show list dashboard",
+    "Keep facts": "learn forget review",
+    "Check on it": "status doctor",
+}
+# The same for `glia --help-all`, which has every command.
 _SECTIONS = {
     "Everyday": "recall context ask learn scan list status dashboard",
     "Coding agents": "setup mcp token event session-start",
@@ -22,6 +31,7 @@ _SECTIONS = {
     "Looking inside": "jobs stats changes config",
     "Looking after it": "init backup restore doctor compact completion uninstall",
 }
+_WHOLE_HELP = "glia.whole_help"  # the key in click's `meta` that says that this was asked for
 # The modules in `commands/`, each with its commands. Running a command imports only its module.
 _MODULES = {
     "agents": "mcp token event session-start",
@@ -78,10 +88,18 @@ class _Glia(click.Group):
         return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in _SECTIONS.items():
+        is_whole = ctx.meta.get(_WHOLE_HELP, False)
+        for title, names in (_SECTIONS if is_whole else _COMMON).items():
             commands = map(load, names.split())
             with formatter.section(title):
-                formatter.write_dl([(f"{c.name:13}", c.get_short_help_str(66)) for c in commands])
+                formatter.write_dl([(f"{c.name:13}", c.get_short_help_str(99)) for c in commands])
+        formatter.write_paragraph()
+        if not is_whole:
+            formatter.write_text(
+                f"`glia --help-all` lists all {len(_MODULE_OF)} commands, with those for sharing "
+                "facts, importing and backups."
+            )
+        formatter.write_text("`glia COMMAND --help` explains one, with an example.")
 
     def invoke(self, ctx: click.Context) -> object:
         """Run a command.
@@ -89,11 +107,19 @@ class _Glia(click.Group):
         Any error that a user or their machine can cause is one line and exit 1.
         """
         try:
-            return super().invoke(ctx)
+            with stages.shown_on(progress.Line()):
+                return super().invoke(ctx)
         except BrokenPipeError:
             raise  # `glia list | head`, which click ends quietly
         except (GliaError, OSError) as error:
             raise click.ClickException(plain(str(error))) from error
+
+
+def _print_whole_help(ctx: click.Context, _option: object, is_given: bool) -> None:
+    if is_given and not ctx.resilient_parsing:
+        ctx.meta[_WHOLE_HELP] = True
+        click.echo(ctx.get_help())
+        ctx.exit()
 
 
 @click.group(
@@ -114,14 +140,23 @@ class _Glia(click.Group):
     help="The folder of the global facts, backups and settings. Default: GLIA_HOME.",
 )
 @click.version_option(package_name="glia-workers", message="%(package)s %(version)s")
+@click.option(
+    "--help-all",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_print_whole_help,
+    help="List every command and exit.",
+)
 def cli(folder: Path | None, home: str | None) -> None:
     """A persistent memory of your code and of what you learn, shared by many agents at once.
 
     \b
     Example:
+      glia setup claude-code
       glia scan
+      glia recall "why do session tokens expire"
       glia learn "Token expiry is in seconds." --tags auth
-      glia recall "session token expiry"
     """
     if home:
         click.get_current_context().with_resource(_home_at(home))

@@ -18,7 +18,7 @@ from glia_workers.core.errors import DamagedError, FormatError, GliaError, Input
 from glia_workers.core.store.facts.store import FactStore
 from glia_workers.core.store.sqlite import copy
 from glia_workers.core.store.sqlite.rows import fetch
-from glia_workers.core.system import files
+from glia_workers.core.system import files, stages
 from glia_workers.core.team import image_rows, replica
 from glia_workers.core.team.rows import Commit, State
 
@@ -72,7 +72,8 @@ def start_from(server: Server, store: FactStore, ours: Commit, state: State) -> 
                 raise _OvertakenError
 
     unusable = (InputError, DamagedError, FormatError, ValueError, _OvertakenError)
-    with suppress(*unusable), store.scratch_store() as incoming:
+    fetching = stages.stage("Fetching the team's facts")
+    with fetching, suppress(*unusable), store.scratch_store() as incoming:
         with files.scratch(store.path.parent) as packed:
             with packed.open("wb") as file, server.snapshot():
                 for part in image_rows.parts(server, image):

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 import apsw
@@ -15,6 +15,7 @@ from glia_workers.core.store.facts.records import decode_record
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.search import postings
 from glia_workers.core.store.sqlite.rows import IN_LIST, column, fetch
+from glia_workers.core.system import stages
 from glia_workers.core.system.garbage import not_collecting
 from glia_workers.core.team.rows import EVENT, FACT, JOB, KINDS, TIER, USAGE, Commit, Counters, Row
 
@@ -104,6 +105,15 @@ def everything(connection: apsw.Connection) -> Iterator[Row]:
             yield _row(kind, dict(zip(fields, values, strict=True)))
 
 
+def all_pages(connection: apsw.Connection) -> Iterator[list[Row]]:
+    """Yield the whole store in pages, and tell the current stage how many rows have gone."""
+    counts = (f"(SELECT count(*) FROM {source})" for source, _, _ in _SOURCES.values())
+    done, total = 0, connection.execute(f"SELECT {' + '.join(counts)}").get
+    for page in paged(everything(connection)):
+        yield page
+        stages.advance(done := done + len(page), total)
+
+
 def paged(rows: Iterable[Row]) -> Iterator[list[Row]]:
     """Group rows into pages that are small enough for one round trip."""
     page: list[Row] = []
@@ -172,17 +182,25 @@ class Arrivals:
     @not_collecting()
     def derive(self) -> None:
         """Build the glyphs, regions, postings and claims of the facts that were stored."""
-        connection, ids = self._connection, iter(self._fact_ids)
-        while batch := list(islice(ids, _DERIVED_AT_ONCE)):
-            query = f"SELECT id, row FROM facts WHERE id {IN_LIST}"
-            row_of = dict(fetch(connection, query, (json.dumps(batch),)))
-            rows = [row_of[id] for id in batch]
-            versions = self._snapshot.versions(rows)
-            writes.derive(connection, {row: versions[row] for row in rows})
-            postings.seal(connection)
-            self._heartbeat()
+        ids = list(self._fact_ids)
+        if len(ids) > _DERIVED_AT_ONCE:
+            with stages.stage("Indexing the team's facts"):
+                for start in range(0, len(ids), _DERIVED_AT_ONCE):
+                    stages.advance(start, len(ids))
+                    self._derive(ids[start : start + _DERIVED_AT_ONCE])
+        elif ids:
+            self._derive(ids)
         if self._is_purged:
-            postings.scrub(connection)
+            postings.scrub(self._connection)
+
+    def _derive(self, ids: list[str]) -> None:
+        query = f"SELECT id, row FROM facts WHERE id {IN_LIST}"
+        row_of = dict(fetch(self._connection, query, (json.dumps(ids),)))
+        rows = [row_of[id] for id in ids]
+        versions = self._snapshot.versions(rows)
+        writes.derive(self._connection, {row: versions[row] for row in rows})
+        postings.seal(self._connection)
+        self._heartbeat()
 
     def _insert(self, kind: str, value: dict[str, Any]) -> None:
         """Insert an event or a job, or insert or update a fact."""

@@ -33,6 +33,7 @@ from glia_workers.core.store.facts.records import Membership
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.facts.store import FactStore, Keeper
 from glia_workers.core.store.sqlite import copy
+from glia_workers.core.system import stages
 from glia_workers.core.team import image, replica
 from glia_workers.core.team.replica import Arrivals
 from glia_workers.core.team.rows import Commit, State
@@ -194,8 +195,9 @@ class TeamStore(FactStore):
             when_locked()
             state, counters = server.state(Commit()), replica.counters(source.connection)
             counters = counters._replace(stamp=max(counters.stamp, state.counters.stamp))
-            server.replace_rows(state.head, replica.paged(replica.everything(source.connection)))
-            with super().writing() as snapshot:
+            with stages.stage("Sending rows to the server"):
+                server.replace_rows(state.head, replica.all_pages(source.connection))
+            with stages.stage("Verifying what the server has"), super().writing() as snapshot:
                 connection, arrivals = snapshot.connection, Arrivals(snapshot, self.heartbeat)
                 replica.clear(connection)
                 self._receive(server, arrivals, 0)

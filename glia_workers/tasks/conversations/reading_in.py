@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from glia_workers.core.project import capture
 from glia_workers.core.stores import Stores
-from glia_workers.core.system import git
+from glia_workers.core.system import git, stages
 from glia_workers.tasks.facts.learn import Imported
 from glia_workers.tasks.jobs import conversations
 from glia_workers.tasks.jobs.conversations import FIND_TRANSCRIPTS, READ_TRANSCRIPT
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _BYTES_FOR_A_HELPER = 150_000_000  # less is read before another process has started
 _MANY_TURNS = 200  # an import of so many is backed up at once, however large the store is
 _BACKUP_WAIT_SECONDS = 30
+_READING = "Reading conversations"
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,7 @@ def import_transcripts(
     notes = [left] if private_notes else []
     if not wait:
         return ImportedConversations(queued=len(jobs), notes=notes)
-    with _helped(pipeline, jobs):
+    with stages.stage(_READING), _helped(pipeline, jobs):
         pipeline.drain([READ_TRANSCRIPT.name], progress)
         while queue != (queue := pipeline.ledger.clock()[0]):  # it was deleted, with the jobs
             pipeline.queue.put(jobs)
@@ -103,7 +104,9 @@ def queue_search(pipeline: Pipeline) -> None:
 def finish_queued(pipeline: Pipeline, progress: Progress | None = None) -> None:
     """Run the searches that are queued, and read all the transcripts that are or that they find."""
     pipeline.drain([FIND_TRANSCRIPTS.name])
-    pipeline.drain([READ_TRANSCRIPT.name], progress)
+    if pipeline.ledger.unfinished([READ_TRANSCRIPT.name]):
+        with stages.stage(_READING):
+            pipeline.drain([READ_TRANSCRIPT.name], progress)
 
 
 def catch_up(pipeline: Pipeline, progress: Progress | None = None) -> None:

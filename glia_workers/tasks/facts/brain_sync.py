@@ -19,7 +19,7 @@ from glia_workers.core.mutations.amend import MarkPublished
 from glia_workers.core.mutations.merge import is_known
 from glia_workers.core.project.paths import Project
 from glia_workers.core.store.facts.records import Version
-from glia_workers.core.system import files, git
+from glia_workers.core.system import files, git, stages
 from glia_workers.tasks.facts import amend, learn, unmerged
 from glia_workers.tasks.jobs.kinds import FACT_KINDS
 from glia_workers.tasks.jobs.merge import merge_job
@@ -145,8 +145,9 @@ def _merge_contents(
         changed = {line.id for line in lines if not is_known(snapshot.version(line.id), line)}
         lines = lineage.join_repeats(line for line in lines if line.id in changed)
         jobs = [merge_job(line) for line in lines if not is_known(snapshot.version(line.id), line)]
-    outcomes = [done for done in learn.apply_all(pipeline, jobs, progress) if done]
     path = brain.location(project)
+    with stages.stage(f"Merging {path.name}"):
+        outcomes = [done for done in learn.apply_all(pipeline, jobs, progress) if done]
     if len(outcomes) < len(jobs):
         raise GliaError(f"some lines of {path} could not be merged; see `glia jobs`")
     brain.note_merged(project, epoch, stat, contents)

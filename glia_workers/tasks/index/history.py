@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from glia_workers.core.errors import DamagedError
 from glia_workers.core.mutations import commits
-from glia_workers.core.system import git
+from glia_workers.core.system import git, stages
 from glia_workers.tasks.jobs.commits import COMMITS, commits_job, limit_of
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
 
@@ -21,10 +21,11 @@ def queue_if_due(pipeline: Pipeline) -> None:
 def catch_up(pipeline: Pipeline, progress: Progress | None) -> None:
     """Work beside any workers until the commit index matches git."""
     queue_if_due(pipeline)
-    while pipeline.ledger.unfinished([COMMITS.name]):
-        pipeline.drain([COMMITS.name])
-        if progress and pipeline.stores.commits.exists():
-            with suppress(DamagedError), pipeline.stores.commits.read() as snapshot:
-                done, left = snapshot.count(), snapshot.state.unread
-                if left:
-                    progress(done, done + left)
+    with stages.stage("Reading commits"):
+        while pipeline.ledger.unfinished([COMMITS.name]):
+            pipeline.drain([COMMITS.name])
+            if progress and pipeline.stores.commits.exists():
+                with suppress(DamagedError), pipeline.stores.commits.read() as snapshot:
+                    done, left = snapshot.count(), snapshot.state.unread
+                    if left:
+                        progress(done, done + left)

@@ -87,7 +87,7 @@ def scan(
         ties.catch_up(pipeline, ties.AFTER_A_SCAN, after_scan=True)
         history.catch_up(pipeline, progress)
         with suppress(DamagedError):
-            reading_in.catch_up(pipeline)
+            reading_in.catch_up(pipeline, progress)
     done = _report(found, after, inbox, started)
     return replace(done, failed=pipeline.ledger.reports("failed"), merged=merged, unmerged=problem)
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from glia_workers.core.errors import GliaError, InputError, UnavailableError
 from glia_workers.core.project.paths import Project
 from glia_workers.core.stores import Stores
+from glia_workers.core.system import stages
 from glia_workers.tasks.jobs import embed, proposals
 from glia_workers.tasks.jobs.distill import distill_jobs
 from glia_workers.tasks.jobs.embed import EMBED, embed_job
@@ -63,8 +64,9 @@ def catch_up(pipeline: Pipeline, progress: Progress | None) -> list[str]:
     problems = []
     if usable_endpoint(pipeline.project):
         pipeline.queue.put(proposals.unasked_lesson_jobs(pipeline.stores, rested=False))
-        for kind in LLM_KINDS:
-            finish(pipeline.stores, pipeline.queue, kind, None)
+        with stages.stage("Asking the language model"):
+            for kind in LLM_KINDS:
+                finish(pipeline.stores, pipeline.queue, kind, None)
     if waiting := pipeline.ledger.unfinished(LLM_KINDS):
         retrying = pipeline.ledger.reports("retrying")
         errors = (job.error for job in retrying if job.kind in LLM_KINDS)
@@ -72,9 +74,12 @@ def catch_up(pipeline: Pipeline, progress: Progress | None) -> list[str]:
     if problem := embed.state(pipeline.stores).problem:
         return [*problems, problem]
     queue_embedding(pipeline)
+    if not pipeline.ledger.unfinished([EMBED.name]):
+        return problems
     pipeline.context.embedding_threads = min(os.cpu_count() or 1, _MOST_THREADS)
     try:
-        finish(pipeline.stores, pipeline.queue, EMBED.name, progress)
+        with stages.stage("Embedding"):
+            finish(pipeline.stores, pipeline.queue, EMBED.name, progress)
     finally:
         pipeline.context.embedding_threads = 1
     return problems

@@ -22,7 +22,9 @@ _UNLISTED = ("content", "anchors", "ties", "work", "stale", "settled")  # left o
 @click.option("--full", is_flag=True, help="Cut nothing from what is said of code.")
 @options.as_json
 def show(id: str, scope: str | None, backup: str | None, full: bool, as_json: bool) -> None:
-    """Show a fact, a commit, a file's outline, or a definition with its callers and tests.
+    """Show a fact, a commit, a file or a definition.
+
+    A file comes with its outline, and a definition with its callers, tests, facts and commits.
 
     \b
     Example:

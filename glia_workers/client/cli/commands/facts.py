@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from glia_workers.client.cli import conversations, options, output, reports
+from glia_workers.client.cli import conversations, options, output, progress, reports
 from glia_workers.core.errors import InputError
 from glia_workers.core.exchange import fact_file
 from glia_workers.core.model.fact import LAYERS, split_anchor
@@ -135,7 +135,7 @@ def _read(file: Path) -> bytes:
 @options.no_wait
 @options.as_json
 def import_(file: str, scope: str | None, no_wait: bool, as_json: bool) -> None:
-    """Learn a file of facts or a folder of notes, or read in transcripts.
+    """Import a file of facts, a folder of notes, or transcripts.
 
     FILE is NDJSON, JSON, CSV, Markdown, GLIA's memory.db, or an export of mem0, mcp-memory-service
     or the MCP reference memory server. A fact needs only "content". If one is bad, none is
@@ -153,9 +153,9 @@ def import_(file: str, scope: str | None, no_wait: bool, as_json: bool) -> None:
     from glia_workers.tasks.conversations.reading_in import ImportedConversations
 
     source = fact_file.read_stream(sys.stdin.buffer, "stdin") if file == "-" else file
-    with output.progress("Importing") as progress:
+    with progress.shown("Importing") as advance:
         done = options.memory().import_facts(
-            source, scope=scope or "project", wait=not no_wait, progress=progress
+            source, scope=scope or "project", wait=not no_wait, progress=advance
         )
     if isinstance(done, ImportedConversations):
         conversations.report_import(done, as_json)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from glia_workers.client.cli import options, output, reports
+from glia_workers.client.cli import options, output, progress, reports
 from glia_workers.client.cli.output import count
 
 if TYPE_CHECKING:
@@ -119,8 +119,8 @@ def think(as_json: bool) -> None:
     Example:
       glia think
     """
-    with output.progress("Thinking") as progress:
-        done = options.memory().think(progress=progress)
+    with progress.shown("Thinking") as advance:
+        done = options.memory().think(progress=advance)
     if as_json:
         output.dump(done)
     else:

@@ -6,7 +6,7 @@ from functools import partial
 
 import click
 
-from glia_workers.client.cli import options, output
+from glia_workers.client.cli import options, output, progress
 from glia_workers.client.cli.output import count
 from glia_workers.core.backup.archive import CONVERSATIONS, Backup
 from glia_workers.core.errors import GliaError
@@ -62,7 +62,7 @@ def backup(
 @options.of_conversations
 @options.as_json
 def restore(file: str, yes: bool, scope: str | None, conversations: bool, as_json: bool) -> None:
-    """Replace the facts with those of a backup, or of the `latest` one.
+    """Replace the facts with a backup's, such as the `latest`.
 
     The whole backup is verified first, and what it replaces is kept as another backup. Backups
     are taken as you write, so to go back in time choose an earlier one from the list. Conversations
@@ -86,7 +86,8 @@ def restore(file: str, yes: bool, scope: str | None, conversations: bool, as_jso
         what = f"{count(chosen.facts, 'fact')} from {output.when(chosen.created_at)}"
         whose = ", for the whole team," if scope == "project" and memory.is_shared else ""
         options.confirm(f"Replace the {scope} facts{whose} with {what}?")
-    done = memory.restore(chosen.path, scope=scope)
+    with progress.shown("Restoring"):
+        done = memory.restore(chosen.path, scope=scope)
     if as_json:
         output.dump(done)
         return
@@ -116,8 +117,8 @@ def doctor(deep: bool, repair: bool, backup: str | None, as_json: bool) -> None:
     Example:
       glia doctor --deep
     """
-    with output.progress("Checking") as progress:
-        health = options.opened(backup).doctor(deep=deep, repair=repair, progress=progress)
+    with progress.shown("Checking") as advance:
+        health = options.opened(backup).doctor(deep=deep, repair=repair, progress=advance)
     if not backup:
         from glia_workers.client.setup import hook_health
 
@@ -143,7 +144,8 @@ def compact(as_json: bool) -> None:
     Example:
       glia compact
     """
-    done = options.memory().compact()
+    with progress.shown("Compacting"):
+        done = options.memory().compact()
     summary = f"Was {output.size(done.bytes_before)}, is {output.size(done.bytes_after)}."
     output.result(done, summary, as_json)
 

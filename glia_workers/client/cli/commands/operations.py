@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from glia_workers.client.cli import options, output, reports
+from glia_workers.client.cli import options, output, progress, reports
 from glia_workers.client.cli.output import count
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def init(as_json: bool) -> None:
 @options.workers
 @options.as_json
 def scan(paths: Sequence[Path], as_json: bool, **how: Any) -> None:
-    """Bring the index up to date with the files, and then with the commits.
+    """Index the files and the commits, or what has changed in them.
 
     \b
     Example:
@@ -52,9 +52,9 @@ def scan(paths: Sequence[Path], as_json: bool, **how: Any) -> None:
       glia scan src/auth --dry-run
     """
     memory = options.memory()
-    with output.progress("Indexing") as progress:
+    with progress.shown("Indexing files") as advance:
         done = memory.scan(
-            *(options.typed_path(memory.root, path) for path in paths), progress=progress, **how
+            *(options.typed_path(memory.root, path) for path in paths), progress=advance, **how
         )
     events = {"added": done.added, "changed": done.changed, "removed": done.removed}
     if as_json:
@@ -167,7 +167,7 @@ def _status_rows(now: "Status") -> Iterator[tuple[str, object]]:
 @click.option("--all", "every", is_flag=True, help="List every job, or drop every failed one.")
 @options.as_json
 def jobs(action: str | None, ids: Sequence[str], failed: bool, every: bool, as_json: bool) -> None:
-    """List queued and failed jobs; run them, or retry or drop failed ones.
+    """List queued and failed jobs, or run, retry or drop them.
 
     \b
     Example:

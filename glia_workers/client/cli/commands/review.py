@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from glia_workers.client.cli import options, output, reports
+from glia_workers.client.cli import options, output, progress, reports
 from glia_workers.client.cli.output import count
 from glia_workers.core.project.paths import SCOPES
 from glia_workers.core.recall.views.review.agenda import SOURCES
@@ -73,8 +73,8 @@ def review(
         read = memory.draw_lessons(to_cloud=to_cloud)
         output.note(f"The LLM read {count(read, 'conversation')}.")
         how["kinds"] = how["kinds"] or ["proposal"]
-    with output.progress("Indexing") as progress:
-        items = memory.review(scope=scope, progress=progress, **how)
+    with progress.shown("Reviewing") as advance:
+        items = memory.review(scope=scope, progress=advance, **how)
     output.notes([*memory.notes(writing=True), *memory.review_notes()])
     if as_json:
         output.dump(items)

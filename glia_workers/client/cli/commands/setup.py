@@ -127,7 +127,7 @@ def setup(
 @options.yes
 @options.as_json
 def uninstall(delete_facts: bool, yes: bool, as_json: bool) -> None:
-    """Take glia out of every client and project, and keep the facts.
+    """Take glia out of every client and project. The facts stay.
 
     Removes client entries and hooks, git hooks and protocol blocks.
 

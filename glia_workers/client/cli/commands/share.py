@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from glia_workers.client.cli import options, output, reports
+from glia_workers.client.cli import options, output, progress, reports
 from glia_workers.client.cli.output import count
 from glia_workers.core.exchange import fact_file
 
@@ -114,7 +114,8 @@ def team(direction: str, replace: bool, as_json: bool) -> None:
       glia export | GLIA_DATABASE_URL= glia import -     # add the team's to yours
     """
     memory = options.opened()
-    done = (memory.push_facts if direction == "push" else memory.pull_facts)(replace=replace)
+    with progress.shown("Moving the facts"):
+        done = (memory.push_facts if direction == "push" else memory.pull_facts)(replace=replace)
     if as_json:
         output.dump(done)
         return

@@ -20,7 +20,7 @@ from glia_workers.core.errors import (
 )
 from glia_workers.core.store.sqlite.migrations import Schema, Step
 from glia_workers.core.store.sqlite.rows import fetch
-from glia_workers.core.system import deletions, files
+from glia_workers.core.system import deletions, files, stages
 
 # How long to wait for a lock. A learn waits for the queue and then for the store, and must have
 # given its answer within ten seconds.
@@ -187,9 +187,10 @@ class Database:
 
     def _migrate(self, connection: apsw.Connection) -> None:
         if connection.pragma("user_version") < len(self.schema.migrations):
-            if self._before_migration:
-                self._before_migration(connection)
-            self.schema.migrate(connection)
+            with stages.stage(f"Upgrading the {self.schema.name}"):
+                if self._before_migration:
+                    self._before_migration(connection)
+                self.schema.migrate(connection)
 
     def require_current_format(self, connection: apsw.Connection) -> None:
         """Raise FormatError unless this connection can use the file's format.
