@@ -1,8 +1,5 @@
 """Every error that the package raises on purpose."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 
 class GliaError(Exception):
     """The base of all our errors. A message says what failed, where, and what to run."""
@@ -67,14 +64,3 @@ class ModelError(GliaError):
         super().__init__(message)
         self.wait = wait  # seconds, before it is asked again
         self.is_final = is_final  # asking again would get the same
-
-
-@contextmanager
-def needing_extra(extra: str) -> Iterator[None]:
-    """Turn a failed import into an error that says which optional extra to install."""
-    try:
-        yield
-    except ImportError as error:
-        how = f"in glia's clone, run `pip install '.[{extra}]'`"
-        message = f"this needs the `{extra}` extra ({error.name} is missing): {how}"
-        raise ModelError(message, is_final=True) from None

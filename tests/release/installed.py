@@ -72,16 +72,16 @@ def check_extras():
         glia("think")
         assert "Cephalopod" in glia("recall", "octopus disguise")
     else:
-        assert "'.[embeddings]'" in glia("embeddings", "on", code=1)
+        assert "'glia-workers[embeddings" in glia("embeddings", "on", code=1)
     if find_spec("psycopg"):
         assert "no server is set" in glia("team", "push", code=1)
     else:
         url = f"postgresql://{NOBODY}/none"
         said = glia("team", "push", code=1, GLIA_DATABASE_URL=url, GLIA_PROJECT="check")
-        assert "'.[postgres]'" in said
+        assert "postgres] @ " in said
     if not find_spec("openai"):
         model = {"GLIA_LLM": "openai", "GLIA_LLM_URL": f"http://{NOBODY}", "GLIA_MODEL": "none"}
-        assert "'.[llm]'" in glia("ask", "what is the timeout", **model)
+        assert "needs the `llm` extra" in glia("ask", "what is the timeout", **model)
 
 
 def main(scratch):

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from glia_workers.core.embedding.model import POOLINGS, Model, checksum, file_stats
-from glia_workers.core.errors import InputError, ModelError, needing_extra
+from glia_workers.core.errors import InputError, ModelError
+from glia_workers.core.system.extras import needing_extra
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
 _WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")

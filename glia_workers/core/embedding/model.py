@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from glia_workers.core.errors import ModelError, needing_extra
+from glia_workers.core.errors import ModelError
+from glia_workers.core.system.extras import needing_extra
 
 POOLINGS = ("mean", "cls", "last")
 _CHARACTERS_PER_TOKEN = 12  # at most, in practice; more than that is not worth tokenising

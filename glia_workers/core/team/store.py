@@ -25,7 +25,6 @@ from glia_workers.core.errors import (
     RefusedError,
     UnavailableError,
     UnreachableError,
-    needing_extra,
 )
 from glia_workers.core.project.paths import Project
 from glia_workers.core.store.checks import digest
@@ -34,6 +33,7 @@ from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.store.facts.store import FactStore, Keeper
 from glia_workers.core.store.sqlite import copy
 from glia_workers.core.system import stages
+from glia_workers.core.system.extras import needing_extra
 from glia_workers.core.team import image, replica
 from glia_workers.core.team.replica import Arrivals
 from glia_workers.core.team.rows import Commit, State

@@ -12,9 +12,10 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
-from glia_workers.core.errors import InputError, ModelError, needing_extra
+from glia_workers.core.errors import InputError, ModelError
 from glia_workers.core.project import settings
 from glia_workers.core.project.paths import Project
+from glia_workers.core.system.extras import needing_extra
 from glia_workers.tasks.llm import ollama
 
 # Each mode's address, and its model if it has a usual one.

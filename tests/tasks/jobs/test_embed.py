@@ -197,6 +197,6 @@ def test_a_missing_extra_or_a_wrong_folder_says_what_to_do(memory, tmp_path, mon
     with pytest.raises(GliaError, match="needs a tokenizer"):
         memory.embeddings("on", model=str(tmp_path))
     monkeypatch.setitem(sys.modules, "huggingface_hub", None)
-    with pytest.raises(GliaError, match=r"pip install '\.\[embeddings\]'"):
+    with pytest.raises(GliaError, match=r"pip install 'glia-workers\[embeddings"):
         memory.embeddings("on")
     assert not memory.embeddings().on
