@@ -150,7 +150,7 @@ def test_stored_text_cannot_control_the_terminal(root, memory):
 
 def first_cells(heading):
     """Return the code spans in the first column of the table under a heading of the reference."""
-    section = REFERENCE.split(f"# {heading}\n")[1].split("\n#")[0]
+    section = REFERENCE.split(f"\n## {heading}\n")[1].split("\n## ")[0]
     cells = re.findall(r"^\| (.*?) \|", section, re.M)
     return re.findall(r"`(.*?)`", " ".join(cells))
 
