@@ -26,7 +26,7 @@ def show(shown: ShownCode, *, full: bool) -> None:
     home = None
     if isinstance(shown, ShownDefinition):
         home = shown.source
-        hits.show([replace(shown, content="\n".join(source[:kept]))], "", full=True)
+        hits.show_named(replace(shown, content="\n".join(source[:kept])))
     elif isinstance(shown, ShownFile):
         home = shown.source
         output.say(f"{output.inline(home)}  {output.count(shown.lines[1], 'line')}")

@@ -10,10 +10,11 @@ from glia_workers.core.recall.views.excerpt import best_window
 _LINES = 8  # lines shown of each hit, without --full
 _WIDTH = 400  # characters shown of each line of code, without --full
 
+_Heading = tuple[str, str]
+
 
 def show(hits: Sequence[Hit], query: str, *, full: bool) -> None:
     """Print each hit under a heading: whole if `full`, else the lines that best match the query."""
-    draw = _draw_in_colour if output.is_terminal() else _draw_plainly
     for hit in hits:
         lines = output.plain(hit.content).split("\n")
         start = 0 if full else best_window(lines, query, _LINES)
@@ -22,20 +23,30 @@ def show(hits: Sequence[Hit], query: str, *, full: bool) -> None:
             shown = [line if len(line) <= _WIDTH else line[:_WIDTH] + "…" for line in shown]
         left_out = len(lines) - len(shown)
         footer = f"… {output.count(left_out, 'more line')} (--full)" if left_out else ""
-        draw(hit, shown, hit.lines[0] + start if hit.lines else None, footer)
+        _draw(hit, _heading(hit, _score(hit)), shown, start, footer)
+
+
+def show_named(hit: Hit) -> None:
+    """Print a hit whole. It was asked for by name, so it has no score."""
+    _draw(hit, _heading(hit, None), output.plain(hit.content).split("\n"), 0, "")
 
 
 def show_past(shown: ShownPast) -> None:
     """Print a commit or a part of a conversation whole, and then all its files."""
     output.notes(shown.notes)
-    show([replace(shown, files=[])], "", full=True)
+    show_named(replace(shown, files=[]))
     if shown.files:
         output.say(f"{output.count(len(shown.files), 'file')}:")
     for file in shown.files:
         output.say(f"  {output.inline(file)}")
 
 
-def _heading(hit: Hit) -> tuple[str, str]:
+def _score(hit: Hit) -> str:
+    parts = " ".join(f"{part:+.2f} {name}" for name, part in (hit.explain or {}).items())
+    return f"({hit.score:.2f} = {parts.lstrip('+')})" if parts else f"({hit.score:.2f})"
+
+
+def _heading(hit: Hit, score: str | None) -> _Heading:
     """Return the two parts of a hit's heading: its title, and its details with the score."""
     if hit.lines:
         title, details = f"{hit.source}:{hit.lines[0]}-{hit.lines[1]}", [hit.symbol]
@@ -46,24 +57,33 @@ def _heading(hit: Hit) -> tuple[str, str]:
         title = f"fact {hit.id}"
         unusual = [name for name in (hit.scope, hit.layer) if name not in ("project", "semantic")]
         details = [*unusual, *(f"#{tag}" for tag in hit.tags), hit.author, hit.at, hit.source]
-    parts = " ".join(f"{part:+.2f} {name}" for name, part in (hit.explain or {}).items())
-    score = f"({hit.score:.2f} = {parts.lstrip('+')})" if parts else f"({hit.score:.2f})"
     via = f"← {hit.via.relation} {hit.via.id}" if hit.via else None
     labels = filter(None, [*details, *hit.remarks, score, via])
     return output.line(title, 1000), "  ".join(output.line(label, 300) for label in labels)
 
 
-def _draw_plainly(hit: Hit, lines: Sequence[str], first: int | None, footer: str) -> None:
+def _draw(hit: Hit, heading: _Heading, lines: Sequence[str], start: int, footer: str) -> None:
+    """Print some lines of a hit, of which the first is at the index `start` in its text."""
+    first = hit.lines[0] + start if hit.lines else None
+    if output.is_terminal():
+        _draw_in_colour(heading, hit.source or "", lines, first, footer)
+    else:
+        _draw_plainly(heading, lines, first, footer)
+
+
+def _draw_plainly(heading: _Heading, lines: Sequence[str], first: int | None, footer: str) -> None:
     """Print a hit as plain text. `first` is the number of its first line, or None for a fact."""
-    output.say("  ".join(_heading(hit)))
+    output.say("  ".join(filter(None, heading)))
     for offset, line in enumerate(lines):
         output.say((f"{first + offset:>6} {line}" if first else f"    {line}").rstrip())
     output.say(f"    {footer}\n" if footer else "")
 
 
-def _draw_in_colour(hit: Hit, lines: Sequence[str], first: int | None, footer: str) -> None:
+def _draw_in_colour(
+    heading: _Heading, source: str, lines: Sequence[str], first: int | None, footer: str
+) -> None:
     """Print a hit in colour, or have the process in which the command was typed do that."""
-    drawing = (_heading(hit), hit.source or "", lines, first, footer)
+    drawing = (heading, source, lines, first, footer)
     if typed_in := remote.current.get():
         typed_in.steps.append(("colour", drawing))
         return

@@ -148,6 +148,13 @@ def test_stored_text_cannot_control_the_terminal(root, memory):
     assert "\x1b[1;36m" in coloured
 
 
+def test_a_hit_has_a_score_only_if_it_was_ranked(root):
+    write(root, {"fares.py": "def fare():\n    return 3\n"})
+    run(root, "scan")
+    assert re.match(r"fares.py:1-2  fare  \(\d\.\d\d\)\n", run(root, "recall", "fare").stdout)
+    assert run(root, "show", "fare").stdout.startswith("fares.py:1-2  fare\n     1 def fare():\n")
+
+
 def first_cells(heading):
     """Return the code spans in the first column of the table under a heading of the reference."""
     section = REFERENCE.split(f"\n## {heading}\n")[1].split("\n## ")[0]
