@@ -4,6 +4,8 @@ A fact is a diagonal Gaussian around its vector, with variance 1 at first. Each 
 vector again, and the conjugate update adds that observation's precision and leaves the mean.
 """
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -36,4 +38,9 @@ def confidence(usage: Usage) -> float:
 
     Every dimension moves alike, so the distance is measured in one.
     """
-    return float(np.tanh(fisher_rao(0, 1, 0, variance(usage)) / 2))
+    return _confidence_at(variance(usage))
+
+
+@lru_cache(maxsize=1024)  # a recall asks for dozens, of which nearly all are the same
+def _confidence_at(var: float) -> float:
+    return float(np.tanh(fisher_rao(0, 1, 0, var) / 2))

@@ -34,8 +34,8 @@ class Repeats:
         ]
         if not close:
             return 0
-        cosines = np.array([self._direction(each) for each in close]).dot(self._direction(vector))
-        return int(np.count_nonzero(cosines >= _SAME))
+        direction = self._direction(vector)
+        return sum(float(direction.dot(self._direction(each))) >= _SAME for each in close)
 
     def _direction(self, vector: bytes) -> NDArray[np.float32]:
         """Return a vector unpacked, and scaled to a length of 1."""

@@ -24,7 +24,7 @@ from glia_workers.core.store.search import postings
 from glia_workers.core.store.search.corpus import Corpus, Reusable
 from glia_workers.core.store.sqlite.database import Database, OutdatedError
 from glia_workers.core.store.sqlite.migrations import Schema, Step
-from glia_workers.core.store.sqlite.rows import IN_LIST, column, fetch, select
+from glia_workers.core.store.sqlite.rows import IN_LIST, column, fetch
 
 
 class Basis(NamedTuple):
@@ -48,6 +48,12 @@ class Stored(NamedTuple):
     last_line: int
     vector: bytes
     content: str
+
+
+# A cross join keeps the order of the list.
+_GLYPHS_IN_ORDER = (
+    f"SELECT g.{', g.'.join(Stored._fields)} FROM json_each(?) CROSS JOIN glyphs g ON row = value"
+)
 
 
 class Cache:
@@ -102,15 +108,22 @@ class Snapshot(ABC):
     def glyphs(self, rows: Iterable[int]) -> list[Stored]:
         """Return the glyphs with these rows, in the same order."""
         wanted = list(rows)
-        source = f"glyphs WHERE row {IN_LIST}"
-        by_row = {g.row: g for g in select(self.connection, Stored, source, json.dumps(wanted))}
-        if len(by_row) < len(set(wanted)):
+        found = fetch(self.connection, _GLYPHS_IN_ORDER, (json.dumps(wanted),))
+        if len(found) < len(wanted):
             raise DamagedError("its search index names a glyph that is not there")
-        return [by_row[row] for row in wanted]
+        return list(map(Stored._make, found))
+
+    def text(self, row: int) -> str:
+        """Return the text of the glyph with this row."""
+        text = self.connection.execute("SELECT content FROM glyphs WHERE row = ?", (row,)).get
+        if not isinstance(text, str):
+            raise DamagedError("its search index names a glyph that is not there")
+        return text
 
     def texts_containing(self, part: str, rows: Sequence[int]) -> list[tuple[int, str]]:
         """Return the row and text of each of these glyphs that has `part`, which is lower case."""
-        query = f"SELECT row, content FROM glyphs WHERE row {IN_LIST} AND instr(lower(content), ?)"
+        text = "content" if part == part.upper() else "lower(content)"  # digits have no case
+        query = f"SELECT row, content FROM glyphs WHERE row {IN_LIST} AND instr({text}, ?)"
         return fetch(self.connection, query, (json.dumps(rows), part))
 
     def owners(self, glyph_rows: Sequence[int]) -> set[int]:

@@ -17,8 +17,8 @@ def notes(hits: Iterable[Hit], index: IndexSnapshot | None, root: Path) -> list[
         return []
     paths = (hit.source if hit.kind == "code" else split_anchor(hit.about or "")[0] for hit in hits)
     with index.guard():
-        files = [file for path in dict.fromkeys(paths) if path and (file := index.file(path))]
-    changed = [f.path for f in files if file_stat.has_changed(f"{root}/{f.path}", f.state.stat)]
+        stats = index.stats([path for path in dict.fromkeys(paths) if path])
+    changed = [path for path in stats if file_stat.has_changed(f"{root}/{path}", stats[path])]
     return _note(changed)
 
 

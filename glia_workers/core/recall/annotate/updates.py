@@ -64,6 +64,8 @@ class Updates:
         In a large store only the first few are then looked up, since that takes longer than the
         rest of the recall. The others are still doubted for a conflict.
         """
+        if not ranked:
+            return
         with self.store.guard():
             glyphs = [glyph for at, glyph in ranked if self.lookalikes.lasting[at]]
             if self.store.corpus.size > _LARGE_STORE:

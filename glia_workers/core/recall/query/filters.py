@@ -18,6 +18,7 @@ from glia_workers.core.project.paths import SCOPES
 from glia_workers.core.recall.query.path_pattern import PathPattern
 from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.store.facts.snapshot import FactSnapshot
+from glia_workers.core.store.search.corpus import Corpus
 from glia_workers.core.text import times
 
 _CHOICES = {"kind": KINDS, "layer": LAYERS, "scope": SCOPES, "tier": TIERS}
@@ -123,6 +124,8 @@ class Filters:
     def visible(self, snapshot: FactSnapshot) -> Mask:
         """Mark the facts that are neither expired nor another session's working facts."""
         corpus = snapshot.corpus
+        if corpus.derived.get((Filters, "all visible"), lambda: _are_all_visible(corpus)):
+            return corpus.alive
         is_open = corpus.role != LAYERS.index("working")
         mask: Mask = corpus.alive & (is_open | (corpus.group == session_key(self.session)))
         mask &= (corpus.expires == 0) | (corpus.expires > self.stamp // 10**6)
@@ -130,7 +133,7 @@ class Filters:
 
     def facts(self, snapshot: FactSnapshot) -> Mask:
         """Mark the visible facts that pass the filters."""
-        corpus, mask = snapshot.corpus, self.visible(snapshot)
+        corpus, mask = snapshot.corpus, self.visible(snapshot).copy()
         if self.layer:
             mask &= corpus.role == LAYERS.index(self.layer)
         if self.since:
@@ -177,6 +180,11 @@ class Filters:
         """Return whether the path filter names what a fact is about, or a file in its globs."""
         named = rules.globs(split_anchor(about)[0])
         return any(map(self._pattern.matches, named)) or rules.covers(about, self.path or "")
+
+
+def _are_all_visible(corpus: Corpus) -> bool:
+    """Return whether no fact is a working one or ever expires, so that anyone may see them all."""
+    return not (corpus.expires.any() or (corpus.role == LAYERS.index("working")).any())
 
 
 def _within(snapshot: FactSnapshot, bound: times.Bound, compare: np.ufunc) -> Mask:

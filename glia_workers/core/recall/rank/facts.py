@@ -58,7 +58,9 @@ class SearchableFacts(Searchable):
     def __init__(
         self, snapshot: FactSnapshot, filters: Filters, annotate: Callable[[Fact], Fact]
     ) -> None:
-        super().__init__(snapshot, filters.facts(snapshot), filters.visible(snapshot))
+        visible = filters.visible(snapshot)
+        mask = filters.facts(snapshot) if filters.narrows_facts else visible
+        super().__init__(snapshot, mask, None if visible is snapshot.corpus.alive else visible)
         self.scope, self._annotate = snapshot.scope, annotate
 
     def evidence(self, query: Query, ranker: Ranker, peers: Sequence[Searchable]) -> Evidence:
@@ -145,9 +147,10 @@ class SearchableFacts(Searchable):
 def _text_and_neighbours(matcher: Matcher, shares: Shares) -> tuple[Scores, Scores]:
     """Return each fact's BM25, and its gain from terms that its neighbours match better."""
     corpus = matcher.corpus
+    if not corpus.group.any():  # no fact has a session
+        return matcher.bm25(shares, _K1, _B, None), matcher.zeros()
     before, after = corpus.adjacent
     asks = 1 + (_AFTER_A_QUESTION - 1) * matcher.holding({ASKS: 1.0})
-    has_sessions = corpus.group.any()
     # `neighbours` and `lent` have one more position than there are facts, for "no neighbour".
     text, neighbours, lent = matcher.zeros(), np.zeros(len(before)), np.zeros(len(before))
     for term, share in shares.items():
@@ -156,8 +159,6 @@ def _text_and_neighbours(matcher: Matcher, shares: Shares) -> tuple[Scores, Scor
             continue
         own = share * saturated(counts, corpus.length[where] / corpus.mean_length, _K1, _B)
         text[where] += own
-        if not has_sessions:
-            continue
         passes = [
             (after[where], own * _FORWARD[0] * asks[where]),
             (after[after[where]], own * _FORWARD[1]),
@@ -179,8 +180,9 @@ def _session_scores(matcher: Matcher, shares: Shares) -> Scores:
     scores = np.zeros(len(sessions.keys))
     for term, share in shares.items():
         having, counts = matcher.group_postings(term)
-        lengths = sessions.relative_length[having]
-        scores[having] += share * saturated(counts, lengths, _K1, _SESSION_B)
+        if len(having):
+            lengths = sessions.relative_length[having]
+            scores[having] += share * saturated(counts, lengths, _K1, _SESSION_B)
     return scores[sessions.of]
 
 

@@ -15,7 +15,7 @@ from glia_workers.core.store.search.segments import Positions
 # Where a query's terms can match.
 SEARCHED_FIELDS = (Field.BODY.value, Field.NAME.value, Field.PATH.value)
 
-_MANY = 0.25  # of all glyphs
+_MANY = 0.25  # of all glyphs; for more, it is quicker to add up scores for every glyph
 
 
 class Matcher:
@@ -152,8 +152,8 @@ class Matcher:
                 coverage += share * holds
         return coverage
 
-    def bm25(self, shares: Shares, k1: float, b: float, among: Positions) -> Scores:
-        """Return the BM25 score of the text of each glyph in `among`."""
+    def bm25(self, shares: Shares, k1: float, b: float, among: Positions | None) -> Scores:
+        """Return the BM25 score of the text of each glyph, or of each of those in `among`."""
         found = [
             (where, share * self._impacts(term, k1, b))
             for term, share in shares.items()
@@ -175,7 +175,6 @@ class Matcher:
     ) -> Scores:
         """Add up the values at some positions, for each glyph or for each of those in `among`."""
         values = [(where, each) for where, each in values if len(where)]
-        # It pays to add up in a short array only if few of the glyphs are wanted.
         if among is None or len(among) > _MANY * len(self.mask):
             sums = self.zeros()
             for where, each in values:

@@ -82,6 +82,8 @@ def pool_of(
 
 def _best_beyond(scores: Scores, count: int) -> float:
     """Return the best score that is not among the best `count`, or 0 if there is none."""
+    if not scores.all():  # many equal values would slow the selection down
+        scores = scores[scores > 0]
     if len(scores) <= count:
         return 0.0
     return max(float(np.partition(scores, -count - 1)[-count - 1]), 0.0)

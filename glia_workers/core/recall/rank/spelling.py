@@ -47,6 +47,8 @@ def corrected(
         and _SHORTEST <= len(typed := tokens.fold(word)) <= vocabulary.LONGEST_WORD
         if (term := tokens.word_terms(word)[-1]) in query.terms and not holder_count(matchers, term)
     ]
+    if not unknown:
+        return query, {}
     terms, taken = dict(query.terms), {}
     for typed, term in unknown[:_MOST_WORDS]:
         is_correctable = term in terms and not tokens.is_unspaced(typed[0])

@@ -16,7 +16,6 @@ from glia_workers.core.recall.rank.searchable import Candidate
 
 _LEAST_DISCOUNT = 0.001
 _THE_REST = -1  # the index that stands for the rest of a pool
-_READ_AHEAD = 2  # glyphs beyond those that are needed, which cost less than a second statement
 
 
 def varied(pools: Sequence[Pool], limit: int, ranker: Ranker) -> list[Candidate]:
@@ -52,7 +51,7 @@ def varied(pools: Sequence[Pool], limit: int, ranker: Ranker) -> list[Candidate]
         discount = max(by_file * per_duplicate ** own.repeats[n], _LEAST_DISCOUNT)
         if own.scores[n] * discount == -negated:  # it is still on top, unless it is a repeat
             if not tie:
-                own.read(n, limit - len(taken) + _READ_AHEAD)
+                own.read(n, limit - len(taken))
                 heapq.heapreplace(heap, (negated, _tie_breaker(own.found[n]), number, n))
                 continue
             if repeats := said.count(own.found[n].glyph.vector):
@@ -79,13 +78,15 @@ class _Members:
         self.files: list[int] = pool.store.documents(pool.positions).tolist()
         self.repeats = [0] * len(self.scores)  # how many hits each was last found to repeat
         self.found: dict[int, Candidate] = {}  # those that have been read
-        earlier: dict[int, int] = {}
+        in_file: dict[int, int] = {}
         estimates = []
-        for score, file in zip(self.scores, self.files, strict=True):
-            before = earlier.get(file, 0)
-            earlier[file] = before + bool(file)
-            estimates.append(-score * per_same_file**before)
-        self._likeliest = iter(sorted(range(len(estimates)), key=estimates.__getitem__))
+        for n, (score, file) in enumerate(zip(self.scores, self.files, strict=True)):
+            before = in_file.get(file, 0)
+            in_file[file] = before + bool(file)
+            estimates.append((-score * per_same_file**before, n))
+        # One that may sink below the rest of the pool is not read until it is needed.
+        least = pool.rest.most if pool.rest else 0
+        self._likeliest = (n for score, n in sorted(estimates) if -score > least)
 
     def read(self, n: int, needed: int) -> None:
         """Read a glyph if it is unread, and with it those that are likeliest to be needed next."""

@@ -52,19 +52,22 @@ def is_written(matchers: Sequence[Matcher], term: str, word: str) -> bool:
 
 def first_context(matcher: Matcher, term: str) -> str | None:
     """Return the text around a term in the newest glyph that has it. It is quicker than `uses`."""
-    texts = _newest_texts(matcher, term, 1)
-    return next(_contexts(texts[0], term), None) if texts else None
+    if not len(where := matcher.postings(term).positions):
+        return None
+    with matcher.snapshot.guard():
+        text = matcher.snapshot.text(int(matcher.corpus.glyph[where[-1]]))
+    return next(_contexts(text, term), None)
 
 
 def uses(matchers: Sequence[Matcher], term: str) -> Iterator[Use]:
     """Yield the words that are indexed as a term, from a few of the visible texts that hold it."""
     for matcher in matchers:
-        for text in _newest_texts(matcher, term, _SAMPLED):
+        for text in _newest_texts(matcher, term):
             yield from _uses_in(text, term)
 
 
-def _newest_texts(matcher: Matcher, term: str, most: int) -> list[str]:
-    if not len(where := matcher.postings(term).positions[-most:]):
+def _newest_texts(matcher: Matcher, term: str) -> list[str]:
+    if not len(where := matcher.postings(term).positions[-_SAMPLED:]):
         return []
     with matcher.snapshot.guard():
         glyphs = matcher.snapshot.glyphs(matcher.corpus.glyph[where].tolist())

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
@@ -27,7 +27,7 @@ class Verdict:
     def __init__(
         self, ranked: Sequence[Candidate], relevance: Callable[[], Relevance], *, known: float
     ) -> None:
-        self._relevance, self._known = cache(relevance), known  # many recalls never need it
+        self._make_relevance, self._known = relevance, known
         self._facts = [each for each in ranked if each.store.kind == "fact"][:JUDGED]
         self._code = [each for each in ranked if each.store.kind == "code"][:JUDGED]
         self._margins: dict[Candidate, float] = {}
@@ -71,6 +71,10 @@ class Verdict:
         return placed
 
     @cached_property
+    def _relevance(self) -> Relevance:
+        return self._make_relevance()  # many recalls never need it
+
+    @cached_property
     def _has_good_fact(self) -> bool:
         return self._covers(self._facts) or any(self._margin(fact) >= 0 for fact in self._facts)
 
@@ -78,7 +82,7 @@ class Verdict:
     def _has_good_code(self) -> bool:
         chunks = np.array([chunk.position for chunk in self._code], np.intp)
         return bool(self._code) and (
-            self._covers(self._code) or self._relevance().has_relevant_code(chunks)
+            self._covers(self._code) or self._relevance.has_relevant_code(chunks)
         )
 
     def _covers(self, candidates: Sequence[Candidate]) -> bool:
@@ -87,7 +91,7 @@ class Verdict:
     def _margin(self, fact: Candidate) -> float:
         if fact not in self._margins:
             assert isinstance(fact.store, SearchableFacts)
-            (judged,) = self._relevance().judge(fact.store, np.array([fact.position]))
+            (judged,) = self._relevance.judge(fact.store, np.array([fact.position]))
             self._margins[fact] = judged.margin
         return self._margins[fact]
 

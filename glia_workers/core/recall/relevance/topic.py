@@ -80,7 +80,8 @@ def topic_of(prompt: str, code: Matcher | None) -> Topic:
 def is_chatter(text: str) -> bool:
     """Return whether a text is a sentence with no subject, such as "yes, go ahead"."""
     words = tokens.words(text[:_ENDS])
-    return len(words) >= _SHORTEST_SENTENCE and not any(map(_counts, tokens.terms(" ".join(words))))
+    terms = (term for word in words for term in tokens.word_terms(word))
+    return len(words) >= _SHORTEST_SENTENCE and not any(map(_counts, terms))
 
 
 def phrases_of(text: str) -> set[tuple[str, str]]:

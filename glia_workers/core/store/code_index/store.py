@@ -106,11 +106,16 @@ class IndexSnapshot(Snapshot):
         return next(iter(self._files("path = ?", path)), None)
 
     def places(self, owners: Sequence[int]) -> dict[int, str]:
-        query = f"SELECT row, path FROM files WHERE row {IN_LIST}"
+        query = "SELECT row, f.path FROM json_each(?) CROSS JOIN files f ON row = value"
         paths = dict(fetch(self.connection, query, (json.dumps(owners),)))
         if len(paths) < len(set(owners)):
             raise DamagedError("a chunk belongs to no file")
         return paths
+
+    def stats(self, paths: Sequence[str]) -> dict[str, str]:
+        """Return the file stat of each of these files that the index has."""
+        query = "SELECT f.path, signature FROM json_each(?) CROSS JOIN files f ON f.path = value"
+        return dict(fetch(self.connection, query, (json.dumps(paths),)))
 
     def files(self, under: str = "") -> list[File]:
         """Return the files at or below a path, in order of path."""

@@ -5,14 +5,15 @@ from typing import TypeVar, cast
 
 Value = TypeVar("Value")
 
-_MOST_BYTES = 24 * 2**20  # enough for the common words of a few hundred thousand chunks
+_MOST_BYTES = 24 * 2**20  # enough for the common words of a hundred thousand chunks
 _BYTES_PER_ENTRY = 500  # what Python takes for a key and its value, however small
 
 
 class Derived:
     """A cache that starts afresh when it is full. Nobody may change what it returns.
 
-    A value is an array, a tuple of arrays, or something small.
+    A value is an array, a tuple of arrays, or something small. Each revision has its own cache, so
+    nothing in it is ever outdated. It needs no lock, as a store's snapshots take turns.
     """
 
     def __init__(self) -> None:
