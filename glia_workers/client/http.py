@@ -12,6 +12,7 @@ from starlette.types import ASGIApp
 from glia_workers.core.errors import GliaError
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
+GRACE_SECONDS = 2  # how long a server that is told to stop waits for the requests in hand
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -29,7 +30,7 @@ def configured(application: ASGIApp, **options: Any) -> uvicorn.Config:
         application,
         log_level="warning",
         proxy_headers=False,
-        timeout_graceful_shutdown=2,
+        timeout_graceful_shutdown=GRACE_SECONDS,
         **options,
     )
 

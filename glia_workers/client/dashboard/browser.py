@@ -6,14 +6,10 @@ from typing import Unpack
 from glia_workers.client.dashboard.curator import Curator
 from glia_workers.client.dashboard.delivery_judge import DeliveryJudge
 from glia_workers.client.dashboard.explorer import Explorer
-from glia_workers.core.model.doubt import DOUBTFUL
-from glia_workers.core.model.fact import Fact
 from glia_workers.core.recall.query.filters import FilterKeywords, Filters
 from glia_workers.core.recall.views import paging
 from glia_workers.core.recall.views.drift import Drift, drift
 from glia_workers.core.recall.views.paging import Census, Page
-from glia_workers.core.recall.views.review import agenda
-from glia_workers.core.recall.views.review.material import Material
 
 
 class Browser(Explorer, Curator, DeliveryJudge):
@@ -31,15 +27,6 @@ class Browser(Explorer, Curator, DeliveryJudge):
         wanted = paging.window(offset, limit)
         with self._read(filters) as reader:
             return paging.live(reader, wanted, stale=stale)
-
-    def doubtful(self) -> list[Fact]:
-        """Return the doubtful facts that a review lists, but for those that `conflicts` gives."""
-        with self._read({"kind": "fact"}) as reader:
-            material = Material(self._stores, reader)
-            items = agenda.items(material, ["doubt", "conflict"])
-            facts = dict.fromkeys((item.scope, item.facts[0].id) for item in items)
-            found = (material.facts[key] for key in facts)
-            return [f for f in found if f.doubt >= DOUBTFUL and f.updated_by not in f.conflicts]
 
     def forgotten(self, *, offset: int = 0, limit: int = 25) -> Page:
         """Return one page of the facts that `undo` can bring back, last forgotten first."""

@@ -1,5 +1,6 @@
 """The dashboard's HTTP server: it checks who is asking, and routes to `Views` and `Edits`."""
 
+import asyncio
 import dataclasses
 import inspect
 import json
@@ -79,6 +80,8 @@ class _Dashboard:
             response = await self._respond(Request(scope, receive))
         except ClientDisconnect:
             return
+        except asyncio.CancelledError:  # the server is stopping, and would print a traceback
+            response = _refusal(503, "The dashboard was stopped before it could answer.")
         response.headers.update(_HEADERS)
         await response(scope, receive, send)
 

@@ -21,7 +21,6 @@ from glia_workers.core.errors import InputError
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.mutations.amend import earlier_state
 from glia_workers.core.project.paths import SCOPES
-from glia_workers.core.recall.annotate.conflicts import Conflict
 from glia_workers.core.text import times
 
 Value = TypeVar("Value")
@@ -32,7 +31,10 @@ _KEPT_SECONDS = 600  # the longest that a cached result is used
 
 
 class Views(SearchViews, CodeViews, PastViews, ReviewViews, DeliveryViews):
-    """The questions that the page can ask. Each public method is the route `GET /api/NAME`."""
+    """The questions that the page can ask. Each public method is the route `GET /api/NAME`.
+
+    The page no longer asks for `stale`, `conflicts` or `chunk`, but release 0.1.0 promised them.
+    """
 
     def __init__(self, memory: Browser, background: Browser) -> None:
         super().__init__(memory, background)
@@ -104,17 +106,19 @@ class Views(SearchViews, CodeViews, PastViews, ReviewViews, DeliveryViews):
             "size": _ROWS,
         }
 
-    def doubtful(self, offset: Offset = 0) -> Json:
-        """Return a page of doubtful facts, most urgent first, each with the change to its code."""
-        return self._with_code(self._doubtful(), offset)
-
     def stale(self, offset: Offset = 0) -> Json:
         """Return a page of stale facts, each with the change to its code."""
-        return self._with_code(self._stale(), offset)
+        every = partial(self._background.page, limit=10**9, stale=True)
+        found = self._cached("stale", None, every).facts
+        items = [
+            {"fact": _preview(fact), "code": _code_of(fact, self._background)}
+            for fact in found[offset : offset + _REVIEWS]
+        ]
+        return {"items": items, "total": len(found), "size": _REVIEWS}
 
     def conflicts(self, offset: Offset = 0) -> Json:
         """Return a page of conflicts, with the words that differ marked."""
-        found = self._conflicts()
+        found = self._cached("conflicts", "fact", self._background.conflicts)
         items = [
             asdict(replace(each, facts=list(map(_preview, each.facts))))
             | {"marked": differences.side_by_side(each.facts)}
@@ -144,23 +148,6 @@ class Views(SearchViews, CodeViews, PastViews, ReviewViews, DeliveryViews):
             "total": len(chosen),
             "size": _ROWS,
         }
-
-    def _conflicts(self) -> list[Conflict]:
-        return self._cached("conflicts", "fact", self._background.conflicts)
-
-    def _with_code(self, found: list[Fact], offset: int) -> Json:
-        items = [
-            {"fact": _preview(fact), "code": _code_of(fact, self._background)}
-            for fact in found[offset : offset + _REVIEWS]
-        ]
-        return {"items": items, "total": len(found), "size": _REVIEWS}
-
-    def _doubtful(self) -> list[Fact]:
-        return self._cached("doubtful", None, self._background.doubtful)
-
-    def _stale(self) -> list[Fact]:
-        page = self._cached("stale", None, lambda: self._background.page(limit=10**9, stale=True))
-        return page.facts
 
     def _cached(self, name: str, kind: str | None, compute: Callable[[], Value]) -> Value:
         """Return a cached result, or compute it if the facts or code have changed.

@@ -57,7 +57,7 @@ def test_the_map_follows_exact_references_cuts_nothing_silently_and_keeps_its_tr
     expect(region(page, "Linked from")).to_contain_text("Show all 60")
     follow("About", "digest")
     callers = ["Signer.sign", "login", *(f"t{n}" for n in range(13))]
-    expect(names(page, "Called by")).to_have_text(callers[:8])
+    expect(names(page, "Called by")).to_have_text(callers[:12])
     region(page, "Called by").get_by_role("link", name="Show all 15").click()
     expect(names(page, "Called by")).to_have_text(callers)
 

@@ -1,4 +1,6 @@
 import json
+import socket
+import subprocess
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -7,6 +9,13 @@ from hypothesis import strategies as st
 
 from glia_workers.client.dashboard import differences, highlight
 from tests.support import sql
+
+IMPATIENT = """
+import sys
+from glia_workers.client import cli, http
+http.GRACE_SECONDS = 0
+cli.main(["-C", *sys.argv[1:]])
+"""
 
 
 def test_only_its_own_page_with_the_token_is_served_and_reading_writes_nothing(url, root, memory):
@@ -33,7 +42,7 @@ def test_only_its_own_page_with_the_token_is_served_and_reading_writes_nothing(u
         ask("/api/forget", forget, **bearer, Host="example.com")[0],
         ask("/api/forget", forget, **bearer, Origin="http://127.0.0.1:1")[0],
         ask("/api/forget?id=kept&scope=project", **bearer)[0],
-        ask("/api/_stale", **bearer)[0],
+        ask("/api/_cached", **bearer)[0],
         ask("/assets/../server.py", **bearer)[0],
     ] == [200, 401, 401, 401, 401, 403, 403, 404, 404, 404]
     for view in (
@@ -42,7 +51,7 @@ def test_only_its_own_page_with_the_token_is_served_and_reading_writes_nothing(u
         "census",
         "to_review",
         "stale",
-        "doubtful",
+        "conflicts",
         "status",
         "storage",
         "skipped",
@@ -59,6 +68,25 @@ def test_only_its_own_page_with_the_token_is_served_and_reading_writes_nothing(u
     ):
         status, message = ask(path, body, **bearer)
         assert (status, cause in message) == (400, True), message
+
+
+def test_stopping_in_the_middle_of_a_request_answers_it_and_prints_no_traceback(memory, start):
+    memory.learn("Kept.")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    server = start("dashboard", "--port", 0, script=IMPATIENT, **pipes, text=True)
+    address = urlsplit(server.stdout.readline().strip())
+    with socket.create_connection((address.hostname, address.port), timeout=60) as connection:
+        connection.sendall(
+            f"POST /api/add HTTP/1.1\r\nHost: {address.netloc}\r\nContent-Length: 2\r\n"
+            f"Authorization: Bearer {address.query.removeprefix('token=')}\r\n"
+            "Expect: 100-continue\r\n\r\n".encode()
+        )
+        answer = connection.makefile()
+        assert "100 Continue" in answer.readline()  # so it is waiting for the body
+        server.terminate()
+        assert "was stopped before it could answer" in answer.read()
+    assert server.wait(60) == 0
+    assert "Traceback" not in server.stderr.read()
 
 
 TEXT = st.text("ab \n\r\t'\"#(é_", max_size=30)

@@ -18,7 +18,8 @@ from glia_workers.core.recall.views import listing
 from glia_workers.core.recall.views.code.opening import Opened
 from glia_workers.core.recall.views.code.relations import Place, relations
 
-_FIRST = slice(8)  # of each relation's neighbours, those that are read unless others are asked for
+# Each relation's neighbours that are read unless others are asked for. Release 0.1.0 gave as many.
+_FIRST = slice(12)
 
 
 @dataclass(frozen=True, slots=True)
