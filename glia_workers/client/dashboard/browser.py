@@ -1,5 +1,6 @@
 """What the dashboard reads beyond `Memory`. It is no part of the public API."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Unpack
 
@@ -56,3 +57,7 @@ class Browser(Explorer, Curator, DeliveryJudge):
         """Return why each file that no rule ignores was left out of the index, by its path."""
         with self._read({"kind": "code"}) as reader:
             return reader.code.skipped() if reader.code else {}
+
+    def _for_caller(self, notes: Iterable[str]) -> list[str]:
+        """Keep the notes' codes, by which a view chooses among them."""
+        return list(notes)

@@ -1,15 +1,34 @@
 """How the dashboard reads and judges deliveries. It is no part of the public API."""
 
 import builtins
-from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from pydantic import Field
 
 from glia_workers.client.memory import Memory
+from glia_workers.core.cognition.usage import MOST_CUES
 from glia_workers.core.recall.delivery import delivered
 from glia_workers.core.recall.delivery.delivered import Standing
 from glia_workers.core.recall.delivery.grounds import rejected
 from glia_workers.core.store.deliveries import Delivered
 from glia_workers.core.store.facts.records import Learned
 from glia_workers.tasks.facts import feedback
+
+_LONGEST_GROUND = 5000  # characters; room for any path
+
+Ground = Annotated[str, Field(min_length=1, max_length=_LONGEST_GROUND)]
+Grounds = Annotated[list[Ground], Field(min_length=1, max_length=MOST_CUES)]
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """That a fact is to be withheld on some grounds, or is to be given on them again."""
+
+    id: str
+    scope: str
+    grounds: Grounds
+    withholds: bool
 
 
 class DeliveryJudge(Memory):
@@ -25,14 +44,16 @@ class DeliveryJudge(Memory):
         with self._read({"kind": "fact"}) as reader:
             return [*delivered.withheld(reader.facts)]
 
-    def withhold(self, id: str, scope: str, grounds: Sequence[str], *, on: bool = True) -> Learned:
-        """Reject grounds for giving a fact, or accept them again. A repeat changes nothing."""
-        fact = self._fact(id, scope)
+    def judge(self, verdict: Verdict) -> tuple[Learned, Verdict | None]:
+        """Record a verdict. If it changed anything, also return the verdict that undoes it."""
+        fact, scope = self._fact(verdict.id, verdict.scope), verdict.scope
         with self._read({"kind": "fact", "scope": scope}) as reader:
             usage = reader.facts[0].cognition.usage([fact.id])
         already = rejected(usage[fact.id]) if usage else []
-        changing = [ground for ground in dict.fromkeys(grounds) if (ground in already) != on]
+        grounds = dict.fromkeys(verdict.grounds)
+        changing = [each for each in grounds if (each in already) != verdict.withholds]
         if not changing:
-            return Learned(fact.id, "unchanged")
-        signal = "unhelpful" if on else "helpful"
-        return feedback.judge_grounds(self._pipeline_for(scope), signal, fact.id, scope, changing)
+            return Learned(fact.id, "unchanged"), None
+        signal = "unhelpful" if verdict.withholds else "helpful"
+        done = feedback.judge_grounds(self._pipeline_for(scope), signal, fact.id, scope, changing)
+        return done, replace(verdict, grounds=changing, withholds=not verdict.withholds)

@@ -1,22 +1,13 @@
 """What the page can ask about deliveries, and say of them."""
 
 from dataclasses import asdict, replace
-from typing import Annotated
 
-from pydantic import Field
-
-from glia_workers.client.dashboard.delivery_judge import DeliveryJudge
+from glia_workers.client.dashboard.delivery_judge import DeliveryJudge, Grounds, Verdict
 from glia_workers.client.dashboard.routes import PREVIEW, Json, Offset, Questions
-from glia_workers.core.cognition.usage import MOST_CUES
 from glia_workers.core.recall.delivery.delivered import Standing
 from glia_workers.core.store.deliveries import DELIVERIES_KEPT
-from glia_workers.core.store.facts.records import Learned
 
 _DELIVERIES = 10  # on a page
-_LONGEST_GROUND = 5000  # characters; room for any path
-
-Ground = Annotated[str, Field(min_length=1, max_length=_LONGEST_GROUND)]
-Grounds = Annotated[list[Ground], Field(min_length=1, max_length=MOST_CUES)]
 
 
 class DeliveryViews(Questions):
@@ -37,17 +28,21 @@ class DeliveryViews(Questions):
 
 
 class DeliveryEdits:
-    """The routes that judge a delivery."""
+    """The routes that judge a delivery. A result has a `receipt`, for `take_back`."""
 
     _memory: DeliveryJudge
 
-    def withhold(self, id: str, scope: str, grounds: Grounds) -> Learned:
+    def withhold(self, id: str, scope: str, grounds: Grounds) -> Json:
         """Say that a fact was not helpful, so that it is no longer given on these grounds."""
-        return self._memory.withhold(id, scope, grounds)
+        return self._judge(Verdict(id, scope, grounds, withholds=True))
 
-    def give_again(self, id: str, scope: str, grounds: Grounds) -> Learned:
-        """Take that back."""
-        return self._memory.withhold(id, scope, grounds, on=False)
+    def give_again(self, id: str, scope: str, grounds: Grounds) -> Json:
+        """Let a fact be given on these grounds again."""
+        return self._judge(Verdict(id, scope, grounds, withholds=False))
+
+    def _judge(self, verdict: Verdict) -> Json:
+        done, opposite = self._memory.judge(verdict)
+        return asdict(done) | {"receipt": opposite}
 
 
 def _shortened(fact: Standing) -> Standing:

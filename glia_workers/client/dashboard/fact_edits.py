@@ -154,10 +154,6 @@ class FactEdits:
             done["receipt"] = replace(receipt, dismissed=now)
         return done
 
-    def take_back(self, receipt: Receipt) -> Receipt:
-        """Undo the action that gave a receipt. The new receipt is for a redo."""
-        return self._memory.take_back(receipt)
-
     def undo(self, id: str, scope: str, revision: int) -> list[str]:
         """Take back a fact's last change, if the fact is still at `revision`."""
         return self._memory.undo(id, scope=scope, if_revision=revision)

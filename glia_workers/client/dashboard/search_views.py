@@ -4,6 +4,7 @@ from dataclasses import asdict, replace
 
 from glia_workers.client.dashboard import highlight, typed_tags
 from glia_workers.client.dashboard.routes import PREVIEW, Json, Offset, Questions
+from glia_workers.core.model.note import Note, NoteCode
 from glia_workers.core.recall.query.parser import is_blank
 from glia_workers.core.recall.results import Hit
 
@@ -44,14 +45,16 @@ class SearchViews(Questions):
         goes_on = len(found.hits) > end
         is_cut = goes_on and end == _DEEPEST and not is_blank(q)
         cut = [f"only the best {_DEEPEST} hits are listed; more words or a filter reach the rest"]
-        hits = found.hits[offset:end]
+        hits, notes = found.hits[offset:end], found.notes
+        if goes_on and is_blank(q):  # a listing says how many it gave, which is not what a page has
+            notes = [n for n in notes if not (isinstance(n, Note) and n.code is NoteCode.QUERY)]
         return {
             "hits": [excerpt(hit, q) for hit in hits],
             "indexed": self._memory.indexed({path for hit in hits for path in hit.files}),
             "past": [excerpt(hit, q) for hit in found.past],
             "more": goes_on and not is_cut,
             "size": _HITS,
-            "notes": found.notes + (cut if is_cut else []),
+            "notes": notes + (cut if is_cut else []),
         }
 
 

@@ -1,5 +1,6 @@
 import subprocess
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -28,13 +29,13 @@ def url(root, memory, start):
 @pytest.fixture
 def page(url):
     """A new tab. An error in it, or a request to any other server, fails the test."""
-    errors, asked = [], []
+    errors = []
     with browsers.window().new_page() as opened:
         opened.on("pageerror", lambda error: errors.append(error))
-        opened.on("request", lambda request: asked.append(request.url))
         yield opened
+        asked = opened.evaluate("() => performance.getEntriesByType('resource').map((e) => e.name)")
     assert not errors
-    assert all(address.startswith(url.split("?")[0]) for address in asked)
+    assert {urlsplit(address).netloc for address in asked} == {urlsplit(url).netloc}
 
 
 @pytest.hookimpl(wrapper=True)

@@ -10,6 +10,7 @@ from tests.client.dashboard.test_page import MARKUP, button
 from tests.support import git, repository, write
 
 TOKEN = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6"
+TIMES_ASKED = "(address) => performance.getEntriesByName(address).length"
 
 
 def state(memory):
@@ -24,6 +25,7 @@ def test_an_action_on_what_has_changed_is_refused_and_shows_the_change(page, url
     write(root, {"src/auth.py": AUTH.replace("3600", "900")})
     page.goto(f"{url}#/review")
     doubt, conflict = page.locator(".stale"), page.locator(".conflict")
+    expect(doubt.locator(".evidence .removed")).to_contain_text("expiry = 3600")
     expect(doubt.locator(".evidence .added")).to_contain_text("expiry = 900")
     expect(conflict).to_be_visible()
 
@@ -153,8 +155,6 @@ def test_every_kind_of_item_is_settled_and_undone_from_the_keyboard(
     keys["instruction"] = ["d"]
     assert sorted(item.kind for item in items) == sorted(k for k in keys for _ in keys[k])
 
-    lists = []
-    page.on("request", lambda request: "/api/review?" in request.url and lists.append(request))
     page.goto(f"{url}#/review")
 
     def is_at(item):
@@ -164,7 +164,11 @@ def test_every_kind_of_item_is_settled_and_undone_from_the_keyboard(
     for number, item in enumerate(items):
         is_at(item)
         expect(page.locator("#to-review")).to_have_text(str(len(items) - number))
-        assert len(lists) == 1
+        if item is items[-1]:  # the list was made once, and not after each item
+            assert page.evaluate(TIMES_ASKED, url.split("?")[0] + "api/review?") == 1
+        if item.kind == "instruction":
+            page.keyboard.press("c")
+            expect(page.locator(".toast")).to_contain_text("AGENTS.md still has that line")
         page.keyboard.down(key := keys[item.kind].pop(0))
         if number == 0:  # a key that is held does not settle the next item too
             is_at(items[1])
@@ -179,6 +183,8 @@ def test_every_kind_of_item_is_settled_and_undone_from_the_keyboard(
     last = [item.id for item in items if item.kind == "doubt"][-1]
     assert new.pop(f"`limit_{last}` returns 250.") == f"limits.py:limit_{last}"
     assert len(new) == 1  # the proposal that was accepted
+    older, newer = next(item for item in items if item.kind == "conflict").facts
+    assert memory.show(older.id).superseded_by == newer.id
 
     button(page.locator(".settled").first, "Undo").click()  # out of turn
     is_at(items[0])

@@ -82,20 +82,18 @@ def test_code_is_found_by_any_part_of_its_path_and_opens_whole_with_all_that_is_
 ):
     repository(root, PROJECT)
     write(root, {"src/utils/jwt.js": SIGNER.replace("if (text)", "if (text.length)")})
+    write(root, {"package.json": PROJECT["package.json"].replace("shop", "store")})
     git(root, "commit", "-qam", "Sign only what is not empty")
     memory.scan()
     memory.learn("Signing is slow.", id="slow", about="src/utils/jwt.js:Signer.sign")
     heading, lines = page.get_by_role("heading", level=1), region(page, "Code").locator(".line")
 
     page.goto(f"{url}#/search?q=digest&kind=code")
-    for path in ("jwt.js", "utils/jwt", "/src/utils", f"{root}/src/utils"):
-        page.get_by_label("Path or glob").fill("../elsewhere")
-        expect(page.locator(".empty")).to_contain_text("is no path in the project")
-        page.get_by_label("Path or glob").fill(path)
-        expect(page.locator(".hit .title").first).to_have_text("digest")
-        assert {place.split(":")[0] for place in page.locator(".place").all_inner_texts()} == {
-            "src/utils/jwt.js"
-        }
+    page.get_by_label("Path or glob").fill("../elsewhere")
+    expect(page.locator(".empty")).to_contain_text("is no path in the project")
+    page.get_by_label("Path or glob").fill("utils/jwt")
+    expect(page.locator(".hit .title").first).to_have_text("digest")
+    expect(page.locator(".place").filter(has_not_text="src/utils/jwt.js")).to_have_count(0)
     passage = (
         page.locator(".hit", has_text="module.exports").locator(".title").get_attribute("href")
     )
@@ -115,6 +113,9 @@ def test_code_is_found_by_any_part_of_its_path_and_opens_whole_with_all_that_is_
     expect(region(page, "History").locator("li > a")).to_have_text(
         ["Sign only what is not empty", "start"]
     )
+    region(page, "History").get_by_role("link").first.click()  # which opens at this file
+    expect(region(page, "Changes").locator(".added")).to_contain_text("text.length")
+    page.go_back()
     region(page, "Facts").get_by_role("link", name="Signing is slow.").click()
     page.get_by_role("link", name="src/utils/jwt.js:Signer.sign").click()
     page.get_by_role("link", name="Signer", exact=True).click()

@@ -59,6 +59,14 @@ def test_code_is_shown_as_it_was_indexed_and_long_code_in_pages(views, root, mem
         assert [each["source"] for each in choices] == ["lib/a.js", "lib/long.txt"]
 
 
+def test_the_path_filter_takes_any_part_of_a_path(views, root, memory):
+    write(root, dict.fromkeys(["src/utils/jwt.js", "src/other.js"], "function digest() {}\n"))
+    memory.scan()
+    for path in ("jwt.js", "utils/jwt", "/src/utils", f"{root}/src/utils"):
+        hits = views.search("digest", path=path)["hits"]
+        assert [hit["source"] for hit in hits] == ["src/utils/jwt.js"], path
+
+
 def test_a_section_opens_whole_without_its_namesake(views, root, memory):
     paragraphs = "\n\n".join(["word " * 100] * 10)
     write(root, {"log.md": f"# Fixed\n{paragraphs}\n# Added\nOne.\n# Fixed\nTwo.\n"})
@@ -72,3 +80,4 @@ def test_a_search_says_when_it_goes_no_deeper_and_a_listing_goes_on(views, memor
     last = views.search("walrus", offset=90)
     assert (last["more"], "only the best 100" in last["notes"][-1]) == (False, True)
     assert len(views.search("*", offset=100)["hits"]) == 5
+    assert views.search("*")["notes"] == []  # and not that these are 11 of them

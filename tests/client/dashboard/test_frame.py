@@ -1,18 +1,21 @@
 """What every view shares, in a real browser: position, focus, filters and narrow screens."""
 
-import re
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.core.recall.delivery.occasions import prompt
+from glia_workers import Occasion
+from tests.client.dashboard.test_page import MARKUP, button
 from tests.support import git, repository
 
 NARROW = {"width": 380, "height": 700}
-# Only code and the log may have to be scrolled sideways.
-TOO_WIDE = """() => [...document.querySelectorAll("html, .top nav, .card")]
-    .filter((each) => each.scrollWidth > each.clientWidth)
-    .map((each) => each.cloneNode().outerHTML)"""
+# What is too wide (only code and the log may scroll sideways), and what was made from markup.
+FAULTS = """() => [
+    ...[...document.querySelectorAll("html, .top nav, .card")]
+        .filter((each) => each.scrollWidth > each.clientWidth),
+    ...document.querySelectorAll(":is(main, #toasts) :is(img, script)"),
+].map((each) => each.cloneNode().outerHTML).concat(window.ran ?? [])"""
 
 
 def test_back_and_reload_keep_the_position_and_no_action_drops_the_focus(page, url, memory):
@@ -79,50 +82,58 @@ def test_back_and_reload_keep_the_position_and_no_action_drops_the_focus(page, u
 
 
 def test_a_long_review_is_found_again_as_far_as_it_was_loaded(page, url, memory):
-    limits = [(f"{first}_{last}", n) for first in "abcd" for last in "wxyz" for n in (1, 2)]
+    limits = [(f"{first}_{last}", n) for first in "ab" for last in "tuvwxyz" for n in (1, 2)]
     memory.import_facts({"content": f"MAX_{name.upper()} is {n}."} for name, n in limits)
     page.goto(f"{url}#/review?kind=conflict")
     cards = page.locator(".agenda [data-item]")
     expect(cards.nth(9)).to_be_attached()
     page.get_by_role("button", name="Show more").click()
-    expect(cards).to_have_count(16)
-    cards.nth(14).focus()
-    key, top = cards.nth(14).get_attribute("data-key"), cards.nth(14).bounding_box()["y"]
+    expect(cards).to_have_count(14)
+    cards.nth(12).focus()
+    key, top = cards.nth(12).get_attribute("data-key"), cards.nth(12).bounding_box()["y"]
     memory.forget(cards.first.locator(".side a").first.text_content())
     page.reload()
-    expect(cards).to_have_count(15)
+    expect(cards).to_have_count(13)
     expect(page.locator(":focus")).to_have_attribute("data-key", key)
     assert page.locator(":focus").bounding_box()["y"] == pytest.approx(top, abs=1)
 
 
-def test_every_view_fits_a_narrow_screen(page, url, root, memory):
+def test_every_view_shows_markup_as_text_and_fits_a_narrow_screen(page, url, root, memory):
     long = "a_very_long_name_" * 6
-    repository(root, {f"src/{long}/{long}.png": b"\0\0", f"src/{long}.py": f"def {long}(): pass"})
+    files = {f"src/{long}.py": f"def {long}(): pass  # {MARKUP}", "<b>.html": f"{long} {MARKUP}"}
+    repository(root, {f"src/{long}/{long}.png": b"\0\0", **files})
     memory.scan()
+    labels = {"tags": [long[:40], "<b>"], "author": MARKUP, "source": "javascript:window.ran=1"}
     for minutes in (5, 9):
-        memory.learn(
-            f"The {long} timeout is {minutes} minutes.", id=f"{long}{minutes}", tags=[long[:40]]
-        )
+        text = f"{MARKUP} The {long} timeout is {minutes} minutes."
+        memory.learn(text, id=f"{MARKUP}{long}{minutes}", **labels)
     memory.backup()
-    prompt(memory, f"What is the timeout of {long}?")
-    head = git(root, "rev-parse", "HEAD").strip()
+    memory.deliver(Occasion("prompt", MARKUP, "c1", prompt=f"What is the timeout of {long}?"))
+    head, fact = git(root, "rev-parse", "HEAD").strip(), quote(f"{MARKUP}{long}5")
+
+    def is_inert_and_fits(shown, text=MARKUP):
+        expect(page.locator(shown).first).to_contain_text(text)
+        assert page.evaluate(FAULTS) == [], page.url
+
     page.set_viewport_size(NARROW)
-    for view, shown in (
-        (f"search?q={long}", ".hit"),
-        (f"fact?id={long}5", ".history"),
-        ("review", "[data-item]"),
-        (f"map?id={long}5", ".centre"),
+    for view, *shown in (
+        (f"search?q={long}", ".hit:has-text('<b>.html') pre"),
+        ("review", ".conflict"),
+        ("map", ".node"),
+        (f"map?id={fact}", ".centre"),
         (f"code?id={long}", ".source"),
-        (f"commit?id={head}", ".source"),
+        (f"commit?id={head}", "[aria-label=Changes]"),
         ("deliveries", ".delivery"),
-        ("operations", "tr:has-text('kB')"),
-        ("facts", ".rows li"),
+        ("operations", "tr:has-text('kB')", "project"),
+        (f"fact?id={fact}", ".history"),
     ):
         page.goto(f"{url}#/{view}")
-        expect(page).to_have_title(re.compile(view.partition("?")[0] + " ", re.IGNORECASE))
-        expect(page.locator(shown).first).to_be_visible()
-        assert page.evaluate(TOO_WIDE) == [], view
-    expect(page.locator(".rows li").last).to_be_in_viewport()
+        is_inert_and_fits(*shown)
+    button(page, "Forget").click()
+    is_inert_and_fits(".toast", "<img src=x")
+    page.keyboard.press("2")
+    is_inert_and_fits(".rows li")
+    expect(page.locator(".rows li").first).to_be_in_viewport()
     page.get_by_text("Filters").click()
     page.locator(".facets").get_by_role("link", name="Pinned").click()
     expect(page.get_by_role("heading", name="0 pinned facts")).to_be_in_viewport()

@@ -2,11 +2,6 @@
 
 from playwright.sync_api import expect
 
-from glia_workers import Occasion
-from glia_workers.core.model.fact import Draft
-from glia_workers.tasks.jobs.learn import learn_job
-from tests.support import repository
-
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
 
 
@@ -26,6 +21,10 @@ def test_searching_mapping_and_curating_by_keyboard_and_by_mouse(page, url, memo
     hit.locator("summary").click()
     expect(hit.locator(".why table")).to_contain_text("The query's words are in this code")
     page.get_by_label("Kind").select_option("fact")
+    expect(page.locator(".hit .title")).to_have_text(["life"])
+    page.get_by_role("searchbox").fill("")  # a filter alone lists what passes it
+    expect(page.locator(".hit")).to_have_count(10)
+    page.get_by_label("Tags").fill("#auth")
     expect(page.locator(".hit .title")).to_have_text(["life"])
 
     page.get_by_role("main").get_by_role("link", name="Map").click()
@@ -57,71 +56,9 @@ def test_searching_mapping_and_curating_by_keyboard_and_by_mouse(page, url, memo
 
     button(page, "Pin").click()
     expect(button(page, "Unpin")).to_be_visible()
-    button(page, "Forget").click()
-    expect(button(page, "Restore")).to_be_visible()
+    button(page, "Forget").press("Enter")
+    expect(button(page, "Restore")).to_be_focused()
     assert memory.list(pinned=True) == []
     page.keyboard.press("u")
     expect(button(page, "Unpin")).to_be_visible()
     assert [fact.id for fact in memory.list(pinned=True)] == ["life"]
-
-
-def test_one_click_resolves_a_conflict_confirms_a_fact_or_retries_a_job(
-    page, url, root, memory, pipeline
-):
-    repository(root, {})
-    memory.learn("Tokens last an hour.", id="life", about="src/auth.py:issue_token")
-    memory.learn("The session timeout is 30 minutes.", id="short")
-    memory.learn("The session timeout is 2 hours.", id="long")
-    code = root / "src/auth.py"
-    code.write_text(code.read_text().replace("3600", "900"))
-    memory.scan()
-    job = learn_job(Draft("Cookies are signed.", "cookies"), "project")
-    pipeline.submit([job], hold=True)
-    pipeline.ledger.fail([job.uuid], "the disk was unplugged", max_attempts=1)
-
-    page.goto(f"{url}#/review")
-    expect(page.locator("#to-review")).to_have_text("2")
-    expect(page.locator(".stale .removed")).to_contain_text("expiry = 3600")
-    expect(page.locator(".stale .added")).to_contain_text("expiry = 900")
-    button(page.locator(".side", has_text="30 minutes"), "Keep this one").click()
-    expect(page.locator(".conflict")).to_have_count(0)
-    button(page, "Still true").click()
-    expect(page.get_by_text("Nothing to review")).to_be_visible()
-    assert (memory.show("long").superseded_by, memory.show("life").stale) == ("short", False)
-
-    page.get_by_role("link", name="Operations").click()
-    expect(page.get_by_role("row", name="logo.png")).to_contain_text("binary")
-    button(page.get_by_role("row", name="the disk was unplugged"), "Retry").click()
-    expect(page.get_by_text("No job has failed.")).to_be_visible()
-    assert memory.show("cookies").content == "Cookies are signed."
-
-
-def test_markup_is_text_in_every_view(page, url, root, memory):
-    for number in (30, 60):
-        text = f"The walrus timeout is {number} seconds. {MARKUP}"
-        labels = {"tags": ["<b>"], "author": MARKUP, "source": "javascript:window.ran=1"}
-        memory.learn(text, id=f"{MARKUP}{number}", **labels)
-    (root / "<b>.html").write_text(f"walrus {MARKUP}")
-    memory.scan()
-    memory.deliver(Occasion("prompt", MARKUP, "c1", prompt="What is the walrus timeout?"))
-
-    def is_inert(shown, text=MARKUP):
-        expect(page.locator(shown).first).to_contain_text(text)
-        assert page.locator(":is(main, #toasts) :is(img, script)").count() == 0
-        assert page.evaluate("() => window.ran") is None
-
-    for view, shown in (
-        ("search?q=walrus&kind=code", "pre.code"),
-        ("facts", ".rows"),
-        ("review", ".conflict"),
-        ("deliveries", ".delivery"),
-        ("map", ".node"),
-    ):
-        page.goto(f"{url}#/{view}")
-        is_inert(shown)
-    page.locator(".node").first.click()
-    is_inert(".centre")
-    page.locator(".centre .title").click()
-    is_inert(".history")
-    button(page, "Forget").click()
-    is_inert(".toast", "<img src=x")

@@ -10,7 +10,7 @@ import { editFact } from "./writing.js";
 export { newFact as editor } from "./writing.js";
 
 /** A button that runs `run` once at a time. A failure is shown, with the view as it is now. */
-function button({ label, run }, kind = "plain", key) {
+export function button({ label, run }, kind = "plain", key) {
   const onclick = async ({ detail }) => {
     // The second half of a double click may land on whatever has taken the first one's place.
     if (element.ariaBusy || detail > 1) return;
@@ -38,8 +38,9 @@ export function action(label, act, { kind, key } = {}) {
 }
 
 export const pin = (fact, kind) => button(pinning(fact), kind, `pin ${fact.id}`);
-export const forget = (fact, kind) => button(forgetting(fact), kind);
-export const restore = (fact, kind) => button(restoring(fact), kind);
+// Forget and Restore take each other's place, so they share a key, by which the focus stays.
+export const forget = (fact, kind) => button(forgetting(fact), kind, `forget ${fact.id}`);
+export const restore = (fact, kind) => button(restoring(fact), kind, `forget ${fact.id}`);
 export const confirm = (fact, kind) => button(confirming(fact), kind);
 export const stepBack = (fact, kind) => button(steppingBack(fact), kind);
 export const edit = (fact, kind) =>

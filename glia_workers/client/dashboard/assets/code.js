@@ -123,7 +123,7 @@ function history(place, source) {
     list(
       "History",
       found.commits,
-      commit,
+      commit(source),
       h(
         "p.muted",
         "The latest that shaped it, and the first. ",
@@ -149,8 +149,13 @@ function history(place, source) {
   return slot;
 }
 
-const commit = (hit) => [
-  h("a.clamped", { href: linkTo(hit), "data-item": true }, hit.content || hit.id),
+/** A row of a file's history, which opens at what the commit did to that file. */
+const commit = (file) => (hit) => [
+  h(
+    "a.clamped",
+    { href: link("commit", { id: hit.id, file }), "data-item": true },
+    hit.content || hit.id,
+  ),
   detail(
     hit.author,
     ", ",

@@ -2,15 +2,21 @@
 
 import { get, getPage } from "./api.js";
 import { h } from "./dom.js";
-import { when } from "./format.js";
+import { baseName, when } from "./format.js";
 import { list } from "./lists.js";
 import { fileLink, pastLinks } from "./mentions.js";
 import { badge, body, code, notice, pager, pieces } from "./parts.js";
 import { varied } from "./route.js";
 
+/** The file to show. One that has been moved since the commit is found by its name. */
+const chosen = (files, wanted = "") =>
+  files.find((each) => each === wanted) ??
+  files.find((each) => baseName(each) === baseName(wanted)) ??
+  files[0];
+
 export async function commit({ id, q, file, offset }) {
   const found = await get("commit", { id, q });
-  const path = file ?? found.files[0];
+  const path = chosen(found.files, file);
   const changes = path && (await getPage("commit_file", { id, path, offset }));
   const [subject, ...rest] = found.painted;
   const painted = rest.slice(rest[0]?.length ? 0 : 1);

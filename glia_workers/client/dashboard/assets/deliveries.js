@@ -1,13 +1,14 @@
 // What agents were given unasked and why, and saying that a fact did not help.
 
-import { action } from "./actions.js";
-import { get, getPage, post } from "./api.js";
+import { button } from "./actions.js";
+import { get, getPage } from "./api.js";
 import { h } from "./dom.js";
-import { capital, count, number, when } from "./format.js";
+import { baseName, capital, count, number, when } from "./format.js";
 import { codeLink } from "./mentions.js";
 import { sections } from "./panels.js";
 import { badge, empty, pager } from "./parts.js";
 import { linkTo, refresh } from "./route.js";
+import { change } from "./undo.js";
 
 const OCCASIONS = {
   start: "At start-up",
@@ -99,13 +100,10 @@ const delivery = ({ at, kind, client, conversation, agent, tokens, facts }) =>
 /** A fact can be listed many times, so `where` tells its rows apart for the keyboard. */
 function row(fact, remark, where) {
   const { id, scope, content, grounds, is_withheld } = fact;
-  const judge = (route, said) => async () => {
-    const { status } = await post(route, { id, scope, grounds });
-    return { said: status === "queued" ? "The verdict waits in the queue." : said };
-  };
-  const [label, act] = is_withheld
-    ? ["Give again", judge("give_again", `It may be given ${phrase(grounds)} again.`)]
-    : ["Not helpful", judge("withhold", `It will no longer be given ${phrase(grounds)}.`)];
+  const [label, route, said] = is_withheld
+    ? ["Give again", "give_again", `${id} may be given ${phrase(grounds)} again.`]
+    : ["Not helpful", "withhold", `${id} will no longer be given ${phrase(grounds)}.`];
+  const run = () => change(route, { id, scope, grounds }, said);
   return h(
     "li",
     h(
@@ -125,11 +123,11 @@ function row(fact, remark, where) {
       h(
         "p.meta",
         h("span", remark),
-        ofKind(grounds, "file").map((path) => codeLink(path)),
+        ofKind(grounds, "file").map((path) => codeLink(path, { text: `Open ${baseName(path)}` })),
       ),
     ),
     content != null &&
       grounds.length > 0 &&
-      h(".actions", action(label, act, { kind: "quiet", key: "verdict" })),
+      h(".actions", button({ label, run }, "quiet", "verdict")),
   );
 }

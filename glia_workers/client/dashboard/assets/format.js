@@ -1,4 +1,4 @@
-// Numbers and times, for a person.
+// Numbers, names and times, for a person.
 
 import { h } from "./dom.js";
 
@@ -7,6 +7,7 @@ const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
 
 export const number = (n) => n.toLocaleString("en");
 export const count = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
+export const baseName = (path) => path.split("/").pop();
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function size(bytes) {

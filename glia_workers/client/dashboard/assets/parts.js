@@ -1,7 +1,7 @@
 // What several views show.
 
 import { h } from "./dom.js";
-import { message, number, when } from "./format.js";
+import { baseName, message, number, when } from "./format.js";
 import { codeLink } from "./mentions.js";
 import { link, varied } from "./route.js";
 
@@ -36,7 +36,7 @@ export const body = (hit, start = hit.start) =>
         hit.painted.map((line, n) => [n > 0 && "\n", pieces(line)]),
       );
 
-export const codeName = (hit) => hit.symbol ?? hit.source.split("/").pop();
+export const codeName = (hit) => hit.symbol ?? baseName(hit.source);
 export const place = (hit) => `${hit.source}:${hit.lines[0]}–${hit.lines[1]}`;
 
 export const badge = (text, tone = "plain", title = null) =>

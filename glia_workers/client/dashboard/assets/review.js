@@ -12,6 +12,7 @@ import { notice } from "./parts.js";
 import { card, KINDS } from "./review_cards.js";
 import { allDone, failed, heading, settled, showMore } from "./review_frame.js";
 import { current, keep } from "./route.js";
+import { toast } from "./toast.js";
 
 const AT_FIRST = 3; // cards that are loaded before the view is shown
 const AHEAD = 10; // cards that are kept loaded past the one in hand
@@ -131,19 +132,19 @@ class Agenda {
   }
 
   #onChanged(event) {
-    const { pointer, entry } = event.detail;
+    const { pointer } = event.detail;
     if (!pointer || (this.kind && pointer.kind !== this.kind)) return;
     event.preventDefault();
     this.add([pointer]); // it may have been settled on an earlier visit
     const updating = Promise.resolve(this.#updating)
-      .then(() => this.#update(this.#slots.get(keyOf(pointer)), entry))
+      .then(() => this.#update(this.#slots.get(keyOf(pointer)), event.detail))
       .catch(showFailure)
       .finally(() => this.#updating === updating && (this.#updating = null));
     this.#updating = updating;
   }
 
   /** Show what an action or an undo has done to an item and its kin, and go to the next. */
-  async #update(slot, entry) {
+  async #update(slot, { entry, ifWaiting }) {
     const editor = document.querySelector("dialog[open]");
     if (editor) await new Promise((resolve) => editor.addEventListener("close", resolve));
     const row = entry ? settled(entry) : undefined;
@@ -151,6 +152,7 @@ class Agenda {
       slot.waits = false;
       this.#put(slot, row);
     } else await this.#draw(slot, row);
+    if (slot.waits && ifWaiting) toast(ifWaiting);
     const kin = this.shown.filter(
       (each) => each !== slot && each.element && shareAFact(each.pointer, slot.pointer),
     );

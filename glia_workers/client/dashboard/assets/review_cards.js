@@ -85,7 +85,12 @@ const places = (found, open) =>
       : h(
           "details.place",
           { open },
-          h("summary", h("span.mono", name), " as it is now"),
+          h(
+            "summary",
+            h("span.mono", name),
+            " as it is now",
+            !name.startsWith(path) && `, in ${path}`,
+          ),
           code(rows),
           h(
             ".caption",
@@ -125,7 +130,8 @@ function rivals({ item, sides, facts }, remedy) {
 }
 
 function line({ item, hunks: changed }, remedy) {
-  const recheck = { label: "Check again", run: (pointer) => announce({ pointer }) };
+  const ifWaiting = `${item.source} still has that line.`;
+  const recheck = { label: "Check again", run: (pointer) => announce({ pointer, ifWaiting }) };
   return h(
     ".sides",
     h(

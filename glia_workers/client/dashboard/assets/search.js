@@ -38,11 +38,13 @@ const SIGNALS = {
   "reserved place": "The best facts and the best code are all among the first hits",
 };
 const SHOWN_SIGNALS = 3;
+const FILTERS = ["kind", "scope", "layer", "tags", "path"];
 
-/** What to ask for. With no words, commits and conversations are listed, the latest first. */
+/** What to ask for. With a filter and no words, all that passes it is listed, the latest first. */
 function asked() {
   const { given } = current();
-  return given.kind in PAST_KINDS && !given.q?.trim() ? { ...given, q: "*" } : given;
+  const isFiltered = FILTERS.some((name) => given[name]?.trim());
+  return isFiltered && !given.q?.trim() ? { ...given, q: "*" } : given;
 }
 
 export async function search(given) {
@@ -106,10 +108,11 @@ export async function search(given) {
 async function draw(found, { q, offset, ...filters }) {
   if (!found) return welcome();
   const isFiltered = Object.keys(filters).length > 0;
+  const isListing = q === "*";
   const listed = [
     found.notes.map((note) => notice(note, "plain")),
     found.hits.map((hit) =>
-      hit.kind in PAST_KINDS ? pastCard(hit, q, found.indexed) : card(hit, q),
+      hit.kind in PAST_KINDS ? pastCard(hit, q, found.indexed) : card(hit, q, isListing),
     ),
     !found.hits.length &&
       empty(
@@ -117,11 +120,12 @@ async function draw(found, { q, offset, ...filters }) {
         isFiltered
           ? "The filters may be hiding it."
           : "Try the words that the code or the fact would use.",
-        isFiltered && h("a.button", { href: link("search", { q }) }, "Clear the filters"),
+        isFiltered &&
+          h("a.button", { href: link("search", { q: current().given.q }) }, "Clear the filters"),
       ),
     pager(found, offset),
   ];
-  if (filters.kind) return listed;
+  if (filters.kind || isListing) return listed;
   return h(".with-side", h("div", listed), h("aside", pastBeside(found.past, { q, ...filters })));
 }
 
@@ -148,7 +152,7 @@ async function welcome() {
   );
 }
 
-function card(hit, q) {
+function card(hit, q, isListing) {
   const href = hit.lines
     ? link("code", { id: hit.id, line: hit.lines[0] + hit.start, q })
     : linkTo(hit);
@@ -167,7 +171,7 @@ function card(hit, q) {
     !hit.lines && byline(hit),
     h(
       "footer",
-      why(hit),
+      !isListing && why(hit),
       hit.left_out > 0 &&
         h("a.muted", { href, tabindex: -1 }, `${count(hit.left_out, "more line")}`),
     ),

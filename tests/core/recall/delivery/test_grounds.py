@@ -2,7 +2,7 @@
 
 import pytest
 
-from glia_workers.client.dashboard.delivery_judge import DeliveryJudge
+from glia_workers.client.dashboard.delivery_judge import DeliveryJudge, Verdict
 from tests.core.recall.delivery.occasions import edit, given, prompt, read, start
 from tests.support import ids, write
 
@@ -13,9 +13,9 @@ def memory(root):
         yield opened
 
 
-def reject(memory, delivery, **how):
+def reject(memory, delivery, *, on=True):
     (fact,) = delivery.facts
-    return memory.withhold(fact.id, fact.scope, fact.grounds, **how).status
+    return memory.judge(Verdict(fact.id, fact.scope, fact.grounds, on))[0].status
 
 
 def test_a_fact_is_withheld_for_prompts_like_the_one_that_it_did_not_help(memory):
