@@ -14,6 +14,8 @@ _SAME = 0.9  # resonance from which two texts say the same
 _MOST_DIFFERING = 0.3 * encoding.DIMENSION
 # A packed component is its value plus 8, so its highest bit tells its sign.
 _SIGN_BITS = int.from_bytes(b"\x88" * (encoding.DIMENSION // 2))
+# The two components in each possible byte. Their order in a vector does not matter to a cosine.
+_COMPONENTS = np.array([divmod(byte, 16) for byte in range(256)], np.float32) - 8
 
 
 class Repeats:
@@ -38,9 +40,9 @@ class Repeats:
         return sum(float(direction.dot(self._direction(each))) >= _SAME for each in close)
 
     def _direction(self, vector: bytes) -> NDArray[np.float32]:
-        """Return a vector unpacked, and scaled to a length of 1."""
+        """Return a vector's components, scaled to a length of 1."""
         if vector not in self._directions:
-            unpacked = encoding.unpack([vector])[0].astype(np.float32)
+            unpacked = _COMPONENTS.take(np.frombuffer(vector, np.uint8), axis=0).reshape(-1)
             self._directions[vector] = unpacked / max(float(unpacked.dot(unpacked)) ** 0.5, 1)
         return self._directions[vector]
 

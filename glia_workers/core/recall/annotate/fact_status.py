@@ -31,6 +31,7 @@ from glia_workers.core.store.search.segments import Positions
 from glia_workers.core.store.search.sets import distinct
 
 _LEADING_CODE = 5  # how many code hits are followed by the facts about them
+_RULES = label_terms([rules.TAG], None)
 _ANCHORED_SHARE = 0.3  # the share of the list that those facts may take from other hits
 
 
@@ -149,12 +150,14 @@ class Annotator:
 
     def _may_have_facts(self, hits: Sequence[Hit]) -> bool:
         """Return whether any fact has a term that `about` would look up for one of these chunks."""
-        terms = _terms_about(hits)
-        for store in (store for store in self.stores if store.corpus.size):
+        if not (stores := [store for store in self.stores if store.corpus.size]):
+            return False
+        terms, tied = _terms_about(hits), self.tied_code
+        for store in stores:
             with store.guard():
-                if len(self.with_terms(store, terms)):
+                if any(len(store.corpus.postings(term).positions) for term in terms):
                     return True
-        return False
+        return bool(tied and tied.has_later_ties() and tied.facts_with(terms))
 
     def _describes(self, fact: Fact, hit: Hit) -> bool:
         """Return whether a fact's text was found to name or describe a chunk."""
@@ -184,4 +187,4 @@ def _terms_about(hits: Sequence[Hit]) -> list[str]:
     """Return the terms of the facts about some chunks, their classes and files, and of rules."""
     names = dict.fromkeys(name for hit in hits for name in (hit.symbol or "").split(".") if name)
     terms = [anchor_term(path, "") for path in dict.fromkeys(str(hit.source) for hit in hits)]
-    return terms + [anchor_term("", name) for name in names] + label_terms([rules.TAG], None)
+    return terms + [anchor_term("", name) for name in names] + _RULES

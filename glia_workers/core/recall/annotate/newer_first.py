@@ -42,6 +42,8 @@ class NewerFirst:
     def order(self, hits: list[Hit], query: str) -> list[Hit]:
         """Put the newer fact or record just before each hit that has one, even if unmatched."""
         hits = self._with_records_marked(hits)
+        if not any(hit.kind == "fact" or hit.outdated for hit in hits):
+            return hits
         leading = [hit for hit in hits if hit.layer in LASTING][:LEADING]
         if leading and tokens.terms(leading[0].content) == tokens.terms(query):
             leading = []  # it was asked for word for word

@@ -71,8 +71,8 @@ class SearchableCode(Searchable):
                 parts[name] *= weight
         found = Evidence(among, parts)
         # A file's score is added only to those of its chunks that match by themselves.
-        is_match = True if all(weights.values()) else found.total() > 0
-        found.parts["file"] = (ranker.file * in_file)[files] * is_match
+        of_file = (ranker.file * in_file)[files]
+        found.parts["file"] = of_file if all(weights.values()) else of_file * (found.total() > 0)
         by_role = roles.factors(query) ** ranker.role
         found.factors["role"] = lambda where: by_role.take(self.corpus.role.take(where))
         return found
@@ -144,26 +144,29 @@ def _file_scores(matcher: Matcher, query: Query, terms: Shares) -> tuple[Scores,
     files = matcher.corpus.groups
     text, path, whole = np.zeros(len(files.keys)), np.zeros(len(files.keys)), 0.0
     for term, weight in terms.items():
-        in_text, in_names, in_path = (matcher.group_postings(f + term)[0] for f in SEARCHED_FIELDS)
+        in_text, text_impacts = _file_impacts(matcher, term)
+        in_names, name_impacts = _file_impacts(matcher, Field.NAME + term)
+        in_path = matcher.group_postings(Field.PATH + term)[0]
         if term in query.terms:
             whole += weight * rarity(len(in_text) or 1, files.alive)
         if len(in_text):
-            np.add.at(text, in_text, weight * _file_impacts(matcher, term))
+            np.add.at(text, in_text, weight * text_impacts)
         if len(in_names):
-            impacts = _file_impacts(matcher, Field.NAME + term)
-            np.add.at(text, in_names, weight * _NAMES_IN_FILE * impacts)
+            np.add.at(text, in_names, weight * _NAMES_IN_FILE * name_impacts)
         if len(in_path):
             np.add.at(path, in_path, weight * rarity(len(in_path), files.alive))
     return text / whole, path / whole
 
 
-def _file_impacts(matcher: Matcher, term: str) -> Scores:
-    """Return a term's BM25 in each of the files that hold it."""
+def _file_impacts(matcher: Matcher, term: str) -> tuple[Positions, Scores]:
+    """Return the files that hold a term, and its BM25 in each."""
+    if not len((found := matcher.postings(term)).positions):
+        return found
 
-    def work_out() -> Scores:
+    def work_out() -> tuple[Positions, Scores]:
         files, (having, counts) = matcher.corpus.groups, matcher.group_postings(term)
         uses = saturated(counts, files.relative_length[having], _K1, _FILE_B)
-        return rarity(len(having), files.alive) * uses
+        return having, rarity(len(having), files.alive) * uses
 
     return matcher.derived(term, "file impacts", work_out)
 

@@ -21,6 +21,7 @@ _USUAL_FACTORS = {
     Role.DECLARATION: 0.65,
     Role.ASSET: 0.6,
 }
+_BY_ROLE = np.array([_USUAL_FACTORS[role] for role in Role])
 _DOCS_FOR_A_CHANGE = 0.55  # the factor of docs when the query has code words or describes a change
 _ASKED_FOR = 1.1  # the factor of docs or tests when the query asks for them
 _ASKS_FOR = {
@@ -57,11 +58,10 @@ def factors(query: Query) -> Scores:
 
     A role that the query asks for rises, but only docs and tests can rise above source code.
     """
-    found = dict(_USUAL_FACTORS)
-    if query.has_code_words or _DESCRIBES_A_CHANGE.search(query.text):
+    found, text = _BY_ROLE.copy(), query.text
+    if query.has_code_words or _DESCRIBES_A_CHANGE.search(text):
         found[Role.DOCS] = _DOCS_FOR_A_CHANGE
     for role, asks in _ASKS_FOR.items():
-        is_overruled = role == Role.DOCS and _ASKS_FOR_CODE.search(query.text)
-        if asks.search(query.text) and not is_overruled:
+        if asks.search(text) and not (role == Role.DOCS and _ASKS_FOR_CODE.search(text)):
             found[role] = _ASKED_FOR if role in (Role.DOCS, Role.TEST) else 0.95
-    return np.array([found[role] for role in Role])
+    return found

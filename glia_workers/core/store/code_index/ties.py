@@ -45,6 +45,10 @@ class TieTables:
         """Return the revision of each fact when it was looked at."""
         return dict(fetch(self._connection, "SELECT fact, revision FROM ties"))
 
+    def has_terms(self) -> bool:
+        """Return whether any fact is tied to a place."""
+        return bool(self._connection.execute("SELECT EXISTS (SELECT 1 FROM tie_terms)").get)
+
     def facts_with(self, terms: Sequence[str]) -> list[str]:
         """Return the ids of the facts that are tied to a place with one of these anchor terms."""
         query = f"SELECT DISTINCT fact FROM tie_terms WHERE term {IN_LIST}"

@@ -44,6 +44,15 @@ class TiedCode:
         with self._index.guard():
             return tables.facts_with(terms) if (tables := self._index.ties) else []
 
+    def has_later_ties(self) -> bool:
+        """Return whether `facts_with` can find anything. It loads the index's search arrays."""
+
+        def look() -> bool:
+            return bool((tables := self._index.ties) and tables.has_terms())
+
+        with self._index.guard():
+            return self._index.corpus.derived.get((TiedCode, "later ties"), look)
+
     def doubt(self, fact: Fact, staleness: str | None) -> Doubt | None:
         """Return the doubt that changes to code cast on a fact, whose `ties` are from `stored`.
 
