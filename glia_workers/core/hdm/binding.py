@@ -19,6 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glia_workers.core.hdm.encoding import DIMENSION
+from glia_workers.core.hdm.matrices import product
 from glia_workers.core.hdm.memo import clearable
 
 _BINS = DIMENSION // 2 + 1  # frequencies in the spectrum of a real vector
@@ -90,8 +91,7 @@ def target_spectra(targets: Sequence[tuple[str, str]]) -> Spectra:
 def _sum_by_group(rows: NDArray[Any], group_of: NDArray[np.intp]) -> NDArray[Any]:
     """Add up the rows of each group, in one matrix product. `group_of` must be ascending."""
     membership = np.arange(group_of[-1] + 1)[:, None] == group_of
-    sums: NDArray[Any] = membership.astype(rows.dtype) @ rows
-    return sums
+    return product(membership.astype(rows.dtype), rows)
 
 
 def _target_keys(targets: Sequence[tuple[str, str]]) -> NDArray[np.int8]:

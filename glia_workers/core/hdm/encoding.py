@@ -11,6 +11,7 @@ from itertools import chain, count
 import numpy as np
 from numpy.typing import NDArray
 
+from glia_workers.core.hdm.matrices import product
 from glia_workers.core.hdm.memo import memo
 from glia_workers.core.hdm.tokens import STOP_TERMS
 
@@ -142,7 +143,7 @@ def _sum_patterns(weights: NDArray[np.float32], features: Sequence[str]) -> NDAr
     total = np.zeros((*weights.shape[:-1], DIMENSION), np.float32)
     for start in range(0, len(features), _FEATURES_AT_ONCE):
         some = slice(start, start + _FEATURES_AT_ONCE)
-        total += weights[..., some] @ patterns(features[some]).astype(np.float32)
+        total += product(weights[..., some], patterns(features[some]).astype(np.float32))
     # The patterns are bits, and 2 × bit - 1 turns them into ±1.
     total *= 2
     total -= weights.sum(axis=-1, keepdims=True)
