@@ -1,4 +1,4 @@
-"""What is worked out from one revision's postings, and kept for later queries."""
+"""What is worked out from one revision of a store, and kept for later queries."""
 
 from collections.abc import Callable, Hashable
 from typing import TypeVar, cast

@@ -56,6 +56,19 @@ def test_a_later_tie_leads_from_the_code_to_its_fact(learned_before_any_scan):
     assert [hit.id for hit in memory.show("limits.py:drain_spool").facts] == ["spool"]
 
 
+def test_a_lasting_reader_notices_the_first_tie_that_is_made_later(root, memory):
+    def has_later_ties(reader):
+        with reader._read({}) as read:
+            return read.annotator.tied_code.has_later_ties()
+
+    write(root, OLD)
+    memory.scan()
+    with Memory.open(root) as reader:
+        assert not has_later_ties(reader)
+        memory.import_facts([{"id": "spool", "content": FACTS["spool"]}])
+        assert has_later_ties(reader)
+
+
 def test_an_imported_fact_is_tied_to_the_checkout(root, memory):
     write(root, OLD)
     memory.scan()
