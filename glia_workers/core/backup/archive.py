@@ -29,7 +29,7 @@ _FRAME = struct.Struct("<II")  # a skippable frame's magic number and size
 _MAGIC = 0x184D2A5A  # one of the numbers that mark a skippable frame
 _TRAILER = _FRAME.size + 32  # bytes in the last frame
 _LONGEST_HEADER = 2**16  # bytes
-_BLOCK = 2**20  # bytes that are hashed at a time
+_BLOCK = 2**20  # bytes that are hashed, or packed by one thread, at a time
 _LEVEL = 2  # of compression; zstd's usual 3 takes twice as long, and saves 6%
 
 
@@ -60,7 +60,10 @@ def write(database: Path, about: Backup, destination: Path) -> None:
 
     fields = {k: v for k, v in asdict(about).items() if k not in ("path", "bytes", "intact")}
     header = json.dumps({"glia_backup": _VERSION, **fields}).encode()
-    compressor = zstandard.ZstdCompressor(level=_LEVEL, write_checksum=True, threads=2)
+    settings = zstandard.ZstdCompressionParameters.from_level(
+        _LEVEL, write_checksum=True, write_content_size=True, threads=2, job_size=_BLOCK
+    )
+    compressor = zstandard.ZstdCompressor(compression_params=settings)
     with database.open("rb") as source, destination.open("wb+") as file:
         file.write(_FRAME.pack(_MAGIC, len(header)) + header)
         compressor.copy_stream(source, file, size=database.stat().st_size)
