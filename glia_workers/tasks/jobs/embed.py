@@ -13,6 +13,7 @@ import numpy as np
 
 from glia_workers.core.embedding import model
 from glia_workers.core.errors import DamagedError, GliaError
+from glia_workers.core.store.base import Snapshot
 from glia_workers.core.store.code_index.store import Index
 from glia_workers.core.store.embeddings import passages
 from glia_workers.core.store.embeddings.passages import Passage
@@ -24,6 +25,7 @@ from glia_workers.tasks.jobs.kind import JobContext, JobKind
 from glia_workers.tasks.queue.job import Job, Priority
 
 _MOST_LOOKUPS = 1024  # passages that one job looks up in the cache
+_READ_AT_ONCE = 32  # of those; rewriting them all would take as long as the job embeds for
 _JOB_CHARACTERS = 6000  # embedded by one job on each thread; a save waits for no more than that
 _SPARE_VECTORS = 20_000  # kept for texts that may come back, as on another branch
 
@@ -113,15 +115,9 @@ def _embed_batch(stores: Stores, threads: int) -> bool:
         with store.read() as snapshot:
             alive = snapshot.corpus.glyph[snapshot.corpus.alive]
             rows = np.intersect1d(missing, alive)[::-1][:_MOST_LOOKUPS]  # the newest first
-            is_same = snapshot.epoch == epoch
-            due = passages.passages(snapshot, rows.tolist(), setup.model) if is_same else []
-        if not due:
-            continue
-        data = stores.vectors.cached(setup.model, (passage.hash for passage in due))
-        new = {p.hash: p for p in due if p.hash not in data}
-        # Estimate each passage's cost: the characters that the model reads, plus an overhead.
-        sizes = np.cumsum([min(len(p.text), 4 * p.most_tokens) + 40 for p in new.values()])
-        batch = list(new.values())[: 1 + int(np.searchsorted(sizes, _JOB_CHARACTERS * threads))]
+            if snapshot.epoch != epoch or not len(rows):
+                continue
+            due, data, batch = _next_passages(stores, setup, snapshot, rows.tolist(), threads)
         with ThreadPoolExecutor(threads) as pool:
             made = pool.map(partial(Passage.embedded, embedder=model.loaded(setup.model)), batch)
             data |= zip((passage.hash for passage in batch), made, strict=True)
@@ -131,6 +127,31 @@ def _embed_batch(stores: Stores, threads: int) -> bool:
         return True
     tidy(stores, _SPARE_VECTORS)
     return False
+
+
+def _next_passages(
+    stores: Stores, setup: Setup, snapshot: Snapshot, rows: Sequence[int], threads: int
+) -> tuple[list[Passage], dict[bytes, bytes], list[Passage]]:
+    """Read these glyphs until there is a job's worth to embed.
+
+    Returns the passages that were read, the vectors that they have already, and those to embed.
+    """
+    read: list[Passage] = []
+    data: dict[bytes, bytes] = {}
+    new: dict[bytes, Passage] = {}
+    room = _JOB_CHARACTERS * threads
+    for start in range(0, len(rows), _READ_AT_ONCE):
+        some = passages.passages(snapshot, rows[start : start + _READ_AT_ONCE], setup.model)
+        read += some
+        data |= stores.vectors.cached(setup.model, (passage.hash for passage in some))
+        for passage in some:
+            if room > 0 and passage.hash not in data and passage.hash not in new:
+                new[passage.hash] = passage
+                # Its cost is the characters that the model reads, plus an overhead.
+                room -= min(len(passage.text), 4 * passage.most_tokens) + 40
+        if room <= 0:
+            break
+    return read, data, list(new.values())
 
 
 def tidy(stores: Stores, spare: int = 0) -> None:
