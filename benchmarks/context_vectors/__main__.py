@@ -21,6 +21,7 @@ from benchmarks.issues import tasks
 from benchmarks.ranking import scores, sets
 
 PARTS = ("locomo", "prompts", "code")
+REPOSITORIES = ("pytest", "sphinx")  # those with both whole issues and queries in plain words
 WEIGHTS = (0.05, 0.1, 0.2, 0.4, 0.8)  # of a gain, against 1 for a match of the query's own words
 KEYWORDS = ("keywords", "", 0.0, 0.0)
 # Some measures share a setting, so that what one gains shows beside what it costs the other.
@@ -75,14 +76,12 @@ def _cases(part: str, data: Path, clones: Path, cache: Path) -> Iterator[cases.C
         for file in (data / "truth-dev.json", *own):
             yield from cases.prompts(json.loads(file.read_bytes()), clones)
     else:
-        tasks.prepare(every := tasks.load(data), clones, cache)
         released = {asked[0].group: key for key, asked in sets.code_questions(data).items()}
-        for repo in dict.fromkeys(task.repo for task in every):
+        for repo in REPOSITORIES:
+            own = [task for task in tasks.load(data) if task.repo == repo]
+            tasks.prepare(own, clones, cache)
             with tempfile.TemporaryDirectory() as scratch:
-                package = (
-                    sets.unpacked(*released[repo], Path(scratch)) if repo in released else None
-                )
-                yield from cases.code([t for t in every if t.repo == repo], cache, package)
+                yield from cases.code(own, cache, sets.unpacked(*released[repo], Path(scratch)))
 
 
 def main() -> None:

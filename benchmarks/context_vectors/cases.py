@@ -79,7 +79,7 @@ def prompts(labelled: dict[str, Any], clones: Path) -> Iterator[Case]:
                     yield Case(name, spaces, store, shares, margins, whole, measure, _RISES)
 
 
-def code(tasks: Sequence[Task], checkouts: Path, package: Path | None) -> Iterator[Case]:
+def code(tasks: Sequence[Task], checkouts: Path, package: Path) -> Iterator[Case]:
     """One repository's whole issues, and the queries in plain words about its released package.
 
     The vectors come from its earliest checkout, so they have seen none of the fixes.
@@ -93,15 +93,14 @@ def code(tasks: Sequence[Task], checkouts: Path, package: Path | None) -> Iterat
             yield from _of_code(
                 repo, spaces, memory, [sets.Question(task.issue, task.files, "issues")]
             )
-    if package:
-        plain = [
-            sets.Question(query, frozenset([need["file"]]), "plain words")
-            for need in needs(repo)
-            for query in need["queries"]
-        ]
-        with Memory.open(package) as memory:
-            memory.scan()
-            yield from _of_code(repo, spaces, memory, plain)
+    plain = [
+        sets.Question(query, frozenset([need["file"]]), "plain words")
+        for need in needs(repo)
+        for query in need["queries"]
+    ]
+    with Memory.open(package) as memory:
+        memory.scan()
+        yield from _of_code(repo, spaces, memory, plain)
 
 
 def _of_code(
