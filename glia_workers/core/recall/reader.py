@@ -18,6 +18,7 @@ from glia_workers.core.recall.rank.facts import SearchableFacts
 from glia_workers.core.recall.rank.matcher import Matcher
 from glia_workers.core.recall.rank.searchable import Searchable
 from glia_workers.core.store.code_index.store import IndexSnapshot
+from glia_workers.core.store.commits.store import CommitIndex
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.stores import Stores
 
@@ -30,6 +31,7 @@ class Reader:
     code: IndexSnapshot | None  # open even if no code is wanted, to tell whether facts are stale
     filters: Filters
     annotator: Annotator
+    commits: CommitIndex
 
     @cached_property
     def searchable_facts(self) -> list[SearchableFacts]:
@@ -81,7 +83,7 @@ def open_reader(project: Project, stores: Stores, keywords: FilterKeywords) -> I
             filters = replace(filters, moved=annotator.moved)
         if _may_be_an_ending(filters.path, project) and not filters.path_matches(index, present):
             filters = replace(filters, at_any_depth=True)
-        yield Reader(present + past, index, filters, annotator)
+        yield Reader(present + past, index, filters, annotator, stores.commits)
 
 
 def _may_be_an_ending(path: str | None, project: Project) -> bool:

@@ -7,6 +7,7 @@ from glia_workers.core.model.note import Note, NoteCode
 from glia_workers.core.recall.annotate.newer_first import LEADING
 from glia_workers.core.recall.query.parser import Query, is_blank
 from glia_workers.core.recall.rank import fusion, inflection, literals, spelling, standing
+from glia_workers.core.recall.rank.code import SearchableCode
 from glia_workers.core.recall.rank.embeddings import Meaning
 from glia_workers.core.recall.rank.evidence import Evidence, shares_of, spread
 from glia_workers.core.recall.rank.experience import Experience
@@ -23,8 +24,10 @@ from glia_workers.core.recall.relevance.topic import is_chatter
 from glia_workers.core.recall.results import Recall, Via
 
 if TYPE_CHECKING:
+    from glia_workers.core.recall.issue.parts import Issue
     from glia_workers.core.recall.rank.explore import Association
 
+_SHORTEST_ISSUE_LINE = 300  # characters; a shorter paragraph is a question, however it is worded
 _EXPLORED_SHARE = 0.3  # the share of the list that associations may take from direct hits
 
 
@@ -52,6 +55,9 @@ def search(
         return _listed(text, reader, limit)
     for store in stores:
         store.expect_query()
+    issue = _issue_in(parsed.text) if ranker.issue and reader.searchable_code else None
+    if issue:  # its unknown words are its author's own names
+        ranker = ranker.without("spelling")
     inflection.add_sure_forms(query, stores, ranker)
     in_words, corrections = spelling.corrected(query, stores, ranker)
     inflection.add_possible_forms(in_words, stores, ranker)
@@ -61,10 +67,7 @@ def search(
         return Recall(text, [], notes)
 
     # 2. Score each store from its search index. `as_of` leaves out embeddings and usage.
-    evidence = {
-        store: store.evidence(query, ranker, [peer for peer in stores if peer.kind == store.kind])
-        for store in stores
-    }
+    evidence = {store: _evidence(store, query, issue, reader, ranker, limit) for store in stores}
     closeness = meaning.closeness(query.text, () if filters.as_of else stores)
     closeness.add_to(evidence, ranker)
     notes += map(Note, closeness.notes)
@@ -101,6 +104,32 @@ def search(
     notes += verdict.notes(hits)
     related = related_tags(hits, query, reader.searchable_facts)
     return Recall(text, hits, notes, related, matched_well=verdict.is_good(hits))
+
+
+def _issue_in(text: str) -> "Issue | None":
+    """Return the parts of a query that is a pasted issue or traceback."""
+    if "\n" not in text and len(text) < _SHORTEST_ISSUE_LINE:
+        return None
+    from glia_workers.core.recall.issue import parts  # which few queries need
+
+    return parts.read(text)
+
+
+def _evidence(
+    store: Searchable,
+    query: Query,
+    issue: "Issue | None",
+    reader: Reader,
+    ranker: Ranker,
+    limit: int,
+) -> Evidence:
+    """Score one store's glyphs. For an issue, code has signals of its own."""
+    if issue and isinstance(store, SearchableCode):
+        from glia_workers.core.recall.issue import scoring  # which loads navigation
+
+        return scoring.evidence(issue, store, reader.commits, limit)
+    peers = [peer for peer in reader.searchables if peer.kind == store.kind]
+    return store.evidence(query, ranker, peers)
 
 
 def _listed(text: str, reader: Reader, limit: int) -> Recall:

@@ -198,13 +198,13 @@ def _exact_path_scores(matcher: Matcher, query: Query) -> Scores:
     keys = matcher.corpus.groups.keys
     scores = np.zeros(len(keys))
     for written in query.paths:
-        if named := _files_named(matcher, written):
+        if named := files_named(matcher, written):
             share = min(len(set(tokens.words(written))) / len(query.words), 1)
             scores[np.searchsorted(keys, named)] += (1 + _PATH_ALONE * share**2) / len(named) ** 0.5
     return scores
 
 
-def _files_named(matcher: Matcher, written: str) -> list[int]:
+def files_named(matcher: Matcher, written: str) -> list[int]:
     """Return the rows of the files written as `b.py`, `/srv/a/b.py`, `a.b` or `a.b.function`."""
     given = "/" + written.lower().replace("\\", "/")
     parts = re.split(r"[./]+", given)

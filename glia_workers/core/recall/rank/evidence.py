@@ -25,6 +25,7 @@ class Evidence:
     parts: dict[str, Scores]
     factors: dict[str, Callable[[Positions], Scores]] = field(default_factory=dict)
     credit: Scores | None = None  # coverage of the query that is earned without matching words
+    is_varied: bool = False  # the scores already allow for a file's other glyphs
 
     def include(self, wanted: NDArray[np.bool_]) -> None:
         """Add the marked glyphs to `among`, with a score of 0."""

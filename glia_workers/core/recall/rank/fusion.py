@@ -28,7 +28,7 @@ def fuse(
     for kind in dict.fromkeys(pool.store.kind for pool in pools):
         own = [pool for pool in pools if pool.store.kind == kind]
         may_move = any(experience.has_priors(pool.store) for pool in own)
-        alike = varied(own, max(limit + standing.SPARE, _WEIGHED) if may_move else limit, ranker)
+        alike = varied(own, max(limit + standing.SPARE, _WEIGHED) if may_move else limit)
         for pool in own:
             _add_coverage(pool.store, [c for c in alike if c.store is pool.store], shares)
         covered = max(candidate.coverage for candidate in alike[:_RESERVED_RANK])

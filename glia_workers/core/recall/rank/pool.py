@@ -26,6 +26,7 @@ class Pool(NamedTuple):
     parts: dict[str, Scores]  # they add up to the scores
     credit: Scores | None  # as in `Evidence`
     rest: "Rest | None"
+    variety: float  # as in `Ranker`
 
     def read(self, members: Sequence[int]) -> list[Candidate]:
         """Read some of its glyphs, given by index. Their coverage is only their credit so far."""
@@ -53,7 +54,7 @@ def pool_of(
     """Return the best glyphs of a store that pass the filters, or None if none matches."""
     if not len(evidence.among):
         return None
-    scores = evidence.total()
+    scores, variety = evidence.total(), 0 if evidence.is_varied else ranker.variety
     if store.mask is not store.corpus.alive or store.corpus.size < len(store.mask):
         scores *= store.mask[evidence.among]
 
@@ -67,10 +68,10 @@ def pool_of(
             parts[name] = parts.get(name, 0) + total * (by - 1)
             total = total * by
         credit = None if evidence.credit is None else evidence.credit[chosen]
-        return Pool(store, positions, total, parts, credit, rest)
+        return Pool(store, positions, total, parts, credit, rest, variety)
 
     def others() -> Pool:
-        chosen = _varied(store, evidence.among, scores, max(SIZE, limit), ranker)
+        chosen = _varied(store, evidence.among, scores, max(SIZE, limit), variety)
         return pool(chosen[scores[chosen] <= cut], None)
 
     cut = _best_beyond(scores, _FIRST)
@@ -90,7 +91,7 @@ def _best_beyond(scores: Scores, count: int) -> float:
 
 
 def _varied(
-    store: Searchable, among: Positions, scores: Scores, size: int, ranker: Ranker
+    store: Searchable, among: Positions, scores: Scores, size: int, variety: float
 ) -> Positions:
     """Choose glyphs of many files and texts. Return their indexes, the likeliest hits first."""
     least = _best_beyond(scores, size * _SURVEYED - 1)
@@ -102,7 +103,7 @@ def _varied(
     discount = PER_DUPLICATE ** np.clip(copies - 2, 0, 9)
     documents = store.documents(among[best])
     discount = discount * PER_SAME_FILE ** (_earlier_equals(documents) * (documents != 0))
-    varied = best[np.argsort(-scores[best] * discount**ranker.variety, kind="stable")]
+    varied = best[np.argsort(-scores[best] * discount**variety, kind="stable")]
     return np.array([*dict.fromkeys(varied[:size].tolist() + best[: size // 2].tolist())])
 
 

@@ -21,6 +21,7 @@ class Ranker:
     exact_path: float = 0.5  # the query names the file or its module
     file: float = 1.0  # the whole file, since one function seldom has all the words for a change
     role: float = 1.0  # the exponent of the factor for tests, docs and other kinds of file
+    issue: float = 1.0  # 0 ranks for a pasted issue as for any query, and not by `recall/issue`
     # Facts
     fact_text: float = 1.0
     label: float = 0.7  # id, tags and source

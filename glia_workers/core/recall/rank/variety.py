@@ -11,16 +11,16 @@ from itertools import islice
 
 from glia_workers.core.hdm.repeats import Repeats
 from glia_workers.core.recall.rank.pool import PER_DUPLICATE, PER_SAME_FILE, SIZE, Pool
-from glia_workers.core.recall.rank.ranker import Ranker
 from glia_workers.core.recall.rank.searchable import Candidate
 
 _LEAST_DISCOUNT = 0.001
 _THE_REST = -1  # the index that stands for the rest of a pool
 
 
-def varied(pools: Sequence[Pool], limit: int, ranker: Ranker) -> list[Candidate]:
+def varied(pools: Sequence[Pool], limit: int) -> list[Candidate]:
     """Return the best `limit` glyphs of some pools of one kind, in order."""
-    per_duplicate, per_same_file = PER_DUPLICATE**ranker.variety, PER_SAME_FILE**ranker.variety
+    variety = pools[0].variety
+    per_duplicate, per_same_file = PER_DUPLICATE**variety, PER_SAME_FILE**variety
     members: list[_Members] = []
     # Each entry is minus a score, what breaks a tie, the number of a pool and an index into it.
     # An entry with nothing to break a tie comes first among equals, and then gets its own.

@@ -1,0 +1,42 @@
+"""How much each signal counts, as `python -m benchmarks.issues` fits and prints them.
+
+The chance that a file needs the change goes as e to the power of its weighted sum. So does the
+chance that a chunk does, given that its file does. `--explain` prints these names.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from glia_workers.core.recall.rank.evidence import Scores
+
+OF_FILE = {
+    "issue text": 2.4,  # the whole issue, against the whole file
+    "title": 2.5,
+    "snippet": 0.9,  # the words of the issue's code, against the names that the file defines
+    "name": 1.4,  # the whole issue, against the name of the file's best definition
+    "path": 1.4,
+    "identifiers": 2.2,  # such as an option, which the prose names and few files use
+    "named": 0.4,  # the issue names the file, or a definition in it
+    "frames": 2.2,
+    "quotation": 1.2,  # an error message's text, or pasted lines
+    "callees": 0.3,  # within two calls of a named definition or a frame
+    "commits": 1.7,
+    "language": 0.9,  # how usual the file's suffix is in the project
+}
+OF_CHUNK = {
+    "issue text": 2.1,  # as a share of that of the file's best chunk
+    "snippet": 1.5,
+    "name": 1.8,
+    "frames": 2.6,
+    "quotation": 0.8,
+    "callees": 1.3,
+    "size": 2.1,  # a long function has more places to be wrong
+    "function": 1.6,  # and not a class's fields, or loose code
+}
+
+
+def weighted(signals: Mapping[str, Scores], weights: Mapping[str, float]) -> Scores:
+    """Return the sum of the signals that have a weight, each times that weight."""
+    total: Scores = np.add.reduce([signals[name] * weight for name, weight in weights.items()])
+    return total
