@@ -40,11 +40,12 @@ const SIGNALS = {
 const SHOWN_SIGNALS = 3;
 const FILTERS = ["kind", "scope", "layer", "tags", "path"];
 
-/** What to ask for. With a filter and no words, all that passes it is listed, the latest first. */
+/** What to ask for. With no words, a filter lists what passes it. Only code needs words. */
 function asked() {
   const { given } = current();
   const isFiltered = FILTERS.some((name) => given[name]?.trim());
-  return isFiltered && !given.q?.trim() ? { ...given, q: "*" } : given;
+  const isListing = isFiltered && !given.q?.trim() && given.kind !== "code";
+  return isListing ? { ...given, q: "*" } : given;
 }
 
 export async function search(given) {
