@@ -35,6 +35,7 @@ def recall(
     \b
     Example:
       glia recall "authentication session token"
+      glia recall "$(cat issue.md)"    # a whole issue or traceback
       glia recall "why do we retry" --kind fact --json
       glia recall "session expiry" --kind commit --since 2024-01-01
       glia recall '*' --tags todo
