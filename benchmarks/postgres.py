@@ -19,7 +19,7 @@ PASSWORD = "s3cret%2Fwalrus"  # as it is written in a URL
 
 def programs() -> Path | None:
     """Debian keeps the server's programs off the PATH."""
-    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")) if os.name == "posix" else []
     found = shutil.which("initdb") or (debian and debian[-1])
     return Path(found).resolve().parent if found else None
 

@@ -14,8 +14,9 @@ from glia_workers.core.store.search import postings
 from glia_workers.core.store.sqlite.database import Database
 from glia_workers.core.stores import Stores
 from glia_workers.tasks.pipeline.pipeline import Pipeline
-from tests.forked import Forked
+from tests.release.commands import user_variables
 from tests.support import GLIA
+from tests.systems import IS_WINDOWS
 
 MODELS = os.environ.get("HF_HOME") or str(Path.home() / ".cache" / "huggingface")
 WITHOUT_EXTRAS = Path(__file__).with_name("without_extras")
@@ -36,6 +37,8 @@ RARE_COLLECTIONS = "import gc; gc.set_threshold(100_000)\n"
 
 def pytest_configure():
     """Do as `glia` does, for xdist's processes and the tests' own scripts."""
+    if IS_WINDOWS and not sys.flags.utf8_mode:
+        raise pytest.UsageError("set PYTHONUTF8=1, since the tests read and write files as UTF-8")
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     gc.set_threshold(100_000)
 
@@ -69,9 +72,9 @@ def home(tmp_path, monkeypatch, request):
     for name in ("GEMINI_API_KEY", "OPENAI_API_KEY"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HF_HOME", MODELS)  # so that the model is downloaded only once
-    monkeypatch.setenv("HOME", str(tmp_path / "user"))
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "user" / ".config"))
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "user" / ".local" / "share"))
+    for name, folder in user_variables(tmp_path / "user").items():
+        monkeypatch.setenv(name, folder)
+    monkeypatch.delenv("PYTHONUTF8", raising=False)  # glia must do without it
     monkeypatch.setenv("GLIA_HOME", str(tmp_path / "Zoë's #2 home 100%"))
     monkeypatch.setenv("GLIA_HOOK_SECONDS", "100")  # a hook that gives up ends its process
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
@@ -124,19 +127,19 @@ def short_lock_waits(monkeypatch):
 def start(root):
     """Start a glia command or a Python script, and end it with the test.
 
-    It is forked, which is quick. With `fresh` it is a new interpreter, and takes `Popen`'s options.
-
-    Give `process_group=0` to one that will be frozen. In pytest's own group it would be woken, and
-    pytest sent SIGHUP, if the shell that started pytest exited meanwhile.
+    On Linux it is forked, which is quick. Elsewhere, or with `fresh`, it is a new interpreter, and
+    takes `Popen`'s options. Give `systems.OWN_GROUP` to one that will be frozen.
     """
     started = []
 
     def begin(*arguments, script=None, fresh=False, **options):
         words = [str(word) for word in (root, *arguments)]
-        if fresh:
+        if fresh or sys.platform != "linux":  # on macOS, a fork is unsafe once FSEvents is loaded
             program = [sys.executable, "-c", RARE_COLLECTIONS + script] if script else [*GLIA, "-C"]
             started.append(subprocess.Popen([*program, *words], **options))
         else:
+            from tests.forked import Forked
+
             started.append(Forked(words, script, **options))
         return started[-1]
 

@@ -71,6 +71,22 @@ REPORTING = [
 ]
 
 
+def user_variables(folder):
+    """Return the environment variables that make a folder the user's home, on any system."""
+    roaming, local = folder / "AppData" / "Roaming", folder / "AppData" / "Local"
+    places = {
+        "HOME": folder,
+        "XDG_CONFIG_HOME": folder / ".config",
+        "XDG_DATA_HOME": folder / ".local" / "share",
+        "USERPROFILE": folder,
+        "APPDATA": roaming,
+        "LOCALAPPDATA": local,
+        "WIN_PD_OVERRIDE_APPDATA": roaming,  # platformdirs asks Windows, and not the two above
+        "WIN_PD_OVERRIDE_LOCAL_APPDATA": local,
+    }
+    return {name: str(place) for name, place in places.items()}
+
+
 def make_project(root):
     for name, text in FILES.items():
         (root / name).write_text(text)

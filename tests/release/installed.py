@@ -26,7 +26,12 @@ def glia(*words, code=0, input="", **settings):
     ran.add(words[0])
     environment = os.environ | settings
     done = subprocess.run(
-        [GLIA, *words], input=input, env=environment, capture_output=True, text=True, timeout=120
+        [GLIA, *words],
+        input=input,
+        env=environment,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=120,
     )
     assert done.returncode == code and "Traceback" not in done.stderr, (words, done.stderr)
     return done.stdout + done.stderr * (code != 0 or bool(settings))
@@ -90,7 +95,7 @@ def main(scratch):
         n for n in os.environ if re.match("GLIA_|XDG_|CLAUDE_|CODEX_|GEMINI_|PYTHONPATH", n)
     ]:
         del os.environ[name]
-    os.environ |= {"HOME": str(scratch / "user"), "GLIA_HOME": str(scratch / "home")}
+    os.environ |= commands.user_variables(scratch / "user") | {"GLIA_HOME": str(scratch / "home")}
     (scratch / "project").mkdir()
     os.chdir(scratch / "project")
     commands.make_project(Path())

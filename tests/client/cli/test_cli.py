@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import re
 import subprocess
 from pathlib import Path
@@ -14,7 +13,7 @@ REFERENCE = (Path(__file__).parents[3] / "docs/reference.md").read_text()
 
 
 def on_a_terminal(root, *arguments):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     environment = {**os.environ, "TERM": "xterm", "COLUMNS": "100"}
     process = subprocess.Popen(
         [*GLIA, "-C", root, *arguments], stdout=theirs, stderr=theirs, env=environment

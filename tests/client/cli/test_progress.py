@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import pty
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -15,13 +14,16 @@ import pytest
 from glia_workers.client.cli import cli
 from tests import transcripts
 from tests.support import repository, run
+from tests.systems import needs_terminal
+
+pytestmark = needs_terminal
 
 OLD_STORE = Path(__file__).parents[2] / "release/format-1/store.db"
 
 
 def watched(root, *words):
     """Run a command with a terminal as its stderr. Return its stdout, and what was shown."""
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
 
     def read():
         shown = b""

@@ -1,12 +1,11 @@
 import json
 import os
-import pty
-import signal
 import subprocess
 import sys
 import threading
 from contextlib import suppress
 
+import psutil
 import pytest
 
 from glia_workers import Memory
@@ -132,7 +131,7 @@ def test_only_the_variables_that_matter_keep_a_command_in_its_own_process(server
         assert not is_answered_with(name, "other"), name
     assert not is_answered_with("GLIA_HOME", "")
     assert not is_answered_with("PATH", "/without/git")
-    assert is_answered_with("PATH", f"/without/git:{os.environ['PATH']}")
+    assert is_answered_with("PATH", f"/without/git{os.pathsep}{os.environ['PATH']}")
     assert all(is_answered_with(name, "other") for name in ("GIT_EDITOR", "PGHOST", "COLUMNS"))
 
 
@@ -154,7 +153,7 @@ def test_a_process_from_before_an_upgrade_is_not_used(warm, tmp_path, monkeypatc
 
 def test_a_process_that_is_frozen_or_dead_is_passed_over(server, monkeypatch, capsys):
     monkeypatch.setattr(thin_client, "_GREETING_SECONDS", 0.05)
-    server.send_signal(signal.SIGSTOP)
+    psutil.Process(server.pid).suspend()
     assert not is_answered()
     server.kill()
     server.wait()
@@ -194,7 +193,7 @@ def test_half_an_answer_is_not_printed(shop, capsys):
 
 def on_a_terminal(*command):
     """Return all that a command prints on a narrow terminal, and its stderr."""
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     environment = {**os.environ, "TERM": "xterm", "COLUMNS": "40", "NO_COLOR": ""}
     process = subprocess.Popen(command, stdout=theirs, stderr=subprocess.PIPE, env=environment)
     os.close(theirs)

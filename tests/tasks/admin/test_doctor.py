@@ -1,4 +1,3 @@
-import resource
 import shlex
 from types import SimpleNamespace
 
@@ -179,6 +178,7 @@ def test_compact_gives_back_what_deletions_freed(root, memory):
 
 
 def test_a_full_disk_is_an_error(root, memory):
+    resource = pytest.importorskip("resource", reason="Windows cannot limit a process's files")
     memory.learn("Walruses migrate.")
 
     def no_room():

@@ -12,6 +12,7 @@ from glia_workers import Memory
 from glia_workers.core.system.deletions import QUIET_SECONDS
 from glia_workers.tasks.process import children
 from tests.support import glia, is_alive, report, sources, until, write
+from tests.systems import IS_WINDOWS, KILL, KILLED, deletes_open_files, needs_signals
 
 
 def pids(memory, role=None):
@@ -43,26 +44,26 @@ def test_a_dead_child_and_a_hung_one_are_replaced(root, memory, start, monkeypat
     (watcher,), (worker,) = pids(memory, "watcher"), pids(memory, "worker")
     write(root, {"a.txt": "narwhal"})
     until(lambda: sources(memory, "narwhal"))
-    os.kill(watcher, signal.SIGKILL)
-    os.kill(worker, signal.SIGSTOP)
+    os.kill(watcher, KILL)
+    psutil.Process(worker).suspend()
     write(root, {"a.txt": "walrus"})
     until(lambda: sources(memory, "walrus"))
     assert not is_alive(worker)
     assert "has not responded" in (root / ".glia/glia.log").read_text()
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("how", [KILL, pytest.param(signal.SIGINT, marks=needs_signals)])
 def test_no_child_outlives_the_supervisor(memory, start, how):
     supervisor = start("up", "--workers", 1)
     family = all_up(memory, 3)
-    if how == signal.SIGKILL:
+    if how == KILL and not IS_WINDOWS:  # which wakes no orphan
         frozen = psutil.Process(pids(memory, "worker").pop())
         frozen.suspend()
         # The system wakes an orphan only if all its threads had stopped when the parent died.
         threads = [psutil.Process(thread.id) for thread in frozen.threads() if psutil.LINUX]
         until(lambda: all(p.status() == psutil.STATUS_STOPPED for p in (frozen, *threads)))
     supervisor.send_signal(how)
-    assert supervisor.wait() == (-how if how == signal.SIGKILL else 0)
+    assert supervisor.wait() == (KILLED if how == KILL else 0)
     until(lambda: not any(map(is_alive, family)))
     assert pids(memory) == set()
 
@@ -78,6 +79,7 @@ def remove_slowly(folder, first):
     folder.rmdir()
 
 
+@deletes_open_files
 @pytest.mark.parametrize("first", ["index.db", "queue.db", ("glia.log", "run")])
 def test_deleting_the_state_folder_stops_everything_and_nothing_comes_back(
     root, memory, start, first
@@ -92,6 +94,7 @@ def test_deleting_the_state_folder_stops_everything_and_nothing_comes_back(
     assert not (root / ".glia").exists()
 
 
+@deletes_open_files
 def test_an_agents_daemons_leave_a_deleted_state_folder_alone_until_it_is_used(root, memory):
     write(root, {"a.txt": "walrus"})
     with Memory.open(root) as agents, agents.kept_current():

@@ -1,7 +1,6 @@
 """Importing many facts at once."""
 
 import json
-import signal
 
 import pytest
 
@@ -15,10 +14,11 @@ from glia_workers.tasks.facts import importing
 from glia_workers.tasks.process import children
 from tests.core.text.redaction_samples import HARMLESS, PASSWORD_SYNTAXES, RANDOM
 from tests.support import digest, sql, until
+from tests.systems import KILLED
 
 # An import that kills itself in its third commit, or between that and the acknowledgement.
 DOOMED = """
-import itertools, os, signal, sys
+import itertools, psutil, sys
 from glia_workers import Memory
 from glia_workers.core.store.search import postings
 from glia_workers.tasks.jobs.learn import LEARN
@@ -26,7 +26,7 @@ from glia_workers.tasks.queue.ledger import Ledger
 object.__setattr__(LEARN, "batch", 70)
 owner, name = {"commit": (postings, "add"), "ack": (Ledger, "ack")}[sys.argv[3]]
 real, calls = getattr(owner, name), itertools.count(1)
-die = lambda: os.kill(os.getpid(), signal.SIGKILL)
+die = psutil.Process().kill
 setattr(owner, name, lambda *given: real(*given) if next(calls) < 3 else die())
 Memory.open(sys.argv[1]).import_facts(sys.argv[2])
 """
@@ -102,7 +102,7 @@ def test_an_import_that_is_killed_half_way_is_finished_with_each_fact_once(
 ):
     monkeypatch.setenv("GLIA_LEASE_SECONDS", "1")
     (file := tmp_path / "facts.json").write_text(json.dumps(facts(350)))
-    assert start(file, step, script=DOOMED).wait() == -signal.SIGKILL
+    assert start(file, step, script=DOOMED).wait() == KILLED
     assert len(tables(root)[0]) == {"commit": 140, "ack": 210}[step]
     memory.scan()
     assert len(tables(root)[1]) == 350 and not memory.jobs() and digest(memory)

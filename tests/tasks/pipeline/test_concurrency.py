@@ -1,10 +1,10 @@
-import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
 from tests.support import digest, ids, modules, sql, until, write
+from tests.systems import KILLED, OWN_GROUP
 
 WRITER = """
 import sys
@@ -31,22 +31,22 @@ with Memory.open(sys.argv[1]) as memory:
 """
 # A real worker that kills itself just before the named step.
 DOOMED = """
-import os, signal, sys
+import psutil, sys
 from glia_workers import Memory
 from glia_workers.core.store import base
 from glia_workers.core.store.facts import writes
 from glia_workers.tasks.queue.ledger import Ledger
 steps = {"commit": (base.Store, "commit"), "mid-commit": (writes, "place"), "ack": (Ledger, "ack")}
-setattr(*steps[sys.argv[2]], lambda *_: os.kill(os.getpid(), signal.SIGKILL))
+setattr(*steps[sys.argv[2]], lambda *_: psutil.Process().kill())
 Memory.open(sys.argv[1]).worker()
 """
 
 FROZEN_WITH_THE_LOCK = """
-import os, signal, sys
+import psutil, sys
 from glia_workers.core.project.paths import Project
 from glia_workers.core.stores import Stores
 with Stores(Project.find(sys.argv[1])).facts["project"].writing():
-    os.kill(os.getpid(), signal.SIGSTOP)
+    psutil.Process().suspend()
 """
 
 
@@ -80,7 +80,7 @@ def test_threads_share_one_memory_and_every_write_to_one_fact_counts(memory):
 def test_the_job_of_a_killed_worker_takes_effect_once(root, memory, start, monkeypatch, step):
     monkeypatch.setenv("GLIA_LEASE_SECONDS", "0.5")
     memory.learn("Survives the kill.", wait=False)
-    assert start(step, script=DOOMED).wait(55) == -signal.SIGKILL
+    assert start(step, script=DOOMED).wait(55) == KILLED
     assert len(memory.jobs()) == 1
     start("worker")
     until(lambda: not memory.jobs(), seconds=15)
@@ -89,16 +89,16 @@ def test_the_job_of_a_killed_worker_takes_effect_once(root, memory, start, monke
 
 def test_learn_and_recall_work_beside_a_frozen_worker(memory, start):
     memory.learn("The files exist, so the worker is not frozen while it makes them.")
-    worker = start("worker", fresh=True, process_group=0)
+    worker = start("worker", fresh=True, **OWN_GROUP)
     until(lambda: memory.status().processes)
-    worker.send_signal(signal.SIGSTOP)
+    psutil.Process(worker.pid).suspend()
     assert memory.learn("No daemon is needed.", id="k").status == "created"
     assert ids(memory, "daemon") == ["k"]
 
 
 def test_a_learn_beside_a_frozen_holder_of_the_lock_ends_within_ten_seconds(memory, start):
     memory.learn("Walruses migrate.", id="k")
-    frozen = start(script=FROZEN_WITH_THE_LOCK, fresh=True, process_group=0)
+    frozen = start(script=FROZEN_WITH_THE_LOCK, fresh=True, **OWN_GROUP)
     until(lambda: psutil.Process(frozen.pid).status() == psutil.STATUS_STOPPED)
     with ThreadPoolExecutor() as pool:
         assert pool.submit(memory.learn, "Later.").result(timeout=10).status == "queued"
