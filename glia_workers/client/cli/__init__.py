@@ -30,7 +30,8 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(0)
     from glia_workers.client.cli.group import cli
 
-    cli(arguments, prog_name="glia")
+    # On Windows click would expand `*`, `~` and `%NAME%`, even within a query or a fact's text.
+    cli(arguments, prog_name="glia", windows_expand_args=False)
 
 
 def __getattr__(name: str) -> object:

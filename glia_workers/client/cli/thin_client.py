@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _GREETING_SECONDS = 0.15  # a healthy process accepts in a few milliseconds; this one is frozen
 _ANSWER_SECONDS = 2.0  # enough for a first answer, which may load an embedding model
-_EXPANDED_ON_WINDOWS = set("*?[~%$")  # by click, as a shell would elsewhere
+_READER_LEFT = errno.EINVAL if sys.platform == "win32" else errno.EPIPE  # from writing to its pipe
 
 
 def run(words: list[str]) -> bool:
@@ -35,7 +35,7 @@ def run(words: list[str]) -> bool:
         sys.exit("\nAborted!")
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or the flush at exit fails again
-        sys.exit(1 if error.errno == errno.EPIPE else f"Error: {error}")
+        sys.exit(1 if error.errno == _READER_LEFT else f"Error: {error}")
     return steps is not None
 
 
@@ -44,7 +44,7 @@ def _answer_to(words: list[str]) -> list[Step] | None:
     given = {}
     while len(words) > 2 and words[0] in ("-C", "--home"):  # other spellings are left to click
         given[words[0]], words = words[1], words[2:]
-    if not words or words[0] not in request.COMMANDS or _needs_click(words, given):
+    if not words or words[0] not in request.COMMANDS or _needs_click(given):
         return None
     with suppress(OSError):  # the current folder is gone, or an upgrade is under way
         named = channel.absolute(given.get("-C") or os.environ.get("GLIA_WORKSPACE", ""))
@@ -64,10 +64,8 @@ def _answer_to(words: list[str]) -> list[Step] | None:
     return None
 
 
-def _needs_click(words: list[str], given: dict[str, str]) -> bool:
-    """Return whether click would read the words, or write to the streams, in a way of its own."""
-    if os.name == "nt" and _EXPANDED_ON_WINDOWS & set("".join([*words, *given.values()])):
-        return True
+def _needs_click(given: dict[str, str]) -> bool:
+    """Return whether click would read the options, or write to the streams, in a way of its own."""
     streams = (sys.stdout, sys.stderr)
     return "" in given.values() or any(not each or each.encoding == "ascii" for each in streams)
 
