@@ -5,8 +5,9 @@ the user can enter. That folder is not in the project: macOS allows a socket's p
 some file systems hold no sockets, and a repository must have no say in where prompts are sent. Nor
 does it follow TMPDIR, since a client may give its server and its hooks different variables.
 
-On Windows it is a named pipe, to which only its creator and administrators can write. The user's
-own temporary folder then holds an empty file with the pipe's name, which nobody else can guess.
+On Windows it is a named pipe, to which only its creator and administrators can write. But anyone
+can list the pipes, and take the name of one whose process has ended. So the user's own temporary
+folder holds a file for each, with two secrets: a caller says the first, and the process the second.
 
 Every hook and command imports this module, so it imports only the quickest standard modules.
 """
@@ -21,12 +22,22 @@ import zlib
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
-    from typing import Any, Literal
+    from typing import Literal, Protocol
 
     Service = Literal["hooks", "commands"]
 
+    class Connection(Protocol):
+        """Either end of a channel."""
+
+        def send_bytes(self, data: bytes, /) -> None: ...
+        def poll(self, seconds: float, /) -> bool: ...
+        def recv_bytes(self) -> bytes: ...
+        def close(self) -> None: ...
+
+
 ACCEPTED = b"yes"  # a warm process's answer to a greeting, if it will answer the rest
+SECRET_BYTES = 16  # in each of a pipe's two secrets
+_PIPES = r"\\.\pipe\glia-"  # how the address of each of our pipes starts
 _LENGTH_BYTES = 4  # before each message, as `multiprocessing.connection` frames them
 
 
@@ -57,7 +68,7 @@ def prefix(service: Service, root: str) -> str:
 
 def address(name: str) -> str:
     """Return the address of the warm process that is listed under a name."""
-    return rf"\\.\pipe\glia-{name}" if sys.platform == "win32" else f"{folder()}/{name}"
+    return _PIPES + name if sys.platform == "win32" else f"{folder()}/{name}"
 
 
 def addresses_around(service: Service, start: str) -> list[str]:
@@ -75,26 +86,42 @@ def addresses_around(service: Service, start: str) -> list[str]:
             return found
 
 
-def connect(address: str, seconds: float) -> _Socket | Connection[Any, Any]:
+def connect(address: str, seconds: float) -> Connection:
     """Connect to a warm process, or raise OSError."""
     if sys.platform == "win32":
-        from multiprocessing.connection import Client
+        return _open_pipe(address, seconds)
+    connected = socket.socket(socket.AF_UNIX)
+    connected.settimeout(seconds)
+    try:
+        connected.connect(address)
+    except OSError:
+        connected.close()
+        raise
+    return _Socket(connected)
 
-        return Client(address)
-    return _Socket(address, seconds)
+
+def _open_pipe(address: str, seconds: float) -> Connection:
+    """Connect to a named pipe, and make sure that its process is the one that listed it."""
+    from multiprocessing.connection import Client
+
+    with open(os.path.join(folder(), address.removeprefix(_PIPES)), "rb") as entry:
+        ours, theirs = entry.read(SECRET_BYTES), entry.read()
+    pipe = Client(address)
+    try:
+        pipe.send_bytes(ours)
+        if theirs and pipe.poll(seconds) and pipe.recv_bytes(SECRET_BYTES) == theirs:
+            return pipe
+    except (OSError, EOFError):
+        pass
+    pipe.close()
+    raise PermissionError(f"{address} did not answer with its secret")
 
 
 class _Socket:
     """What a caller needs of `multiprocessing.connection.Client`, which is slow to import."""
 
-    def __init__(self, address: str, seconds: float) -> None:
-        self._socket = socket.socket(socket.AF_UNIX)
-        self._socket.settimeout(seconds)
-        try:
-            self._socket.connect(address)
-        except OSError:
-            self._socket.close()
-            raise
+    def __init__(self, connected: socket.socket) -> None:
+        self._socket = connected
 
     def send_bytes(self, data: bytes) -> None:
         self._socket.sendall(len(data).to_bytes(_LENGTH_BYTES) + data)

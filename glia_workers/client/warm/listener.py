@@ -20,6 +20,7 @@ _Answer = Callable[[Caller], None]
 _BACKLOG = 64  # callers that may wait to be accepted, as when an agent reads many files at once
 _STOP_SECONDS = 2.0  # how long a process that is stopping waits for the answers in hand
 _RETRY_SECONDS = 0.1  # after a failure to accept, such as for want of file descriptors
+_SECRET_SECONDS = 10.0  # for a caller to say its secret; another user can connect, but not write
 _log = logging.getLogger(__name__)
 
 
@@ -47,15 +48,16 @@ class _Listener:
         self._stopping = threading.Event()
         self._serving: list[threading.Thread] = []
         folder = Path(channel.folder())
-        folder.mkdir(mode=0o700, exist_ok=True)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not channel.is_private(str(folder)):
             raise PermissionError(f"{folder} is not this user's alone")
         _remove_abandoned(folder)
         name = f"{prefix}{os.getpid()}-{os.urandom(8).hex()}"
         self._entry, self._address = folder / name, channel.address(name)
         self._listener = Listener(self._address, backlog=_BACKLOG)
+        self._secrets = os.urandom(channel.SECRET_BYTES), os.urandom(channel.SECRET_BYTES)
         if sys.platform == "win32":
-            self._entry.touch()
+            self._entry.write_bytes(b"".join(self._secrets))
         self._entry.chmod(0o600)
         self._acceptor = threading.Thread(target=self._accept, name="glia-channel", daemon=True)
         self._acceptor.start()
@@ -68,7 +70,8 @@ class _Listener:
             self._acceptor.join(_STOP_SECONDS)
         with suppress(OSError):
             self._listener.close()
-        self._entry.unlink(missing_ok=True)
+        with suppress(OSError):  # on Windows, a caller may be reading it
+            self._entry.unlink()
         for thread in self._serving:
             thread.join(_STOP_SECONDS)
 
@@ -86,8 +89,17 @@ class _Listener:
     def _serve(self, caller: Caller) -> None:
         """Have one caller answered, unless it has left or makes no sense."""
         with caller, suppress(OSError, EOFError, ValueError, TypeError):
-            if not self._stopping.is_set():
+            if not self._stopping.is_set() and self._admits(caller):
                 self._answer(caller)
+
+    def _admits(self, caller: Caller) -> bool:
+        """Exchange a pipe's secrets with a caller. A socket needs none, as its folder guards it."""
+        if sys.platform == "win32":
+            theirs, ours = self._secrets
+            if not caller.poll(_SECRET_SECONDS) or caller.recv_bytes(len(theirs)) != theirs:
+                return False
+            caller.send_bytes(ours)
+        return True
 
 
 def _remove_abandoned(folder: Path) -> None:
