@@ -4,7 +4,6 @@ import io
 import os
 import secrets
 import signal
-import sys
 import warnings
 from contextlib import suppress
 from functools import partial
@@ -22,6 +21,7 @@ from glia_workers.client.mcp import arguments, server
 from glia_workers.client.mcp.workspace import Agent, Sideline, Workspace, folder_named
 from glia_workers.core.errors import GliaError, InputError, ProjectError
 from glia_workers.core.project.paths import Project, enclosing_project
+from glia_workers.core.system import stdin
 
 _ROOTS_SECONDS = 5  # how long to wait for a client to list its open folders
 _MOST_NAMED = 8  # projects that calls may name; each has a watcher and workers
@@ -43,7 +43,8 @@ def serve(folder: Path | None, around: str | None, sideline: Sideline) -> None:
 
     async def run() -> None:
         built = server.build(connection.identify)
-        lines = anyio.wrap_file(_MendedLines(sys.stdin.buffer, "utf-8", "replace"))
+        messages = os.fdopen(stdin.take(), "rb", closefd=False)
+        lines = anyio.wrap_file(_MendedLines(messages, "utf-8", "replace"))
         async with stdio_server(lines) as (reader, writer):
             await built.run(reader, writer, built.create_initialization_options())
 

@@ -13,7 +13,7 @@ from queue import Empty, SimpleQueue
 
 from glia_workers.core.errors import FormatError, GliaError, UnavailableError
 from glia_workers.core.project.paths import Project
-from glia_workers.core.system import deletions
+from glia_workers.core.system import deletions, stdin
 from glia_workers.tasks.process.children import GRACE_SECONDS
 from glia_workers.tasks.process.presence import Presence
 
@@ -105,7 +105,8 @@ def serving(
 def _stop_with_parent(service: Service) -> None:
     """Stop this process when stdin closes, as it does however the parent exits."""
     with suppress(OSError):
-        while os.read(0, 64):
+        from_parent = stdin.take()
+        while os.read(from_parent, 64):
             pass
     service.stop()
     time.sleep(GRACE_SECONDS)
