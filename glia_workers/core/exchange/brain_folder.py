@@ -129,7 +129,7 @@ def write(folder: Path, changes: Mapping[str, bytes], through: Path) -> None:
         draft.unlink()  # created again, so that it gets the user's usual mode
         for name, data in {**changes, **fixed}.items():
             draft.write_bytes(data)
-            draft.replace(folder / name)
+            files.replace(draft, folder / name)
 
 
 def remove(folder: Path, names: Collection[str]) -> None:

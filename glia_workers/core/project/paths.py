@@ -8,7 +8,7 @@ from pathlib import Path
 
 from glia_workers.core.errors import InputError, ProjectError
 from glia_workers.core.project.team_settings import Team
-from glia_workers.core.system import deletions, git
+from glia_workers.core.system import deletions, git, spelling
 
 STATE_FOLDER = ".glia"
 DATABASE_NAMES = (
@@ -184,7 +184,7 @@ class Project:
 
         A relative path starts at the root. A path outside the project raises ProjectError.
         """
-        resolved = (self.root / path).resolve()
+        resolved = spelling.resolved(self.root / path)
         if not resolved.is_relative_to(self.root):
             raise ProjectError(f"{path} is outside the project {self.root}")
         return "/".join(resolved.relative_to(self.root).parts)
@@ -245,7 +245,7 @@ def find_root(
 
 def _named_root(named: Path, exact: bool) -> Path:
     """Return a named folder or, unless `exact`, the project around it if that has a memory."""
-    folder = named.expanduser().resolve()
+    folder = spelling.resolved(named.expanduser())
     if not folder.is_dir():
         raise ProjectError(f"the project {named} is not a folder")
     around = None if exact else enclosing_project(folder)
@@ -255,7 +255,7 @@ def _named_root(named: Path, exact: bool) -> Path:
 def _implied_root(around: str | None) -> Path:
     """Return the root of the project around a folder, which is the current one by default."""
     try:
-        here = Path(around or Path.cwd()).resolve(strict=True)
+        here = spelling.resolved(Path(around or Path.cwd()), strict=True)
     except FileNotFoundError:
         raise ProjectError(f"{around or 'the current folder'} no longer exists") from None
     if _is_home_or_root(here):

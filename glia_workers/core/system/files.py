@@ -12,6 +12,8 @@ from glia_workers.core.errors import BusyError, UnavailableError
 from glia_workers.core.system.deletions import SCRATCH, before_creating
 
 _ABANDONED_SECONDS = 3600  # an older scratch file was left by a process that was killed
+_READER_SECONDS = 2.0  # how long a replacement waits, on Windows, for a file to be closed
+_IN_USE = 32  # Windows's ERROR_SHARING_VIOLATION
 
 
 @contextmanager
@@ -80,13 +82,27 @@ def publish(source: Path, destination: Path) -> None:
 
             with suppress(OSError):
                 fcntl.fcntl(file, fcntl.F_FULLFSYNC)
-    source.replace(destination)
+    replace(source, destination)
     with suppress(OSError):  # Windows cannot open a folder, and does not need to
         folder = os.open(destination.parent, os.O_RDONLY)
         try:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+def replace(source: Path, destination: Path) -> None:
+    """Rename a file over another.
+
+    Windows refuses while either is open, as it briefly is to a reader or a virus scanner.
+    """
+    deadline = time.monotonic() + _READER_SECONDS
+    while sys.platform == "win32" and time.monotonic() < deadline:
+        with suppress(PermissionError):
+            source.replace(destination)
+            return
+        time.sleep(0.01)
+    source.replace(destination)
 
 
 @contextmanager
@@ -114,4 +130,9 @@ def reporting(action: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise UnavailableError(f"cannot {action}: {error.strerror or error}") from error
+        cause = error.strerror or error
+        if getattr(error, "winerror", None) == _IN_USE:
+            cause = (
+                "a program has it open; close that, such as an agent or `glia up`, and try again"
+            )
+        raise UnavailableError(f"cannot {action}: {cause}") from error

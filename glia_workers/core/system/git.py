@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -23,7 +24,15 @@ _PLAIN_INDEXES = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")
 def run(folder: Path, *arguments: str, stdin: str = "") -> str | None:
     """Run git and return its output as text, or None if it fails or is not installed."""
     printed = output(folder, *arguments, stdin=stdin)
-    return None if printed is None else os.fsdecode(printed)
+    return None if printed is None else decoded(printed)
+
+
+def decoded(data: bytes) -> str:
+    """Return git's bytes as text, in which a path is spelled as Python spells it.
+
+    Unlike `os.fsdecode` on Windows, it takes bytes that are not UTF-8, as in an old commit message.
+    """
+    return data.decode(sys.getfilesystemencoding(), "surrogateescape")
 
 
 def output(
@@ -128,7 +137,10 @@ def folders_of(checkout: Path) -> tuple[Path, Path]:
 
 
 def tracks(folder: Path, name: str) -> bool:
-    """Return whether git tracks anything at or below a name, which must be in lower case."""
+    """Return whether git tracks anything at or below a name, which must be in lower case.
+
+    Any case counts, since on Windows and macOS a tracked `.GLIA` is checked out as `.glia`.
+    """
     # Every command asks this, and searching an ordinary index saves starting a process.
     index = folder / ".git" / "index"
     with suppress(OSError):
@@ -136,7 +148,7 @@ def tracks(folder: Path, name: str) -> bool:
         is_plain = data[:8] in _PLAIN_INDEXES and not any(index.parent.glob("sharedindex.*"))
         if is_plain and name.encode() not in data.lower():
             return False
-    return bool(run(folder, "ls-files", "--", name))
+    return bool(run(folder, "ls-files", "--", f":(icase){name}"))
 
 
 def outside_sparse_checkout(folder: Path) -> set[str]:

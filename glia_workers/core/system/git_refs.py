@@ -109,5 +109,5 @@ def _text(file: Path, most: int = 1000) -> str:
             size = file.stat().st_size
             with file.open("rb") as opened:
                 opened.seek(max(size + most, 0) if most < 0 else 0)
-                return os.fsdecode(opened.read(min(abs(most), size)))
+                return git.decoded(opened.read(min(abs(most), size)))
     return ""

@@ -18,5 +18,5 @@ def branch_left_after(folder: Path, time: int) -> str | None:
         with suppress(OSError), path.open("rb") as file:
             file.seek(max(os.fstat(file.fileno()).st_size - _READ, 0))
             moves = _MOVE.findall(file.read(_READ))
-            return next((os.fsdecode(left) for at, left in moves if int(at) > time), None)
+            return next((git.decoded(left) for at, left in moves if int(at) > time), None)
     return None

@@ -84,7 +84,7 @@ def shut_down(project: Project) -> bool:
         family = [supervisor, *_descendants(found.pid)]
         supervisor.terminate()
         for process in family:
-            with suppress(psutil.NoSuchProcess):
+            with suppress(psutil.Error):  # Windows denies access to a process that is ending
                 process.resume()  # a suspended process cannot act on the signal
     except psutil.NoSuchProcess:
         return True

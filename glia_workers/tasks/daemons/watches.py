@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from watchdog import events
-from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver, ObservedWatch
+
+from glia_workers.tasks.queue.observer import new_observer
 
 if TYPE_CHECKING:
     from glia_workers.tasks.daemons.inotify_emitter import InotifyEmitter
@@ -49,7 +50,7 @@ class Watches:
 
             self._observer = BaseObserver(inotify_emitter.InotifyEmitter)
         else:
-            self._observer = Observer()
+            self._observer = new_observer()
 
     def start(self) -> None:
         """Start the threads. Raise OSError if the system refuses."""

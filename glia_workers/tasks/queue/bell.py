@@ -21,7 +21,8 @@ def ring(project: Project) -> None:
 def listening(project: Project, wake: Callable[[], None]) -> Iterator[bool]:
     """Call `wake` when a job is queued. Yield False if files cannot be watched."""
     from watchdog.events import FileModifiedEvent, FileSystemEvent, FileSystemEventHandler
-    from watchdog.observers import Observer
+
+    from glia_workers.tasks.queue.observer import new_observer
 
     class Listener(FileSystemEventHandler):
         """Wakes the worker at any event."""
@@ -29,11 +30,12 @@ def listening(project: Project, wake: Callable[[], None]) -> Iterator[bool]:
         def dispatch(self, event: FileSystemEvent) -> None:
             wake()
 
-    folder, observer = _folder(project), Observer()
+    folder, observer = _folder(project), new_observer()
     with suppress(OSError):
         folder.mkdir(mode=0o700, exist_ok=True)
         (folder / "rung").touch(mode=0o600)
-        observer.schedule(Listener(), str(folder), event_filter=[FileModifiedEvent])
+        # Unless the watch is recursive, macOS's drops the events of a path with decomposed accents.
+        observer.schedule(Listener(), str(folder), recursive=True, event_filter=[FileModifiedEvent])
         observer.start()
     try:
         yield observer.is_alive()

@@ -5,6 +5,7 @@ import pytest
 
 from glia_workers import Occasion
 from glia_workers.core.system.git import head, tracks
+from glia_workers.core.system.git import run as run_git
 from tests.support import git, report, repository, run, write
 
 
@@ -26,6 +27,15 @@ def test_a_tracked_folder_is_seen_in_any_form_of_index(root, form):
     repository(root, {".gitignore": "", ".glia/queue.db": ""})
     git(root, "update-index", *form.split("="))
     assert (tracks(root, ".glia"), tracks(root, ".other")) == (True, False)
+
+
+def test_a_tracked_folder_is_seen_in_any_case(root):
+    assert tracks(repository(root, {".GLIA/queue.db": ""}), ".glia")
+
+
+def test_output_that_is_not_utf_8_is_still_text(root):
+    repository(root, {"a.txt": "café".encode("latin-1")})
+    assert run_git(root, "show", "HEAD:a.txt") == "caf\udce9"
 
 
 def test_a_repository_of_another_user_is_reported_with_the_way_out(root, tmp_path, monkeypatch):
