@@ -56,8 +56,8 @@ def search(
     for store in stores:
         store.expect_query()
     issue = _issue_in(parsed.text) if ranker.issue and reader.searchable_code else None
-    if issue:  # its unknown words are its author's own names
-        ranker = ranker.without("spelling")
+    if issue:  # its unknown words are its author's own names, and its numbers mostly versions
+        ranker = ranker.without("spelling", "number")
     inflection.add_sure_forms(query, stores, ranker)
     in_words, corrections = spelling.corrected(query, stores, ranker)
     inflection.add_possible_forms(in_words, stores, ranker)

@@ -29,7 +29,7 @@ _FRAMES = tuple(
     )
 )
 _ERROR = re.compile(
-    r"(?:\b[\w.]*?(?:Error|Exception|Warning)|\b(?:ERROR|WARNING|FATAL|error|warning|panic))"
+    r"(?:Error|Exception|Warning|\b(?:ERROR|WARNING|FATAL|error|warning|panic))"
     r"(?: ?\[\w+\])?: (?P<message>.+)"
 )
 _HEADING = re.compile(r"\s*(#{1,6} .{,50}|\*\*[^*]{,50}\*\*:?|Description)\s*$")
