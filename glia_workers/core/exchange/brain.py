@@ -21,12 +21,16 @@ from glia_workers.core.system import file_stat
 if TYPE_CHECKING:
     from glia_workers.core.model.lineage import Line
 
+# The one line of the brain file when the facts are in the folder. Release 0.1.0 reads no folder,
+# and answers this line with "upgrade glia-workers". It never changes, so that branches merge.
+SIGNPOST = b'{"glia_format": "The facts are in brain-facts/, which glia 0.2 and later read."}'
+
 
 @dataclass(frozen=True, slots=True)
 class Contents:
     """The bytes of a checkout's shared facts."""
 
-    file: bytes | None = None  # None if there is no brain file
+    file: bytes | None = None  # None if there is no brain file, or it is only a signpost
     folder: dict[str, bytes] = field(default_factory=dict)  # by file name
 
     @property
@@ -56,8 +60,19 @@ def read(project: Project) -> Contents:
     if os.path.lexists(path):
         if path.is_symlink() or not path.is_file():
             raise InputError(f"{path} is not a regular file")
-        data = fact_file.read_bytes(path)
+        data = _without_signpost(fact_file.read_bytes(path))
     return Contents(data, brain_folder.read(project.brain_folder))
+
+
+def _without_signpost(data: bytes) -> bytes | None:
+    """Return the brain file without its signpost, or None if it has nothing else.
+
+    Merging a branch from before the folder adds that branch's lines, perhaps as a git conflict.
+    """
+    if SIGNPOST not in data:
+        return data
+    rest = b"\n".join(brain_folder.sides(data.replace(SIGNPOST, b"")))
+    return rest if rest.strip() else None
 
 
 def parse(project: Project, contents: Contents) -> list["Line"]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from glia_workers.core.exchange import brain_folder, brain_lines
-from glia_workers.core.exchange.brain import Contents
+from glia_workers.core.exchange.brain import SIGNPOST, Contents
 from glia_workers.core.model.lineage import Line
 from glia_workers.core.project.paths import Project
 from glia_workers.core.system import files, git
@@ -34,7 +34,7 @@ def write_folder(
     purged: Collection[str],
     unmerged: Collection[str],
 ) -> Written:
-    """Write the brain folder, and remove the brain file. `before` has been merged.
+    """Write the brain folder, and leave a signpost as the brain file. `before` has been merged.
 
     All branches share one store, which therefore knows versions that belong to other branches.
     Those are not written: the copy would conflict as soon as that branch changed the fact again.
@@ -72,7 +72,8 @@ def write_folder(
     }:  # first, as one may differ from a wanted name only in letter case
         (folder / name).unlink()
     brain_folder.write(folder, changes, through=project.state)
-    project.brain_file.unlink(missing_ok=True)
+    if before.file is not None or not project.brain_file.exists():
+        files.write_text_file(project.brain_file, SIGNPOST + b"\n", through=project.state)
     return Written(Contents(None, kept | changes), sorted(by_name[name].id for name in elsewhere))
 
 

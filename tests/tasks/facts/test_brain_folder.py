@@ -1,5 +1,6 @@
 import re
 import subprocess
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -43,7 +44,7 @@ def test_clones_that_add_edit_and_delete_different_facts_merge_as_plain_text(fol
     pull(ann)
     assert known(ann) == known(bob) == {"a1": "A one.", "a2": "A one.", "b": "B two."}
     assert [memory.snapshot().changed for memory in folders] == [False, False]
-    assert sorted(path.name for path in bob.root.glob("[!.]*")) == ["brain-facts", "x.py"]
+    assert (bob.root / "brain.ndjson").read_bytes().strip() == brain.SIGNPOST
     assert not (bob.root / ".gitattributes").exists()
 
 
@@ -102,7 +103,7 @@ def test_the_layout_changes_both_ways_and_takes_in_what_an_older_branch_brings(f
     ann, _ = folders
     write(ann.root, {"brain.ndjson": '{"id": "c", "content": "From the file."}\n'})
     assert Path(ann.snapshot().path).name == "brain-facts"
-    assert (file_of(ann, "c").exists(), (ann.root / "brain.ndjson").exists()) == (True, False)
+    assert (file_of(ann, "c").exists(), brain.read(ann._project).file) == (True, None)
 
     assert report(ann.root, "snapshot", "--layout", "file")["facts"] == 3
     write(ann.root, {"brain-facts/d.ndjson": '{"id": "d", "content": "From the folder."}\n'})
@@ -110,6 +111,24 @@ def test_the_layout_changes_both_ways_and_takes_in_what_an_older_branch_brings(f
     assert not (ann.root / "brain-facts").exists()
     with pytest.raises(GliaError, match="no layout 'tree'"):
         ann.snapshot(layout="tree")
+
+
+@pytest.mark.parametrize("has_union_rule", [True, False])
+def test_a_branch_from_before_the_folder_merges_with_the_signpost(team, has_union_rule):
+    ann, _ = team
+    git(ann.root, "checkout", "-qb", "older")
+    with (ann.root / "brain.ndjson").open("a") as file:
+        file.write('{"id": "c", "content": "From the branch."}\n')
+    git(ann.root, "commit", "-qam", "a fact")
+    git(ann.root, "checkout", "-q", "main")
+    ann.snapshot(layout="folder")
+    if not has_union_rule:
+        (ann.root / ".gitattributes").unlink()
+    commit(ann)
+    with nullcontext() if has_union_rule else pytest.raises(subprocess.CalledProcessError):
+        git(ann.root, "merge", "-q", "--no-edit", "older")
+    assert (ann.snapshot().facts, file_of(ann, "c").exists()) == (3, True)
+    assert (ann.root / "brain.ndjson").read_bytes().strip() == brain.SIGNPOST
 
 
 def test_file_names_are_distinct_and_safe_on_every_system():
