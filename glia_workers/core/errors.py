@@ -45,6 +45,17 @@ class FormatError(UnavailableError):
     """A database was written by a newer release, which can still use it."""
 
 
+class ReplacedError(FormatError):
+    """An upgrade has replaced glia's files, so this process cannot load the rest of its code."""
+
+    @classmethod
+    def instead_of(cls, error: BaseException) -> BaseException:
+        """Return this error for a failed import of one of our own modules, and else `error`."""
+        if isinstance(error, ImportError) and str(error.name).startswith("glia_workers."):
+            return cls(f"glia was upgraded while it ran ({error.name}); restart this process")
+        return error
+
+
 class DamagedError(GliaError):
     """Stored data is not what was written. Trying again will not help."""
 

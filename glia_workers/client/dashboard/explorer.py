@@ -23,7 +23,9 @@ class Explorer(Memory):
     def code(self, name: str, line: int | None = None) -> Opened | Choices:
         """Return all of the file or the definition so named, or else what the name may mean."""
         with self._read({}) as reader:
-            return open_code(name, line, reader, self._project)
+            found = open_code(name, line, reader, self._project)
+        self._upgrading_if_old(found.shown if isinstance(found, Opened) else found)
+        return found
 
     def opened(self, id: str, scope: str | None = None) -> Hit | Opened:
         """Return the fact with this id, or else the code so named."""

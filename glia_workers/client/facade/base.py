@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Self
 
 from glia_workers.client.notices import notices
 from glia_workers.core.errors import InputError
+from glia_workers.core.model.note import Note
 from glia_workers.core.project.paths import Project, require_scope
 from glia_workers.core.recall.query.filters import FilterKeywords
 from glia_workers.core.recall.rank.embeddings import Meaning
@@ -94,11 +95,17 @@ class Base:
     def notes(self, *, writing: bool = False) -> list[str]:
         """Return what a user should be told first, such as that facts are missing.
 
-        With `writing`, advice to scan is left out.
+        With `writing`, advice to scan is left out, and an earlier release's processes are named.
         """
         if isinstance(self._stores, BackupStores):
             return []
-        return self._for_caller(notices(self._stores, writing=writing))
+        found = notices(self._stores, writing=writing)
+        if writing:  # a recall loads nothing of `tasks`
+            from glia_workers.tasks.index import upgrade
+
+            if advice := upgrade.advice(self._project):
+                found.append(Note(advice))
+        return self._for_caller(found)
 
     @property
     def _live(self) -> Stores:

@@ -85,11 +85,17 @@ class Indexing(Base):
         """Start a watcher and workers in the background, and return their processes.
 
         Without `detach`, run them until told to stop. With `attached`, run them until stdin closes.
+        They replace those of an earlier release.
         """
         from glia_workers.core.project import settings
         from glia_workers.tasks.daemons import supervisor
+        from glia_workers.tasks.process import presence
 
         count = settings.load(self._project, workers=workers).workers
+        found = presence.running(self._project)
+        # An agent's supervisor gives way by itself, and its agent would only start it again.
+        if any(p.role == "supervisor" and p.outdated and not p.attached for p in found):
+            supervisor.shut_down(self._project)
         if detach and not attached:
             return supervisor.detach(self._pipeline, count)
         supervisor.supervise(self._pipeline, count, attached=attached)

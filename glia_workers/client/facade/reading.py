@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
@@ -205,13 +205,17 @@ class Reading(Base):
                 shown = shaping.with_history(shown, self._stores, reader.code)
         if shown is None:
             return None
+        return replace(shown, notes=self._for_caller(self._upgrading_if_old(shown)))
+
+    def _upgrading_if_old(self, shown: ShownCode) -> Sequence[str]:
+        """Start reading the files again if some code came from an old index. Return its notes."""
         notes = list(shown.notes)
         if any(isinstance(n, Note) and n.code is NoteCode.INDEX_OUTDATED for n in notes):
             from glia_workers.tasks.index import upgrade
 
             if not upgrade.start_in_background(self._project):
                 notes.append("if no scan is running, run `glia scan`")
-        return replace(shown, notes=self._for_caller(notes))
+        return notes
 
     def _chunk(self, name: str) -> Hit | None:
         """Return the chunk with this id or at this place, if there is one."""

@@ -64,7 +64,7 @@ class Upkeep(Reviewing):
         children.require_parents_folder()
         if self._project.queue.exists():
             reading_in.finish_queued(self._pipeline)
-            if all(process.role != "worker" for process in presence.running(self._project)):
+            if "worker" not in presence.current_roles(self._project):
                 self._pipeline.drain(QUICK_KINDS)
         return self.jobs()
 

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from glia_workers.client.mcp.replies import Reply
 from glia_workers.client.mcp.tools import TOOLS, Tool
 from glia_workers.client.mcp.workspace import Agent
-from glia_workers.core.errors import GliaError, InputError
+from glia_workers.core.errors import GliaError, InputError, ReplacedError
 
 Request = ServerRequestContext[Any, Any]
 
@@ -54,6 +54,8 @@ def build(
         except (GliaError, OSError) as error:
             return _failure(str(error))
         except Exception as error:  # noqa: BLE001 - the command boundary
+            if isinstance(replaced := ReplacedError.instead_of(error), ReplacedError):
+                return _failure(str(replaced))
             _log.exception("%s failed", call.name)
             return _failure(f"glia has a fault of its own: {type(error).__name__}: {error}")
         return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=data)

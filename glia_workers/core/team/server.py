@@ -98,6 +98,7 @@ class Server:
         self._has_tables = False
         self.name = team.name
         self.may_write = True
+        self.has_upgraded = False  # whether this object has migrated an earlier release's tables
 
     def state(self, ours: Commit) -> State:
         """Return the project's state, as a replica at the commit `ours` sees it."""
@@ -279,6 +280,7 @@ class Server:
                 {"aliases": [*self._aliases, named(str(self.name))], "project": self._project},
             )
         self._has_tables = self._is_discovered = True
+        self.has_upgraded |= 0 < version < len(_MIGRATIONS)
 
     def _require_known_format(self, version: int) -> None:
         if version > len(_MIGRATIONS):

@@ -65,6 +65,10 @@ class TeamStore(FactStore):
         self._next_try = 0.0
         self._trusts_image = True
 
+    @property
+    def has_upgraded_server(self) -> bool:
+        return bool(self._server and self._server.has_upgraded)
+
     def exists(self) -> bool:
         return self.path.exists() or bool(self._aliases())
 

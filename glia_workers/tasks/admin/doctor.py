@@ -18,6 +18,7 @@ from glia_workers.core.system import git
 from glia_workers.tasks.admin import conversation_upkeep, disk_checks, status
 from glia_workers.tasks.admin.finding import ERROR, OK, WARNING, Finding
 from glia_workers.tasks.facts.inbox import Inbox
+from glia_workers.tasks.index import upgrade
 from glia_workers.tasks.jobs import embed
 from glia_workers.tasks.pipeline.auto_backup import is_due
 from glia_workers.tasks.process import presence
@@ -180,7 +181,9 @@ def _queue(project: Project, deep: bool) -> Iterator[Finding]:
 
 
 def _processes(project: Project) -> Finding:
-    """Check that running processes respond, and that a watcher has a worker."""
+    """Check that running processes are current and respond, and that a watcher has a worker."""
+    if advice := upgrade.advice(project):
+        return Finding("watcher", WARNING, advice)
     running = presence.running(project)
     roles = {process.role for process in running}
     if silent := [p for p in running if p.silent_seconds > _SILENT_SECONDS]:

@@ -16,6 +16,7 @@ from glia_workers.core.stores import Stores
 from glia_workers.tasks.admin import conversation_upkeep
 from glia_workers.tasks.admin.conversation_upkeep import Conversations
 from glia_workers.tasks.facts.inbox import Inbox
+from glia_workers.tasks.index import upgrade
 from glia_workers.tasks.jobs import embed
 from glia_workers.tasks.jobs.file import FILE
 from glia_workers.tasks.jobs.kinds import FACT_KINDS, KINDS
@@ -82,6 +83,8 @@ def status(stores: Stores) -> Status:
         if not any(str(error) in fault for fault in faults):
             faults.append(str(error))
     running = presence.running(project)  # a worker may have been started with other settings
+    if advice := upgrade.advice(project):
+        faults.append(advice)
     sends = [*(endpoint.sends if endpoint else ()), *(s for p in running for s in p.sends)]
     if team := stores.facts["project"].membership():
         sends.append(f"the project's facts and their use, to {team.server}")

@@ -14,6 +14,7 @@ from glia_workers.core.errors import GliaError, UnavailableError
 from glia_workers.core.project.paths import Project
 from glia_workers.core.system import files
 from glia_workers.core.system.deletions import Deletions
+from glia_workers.tasks.index import upgrade
 from glia_workers.tasks.process import presence
 from glia_workers.tasks.process.tending import TendedChild
 
@@ -47,6 +48,8 @@ def _run_supervisor(project: Project, leaving: threading.Event) -> None:
 
     deletions = Deletions({*project.state_folders, project.run}, pause)
     has_made_folders = False
+    if any(process.outdated for process in presence.running(project)):
+        upgrade.start_in_background(project)  # an older server may hold the lock for hours yet
     while not leaving.is_set():
         # Another server has the lock, or a sandbox forbids writing. Recall works either way.
         with suppress(GliaError, OSError):
@@ -69,6 +72,6 @@ def _run_supervisor(project: Project, leaving: threading.Event) -> None:
 
 
 def _has_daemons(project: Project) -> bool:
-    """Return whether a supervisor is running, or else both a watcher and a worker."""
-    roles = {process.role for process in presence.running(project)}
+    """Return whether this release has a supervisor running, or else a watcher and a worker."""
+    roles = presence.current_roles(project)
     return "supervisor" in roles or {"watcher", "worker"} <= roles

@@ -23,7 +23,7 @@ from glia_workers.tasks.daemons.outside_changes import OutsideChanges
 from glia_workers.tasks.facts import amend, brain_sync, ties
 from glia_workers.tasks.facts.carry_over import carry_over_anchors
 from glia_workers.tasks.facts.inbox import Inbox
-from glia_workers.tasks.index import history
+from glia_workers.tasks.index import history, upgrade
 from glia_workers.tasks.index.survey import Survey, reconcile, seed, states
 from glia_workers.tasks.jobs.file import FILE, file_job, selection_of
 from glia_workers.tasks.pipeline.pipeline import Pipeline
@@ -153,6 +153,7 @@ class _Watcher:
             self._losses = losses
         self._pipeline.stores.index.create()
         seed(self._pipeline.stores)
+        upgrade.retry_interrupted(self._pipeline.ledger)
         carry_over_anchors(self._pipeline)
         with suppress(DamagedError):
             amend.clear_expired(self._pipeline)

@@ -30,7 +30,7 @@ def reinforce(
 
     Without `wait`, the jobs are left to a worker, if one is running.
     """
-    wait = wait or all(process.role != "worker" for process in presence.running(pipeline.project))
+    wait = wait or "worker" not in presence.current_roles(pipeline.project)
     cues = tuple(parse(redact(query.encode(errors="replace").decode())).terms) if query else ()
     lasting = [hit for hit in beside if hit.layer != "working"]
     done = []

@@ -13,7 +13,7 @@ from glia_workers.tasks.conversations import reading_in
 from glia_workers.tasks.facts import amend, brain_sync, ties
 from glia_workers.tasks.facts.carry_over import carry_over_anchors
 from glia_workers.tasks.facts.inbox import SETTLE_SECONDS, Inbox
-from glia_workers.tasks.index import history
+from glia_workers.tasks.index import history, upgrade
 from glia_workers.tasks.index.survey import Survey, reconcile, seed, states, survey
 from glia_workers.tasks.jobs.file import selection_of
 from glia_workers.tasks.jobs.kinds import QUICK_KINDS
@@ -64,6 +64,7 @@ def scan(
     if under == [""]:
         seed(pipeline.stores)
         think.queue_if_due(pipeline.stores, pipeline.queue)
+    upgrade.retry_interrupted(pipeline.ledger)
     carry_over_anchors(pipeline)
     epochs = None
     # Start again if the index or the queue was deleted in the meantime.

@@ -12,6 +12,7 @@ import psutil
 
 from glia_workers.core.errors import ProjectError, UnavailableError
 from glia_workers.core.project.paths import Project
+from glia_workers.core.store import schema
 from glia_workers.core.system.deletions import Deletions
 from glia_workers.core.text import times
 
@@ -19,6 +20,7 @@ _BEAT_SECONDS = 0.5  # the shortest time between heartbeats
 # A dead process's file is removed only after this long without a heartbeat, since a live process
 # in another PID namespace looks dead too.
 _FORGOTTEN_SECONDS = 600
+_FORMAT = len(schema.FACTS.migrations)  # by which a later release knows this one's processes
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,7 @@ class Process:
     attached: bool = False  # it stops with the process that started it
     ready: bool = True  # a watcher is not, until it has queued what changed while it was away
     sends: list[str] = field(default_factory=list)  # what it can send off the machine
+    outdated: bool = False  # it belongs to a release with an earlier format
 
 
 class Presence:
@@ -65,7 +68,7 @@ class Presence:
             if self._is_outdated:
                 draft = self._path.with_suffix(".tmp")
                 draft.touch(mode=0o600)
-                draft.write_text(json.dumps([*self._record, self._is_ready]))
+                draft.write_text(json.dumps([*self._record, self._is_ready, _FORMAT]))
                 draft.replace(self._path)
                 self._is_written, self._is_outdated = True, False
         except FileNotFoundError:
@@ -100,6 +103,11 @@ def running(project: Project) -> list[Process]:
     return running_in(project.run)
 
 
+def current_roles(project: Project) -> set[str]:
+    """Return the roles of the live processes. An earlier release's cannot do this one's work."""
+    return {process.role for process in running(project) if not process.outdated}
+
+
 def running_in(folder: Path) -> list[Process]:
     """List the live processes that have a file in this `run` folder, as `running` does."""
     processes = []
@@ -107,13 +115,13 @@ def running_in(folder: Path) -> list[Process]:
         role, _, pid = path.stem.partition("-")
         with suppress(OSError, ValueError):
             silence = max(time.time() - path.stat().st_mtime, 0)
-            birth, started, attached, sends, ready, *_ = json.loads(path.read_text())
+            birth, started, attached, sends, ready, *rest = json.loads(path.read_text())
             # The birth time tells our process from a later one with the same id.
             if (found := _birth_time(int(pid))) is not None and abs(found - birth) < 1.5:
                 started_at = times.from_stamp(int(started * 1e6))
-                processes.append(
-                    Process(role, int(pid), started_at, round(silence, 1), attached, ready, sends)
-                )
+                outdated = not rest or rest[0] < _FORMAT  # release 0.1.0 wrote no format
+                state = (round(silence, 1), attached, ready, sends, outdated)
+                processes.append(Process(role, int(pid), started_at, *state))
             elif silence > _FORGOTTEN_SECONDS and not psutil.pid_exists(int(pid)):
                 path.unlink()
     return processes

@@ -18,7 +18,7 @@ from huey.registry import Message
 from huey.serializer import Serializer
 from huey.storage import BaseStorage
 
-from glia_workers.core.errors import GliaError, ModelError, UnavailableError
+from glia_workers.core.errors import GliaError, ModelError, ReplacedError, UnavailableError
 from glia_workers.core.project.settings import Settings
 from glia_workers.core.text.redaction import redact
 from glia_workers.tasks.queue.job import Job
@@ -77,7 +77,8 @@ class Queue:
             return 0
         jobs: list[Job] = task.args[0]
         with self._renewing(jobs):
-            self._execute(task, jobs)
+            if isinstance(error := self._execute(task, jobs), ReplacedError):
+                raise error  # which ends a worker, so that one with the new code is started
         return len(jobs)
 
     def run(self, jobs: Sequence[Job]) -> Exception | None:
@@ -146,7 +147,7 @@ def _as_task(handler: Handler) -> Callable[[list[Job]], BaseException | None]:
         try:
             handler(jobs)
         except (Exception, KeyboardInterrupt) as error:  # noqa: BLE001 - the job boundary
-            return error
+            return ReplacedError.instead_of(error)
         return None
 
     return task

@@ -42,6 +42,11 @@ class FactStore(Store[FactSnapshot, FactChange]):
         self._back_up = back_up
         self.heartbeat: Callable[[], object] = lambda: None  # called all through a long download
 
+    @property
+    def has_upgraded_server(self) -> bool:
+        """Whether this very store has migrated the team's server from an earlier format."""
+        return False
+
     def refresh(self) -> None:
         """Fetch teammates' changes, and set `fault` if that fails."""
 
