@@ -2,16 +2,20 @@
 
 import json
 import shutil
+from contextlib import closing
 from pathlib import Path
 
+import apsw
 import pytest
 
 from glia_workers import Memory
 from glia_workers.core.store import schema
 from glia_workers.core.store.conversations.tables import CONVERSATIONS
+from glia_workers.tasks.jobs.kinds import WORKER_KINDS
+from glia_workers.tasks.jobs.tally import TALLY
 from glia_workers.tasks.queue import ledger
 from tests import transcripts
-from tests.release.stored import CODE, conversations, holdings
+from tests.release.stored import CODE, ON_A_BRANCH, conversations, holdings, proposals, withheld
 from tests.support import sql, write
 
 RELEASES = sorted(Path(__file__).parent.glob("format-*"))
@@ -19,7 +23,7 @@ RELEASES = sorted(Path(__file__).parent.glob("format-*"))
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
 def release(request, root):
-    write(root, CODE)
+    write(root, CODE | ON_A_BRANCH)
     (root / ".glia").mkdir()
     return request.param
 
@@ -39,7 +43,10 @@ def within(now, then):
 
 def assert_whole(memory, release):
     expected = expected_of(release)
-    expected.pop("conversations", None)
+    for key in ("conversations", "proposals"):
+        expected.pop(key, None)
+    if grounds := expected.pop("withheld", None):
+        assert withheld(memory) == grounds
     assert within(holdings(memory) | {"export": memory.export()}, expected) == expected
     assert memory.doctor(deep=True).ok
     assert memory.learn("Token expiry is in ticks.", id="expiry").revision == 3
@@ -68,8 +75,17 @@ def test_a_teams_server(root, cluster, release, monkeypatch):
         assert_whole(memory, release)
 
 
-def test_a_snapshot(root, memory, release):
-    shutil.copy(release / "brain.ndjson", root)
+@pytest.mark.parametrize(
+    ("release", "layout"),
+    [(each, "file") for each in RELEASES] + [(each, "folder") for each in RELEASES[1:]],
+    ids=lambda value: getattr(value, "name", value),
+    indirect=["release"],
+)
+def test_a_snapshot(root, memory, release, layout):
+    if layout == "file":
+        shutil.copy(release / "brain.ndjson", root)
+    else:
+        shutil.copytree(release / "as-folder", root, dirs_exist_ok=True)
     memory.scan()
     by_id = {record["id"]: record for record in expected_of(release)["export"]}
     del by_id["release"]["successes"]  # a snapshot has no counts
@@ -81,7 +97,7 @@ def test_a_snapshot(root, memory, release):
 def test_a_queue(root, memory, release):
     for name in ("store.db", "queue.db"):
         shutil.copy(release / name, root / ".glia")
-    assert len(memory.jobs()) == (8 if release.name == "format-1" else 10)
+    assert len(memory.jobs()) == (8 if release.name == "format-1" else 18)
     assert [job.content for job in memory.jobs(state="failed")] == ["It had failed."]
     assert memory.retry_jobs() == []
     memory.scan()
@@ -91,6 +107,10 @@ def test_a_queue(root, memory, release):
         "A teammate's.",
     ]
     assert (memory.show("queued").links, memory.show("queued").uses) == (["expiry"], 1)
+    if release.name != "format-1":
+        assert memory.show("short").pinned
+        assert "a-new-fingerprint" in memory.show("module").anchors
+    memory._pipeline.drain([TALLY.name])  # which only a worker runs
     assert memory.jobs() == []
 
 
@@ -100,7 +120,8 @@ def test_conversations_and_their_backup(root, memory, release, tmp_path):
     shutil.copy(release / "conversations.db", root / ".glia")
     assert conversations(memory) == expected
     memory.import_facts(transcripts.claude_code(tmp_path, "forgotten", root, transcripts.TALK))
-    assert list(conversations(memory)) == ["kept"]
+    assert list(conversations(memory)) == list(expected)
+    assert proposals(memory) == expected_of(release)["proposals"] != []
     write(tmp_path / "other", CODE)
     with Memory.open(tmp_path / "other") as other:
         other.restore_conversations(release / "conversations.db.zst")
@@ -112,3 +133,7 @@ def test_the_present_formats_have_a_folder(tmp_path):
     for name, now in {**precious, "queue.db": ledger.SCHEMA}.items():
         copy = shutil.copy(RELEASES[-1] / name, tmp_path)
         assert sql(copy, "PRAGMA user_version") == [(len(now.migrations),)]
+        with closing(apsw.Connection(str(copy))) as connection:
+            assert now.matches(connection), f"the tables of {name} have changed"
+    queued = {kind for (kind,) in sql(tmp_path / "queue.db", "SELECT kind FROM jobs")}
+    assert queued == set(WORKER_KINDS)  # the others need a language model
