@@ -1,6 +1,6 @@
 """The files of the code index and their chunks, as arrays. A file's *number* is its place there."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from posixpath import basename, splitext
 from typing import NamedTuple
 
@@ -22,7 +22,6 @@ class _Files(NamedTuple):
     numbers: dict[str, int]
     by_stem: dict[str, list[int]]  # by the name without its suffix
     roles: Positions
-    usualness: Scores
 
 
 class Layout:
@@ -32,7 +31,7 @@ class Layout:
         self.code = code
         self.file_of = code.corpus.groups.of
         files = code.corpus.derived.get("files for issues", lambda: _files(code))
-        self.paths, self.numbers, self.by_stem, roles, self.usualness = files
+        self.paths, self.numbers, self.by_stem, roles = files
         self.is_source = roles == Role.SOURCE
         passes = np.zeros(len(self.paths), bool)
         passes[self.file_of[code.mask]] = True
@@ -101,9 +100,5 @@ def _files(code: SearchableCode) -> _Files:
     are_tests = np.bincount(named_test, minlength=len(paths)) > _MOSTLY_TESTS * chunks
     roles[are_tests & (roles == Role.SOURCE)] = Role.TEST
 
-    # A script or a vendored library in another language is seldom what an issue is about.
-    suffixes = [splitext(path)[1] for path in paths]
-    counts = Counter(s for s, role in zip(suffixes, roles, strict=True) if role == Role.SOURCE)
-    usualness = np.sqrt(np.array([counts[s] for s in suffixes]) / max(counts.values(), default=1))
     numbers = {path: number for number, path in enumerate(paths) if path}
-    return _Files(paths, numbers, dict(by_stem), roles, usualness)
+    return _Files(paths, numbers, dict(by_stem), roles)

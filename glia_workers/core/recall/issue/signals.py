@@ -58,7 +58,6 @@ def gather(issue: Issue, code: SearchableCode, commits: CommitIndex, most_files:
         "quotation": layout.best_in_file(quotation),
         "callees": layout.best_in_file(callees),
         "commits": voted(layout, commits, {**terms.whole, **terms.unknown}),
-        "language": layout.usualness,
     }
     is_match = (text + name + frames + callees > 0) & code.mask
     has_match = layout.best_in_file(is_match.astype(float))

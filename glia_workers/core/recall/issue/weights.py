@@ -11,7 +11,7 @@ import numpy as np
 from glia_workers.core.recall.rank.evidence import Scores
 
 OF_FILE = {
-    "issue text": 2.4,  # the whole issue, against the whole file
+    "issue text": 2.3,  # the whole issue, against the whole file
     "title": 2.5,
     "snippet": 0.9,  # the words of the issue's code, against the names that the file defines
     "name": 1.4,  # the whole issue, against the name of the file's best definition
@@ -22,7 +22,6 @@ OF_FILE = {
     "quotation": 1.2,  # an error message's text, or pasted lines
     "callees": 0.3,  # within two calls of a named definition or a frame
     "commits": 1.7,
-    "language": 0.9,  # how usual the file's suffix is in the project
 }
 OF_CHUNK = {
     "issue text": 2.1,  # as a share of that of the file's best chunk
