@@ -3,9 +3,6 @@
 import pytest
 
 from glia_workers.core.recall.annotate import updates
-from glia_workers.core.recall.annotate.conflicts import Conflicts
-from glia_workers.core.recall.annotate.updates import Updates
-from glia_workers.core.recall.views.replacements import replacements_and_duplicates
 from tests.support import ids
 
 OLD, NEW = "We use Jest for the unit tests.", "We switched from Jest to Vitest."
@@ -155,19 +152,17 @@ def test_similar_has_three_at_most_the_updated_first_and_nothing_private_or_repl
     assert memory.learn("Invoices go out monthly.").similar == []
 
 
-def test_a_store_lists_its_replacements_and_rewordings_until_they_are_settled(updated, pipeline):
+def test_a_store_lists_its_replacements_and_rewordings_until_they_are_settled(updated):
     def listed():
-        with pipeline.stores.facts["project"].read() as snapshot:
-            found, alike = replacements_and_duplicates(Updates(snapshot, Conflicts(snapshot)))
-        return [(each.older.id, each.newer.id) for each in found], [sorted(d.ids) for d in alike]
+        return [{fact.id for fact in item.facts} for item in updated.review()]
 
     updated.learn("Audit logs are kept for 30 days.", id="a")
     done = updated.learn("We retain the audit logs for thirty days.", id="b")
     assert [(each.id, each.relation) for each in done.similar] == [("a", "repeats")]
-    assert listed() == ([("old", "new")], [["a", "b"]])
+    assert listed() == [{"old", "new"}, {"a", "b"}]
     updated.both_hold("a", "b")
     updated.supersede("old")
-    assert listed() == ([], [])
+    assert listed() == []
 
 
 @pytest.mark.parametrize(
