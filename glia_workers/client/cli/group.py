@@ -1,5 +1,6 @@
 """The click group that holds every command."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from glia_workers.client.cli import progress
+from glia_workers.client.cli import progress, thin_client
 from glia_workers.client.cli.output import plain
 from glia_workers.core.errors import GliaError
 from glia_workers.core.system import stages
@@ -109,9 +110,9 @@ class _Glia(click.Group):
         try:
             with stages.shown_on(progress.Line()):
                 return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # `glia list | head`, which click ends quietly
         except (GliaError, OSError) as error:
+            if thin_client.has_reader_left(error):  # `glia list | head`, which click ends quietly
+                raise BrokenPipeError(errno.EPIPE, str(error)) from error
             raise click.ClickException(plain(str(error))) from error
 
 

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 _GREETING_SECONDS = 0.15  # a healthy process accepts in a few milliseconds; this one is frozen
 _ANSWER_SECONDS = 2.0  # enough for a first answer, which may load an embedding model
-_READER_LEFT = errno.EINVAL if sys.platform == "win32" else errno.EPIPE  # from writing to its pipe
 
 
 def run(words: list[str]) -> bool:
@@ -35,8 +34,15 @@ def run(words: list[str]) -> bool:
         sys.exit("\nAborted!")
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or the flush at exit fails again
-        sys.exit(1 if error.errno == _READER_LEFT else f"Error: {error}")
+        sys.exit(1 if has_reader_left(error) else f"Error: {error}")
     return steps is not None
+
+
+def has_reader_left(error: Exception) -> bool:
+    """Return whether an error comes from writing to a pipe that nobody reads any more."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.filename is None:
+        return error.errno in (errno.EPIPE, errno.EINVAL)
+    return isinstance(error, BrokenPipeError)
 
 
 def _answer_to(words: list[str]) -> list[Step] | None:

@@ -1,8 +1,11 @@
 """`glia up`: one watcher and some workers, restarted when they die or hang."""
 
 import logging
+import os
+import sys
 import time
 from contextlib import ExitStack, suppress
+from pathlib import Path
 
 import psutil
 
@@ -35,17 +38,20 @@ def supervise(pipeline: Pipeline, workers: int, *, attached: bool = False) -> No
         patience = 0.0
         if found and found.attached:
             with suppress(psutil.Error):
-                psutil.Process(found.pid).terminate()
+                _ask_to_stop(project, psutil.Process(found.pid))
             patience = 3 * children.GRACE_SECONDS
         try:
             stack.enter_context(files.exclusive(project.run / "supervisor.lock", patience))
         except BusyError:
             raise _already_running(project) from None
+        request = _stop_request(project, os.getpid())
+        request.unlink(missing_ok=True)  # one for an earlier process with this id
+        stack.callback(request.unlink, missing_ok=True)
         service = stack.enter_context(serving(project, "supervisor", attached=attached))
         roles, hang_seconds = ["watcher"] + ["worker"] * workers, pipeline.settings.hang_seconds
         tended = [TendedChild(project, role, hang_seconds, _LONGEST_BACKOFF) for role in roles]
         stack.callback(lambda: children.stop([each.process for each in tended if each.process]))
-        while not service.stopping:
+        while not service.stopping and not os.path.lexists(request):
             service.beat()
             for child in tended:
                 _keep_running(child, pipeline.ledger)
@@ -82,7 +88,7 @@ def shut_down(project: Project) -> bool:
     try:
         supervisor = psutil.Process(found.pid)
         family = [supervisor, *_descendants(found.pid)]
-        supervisor.terminate()
+        _ask_to_stop(project, supervisor)
         for process in family:
             with suppress(psutil.Error):  # Windows denies access to a process that is ending
                 process.resume()  # a suspended process cannot act on the signal
@@ -98,6 +104,20 @@ def shut_down(project: Project) -> bool:
                     process.kill()
         time.sleep(0.02)
     return True
+
+
+def _ask_to_stop(project: Project, supervisor: psutil.Process) -> None:
+    """Tell a supervisor to stop. On Windows, terminating it would leave it no time to tidy up."""
+    if sys.platform == "win32":
+        with files.reporting(f"stop process {supervisor.pid}"):
+            _stop_request(project, supervisor.pid).touch()
+    else:
+        supervisor.terminate()
+
+
+def _stop_request(project: Project, pid: int) -> Path:
+    """Return the path of the file that tells a supervisor to stop."""
+    return project.run / f"stop-{pid}"
 
 
 def _keep_running(child: TendedChild, ledger: Ledger) -> None:
