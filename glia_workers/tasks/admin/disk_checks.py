@@ -16,6 +16,7 @@ LARGE_BYTES = 64 * 2**20  # a WAL or unused space above this size gets a warning
 _LOW_BYTES = 50 * 10**6  # so does a disk with less room than this
 _PROBE_BYTES = 256 * 1024  # about what one learn writes
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_SHARE = "a network share"  # the kind of any that Windows reaches
 # WAL needs shared memory and working locks, which these file systems do not give across machines.
 _UNSAFE = {"9p", "afpfs", "afs", "ceph", "cifs", "davfs", "drvfs", "glusterfs", "lustre", "nfs"}
 _UNSAFE |= {"nfs4", "rclone", "s3fs", "smb3", "smbfs", "sshfs", "vboxsf", "virtiofs", "webdav"}
@@ -33,16 +34,28 @@ def wal(project: Project) -> Finding:
 
 def file_systems(project: Project) -> Finding:
     """Check that the databases are on file systems where SQLite's WAL is safe."""
-    mounts = {Path(part.mountpoint): part.fstype for part in psutil.disk_partitions(all=True)}
-    kinds = []
+    mounts, kinds = _mounts(), []
     for folder, move in ((project.state, "the project"), (project.home, "GLIA_HOME")):
         kind = next((mounts[p] for p in (folder, *folder.parents) if p in mounts), "unknown")
+        kind = _SHARE if folder.drive.startswith("\\\\") else kind  # as in \\server\share or \\wsl$
         kinds.append(kind)
-        if kind.lower().removeprefix("fuse.") in _UNSAFE:
+        if kind == _SHARE or kind.lower().removeprefix("fuse.") in _UNSAFE:
             problem = f"{folder} is on {kind}, where WAL is unsafe"
             advice = f"run `glia backup` and move {move} to a local disk"
             return Finding("file system", WARNING, f"{problem}; {advice}")
     return Finding("file system", OK, ", ".join(dict.fromkeys(kinds)))
+
+
+def _mounts() -> dict[Path, str]:
+    """Return the kind of file system at each mount point, as far as the system will say."""
+    try:
+        parts = psutil.disk_partitions(all=True)
+    except OSError:
+        return {}
+    # Windows gives a mapped drive the kind of the server's own disk.
+    return {
+        Path(p.mountpoint): _SHARE if "remote" in p.opts.split(",") else p.fstype for p in parts
+    }
 
 
 def space(project: Project) -> Finding:

@@ -6,6 +6,7 @@ import pytest
 
 from glia_workers import GliaError
 from glia_workers.core.model import validation
+from glia_workers.core.project.paths import Project
 from glia_workers.tasks.admin import disk_checks
 from tests.support import digest, glia, modules, report, run, sql, write
 
@@ -155,7 +156,7 @@ def test_each_warning_says_what_to_run(root, filled, monkeypatch):
     assert {finding.level for finding in filled.doctor().findings} == {"ok"}
     filled.learn("Waiting.", wait=False)
     write(root, {".glia/inbox/bad.json": "{"})
-    mount = SimpleNamespace(mountpoint=str(root), fstype="nfs4")
+    mount = SimpleNamespace(mountpoint=str(root), fstype="nfs4", opts="rw")
     monkeypatch.setattr(psutil, "disk_partitions", lambda all: [mount])
     monkeypatch.setattr(disk_checks, "LARGE_BYTES", 100)
     warned = {f.check: f.detail for f in filled.doctor().findings if f.level == "warning"}
@@ -163,6 +164,8 @@ def test_each_warning_says_what_to_run(root, filled, monkeypatch):
     assert "glia compact" in warned["WAL"]
     assert "bad.json" in warned["inbox"]
     assert "on nfs4" in warned["file system"]
+    mount.fstype, mount.opts = "NTFS", "rw,remote"  # a drive that Windows has mapped
+    assert "on a network share" in disk_checks.file_systems(Project.find(root)).detail
 
 
 def test_compact_gives_back_what_deletions_freed(root, memory):
@@ -192,7 +195,7 @@ def test_a_credential_that_older_rules_let_through_is_found_until_it_is_purged(
 ):
     key = "password=" + "fake0" * 3
     with monkeypatch.context() as older:
-        older.setattr(validation, "_clean", lambda what, text: text)
+        older.setattr(validation, "_clean", lambda what, text, *_: text)
         for id in ("reworded", "forgotten", "-odd id"):
             memory.learn(f"Sign in with {key}", id=id)
         memory.learn("In a label.", id="label", source=key)
