@@ -2,10 +2,12 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from urllib.parse import quote
 
 import apsw
 import psutil
@@ -39,10 +41,15 @@ def repository(folder, files):
     return folder
 
 
+def url_of(folder):
+    """The URL to clone a folder by. Git on Windows wants the drive right after the two slashes."""
+    return f"file://{quote(folder.as_posix(), safe='/:')}"
+
+
 def glia(root, *arguments, code=0, **options):
     """Run the real command, and insist on its exit code and on no traceback."""
     command = [*GLIA, *(["-C", root] if root else []), *arguments]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=100, **options)
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=100, **options)
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == code, done.stderr
     return done
@@ -106,6 +113,13 @@ def delete_database(path):
         path.with_name(path.name + suffix).unlink(missing_ok=True)
 
 
+def delete_repository(folder):
+    """Delete a folder's `.git`. Git's objects are read-only, which Windows will not delete."""
+    for path in (folder / ".git").rglob("*"):
+        path.chmod(0o700)
+    shutil.rmtree(folder / ".git")
+
+
 def sources(memory, query, **options):
     return [hit.source for hit in memory.recall(query, **options).hits]
 
@@ -122,7 +136,7 @@ def digest(memory):
 
 def obeying_permissions():
     """For `preexec_fn`: root gives up the right to ignore file modes."""
-    if os.geteuid() == 0:
+    if sys.platform == "linux" and os.geteuid() == 0:
         import ctypes
 
         drop_from_bounding_set, override, read_and_search = 24, 1, 2

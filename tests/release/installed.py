@@ -9,6 +9,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from contextlib import chdir
 from importlib.metadata import distribution
 from importlib.util import find_spec
 from pathlib import Path
@@ -96,6 +97,7 @@ def main(scratch):
     ]:
         del os.environ[name]
     os.environ |= commands.user_variables(scratch / "user") | {"GLIA_HOME": str(scratch / "home")}
+    os.environ["GLIA_HOOK_SECONDS"] = "100"  # a slow machine must not silence the hooks
     (scratch / "project").mkdir()
     os.chdir(scratch / "project")
     commands.make_project(Path())
@@ -108,7 +110,7 @@ def main(scratch):
     assert "auth.py:1-2" in glia("recall", "issue a token")
     assert "timeout" in glia("session-start", "codex", input="{}")
     event = json.dumps({"hook_event_name": "SessionStart", "cwd": str(Path.cwd())})
-    assert "timeout" in glia("event", "codex", input=event, GLIA_HOOK_SECONDS="100")
+    assert "timeout" in glia("event", "codex", input=event)
     assert "_GLIA_COMPLETE" in glia("completion", "zsh")
     for command in ("watch", "worker"):
         glia(command, "--attached")
@@ -116,10 +118,10 @@ def main(scratch):
     check_extras()
     listed = set(re.findall(r"^  ([a-z][a-z-]+) {2,}\w", glia("--help-all"), re.M))
     assert listed == ran - {"--help-all"}, listed ^ ran
-    os.chdir(CHECKOUT)
     print(f"{len(listed)} commands ran under Python {sys.version.split()[0]}")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
+    # Windows does not delete the current folder, so it is left first.
+    with tempfile.TemporaryDirectory() as folder, chdir(CHECKOUT):
         main(Path(folder))

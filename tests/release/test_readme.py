@@ -7,10 +7,12 @@ import sys
 from pathlib import Path
 
 from tests.support import repository, run
+from tests.systems import runs_scripts
 
 README = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
 
 
+@runs_scripts
 def test_the_examples_run(root, memory):
     repository(root, {"auth.py": "def issue_token(session):\n    return session.key\n"})
     environment = {

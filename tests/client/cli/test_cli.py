@@ -8,6 +8,7 @@ import pytest
 
 from glia_workers.client.cli import cli
 from tests.support import GLIA, glia, report, run, write
+from tests.systems import needs_terminal
 
 REFERENCE = (Path(__file__).parents[3] / "docs/reference.md").read_text()
 
@@ -134,6 +135,7 @@ def test_a_mistake_gets_its_cause_on_stderr(root, arguments, code, message):
     assert (message in result.stderr, result.stdout) == (True, "")
 
 
+@needs_terminal
 def test_stored_text_cannot_control_the_terminal(root, memory):
     write(root, {"a\x1b[2J.py": "def walrus():\n    return '[bold]\x1b]0;owned\x07'\n"})
     memory.learn("walrus [red]x[/] \x1b]0;owned\x07", tags=["\x1b[2J"])

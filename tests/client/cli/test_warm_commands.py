@@ -12,6 +12,7 @@ from glia_workers import Memory
 from glia_workers.client.cli import request, serving, thin_client
 from glia_workers.client.warm import channel
 from tests.support import GLIA, git, repository, run, until, write
+from tests.systems import needs_terminal
 
 AUTH = 'def issue_token(user):\n    """Sign a token that expires."""\n    return sign(user)\n'
 FILES = {"auth.py": AUTH, "src/auth.py": AUTH + "\n\ndef renew():\n    return issue_token(1)\n"}
@@ -57,7 +58,7 @@ def warm(shop, project):
 def server(shop, start):
     """Another process answers commands, in the environment as it is now."""
     started = start(script=SERVER, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-    assert started.stdout.readline() == b"listening\n"
+    assert started.stdout.readline().strip() == b"listening"
     return started
 
 
@@ -204,6 +205,7 @@ def on_a_terminal(*command):
     return printed, process.communicate()[1]
 
 
+@needs_terminal
 def test_the_agents_server_answers_in_colour_a_command_that_imports_almost_nothing(shop, start):
     alone, notes = on_a_terminal(*GLIA, "recall", "token")
     server = start("mcp", stdin=subprocess.PIPE, stdout=subprocess.PIPE)

@@ -1,8 +1,12 @@
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import pytest
 
 from glia_workers.client.warm import channel
 from tests.client.hooks.shop import ASKED, AUTH, ON_FILE, PINNED
 from tests.support import write
+from tests.systems import IS_WINDOWS
 
 
 @pytest.fixture
@@ -17,8 +21,9 @@ def shop(root, memory):
 
 
 @pytest.fixture
-def sockets(monkeypatch, tmp_path_factory):
+def sockets(monkeypatch):
     """A folder of warm processes for this test alone, with a path short enough for sockets."""
-    folder = tmp_path_factory.mktemp("s") / "g"
-    monkeypatch.setattr(channel, "folder", lambda: str(folder))
-    return folder
+    with TemporaryDirectory(dir=None if IS_WINDOWS else "/tmp") as parent:
+        folder = Path(parent, "g")
+        monkeypatch.setattr(channel, "folder", lambda: str(folder))
+        yield folder

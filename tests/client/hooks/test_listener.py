@@ -11,6 +11,9 @@ from glia_workers.client.hooks.serving import answering_hooks
 from glia_workers.client.warm import channel
 from tests.client.hooks.shop import PINNED, send
 from tests.support import repository
+from tests.systems import needs_modes, not_on_windows
+
+REAL_FOLDER = channel.folder()
 
 
 @pytest.fixture
@@ -31,6 +34,7 @@ def is_started(folder, session="one"):
     return PINNED in str(send(folder, "codex", "SessionStart", session_id=session))
 
 
+@needs_modes
 def test_only_the_owner_can_open_the_channel_and_it_goes_with_its_process(shop, warm, sockets):
     with warm() as lent:
         (entry,) = sockets.iterdir()
@@ -39,6 +43,7 @@ def test_only_the_owner_can_open_the_channel_and_it_goes_with_its_process(shop, 
     assert list(sockets.iterdir()) == []
 
 
+@needs_modes
 def test_a_folder_that_others_can_enter_is_used_by_neither_end(shop, warm, sockets):
     with warm() as lent:
         sockets.chmod(0o755)
@@ -55,6 +60,7 @@ def test_a_project_within_or_another_home_is_not_answered_for(shop, warm, monkey
         assert (is_started(shop), lent) == (True, [])
 
 
+@not_on_windows("the channel is a pipe there, which test_pipes.py covers")
 def test_a_hook_answers_by_itself_if_the_warm_process_is_frozen_or_dead(
     shop, sockets, warm, monkeypatch
 ):
@@ -68,6 +74,13 @@ def test_a_hook_answers_by_itself_if_the_warm_process_is_frozen_or_dead(
     assert is_started(shop, "dead")
     with warm():
         assert not left.exists()
+
+
+@not_on_windows("the channel is a pipe there")
+def test_a_sockets_path_fits_in_the_104_bytes_of_macos_for_any_project(shop, warm, sockets):
+    with warm():
+        (entry,) = sockets.iterdir()
+    assert len(f"{REAL_FOLDER}/{entry.name}".encode()) < 104 - 20  # with room for longer ids
 
 
 def test_a_start_that_comes_too_late_to_be_heard_is_given_at_the_next_occasion(shop, memory):

@@ -8,6 +8,7 @@ from glia_workers.client.hooks import last_runs, thin_client
 from glia_workers.client.setup import commands
 from tests.client.hooks.shop import PINNED, send
 from tests.support import run
+from tests.systems import IS_WINDOWS, needs_links
 
 
 @pytest.mark.parametrize(
@@ -36,6 +37,7 @@ def test_an_event_past_the_limit_gets_a_silent_answer(shop, monkeypatch):
     assert PINNED in str(send(shop, "codex", "SessionStart"))
 
 
+@needs_links
 def test_a_fault_is_silent_and_kept_and_the_next_prompt_makes_up_for_it(shop):
     (link := shop / ".glia/link").symlink_to(shop)
     assert send(shop, "codex", "SessionStart") == {}
@@ -50,7 +52,7 @@ def test_a_client_that_never_ends_its_input_is_not_held_up(monkeypatch):
     monkeypatch.setenv("GLIA_HOOK_SECONDS", "0.1")
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(commands.hook("codex", ()), **pipes) as hook:
-        assert (hook.wait(50), hook.stdout.read(), hook.stderr.read()) == (0, b"{}\n", b"")
+        assert (hook.wait(50), hook.stdout.read().strip(), hook.stderr.read()) == (0, b"{}", b"")
 
 
 def test_the_agents_server_answers_a_hook_that_imports_almost_nothing(shop, start, monkeypatch):
@@ -66,4 +68,5 @@ def test_the_agents_server_answers_a_hook_that_imports_almost_nothing(shop, star
     server.wait()
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert PINNED in done.stdout
-    assert imported & {"json", "click", "numpy", "dataclasses", "multiprocessing"} == {"json"}
+    assert imported & {"json", "click", "numpy", "dataclasses"} == {"json"}
+    assert ("multiprocessing" in imported) == IS_WINDOWS  # for its named pipes

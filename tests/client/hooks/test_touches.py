@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from glia_workers.client.hooks import touches
@@ -28,7 +30,10 @@ def touched(root):
     def find(tool, given):
         event = Event("", {"tool_name": tool, "tool_input": given})
         kind, found = touches.of_tool(event, str(root))
-        return kind, [(touch.path.removeprefix(f"{root}/"), touch) for touch in found]
+        return kind, [
+            (touch.path.removeprefix(f"{root}{os.sep}").replace(os.sep, "/"), touch)
+            for touch in found
+        ]
 
     return find
 

@@ -12,23 +12,24 @@ from mcp import Client, StdioServerParameters
 from mcp.server.stdio import stdio_server
 from mcp_types import Implementation
 
-from tests.forked import Forked
 from tests.support import until
 
 
 def agent(root, name="tester", *, cwd=None, fresh=False, **options):
-    """The server of a named project is forked, unless `fresh`. The SDK starts any other."""
+    """The server of a named project is forked on Linux, unless `fresh`. The SDK starts others."""
     environment = {**os.environ, "GLIA_WORKERS": "1"}
     arguments = ["-m", "glia_workers.mcp_server", *(["-C", str(root)] if root else [])]
     command = StdioServerParameters(
         command=sys.executable, args=arguments, env=environment, cwd=cwd
     )
-    server = _forked(root) if root and not fresh else command
+    server = _forked(root) if root and not fresh and sys.platform == "linux" else command
     return Client(server, client_info=Implementation(name=name, version="1"), **options)
 
 
 @asynccontextmanager
 async def _forked(root):
+    from tests.forked import Forked
+
     with patch.dict(os.environ, GLIA_WORKERS="1"):
         server = Forked([str(root), "mcp"], stdin=PIPE, stdout=PIPE, text=True)
     # The framing is the same in both directions.

@@ -13,6 +13,7 @@ from glia_workers.core.recall.views.context import estimate_tokens
 from glia_workers.tasks.process import presence
 from tests.client.mcp.agents import agent, call, eventually, recalled, refusal
 from tests.support import git, is_alive, modules, repository, run, sources, until, write
+from tests.systems import needs_signals
 
 AUTH = "def issue_token(session):\n    return session.key\n"
 
@@ -125,6 +126,7 @@ def test_another_agent_takes_over_from_a_killed_one_and_the_last_leaves_nothing(
     until(lambda: not any(is_alive(child.pid) for child in children))
 
 
+@needs_signals
 def test_processes_that_the_user_starts_outlast_the_agent(
     root, project, memory, start, monkeypatch
 ):

@@ -13,6 +13,7 @@ from glia_workers.client.setup import clients, commands, jsonc
 from glia_workers.core.project.paths import Project
 from glia_workers.tasks.process import presence
 from tests.support import git, glia, is_alive, report, repository, run, write
+from tests.systems import needs_links, needs_modes
 
 THEIRS = {
     ".claude.json": '{\n  "numStartups": 4,\n  "mcpServers": {\n    "db": {"command": "x"}\n  }\n}',
@@ -76,9 +77,11 @@ def test_a_file_that_is_not_understood_stops_everything(root, client, name, text
     write(Path.home(), {name: text})
     before = files()
     refusal = run(root, "setup", client, code=1).stderr
-    assert (name in refusal, cause in refusal, files()) == (True, True, before)
+    assert (str(Path(name)) in refusal, cause in refusal, files()) == (True, True, before)
 
 
+@needs_links
+@needs_modes
 def test_a_linked_private_file_stays_linked_and_private(root, tmp_path):
     write(tmp_path, {"dotfiles/claude.json": '{"key": "k"}', "user/x": ""})
     (real := tmp_path / "dotfiles/claude.json").chmod(0o600)
@@ -229,6 +232,13 @@ def test_codex_passes_on_our_variables_beside_the_users_and_keeps_their_timeout(
     write(Path.home(), {".codex/config.toml": f"[mcp_servers.glia]\n{theirs}"})
     second = entry()
     assert (second["env_vars"], second["startup_timeout_sec"]) == (["MINE", *first["env_vars"]], 5)
+
+
+def test_a_hooks_line_gives_this_systems_shell_its_words_whole(tmp_path):
+    words = [sys.executable, str(tmp_path / "echo.py"), str(tmp_path / "Zoë O'Neil & (co) 100%")]
+    write(tmp_path, {"echo.py": "import json, sys; print(json.dumps(sys.argv[1:]))"})
+    (given,) = json.loads(subprocess.check_output(commands.quoted(words), shell=True))
+    assert Path(given) == Path(words[2])
 
 
 def test_a_line_for_windows_has_no_backslash_and_does_not_open_with_a_quote():

@@ -32,10 +32,12 @@ def test_byte_order_marks_are_skipped(cursor, marks):
 
 
 def test_a_slash_before_a_drive_is_dropped(cursor, root, tmp_path, monkeypatch):
-    (tmp_path / "c:").mkdir()
-    (tmp_path / "c:/shop").symlink_to(root)
-    monkeypatch.chdir(tmp_path)
-    assert "Tuesdays" in cursor("sessionStart", workspace_roots=["/c:/shop"])["additional_context"]
+    if not root.drive:  # elsewhere a folder stands in for one
+        (tmp_path / "c:").mkdir()
+        (tmp_path / "c:/shop").symlink_to(root)
+        monkeypatch.chdir(tmp_path)
+    sent = f"/{root.as_posix()}" if root.drive else "/c:/shop"
+    assert "Tuesdays" in cursor("sessionStart", workspace_roots=[sent])["additional_context"]
 
 
 def test_cursors_variable_names_the_project_if_the_event_does_not(cursor, root, monkeypatch):

@@ -1,6 +1,5 @@
 import os
 import shlex
-import stat
 import tempfile
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -26,6 +25,7 @@ from tests.support import (
     until,
     write,
 )
+from tests.systems import is_private
 
 WRITER = """
 import itertools, sys
@@ -64,7 +64,7 @@ def test_a_backup_is_private_plain_zstd_under_a_name_that_is_never_reused(tmp_pa
     assert paths == set((tmp_path / "out").iterdir())
     assert len(paths) == 3
     path = paths.pop()
-    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+    assert is_private(path)
     with path.open("rb") as packed, (tmp_path / "plain.db").open("wb") as plain:
         zstandard.ZstdDecompressor().copy_stream(packed, plain)
     assert sql(tmp_path / "plain.db", "SELECT record ->> 'content' FROM facts") == [("Kept.",)]

@@ -4,6 +4,7 @@ from glia_workers import Memory
 from glia_workers.core import limits
 from glia_workers.core.errors import InputError
 from tests.support import report, run, write
+from tests.systems import needs_links
 
 
 def test_importing_again_changes_nothing_and_an_edit_updates_its_fact(root, memory, monkeypatch):
@@ -28,6 +29,7 @@ def test_two_projects_notes_of_one_name_are_both_kept_as_global_facts(tmp_path):
             assert memory.import_facts(tmp_path / name / "notes", scope="global").created == 1
 
 
+@needs_links
 def test_a_folder_gives_no_index_link_credentials_or_other_file(root, memory, tmp_path):
     write(tmp_path, {"outside/far.md": "Far."})
     skipped = ["credentials.md", ".env.md", "a.txt", "node_modules/a.md"]

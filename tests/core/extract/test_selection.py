@@ -5,6 +5,7 @@ import pytest
 from glia_workers import Memory
 from glia_workers.tasks.jobs.file import selection_of
 from tests.support import git, obeying_permissions, report, repository, run, sources, write
+from tests.systems import needs_modes
 
 IGNORING = {
     ".gitignore": "build/\n*.log\n!keep.log\n[\n",
@@ -68,6 +69,7 @@ def test_a_submodule_is_part_of_its_parent_and_a_nested_worktree_is_not(
 
 
 @pytest.mark.parametrize("in_git", [True, False])
+@needs_modes
 def test_odd_files_are_skipped_with_a_reason_and_stop_nothing(root, tmp_path, in_git):
     (repository if in_git else write)(root, {"good.py": "fine = 1\n"})
     write(tmp_path, {"outside/private.txt": "private"})

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from tests.support import git, report, repository, run, write
+from tests.systems import needs_links, runs_scripts
 
 HOOKS = ("post-commit", "post-merge", "post-checkout")
 FACT = '{"id": "k", "content": "Shared."}\n'
@@ -24,6 +25,7 @@ def contents(root):
 
 
 @pytest.mark.parametrize("folder", [".husky", "web/hooks"])
+@runs_scripts
 def test_hooks_outlast_an_install_of_husky_and_are_removed_without_trace(root, folder):
     repository(root, {f"{folder}/post-commit": "echo ran >> .git/ran", "brain.ndjson": FACT})
     install_husky(root, folder)
@@ -38,6 +40,7 @@ def test_hooks_outlast_an_install_of_husky_and_are_removed_without_trace(root, f
     assert (git(root, "status", "--porcelain"), list(root.glob(".git/glia*"))) == ("", [])
 
 
+@runs_scripts
 def test_committed_hooks_name_no_machine_and_work_in_a_clone_with_or_without_glia(
     tmp_path, root, monkeypatch
 ):
@@ -72,6 +75,7 @@ def test_lines_from_0_1_0_or_from_before_husky_are_taken_out(root, action):
     assert (root / ".husky/post-merge").exists() == (action == "install")
 
 
+@runs_scripts
 def test_with_husky_8_the_portable_line_follows_the_one_that_loads_husky(root):
     opening = '#!/usr/bin/env sh\n. "$(dirname -- "$0")/_/husky.sh"\n'
     repository(root, {".husky/post-merge": f"{opening}npm ci\n"})
@@ -83,6 +87,7 @@ def test_with_husky_8_the_portable_line_follows_the_one_that_loads_husky(root):
     assert sys.executable not in script
 
 
+@needs_links
 def test_a_committed_hook_that_is_a_link_is_not_written_through(tmp_path, root):
     install_husky(repository(root, {}))
     write(tmp_path, {"outside": "echo\n"})

@@ -4,6 +4,9 @@ import pytest
 
 from glia_workers.core.errors import InputError, ProjectError
 from tests.support import repository, sources, write
+from tests.systems import needs_links
+
+pytestmark = needs_links
 
 
 @pytest.fixture

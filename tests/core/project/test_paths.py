@@ -3,8 +3,10 @@ import pytest
 from glia_workers import GliaError, Memory
 from glia_workers.core.project.paths import Project
 from tests.support import git, repository, sources, write
+from tests.systems import is_private, needs_links
 
 
+@needs_links
 def test_root_subfolder_and_symlink_are_one_project_with_one_name_for_each_file(
     root, tmp_path, monkeypatch
 ):
@@ -29,6 +31,7 @@ def test_an_argument_beats_the_environment_which_beats_the_current_folder(
 def test_the_home_folder_is_never_a_project_by_accident(root, monkeypatch):
     repository(root, {"notes/a.txt": "x"})
     monkeypatch.setenv("HOME", str(root))
+    monkeypatch.setenv("USERPROFILE", str(root))
     monkeypatch.chdir(root / "notes")
     assert Project.find().root == root / "notes"
     monkeypatch.chdir(root)
@@ -43,7 +46,7 @@ def test_state_is_private_and_invisible_to_git_and_the_original_glia_is_left_alo
     memory.learn("A fact.")
     assert git(root, "status", "--porcelain") == ""
     ours = [path for path in (root / ".glia").rglob("*") if path.name != "memory.db"]
-    assert [path.name for path in ours if path.stat().st_mode & 0o077] == []
+    assert [path.name for path in ours if not is_private(path)] == []
     assert (root / ".glia/memory.db").read_text() == "theirs"
 
 
@@ -54,6 +57,7 @@ def test_state_that_came_with_the_repository_is_refused(root):
 
 
 @pytest.mark.parametrize("name", [".glia", ".glia/glia.log"])
+@needs_links
 def test_state_that_is_a_link_is_refused(root, tmp_path, name):
     (root / name).parent.mkdir(exist_ok=True)
     (root / name).symlink_to(tmp_path)

@@ -21,6 +21,7 @@ from glia_workers.core.store.code_index.store import Index
 from glia_workers.core.store.facts.store import FactStore
 from glia_workers.core.team.store import TeamStore
 from tests.support import delete_database, sql
+from tests.systems import deletes_open_files
 
 STAMPS = count(1)
 
@@ -101,6 +102,7 @@ def test_unrelated_writers_never_conflict(driver, store):
     assert len(holding(store, "word")) == 3
 
 
+@deletes_open_files
 def test_a_change_prepared_for_an_earlier_file_is_rejected(driver, store):
     change = driver.change(store, "a", "word")
     delete_database(store.path)

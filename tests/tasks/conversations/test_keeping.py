@@ -12,6 +12,7 @@ import zstandard
 from glia_workers import InputError
 from tests import transcripts
 from tests.support import delete_database, report, repository, run, sql
+from tests.systems import is_private
 from tests.transcripts import TALK, append, claude_rows, stored
 
 OTHER = [("user", "Rename the narwhal module."), ("assistant", "It is renamed.")]
@@ -61,7 +62,7 @@ def test_nothing_that_is_shared_has_a_conversation(paths, memory, root, tmp_path
     assert "walrus" not in str(memory.export()) + (root / "brain.ndjson").read_text()
     assert files_with("walrus", tmp_path / "for-a-colleague") == []
     assert memory.recall("walrus uploads", past=["commit"]).past == []
-    assert (root / ".glia" / "conversations.db").stat().st_mode & 0o077 == 0
+    assert is_private(root / ".glia" / "conversations.db")
 
 
 def test_a_forgotten_conversation_leaves_no_word_and_never_comes_back(

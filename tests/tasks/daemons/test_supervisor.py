@@ -62,7 +62,7 @@ def test_no_child_outlives_the_supervisor(memory, start, how):
         # The system wakes an orphan only if all its threads had stopped when the parent died.
         threads = [psutil.Process(thread.id) for thread in frozen.threads() if psutil.LINUX]
         until(lambda: all(p.status() == psutil.STATUS_STOPPED for p in (frozen, *threads)))
-    supervisor.send_signal(how)
+    os.kill(supervisor.pid, how)
     assert supervisor.wait() == (KILLED if how == KILL else 0)
     until(lambda: not any(map(is_alive, family)))
     assert pids(memory) == set()
@@ -117,6 +117,7 @@ def test_a_child_that_starts_after_the_deletion_makes_nothing(root, project):
     assert list(root.iterdir()) == []
 
 
+@needs_signals
 def test_the_procfile_runs_under_honcho(root, memory):
     write(root, {"a.txt": "walrus"})
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"

@@ -11,6 +11,7 @@ from glia_workers import Memory
 from glia_workers.tasks.daemons.file_events import EVERYTHING, Events
 from glia_workers.tasks.jobs.file import selection_of
 from tests.support import delete_database, git, repository, run, sources, until, write
+from tests.systems import IS_WINE, deletes_open_files, needs_links
 
 NO_WATCHES = f"""
 import sys
@@ -28,6 +29,13 @@ from glia_workers.tasks.daemons import watches
 watches.WATCHES_EACH_FOLDER = False
 Memory.open(sys.argv[1]).watch()
 """
+
+
+@pytest.fixture(autouse=True)
+def polling_under_wine(home, monkeypatch):
+    """Wine reports no event in a subfolder that is older than the watch, though Windows does."""
+    if IS_WINE:
+        monkeypatch.setenv("GLIA_POLL", "1")
 
 
 @pytest.fixture
@@ -88,6 +96,7 @@ def test_ignore_rules_and_branches_take_effect_as_they_change(root, watched):
     shows(watched, "branched", [])
 
 
+@deletes_open_files
 def test_the_inbox_is_learned_and_a_deleted_index_is_rebuilt(root, watched):
     write(root, {".glia/inbox/note.txt": "The walrus was dropped."})
     shows(watched, "walrus", ["note.txt"])
@@ -147,6 +156,7 @@ def watcher(request, start):
     return begin
 
 
+@needs_links
 def test_opted_in_and_linked_folders_are_watched(root, tmp_path, home, memory, watcher):
     outside = tmp_path / "outside"
     repository(root, {".gitignore": "clones/\n", "a.txt": "original"})

@@ -8,6 +8,7 @@ import pytest
 from glia_workers import GliaError, Memory
 from glia_workers.core.exchange import brain, brain_folder
 from tests.support import git, report, repository, run, sources, until, write
+from tests.systems import needs_links
 from tests.tasks.facts.clones import known, pull, push
 
 
@@ -180,6 +181,7 @@ def test_a_bad_file_is_named_and_nothing_is_overwritten(folders, text):
 
 
 @pytest.mark.parametrize("link", ["brain-facts", "brain-facts/x.ndjson"])
+@needs_links
 def test_links_are_neither_read_nor_written_through(tmp_path, root, memory, link):
     write(tmp_path / "outside", {"x.ndjson": '{"content": "Private."}'})
     (root / link).parent.mkdir(exist_ok=True)

@@ -10,6 +10,7 @@ from glia_workers import GliaError, Memory
 from glia_workers.core.model import lineage
 from glia_workers.core.model.lineage import Line
 from tests.support import digest, git, ids, report, repository, run, sources, until, write
+from tests.systems import runs_scripts
 from tests.tasks.facts.clones import known, pull, push
 
 
@@ -220,6 +221,7 @@ def test_the_watcher_merges_a_changed_snapshot(root, memory, start):
     assert until(lambda: known(memory)) == {"k": "Pulled."}
 
 
+@runs_scripts
 def test_hooks_run_beside_existing_ones_never_fail_git_and_leave_no_trace(team):
     ann, bob = team
     hooks = bob.root / ".git/hooks"

@@ -1,7 +1,5 @@
 """The commit index follows git."""
 
-import shutil
-
 import pytest
 
 from glia_workers import Memory
@@ -10,7 +8,7 @@ from glia_workers.core.system import git_log
 from glia_workers.tasks.index import history, survey
 from glia_workers.tasks.jobs.kinds import QUICK_KINDS
 from tests.histories import commit, grow, subjects
-from tests.support import digest, git, run, sql, until, write
+from tests.support import delete_repository, digest, git, run, sql, until, url_of, write
 
 
 def steps(count, first=0):
@@ -83,7 +81,7 @@ def test_each_worktree_sees_its_own_history_and_a_branch_can_be_asked_for(root, 
 
 def test_a_shallow_clone_blames_no_files_on_its_last_commit_until_it_is_deepened(root, tmp_path):
     grow(root, commit("first", {"b.txt": "b"}, day=-1), *steps(2))
-    git(tmp_path, "clone", "-q", "--depth=2", root.as_uri(), "shallow")
+    git(tmp_path, "clone", "-q", "--depth=2", url_of(root), "shallow")
     with Memory.open(tmp_path / "shallow") as memory:
         memory.scan()
         assert [hit.files for hit in memory.recall("*", kind="commit").hits] == [["a.txt"], []]
@@ -98,7 +96,7 @@ def test_a_partial_clone_is_indexed_without_fetching(root, tmp_path, lacking):
     moved = commit("move", {"a.txt": None, "b.txt": "1 and more"}, day=3)
     grow(root, *steps(2), moved, commit("last", {"b.txt": "z"}, day=4))
     git(root, "config", "uploadpack.allowFilter", "true")
-    git(tmp_path, "clone", "-q", f"--filter={lacking}", root.as_uri(), "partial")
+    git(tmp_path, "clone", "-q", f"--filter={lacking}", url_of(root), "partial")
     with Memory.open(tmp_path / "partial") as memory:
         before = git(memory.root, "count-objects", "-v")
         memory.scan()
@@ -137,7 +135,7 @@ def test_a_project_within_a_repository_has_only_its_own_commits(root):
 def test_a_repository_with_no_commit_and_a_plain_folder_have_no_index(root, memory):
     grow(root, *steps(1))
     memory.scan()
-    shutil.rmtree(root / ".git")
+    delete_repository(root)
     memory.scan()
     git(root, "init", "-q")
     assert memory.scan().failed == []

@@ -8,6 +8,7 @@ import pytest
 from glia_workers import Memory
 from glia_workers.core.extract import file_reader
 from tests.support import delete_database, digest, modules, sources, sql, until, write
+from tests.systems import IS_WINDOWS
 
 MANY_FILES = modules(260)  # more than one batch of jobs, and more than one segment of the index
 
@@ -128,6 +129,8 @@ def test_a_killed_scan_and_a_lost_state_file_end_like_a_clean_scan(root, memory,
     until(lambda: memory.status().jobs.running)
     scan.kill()
     scan.wait()
+    if IS_WINDOWS:  # which deletes no file that is open
+        memory.close()
     if lost:
         delete_database(root / ".glia" / lost)
     memory.scan()

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from subprocess import PIPE
 
 import psutil
 import pytest
@@ -46,6 +47,7 @@ import psutil, sys
 from glia_workers.core.project.paths import Project
 from glia_workers.core.stores import Stores
 with Stores(Project.find(sys.argv[1])).facts["project"].writing():
+    print("holding", flush=True)
     psutil.Process().suspend()
 """
 
@@ -98,8 +100,8 @@ def test_learn_and_recall_work_beside_a_frozen_worker(memory, start):
 
 def test_a_learn_beside_a_frozen_holder_of_the_lock_ends_within_ten_seconds(memory, start):
     memory.learn("Walruses migrate.", id="k")
-    frozen = start(script=FROZEN_WITH_THE_LOCK, fresh=True, **OWN_GROUP)
-    until(lambda: psutil.Process(frozen.pid).status() == psutil.STATUS_STOPPED)
+    frozen = start(script=FROZEN_WITH_THE_LOCK, fresh=True, stdout=PIPE, **OWN_GROUP)
+    assert frozen.stdout.readline()
     with ThreadPoolExecutor() as pool:
         assert pool.submit(memory.learn, "Later.").result(timeout=10).status == "queued"
     assert ids(memory, "walruses") == ["k"]

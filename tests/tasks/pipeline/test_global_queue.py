@@ -1,11 +1,13 @@
 import pytest
 
 from tests.support import glia, obeying_permissions
+from tests.systems import needs_modes
 
 SANDBOX = {"preexec_fn": obeying_permissions}
 
 
 @pytest.mark.parametrize("has_memory", [False, True])
+@needs_modes
 def test_global_facts_can_be_changed_from_a_read_only_project(root, memory, has_memory):
     if has_memory:
         memory.learn("A project's fact.")

@@ -12,6 +12,7 @@ from glia_workers.tasks.jobs.learn import learn_job
 from glia_workers.tasks.queue import bell
 from glia_workers.tasks.queue.job import Priority
 from tests.support import delete_database, report, run, sql, until, write_lock
+from tests.systems import deletes_open_files
 
 
 def fact(text, id=None):
@@ -64,6 +65,7 @@ def test_a_waiting_caller_applies_earlier_jobs_for_its_fact_and_leaves_files_alo
     assert [job.kind for job in memory.jobs()] == ["file"]
 
 
+@deletes_open_files
 def test_stamps_rise_when_the_clock_goes_back_and_the_queue_is_deleted(root, memory, monkeypatch):
     memory.learn("first", id="k")
     delete_database(root / ".glia/queue.db")

@@ -9,6 +9,7 @@ from glia_workers import Memory, Occasion
 from glia_workers.core.recall.annotate import current_files
 from glia_workers.core.recall.annotate.current_files import CurrentFiles
 from tests.support import digest, git, repository, write
+from tests.systems import needs_links
 
 CODE = "def max_age():\n    return 3600\n"
 
@@ -62,6 +63,7 @@ def test_a_clone_that_is_not_scanned_parses_only_the_files_that_differ(root, mem
         assert "DOUBTFUL" in fresh.deliver(Occasion("start")).text
 
 
+@needs_links
 def test_only_what_a_scan_would_read_is_read(root, anchored, tmp_path):
     write(tmp_path, {"outside/a.py": CODE})
     write(root, {"private/b.py": CODE, ".env": "A=1", "new.py": CODE})

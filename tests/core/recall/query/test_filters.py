@@ -6,6 +6,7 @@ import pytest
 from glia_workers import GliaError
 from glia_workers.core.recall.query.path_pattern import PathPattern
 from tests.support import ids, run, sources, write
+from tests.systems import not_on_windows
 
 PAGE = "app/[slug]/page.tsx"
 FILES = ["top.ts", "app/top.ts", "app/deck.ts", PAGE]
@@ -85,6 +86,7 @@ def set_zone(monkeypatch):
 
 
 @pytest.mark.parametrize(("zone", "offset"), [("JST-9", "+09:00"), ("PST8", "-08:00")])
+@not_on_windows("a process cannot change its time zone there")
 def test_a_date_is_the_users_own_day(memory, set_zone, zone, offset):
     set_zone(zone)
     inside = [f"2031-03-04T00:00{offset}", f"2031-03-04T23:59{offset}"]

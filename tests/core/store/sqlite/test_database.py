@@ -14,6 +14,7 @@ from glia_workers.core.errors import (
 from glia_workers.core.store.sqlite.database import Database
 from glia_workers.core.store.sqlite.migrations import Schema
 from tests.support import glia, obeying_permissions, report, sql
+from tests.systems import deletes_open_files, needs_modes, not_on_windows
 
 ONE = Schema("test", 7, ("CREATE TABLE t (a); INSERT INTO t VALUES (1)",), "start again")
 
@@ -111,6 +112,7 @@ def test_precious_commits_are_synced_in_wal_mode_and_deleted_text_is_overwritten
         assert [connection.pragma(name) for name in names] == ["wal", 2, 1]
 
 
+@deletes_open_files
 def test_a_deleted_file_is_made_again_without_the_old_ones_side_files(tmp_path):
     with opened(tmp_path / "db") as first, opened(tmp_path / "db") as second:
         with first.write() as connection:
@@ -131,6 +133,7 @@ def test_a_file_that_is_not_ours_is_reported_and_left_alone(tmp_path, content):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
+@not_on_windows("Windows has no fork")
 def test_a_forked_child_keeps_its_commits_after_its_parent_closes(root, memory):
     context = multiprocessing.get_context("fork")
     has_written, parent_closed = context.Event(), context.Event()
@@ -152,6 +155,7 @@ def test_a_forked_child_keeps_its_commits_after_its_parent_closes(root, memory):
 
 
 @pytest.mark.parametrize("writer_is_running", [True, False])
+@needs_modes
 def test_recall_works_where_nothing_can_be_written_and_learn_says_why_not(
     root, memory, writer_is_running
 ):

@@ -1,12 +1,10 @@
-import shutil
-
 import pytest
 
 from glia_workers import Memory
 from glia_workers.core.model.occasion import Occasion
 from glia_workers.core.system import git as our_git
 from tests.core.recall.annotate.branches.conftest import AUTH, BILLING, commit, unmerged
-from tests.support import git, run, write
+from tests.support import delete_repository, git, run, url_of, write
 
 ARRIVALS = {
     "merge": ["merge -q --no-edit feature"],
@@ -23,7 +21,7 @@ def arrive(root, way):
 
 
 def clone(root, name, *options):
-    git(root.parent, "clone", "-q", *options, root.as_uri(), name)
+    git(root.parent, "clone", "-q", *options, url_of(root), name)
     return root.parent / name
 
 
@@ -140,7 +138,7 @@ def test_a_clone_without_the_branch_judges_by_content_and_no_git_means_ordinary(
         git(theirs.root, "pull", "-q", "--ff-only")
         assert unmerged(theirs) == {}
         (theirs.root / "billing.py").unlink()
-        shutil.rmtree(theirs.root / ".git")
+        delete_repository(theirs.root)
         assert unmerged(theirs) == {}
 
 

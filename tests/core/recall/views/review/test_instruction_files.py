@@ -4,7 +4,8 @@ import subprocess
 import pytest
 
 from glia_workers.core.recall.views.review.instructions import history
-from tests.support import git, report, repository, run, write
+from tests.support import git, report, repository, run, url_of, write
+from tests.systems import needs_links
 
 CODE = """\
 from werkzeug.urls import url_quote
@@ -147,6 +148,7 @@ def test_an_item_names_the_line_the_commit_and_the_change(root, renamed):
     assert "AGENTS.md:3: `issue_token` was removed from auth.py" in run(root, "review").stdout
 
 
+@needs_links
 def test_every_clients_files_are_read_once_however_they_were_saved(root, memory, renamed):
     line = "Use `issue_token`.\r\n"
     names = [".claude/rules/a/b.md", ".cursor/rules/x.mdc", ".github/copilot-instructions.md"]
@@ -188,7 +190,7 @@ def test_a_dismissed_line_stays_so_in_a_clone_until_it_is_reworded(root, renamed
 
 
 def test_a_shallow_clone_says_that_it_cannot_judge(root, renamed, tmp_path):
-    git(tmp_path, "clone", "-q", "--depth", "1", root.as_uri(), "clone")
+    git(tmp_path, "clone", "-q", "--depth", "1", url_of(root), "clone")
     assert "git fetch --unshallow" in run(tmp_path / "clone", "review", "--check").stderr
 
 
