@@ -12,7 +12,7 @@ from glia_workers.core.recall.rank.evidence import Scores
 
 OF_FILE = {
     "issue text": 2.3,  # the whole issue, against the whole file
-    "title": 2.5,
+    "title": 2.4,
     "snippet": 0.9,  # the words of the issue's code, against the names that the file defines
     "name": 1.4,  # the whole issue, against the name of the file's best definition
     "path": 1.4,
