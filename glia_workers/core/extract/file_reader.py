@@ -14,6 +14,7 @@ from glia_workers.core.text.redaction import is_secret_file
 
 # The file may have turned into a link or a pipe since it was examined.
 _FLAGS = os.O_RDONLY | sum(getattr(os, f, 0) for f in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
+_FORBIDDEN_NAME = 123  # Windows's ERROR_INVALID_NAME, for a path such as `*.ts`
 _DATABASES = (".db", ".db-wal", ".db-shm", ".sqlite", ".sqlite3", ".sqlite-shm", ".sqlite3-shm")
 _MINIFIED_LINE = 5000  # code whose mean line is longer than this counts as minified
 _MINIFIABLE = (".js", ".mjs", ".cjs", ".css", ".map", ".svg")
@@ -44,6 +45,10 @@ def read(selection: Selection, path: str) -> Content | None:
         return None
     except PermissionError:
         return Content("", skipped="cannot be read: permission denied")
+    except OSError as error:
+        if getattr(error, "winerror", None) == _FORBIDDEN_NAME:
+            return None
+        raise
     if len(data) > selection.max_bytes:
         return Content("", skipped=_too_large(selection))
     text = decode(data)

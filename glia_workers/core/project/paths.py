@@ -174,7 +174,7 @@ class Project:
             for ignore in (state / ".gitignore" for state in states):
                 if not ignore.exists() or not ignore.stat().st_size:
                     ignore.touch(mode=0o600)
-                    ignore.write_text("*\n")
+                    ignore.write_bytes(b"*\n")
         except OSError as error:
             path = error.filename or self.state
             raise ProjectError(f"cannot write to {path}: {error.strerror}") from error

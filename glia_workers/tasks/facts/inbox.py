@@ -3,6 +3,7 @@
 import hashlib
 import os
 import stat
+import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -83,7 +84,17 @@ def _take(path: Path, identity: str, submit: Callable[[Sequence[Job]], None]) ->
     submit(jobs)
     with files.reporting(f"remove {path}"), suppress(FileNotFoundError):
         if _identity(path, path.lstat()) == identity:
+            _remove(path)
+
+
+def _remove(path: Path) -> None:
+    """Delete a file. One that Windows keeps, since a program has it open, is taken again later."""
+    if sys.platform == "win32":
+        with suppress(PermissionError):
+            path.chmod(0o600)  # a read-only file cannot be deleted there
             path.unlink()
+    else:
+        path.unlink()
 
 
 def _drafts(path: Path) -> list[Draft]:

@@ -62,3 +62,17 @@ def test_files_are_learned_in_the_order_they_were_written(project, memory):
         os.utime(project.inbox / name, (written, written))
     memory.scan()
     assert [fact.content for fact in memory.list()] == ["new"]
+
+
+def test_a_file_that_is_open_or_read_only_is_learned_once_and_removed_in_the_end(project, memory):
+    drop(project, {"open.txt": "Walruses migrate.", "fixed.txt": "Seals."})
+    inbox = project.inbox
+    (inbox / "fixed.txt").chmod(0o400)
+    with (inbox / "open.txt").open():
+        memory.scan()
+    memory.scan()
+    assert sorted((fact.content, fact.revision) for fact in memory.list()) == [
+        ("Seals.", 1),
+        ("Walruses migrate.", 1),
+    ]
+    assert list(inbox.iterdir()) == []
