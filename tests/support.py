@@ -108,6 +108,13 @@ def write_lock(path):
         connection.close()
 
 
+def bytes_of(*paths):
+    """Read files that this process may have open as databases, without dropping its locks."""
+    if sys.platform == "win32":  # where a lock outlasts that, but its own bytes cannot be read
+        return b"".join(p.read_bytes() for p in paths if not p.name.endswith(("-shm", ".lock")))
+    return subprocess.run(["cat", *paths], capture_output=True, check=False).stdout
+
+
 def delete_database(path):
     for suffix in ("", "-wal", "-shm"):
         path.with_name(path.name + suffix).unlink(missing_ok=True)

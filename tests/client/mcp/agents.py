@@ -9,10 +9,14 @@ from unittest.mock import patch
 
 import anyio.to_thread
 from mcp import Client, StdioServerParameters
+from mcp.client import stdio
 from mcp.server.stdio import stdio_server
 from mcp_types import Implementation
 
 from tests.support import until
+
+# The SDK would kill a server that is slow to stop. On Windows that leaves it no time to tidy up.
+stdio.PROCESS_TERMINATION_TIMEOUT = 55
 
 
 def agent(root, name="tester", *, cwd=None, fresh=False, **options):

@@ -176,6 +176,11 @@ def test_closing_stdin_leaves_no_child(root, project, start, monkeypatch):
     until(lambda: not any(is_alive(process.pid) for process in running))
 
 
+def made_in_home():
+    """What is in the home folder, but for Windows's folder of temporary files."""
+    return [path for path in Path.home().iterdir() if path.name != "AppData"]
+
+
 @pytest.mark.anyio
 async def test_one_entry_serves_each_worktree_its_own_code(root, tmp_path):
     repository(root, {"auth.py": AUTH})
@@ -195,7 +200,7 @@ async def test_one_entry_serves_each_worktree_its_own_code(root, tmp_path):
             assert word in (await recalled(client, "issue_token"))[0]
         await call(there, "learn", content="Tokens are signed.")
         assert await recalled(here, "signed") == ["Tokens are signed."]
-    assert list(Path.home().iterdir()) == []
+    assert made_in_home() == []
 
 
 @pytest.mark.anyio
@@ -226,4 +231,4 @@ async def test_a_server_that_was_started_elsewhere_serves_the_project_that_a_cal
         for name in (str(root / "missing"), str(plain / "diary.txt"), "a\0b", "~nobody-at-all"):
             assert "not a folder" in await refusal(client, "scan", project=name)
     assert (memory.stats().facts, memory.list()[0].content) == (1, "Tokens are signed.")
-    assert [path.name for path in (*plain.iterdir(), *Path.home().iterdir())] == ["diary.txt"]
+    assert [path.name for path in (*plain.iterdir(), *made_in_home())] == ["diary.txt"]

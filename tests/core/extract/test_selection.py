@@ -5,16 +5,16 @@ import pytest
 from glia_workers import Memory
 from glia_workers.tasks.jobs.file import selection_of
 from tests.support import git, obeying_permissions, report, repository, run, sources, write
-from tests.systems import needs_modes
+from tests.systems import IS_WINDOWS, needs_modes, runs_scripts
 
+# Git would take these for patterns. Windows allows no colon or star in a name.
+ODD_NAME, ODD_FOLDER = ("[o]dd.txt", "[e]mpty") if IS_WINDOWS else (":odd*.txt", ":empty")
 IGNORING = {
     ".gitignore": "build/\n*.log\n!keep.log\n[\n",
     ".gliaignore": "fixtures/\n",
     "src/.gitignore": "local.py\n",
     "src/.gliaignore": "big.txt\n",
-    **dict.fromkeys(
-        ["src/app.py", "local.py", "keep.log", "src/what.unknown", ":odd*.txt"], "wanted"
-    ),
+    **dict.fromkeys(["src/app.py", "local.py", "keep.log", "src/what.unknown", ODD_NAME], "wanted"),
     **dict.fromkeys(
         ["build/out.py", "a.log", "src/local.py", "src/big.txt", "fixtures/a"], "unwanted"
     ),
@@ -53,6 +53,7 @@ def test_gliaignore_can_bring_back_what_is_ignored_by_default(root, memory):
     assert "node_modules/x/a.js" in memory.scan().added
 
 
+@runs_scripts
 def test_a_submodule_is_part_of_its_parent_and_a_nested_worktree_is_not(
     root, tmp_path, memory, monkeypatch
 ):
@@ -117,9 +118,10 @@ def test_a_rename_that_changes_only_case_keeps_the_file_where_git_ignores_case(r
     repository(root, {"Src/Ferry.py": "walrus", ".gitignore": "*.log\n", "a.log": "walrus"})
     git(root, "config", "core.ignorecase", "true")
     memory.scan()
-    (root / "Src/Ferry.py").rename(root / "Src/ferry.py")
+    # By way of another name, since Wine ignores a rename that changes only case.
+    (root / "Src/Ferry.py").rename(root / "moving").rename(root / "Src/ferry.py")
     assert memory.scan("Src/ferry.py").added == ["Src/ferry.py"]
-    (root / "Src").rename(root / "src")
+    (root / "Src").rename(root / "moving").rename(root / "src")
     memory.scan()
     assert sources(memory, "walrus") == ["src/ferry.py"]
 
@@ -140,7 +142,7 @@ def test_the_folders_to_watch_are_all_that_could_get_a_wanted_file(root, project
     (repository if in_git else write)(root, rules)
     ignored = ["a/b/out/deep", "a/node_modules/x", "a/data", "cache/one"]
     write(root, {f"{folder}/file.txt": "" for folder in ignored} | {"logs/only.log": ""})
-    (root / ":empty/inner").mkdir(parents=True)
-    expected = {"", "a", "a/b", "logs", ":empty", ":empty/inner"}
+    (root / ODD_FOLDER / "inner").mkdir(parents=True)
+    expected = {"", "a", "a/b", "logs", ODD_FOLDER, f"{ODD_FOLDER}/inner"}
     assert set(selection_of(project).folders([""])) - {"cache"} == expected
     assert list(selection_of(project).folders(["a/b/out/deep", "a/b", "gone"])) == ["a/b"]

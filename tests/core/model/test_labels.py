@@ -1,5 +1,6 @@
 import pytest
 
+from glia_workers.client.dashboard.curator import Curator
 from glia_workers.client.dashboard.edits import Edits
 from tests.support import ids, report, run
 
@@ -11,7 +12,8 @@ def test_tags_as_text_mean_the_same_on_every_path(root, memory, text):
     run(root, "learn", "Walrus one.", "--tags", text)
     memory.learn("Walrus two.", tags=text)
     memory.import_facts([{"content": "Walrus three.", "tags": text, "links": text}])
-    Edits(memory).add("Walrus four.", text, "semantic", "project")
+    with Curator.open(root) as curator:
+        Edits(curator).add("Walrus four.", text, "semantic", "project")
     memory.relabel(memory.learn("Walrus five.").id, tags=text)
     assert [fact.tags for fact in memory.list()] == [["x", "y"]] * 5
     assert memory.list()[2].links == ["x", "y"]

@@ -7,6 +7,7 @@ from glia_workers import Occasion
 from glia_workers.core.system.git import head, tracks
 from glia_workers.core.system.git import run as run_git
 from tests.support import git, report, repository, run, write
+from tests.systems import runs_scripts
 
 
 def test_the_head_is_what_git_says_wherever_it_keeps_it(root, tmp_path):
@@ -55,6 +56,7 @@ def test_a_repository_of_another_user_is_reported_with_the_way_out(root, tmp_pat
     run(root, "hook", "install")
 
 
+@runs_scripts
 def test_comparing_the_files_on_disk_runs_no_filter_of_the_repository(root, memory, tmp_path):
     repository(root, {"a.py": "LIMIT = 1\n", "AGENTS.md": "See `b.py`.\n"})
     memory.learn("LIMIT is 1.")

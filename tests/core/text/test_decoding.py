@@ -91,7 +91,7 @@ def test_recall_does_not_import_the_detector(root, home, memory):
         "cli(['-C', sys.argv[1], 'recall', 'name'], standalone_mode=False)\n"
         "print('loaded:', 'chardet' in sys.modules)"
     )
-    printed = subprocess.check_output([sys.executable, "-c", script, root], text=True)
+    printed = subprocess.check_output([sys.executable, "-c", script, root], errors="replace")
     assert "a.py" in printed
     assert printed.endswith("loaded: False\n")
 

@@ -1,7 +1,6 @@
 import ast
 import json
 import random
-import subprocess
 import tomllib
 from xml.etree import ElementTree
 
@@ -12,7 +11,7 @@ from glia_workers.core.model.validation import draft
 from glia_workers.core.text.redaction import MARK, redact, redact_each
 from tests.core.text import redaction_samples as samples
 from tests.core.text.redaction_samples import HEX, RANDOM
-from tests.support import run, until, write
+from tests.support import bytes_of, run, until, write
 
 # Put together here, so that no scanner takes this file for a leak.
 PEM = "-----BEGIN RSA PRIVATE" + f" KEY-----\n{RANDOM}\n{RANDOM}\n-----END RSA PRIVATE KEY-----"
@@ -143,8 +142,7 @@ def test_planted_keys_are_in_no_byte_that_we_wrote(root, home, memory, start):
     memory.backup()
     files = [path for top in (root / ".glia", home) for path in top.rglob("*") if path.is_file()]
     assert {"store.db-wal", "queue.db-wal", "glia.log"} <= {path.name for path in files}
-    # By another process, as closing a database's file here would drop our locks on it.
-    stored = subprocess.run(["cat", *files], capture_output=True, check=False).stdout
+    stored = bytes_of(*files)
     for backup in memory.backups():
         with zstandard.open(backup.path) as unpacked:
             stored += unpacked.read()

@@ -1,7 +1,5 @@
 """Conversations are private, outlive their transcripts, and can be erased."""
 
-import os
-import shlex
 import shutil
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,7 +9,7 @@ import zstandard
 
 from glia_workers import InputError
 from tests import transcripts
-from tests.support import delete_database, report, repository, run, sql
+from tests.support import bytes_of, delete_database, report, repository, run, sql
 from tests.systems import is_private
 from tests.transcripts import TALK, append, claude_rows, stored
 
@@ -32,9 +30,7 @@ def files_with(word, *folders):
     """Return the files that hold a word, in plain or in a backup."""
     found = []
     for path in (path for folder in folders for path in folder.rglob("*") if path.is_file()):
-        # In a process of its own, since closing a database's file would drop this one's locks.
-        with os.popen(f"cat {shlex.quote(str(path))}") as pipe:
-            data = pipe.buffer.read()
+        data = bytes_of(path)
         if path.suffix == ".zst":
             data = zstandard.ZstdDecompressor().stream_reader(data, read_across_frames=True).read()
         if word.encode() in data:

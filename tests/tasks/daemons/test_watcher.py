@@ -11,7 +11,7 @@ from glia_workers import Memory
 from glia_workers.tasks.daemons.file_events import EVERYTHING, Events
 from glia_workers.tasks.jobs.file import selection_of
 from tests.support import delete_database, git, repository, run, sources, until, write
-from tests.systems import IS_WINE, deletes_open_files, needs_links
+from tests.systems import IS_WINE, deletes_open_files, needs_links, runs_scripts
 
 NO_WATCHES = f"""
 import sys
@@ -118,7 +118,8 @@ def test_changes_made_while_nothing_watched_are_picked_up_at_start(root, memory,
     )
 
 
-def test_with_no_watches_left_it_polls(root, memory, start):
+def test_with_no_watches_left_it_polls(root, memory, start, monkeypatch):
+    monkeypatch.delenv("GLIA_POLL", raising=False)
     write(root, {"a.txt": "first"})
     start(script=NO_WATCHES)
     start("worker")
@@ -216,7 +217,9 @@ def test_ignored_folders_have_no_watches_and_wanted_ones_no_threads(root, memory
     until(lambda: count_watches(process.pid) == 3)
 
 
-@pytest.mark.parametrize("layout", ["worktree", "submodule", "subfolder"])
+@pytest.mark.parametrize(
+    "layout", ["worktree", pytest.param("submodule", marks=runs_scripts), "subfolder"]
+)
 def test_gits_index_and_excludes_are_followed_wherever_they_are(root, tmp_path, start, layout):
     main = repository(tmp_path / "main", {"a.txt": "original"})
     project = folder = root

@@ -6,6 +6,7 @@ import pytest
 
 from glia_workers import GliaError, Memory
 from tests.support import digest, ids, modules, run, sql, until, write
+from tests.systems import IS_WINDOWS
 
 WORDS = ["lease", "worker", "queue", "retry", "backoff", "token", "session", "cookie", "cache"]
 
@@ -75,6 +76,8 @@ def test_feedback_teaches_words_and_survives_edits_and_a_new_index(root, memory,
     memory.scan()
     run(root, "feedback", "helpful", "auth.py#renew", "--query", "randomly logged out")
     write(root, {"auth.py": f"def other():\n    pass\n\n\n{source}"})
+    if IS_WINDOWS:  # which deletes no file that is open
+        memory.close()
     project.index.unlink()
     memory.scan()
     assert ids(memory, "why are users logged out")[0] == "auth.py#renew"

@@ -9,6 +9,7 @@ from glia_workers.tasks.index import history, survey
 from glia_workers.tasks.jobs.kinds import QUICK_KINDS
 from tests.histories import commit, grow, subjects
 from tests.support import delete_repository, digest, git, run, sql, until, url_of, write
+from tests.systems import needs_odd_names
 
 
 def steps(count, first=0):
@@ -142,6 +143,7 @@ def test_a_repository_with_no_commit_and_a_plain_folder_have_no_index(root, memo
     assert not (root / ".glia/commits.db").exists()
 
 
+@needs_odd_names
 def test_awkward_messages_and_paths_are_read_as_they_are(root, memory):
     files = {"dir ü/M": "1", "a\\b.txt": "2"}
     grow(root, commit("", {"x": "1"}, day=0), commit("修复登录\n\n\x01\nA\nM\n", files, day=1))
@@ -179,7 +181,8 @@ def test_a_damaged_index_costs_a_note_and_is_repaired(root, memory):
 
 def test_a_history_that_git_cannot_read_is_a_warning_and_the_code_is_indexed(root, memory):
     first, _ = grow(root, *steps(2))
-    (root / ".git/objects" / first[:2] / first[2:]).unlink()
+    (lost := root / ".git/objects" / first[:2] / first[2:]).chmod(0o600)
+    lost.unlink()
     assert memory.scan().added == ["a.txt"]
     (finding,) = (each for each in memory.doctor().findings if each.check == "commit index")
     assert (finding.level, "git fsck" in finding.detail) == ("warning", True)

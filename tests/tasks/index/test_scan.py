@@ -8,7 +8,7 @@ import pytest
 from glia_workers import Memory
 from glia_workers.core.extract import file_reader
 from tests.support import delete_database, digest, modules, sources, sql, until, write
-from tests.systems import IS_WINDOWS
+from tests.systems import IS_WINDOWS, not_on_windows
 
 MANY_FILES = modules(260)  # more than one batch of jobs, and more than one segment of the index
 
@@ -63,6 +63,7 @@ def test_a_scan_of_one_folder_leaves_the_rest(root, memory):
     assert sources(memory, "word") == ["ab/2.txt"]
 
 
+@not_on_windows("a known limit: there, a stat has no time of the last change")
 def test_an_edit_that_keeps_size_and_mtime_is_noticed(root, memory):
     write(root, {"a.txt": "apple"})
     memory.scan()
