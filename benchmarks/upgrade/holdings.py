@@ -59,7 +59,7 @@ def _places(memory: Memory) -> list[str]:
     path = next(memory.root.glob(".glia/**/index.db"))
     with closing(apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READONLY)) as index:
         for name, symbol in index.execute(query):
-            if name != OUTDATED:
+            if name not in (OUTDATED, ".gitattributes"):  # a snapshot adds to the latter
                 by_suffix[Path(name).suffix].append(f"{name}:{symbol}" if symbol else name)
     sample = random.Random(0).sample
     return [each for found in by_suffix.values() for each in sample(found, min(PLACES, len(found)))]
