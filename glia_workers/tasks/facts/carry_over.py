@@ -15,6 +15,7 @@ from glia_workers.core.extract.chunks import PASSAGE_CHARACTERS, cut
 from glia_workers.core.extract.recipe import RECIPE
 from glia_workers.core.model.fact import Fact, split_anchor
 from glia_workers.core.recall.annotate.anchors import Anchors
+from glia_workers.core.recall.annotate.current_files import CurrentFiles
 from glia_workers.core.recall.annotate.places import FilePlaces, Place
 from glia_workers.core.store.code_index.store import File
 from glia_workers.core.stores import Stores
@@ -59,6 +60,10 @@ def _jobs(stores: Stores, file: File, facts: list[tuple[Fact, Place]]) -> list[J
     If it has, a fact can still be given the anchors of its code as that was indexed.
     """
     content = _read(stores, file.path)
+    if content and content.skipped:  # as a PDF now is; it has no hash, and no chunks
+        with stores.index.read() as index:
+            if CurrentFiles(index, stores.project.root).bytes_as_indexed(file.path) is not None:
+                return _reanchor(file.path, "", facts)
     of_bytes = file.state.hash.partition("-")[2]  # after the recipe
     if not (content and content.text and content.hash.endswith(of_bytes)):
         lacking = ((fact, old) for fact, old in facts if not {*old.anchors} <= {*fact.anchors})

@@ -41,6 +41,17 @@ def test_no_fact_turns_stale_because_a_release_reads_its_code_differently(memory
     assert memory.show("k").content == "An old wording."
 
 
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_file_that_a_release_skips_makes_its_fact_stale_only_if_it_changed(
+    root, memory, upgrade, monkeypatch, is_edited
+):
+    upgrade()
+    monkeypatch.setattr(file_reader, "decode", lambda *_: None)  # so that it counts as binary
+    write(root, {"a.py": f"{CODE}X = 1\n"} if is_edited else {})
+    assert memory.scan().skipped == {"a.py": "binary"}
+    assert memory.show("file").stale == is_edited
+
+
 @pytest.mark.parametrize("was_scanned", [False, True])
 def test_a_real_change_is_not_excused_by_an_upgrade(root, memory, upgrade, was_scanned):
     write(root, {"a.py": CODE.replace("return 'walrus'\n", "return None\n")})
