@@ -108,6 +108,7 @@ def test_errors_writes_and_help_are_left_to_the_command(warm, memory, capsys):
     before = memory.history("expiry"), memory.show("expiry").confidence
     for line in (
         "recall token --adapt",
+        "recall -",
         "recall token --backup latest",
         "recall token --help",
         "recall token -k 0",

@@ -1,5 +1,6 @@
 """Commands that read the memory."""
 
+import sys
 from typing import Any
 
 import click
@@ -30,12 +31,12 @@ def recall(
     """Find the facts and code that match a query.
 
     The best few commits and conversations follow them. The query '*' lists the facts that pass
-    the filters.
+    the filters, and '-' reads the query from stdin.
 
     \b
     Example:
       glia recall "authentication session token"
-      glia recall "$(cat issue.md)"    # a whole issue or traceback
+      glia recall - < issue.md    # a whole issue or traceback
       glia recall "why do we retry" --kind fact --json
       glia recall "session expiry" --kind commit --since 2024-01-01
       glia recall '*' --tags todo
@@ -47,7 +48,7 @@ def recall(
     memory = options.opened(backup, how["scope"])
     if not memory.exists:
         raise click.ClickException(output.plain("\n".join(memory.notes())))
-    found = memory.recall(" ".join(query), **how)
+    found = memory.recall(_piped() if query == ("-",) else " ".join(query), **how)
     output.notes(found.notes)
     if as_json:
         output.dump(found)
@@ -57,6 +58,14 @@ def recall(
             output.note(f"Related: {output.line(', '.join(found.related), 300)}")
     else:
         output.note("Nothing matches.")
+
+
+def _piped() -> str:
+    """Return the text on stdin, which only the command's own process can read."""
+    remote.decline()
+    from glia_workers.core.exchange import fact_file
+
+    return fact_file.text_of(fact_file.read_stream(sys.stdin.buffer, "stdin"), "stdin")
 
 
 @click.command()

@@ -128,8 +128,8 @@ def test_the_parts_add_up_and_filters_apply(shop):
     assert not found(shop, TOTAL, path="nowhere/")
 
 
-def test_the_command_gives_the_same_hits(shop):
-    hits = report(shop.root, "recall", CRASH, "--kind", "code")["hits"]
+def test_the_command_reads_an_issue_from_stdin(shop):
+    hits = report(shop.root, "recall", "-", "--kind", "code", input=CRASH)["hits"]
     assert [hit["id"] for hit in hits] == [hit.id for hit in found(shop, CRASH).values()]
 
 
