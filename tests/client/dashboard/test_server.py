@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from glia_workers.client.dashboard import differences, highlight
 from tests.support import sql
+from tests.systems import needs_signals
 
 IMPATIENT = """
 import sys
@@ -70,6 +71,7 @@ def test_only_its_own_page_with_the_token_is_served_and_reading_writes_nothing(u
         assert (status, cause in message) == (400, True), message
 
 
+@needs_signals
 def test_stopping_in_the_middle_of_a_request_answers_it_and_prints_no_traceback(memory, start):
     memory.learn("Kept.")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

@@ -11,6 +11,7 @@ from glia_workers.core.embedding import loader, model
 from glia_workers.core.errors import ModelError
 from glia_workers.core.store.embeddings import passages
 from tests.support import digest, glia, ids, modules, report, sql, until, write
+from tests.systems import IS_WINDOWS
 
 OCTOPUS = "Cephalopod camouflage relies on chromatophores."
 OTHERS = ["Invoices are sent on the first of the month.", "The build needs Node 20."]
@@ -94,6 +95,8 @@ def test_a_worker_embeds_by_itself_and_nothing_is_embedded_twice(
     until(lambda: memory.embeddings().embedded == 25)
     worker.terminate()
     worker.wait()
+    if IS_WINDOWS:  # which deletes no file that is open
+        memory.close()
     project.index.unlink()
     memory.scan()
     memory.restore(memory.backup().path)
