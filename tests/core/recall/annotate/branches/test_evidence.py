@@ -1,5 +1,6 @@
 from tests.core.recall.annotate.branches.conftest import AUTH, BILLING, commit, unmerged
 from tests.support import git, write
+from tests.systems import needs_odd_names
 
 ABOUT_THE_WORK = [
     "charge_card must be idempotent.",
@@ -84,6 +85,7 @@ def test_reformatting_is_no_work(root, on_feature):
     assert unmerged(on_feature) == {}
 
 
+@needs_odd_names
 def test_awkward_paths_are_read_and_the_repositorys_own_programs_are_not_run(root, on_feature):
     path = 'sub dir/Zoë "x" *.py'
     commit(root, {path: BILLING, ".gitattributes": "*.py filter=f diff=d\n"})
