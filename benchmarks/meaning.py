@@ -1,8 +1,7 @@
-"""python -m benchmarks.meaning --data FOLDER [--checkouts CACHE]
+"""python -m benchmarks.meaning --data FOLDER
 
-Recall with and without embeddings. FOLDER is as for `benchmarks.ranking`. CACHE holds the indexed
-checkouts that `benchmarks.issues` makes, and adds pytest's whole issues. Needs the `embeddings`
-extra.
+Recall with and without embeddings. FOLDER is as for `benchmarks.ranking`.
+Needs the `embeddings` extra.
 """
 
 import argparse
@@ -17,14 +16,12 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.cognition.replay import needs
-from benchmarks.issues import tasks
 from benchmarks.ranking import packages, scores, sets
 from glia_workers import Memory
 from glia_workers.core.embedding import loader
 
 SYSTEMS = ("embeddings", "code as written", "full weights")
 PACKAGES = ("pytest", "fastify", "sphinx")
-FILES, FUNCTIONS = "pytest's whole issues, files", "pytest's whole issues, functions"
 
 Measure = Callable[[Memory, sets.Question], float]
 
@@ -94,32 +91,6 @@ def code(trial: Trial, data: Path, cache: Path) -> None:
                 trial.ask(memory, asked, _file)
 
 
-def issues(trial: Trial, data: Path, checkouts: Path) -> None:
-    """Ask each issue of a copy of its checkout. One file of vectors moves from copy to copy."""
-    with tempfile.TemporaryDirectory() as scratch:
-        root, kept = Path(scratch, "project"), Path(scratch, "vectors.db")
-        for task in (task for task in tasks.load(data) if task.repo == "pytest"):
-            shutil.copytree(checkouts / task.commit, root, symlinks=True)
-            if kept.exists():
-                kept.rename(root / ".glia" / kept.name)
-            with Memory.open(root) as memory:
-                asked = [sets.Question(task.issue, task.files, FILES)]
-                asked += [sets.Question(task.issue, task.functions, FUNCTIONS)] * bool(
-                    task.functions
-                )
-                trial.ask(memory, asked, _place)
-            (root / ".glia" / kept.name).rename(kept)
-            shutil.rmtree(root)
-
-
-def _place(memory: Memory, asked: sets.Question) -> float:
-    hits = memory.recall(asked.text, limit=100, kind="code").hits
-    keys = [
-        f"{hit.source}:{hit.symbol}" if asked.group == FUNCTIONS else hit.source for hit in hits
-    ]
-    return scores.reciprocal_rank(asked, keys)
-
-
 def _evidence(memory: Memory, asked: sets.Question) -> float:
     return scores.recall_at_10(asked, [hit.id for hit in memory.recall(asked.text).hits])
 
@@ -132,21 +103,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--cache", type=Path, help="keep downloaded packages here")
-    parser.add_argument("--checkouts", type=Path)
     parser.add_argument("--systems", nargs="+", choices=SYSTEMS, default=SYSTEMS[:2])
     options = parser.parse_args()
     of_facts, of_code = Trial(options.systems), Trial(options.systems)
-    of_issues = Trial(options.systems[:1])  # another would discard the vectors at each checkout
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["GLIA_HOME"] = str(Path(scratch, "home"))
         conversations(of_facts, options.data)
         code(of_code, options.data, options.cache or Path(scratch))
-        if options.checkouts:
-            issues(of_issues, options.data, options.checkouts)
     groups, seconds = sorted(of_code.results["keywords"]), of_code.seconds.values()
     rows = [of_facts.row("LoCoMo", ["LoCoMo"]), *(of_code.row(group, [group]) for group in groups)]
     rows.append(of_code.row("All code", groups))
-    rows += [of_issues.row(group, [group]) for group in list(of_issues.results["keywords"])]
     rows.append(["Time to embed code", "", *(f"{each / max(seconds):.2f}×" for each in seconds)])
     scores.table("With embeddings", ["", "keywords", *options.systems], rows)
 

@@ -68,7 +68,8 @@ def search(
 
     # 2. Score each store from its search index. `as_of` leaves out embeddings and usage.
     evidence = {store: _evidence(store, query, issue, reader, ranker, limit) for store in stores}
-    closeness = meaning.closeness(query.text, () if filters.as_of else stores)
+    by_meaning = reader.searchable_facts if issue else stores  # it finds an issue's code no better
+    closeness = meaning.closeness(query.text, () if filters.as_of else by_meaning)
     closeness.add_to(evidence, ranker)
     notes += map(Note, closeness.notes)
     experience = Experience(() if filters.as_of else annotator.stores)

@@ -19,7 +19,6 @@ from glia_workers.core.recall.rank.evidence import Evidence, Scores, spread
 from glia_workers.core.store.commits.store import CommitIndex
 
 _DEPTH, _RIVALRY = 1.3, 0.5
-_SCALE = 0.25  # puts the best score near that of a short query, so that embeddings weigh as much
 _FEWEST_FILES = 40  # whose chunks are scored; the same for any usual limit, so that lists agree
 
 
@@ -28,7 +27,7 @@ def evidence(issue: Issue, code: SearchableCode, commits: CommitIndex, limit: in
     signals = gather(issue, code, commits, max(_FEWEST_FILES, limit))
     if not len(signals.positions):
         return Evidence(signals.positions, {"issue text": np.zeros(0)})
-    parts = {name: _SCALE * part for name, part in parts_of(signals, OF_FILE, OF_CHUNK).items()}
+    parts = parts_of(signals, OF_FILE, OF_CHUNK)
     factors = 1 - spread(1 - signals.factors, signals.positions, len(code.mask))
     return Evidence(signals.positions, parts, {"role": factors.take}, is_varied=True)
 
