@@ -120,6 +120,8 @@ def test_code_is_found_by_meaning_and_gains_from_the_rest_of_its_file(root, memo
     )
     assert among_payments["file meaning"] > among_pictures["file meaning"] > 0
     assert memory.recall("smudge a picture").hits[0].source == "a.py"
+    issue = "A refund fails\n" + "We asked for our money back, and nothing came. " * 3
+    assert "meaning" not in memory.recall(issue, explain=True).hits[0].explain
 
 
 def test_translations_are_not_embedded_or_waited_for_and_keywords_find_them(root, memory, calls):
