@@ -75,7 +75,6 @@ def gather(issue: Issue, code: SearchableCode, commits: CommitIndex, most_files:
         "quotation": quotation[positions],
         "callees": callees[positions],
         "size": np.log1p(code.corpus.length[positions] / code.corpus.mean_length) / 2,
-        "function": _are_functions(layout, positions),
     }
     of_file = {signal: scores[files] for signal, scores in of_file.items()}
     return Signals(positions, files, layout.factors[files], of_file, of_chunk)
@@ -92,11 +91,3 @@ def _role_factors(issue: Issue, terms: Terms) -> Scores:
         factors = np.minimum(factors, _ASKED_FOR) ** 2
         factors[Role.SOURCE] = 1
     return factors
-
-
-def _are_functions(layout: Layout, positions: Positions) -> Scores:
-    """Return 1 for a chunk of a function, 0.5 for one of a class, and 0 for loose code."""
-    symbols = [span.symbol for span in layout.spans(positions)]
-    places = list(zip(layout.file_of[positions].tolist(), symbols, strict=True))
-    owners = {(file, symbol.rpartition(".")[0]) for file, symbol in places}
-    return np.array([bool(place[1]) * (0.5 if place in owners else 1.0) for place in places])

@@ -12,7 +12,7 @@ from glia_workers.core.recall.rank.evidence import Scores
 
 OF_FILE = {
     "issue text": 2.3,  # the whole issue, against the whole file
-    "title": 2.4,
+    "title": 2.5,
     "snippet": 0.9,  # the words of the issue's code, against the names that the file defines
     "name": 1.4,  # the whole issue, against the name of the file's best definition
     "path": 1.4,
@@ -24,14 +24,13 @@ OF_FILE = {
     "commits": 1.7,
 }
 OF_CHUNK = {
-    "issue text": 2.1,  # as a share of that of the file's best chunk
-    "snippet": 1.5,
-    "name": 1.8,
-    "frames": 2.6,
-    "quotation": 0.8,
-    "callees": 1.3,
-    "size": 2.1,  # a long function has more places to be wrong
-    "function": 1.6,  # and not a class's fields, or loose code
+    "issue text": 1.9,  # as a share of that of the file's best chunk
+    "snippet": 1.4,
+    "name": 2.0,
+    "frames": 2.8,
+    "quotation": 0.9,
+    "callees": 1.4,
+    "size": 2.3,  # a long function has more places to be wrong
 }
 
 
