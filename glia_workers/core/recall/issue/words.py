@@ -8,9 +8,9 @@ from glia_workers.core.hdm import tokens
 from glia_workers.core.model.glyph import Field
 from glia_workers.core.recall.issue.layout import Layout
 from glia_workers.core.recall.issue.terms import Terms
-from glia_workers.core.recall.rank.evidence import Scores, Shares, rarity, saturated
+from glia_workers.core.recall.rank.code import file_impacts
+from glia_workers.core.recall.rank.evidence import Scores, Shares
 from glia_workers.core.recall.rank.matcher import rarities
-from glia_workers.core.store.search.segments import Positions
 
 # BM25's k1 and b. A file that is about a word repeats it, so repeats go on counting there.
 _IN_CHUNK = (1.2, 0.75)
@@ -21,8 +21,8 @@ def of_files(layout: Layout, weights: Shares, field: Field = Field.BODY) -> Scor
     """Return BM25 of each file's text, of the names that it defines, or of its path."""
     scores = layout.zeros()
     for term, weight in weights.items():
-        if len(layout.code.postings(field + term).positions):
-            files, impacts = _impacts(layout, term, field)
+        files, impacts = file_impacts(layout.code, field + term, *_IN_FILE[field])
+        if len(files):
             scores[files] += weight * impacts
     return layout.scaled_files(scores)
 
@@ -30,8 +30,7 @@ def of_files(layout: Layout, weights: Shares, field: Field = Field.BODY) -> Scor
 def of_chunks(layout: Layout, weights: Shares) -> Scores:
     """Return BM25 of each chunk's text."""
     code = layout.code
-    every = np.arange(len(code.mask))
-    return layout.scaled_chunks(code.bm25(rarities([code], weights), *_IN_CHUNK, every))
+    return layout.scaled_chunks(code.bm25(rarities([code], weights), *_IN_CHUNK, None))
 
 
 def of_names(layout: Layout, weights: Shares) -> Scores:
@@ -69,15 +68,3 @@ def _burstiness(layout: Layout, term: str) -> float:
         return math.log1p(counts.mean() if len(counts) else 1)
 
     return layout.code.derived(term, "burstiness", work_out)
-
-
-def _impacts(layout: Layout, term: str, field: Field) -> tuple[Positions, Scores]:
-    """Return the files that have a term in a field, and its BM25 score in each."""
-
-    def work_out() -> tuple[Positions, Scores]:
-        groups = layout.code.corpus.groups
-        files, counts = layout.code.group_postings(field + term)
-        repeats = saturated(counts, groups.relative_length[files], *_IN_FILE[field])
-        return files, rarity(len(files), groups.alive) * repeats
-
-    return layout.code.derived(field + term, "impacts for issues", work_out)

@@ -144,8 +144,8 @@ def _file_scores(matcher: Matcher, query: Query, terms: Shares) -> tuple[Scores,
     files = matcher.corpus.groups
     text, path, whole = np.zeros(len(files.keys)), np.zeros(len(files.keys)), 0.0
     for term, weight in terms.items():
-        in_text, text_impacts = _file_impacts(matcher, term)
-        in_names, name_impacts = _file_impacts(matcher, Field.NAME + term)
+        in_text, text_impacts = file_impacts(matcher, term, _K1, _FILE_B)
+        in_names, name_impacts = file_impacts(matcher, Field.NAME + term, _K1, _FILE_B)
         in_path = matcher.group_postings(Field.PATH + term)[0]
         if term in query.terms:
             whole += weight * rarity(len(in_text) or 1, files.alive)
@@ -158,17 +158,17 @@ def _file_scores(matcher: Matcher, query: Query, terms: Shares) -> tuple[Scores,
     return text / whole, path / whole
 
 
-def _file_impacts(matcher: Matcher, term: str) -> tuple[Positions, Scores]:
+def file_impacts(matcher: Matcher, term: str, k1: float, b: float) -> tuple[Positions, Scores]:
     """Return the files that hold a term, and its BM25 in each."""
     if not len((found := matcher.postings(term)).positions):
         return found
 
     def work_out() -> tuple[Positions, Scores]:
         files, (having, counts) = matcher.corpus.groups, matcher.group_postings(term)
-        uses = saturated(counts, files.relative_length[having], _K1, _FILE_B)
+        uses = saturated(counts, files.relative_length[having], k1, b)
         return having, rarity(len(having), files.alive) * uses
 
-    return matcher.derived(term, "file impacts", work_out)
+    return matcher.derived(term, ("file impacts", k1, b), work_out)
 
 
 def _symbol_scores(matcher: Matcher, query: Query, among: Positions) -> Scores:
