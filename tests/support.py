@@ -115,6 +115,15 @@ def bytes_of(*paths):
     return subprocess.run(["cat", *paths], capture_output=True, check=False).stdout
 
 
+def downgrade_index(root):
+    """Make a project's code index look as release 0.1.0 left it."""
+    index = root / ".glia/index.db"
+    for table in ("definitions", "imports", "refs", "ties", "tie_terms", "ties_made"):
+        sql(index, f"DROP TABLE {table}")
+    sql(index, "UPDATE files SET signature = 'old', hash = '1' || substr(hash, instr(hash, '-'))")
+    sql(index, "PRAGMA user_version = 1")
+
+
 def delete_database(path):
     for suffix in ("", "-wal", "-shm"):
         path.with_name(path.name + suffix).unlink(missing_ok=True)

@@ -17,7 +17,7 @@ from glia_workers.tasks.jobs.learn import learn_job
 from glia_workers.tasks.process import children, presence
 from glia_workers.tasks.queue.job import Priority
 from tests.release.stored import CODE
-from tests.support import run, sql, until, write
+from tests.support import downgrade_index, run, until, write
 
 FIRST = Path(__file__).with_name("format-1")
 # It says that it is running as 0.1.0 said it, which is with no format.
@@ -47,11 +47,7 @@ def old_index(root, memory):
     write(root, CODE)
     memory.scan()
     memory.close()
-    index = root / ".glia/index.db"
-    for table in ("definitions", "imports", "refs", "ties", "tie_terms", "ties_made"):
-        sql(index, f"DROP TABLE {table}")
-    sql(index, "UPDATE files SET signature = 'old', hash = '1' || substr(hash, instr(hash, '-'))")
-    sql(index, "PRAGMA user_version = 1")
+    downgrade_index(root)
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from glia_workers.core.errors import InputError
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.recall.views.code.fitting import BUDGET
 from glia_workers.core.recall.views.context import estimate_tokens
-from tests.support import ids, is_alive, report, run, sql, until, write
+from tests.support import downgrade_index, ids, is_alive, report, run, sql, until, write
 
 TILL = """LIMIT = 5
 
@@ -194,12 +194,8 @@ def test_mcp_shows_files_and_choices_and_refuses_an_unknown_part(shop, show_over
 def first_format(root, shop):
     """Leave an index as release 0.1.0 made it, and return its path."""
     shop.close()
-    index = root / ".glia/index.db"
-    for table in ("definitions", "imports", "refs", "ties", "tie_terms", "ties_made"):
-        sql(index, f"DROP TABLE {table}")
-    sql(index, "UPDATE files SET signature = 'old', hash = '1' || substr(hash, instr(hash, '-'))")
-    sql(index, "PRAGMA user_version = 1")
-    return index
+    downgrade_index(root)
+    return root / ".glia/index.db"
 
 
 def test_an_index_of_the_first_format_answers_without_being_written(root, first_format):
