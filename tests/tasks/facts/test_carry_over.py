@@ -49,7 +49,17 @@ def test_a_file_that_a_release_skips_makes_its_fact_stale_only_if_it_changed(
     monkeypatch.setattr(file_reader, "decode", lambda *_: None)  # so that it counts as binary
     write(root, {"a.py": f"{CODE}X = 1\n"} if is_edited else {})
     assert memory.scan().skipped == {"a.py": "binary"}
-    assert memory.show("file").stale == is_edited
+    assert memory.show("k").stale == is_edited
+
+
+def test_a_fact_about_a_pdf_is_fresh_in_a_new_clone_until_the_file_is_deleted(root, memory):
+    write(root, {"spec.pdf": "%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\nendobj\n%%EOF\n"})
+    fact = {"id": "k", "content": "Legal wrote it.", "about": "spec.pdf", "anchors": ["4d0f" * 3]}
+    memory.import_facts([fact])
+    assert memory.scan().skipped == {"spec.pdf": "binary"}
+    assert memory.show("k").doubt == 0
+    (root / "spec.pdf").unlink()
+    assert memory.show("k").stale
 
 
 @pytest.mark.parametrize("was_scanned", [False, True])

@@ -133,7 +133,12 @@ class Anchors:
             path in tie.files and version_of(tie.files, self.files) == tie.digest for tie in ties
         ):
             return False
-        return bool(fact.anchors) and self.can_judge(about)
+        return bool(fact.anchors) and self.can_judge(about) and not self._is_binary(about)
+
+    def _is_binary(self, path: str) -> bool:
+        """Return whether a file is here and has no text. Release 0.1.0 took some PDFs for text."""
+        file = self.files.indexed(path)
+        return bool(file and file.state.skipped == "binary") and os.path.lexists(self._root / path)
 
     def is_unchanged(self, fact: Fact) -> bool:
         """Return whether a fact's code is here, and as it was when the fact was stated."""
