@@ -9,6 +9,7 @@ from glia_workers.client.cli import options, output, progress
 from glia_workers.client.cli.output import count
 from glia_workers.core.errors import ProjectError
 from glia_workers.core.model.conversation import CLIENTS
+from glia_workers.core.project import capture
 
 if TYPE_CHECKING:
     from glia_workers.client.memory import Memory
@@ -50,9 +51,7 @@ def show_list(memory: "Memory", filters: dict[str, Any], as_json: bool) -> None:
 def forget(memory: "Memory", ids: Sequence[str], *, every: bool, ask: bool, as_json: bool) -> None:
     """Erase these conversations, or every one, and say what is left of them."""
     if ask and (number := len(memory.conversations()) if every else len(ids)):
-        options.confirm(
-            f"Erase {count(number, 'conversation')} for good, with the backups of that?"
-        )
+        options.confirm(f"Erase {count(number, 'conversation')} for good, from the backups too?")
     done = memory.forget_conversations(*ids, every=every)
     if as_json:
         output.dump(done)
@@ -66,19 +65,25 @@ def forget(memory: "Memory", ids: Sequence[str], *, every: bool, ask: bool, as_j
             output.say(f"  and {more:,} more")
 
 
-def set_up(client: str, title: str, *, keep: bool) -> tuple[bool, list[str]]:
-    """Keep a client's conversations here, or stop. Return whether they are, and what to say."""
+def set_up(client: str, title: str, *, keep: bool | None) -> tuple[bool, list[str]]:
+    """Keep a client's conversations here, or stop. Return whether they are, and what to say.
+
+    If `keep` is None, they are kept unless the user has declined before.
+    """
     if client not in CLIENTS:
         return False, []
     try:
         memory = options.opened()
     except ProjectError:
         return False, [f"To keep a project's conversations, run `glia setup {client}` in it."]
+    if keep is None:
+        keep = not capture.is_declined(options.project(), client)
     with progress.shown("Reading conversations") as advance:
         done = memory.keep_conversations(client, keep, progress=advance)
     whose = f"{title}'s conversations in {memory.root}"
     if not keep:
-        return False, [f"{whose} are not read in. `glia setup {client}` would turn that on."]
+        how = f"To keep them, run `glia setup {client} --conversations`."
+        return False, [f"{whose} are not read in. {how}"]
     found = f" Read in {count(done.conversations, 'conversation')}." if done.conversations else ""
     return True, [
         f"{whose} and its worktrees are now kept and searchable.{found}",

@@ -2,6 +2,7 @@
 
 Each choice is an empty file in the user's own folder, named for the client, so nothing in a
 repository can make one. The file's time says when that client's transcripts were last looked for.
+A refusal is such a file too, so that running `setup` again does not undo it.
 """
 
 import os
@@ -11,25 +12,29 @@ from pathlib import Path
 from glia_workers.core.project.paths import Project
 from glia_workers.core.system import files
 
+_DECLINED = ".declined"  # follows the client's name
+
 
 def clients(project: Project) -> list[str]:
     """Return the clients whose conversations are kept."""
     with suppress(OSError):
-        return sorted(path.name for path in project.capture_choices.iterdir())
+        names = (path.name for path in project.capture_choices.iterdir())
+        return sorted(name for name in names if not name.endswith(_DECLINED))
     return []
+
+
+def is_declined(project: Project, client: str) -> bool:
+    return (project.capture_choices / f"{client}{_DECLINED}").exists()
 
 
 def turn_on(project: Project, client: str) -> None:
     """Keep a client's conversations from now on, and have the next search find all its old ones."""
-    with files.reporting(f"write to {project.capture_choices}"):
-        files.make_private_folder(project.capture_choices)
-        (project.capture_choices / client).touch(mode=0o600)
+    _choose(project, client, instead_of=f"{client}{_DECLINED}")
     note_searched(project, client, 0)
 
 
 def turn_off(project: Project, client: str) -> None:
-    with files.reporting(f"write to {project.capture_choices}"):
-        (project.capture_choices / client).unlink(missing_ok=True)
+    _choose(project, f"{client}{_DECLINED}", instead_of=client)
 
 
 def turn_off_everywhere(home: Path, client: str) -> None:
@@ -47,7 +52,13 @@ def last_searched(project: Project, client: str) -> float | None:
 
 
 def note_searched(project: Project, client: str, when: float) -> None:
-    with suppress(
-        OSError
-    ):  # it was turned off meanwhile, or the next search does more than it must
+    # If this fails, it was turned off meanwhile, or the next search does more than it must.
+    with suppress(OSError):
         os.utime(project.capture_choices / client, (when, when))
+
+
+def _choose(project: Project, name: str, *, instead_of: str) -> None:
+    with files.reporting(f"write to {project.capture_choices}"):
+        files.make_private_folder(project.capture_choices)
+        (project.capture_choices / instead_of).unlink(missing_ok=True)
+        (project.capture_choices / name).touch(mode=0o600)

@@ -158,8 +158,9 @@ def test_a_shell_completes_commands(root):
 def test_a_protocol_block_is_removed_wherever_it_was_put(root):
     run(root, "setup", "claude-code", "--protocol")
     write(root, {"CLAUDE.md": "Be brief.\n"})
-    run(root, "setup", "claude-code", "--protocol", "--remove")
+    said = run(root, "setup", "claude-code", "--protocol", "--remove").output
     assert not any("glia" in path.read_text() for path in root.glob("*.md"))
+    assert f"Deleted {root / 'AGENTS.md'}" in said
 
 
 def test_a_damaged_protocol_block_does_not_keep_the_hooks_installed(root):

@@ -62,12 +62,13 @@ def test_setup_reads_in_that_clients_conversations_here_and_in_worktrees(
 def test_nothing_is_read_without_setup_or_after_declining(memory, root, user, started):
     path = transcripts.claude_code(user, "one", root, TALK)
     (root / "glia.toml").write_text('conversations = true\ncapture = ["claude-code"]')
-    for flags in (None, ["--print"], ["--no-conversations"], ["--no-hook"]):
+    for flags in (None, ["--print"], ["--no-hook"], ["--no-conversations"], ["--no-protocol"]):
         if flags:
             run(root, "setup", "claude-code", *flags)
         memory.scan()
         memory.end_turn(Occasion("stop", "claude-code", "one", transcript=str(path)))
         assert (memory.jobs(), stored(memory), started) == ([], {}, [])
+    assert report(root, "setup", "claude-code", "--conversations")["conversations"] is True
     assert report(root, "setup", "claude-code")["conversations"] is True
     run(root, "setup", "claude-code", "--remove")
     transcripts.claude_code(user, "two", root, talk("two"))

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import click
 
@@ -42,7 +43,8 @@ class _Client(click.Choice[str]):
     "--conversations/--no-conversations",
     "keep",
     default=None,
-    help="Keep this client's conversations in this project, or decline. Default: keep.",
+    help="Keep this client's conversations in this project, or decline. "
+    "Default: keep, unless you have declined before.",
 )
 @options.as_json
 def setup(
@@ -94,7 +96,8 @@ def setup(
         capture.turn_off_everywhere(home_folder(), client)
         is_kept, told = False, list[str]()
     else:
-        keep = not (no_hook or "stop" in without) if keep is None else keep
+        if keep is None and (no_hook or "stop" in without):
+            keep = False
         is_kept, told = conversations.set_up(client, target.title, keep=keep)
     if as_json:
         output.notes(told)
@@ -103,7 +106,7 @@ def setup(
         )
         return
     for path in changed:
-        output.say(f"{'Removed from' if remove else 'Updated'} {path}")
+        output.say(_removal(path) if remove else f"Updated {path}")
     if not changed:
         output.say("There was nothing to remove." if remove else "It was set up already.")
     elif not remove and target.servers:
@@ -115,7 +118,7 @@ def setup(
     if with_protocol is None and remove:
         output.note("Other agents may read a protocol block, so only --protocol removes it.")
     elif with_protocol is None:
-        output.note("--protocol adds a few lines to AGENTS.md on when to recall and what to learn.")
+        output.note("Add --protocol to tell agents in AGENTS.md when to recall and what to learn.")
 
 
 @click.command()
@@ -129,11 +132,12 @@ def setup(
 def uninstall(delete_facts: bool, yes: bool, as_json: bool) -> None:
     """Take glia out of every client and project. The facts stay.
 
-    Removes client entries and hooks, git hooks and protocol blocks.
+    Removes client entries and hooks, git hooks and protocol blocks. Then remove the program with
+    the tool that installed it.
 
     \b
     Example:
-      glia uninstall && pip uninstall glia-workers
+      glia uninstall && uv tool uninstall glia-workers
     """
     from glia_workers.client.setup import removal
 
@@ -158,7 +162,7 @@ def uninstall(delete_facts: bool, yes: bool, as_json: bool) -> None:
         output.dump(done)
     else:
         for path in done.changed:
-            output.say(f"Removed from {path}")
+            output.say(_removal(Path(path)))
         if done.deleted:
             output.say("The facts are deleted. Other projects keep theirs, in their .glia folders.")
             if project and project.team:
@@ -194,6 +198,11 @@ def _target(name: str, without: Collection[str]) -> tuple[clients.Client, list[e
     target = clients.described(name, without)
     needed = {hook.place for hook in target.hooks}
     return target, [hook for hook in clients.described(name).hooks if hook.place not in needed]
+
+
+def _removal(path: Path) -> str:
+    """Say what became of a file that glia was taken out of."""
+    return f"Removed from {path}" if path.exists() else f"Deleted {path}, which held nothing else"
 
 
 def _offer_protocol(rules: str) -> bool | None:
