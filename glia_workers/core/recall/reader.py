@@ -1,13 +1,13 @@
 """Opening the stores that a query's filters ask for, each as one consistent snapshot."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
-from glia_workers.core.errors import DamagedError
+from glia_workers.core.errors import DamagedError, GliaError
 from glia_workers.core.project import links
 from glia_workers.core.project.paths import Project
 from glia_workers.core.recall.annotate.fact_status import Annotator
@@ -32,6 +32,7 @@ class Reader:
     filters: Filters
     annotator: Annotator
     commits: CommitIndex
+    open_usage: Callable[[], list[FactSnapshot]]  # gives the stores that record how hits were used
 
     @cached_property
     def searchable_facts(self) -> list[SearchableFacts]:
@@ -83,7 +84,16 @@ def open_reader(project: Project, stores: Stores, keywords: FilterKeywords) -> I
             filters = replace(filters, moved=annotator.moved)
         if _may_be_an_ending(filters.path, project) and not filters.path_matches(index, present):
             filters = replace(filters, at_any_depth=True)
-        yield Reader(present + past, index, filters, annotator, stores.commits)
+        usage = partial(_usage_of_code, stores, stack) if filters.kind == "code" else present.copy
+        yield Reader(present + past, index, filters, annotator, stores.commits, usage)
+
+
+def _usage_of_code(stores: Stores, stack: ExitStack) -> list[FactSnapshot]:
+    """Open the project's facts for their record of use. Code can be searched without it."""
+    with suppress(GliaError):
+        if stores.facts["project"].exists():
+            return [stack.enter_context(stores.facts["project"].read_offline())]
+    return []
 
 
 def _may_be_an_ending(path: str | None, project: Project) -> bool:

@@ -72,7 +72,7 @@ def search(
     closeness = meaning.closeness(query.text, () if filters.as_of else by_meaning)
     closeness.add_to(evidence, ranker)
     notes += map(Note, closeness.notes)
-    experience = Experience(() if filters.as_of else annotator.stores)
+    experience = Experience(() if filters.as_of else reader.open_usage())
     asked, known = _asked_shares(in_words, stores), _known_shares(query, in_words, stores)
     for store in stores:
         experience.add_cues(store, evidence[store], asked, ranker)

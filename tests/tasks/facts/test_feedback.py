@@ -85,6 +85,15 @@ def test_feedback_teaches_words_and_survives_edits_and_a_new_index(root, memory,
     assert ids(memory, "why are users logged out") == []
 
 
+def test_what_was_taught_matches_well_and_also_when_only_code_is_asked_for(root, memory):
+    write(root, {"auth.py": "class Jar:\n    def renew(self):\n        pass\n", **modules(3)})
+    memory.scan()
+    memory.feedback("auth.py:renew", query="randomly logged out")
+    for kind in (None, "code"):
+        found = memory.recall("randomly logged out", kind=kind)
+        assert (found.hits[0].symbol, found.matched_well, found.notes) == ("Jar.renew", True, [])
+
+
 def test_memories_used_together_are_found_by_unbinding(root, memory):
     write(root, {"auth.py": "def renew(cookie):\n    return cookie\n"})
     memory.scan()

@@ -11,13 +11,13 @@ from glia_workers.core.model.fact import Fact, split_anchor
 from glia_workers.core.model.ties import ties_of
 from glia_workers.core.recall.annotate.current_files import CurrentFiles
 from glia_workers.core.recall.annotate.moves import Moves
-from glia_workers.core.recall.annotate.places import FilePlaces, Place
+from glia_workers.core.recall.annotate.places import Place
 from glia_workers.core.recall.annotate.ties.versions import version_of
 from glia_workers.core.store.code_index.store import IndexSnapshot
 from glia_workers.core.store.facts.snapshot import FactSnapshot
 from glia_workers.core.system import git
 
-__all__ = ["GONE", "Anchors", "Place", "parts_of"]
+__all__ = ["GONE", "Anchors", "Place"]
 
 GONE = "gone"  # the fingerprint of code that is not there, once someone has confirmed that
 
@@ -164,14 +164,6 @@ class Anchors:
     @cached_property
     def _left_out(self) -> set[str]:
         return git.outside_sparse_checkout(self._root)
-
-
-def parts_of(path: str, symbol: str, chunks: Sequence[Chunk]) -> list[Chunk]:
-    """Return the chunks of a definition and its members, or the statements of a constant.
-
-    An empty symbol gives all the chunks.
-    """
-    return FilePlaces(path, chunks).parts(symbol)
 
 
 def _did_you_mean(wanted: str, choices: list[str]) -> str:

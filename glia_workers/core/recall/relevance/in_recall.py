@@ -86,7 +86,12 @@ class Verdict:
         )
 
     def _covers(self, candidates: Sequence[Candidate]) -> bool:
-        return any(each.coverage * self._known >= _MOST_OF_THE_QUERY for each in candidates)
+        """Return whether one has most of the query. A cue need not be a word of any text."""
+        return any(
+            each.coverage * (1 if each.parts.get("cues", 0) > 0 else self._known)
+            >= _MOST_OF_THE_QUERY
+            for each in candidates
+        )
 
     def _margin(self, fact: Candidate) -> float:
         if fact not in self._margins:

@@ -3,7 +3,7 @@
 import re
 
 from glia_workers.core.model.fact import Fact, split_anchor
-from glia_workers.core.recall.annotate.anchors import parts_of
+from glia_workers.core.recall.annotate.places import FilePlaces
 from glia_workers.core.recall.query.filters import Filters
 from glia_workers.core.recall.results import Hit, code_hit
 from glia_workers.core.store.code_index.store import IndexSnapshot
@@ -55,5 +55,7 @@ def _at_place(index: IndexSnapshot, place: str) -> str | None:
     if numbered := re.fullmatch(r"(\d{1,9})(?:[-–]\d+)?", wanted):
         found = [c for c in chunks if c.lines[0] <= int(numbered[1]) <= c.lines[1]]
     else:
-        found = parts_of(path, wanted, chunks)
+        places = FilePlaces(path, chunks)
+        named = places.named(wanted)  # a method may be given without its class
+        found = places.parts(named[0].symbol if len(named) == 1 else wanted)
     return f"{path}#{found[0].id}" if found else None
