@@ -14,6 +14,7 @@ _BY_PATH = [
             r"""(^|/)(vendor|_vendor|third[_-]?party|node_modules|dist|generated|__snapshots__
                      |[^/]+\.(dist|egg)-info)/
             | [.-](min\.\w+|lock|lock\.json|lock\.yaml|lockfile|map|snap|pb\.\w+|g\.\w+)$
+            | \.(bak|old|orig|rej)$  # the copies that editors, merges and patches leave
             | (_pb2\w*\.pyi?|[._]generated\.\w+|\.[Dd]esigner\.cs|(^|/)go\.sum)$""",
         ),
         (

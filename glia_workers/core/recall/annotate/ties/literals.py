@@ -25,7 +25,7 @@ _LITERAL = (
 # A name, perhaps a type, an operator or a bracket, perhaps a wrapper's name, and a literal.
 _SET_IN_CODE = re.compile(
     r"\b(?!(?:if|in|while|and|or|not|else|switch|for|const|var|let)\b)([^\W\d]\w*+)"
-    r"(?=(?:['\"]\s*+[,:]|(?= \d)| (?:u?int\d*+|float\d++|string|bool) ="
+    r"(?=(?:['\"]\s*+[,:]|(?= \d)| ++(?:u?int\d*+|float\d++|string|bool) ++="
     r"|['\"\]]*+ *+(?::[\w .|\[\],<>]{1,40}?=|:?=|[=!]=+|[<>]=?|[:(*+/-]|\|\||\?\?))"
     rf"\s*+(?:[\w.]++\((?=\d))??({_LITERAL}))"
 )

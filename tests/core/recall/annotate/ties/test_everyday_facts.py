@@ -34,7 +34,7 @@ def health():
     "web/limits.ts": "export const limits = {\n  maxItems: 100,\n};\n",
     "web/shop.ts": "export function loadProducts(a) {\n  return a.slice(0, limits.maxItems);\n}\n"
     "\nexport function hideToast(toast) {\n  setTimeout(() => toast.remove(), 4000);\n}\n",
-    "server.go": "package main\n\nconst (\n\tdefaultPort = 8080\n\tmaxConns    = 64\n)\n\n"
+    "server.go": "package main\n\nconst (\n\tdefaultPort = 8080\n\tmaxConns    int = 64\n)\n\n"
     "func NewPool() chan int {\n\treturn make(chan int, maxConns)\n}\n\n"
     "func NewServer() *Server {\n\treturn &Server{ReadTimeout: 5 * time.Second}\n}\n",
     "invoice.rb": "class Invoice\n  def reminder_at\n    due_on - 3.days\n  end\nend\n",
@@ -128,6 +128,14 @@ def test_each_is_doubted_by_its_own_change_and_by_no_refactoring(root, project):
     (root / "requirements.txt").unlink()
     write(root, {"pyproject.toml": '[project]\ndependencies = ["requests", "celery>=5"]\n'})
     assert doubted(project) == {}
+
+
+def test_the_copy_that_an_edit_leaves_behind_does_not_vouch_for_the_old_value(root, project):
+    id = project.learn("TOKEN_TTL is 3600.").id
+    edit(root, "config.py", "3600", "7200")
+    write(root, {"config.py.orig": PROJECT["config.py"]})
+    project.scan()
+    assert project.show(id).doubt_reason == "`TOKEN_TTL` was 3600, is 7200"
 
 
 def test_a_plain_word_is_not_taken_for_the_package_of_that_name(root, project):
