@@ -13,6 +13,10 @@ class AmbiguousIdError(InputError):
     """Several facts have an id that starts with what was given."""
 
 
+class UnknownFactError(InputError):
+    """No fact has the id that was given."""
+
+
 class UnknownSymbolError(InputError):
     """A file has no definition with the name that was given."""
 

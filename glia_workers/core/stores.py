@@ -13,7 +13,7 @@ from glia_workers.core.backup import archive
 from glia_workers.core.backup.archive import Backup
 from glia_workers.core.backup.conversations import ConversationBackups
 from glia_workers.core.backup.shelf import BEFORE_MIGRATION, Shelf
-from glia_workers.core.errors import AmbiguousIdError, GliaError, InputError
+from glia_workers.core.errors import AmbiguousIdError, GliaError, InputError, UnknownFactError
 from glia_workers.core.model import past_ids
 from glia_workers.core.model.fact import Draft, Fact
 from glia_workers.core.project.paths import SCOPES, STATE_FOLDER, Project, require_scope, scope_flag
@@ -118,7 +118,7 @@ class Stores:
         best = max(exact or _meant_by(id, longer), key=lambda version: version.live, default=None)
         if best is None:
             unknown = f"there is no fact {id!r}; `glia list` shows their ids"
-            raise InputError(past_ids.mistaken(id) or unknown)
+            raise UnknownFactError(past_ids.mistaken(id) or unknown)
         if live and not best.live:
             raise InputError(f"the fact {id!r} was forgotten; see `glia history` and `glia undo`")
         return best

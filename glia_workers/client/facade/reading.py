@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
 from glia_workers.client.facade.base import Base
-from glia_workers.core.errors import GliaError, InputError
+from glia_workers.core.errors import GliaError, InputError, UnknownFactError
 from glia_workers.core.model import past_ids
 from glia_workers.core.model.fact import Fact
 from glia_workers.core.model.kinds import PAST_KINDS
@@ -124,10 +124,13 @@ class Reading(Base):
                 return found
         try:
             return self._fact(id, scope)
-        except InputError as error:
-            if str(error) == past_ids.mistaken(id):  # which `show` would have taken
+        except UnknownFactError:
+            if past_ids.mistaken(id):
                 raise InputError(f"there is no fact, commit or conversation {id!r}") from None
-            raise
+            raise InputError(
+                f"there is no fact {id!r}, and no file, definition or commit has that name; "
+                "a recall finds names that are spelled a little differently"
+            ) from None
 
     def fetch(self, id: str, *, scope: str | None = None) -> Hit:
         """Return the fact or the chunk of code with this id, as a hit.

@@ -78,7 +78,7 @@ def import_transcripts(
     if turns >= _MANY_TURNS:
         pipeline.auto_backup.take_of_conversations(0, _BACKUP_WAIT_SECONDS)
     if not (turns or failed or forgotten):
-        notes.append(f"transcripts with nothing new: {len(jobs):,}")
+        notes.append(f"transcripts that had nothing new to read: {len(jobs):,}")
     if days := pipeline.settings.conversation_days:
         notes.append(f"conversations are kept for {days:,} days, by the setting conversation_days")
     return ImportedConversations(failed=len(failed), conversations=added, turns=turns, notes=notes)

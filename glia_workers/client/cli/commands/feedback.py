@@ -103,7 +103,7 @@ def _show_conflicts(found: Sequence["Conflict"]) -> None:
             ("", fact.id, (fact.at or fact.updated_at)[:10], output.line(fact.content, 160))
             for fact in conflict.facts
         )
-    hint = ", newest first. Resolve with `glia conflicts supersede ID` or `both-hold ID ID`"
+    hint = ", newest first. Run `glia conflicts supersede OUTDATED_ID` or `both-hold ID ID`"
     output.note(count(len(found), "conflict") + (hint if found else ""))
 
 

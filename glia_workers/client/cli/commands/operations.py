@@ -152,7 +152,9 @@ def _status_rows(now: "Status") -> Iterator[tuple[str, object]]:
         yield "LLM", now.llm
     if now.deliveries:
         yield from _delivery_rows(now.deliveries[0], "Last delivery")
-    yield from (("Sent out", what) for what in now.leaves_machine or ["nothing"])
+    yield from (
+        ("Sent out", what) for what in now.leaves_machine or ["nothing leaves this machine"]
+    )
     yield from (("Problem", problem) for problem in now.problems)
     yield from (("Inbox", problem) for problem in now.inbox.values())
     if now.log_tail:

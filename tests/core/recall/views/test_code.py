@@ -147,6 +147,11 @@ def test_namesakes_are_listed_an_id_wins_and_a_wrong_name_is_refused(root, shop)
             shop.show(name)
 
 
+def test_a_name_that_means_nothing_is_not_taken_for_a_facts_alone(shop):
+    with pytest.raises(InputError, match="no file, definition or commit has that name"):
+        shop.show("round_upp")
+
+
 def test_a_qualified_name_recalls_the_member_and_a_plain_one_the_class(shop):
     for query in ("Till.open", "Till::open", "Till.open()"):
         assert ids(shop, query)[0] == "shop/till.py#Till.open"
