@@ -8,7 +8,7 @@ import pytest
 from glia_workers import GliaError, Memory
 from glia_workers.core.exchange import brain, brain_folder
 from tests.support import git, report, repository, run, sources, until, write
-from tests.systems import needs_links
+from tests.systems import needs_links, runs_scripts
 from tests.tasks.facts.clones import known, pull, push
 
 
@@ -198,6 +198,7 @@ def test_purging_names_the_file_until_a_snapshot_erases_the_text(folders):
     assert "A one." not in file_of(ann, "a").read_text()
 
 
+@runs_scripts
 def test_the_folder_is_not_indexed_and_the_hooks_merge_it(folders):
     ann, bob = folders
     assert sources(bob, "snapshot layout", kind="code") == []
