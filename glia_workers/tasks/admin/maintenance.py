@@ -20,6 +20,7 @@ from glia_workers.core.system import files
 from glia_workers.tasks.admin import conversation_upkeep, doctor
 from glia_workers.tasks.index import scan
 from glia_workers.tasks.jobs import embed
+from glia_workers.tasks.pipeline.auto_backup import AutoBackup
 from glia_workers.tasks.pipeline.pipeline import Pipeline, Progress
 from glia_workers.tasks.queue.ledger import Ledger
 
@@ -64,6 +65,8 @@ def restore(stores: Stores, name: str | os.PathLike[str], scope: str) -> Restore
             files.make_private_folder(stores.project.home)
     shelf, was_lost = stores.shelves[scope], stores.lost(scope)
     restored = recovery.restore(stores.facts[scope], shelf, path)
+    # Otherwise `latest` could still mean a backup of what has just been replaced.
+    AutoBackup(stores, 0).take_now(stores.facts[scope])
     # If several stores were lost, restoring one leaves the others to be mentioned.
     for lost in was_lost:
         if lost.epoch == restored.backup.epoch or len(was_lost) == 1:

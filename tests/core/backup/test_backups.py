@@ -110,6 +110,10 @@ def test_after_git_clean_every_command_names_the_backup_until_it_is_restored(roo
     assert memory.notes() == []
     assert report(root, "list", "--backup", replaced)[0]["content"] == "Learned afterwards."
 
+    memory.close()
+    git(root, "clean", "-xfdq")
+    assert report(root, "restore", "latest", "--yes")["backup"]["facts"] == 2
+
 
 def test_a_second_clean_does_not_hide_the_first_loss_nor_a_damaged_backup_a_sound_one(root, memory):
     repository(root, {"a.py": "x = 1"})
