@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Unpack
 from glia_workers.client.facade.base import Base
 from glia_workers.core.errors import GliaError, InputError, UnknownFactError
 from glia_workers.core.model import past_ids
-from glia_workers.core.model.fact import Fact
+from glia_workers.core.model.fact import Fact, split_anchor
 from glia_workers.core.model.kinds import PAST_KINDS
 from glia_workers.core.model.note import Note, NoteCode
 from glia_workers.core.recall.annotate import changed_files
@@ -143,7 +143,12 @@ class Reading(Base):
         except InputError:
             if ("#" in id or ":" in id) and (chunk := self._chunk(id)):
                 return chunk
-        return fact_hit(self._fact(id, scope), 1.0)
+        try:
+            return fact_hit(self._fact(id, scope), 1.0)
+        except UnknownFactError:
+            if chunk := self._chunk_by_short_name(id):
+                return chunk
+            raise
 
     def conflicts(self, *, scope: str | None = None) -> builtins.list[results.Conflict]:
         """Return the groups of facts that cannot all hold, newest first within each scope."""
@@ -219,6 +224,19 @@ class Reading(Base):
             if not upgrade.start_in_background(self._project):
                 notes.append("if no scan is running, run `glia scan`")
         return notes
+
+    def _chunk_by_short_name(self, name: str) -> Hit | None:
+        """Return the chunk at `PATH:METHOD`, which lacks the class, if that file is indexed.
+
+        Raise InputError with the choices if the file has several such methods, or none.
+        """
+        path, symbol = split_anchor(name.encode(errors="replace").decode())
+        if symbol:
+            with self._read({"kind": "code"}) as reader:
+                anchors = reader.annotator.anchors
+                if reader.code and anchors and reader.code.file(path):
+                    return listing.chunk(reader.code, anchors.resolve(path, symbol).about)
+        return None
 
     def _chunk(self, name: str) -> Hit | None:
         """Return the chunk with this id or at this place, if there is one."""

@@ -55,7 +55,5 @@ def _at_place(index: IndexSnapshot, place: str) -> str | None:
     if numbered := re.fullmatch(r"(\d{1,9})(?:[-–]\d+)?", wanted):
         found = [c for c in chunks if c.lines[0] <= int(numbered[1]) <= c.lines[1]]
     else:
-        places = FilePlaces(path, chunks)
-        named = places.named(wanted)  # a method may be given without its class
-        found = places.parts(named[0].symbol if len(named) == 1 else wanted)
+        found = FilePlaces(path, chunks).parts(wanted)
     return f"{path}#{found[0].id}" if found else None

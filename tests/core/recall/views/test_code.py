@@ -147,7 +147,9 @@ def test_namesakes_are_listed_an_id_wins_and_a_wrong_name_is_refused(root, shop)
             shop.show(name)
 
 
-def test_a_name_that_means_nothing_is_not_taken_for_a_facts_alone(shop):
+def test_the_error_for_a_wrong_name_speaks_of_code_too(shop):
+    with pytest.raises(InputError, match=r"choose from Kiosk\.open, Till\.open"):
+        shop.feedback("shop/till.py:open")
     with pytest.raises(InputError, match="no file, definition or commit has that name"):
         shop.show("round_upp")
 
