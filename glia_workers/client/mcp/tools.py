@@ -62,7 +62,13 @@ class Recall(Tool):
 
     verbatim = ("query", "tags", "path", "author", "branch")
     query: str = Field("", description="Omit to list facts")
-    top_k: int = Field(5, ge=1, le=50, validation_alias=AliasChoices("top_k", "limit"))
+    top_k: int = Field(
+        5,
+        ge=1,
+        le=50,
+        validation_alias=AliasChoices("top_k", "limit"),
+        description="Past hits are extra",
+    )
     adapt: bool = Field(False, description="Count the best hits as used")
     explore: bool = Field(False, description="Add callers, callees, linked facts")
     kind: Literal["fact", "code", "commit", "conversation"] | None = None

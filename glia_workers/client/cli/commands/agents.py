@@ -100,6 +100,8 @@ def token(action: str, name: str | None, read_only: bool, as_json: bool) -> None
     elif name is None:
         listed = tokens.listed(project)
         output.table((t.name, "read-only" if t.read_only else "read-write") for t in listed)
+        if not listed:
+            output.note("There are no tokens; `glia token add NAME` makes one.")
     elif action == "add":
         secret = tokens.add(project, name, read_only=read_only)
         output.result({"name": name, "read_only": read_only, "token": secret}, secret, as_json)

@@ -153,10 +153,14 @@ def import_(file: str, scope: str | None, no_wait: bool, as_json: bool) -> None:
     from glia_workers.tasks.conversations.reading_in import ImportedConversations
 
     source = fact_file.read_stream(sys.stdin.buffer, "stdin") if file == "-" else file
-    with progress.shown("Importing") as advance:
-        done = options.memory().import_facts(
-            source, scope=scope or "project", wait=not no_wait, progress=advance
-        )
+    try:
+        with progress.shown("Importing") as advance:
+            done = options.memory().import_facts(
+                source, scope=scope or "project", wait=not no_wait, progress=advance
+            )
+    except KeyboardInterrupt:
+        output.note("What was imported stays, and what `glia jobs` lists is still to be imported.")
+        raise
     if isinstance(done, ImportedConversations):
         conversations.report_import(done, as_json)
         return

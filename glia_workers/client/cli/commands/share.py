@@ -125,4 +125,4 @@ def team(direction: str, replace: bool, as_json: bool) -> None:
     if done.replaced:
         output.say(f"What it replaced is kept in {done.replaced}")
     if direction == "pull":
-        output.note("They are used once no database URL is set. The server still has its own.")
+        output.note("The server keeps its copy. To use yours, unset the database URL.")
