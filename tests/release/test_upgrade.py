@@ -122,6 +122,20 @@ def test_a_scan_retries_only_what_an_upgrade_made_fail(memory, pipeline):
     assert memory.show("cut").content == "It was cut."
 
 
+def test_a_scan_finishes_the_jobs_that_an_old_worker_spoils_while_it_runs(root, memory, pipeline):
+    write(root, CODE)
+    spoiled = []
+
+    def work_as_an_old_worker(*_):
+        if not spoiled:
+            spoiled.extend(job.uuid for job in pipeline.ledger.reserve([FILE.name], 60, 5))
+            pipeline.ledger.fail(spoiled, "ImportError: cannot import name 'x'", max_attempts=1)
+
+    scanned = memory.scan(workers=1, progress=work_as_an_old_worker)
+    assert spoiled
+    assert (scanned.added, scanned.failed) == (sorted(CODE), [])
+
+
 def test_a_worker_whose_code_is_replaced_stops_and_fails_no_job(root, pipeline, monkeypatch):
     write(root, CODE)
     pipeline.queue.put([file_job("auth.py", 1, Priority.SAVE)])

@@ -23,6 +23,7 @@ from glia_workers.tasks.queue.ledger import JobReport
 from glia_workers.tasks.upkeep import think
 
 _BYTES_PER_WORKER = 1_000_000  # with less than this to do, a process costs more than it saves
+_MOST_ROUNDS = 5  # of running jobs that an old worker made fail; any that are left stay queued
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +78,7 @@ def scan(
         helpers = [children.spawn(pipeline.project, "worker", quiet=True) for _ in range(count)]
         try:
             with suppress(UnreachableError):
-                pipeline.drain(QUICK_KINDS, progress)
+                _drain(pipeline, progress)
         finally:
             children.stop(helpers)
     after = states(pipeline.stores.index, under) if found.dirty else found.known
@@ -107,6 +108,14 @@ def dry_run(stores: Stores, under: Sequence[str], *, force: bool) -> Scanned:
         except OSError as error:
             after[path] = FileState("", skipped=f"cannot be read: {error.strerror}")
     return _report(found, after, Inbox(stores.project.inbox), started)
+
+
+def _drain(pipeline: Pipeline, progress: Progress | None) -> None:
+    """Run the queued jobs, and again those that a worker of release 0.1.0 spoils meanwhile."""
+    for _ in range(_MOST_ROUNDS):
+        pipeline.drain(QUICK_KINDS, progress)
+        if not upgrade.retry_interrupted(pipeline.ledger):
+            break
 
 
 def _report(found: Survey, after: Mapping[str, FileState], inbox: Inbox, started: float) -> Scanned:

@@ -31,11 +31,15 @@ def start_in_background(project: Project) -> bool:
     return False
 
 
-def retry_interrupted(ledger: "Ledger") -> None:
-    """Queue again the jobs that failed only because their worker was being upgraded."""
+def retry_interrupted(ledger: "Ledger") -> bool:
+    """Queue again the jobs that failed only because their worker was being upgraded.
+
+    Return whether there were any.
+    """
     failed = ledger.reports("failed")
     if ids := [job.id for job in failed if str(job.error).startswith(_REPLACED_CODE)]:
         ledger.revive(ids)
+    return bool(ids)
 
 
 def advice(project: Project) -> str | None:
