@@ -85,7 +85,8 @@ def losses(then: dict, now: dict) -> list[str]:
         found += [f"{id}.{k}: {old[k]} is {new.get(k)}" for k in kept if old[k] != new.get(k)]
         if not set(old["anchors"]) <= set(new.get("anchors", ())):
             found.append(f"{id} has lost a fingerprint")
-        if new.get("doubt", 0) >= 0.5 and not old["stale"]:
+        was_marked = old["stale"] or old["superseded_by"] or old["conflicts"]
+        if new.get("doubt", 0) >= 0.5 and not was_marked:
             found.append(f"{id} is doubtful: {new['doubt_reason']}")
     for id, events in then["history"].items():
         if _outline(now["history"].get(id, [])[: len(events)]) != _outline(events):
