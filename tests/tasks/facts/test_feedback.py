@@ -5,6 +5,7 @@ import time
 import pytest
 
 from glia_workers import GliaError, Memory
+from glia_workers.core.recall.views import duplicates
 from tests.support import digest, ids, modules, run, sql, until, write
 from tests.systems import IS_WINDOWS
 
@@ -224,6 +225,19 @@ def test_think_proposes_merging_near_duplicates_but_not_opposites(memory):
     memory.learn(f"Do not {text.lower()}.", id="opposite")
     memory.import_facts({"content": f"Service {a} calls service {b}."} for a, b in ("XY", "YX"))
     assert [pair.ids for pair in memory.think().duplicates] == [["long", "short"]]
+
+
+def test_past_its_limit_think_judges_the_closest_pairs(memory, monkeypatch):
+    texts = [
+        "The nightly export job writes its report to the shared drive before dawn.",
+        "The nightly export job writes its report to the shared drive before dawn!",
+        "Walruses haul out on the ice in large noisy herds during the winter.",
+        "Walruses haul out on the ice in large noisy herds during the long winter.",
+    ]
+    memory.import_facts({"id": f"n{n}", "content": text} for n, text in enumerate(texts))
+    assert len(memory.think().duplicates) == 2
+    monkeypatch.setattr(duplicates, "_MOST_JUDGED", 1)
+    assert [sorted(pair.ids) for pair in memory.think().duplicates] == [["n0", "n1"]]
 
 
 def test_usage_and_claims_survive_a_repair(memory, project):

@@ -15,6 +15,7 @@ from glia_workers.core.recall.annotate.updates import Updates
 from glia_workers.core.recall.query.filters import Filters
 
 _MOST_PROPOSALS = 100
+_MOST_JUDGED = 10_000  # of the closest pairs, since reading one takes most of a millisecond
 _AT_ONCE = 4096  # glyphs that are read in one query
 
 
@@ -36,7 +37,7 @@ def near_duplicates(updates: Updates, only: Sequence[str] | None = None) -> list
     """
     conflicts, found = updates.conflicts, []
     candidates = [(1.0, list(only))] if only else _candidates(updates)
-    for similarity, ids in sorted(candidates, key=lambda pair: -pair[0]):
+    for similarity, ids in sorted(candidates, key=lambda pair: -pair[0])[:_MOST_JUDGED]:
         facts = [version.fact for id in ids if (version := conflicts.standing(id))]
         if len(facts) < 2 or facts[0].about != facts[1].about or not say_the_same(*facts):
             continue
