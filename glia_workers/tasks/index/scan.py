@@ -23,7 +23,7 @@ from glia_workers.tasks.queue.ledger import JobReport
 from glia_workers.tasks.upkeep import think
 
 _BYTES_PER_WORKER = 1_000_000  # with less than this to do, a process costs more than it saves
-_MOST_ROUNDS = 5  # of running jobs that an old worker made fail; any that are left stay queued
+_MOST_RETRIES = 3  # of the jobs that an old worker made fail; any that are left are reported
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,10 +112,11 @@ def dry_run(stores: Stores, under: Sequence[str], *, force: bool) -> Scanned:
 
 def _drain(pipeline: Pipeline, progress: Progress | None) -> None:
     """Run the queued jobs, and again those that a worker of release 0.1.0 spoils meanwhile."""
-    for _ in range(_MOST_ROUNDS):
-        pipeline.drain(QUICK_KINDS, progress)
+    pipeline.drain(QUICK_KINDS, progress)
+    for _ in range(_MOST_RETRIES):
         if not upgrade.retry_interrupted(pipeline.ledger):
             break
+        pipeline.drain(QUICK_KINDS, progress)
 
 
 def _report(found: Survey, after: Mapping[str, FileState], inbox: Inbox, started: float) -> Scanned:
