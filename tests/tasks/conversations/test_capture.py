@@ -59,10 +59,11 @@ def test_setup_reads_in_that_clients_conversations_here_and_in_worktrees(
     assert stored(memory) == {"here": talk("here"), "tree": talk("tree")}
 
 
-def test_nothing_is_read_without_setup_or_after_declining(memory, root, user, started):
+@pytest.mark.parametrize("refusal", ["--no-conversations", "--no-hook"])
+def test_nothing_is_read_without_setup_or_after_declining(memory, root, user, started, refusal):
     path = transcripts.claude_code(user, "one", root, TALK)
     (root / "glia.toml").write_text('conversations = true\ncapture = ["claude-code"]')
-    for flags in (None, ["--print"], ["--no-hook"], ["--no-conversations"], ["--no-protocol"]):
+    for flags in (None, ["--print"], [refusal], ["--no-protocol"]):
         if flags:
             run(root, "setup", "claude-code", *flags)
         memory.scan()

@@ -34,7 +34,8 @@ def health():
     "web/limits.ts": "export const limits = {\n  maxItems: 100,\n};\n",
     "web/shop.ts": "export function loadProducts(a) {\n  return a.slice(0, limits.maxItems);\n}\n"
     "\nexport function hideToast(toast) {\n  setTimeout(() => toast.remove(), 4000);\n}\n",
-    "server.go": "package main\n\nconst (\n\tdefaultPort = 8080\n\tmaxConns    int = 64\n)\n\n"
+    "server.go": "package main\n\nconst (\n\tdefaultPort = 8080\n\tmaxConns    = 64\n"
+    "\tmaxBatchSize  int = 750\n)\n\n"
     "func NewPool() chan int {\n\treturn make(chan int, maxConns)\n}\n\n"
     "func NewServer() *Server {\n\treturn &Server{ReadTimeout: 5 * time.Second}\n}\n",
     "invoice.rb": "class Invoice\n  def reminder_at\n    due_on - 3.days\n  end\nend\n",
@@ -64,6 +65,7 @@ UNTRUE = [
     ("loadProducts gives at most 100.", "web/limits.ts", "100", "250", "`maxItems` was 100"),
     ("Toasts are hidden after 4 seconds.", "web/shop.ts", "4000", "6000", "was 4000, is 6000"),
     ("The pool holds 64 connections.", "server.go", "64", "128", "`maxConns` was 64, is 128"),
+    ("maxBatchSize is 750.", "server.go", "750", "900", "`maxBatchSize` was 750, is 900"),
     ("The read timeout is 5 seconds.", "server.go", "Second", "Minute", "is 5 * time.Minute"),
     ("Reminders go out 3 days early.", "invoice.rb", "3.days", "7.days", "is 7.days"),
     ("We use Jest.", "package.json", "jest", "vitest", "`Jest` is no longer in the code"),
