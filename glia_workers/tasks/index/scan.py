@@ -23,7 +23,7 @@ from glia_workers.tasks.queue.ledger import JobReport
 from glia_workers.tasks.upkeep import think
 
 _BYTES_PER_WORKER = 1_000_000  # with less than this to do, a process costs more than it saves
-_MOST_RETRIES = 3  # of the jobs that an old worker made fail; any that are left are reported
+_MOST_RETRIES = 3  # of jobs that failed in an old worker; after that they are reported
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +111,7 @@ def dry_run(stores: Stores, under: Sequence[str], *, force: bool) -> Scanned:
 
 
 def _drain(pipeline: Pipeline, progress: Progress | None) -> None:
-    """Run the queued jobs, and again those that a worker of release 0.1.0 spoils meanwhile."""
+    """Run the queued jobs. Retry those that fail meanwhile in a worker of release 0.1.0."""
     pipeline.drain(QUICK_KINDS, progress)
     for _ in range(_MOST_RETRIES):
         if not upgrade.retry_interrupted(pipeline.ledger):
