@@ -40,13 +40,17 @@ for n in itertools.count():
 def test_a_backup_taken_during_writes_has_every_fact_acknowledged_before_it(
     root, tmp_path, memory, start
 ):
-    with (tmp_path / "acks").open("a") as acks:
-        for name in "ab":
+    # A print may take several writes, so each writer has its own file and only whole lines count.
+    logs = {name: tmp_path / f"{name}.acks" for name in "ab"}
+    for name, log in logs.items():
+        with log.open("w") as acks:
             start(name, script=WRITER, fresh=True, stdout=acks)
+
+    def acknowledged():
+        return [id for log in logs.values() for id in log.read_text().split("\n")[:-1]]
+
     for least in (20, 60, 100):
-        before = until(
-            lambda n=least: len(got := (tmp_path / "acks").read_text().split()) > n and got
-        )
+        before = until(lambda n=least: len(got := acknowledged()) > n and got)
         saved = memory.backup()
         with Memory.open(root, backup=saved.path) as copy:
             assert {fact.id for fact in copy.list()} >= set(before)
