@@ -81,7 +81,7 @@ def _work(pipeline: Pipeline, service: Service, has_bell: bool) -> None:
                     model_jobs.queue_embedding(pipeline)
                     pipeline.stores.facts["project"].share_image()
                     seen = now
-                if tallied != now and tally.queue_if_due(pipeline.stores, pipeline.queue.put):
+                if tallied != now and tally.queue_if_due(pipeline.stores, pipeline.queue):
                     tallied = now
             else:
                 is_idle = has_bell and not pipeline.ledger.unfinished(

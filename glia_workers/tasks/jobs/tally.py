@@ -1,7 +1,7 @@
 """The `tally` job: count what waits for a decision among many facts, some hundreds at a time."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import TypedDict
 
@@ -9,6 +9,7 @@ from glia_workers.core.errors import DamagedError
 from glia_workers.core.recall.views.review import tally, waiting
 from glia_workers.core.stores import Stores
 from glia_workers.tasks.jobs.kind import JobContext, JobKind
+from glia_workers.tasks.queue.dispatch import Queue
 from glia_workers.tasks.queue.job import Job, Priority
 
 # The pause between two counts, which keeps them under a hundredth of a core.
@@ -23,10 +24,15 @@ def tally_job(start: int = 0) -> Job:
     return TALLY.job(f"tally {start}", {"start": start}, Priority.ENRICH)
 
 
-def queue_if_due(stores: Stores, put: Callable[[Sequence[Job]], object]) -> bool:
-    """Queue a count if the tally is out of date. Return False if that must wait for the pause."""
+def queue_if_due(stores: Stores, queue: Queue) -> bool:
+    """Queue a count if the tally is out of date. Return False if it is too early to say.
+
+    That is so while a count is under way, and in the pause after one.
+    """
     from glia_workers.core.recall.reader import open_reader
 
+    if queue.ledger.unfinished([TALLY.name]):
+        return False
     with (
         suppress(DamagedError),
         open_reader(stores.project, stores, {"kind": "fact"}) as reader,
@@ -35,7 +41,7 @@ def queue_if_due(stores: Stores, put: Callable[[Sequence[Job]], object]) -> bool
         if count > waiting.FEW and last.state != tally.state_of(reader):
             if abs(time.time() - last.at) < max(_LEAST_SECONDS, _SECONDS_A_FACT * count):
                 return False
-            put([tally_job()])
+            queue.put([tally_job()])
     return True
 
 
@@ -45,8 +51,11 @@ def _run(context: JobContext, jobs: Sequence[Job]) -> None:
     stores = context.stores
     for start in sorted({job.payload["start"] for job in jobs}):
         with open_reader(stores.project, stores, {"kind": "fact"}) as reader:
-            if waiting.update_tally(stores, reader, start):
-                context.enqueue([tally_job(start + waiting.AT_ONCE)])
+            has_more = waiting.update_tally(stores, reader, start)
+        for store in stores.existing_facts():
+            store.writer.shorten_wal()
+        if has_more:
+            context.enqueue([tally_job(start + waiting.AT_ONCE)])
 
 
 TALLY: JobKind[_Payload] = JobKind("tally", _run, needs_model=True)

@@ -31,15 +31,20 @@ def _run(context: JobContext, _jobs: Sequence[Job]) -> None:
 
     stores, deadline = context.stores, time.monotonic() + _JOB_SECONDS
     stores.index.create()
-    with stores.facts["project"].read_offline() as facts, stores.index.read() as index:
-        tables, live = TieTables(index.connection), facts.live_revisions()
+    store = stores.facts["project"]
+    with store.read_offline() as facts:
+        live, mark = facts.live_revisions(), mark_of(facts)
+    with stores.index.read() as index:
+        tables = TieTables(index.connection)
         seen = tables.revisions()
         waiting = [id for id, revision in live.items() if seen.get(id) != revision]
         late = LateTies(Anchors(index, stores.project.root))
         found: list[tuple[LateTie, list[str]]] = []
         while waiting and (not found or time.monotonic() < deadline):
-            version = facts.version(waiting.pop())
-            assert version
+            with store.read_offline() as facts:  # briefly, since a long read makes the WAL grow
+                version = facts.version(waiting.pop())
+            if version is None or not version.live:  # it was forgotten meanwhile
+                continue
             fact, text = version.fact, None
             if _needs_one(fact):
                 text = tables.of(fact)
@@ -47,7 +52,7 @@ def _run(context: JobContext, _jobs: Sequence[Job]) -> None:
                     text = tie.encoded()
             row = LateTie(fact.id, fact.revision, fact.confirmations, text)
             found.append((row, tie_terms(fact.content, [text] if text else [])))
-        mark = "" if waiting else mark_of(facts)
+    mark = "" if waiting else mark
     with stores.index.writing() as index:
         TieTables(index.connection).write(found, [id for id in seen if id not in live], mark)
     if waiting:

@@ -15,9 +15,11 @@ from glia_workers.core.errors import (
     BusyError,
     DamagedError,
     FormatError,
+    GliaError,
     StatementError,
     UnavailableError,
 )
+from glia_workers.core.store.sqlite import wal
 from glia_workers.core.store.sqlite.migrations import Schema, Step
 from glia_workers.core.store.sqlite.rows import fetch
 from glia_workers.core.system import deletions, files, stages
@@ -26,7 +28,6 @@ from glia_workers.core.system import deletions, files, stages
 # given its answer within ten seconds.
 LOCK_SECONDS = 3.5
 _CACHE_KB = 4_000  # the size of each connection's page cache
-_WAL_LIMIT = 8 * 2**20  # bytes; a WAL that grew past this is cut back when it is next reset
 
 
 class Database:
@@ -51,7 +52,7 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[apsw.Connection]:
-        """Yield the connection in one snapshot, which neither waits for a writer nor delays one."""
+        """Yield the connection in one snapshot, which never waits for a writer."""
         with self._lock, self.connected() as connection:
             if connection.in_transaction:
                 yield connection
@@ -76,9 +77,21 @@ class Database:
             connection.transaction_mode = "IMMEDIATE"
             with connection:
                 self.require_current_format(connection)
+                logged = size_of(self.path, "-wal")
                 yield connection
             if _identity(self.path) != self._identity:
                 raise UnavailableError(f"{self.path} was removed during a write; try again")
+            if wal.has_outgrown(logged, size_of(self.path, "-wal")):
+                self.shorten_wal()
+
+    def shorten_wal(self) -> None:
+        """Let a long WAL start again. A job that reads for seconds calls this after each read.
+
+        It never raises: a commit before it has succeeded, and the next write reports any fault.
+        """
+        if size_of(self.path, "-wal") >= wal.LONG_BYTES:
+            with suppress(GliaError), self.connected(wal.WAIT_SECONDS) as connection:
+                wal.restart(connection, self._deadline)
 
     @contextmanager
     def connected(self, patience: float = LOCK_SECONDS) -> Iterator[apsw.Connection]:
@@ -170,7 +183,7 @@ class Database:
                 raise self.damaged(f"it is empty, or not a glia {self.schema.name}")
             connection.pragma("cache_size", -_CACHE_KB)
             if self._writable:
-                connection.pragma("journal_size_limit", _WAL_LIMIT)
+                connection.pragma("journal_size_limit", wal.KEPT_BYTES)
                 connection.pragma("fullfsync", 1)  # on macOS a plain sync stops at the disk's cache
                 connection.pragma("secure_delete", int(self.schema.precious))
                 self._migrate(connection)

@@ -6,7 +6,8 @@ import shutil
 import pytest
 
 from glia_workers import Memory
-from tests.support import git, repository, write
+from glia_workers.core.recall.annotate.ties.late import LateTies
+from tests.support import git, repository, sql, write
 
 OLD = {"limits.py": "MAX_RETRIES = 3\n\n\ndef drain_spool():\n    return MAX_RETRIES\n"}
 NEW = {"limits.py": "MAX_RETRIES = 5\n"}
@@ -76,6 +77,24 @@ def test_an_imported_fact_is_tied_to_the_checkout(root, memory):
     write(root, NEW)
     memory.scan()
     assert reasons(memory) == REASONS
+
+
+def test_tying_leaves_the_wal_free_and_passes_over_a_fact_that_is_erased_meanwhile(
+    root, memory, monkeypatch
+):
+    write(root, OLD)
+    memory.scan()
+    tie, blocked = LateTies.tie, []
+
+    def erase_the_other(self, fact):
+        with Memory.open(root) as other:
+            other.forget(*(FACTS.keys() - {fact.id}), purge=True)
+        blocked.append(sql(root / ".glia/store.db", "PRAGMA wal_checkpoint(TRUNCATE)")[0][0])
+        return tie(self, fact)
+
+    monkeypatch.setattr(LateTies, "tie", erase_the_other)
+    memory.import_facts({"id": id, "content": content} for id, content in FACTS.items())
+    assert (blocked, len(memory.list()), memory.jobs()) == ([0], 1, [])
 
 
 def test_a_stale_fact_whose_old_code_is_unknown_stays_doubtful(root, memory):

@@ -174,7 +174,10 @@ def test_older_facts_of_a_large_memory_are_counted_from_the_workers_tally(
     learn_pairs(memory)
     memory.learn("I prefer small commits.")
     assert (memory.status().review.total, memory.status().review.is_exact) == (0, False)
-    assert tally.queue_if_due(pipeline.stores, pipeline.queue.put)
+    assert tally.queue_if_due(pipeline.stores, pipeline.queue)
+    assert pipeline.queue.step([tally.TALLY.name])
+    assert not tally.queue_if_due(pipeline.stores, pipeline.queue)  # one count at a time
+    assert pipeline.ledger.unfinished([tally.TALLY.name]) == 1
     while pipeline.queue.step([tally.TALLY.name]):
         pass
     assert memory.status().review.kinds == {"conflict": 1}
