@@ -41,9 +41,15 @@ class TieTables:
         tie: str | None = self._connection.execute(query, (fact.id, fact.confirmations)).get
         return tie if tie and ties_of(fact.content, [tie]) else None
 
-    def revisions(self) -> dict[str, int]:
-        """Return the revision of each fact when it was looked at."""
-        return dict(fetch(self._connection, "SELECT fact, revision FROM ties"))
+    def revisions(self, ids: Sequence[str]) -> dict[str, int]:
+        """Return the revision of each of these facts when it was looked at, if it ever was."""
+        query = f"SELECT fact, revision FROM ties WHERE fact {IN_LIST}"
+        return dict(fetch(self._connection, query, (json.dumps(ids),)))
+
+    def ids(self, after: str, most: int) -> list[str]:
+        """Return the ids of the facts that were looked at, in order, from the next after one."""
+        query = "SELECT fact FROM ties WHERE fact > ? ORDER BY fact LIMIT ?"
+        return column(self._connection, query, after, most)
 
     def has_terms(self) -> bool:
         """Return whether any fact is tied to a place."""

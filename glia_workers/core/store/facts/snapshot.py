@@ -124,11 +124,15 @@ class FactSnapshot(Snapshot):
         found = (version.fact for version in self._versions(condition).values())
         return [fact for fact in found if fact.distilled_from in ids]
 
-    def live_revisions(self) -> dict[str, int]:
-        """Return the revision of each live fact, by id, oldest fact first."""
-        return dict(
-            fetch(self.connection, "SELECT id, revision FROM facts WHERE live ORDER BY row")
-        )
+    def live_revisions(self, before: int, most: int) -> list[tuple[int, str, int]]:
+        """Return the row, id and revision of the last live facts before a row, newest first."""
+        query = "SELECT row, id, revision FROM facts WHERE live AND row < ? ORDER BY row DESC"
+        return fetch(self.connection, f"{query} LIMIT ?", (before, most))
+
+    def live_among(self, ids: Sequence[str]) -> set[str]:
+        """Return those of some ids that a live fact has."""
+        query = f"SELECT id FROM facts WHERE live AND id {IN_LIST}"
+        return set(column(self.connection, query, json.dumps(ids)))
 
     def live_count(self) -> int:
         return int(self.connection.execute("SELECT count(*) FROM facts WHERE live").get)

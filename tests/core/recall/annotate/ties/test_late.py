@@ -7,6 +7,7 @@ import pytest
 
 from glia_workers import Memory
 from glia_workers.core.recall.annotate.ties.late import LateTies
+from glia_workers.tasks.jobs import tie as tie_jobs
 from tests.support import git, repository, sql, write
 
 OLD = {"limits.py": "MAX_RETRIES = 3\n\n\ndef drain_spool():\n    return MAX_RETRIES\n"}
@@ -77,6 +78,24 @@ def test_an_imported_fact_is_tied_to_the_checkout(root, memory):
     write(root, NEW)
     memory.scan()
     assert reasons(memory) == REASONS
+
+
+def test_facts_of_many_pages_are_tied_over_several_jobs_and_the_forgotten_lose_their_ties(
+    root, memory, monkeypatch
+):
+    monkeypatch.setattr(tie_jobs, "_PAGE", 2)
+    monkeypatch.setattr(tie_jobs, "_JOB_SECONDS", 0)
+    write(root, OLD)
+    memory.import_facts({"id": id, "content": f"Run `drain_spool` on host {id}."} for id in "ebdac")
+
+    def tied():
+        memory.scan()
+        rows = sql(root / ".glia/index.db", "SELECT fact FROM ties WHERE tie NOT NULL ORDER BY 1")
+        return "".join(id for (id,) in rows)
+
+    assert tied() == "abcde"
+    memory.forget("a", "e")
+    assert tied() == "bcd"
 
 
 def test_tying_leaves_the_wal_free_and_passes_over_a_fact_that_is_erased_meanwhile(
