@@ -8,14 +8,18 @@ import io
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from functools import cache
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from glia_workers.core import limits
 from glia_workers.core.errors import InputError
 from glia_workers.core.project import config_file
 from glia_workers.core.project.paths import Project
 from glia_workers.core.system import git
+
+if TYPE_CHECKING:
+    from pydantic_settings import BaseSettings
 
 _PREFIX = "GLIA_"
 _PROJECT_MAY_SET = {"exclude", "max_file_bytes", "max_commits"}
@@ -170,12 +174,19 @@ def _environment() -> dict[str, object]:
     """Return the settings that the environment gives, in any case. An empty one is not given."""
     if {_PREFIX + name.upper() for name in NAMES}.isdisjoint(map(str.upper, os.environ)):
         return {}
-    from pydantic import create_model
-    from pydantic_settings import BaseSettings, EnvSettingsSource
+    from pydantic_settings import EnvSettingsSource
 
-    as_text: dict[str, Any] = dict.fromkeys(NAMES, (str, ""))  # `_validated` converts them
-    model = create_model("Environment", __base__=BaseSettings, **as_text)
-    return EnvSettingsSource(model, env_prefix=_PREFIX, env_ignore_empty=True)()
+    return EnvSettingsSource(_environment_model(), env_prefix=_PREFIX, env_ignore_empty=True)()
+
+
+@cache  # a worker reads the settings again and again, and classes are large and slow to be freed
+def _environment_model() -> "type[BaseSettings]":
+    """Return a model with every setting as text, which `_validated` converts."""
+    from pydantic import create_model
+    from pydantic_settings import BaseSettings
+
+    as_text: dict[str, Any] = dict.fromkeys(NAMES, (str, ""))
+    return create_model("Environment", __base__=BaseSettings, **as_text)
 
 
 def _owns_dotenv(project: Project) -> bool:

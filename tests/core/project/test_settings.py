@@ -1,4 +1,5 @@
 import pytest
+from pydantic_settings import BaseSettings
 
 from glia_workers import GliaError
 from glia_workers.core.project import settings
@@ -19,6 +20,17 @@ def test_each_source_beats_the_ones_below_it(root, home, project, memory, monkey
     monkeypatch.setenv("GLIA_MAX_FILE_BYTES", "4")
     assert seen() == (4, "environment")
     assert settings.load(project, max_file_bytes=5).max_file_bytes == 5
+
+
+def test_reading_the_environment_again_sees_its_changes_and_makes_no_new_class(
+    project, monkeypatch
+):
+    monkeypatch.setenv("GLIA_WORKERS", "2")
+    assert settings.load(project).workers == 2
+    classes = BaseSettings.__subclasses__()
+    monkeypatch.setenv("GLIA_WORKERS", "3")
+    assert settings.load(project).workers == 3
+    assert set(BaseSettings.__subclasses__()) <= set(classes)
 
 
 def test_a_project_may_set_only_how_it_is_indexed(root, home, memory):
