@@ -54,14 +54,14 @@ def schema_of(scope: str) -> Schema:
     return tables.CONVERSATIONS if scope == CONVERSATIONS else schema.FACTS
 
 
-def write(database: Path, about: Backup, destination: Path) -> None:
-    """Pack a database file into a backup, with `about` as its header."""
+def write(database: Path, about: Backup, destination: Path, *, threads: int = 0) -> None:
+    """Pack a database file into a backup, with `about` as its header, on so many extra threads."""
     import zstandard
 
     fields = {k: v for k, v in asdict(about).items() if k not in ("path", "bytes", "intact")}
     header = json.dumps({"glia_backup": _VERSION, **fields}).encode()
     settings = zstandard.ZstdCompressionParameters.from_level(
-        _LEVEL, write_checksum=True, write_content_size=True, threads=2, job_size=_BLOCK
+        _LEVEL, write_checksum=True, write_content_size=True, threads=threads, job_size=_BLOCK
     )
     compressor = zstandard.ZstdCompressor(compression_params=settings)
     with database.open("rb") as source, destination.open("wb+") as file:

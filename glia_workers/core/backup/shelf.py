@@ -90,7 +90,8 @@ class Shelf:
                 when = now.isoformat(timespec="microseconds")
                 summary = _summarise(database, self.scope)
                 about = Backup(str(path), when, reason, self.scope, *summary)
-                archive.write(database, about, packed)
+                # Threads save a little time, but leave 10 MB in a process that goes on running.
+                archive.write(database, about, packed, threads=0 if reason == AUTOMATIC else 2)
                 about = replace(about, bytes=packed.stat().st_size)
                 files.publish(packed, path)
             if reason != MANUAL:
