@@ -55,7 +55,10 @@ def schema_of(scope: str) -> Schema:
 
 
 def write(database: Path, about: Backup, destination: Path, *, threads: int = 0) -> None:
-    """Pack a database file into a backup, with `about` as its header, on so many extra threads."""
+    """Pack a database file into a backup, with `about` as its header.
+
+    `threads` is how many threads compress it. With 0, the calling thread does.
+    """
     import zstandard
 
     fields = {k: v for k, v in asdict(about).items() if k not in ("path", "bytes", "intact")}

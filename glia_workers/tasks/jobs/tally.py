@@ -25,9 +25,10 @@ def tally_job(start: int = 0) -> Job:
 
 
 def queue_if_due(stores: Stores, queue: Queue) -> bool:
-    """Queue a count if the tally is out of date. Return False if it is too early to say.
+    """Queue a count if the tally is out of date.
 
-    That is so while a count is under way, and in the pause after one.
+    Return False if the caller should ask again later, because a count is under way or the pause
+    after one has not ended.
     """
     from glia_workers.core.recall.reader import open_reader
 

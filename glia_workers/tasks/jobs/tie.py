@@ -42,7 +42,8 @@ def _run(context: JobContext, _jobs: Sequence[Job]) -> None:
         found: list[tuple[LateTie, list[str]]] = []
         has_more = False
         for fact in _waiting(store, tables):
-            if has_more := bool(found) and time.monotonic() >= deadline:
+            if found and time.monotonic() >= deadline:
+                has_more = True
                 break
             text = None
             if _needs_one(fact):
@@ -73,7 +74,7 @@ def _waiting(store: FactStore, tables: TieTables) -> Iterator[Fact]:
         for id in (id for _, id, revision in page if seen.get(id) != revision):
             with store.read_offline() as facts:
                 version = facts.version(id)
-            if version and version.live:  # or it was forgotten meanwhile
+            if version and version.live:  # it may have been forgotten since the page was read
                 yield version.fact
         before = page[-1][0]
 

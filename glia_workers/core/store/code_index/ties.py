@@ -47,7 +47,7 @@ class TieTables:
         return dict(fetch(self._connection, query, (json.dumps(ids),)))
 
     def ids(self, after: str, most: int) -> list[str]:
-        """Return the ids of the facts that were looked at, in order, from the next after one."""
+        """Return up to `most` ids of facts that were looked at, in order, starting past `after`."""
         query = "SELECT fact FROM ties WHERE fact > ? ORDER BY fact LIMIT ?"
         return column(self._connection, query, after, most)
 

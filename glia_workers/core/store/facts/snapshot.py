@@ -125,12 +125,15 @@ class FactSnapshot(Snapshot):
         return [fact for fact in found if fact.distilled_from in ids]
 
     def live_revisions(self, before: int, most: int) -> list[tuple[int, str, int]]:
-        """Return the row, id and revision of the last live facts before a row, newest first."""
+        """Return the row, id and revision of up to `most` live facts, newest first.
+
+        Only rows below `before` are read, so a caller can go through the store in pages.
+        """
         query = "SELECT row, id, revision FROM facts WHERE live AND row < ? ORDER BY row DESC"
         return fetch(self.connection, f"{query} LIMIT ?", (before, most))
 
     def live_among(self, ids: Sequence[str]) -> set[str]:
-        """Return those of some ids that a live fact has."""
+        """Return which of these ids belong to live facts."""
         query = f"SELECT id FROM facts WHERE live AND id {IN_LIST}"
         return set(column(self.connection, query, json.dumps(ids)))
 
