@@ -7,10 +7,10 @@ import hashlib
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from typing import Any
 
 from glia_workers.core import limits
+from glia_workers.core.hdm.memo import clearable_lru
 from glia_workers.core.model.fact import Fact
 
 SURE = 0.7  # the weight from which a fact counts as being about a place
@@ -114,7 +114,7 @@ def has_finished_tie(fact: Fact) -> bool:
     return any(tie.digest for tie in ties_of(fact.content, fact.ties))
 
 
-@lru_cache(4096)
+@clearable_lru(4096)
 def _decoded(text: str) -> Tie | None:
     """Parse a stored tie. It may have been edited by hand, or come from a later release."""
     try:

@@ -5,10 +5,11 @@ matters little, because it is made alike before and after a change.
 """
 
 import re
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from glia_workers.core.hdm import tokens
+from glia_workers.core.hdm.memo import clearable_lru
 from glia_workers.core.model.glyph import Role
 from glia_workers.core.recall.annotate.ties import literals
 
@@ -91,6 +92,6 @@ class Reading:
         return name in self.code and name in _HYPHENATED.findall(self.code)
 
 
-@lru_cache(_KEPT)
+@clearable_lru(_KEPT)
 def _reading(content: str, is_python: bool, role: int) -> Reading:
     return Reading(content, is_python, role)
