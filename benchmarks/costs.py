@@ -160,7 +160,8 @@ def rows(word: str, scale: float) -> Iterator[list[str]]:
             small, large = measure(n), measure(10 * n)
             for cost in small:
                 show = _kilobytes if cost.endswith(_SIZES) else shown
-                ratio = f"{large[cost] / small[cost]:.1f}×"
+                # Another process's CPU time comes in steps of 10 ms, so the watcher's can be zero.
+                ratio = f"{large[cost] / small[cost]:.1f}×" if small[cost] else "none"
                 yield [name, cost, f"{n:,}", show(small[cost]), show(large[cost]), ratio]
 
 
