@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from glia_workers import GliaError, Memory
+from glia_workers.core.extract import file_reader
 from glia_workers.core.recall.query.parser import parse
 from tests.support import glia, ids, run, sources, sql, until, write, write_lock
 
@@ -164,4 +165,14 @@ def test_an_answer_from_a_file_that_has_changed_says_so(root, memory):
     )
     assert memory.recall("walrus").notes == []
     write(root, {"a.py": "def seal():\n    return 1\n"})
+    assert "a.py may have changed" in memory.recall("walrus").notes[0]
+
+
+def test_so_does_one_from_a_file_that_was_indexed_just_as_it_was_saved(root, memory, monkeypatch):
+    monkeypatch.setattr(file_reader, "_was_just_written", lambda _: True)
+    write(root, {"a.py": "def walrus():\n    return 1\n"})
+    memory.scan()
+    assert sql(root / ".glia/index.db", "SELECT signature FROM files")[0][0] == ""
+    assert memory.recall("walrus").notes == []
+    write(root, {"a.py": "def walrus():\n    return 2\n"})
     assert "a.py may have changed" in memory.recall("walrus").notes[0]
