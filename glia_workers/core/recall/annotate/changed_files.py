@@ -29,7 +29,10 @@ def note_on(anchors: Anchors | None) -> list[str]:
 
 
 def _has_changed(files: CurrentFiles, path: str, stat: str) -> bool:
-    """Go by a file's stat. One indexed just as it was saved has none, so go by its bytes."""
+    """Return whether a file may have changed since it was indexed.
+
+    A file that was indexed just as it was saved has no stored stat, so its bytes are compared.
+    """
     if not stat and (file := files.indexed(path)) and not file.state.skipped:
         return files.is_behind(path)
     return file_stat.has_changed(f"{files.root}/{path}", stat)
