@@ -16,13 +16,18 @@ _WAIT_SECONDS = 30  # for the write lock: whoever restores would rather wait tha
 
 def copy_out(source: apsw.Connection, destination: Path) -> None:
     """Copy one snapshot of a database to a file, page by page, without holding up its writers."""
+    folder = destination.parent
     try:
         with closing(apsw.Connection(str(destination))) as copy:
             copy.pragma("synchronous", 0)
             with copy.backup("main", source, "main") as backup:
                 backup.step()  # all at once: between steps, another commit would restart it
-    except (apsw.FullError, apsw.IOError, apsw.CantOpenError) as error:
-        raise UnavailableError(f"cannot write to {destination.parent}: {error}") from error
+    # The text of an error in a copy is "not an error", so only its class tells the cause.
+    except apsw.FullError as error:
+        raise UnavailableError(f"the disk is full; cannot write to {folder}") from error
+    except (apsw.IOError, apsw.CantOpenError) as error:
+        advice = "check its permissions, the disk and its free space"
+        raise UnavailableError(f"cannot write to {folder}; {advice}") from error
 
 
 def overwrite(live: Database, source: Path, when_locked: Callable[[], None]) -> None:

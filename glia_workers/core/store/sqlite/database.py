@@ -236,7 +236,8 @@ class Database:
             verb = "write to" if self._writable else "open"
             return UnavailableError(f"cannot {verb} {self.path}; check its folder and permissions")
         if isinstance(error, apsw.IOError):
-            return UnavailableError(f"{self.path}: {error}; check the disk and its free space")
+            advice = "check the disk and its free space"
+            return UnavailableError(f"{self.path}: disk I/O error; {advice}")
         # SQLite has one error for a wrong statement, a lost table and a garbled JSON value.
         is_statement = isinstance(error, apsw.SQLError | apsw.BindingsError)
         if is_statement and "JSON" not in str(error) and self._has_its_tables():
