@@ -98,7 +98,7 @@ class ConversationBackups:
 
         with (
             files.reporting(f"write to {live.path.parent}"),
-            files.scratch(live.path.parent) as draft,
+            files.large_scratch(live.path.parent) as draft,
             closing(ConversationStore(draft)) as incoming,
         ):
             about = archive.unpack(path, draft)

@@ -85,7 +85,10 @@ class Shelf:
         path = self.folder / name if destination is None else _chosen_path(destination, name)
         with files.reporting(f"write a backup in {path.parent}"):
             files.make_private_folder(path.parent)
-            with files.scratch(path.parent) as database, files.scratch(path.parent) as packed:
+            with (
+                files.large_scratch(path.parent) as database,
+                files.large_scratch(path.parent) as packed,
+            ):
                 copy(database)
                 when = now.isoformat(timespec="microseconds")
                 summary = _summarise(database, self.scope)
@@ -105,7 +108,7 @@ class Shelf:
         path = self.folder / f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}-damaged.db"
         with files.reporting(f"write to {self.folder}"):
             files.make_private_folder(self.folder)
-            with files.scratch(self.folder) as database:
+            with files.large_scratch(self.folder) as database:
                 copy(database)
                 files.publish(database, path)
         return path

@@ -12,6 +12,7 @@ from glia_workers.core.errors import BusyError, UnavailableError
 from glia_workers.core.system.deletions import SCRATCH, before_creating
 
 _ABANDONED_SECONDS = 3600  # an older scratch file was left by a process that was killed
+_HELD = ".held"  # ends the name of the lock on a large scratch file
 _READER_SECONDS = 2.0  # how long a replacement waits, on Windows, for a file to be closed
 _IN_USE = 32  # Windows's ERROR_SHARING_VIOLATION
 
@@ -29,8 +30,33 @@ def scratch(folder: Path) -> Iterator[Path]:
     try:
         yield path
     finally:
-        for suffix in ("", "-wal", "-shm", "-journal", ".lock"):
-            Path(f"{path}{suffix}").unlink(missing_ok=True)
+        _remove_scratch(path)
+
+
+@contextmanager
+def large_scratch(folder: Path) -> Iterator[Path]:
+    """Yield a scratch file for a copy of a whole database.
+
+    A process that is killed leaves its copy behind, and the next one starts another, so a few
+    kills could fill the disk. Each copy is therefore locked while it is in use, and those that
+    nobody holds are removed first.
+    """
+    for lock in named(folder, f"{SCRATCH}*{_HELD}"):
+        other = lock.with_suffix("")
+        with suppress(BusyError, OSError):
+            if other.stat().st_size:  # an empty one may be just about to be locked
+                with exclusive(lock, 0):
+                    pass
+                _remove_scratch(other)
+    with scratch(folder) as path, exclusive(Path(f"{path}{_HELD}"), 0):
+        yield path
+
+
+def _remove_scratch(path: Path) -> None:
+    """Remove a scratch file and those that go with it. What cannot go now is removed later."""
+    for suffix in ("-wal", "-shm", "-journal", ".lock", "", _HELD):
+        with suppress(OSError):
+            Path(f"{path}{suffix}").unlink()
 
 
 def named(folder: Path, pattern: str) -> list[Path]:

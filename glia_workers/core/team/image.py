@@ -74,7 +74,7 @@ def start_from(server: Server, store: FactStore, ours: Commit, state: State) -> 
     unusable = (InputError, DamagedError, FormatError, ValueError, _OvertakenError)
     fetching = stages.stage("Fetching the team's facts")
     with fetching, suppress(*unusable), store.scratch_store() as incoming:
-        with files.scratch(store.path.parent) as packed:
+        with files.large_scratch(store.path.parent) as packed:
             with packed.open("wb") as file, server.snapshot():
                 for part in image_rows.parts(server, image):
                     file.write(part)

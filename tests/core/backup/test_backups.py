@@ -36,6 +36,18 @@ for n in itertools.count():
         print(f"{sys.argv[2]}{n}", flush=True)
 """
 
+# A backup that waits for ever, once it has copied the store.
+STUCK_BACKUP = """
+import pathlib, sys, threading
+from glia_workers import Memory
+from glia_workers.core.backup import archive
+def wait(*arguments, **options):
+    pathlib.Path(sys.argv[2]).touch()
+    threading.Event().wait()
+archive.write = wait
+Memory.open(sys.argv[1]).backup()
+"""
+
 
 def test_a_backup_taken_during_writes_has_every_fact_acknowledged_before_it(
     root, tmp_path, memory, start
@@ -174,6 +186,39 @@ def test_a_backup_that_cannot_be_written_fails_no_learn_and_is_reported(root, ho
     done = glia(root, "learn", "Still learned.")
     assert (done.stdout.split()[0], "automatic backup failed" in done.stderr) == ("created", True)
     assert "run `glia backup`" in run(root, "doctor").stdout
+
+
+def test_a_backup_removes_the_copy_that_a_killed_one_left_but_not_one_in_use(
+    tmp_path, memory, start
+):
+    memory.learn("Kept.")
+    folder = Path(memory.backup().path).parent
+
+    def copies():
+        return {path for path in folder.glob(".glia-scratch-*") if path.stat().st_size}
+
+    other = start(tmp_path / "copied", script=STUCK_BACKUP)
+    until((tmp_path / "copied").exists)
+    in_use = copies()
+    assert in_use
+    memory.backup()
+    assert copies() == in_use
+
+    other.kill()
+    other.wait()
+    until(lambda: memory.backup() and not copies())  # Windows frees a lock a moment later
+
+
+def test_a_backup_with_no_room_says_so_and_leaves_nothing(root, tmp_path, memory):
+    resource = pytest.importorskip("resource", reason="Windows cannot limit a process's files")
+    memory.learn("Kept.")
+
+    def no_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))
+
+    said = glia(root, "backup", f"{tmp_path}/out/", code=1, preexec_fn=no_room).stderr
+    assert f"cannot write to {tmp_path}/out; check its permissions, the disk and its free" in said
+    assert list((tmp_path / "out").iterdir()) == []
 
 
 def test_a_damaged_store_is_not_backed_up_over_the_good_backups(root, memory):

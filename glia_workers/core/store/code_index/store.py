@@ -243,7 +243,7 @@ class Index(Store[IndexSnapshot, FileChange]):
 
     def start_from(self, sibling: "Index") -> None:
         """Copy another worktree's index. A scan then extracts only the files that differ."""
-        with files.reporting(f"copy {sibling.path}"), files.scratch(self.path.parent) as path:
+        with files.reporting(f"copy {sibling.path}"), files.large_scratch(self.path.parent) as path:
             with sibling.reader.read() as connection:
                 copy.copy_out(connection, path)
             with closing(Index(path)) as twin, twin.writing() as snapshot:

@@ -111,7 +111,7 @@ class FactStore(Store[FactSnapshot, FactChange]):
         """Yield a store at an empty file beside this one, which is removed afterwards."""
         with (
             files.reporting(f"write to {self.path.parent}"),
-            files.scratch(self.path.parent) as path,
+            files.large_scratch(self.path.parent) as path,
             closing(FactStore(path, self.scope)) as store,
         ):
             yield store
