@@ -32,6 +32,12 @@ def is_private(path):
     return IS_WINDOWS or not path.stat().st_mode & 0o077
 
 
+def file_size_limit(size):
+    """Return a `preexec_fn` under which no file grows past `size`. On Windows, skip the test."""
+    resource = pytest.importorskip("resource", reason="Windows cannot limit a process's files")
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
 def not_on_windows(reason):
     return pytest.mark.skipif(IS_WINDOWS, reason=reason)
 

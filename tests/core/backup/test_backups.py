@@ -25,7 +25,7 @@ from tests.support import (
     until,
     write,
 )
-from tests.systems import is_private
+from tests.systems import file_size_limit, is_private
 
 WRITER = """
 import itertools, sys
@@ -210,12 +210,8 @@ def test_a_backup_removes_the_copy_that_a_killed_one_left_but_not_one_in_use(
 
 
 def test_a_backup_with_no_room_says_so_and_leaves_nothing(root, tmp_path, memory):
-    resource = pytest.importorskip("resource", reason="Windows cannot limit a process's files")
+    no_room = file_size_limit(40_000)
     memory.learn("Kept.")
-
-    def no_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))
-
     said = glia(root, "backup", f"{tmp_path}/out/", code=1, preexec_fn=no_room).stderr
     assert f"cannot write to {tmp_path}/out; check its permissions, the disk and its free" in said
     assert list((tmp_path / "out").iterdir()) == []

@@ -9,6 +9,7 @@ from glia_workers.core.model import validation
 from glia_workers.core.project.paths import Project
 from glia_workers.tasks.admin import disk_checks
 from tests.support import digest, glia, modules, report, run, sql, write
+from tests.systems import file_size_limit
 
 HARMS = [
     "UPDATE regions SET total = zeroblob(2048) WHERE row = 1",
@@ -181,12 +182,8 @@ def test_compact_gives_back_what_deletions_freed(root, memory):
 
 
 def test_a_full_disk_is_an_error(root, memory):
-    resource = pytest.importorskip("resource", reason="Windows cannot limit a process's files")
+    no_room = file_size_limit(100_000)
     memory.learn("Walruses migrate.")
-
-    def no_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
-
     assert "is full" in glia(root, "doctor", code=1, preexec_fn=no_room).stdout
 
 
