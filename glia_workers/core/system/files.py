@@ -45,7 +45,7 @@ def large_scratch(folder: Path) -> Iterator[Path]:
         other = lock.with_suffix("")
         with suppress(BusyError, OSError):
             if other.stat().st_size:  # an empty one may be just about to be locked
-                with exclusive(lock, 0):
+                with exclusive(lock, 0):  # raises BusyError while its owner is using it
                     pass
                 _remove_scratch(other)
     with scratch(folder) as path, exclusive(Path(f"{path}{_HELD}"), 0):

@@ -235,7 +235,7 @@ class Database:
         if isinstance(error, apsw.ReadOnlyError | apsw.CantOpenError | apsw.PermissionsError):
             verb = "write to" if self._writable else "open"
             return UnavailableError(f"cannot {verb} {self.path}; check its folder and permissions")
-        if isinstance(error, apsw.IOError):
+        if isinstance(error, apsw.IOError):  # during a copy, its own text is "not an error"
             advice = "check the disk and its free space"
             return UnavailableError(f"{self.path}: disk I/O error; {advice}")
         # SQLite has one error for a wrong statement, a lost table and a garbled JSON value.
